@@ -6,11 +6,14 @@ import (
 	"slices"
 
 	"github.com/gridloom/gridloom/internal/board"
+	"github.com/gridloom/gridloom/power"
 )
 
 // A Local is a broker that serves one site for another, which hands it jobs. It has a view
 // of its own, with just those jobs and that site's hosts. It is called after the broker
 // above it, whenever it has news.
+//
+// If it withholds hosts, it can bring them back for a job. So here they count as up.
 type Local struct {
 	above, view *View
 	broker      Broker
@@ -44,7 +47,48 @@ func (l *Local) Hosts() iter.Seq[Host] { return l.view.Hosts() }
 
 // UpCores returns how many cores the site has on hosts that have not failed.
 func (l *Local) UpCores() int {
-	return l.view.board().UpCores[l.view.board().Platform.SiteOf(l.view.desk().Hosts[0])]
+	b := l.view.board()
+	cores := b.UpCores[b.Platform.SiteOf(l.view.desk().Hosts[0])]
+	for _, host := range l.withheld() {
+		if !l.view.Host(host).Failed() {
+			cores += b.Hosts[host].Cores
+		}
+	}
+	return cores
+}
+
+// withheld returns the site's hosts that are down, if its broker or one below has withheld any.
+// VMs of the workload cannot be among them.
+func (l *Local) withheld() (hosts []int) {
+	if !withholds(l.view.desk()) {
+		return nil
+	}
+	for _, i := range l.view.desk().Hosts {
+		if h := &l.view.board().Hosts[i]; h.Down() && h.VM == nil {
+			hosts = append(hosts, i)
+		}
+	}
+	return hosts
+}
+
+func withholds(desk *board.Desk) bool {
+	return desk.Withholds || slices.ContainsFunc(desk.Locals, func(l *board.Local) bool { return withholds(l.Desk) })
+}
+
+func (l *Local) fits(task Task) (ever, now bool) {
+	b, desk := l.view.board(), l.view.desk()
+	if ever, now = b.FitsAt(task.t, desk); ever && !now && withholds(desk) {
+		if atHand := slices.DeleteFunc(slices.Clone(desk.Hosts), l.isOut); len(atHand) > 0 {
+			now, _ = b.FitsAt(task.t, &board.Desk{Hosts: atHand})
+		}
+	}
+	return ever, now
+}
+
+// isOut reports whether a host is down, and no broker of tasks can change that.
+func (l *Local) isOut(host int) bool {
+	h := &l.view.board().Hosts[host]
+	return h.Mode == power.Failed || h.VM != nil && h.Down()
 }
 
 // Unplaced yields the tasks that wait for the local broker, in order of arrival.
@@ -66,7 +110,7 @@ func (l *Local) Job(task Task) iter.Seq[Task] {
 func (l *Local) Fits(task Task) (ever, now bool) {
 	now = true
 	for sibling := range l.Job(task) {
-		fitsEver, fitsNow := l.view.board().FitsAt(sibling.t, l.view.desk())
+		fitsEver, fitsNow := l.fits(sibling)
 		if now = now && fitsNow; !fitsEver {
 			return false, false
 		}
@@ -76,7 +120,7 @@ func (l *Local) Fits(task Task) (ever, now bool) {
 
 // Runs reports whether the site's hosts that are up could run one task, whoever has it.
 func (l *Local) Runs(task Task) bool {
-	_, now := l.view.board().FitsAt(task.t, l.view.desk())
+	_, now := l.fits(task)
 	return now
 }
 
@@ -97,9 +141,13 @@ func (l *Local) Hand(task Task) {
 }
 
 // Replace puts another broker in charge, as after an outage. The tasks that the old one
-// had not placed arrive again above, in a further call of Decide.
+// had not placed arrive again above, in a further call of Decide, and its hosts are withheld no longer.
 func (l *Local) Replace(broker Broker) {
 	b, old := l.view.board(), l.view.desk()
+	for _, host := range l.withheld() {
+		b.Withhold(host, false)
+	}
 	b.Decisions.Recalled = append(b.Decisions.Recalled, board.Recall{From: old, To: l.above.desk()})
 	l.install(broker, old.Hosts)
+	l.entry.Desk.Stirred = withholds(old) // it may have rented hosts to give back
 }

@@ -29,7 +29,7 @@ func (h Host) Lease() (span Span, leased bool) {
 
 // Withhold has a host count as down for tasks, or with false no longer, so that a broker
 // that scales a platform can hide part of it from the one that places tasks. Giving the host a
-// task ends that.
+// task ends that. What a site's own broker withholds still counts as up in its [Local].
 func (v *View) Withhold(host Host, withheld bool) {
 	switch {
 	case !v.checkOwn(host):
@@ -37,6 +37,7 @@ func (v *View) Withhold(host Host, withheld bool) {
 		v.fault(fmt.Errorf("it withheld host %q, which is a VM of the workload or carries those", host.Name()))
 	default:
 		v.board().Withhold(host.Index(), withheld)
+		v.desk().Withholds = v.desk().Withholds || withheld
 	}
 }
 

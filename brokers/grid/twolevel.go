@@ -145,7 +145,7 @@ func (b *twoLevel) recallStranded() error {
 
 func (b *twoLevel) hasStranded(s *site) bool {
 	for task := range s.Unplaced() {
-		if !task.RunsOnHostsUp() && slices.ContainsFunc(b.sites, func(other *site) bool { return other.known.cores > 0 && other.Runs(task) }) {
+		if !task.RunsOnHostsUp() && !s.Runs(task) && slices.ContainsFunc(b.sites, func(other *site) bool { return other.known.cores > 0 && other.Runs(task) }) {
 			return true
 		}
 	}

@@ -22,8 +22,9 @@ type Desk struct {
 	Locals []*Local           // to which its broker has delegated
 	Wakes  pq.Queue[struct{}] // that its broker has asked for, if that is a local one
 
-	Closed bool // it takes no more tasks
-	number int32
+	Closed    bool // it takes no more tasks
+	Withholds bool // its broker has withheld a host
+	number    int32
 }
 
 // NewDesk adds a desk for some hosts.
