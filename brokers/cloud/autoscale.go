@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"iter"
 	"math"
 	"slices"
 
@@ -34,7 +35,7 @@ type autoscaleParams struct {
 // those. When no task waits, it gives back the idle VMs that it does not need, each at the
 // last look before it would pay for another billing period.
 //
-// A look takes time linear in the hosts and in the tasks that have not ended.
+// It skips the looks that could only repeat the last. A look takes time linear in the hosts and in the tasks that have not ended.
 func newAutoscale(params autoscaleParams, env *brokers.Env) (brokers.Broker, error) {
 	if params.Max != nil && *params.Max < params.Min {
 		return nil, errors.New("max is below min")
@@ -45,7 +46,7 @@ func newAutoscale(params autoscaleParams, env *brokers.Env) (brokers.Broker, err
 	}
 	inner, err := env.Broker(params.Base)
 	_, plans := inner.(brokers.Planner)
-	return &autoscale{autoscaleParams: params, inner: inner, plans: plans, open: map[brokers.Task]bool{}}, err
+	return &autoscale{autoscaleParams: params, inner: inner, plans: plans, open: map[brokers.Task]bool{}, kept: map[brokers.Host]bool{}}, err
 }
 
 type autoscale struct {
@@ -55,11 +56,12 @@ type autoscale struct {
 
 	rentable []brokers.Host // best value first
 	open     map[brokers.Task]bool
+	kept     map[brokers.Host]bool // it has rented them itself, so their leases do not run out
 	begun    bool
-	origin   float64
-	nextLook float64
-	stalled  bool // at the last look tasks waited while nothing ran, and none has ended since
-	queued   bool // the last turn left a ready task without a place
+	looks    looks
+	seen     *sight // at the last turn, if that had a look
+	stalled  bool   // at the last look tasks waited while nothing ran, and none has ended since
+	queued   bool   // the last turn left a ready task without a place
 }
 
 func (a *autoscale) Decide(view *brokers.View) error {
@@ -69,18 +71,31 @@ func (a *autoscale) Decide(view *brokers.View) error {
 	if len(a.rentable) == 0 {
 		return a.inner.Decide(view)
 	}
-	arrived := false
+	arrived, ended := false, false
 	for task := range view.Arrived() {
 		a.open[task], arrived = true, true
 	}
 	for task := range view.Ended() {
 		delete(a.open, task)
-		a.stalled = false
+		a.stalled, ended = false, true
 	}
-	if view.Now() >= a.nextLook || arrived && !a.queued {
-		a.look(view)
+	due, before := a.looks.due(view), a.seen
+	looking := due || arrived && !a.queued
+	if a.seen = nil; looking {
+		a.seen = new(a.look(view, due))
+	}
+	// What one look has left alone, so will the next, unless something happens.
+	isSettled := due && !arrived && !ended && before != nil && *before == *a.seen && !before.bides
+	unplaced := 0
+	if isSettled {
+		unplaced = count(view.Unplaced())
 	}
 	err := a.inner.Decide(view)
+	if looking && (len(a.open) > 0 || a.seen.vms > a.Min) {
+		if a.looks.dozing = isSettled && !view.HostsChanged() && count(view.Unplaced()) == unplaced; !a.looks.dozing {
+			view.WakeAt(a.looks.next)
+		}
+	}
 	a.queued = false
 	for range view.Ready() {
 		a.queued = true
@@ -89,8 +104,15 @@ func (a *autoscale) Decide(view *brokers.View) error {
 	return err
 }
 
+func count(tasks iter.Seq[brokers.Task]) (n int) {
+	for range tasks {
+		n++
+	}
+	return n
+}
+
 func (a *autoscale) begin(view *brokers.View) {
-	a.begun, a.origin = true, view.Now()
+	a.begun, a.looks = true, looks{origin: view.Now(), period: float64(a.Period)}
 	for host := range view.Hosts() {
 		if _, rented := host.Rental(); rented {
 			a.rentable = append(a.rentable, host)
@@ -108,16 +130,20 @@ func (a *autoscale) mayRent(host brokers.Host) bool {
 	return a.Type == "" || terms.Type == a.Type
 }
 
-// A fleet is what there is to run tasks on.
-type fleet struct{ cores, busy, vms int }
+// A sight is what a look leaves.
+type sight struct {
+	fleet
+	waiting int  // cores
+	bides   bool // time alone will have a host rented or given back
+}
 
-func (a *autoscale) look(view *brokers.View) {
-	have := a.survey(view)
+func (a *autoscale) look(view *brokers.View, periodic bool) sight {
+	have, bides := survey(view), false
 	wanted, waiting := a.wantedCores(have.busy)
 	rent := func(host brokers.Host) {
 		view.Withhold(host, false)
 		view.Switch(host, power.On)
-		have.cores, have.vms = have.cores+host.Cores(), have.vms+1
+		have.cores, have.vms, a.kept[host] = have.cores+host.Cores(), have.vms+1, true
 	}
 	for _, host := range a.rentable {
 		if (have.cores < wanted || have.vms < a.Min) && (a.Max == nil || have.vms < *a.Max) && isSpare(host) && a.mayRent(host) {
@@ -133,77 +159,30 @@ func (a *autoscale) look(view *brokers.View) {
 			}
 		}
 	}
-	if view.Now() >= a.nextLook {
+	if periodic {
 		// The broker below may hold a job back for the sake of a task that is not ready, or not in view.
-		stalls := waiting && have.busy == 0 && !anyFailed(view)
-		if spare := slices.IndexFunc(a.rentable, isSpare); stalls && a.stalled && spare >= 0 {
+		stalls := waiting > 0 && have.busy == 0 && !anyFailed(view)
+		spare := slices.IndexFunc(a.rentable, isSpare)
+		if bides = stalls && spare >= 0; bides && a.stalled {
 			rent(a.rentable[spare])
 		}
 		a.stalled = stalls
-		period := float64(a.Period)
-		looks := math.Floor((view.Now()-a.origin)/period+1e-9) + 1
-		a.nextLook = max(a.origin+float64(looks*period), math.Nextafter(view.Now(), math.Inf(1)))
 	}
 	for _, host := range slices.Backward(a.rentable) {
-		if lease, leased := host.Lease(); leased && !waiting && host.Load() == 0 && lease.Finish < a.nextLook && have.vms > a.Min && have.cores-host.Cores() >= wanted {
+		lease, leased := host.Lease()
+		isIdle := leased && host.Load() == 0
+		isSurplus := isIdle && waiting == 0 && have.vms > a.Min && have.cores-host.Cores() >= wanted
+		if bides = bides || isSurplus || isIdle && !a.kept[host] && !host.Failed(); isSurplus && lease.Finish < a.looks.next {
 			view.Switch(host, power.Off)
 			view.Withhold(host, true)
-			have.cores, have.vms = have.cores-host.Cores(), have.vms-1
+			have.cores, have.vms, a.kept[host] = have.cores-host.Cores(), have.vms-1, false
 		}
 	}
-	if len(a.open) > 0 || have.vms > a.Min {
-		view.WakeAt(a.nextLook)
-	}
-}
-
-// survey also hides the hosts that are not rented.
-func (a *autoscale) survey(view *brokers.View) (have fleet) {
-	for host := range view.Hosts() {
-		_, rentable := host.Rental()
-		if _, leased := host.Lease(); rentable && !leased && host.Load() == 0 {
-			view.Withhold(host, true)
-		}
-		if host.Up() {
-			have.busy += min(host.Load(), host.Cores())
-			if have.cores += host.Cores(); rentable {
-				have.vms++
-			}
-		}
-	}
-	return have
-}
-
-func anyFailed(view *brokers.View) bool {
-	for host := range view.Hosts() {
-		if host.Failed() {
-			return true
-		}
-	}
-	return false
-}
-
-func isSpare(host brokers.Host) bool {
-	_, rentable := host.Rental()
-	return rentable && !host.Up() && !host.Failed()
-}
-
-func firstSpareFor(view *brokers.View, task brokers.Task) (lead brokers.Host, needed bool) {
-	for host := range view.Eligible(task) {
-		if host.Up() && task.Nodes() == 1 && !task.Spread() {
-			break
-		}
-		if slices.ContainsFunc(view.SharesFrom(task, host), func(s brokers.Share) bool { return isSpare(s.Host) }) {
-			return host, true
-		} else if host.Up() {
-			break
-		}
-	}
-	return lead, false
+	return sight{have, waiting, bides}
 }
 
 // wantedCores leaves out the tasks that are queued on a host, as no further VM can help those.
-func (a *autoscale) wantedCores(running int) (wanted int, anyWaits bool) {
-	waiting := 0
+func (a *autoscale) wantedCores(running int) (wanted, waiting int) {
 	for task := range a.open {
 		if task.NeedsPlace() && (a.plans || task.State() == entities.Ready) {
 			waiting += task.Cores() * task.Nodes()
@@ -211,7 +190,7 @@ func (a *autoscale) wantedCores(running int) (wanted int, anyWaits bool) {
 	}
 	const rounding = 1e-9
 	if a.By == "load" {
-		return max(min(1, waiting), int(math.Ceil(float64(running)/a.Load-rounding))), waiting > 0
+		return max(min(1, waiting), int(math.Ceil(float64(running)/a.Load-rounding))), waiting
 	}
-	return max(running, int(math.Ceil(float64(running+waiting)/(1+a.Queue)-rounding))), waiting > 0
+	return max(running, int(math.Ceil(float64(running+waiting)/(1+a.Queue)-rounding))), waiting
 }

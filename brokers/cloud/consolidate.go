@@ -3,9 +3,9 @@ package cloud
 import (
 	"cmp"
 	"errors"
-	"math"
 
 	"github.com/gridloom/gridloom/brokers"
+	"github.com/gridloom/gridloom/internal/tick"
 	"github.com/gridloom/gridloom/units"
 )
 
@@ -87,9 +87,7 @@ func (c *consolidator) Decide(view *brokers.View) error {
 	}
 	// Once all histories are zero, further rounds would only repeat the last.
 	if c.next == 0 && c.quiet <= window && view.NumRunningVMs() > 0 {
-		if c.next = (math.Floor(view.Now()/c.period) + 1) * c.period; c.next <= view.Now() {
-			c.next += c.period
-		}
+		_, c.next = tick.Around(view.Now(), c.period)
 		view.WakeAt(c.next)
 	}
 	return err

@@ -108,3 +108,12 @@ func (c ICPCP) PlanPlainly(p *brokers.Problem) (brokers.Plan, error) {
 
 // ICPCP is for the tests outside the package.
 type ICPCP = icpcp
+
+// Sleepless returns the plain twin of an autoscale, which takes every look.
+func Sleepless(fast brokers.Broker) brokers.Broker {
+	a, _ := fast.(*autoscale)
+	return brokers.Func(func(view *brokers.View) error {
+		a.seen = nil
+		return a.Decide(view)
+	})
+}

@@ -6,9 +6,12 @@ import "math"
 
 // Around returns the number of the last multiple of the period that is not after now, and
 // the time of the next. That is later than now even if the period is finer than the clock.
-func Around(now, period float64) (number, next float64) {
-	if number = math.Floor(now / period); (number+1)*period <= now {
+func Around(now, period float64) (number, next float64) { return Since(0, now, period) }
+
+// Since is [Around] for periods that are counted from an origin.
+func Since(origin, now, period float64) (number, next float64) {
+	if number = math.Floor((now - origin) / period); origin+float64((number+1)*period) <= now {
 		number++
 	}
-	return number, max((number+1)*period, math.Nextafter(now, math.Inf(1)))
+	return number, max(origin+float64((number+1)*period), math.Nextafter(now, math.Inf(1)))
 }

@@ -1,0 +1,34 @@
+package cloud
+
+import (
+	"github.com/gridloom/gridloom/brokers"
+	"github.com/gridloom/gridloom/internal/tick"
+)
+
+// looks times what a broker does once a period. It can doze through those looks that would
+// only repeat the last, so that a run that is stuck comes to a halt.
+type looks struct {
+	origin, period, next float64
+	dozing               bool
+}
+
+// due reports whether this turn has a look. Any turn ends a doze.
+func (l *looks) due(view *brokers.View) bool {
+	now := view.Now()
+	if l.dozing && now > l.next {
+		var number float64
+		if number, l.next = tick.Since(l.origin, now, l.period); l.origin+float64(number*l.period) >= now {
+			l.next = now
+		}
+	}
+	if now < l.next {
+		if l.dozing {
+			view.WakeAt(l.next)
+		}
+		l.dozing = false
+		return false
+	}
+	_, l.next = tick.Since(l.origin, now, l.period)
+	l.dozing = false
+	return true
+}
