@@ -23,6 +23,8 @@ func (w *world) stuck() error {
 				if len(queued) < mostNamed {
 					queued = append(queued, fmt.Sprintf("task %q %s", t.Spec.Name, w.obstacle(t)))
 				}
+			case t.NeedsPlace() && !w.board.FitsUp(t.Task): // a broker may hold its whole job back
+				causes = append(causes, fmt.Sprintf("task %q waits for task %q, and needs hosts that are down", t.Spec.Name, openParent(t)))
 			case len(followers) < mostNamed:
 				followers = append(followers, fmt.Sprintf("task %q waits for task %q", t.Spec.Name, openParent(t)))
 			}
