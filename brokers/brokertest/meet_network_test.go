@@ -17,9 +17,9 @@ func (m *mixer) generatePlatform(s *sample) {
 			m.maybe(&use.settings, "speeds", 0.5, key, "0.5", "1", "2")
 		}
 	} else {
-		use.fixed = []setting{{"workstations", strconv.Itoa(hosts)}, {"switches", m.oneOf("1", "3", "4")}}
-		m.maybe(&use.settings, "limits", 1, "link_bandwidth", "1", "3")
-		m.maybe(&use.settings, "latency", 1, "link_latency", "0", "1")
+		use.fixed = []setting{{"count", strconv.Itoa(hosts)}, {"switches", m.oneOf("1", "3", "4")}}
+		m.maybe(&use.settings, "limits", 1, "bandwidth", "1", "3")
+		m.maybe(&use.settings, "latency", 1, "latency", "0", "1")
 		m.maybe(&use.settings, "speeds", 0.3, "extra_links", "1")
 		m.maybe(&use.settings, "speeds", 0.5, "fastest_send", "0", "0.5")
 	}

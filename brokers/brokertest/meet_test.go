@@ -90,7 +90,37 @@ func plansHold(s sample) bool {
 	return valueOf(s.top, "network") == "ideal" && !has(s.workload, "transfers") && s.hasExactEstimates(false)
 }
 
-func isForGood(failure item) bool { return !has(failure.fixed, "repair") }
+// withoutCauseOf names what has stopped a run, if that may stop one and the sample has it.
+// The sample without it must then get further.
+func (s sample) withoutCauseOf(err error) (cause string, eased sample) {
+	eased = s.clone()
+	stripStores := func(key string) {
+		for i, store := range eased.stores {
+			eased.stores[i].settings = without(store.settings, key)
+		}
+	}
+	isForGood := func(failure item) bool { return !has(failure.fixed, "repair") }
+	switch _, lacksRoute := errors.AsType[*board.NoRouteError](err); {
+	case s.excuses(err):
+		stripStores("capacity")
+		return "a full store", eased
+	case lacksRoute && s.mayLackRoutes():
+		for i, store := range s.stores {
+			if has(store.settings, "bandwidth_to") {
+				eased.stores[i].set("host", s.hosts[0].name)
+			}
+		}
+		stripStores("bandwidth_to")
+		return "a store out of reach", eased
+	case err != nil && strings.Contains(err.Error(), "needs hosts that are down") && slices.ContainsFunc(s.failures, isForGood):
+		eased.failures = slices.DeleteFunc(eased.failures, isForGood)
+		return "hosts that are down for good", eased
+	}
+	return "", s
+}
+
+// notARefusal also finds the keys that have been renamed since the draws were written.
+var notARefusal = regexp.MustCompile(`panicked|unknown (key|parameter)`)
 
 const verified = "verified"
 
@@ -103,16 +133,14 @@ func kindOf(err error) string { return particulars.ReplaceAllString(err.Error(),
 func (j judge) meet(ctx context.Context, s sample, folder string) (end string, _ error) {
 	o, err := j.audit(s)
 	_, isRefused := errors.AsType[refusal](err)
-	_, lacksRoute := errors.AsType[*board.NoRouteError](err)
-	switch {
-	case isRefused && input.IsError(err) && !strings.Contains(err.Error(), "panicked"):
+	switch cause, eased := s.withoutCauseOf(err); {
+	case isRefused && input.IsError(err) && !notARefusal.MatchString(err.Error()):
 		return "refused", nil
-	case s.excuses(err):
-		return "stopped by a full store", nil
-	case lacksRoute && s.mayLackRoutes():
-		return "stopped by a store out of reach", nil
-	case err != nil && strings.Contains(err.Error(), "needs hosts that are down") && slices.ContainsFunc(s.failures, isForGood):
-		return "stopped by hosts that are down for good", nil
+	case cause != "":
+		if end, err := j.meet(ctx, eased, folder); err != nil {
+			return end, fmt.Errorf("it seems stopped by %s, but without that: %w", cause, err)
+		}
+		return "stopped by " + cause, nil
 	case err == nil && folder != "":
 		err = j.throughParquet(ctx, s, o, folder)
 	}
