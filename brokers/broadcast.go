@@ -58,7 +58,9 @@ type Broadcaster struct {
 }
 
 // Plan implements [Planner].
-func (c Broadcaster) Plan(p *Problem) (Plan, error) {
+func (c Broadcaster) Plan(p *Problem) (Plan, error) { return c.plan(p, (*relay).addSends) }
+
+func (c Broadcaster) plan(p *Problem, addSends func(*relay) error) (Plan, error) {
 	schedule, order := p.NewSchedule(), slices.Values(p.order)
 	if slices.ContainsFunc(p.tasks, needsRank) {
 		order = p.ByPriority(p.BottomLevels())
@@ -74,7 +76,11 @@ func (c Broadcaster) Plan(p *Problem) (Plan, error) {
 	for _, step := range runs {
 		for datum := range p.Task(step.Run.Task).Inputs() {
 			if b := w.broadcastOf(datum, wanted[datum]); b != nil {
-				if err := w.addSends(b, c.Sends(b), max(1, c.Segments)); err != nil {
+				r, err := w.newRelay(b, c.Sends(b), max(1, c.Segments))
+				if err == nil {
+					err = addSends(r)
+				}
+				if err != nil {
 					return nil, fmt.Errorf("its broadcast of the output of task %q: %w", datum.producer.Name(), err)
 				}
 			}

@@ -2,19 +2,22 @@ package brokers
 
 import (
 	"math"
+	"slices"
 
 	"github.com/gridloom/gridloom/internal/pq"
 	"github.com/gridloom/gridloom/network"
 )
 
 // A relay lists a broadcast's sends in the order in which they can start, so that the order
-// of the plan keeps no send from a link that is free.
+// of the plan keeps no send from a link that is free. Of those that can start together, the
+// ones that have waited longest for a link go first, then those of the earlier hosts.
 type relay struct {
 	*stopwatch
 	broadcast *Broadcast
 	segments  int
 	senders   []sender
-	next      pq.Queue[int] // senders, by when their next move can start; first those that wait longest
+	next      pq.Queue[*line] // by a time before which none of their moves can start, and the first one's rank
+	lines     map[fork]*line
 	asked     int
 }
 
@@ -23,40 +26,107 @@ type sender struct {
 	has, sent int   // segments; moves
 	after     []int // the step of its last move
 	move      *Move // its next, if that is queued
+	own       line  // in which a move is alone, until it has to wait
+}
+
+// A line is moves that have all had to wait for the same resources. None can start until those
+// are free, and that only gets later, so one look puts off the whole line.
+type line struct {
+	needs   []network.Resource
+	senders pq.Queue[int] // by rank
+	place   pq.Handle
+}
+
+// A fork leads from a line to the one that needs one more resource.
+type fork struct {
+	from *line // nil for a sender's own
+	more network.Resource
 }
 
 // notAsked ranks a move behind all that have waited for a link.
 const notAsked = math.MaxInt / 2
 
-func (w *stopwatch) addSends(b *Broadcast, sends []Send, segments int) error {
+func (w *stopwatch) newRelay(b *Broadcast, sends []Send, segments int) (*relay, error) {
 	receivers, err := b.receivers(sends)
 	if err != nil {
-		return err
+		return nil, err
 	}
-	r := relay{stopwatch: w, broadcast: b, segments: segments, senders: make([]sender, len(b.hosts))}
+	r := &relay{stopwatch: w, broadcast: b, segments: segments, senders: make([]sender, len(b.hosts)), lines: map[fork]*line{}}
 	for i := range r.senders {
 		r.senders[i].receivers = receivers[i]
 	}
 	r.senders[0].has = segments
-	for r.offer(0); r.next.Len() > 0; {
+	r.offer(0)
+	return r, nil
+}
+
+// addSends adds all the moves to the plan. Each changes line at most once for each resource on its route.
+func (r *relay) addSends() error {
+	for r.next.Len() > 0 {
 		first := r.next.Pop()
-		s := &r.senders[first.Value]
-		if free := w.routeFree(s.move); free > first.Key {
-			if first.Key = free; first.Tie >= notAsked {
-				first.Tie, r.asked = r.asked, r.asked+1
-			}
-			r.next.Push(first)
+		l, start := first.Value, first.Key
+		if free, _ := r.lastFree(l.needs); free > start {
+			r.queue(l, free)
 			continue
 		}
-		if err := w.add(Step{Move: s.move, After: s.after}); err != nil {
+		head := l.senders.Pop()
+		r.queue(l, start)
+		if r.routeFree(r.senders[head.Value].move) > start {
+			r.divert(head, l)
+		} else if err := r.send(head.Value); err != nil {
 			return err
 		}
-		to := s.receivers[s.sent%len(s.receivers)]
-		s.move, s.after, s.sent = nil, []int{len(w.plan) - 1}, s.sent+1
-		r.senders[to].has++
-		r.offer(first.Value)
-		r.offer(to)
 	}
+	return nil
+}
+
+// lastFree returns when some resources are all free, and the one that is last.
+func (r *relay) lastFree(resources []network.Resource) (free float64, last network.Resource) {
+	for _, resource := range resources {
+		if at := max(r.board.ResourceFree(resource), r.busy[resource]); at > free {
+			free, last = at, resource
+		}
+	}
+	return free, last
+}
+
+// queue gives a line its place anew, unless it is empty.
+func (r *relay) queue(l *line, start float64) {
+	if l.place.Queued() {
+		r.next.Remove(&l.place)
+	}
+	if l.senders.Len() > 0 {
+		r.next.Push(pq.Item[*line]{Key: start, Tie: l.senders.First().Tie, Value: l, Handle: &l.place})
+	}
+}
+
+// divert is for the move that routeFree has just found held up, by something that its line does not need.
+func (r *relay) divert(head pq.Item[int], from *line) {
+	free, last := r.lastFree(r.resources)
+	way := fork{from, last}
+	if head.Tie >= notAsked {
+		head.Tie, r.asked, way.from = r.asked, r.asked+1, nil
+	}
+	to := r.lines[way]
+	if to == nil {
+		to = &line{needs: append(slices.Clip(from.needs), last)}
+		r.lines[way] = to
+	}
+	to.senders.Push(head)
+	r.queue(to, free)
+}
+
+// send adds a host's next move to the plan.
+func (r *relay) send(host int) error {
+	s := &r.senders[host]
+	if err := r.add(Step{Move: s.move, After: s.after}); err != nil {
+		return err
+	}
+	to := s.receivers[s.sent%len(s.receivers)]
+	s.move, s.after, s.sent = nil, []int{len(r.plan) - 1}, s.sent+1
+	r.senders[to].has++
+	r.offer(host)
+	r.offer(to)
 	return nil
 }
 
@@ -74,5 +144,6 @@ func (r *relay) offer(host int) {
 	if s.after != nil {
 		start = max(start, r.ends[s.after[0]])
 	}
-	r.next.Push(pq.Item[int]{Key: start, Tie: notAsked + host, Value: host})
+	s.own.senders.Push(pq.Item[int]{Tie: notAsked + host, Value: host})
+	r.queue(&s.own, start)
 }
