@@ -13,15 +13,20 @@ const none = -1
 // times that follow for all. A task without a core is taken to have its fastest host to itself.
 type assignment struct {
 	*brokers.Problem
-	core           []brokers.Core // by task; Host is none if it has none
-	before, after  []int          // its neighbours there, or none
-	first          map[brokers.Core]int
-	length, opens  []float64 // by task: its time, and its earliest start for all but other tasks
-	least, soonest []float64 // those two, without a core
+	core           []brokers.Core         // by task; Host is none if it has none
+	before, after  []int                  // its neighbours there, or none
+	queues         map[brokers.Core][]int // the tasks in order, so their finishes rise
+	length, opens  []float64              // by task: its time, and its earliest start for all but other tasks
+	least, soonest []float64              // those two, without a core
 
 	deadline, finish, latest []float64 // by task; the last is a finish too
 	forward, backward        worklist  // the tasks whose finish, and whose latest finish, may be out of date
 	retimesAll               bool      // for tests: after every change
+	watched                  []int     // the tasks that have no child with a deadline as early
+
+	followers, forerunners relatives // of the path that is being placed
+	tried                  []float64 // scratch, by task: its finish on that path, or offPath
+	places                 []place   // scratch
 }
 
 func newAssignment(p *brokers.Problem) *assignment {
@@ -29,7 +34,7 @@ func newAssignment(p *brokers.Problem) *assignment {
 	endless := func() []float64 { return slices.Repeat([]float64{math.Inf(1)}, n) }
 	a := &assignment{
 		Problem: p, core: slices.Repeat([]brokers.Core{{Host: none}}, n), before: slices.Repeat([]int{none}, n), after: slices.Repeat([]int{none}, n),
-		first: map[brokers.Core]int{}, least: endless(), soonest: endless(), deadline: endless(), finish: endless(), latest: endless(),
+		queues: map[brokers.Core][]int{}, least: endless(), soonest: endless(), deadline: endless(), finish: endless(), latest: endless(),
 	}
 	for task := range n {
 		for host := range p.Eligible(task) {
@@ -39,6 +44,7 @@ func newAssignment(p *brokers.Problem) *assignment {
 	}
 	a.length, a.opens = slices.Clone(a.least), slices.Clone(a.soonest)
 	a.forward.listed, a.backward.listed = make([]bool, n), make([]bool, n)
+	a.followers, a.forerunners, a.tried = newRelatives(a, later), newRelatives(a, earlier), slices.Repeat([]float64{offPath}, n)
 	a.retimeAll()
 	return a
 }
@@ -70,10 +76,10 @@ func overBy(time, limit float64) float64 {
 	return brokers.Rounded(time - limit)
 }
 
-// lateness returns the most by which a task misses its deadline.
+// lateness returns the most by which a task misses its deadline. One that is not watched has a child that misses its own by no less.
 func (a *assignment) lateness() (late float64) {
-	for task, finish := range a.finish {
-		late = max(late, overBy(finish, a.deadline[task]))
+	for _, task := range a.watched {
+		late = max(late, overBy(a.finish[task], a.deadline[task]))
 	}
 	return late
 }
@@ -89,15 +95,10 @@ func (a *assignment) criticalParent(task int) int {
 	return parent
 }
 
-func (a *assignment) link(core brokers.Core, before, after int) {
-	switch {
-	case before != none:
+func (a *assignment) link(before, after int) {
+	if before != none {
 		a.after[before] = after
 		a.doubtLatest(before)
-	case after != none:
-		a.first[core] = after
-	default:
-		delete(a.first, core)
 	}
 	if after != none {
 		a.before[after] = before
@@ -105,21 +106,34 @@ func (a *assignment) link(core brokers.Core, before, after int) {
 	}
 }
 
+// neighbours returns the tasks on either side of a place in a queue, or none.
+func neighbours(queue []int, index int) (before, after int) {
+	if before, after = none, none; index > 0 {
+		before = queue[index-1]
+	}
+	if index < len(queue) {
+		after = queue[index]
+	}
+	return before, after
+}
+
 func (a *assignment) put(path []int, at place) {
-	before := at.before
+	before, after := neighbours(a.queues[at.core], at.index)
+	a.queues[at.core] = slices.Insert(a.queues[at.core], at.index, path...)
 	for _, task := range path {
 		a.core[task], a.length[task], a.opens[task] = at.core, a.Time(task, at.core.Host), a.opensOn(task, at.core)
-		a.link(at.core, before, task)
+		a.link(before, task)
 		a.touch(task)
 		before = task
 	}
-	a.link(at.core, before, at.after)
+	a.link(before, after)
 	a.retime()
 }
 
 // takeBack leaves the times as they are, for the next put to work out.
-func (a *assignment) takeBack(path []int) {
-	a.link(a.core[path[0]], a.before[path[0]], a.after[path[len(path)-1]])
+func (a *assignment) takeBack(path []int, at place) {
+	a.queues[at.core] = slices.Delete(a.queues[at.core], at.index, at.index+len(path))
+	a.link(neighbours(a.queues[at.core], at.index))
 	for _, task := range path {
 		a.core[task].Host, a.before[task], a.after[task] = none, none, none
 		a.length[task], a.opens[task] = a.least[task], a.soonest[task]

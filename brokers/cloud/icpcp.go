@@ -18,8 +18,8 @@ import (
 // It follows Abrishami, Naghibzadeh and Epema, "Deadline-constrained workflow scheduling
 // algorithms for Infrastructure as a Service Clouds", FGCS 29(1), 2013. Unlike there, a
 // VM's order counts in all earliest and latest times, and a place is checked against them
-// before it is taken. For n tasks and e edges it takes O(n·(n + e)) time, if few fail that: each path may
-// go between any two tasks, and move the times of all.
+// before it is taken. If few fail that, a path costs a look at each task that is neither its ancestor
+// nor its descendant, and at each whose times it moves: O(n·(n + e)) in all at worst, for n tasks and e edges.
 type icpcp struct {
 	Deadline       *units.Seconds `doc:"after a job's arrival; the tasks' own deadlines count too"`
 	DeadlineFactor float64        `default:"2" min:"1" doc:"without any deadline: so many times the job's critical path on the fastest hosts"`
@@ -79,6 +79,11 @@ func (c icpcp) setDeadlines(a *assignment) {
 	for task := range a.deadline {
 		a.deadline[task] = min(common, a.Task(task).Deadline())
 	}
+	for task, deadline := range a.deadline {
+		if !slices.ContainsFunc(a.Children(task), func(e brokers.Edge) bool { return a.deadline[e.Child] <= deadline }) {
+			a.watched = append(a.watched, task)
+		}
+	}
 	a.retimeAll()
 }
 
@@ -104,11 +109,15 @@ func assignPathTo(a *assignment, last int) {
 // assignPath takes the first place, by preference, that makes nothing later than it was.
 func assignPath(a *assignment, path []int) {
 	places, before := a.placesFor(path), a.lateness()
-	slices.SortStableFunc(places, func(x, y place) int {
-		return cmp.Or(cmp.Compare(x.late, y.late), cmp.Compare(x.cost, y.cost), cmp.Compare(x.fresh, y.fresh), cmp.Compare(x.finish, y.finish))
-	})
-	best, least := places[0], math.Inf(1)
-	for _, at := range places {
+	best := slices.MinFunc(places, byPreference)
+	a.put(path, best)
+	least := a.lateness()
+	if least <= before { // as a rule, so the rest need no sorting
+		return
+	}
+	a.takeBack(path, best)
+	slices.SortStableFunc(places, byPreference)
+	for _, at := range places[1:] {
 		if at.late > least {
 			break
 		}
@@ -116,9 +125,13 @@ func assignPath(a *assignment, path []int) {
 		late := a.lateness()
 		if late <= before {
 			return
-		} else if a.takeBack(path); late < least {
+		} else if a.takeBack(path, at); late < least {
 			best, least = at, late
 		}
 	}
 	a.put(path, best)
+}
+
+func byPreference(x, y place) int {
+	return cmp.Or(cmp.Compare(x.late, y.late), cmp.Compare(x.cost, y.cost), cmp.Compare(x.fresh, y.fresh), cmp.Compare(x.finish, y.finish))
 }

@@ -3,11 +3,13 @@ package cloud_test
 import (
 	"fmt"
 	"math"
+	"strings"
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
 	"pgregory.net/rapid"
 
+	"github.com/gridloom/gridloom/brokers"
 	"github.com/gridloom/gridloom/brokers/cloud"
 	"github.com/gridloom/gridloom/experiment"
 	"github.com/gridloom/gridloom/internal/proptest"
@@ -64,6 +66,32 @@ workload: random-dag:tasks=%d`, between(1, 1000), between(1, 6), between(1, 6), 
 		if diff := cmp.Diff(runtest.Plan(t, text, planner.PlanPlainly).Slots(), runtest.Plan(t, text, planner.Plan).Slots()); diff != "" {
 			r.Fatalf("the schedules differ (-plain +fast):\n%s\n%s", diff, text)
 		}
+	})
+}
+
+// Tasks and edges that take no time make relatives end together.
+func TestICPCPListsPlacesAsItsPlainTwin(t *testing.T) {
+	proptest.Check(t, 100, func(r *rapid.T) {
+		between := func(least, most int) int { return rapid.IntRange(least, most).Draw(r, "n") }
+		var text strings.Builder
+		fmt.Fprintf(&text, "network: ideal\nplatform: {bandwidth: 1, hosts: [{name: h, count: %d, cores: 2, speed: 1, rental: {price: 1, billing: 5}}]}\nworkload:\n  tasks:\n  - {id: t0, work: 1}\n", between(1, 3))
+		tasks := []int{0}
+		for task := range between(2, 40) {
+			parents := fmt.Sprintf("t%d: %d", between(0, task/2), between(0, 1))
+			if task > 0 && between(0, 1) == 1 {
+				parents += fmt.Sprintf(", t%d: 0", between(task/2+1, task))
+			}
+			fmt.Fprintf(&text, "  - {id: t%d, work: %d, deadline: %d, after: {%s}}\n", task+1, between(0, 3), between(1, 30), parents)
+			tasks = append(tasks, task+1)
+		}
+		order := rapid.Permutation(tasks).Draw(r, "order")
+		runtest.Plan(t, text.String(), func(p *brokers.Problem) (brokers.Plan, error) {
+			plan, err := cloud.ICPCP{}.PlanChecked(p, order)
+			if err != nil {
+				r.Fatalf("%v\n%s", err, text.String())
+			}
+			return plan, nil
+		})
 	})
 }
 

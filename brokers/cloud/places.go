@@ -3,15 +3,16 @@ package cloud
 import (
 	"math"
 	"slices"
+	"sort"
 
 	"github.com/gridloom/gridloom/brokers"
 	"github.com/gridloom/gridloom/power"
 )
 
-// A place is where a path could go: on a core, between two tasks, either of which may be none.
+// A place is where a path could go: on a core, after so many of its tasks.
 type place struct {
 	core               brokers.Core
-	before, after      int
+	index              int
 	late, cost, finish float64 // by how much it would miss its latest times, and what it would add
 	fresh              int     // 1 if it would begin a lease
 }
@@ -29,9 +30,11 @@ func (a *assignment) runnableTogether(path []int) (most int) {
 }
 
 // placesFor lists every place that keeps the order free of cycles: on the cores in use, on one
-// more of each host, and on one more host of each rented type.
-func (a *assignment) placesFor(path []int) (places []place) {
-	follows, precedes := a.relatives(path[0], path[len(path)-1])
+// more of each host, and on one more host of each rented type. The list is valid until the next call.
+func (a *assignment) placesFor(path []int) []place {
+	places := a.places[:0]
+	a.followers.of(path[0])
+	a.forerunners.of(path[len(path)-1])
 	offered := map[string]bool{}
 	for host := range a.Eligible(path[0]) {
 		if slices.ContainsFunc(path, func(task int) bool { return !a.CanRun(task, host) }) {
@@ -47,23 +50,19 @@ func (a *assignment) placesFor(path []int) (places []place) {
 		emptyOffered := math.Inf(1)
 		for index := range a.Host(host).Cores() {
 			core := brokers.Core{Host: host, Index: index}
-			after, inUse := a.first[core]
-			if !inUse {
-				if after = none; a.FreeAt(core) >= emptyOffered {
+			queue := a.queues[core]
+			if len(queue) == 0 {
+				if a.FreeAt(core) >= emptyOffered {
 					continue
 				}
 				emptyOffered = a.FreeAt(core)
 			}
-			for before := none; before == none || !follows[before]; before, after = after, a.after[after] {
-				if after == none || !precedes[after] {
-					places = append(places, a.judge(path, place{core: core, before: before, after: after}, span, used))
-				}
-				if after == none {
-					break
-				}
+			for at := a.afterForerunners(queue); at <= len(queue) && (at == 0 || !a.followers.has(queue[at-1])); at++ {
+				places = append(places, a.judge(path, place{core: core, index: at}, span, used))
 			}
 		}
 	}
+	a.places = places
 	return places
 }
 
@@ -72,31 +71,20 @@ func isTaken(host brokers.Host) bool {
 	return leased || host.Load() > 0
 }
 
-// relatives marks the tasks that must come after first, and those that must come before last.
-func (a *assignment) relatives(first, last int) (follows, precedes []bool) {
-	return a.reached(first, a.successors), a.reached(last, a.predecessors)
-}
-
-func (a *assignment) reached(from int, neighbours func(task int, visit func(int))) []bool {
-	marks, open := make([]bool, a.NumTasks()), []int{from}
-	visit := func(task int) {
-		if !marks[task] {
-			marks[task], open = true, append(open, task)
-		}
+// afterForerunners returns the first place in a queue that has no forerunner after it. None ends later than the path.
+func (a *assignment) afterForerunners(queue []int) (index int) {
+	index = sort.Search(len(queue), func(i int) bool { return a.finish[queue[i]] > a.finish[a.forerunners.origin] })
+	for index > 0 && !a.forerunners.has(queue[index-1]) {
+		index--
 	}
-	for marks[from] = true; len(open) > 0; {
-		task := open[len(open)-1]
-		open = open[:len(open)-1]
-		neighbours(task, visit)
-	}
-	return marks
+	return index
 }
 
 // span returns from when to when a host has tasks, if it has any.
 func (a *assignment) span(host int) (span brokers.Span, used bool) {
 	for index := range a.Host(host).Cores() {
-		for task, more := a.first[brokers.Core{Host: host, Index: index}]; more; task, more = a.after[task], a.after[task] != none {
-			span, used = widen(span, used, a.finish[task]-a.length[task], a.finish[task]), true
+		if queue := a.queues[brokers.Core{Host: host, Index: index}]; len(queue) > 0 {
+			span, used = widen(span, used, a.finish[queue[0]]-a.length[queue[0]], a.finish[queue[len(queue)-1]]), true
 		}
 	}
 	return span, used
@@ -109,17 +97,19 @@ func widen(span brokers.Span, exists bool, start, finish float64) brokers.Span {
 	return brokers.Span{Start: min(span.Start, start), Finish: max(span.Finish, finish)}
 }
 
+const offPath = -1
+
 // judge times a path at a place, with all other tasks' times as they are.
 func (a *assignment) judge(path []int, at place, span brokers.Span, used bool) place {
 	host, free, busy, start := a.Host(at.core.Host), 0.0, 0.0, 0.0
-	if at.before != none {
-		free = a.finish[at.before]
+	before, next := neighbours(a.queues[at.core], at.index)
+	if before != none {
+		free = a.finish[before]
 	}
-	finishes := make(map[int]float64, len(path))
 	for i, task := range path {
 		free = max(free, a.opensOn(task, at.core))
 		for _, e := range a.Parents(task) {
-			if finish, onPath := finishes[e.Parent]; onPath {
+			if finish := a.tried[e.Parent]; finish != offPath {
 				free = max(free, finish+a.EdgeTime(e, at.core.Host, at.core.Host))
 			} else {
 				free = max(free, a.finish[e.Parent]+a.edgeTime(e, a.core[e.Parent].Host, at.core.Host))
@@ -129,17 +119,18 @@ func (a *assignment) judge(path []int, at place, span brokers.Span, used bool) p
 			start = free
 		}
 		free, busy = free+a.Time(task, at.core.Host), busy+a.Time(task, at.core.Host)
-		finishes[task], at.late = free, max(at.late, overBy(free, a.deadline[task]))
+		a.tried[task], at.late = free, max(at.late, overBy(free, a.deadline[task]))
 	}
 	for _, task := range path {
 		for _, e := range a.Children(task) {
-			if _, onPath := finishes[e.Child]; !onPath {
-				at.late = max(at.late, overBy(finishes[task]+a.edgeTime(e, at.core.Host, a.core[e.Child].Host)+a.length[e.Child], a.latest[e.Child]))
+			if a.tried[e.Child] == offPath {
+				at.late = max(at.late, overBy(a.tried[task]+a.edgeTime(e, at.core.Host, a.core[e.Child].Host)+a.length[e.Child], a.latest[e.Child]))
 			}
 		}
+		a.tried[task] = offPath // it is no later task's child
 	}
 	end := free
-	if next := at.after; next != none { // what follows on the core is pushed back
+	if next != none { // what follows on the core is pushed back
 		at.late = max(at.late, overBy(free+a.length[next], a.latest[next]))
 		end = max(end, span.Finish+max(0, free+a.length[next]-a.finish[next]))
 	}
