@@ -9,7 +9,8 @@ type profile struct {
 	now       float64
 	present   load
 	blocks    []block
-	hasMemory bool // some has been booked
+	hasMemory bool    // some has been booked
+	lastStart float64 // of any booking so far: after that the load only falls
 	frontiers frontiers
 }
 
@@ -71,13 +72,15 @@ func (p *profile) cut(time float64) (at, index int) {
 	return at, index
 }
 
-// add changes the load from one time until a later one.
+// add books a load from one time until a later one, or with its negative takes back what is left of such a booking.
 func (p *profile) add(from, until float64, change load) {
 	if until <= p.now {
 		return
 	}
 	if p.hasMemory = p.hasMemory || change.memory != 0; change.cores < 0 {
 		p.frontiers.forget()
+	} else {
+		p.lastStart = max(p.lastStart, from)
 	}
 	first, index := p.cut(from)
 	last, end := p.cut(until)
@@ -149,7 +152,7 @@ func (p *profile) scanFrom(at, index int, start, latest, length float64, limit l
 		b := &p.blocks[at]
 		own := b.shifted(limit)
 		if start < never && b.most.within(own) {
-			if b.steps[len(b.steps)-1].time >= end {
+			if last := b.steps[len(b.steps)-1].time; last >= end || last >= p.lastStart && !p.hasMemory { // sums of memory are rounded
 				return start
 			}
 			continue
