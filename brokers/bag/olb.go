@@ -1,11 +1,11 @@
 package bag
 
 import (
-	"bytes"
 	"math"
 	"slices"
 
 	"github.com/gridloom/gridloom/brokers"
+	"github.com/gridloom/gridloom/brokers/internal/bitset"
 )
 
 // olb (opportunistic load balancing) keeps the ready tasks in one queue, and gives each
@@ -16,20 +16,23 @@ import (
 // It follows Braun et al., as [minMin] does. For m hosts a task that it places or passes
 // over takes O(m) time at worst, but hosts that it has filled itself cost next to nothing.
 type olb struct {
-	hosts  []brokers.Host       // the broker's
-	open   []brokers.Host       // with a free core that no waiting task has a claim to
-	own    map[brokers.Task]int // the tasks of one host that it has placed, each with the host's place
-	held   []int                // by host: the cores of those
-	filled []byte               // by host: 1 if that is all, so that it need not be looked at
-	seen   int                  // how many hosts this turn has looked at
-	unmet  [][]string           // needs that no host can meet in the rest of this turn
+	hosts []brokers.Host       // the broker's
+	open  []brokers.Host       // with a free core that no waiting task has a claim to
+	own   map[brokers.Task]int // the tasks of one host that it has placed, each with the host's place
+	held  []int                // by host: the cores of those
+	roomy bitset.Set           // the hosts on which that is not all; no other need be looked at
+	seen  int                  // how many hosts this turn has looked at
+	unmet [][]string           // needs that no host can meet in the rest of this turn
 }
 
 // Decide implements [brokers.Broker].
 func (o *olb) Decide(view *brokers.View) error {
 	if o.hosts == nil {
 		o.hosts = slices.Collect(view.Hosts())
-		o.own, o.held, o.filled = map[brokers.Task]int{}, make([]int, len(o.hosts)), make([]byte, len(o.hosts))
+		o.own, o.held, o.roomy = map[brokers.Task]int{}, make([]int, len(o.hosts)), bitset.New(len(o.hosts))
+		for at := range o.hosts {
+			o.roomy.Put(at, true)
+		}
 	}
 	for task := range view.Interrupted() {
 		o.forget(task)
@@ -55,16 +58,20 @@ func (o *olb) Decide(view *brokers.View) error {
 }
 
 func (o *olb) remember(task brokers.Task, host brokers.Host) {
-	at, _ := slices.BinarySearchFunc(o.hosts, host, func(a, b brokers.Host) int { return a.Index() - b.Index() })
+	at := min(host.Index(), len(o.hosts)-1) // unless the broker has only some of the hosts
+	if o.hosts[at] != host {
+		at, _ = slices.BinarySearchFunc(o.hosts, host, func(a, b brokers.Host) int { return a.Index() - b.Index() })
+	}
 	if o.own[task], o.held[at] = at, o.held[at]+task.Cores(); o.held[at] == host.Cores() {
-		o.filled[at] = 1
+		o.roomy.Put(at, false)
 	}
 }
 
 func (o *olb) forget(task brokers.Task) {
 	if at, isOwn := o.own[task]; isOwn {
 		delete(o.own, task)
-		o.held[at], o.filled[at] = o.held[at]-task.Cores(), 0
+		o.held[at] -= task.Cores()
+		o.roomy.Put(at, true)
 	}
 }
 
@@ -87,12 +94,10 @@ func (o *olb) noteNeeds(needs []string) {
 func (o *olb) lookFor(task brokers.Task) {
 	found := len(o.open) > 0 && fitsAlone(task, o.open[len(o.open)-1])
 	for ; !found && o.seen < len(o.hosts); o.seen++ {
-		skipped := bytes.IndexByte(o.filled[o.seen:], 0)
-		if skipped < 0 {
+		if o.seen = o.roomy.Next(o.seen); o.seen < 0 {
 			o.seen = len(o.hosts)
 			return
 		}
-		o.seen += skipped
 		if host := o.hosts[o.seen]; host.FreeCores() > 0 {
 			o.open, found = append(o.open, host), fitsAlone(task, host)
 		}

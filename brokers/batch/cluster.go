@@ -1,8 +1,6 @@
 package batch
 
 import (
-	"bytes"
-
 	"github.com/gridloom/gridloom/brokers"
 	"github.com/gridloom/gridloom/entities"
 	"github.com/gridloom/gridloom/internal/pq"
@@ -150,9 +148,7 @@ func (j *job) occupy(sign int) {
 func (c *cluster) start(j *job) {
 	for _, p := range j.parts {
 		for i, missing := 0, p.cores; missing > 0; i++ {
-			if p.pool.filled[i] != 0 {
-				i += bytes.IndexByte(p.pool.filled[i:], 0)
-			}
+			i = p.pool.roomy.Next(i)
 			if n := p.pool.nodes[i]; n.free() >= j.unit() {
 				cores := j.perHost
 				if cores == 0 {

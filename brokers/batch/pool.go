@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/gridloom/gridloom/brokers"
+	"github.com/gridloom/gridloom/brokers/internal/bitset"
 )
 
 // A node is one of the broker's hosts.
@@ -24,11 +25,7 @@ func (n *node) free() int {
 	return n.cores - n.own.cores - n.guest.cores
 }
 
-func (n *node) noteFilled() {
-	if n.pool.filled[n.place] = 0; n.own.cores >= n.cores {
-		n.pool.filled[n.place] = 1
-	}
-}
+func (n *node) noteFilled() { n.pool.roomy.Put(n.place, n.own.cores < n.cores) }
 
 // A pool is hosts of one site that no job so far can tell apart. So a booking need only say
 // how many of a pool's cores it takes, and which they are is settled when the job starts. A
@@ -39,8 +36,8 @@ type pool struct {
 	speed   float64
 	windows []brokers.Span // advance reservations
 	grain   grain
-	filled  []byte // by node: 1 if the broker's jobs have all its cores
-	even    bool   // all nodes are up, and have as many cores
+	roomy   bitset.Set // the nodes on which the broker's jobs leave a core
+	even    bool       // all nodes are up, and have as many cores
 
 	capacity load         // of the nodes that are up; memory counts only if there is one node
 	sample   brokers.Host // one that is up, if any is
@@ -86,7 +83,7 @@ func newPool(nodes []*node, g grain, now float64) *pool {
 	host := nodes[0].host
 	p := &pool{nodes: nodes, site: host.SiteIndex(), speed: speedOf(host), windows: slices.Collect(host.Reservations()), grain: g, profile: newProfile(now)}
 	all := 0
-	p.filled = make([]byte, len(nodes))
+	p.roomy = bitset.New(len(nodes))
 	for i, n := range nodes {
 		n.pool, n.place = p, i
 		n.noteFilled()
