@@ -97,7 +97,8 @@ func otherSeries() []series {
 	return []series{
 		{"fcfs easy conservative", sized("n jobs at load 0.8", queue+"96}"), 8000, "n"},
 		{"fcfs sjf ljf easy conservative fair-share", sized("n jobs at load 2", queue+"38}"), 5000, "n log n"},
-		{"conservative", sized("n jobs at load 2, with noise", "noise: 0.3\n"+queue+"38}"), 300, "n² moves"},
+		{"conservative", sized("n jobs at load 2, that end early", "noise: 0.3\n"+queue+"38}"), 300, "n² moves"},
+		{"conservative", sized("bag of n on 32 hosts, with overruns", "noise: 0.3\n"+mixed(8, "cores: 1")+"workload: {use: bag, tasks: %d}"), 100, "n² moves"},
 		{"pso-hc", sized("n jobs at once", "workload: {use: batch-jobs, jobs: %d}"), 200, "n, up to its moves"},
 		{"two-level", sized("stream of n on metacentrum", "workload: {use: bag, tasks: %d, interval: 1}"), 2500, "n"},
 		{"autoscale", sized("stream of n on 100 rented VMs", rented+"workload: {use: bag, tasks: %d, interval: 5}"), 5000, "n"},

@@ -20,7 +20,8 @@ import (
 // Estimates in Scheduling the IBM SP2 with Backfilling", IEEE TPDS 12(6), 2001. With n jobs
 // queued or running, an arrival takes O(n) at worst, and much less while no job ends early. A
 // compression takes O(n) for each job that moves, and for each that has no walltime. For any other
-// it looks only at the times that have been freed. An overrun has all n reservations made anew.
+// it looks only at the times that have been freed. An overrun has all n reservations made anew at each
+// turn: it puts off those that follow it, and they the next, so a good share of them really move.
 func newConservative(struct{}, *brokers.Env) (brokers.Broker, error) { return new(conservative), nil }
 
 type conservative struct {
