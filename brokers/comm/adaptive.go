@@ -12,8 +12,8 @@ import (
 // adaptiveParams are the parameters of [newAdaptiveSplit].
 type adaptiveParams struct {
 	Probe     int     `default:"50" min:"1" max:"1e5" doc:"rows and columns of the matrices that each host is timed on"`
-	FastHosts float64 `default:"70" min:"0" max:"100" doc:"percent of the hosts that count as fast"`
-	FastWork  float64 `default:"70" min:"0" max:"100" doc:"percent of the work that those share"`
+	FastHosts float64 `default:"0.7" min:"0" max:"1" doc:"the share of the hosts that count as fast"`
+	FastWork  float64 `default:"0.7" min:"0" max:"1" doc:"the share of the work that those get"`
 	Within    string  `default:"even" choices:"even,speed" doc:"how each group shares its work: evenly, or by measured speed"`
 }
 
@@ -86,15 +86,15 @@ func (a *adaptive) split(view *brokers.View, p *probe, tasks []brokers.Task) {
 		measured = []measurement{{masterOf(p.task), 1}}
 	}
 	slices.SortStableFunc(measured, func(x, y measurement) int { return cmp.Compare(x.seconds, y.seconds) })
-	fast, work := int(math.Round(a.FastHosts*float64(len(measured))/100)), a.FastWork
+	fast, work := int(math.Round(brokers.Rounded(a.FastHosts*float64(len(measured))))), a.FastWork
 	if fast == 0 || fast == len(measured) {
-		fast, work = len(measured), 100
+		fast, work = len(measured), 1
 	}
 	hosts := make([]brokers.Host, len(measured))
 	for i, m := range measured {
 		hosts[i] = m.host
 	}
-	splitBy(view, p.task, hosts, append(a.shares(measured[:fast], work), a.shares(measured[fast:], 100-work)...))
+	splitBy(view, p.task, hosts, append(a.shares(measured[:fast], work), a.shares(measured[fast:], 1-work)...))
 }
 
 // readable returns a time to the nanosecond, and at least one, so that the rounding of

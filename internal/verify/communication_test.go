@@ -26,7 +26,7 @@ func (tr *trace) submitted(name string) *traces.Submitted {
 // h1 gets 7 rows of 200 flop and 80 bytes, and h2 gets 3.
 func TestForgedSplits(t *testing.T) {
 	honest := simulated(t, `
-broker: adaptive-split:probe=2,fast_hosts=50
+broker: adaptive-split:probe=2,fast_hosts=0.5
 platform: {bandwidth: 100, hosts: [{name: h1, speed: 200}, {name: h2, speed: 100}]}
 workload: {use: matmul, n: 10, workers: 2, start_work: 5, message_work: 1}
 `)

@@ -11,12 +11,12 @@
 # expect planned_makespan = 576
 # expect lower_bound = 576
 # The probe of 54 flop takes 54 s on c. Then a and b share 75%: 5 rows and 4, with 3 for c.
-# with --broker adaptive-split:probe=3,fast_work=75
+# with --broker adaptive-split:probe=3,fast_work=0.75
 # expect makespan = 918
 # expect planned_makespan = 918
 # expect tasks[a/worker1].finish = 534
 # All are fast, and share by what was measured.
-# with --broker adaptive-split:probe=3,fast_hosts=100,within=speed
+# with --broker adaptive-split:probe=3,fast_hosts=1,within=speed
 # expect makespan = 630
 platform:
   hosts: [{name: a, speed: 3}, {name: b, speed: 2}, {name: c, speed: 1}]
