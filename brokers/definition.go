@@ -5,17 +5,13 @@ import (
 	"math/rand/v2"
 
 	"github.com/gridloom/gridloom/entities"
-	"github.com/gridloom/gridloom/sim"
+	"github.com/gridloom/gridloom/internal/recipe"
 )
 
 // A Definition is a broker as scenarios and the command line know it.
-type Definition struct {
-	name, doc string
-	refuses   entities.Traits
-	placesVMs bool
-	params    func() any
-	build     func(params any, env *Env) (Broker, error)
-}
+type Definition recipe.Recipe[Broker]
+
+func labelOf(d *Definition) *recipe.Label { return (*recipe.Recipe[Broker])(d).Label() }
 
 // Define names a broker. Build is called once for each run, possibly from
 // several goroutines at once.
@@ -31,17 +27,9 @@ type Definition struct {
 //		Objective string        `default:"time" choices:"time,cost"`
 //	}
 func Define[Params any](name, doc string, build func(Params, *Env) (Broker, error)) Definition {
-	return Definition{
-		name: name, doc: doc,
-		params: func() any { return new(Params) },
-		build: func(params any, env *Env) (Broker, error) {
-			typed, ok := params.(*Params)
-			if !ok {
-				return nil, fmt.Errorf("broker %s takes %T, not %T", name, typed, params)
-			}
-			return build(*typed, env)
-		},
-	}
+	return Definition(recipe.New(recipe.Label{Name: name, Doc: doc}, func(params Params, env *recipe.Env[Broker]) (Broker, error) {
+		return build(params, (*Env)(env))
+	}))
 }
 
 // DefinePlanner is [Define] for a planner without parameters or state, which all
@@ -58,62 +46,48 @@ func DefinePlannerType[P Planner](name, doc string) Definition {
 // Refusing returns the definition of a broker that cannot serve workloads with
 // any of the traits. Such a scenario is refused before it runs.
 func (d Definition) Refusing(traits entities.Traits) Definition {
-	d.refuses |= traits
+	labelOf(&d).Refuses |= traits
 	return d
 }
 
 // PlacingVMs returns the definition of a broker that places the workload's VMs itself. For
 // any other, first-fit does that before each of its turns.
 func (d Definition) PlacingVMs() Definition {
-	d.placesVMs = true
+	labelOf(&d).PlacesVMs = true
 	return d
 }
 
 // PlacesVMs reports whether the broker does.
-func (d Definition) PlacesVMs() bool { return d.placesVMs }
+func (d Definition) PlacesVMs() bool { return labelOf(&d).PlacesVMs }
 
 // Name returns the name by which scenarios ask for the broker.
-func (d Definition) Name() string { return d.name }
+func (d Definition) Name() string { return labelOf(&d).Name }
 
 // Doc returns the broker's one-line description.
-func (d Definition) Doc() string { return d.doc }
+func (d Definition) Doc() string { return labelOf(&d).Doc }
 
 // Refuses returns the traits that the broker cannot serve.
-func (d Definition) Refuses() entities.Traits { return d.refuses }
-
-// NewParams returns a pointer to a zero value of the broker's parameters.
-func (d Definition) NewParams() any { return d.params() }
-
-// New builds the broker for one run, from a filled-in result of NewParams.
-func (d Definition) New(params any, env *Env) (Broker, error) { return d.build(params, env) }
+func (d Definition) Refuses() entities.Traits { return labelOf(&d).Refuses }
 
 // An Env is what a broker's constructor may draw on.
-type Env struct {
-	key      sim.Key
-	platform *entities.Platform
-	build    func(spec string) (Broker, error)
-}
+type Env recipe.Env[Broker]
 
-// NewEnv returns the environment of a run on a platform. Its random numbers derive from
-// key, and build makes other brokers.
-func NewEnv(key sim.Key, platform *entities.Platform, build func(spec string) (Broker, error)) *Env {
-	return &Env{key, platform, build}
-}
+func (e *Env) inside() *recipe.Env[Broker] { return (*recipe.Env[Broker])(e) }
 
 // Platform returns the run's platform, so that parameters that do not suit it can be refused
 // before the run. Decide by the [View], which may show only part of it.
-func (e *Env) Platform() *entities.Platform { return e.platform }
+func (e *Env) Platform() *entities.Platform { return e.inside().Platform() }
 
 // Rand returns the run's random stream for a purpose, from its beginning.
 // Drawing from it changes nothing else in the run.
-func (e *Env) Rand(purpose string) *rand.Rand { return e.key.Named(purpose).Rand() }
+func (e *Env) Rand(purpose string) *rand.Rand { return e.inside().Key().Named(purpose).Rand() }
 
 // Broker builds another broker, from a text such as "heft" or "name:key=value".
-func (e *Env) Broker(spec string) (Broker, error) { return e.build(spec) }
+func (e *Env) Broker(spec string) (Broker, error) { return e.inside().Build(spec) }
 
 // Planner is like Broker, for one that is a [Planner] too, as those of [Planning] are.
 func (e *Env) Planner(spec string) (Planner, error) {
-	broker, err := e.build(spec)
+	broker, err := e.Broker(spec)
 	if err != nil {
 		return nil, err
 	}

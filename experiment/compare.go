@@ -15,7 +15,7 @@ type CompareOptions struct {
 	By       []string // swept paths or their columns, "seed" or "repeat"; each combination is a group
 	Pareto   []string // none, or the two metrics of a Pareto front
 
-	// Higher is better for speedup, efficiency, utilization and tasks_done, and lower
+	// Higher is better for speedup, efficiency, utilization, tasks_done and demand_served, and lower
 	// for every other metric, unless it is named here.
 	Maximize, Minimize []string
 }
@@ -54,7 +54,7 @@ type ComparedBroker struct {
 	// The baseline's own are zero or nil.
 	Difference Estimate
 	Percent    *float64 // of the baseline's mean
-	P, HolmP   *float64 // of Wilcoxon's signed-rank test, before and after Holm's correction
+	P, PHolm   *float64 // of Wilcoxon's signed-rank test, before and after Holm's correction
 	Effect     *float64 // the rank-biserial correlation, from -1 (always lower) to 1
 	Verdict    string   // "better", "worse", "equal", "mixed", "inflated" or "unclear"
 
@@ -102,7 +102,7 @@ func comparedGroup(g compare.Group) ComparedGroup {
 		broker := ComparedBroker{Name: b.Name, Runs: b.Runs, Failed: b.Failed, Metric: Estimate(b.Shared), MeanRank: b.MeanRank}
 		if d := b.Difference; d != nil {
 			broker.Difference, broker.Percent = Estimate(d.Estimate), d.Percent
-			broker.P, broker.HolmP, broker.Effect = d.P, d.HolmP, d.Effect
+			broker.P, broker.PHolm, broker.Effect = d.P, d.PHolm, d.Effect
 			broker.Verdict = string(d.Verdict)
 		}
 		for _, tally := range b.Versus {

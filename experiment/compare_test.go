@@ -36,7 +36,7 @@ func ExampleCompare() {
 		log.Fatal(err)
 	}
 	heft := comparison.Overall.Brokers[1]
-	fmt.Printf("%s: %+.0f%% on %d pairs, p = %.3f\n", heft.Name, *heft.Percent, heft.Difference.N, *heft.HolmP)
+	fmt.Printf("%s: %+.0f%% on %d pairs, p = %.3f\n", heft.Name, *heft.Percent, heft.Difference.N, *heft.PHolm)
 	_ = os.RemoveAll(dir)
 	// Output: heft: -50% on 6 pairs, p = 0.031
 }
@@ -56,7 +56,7 @@ func TestCompareGroupsASweep(t *testing.T) {
 	one := func(mean float64) experiment.Estimate { return experiment.Estimate{N: 1, Mean: &mean} }
 	want := experiment.ComparedBroker{
 		Name: "heft", Runs: 1, Metric: one(3), MeanRank: new(1.0),
-		Difference: one(-3), Percent: new(-50.0), P: new(1.0), HolmP: new(1.0), Effect: new(-1.0), Verdict: "unclear",
+		Difference: one(-3), Percent: new(-50.0), P: new(1.0), PHolm: new(1.0), Effect: new(-1.0), Verdict: "unclear",
 		Better: []int{1, 0}, Equal: []int{0, 0}, Worse: []int{0, 0},
 		Pareto: [2]experiment.Estimate{one(3), one(1)}, OnFront: true,
 	}

@@ -61,7 +61,7 @@ func Run(ctx context.Context, s Scenario, options Options) (Result, error) {
 		if err != nil {
 			return Result{}, err
 		}
-		if out, err = store.NewSingle(options.Out, manifest, options.Overwrite); err != nil {
+		if out, err = store.NewSingle(options.Out, manifest, resolver.Content, options.Overwrite); err != nil {
 			return Result{}, err
 		}
 		defer out.Close()

@@ -9,6 +9,7 @@ import (
 	"strconv"
 
 	"github.com/gridloom/gridloom/internal/input"
+	"github.com/gridloom/gridloom/internal/null"
 )
 
 // JobFormats returns the formats of [Result.ExportJobs].
@@ -74,18 +75,11 @@ func (r *Result) jobsOf(runID int64) (jobs []job, err error) {
 
 func newJob(t *Task) job {
 	j := job{
-		parent: t.Job, name: t.Task, user: orZero(t.User), coreIDs: orZero(t.CoreIDs), number: numberIn(t.Task), cores: t.Cores,
-		submit: t.Submit, start: orZero(t.Start), finish: orZero(t.Finish), walltime: orZero(t.Walltime),
+		parent: t.Job, name: t.Task, user: null.OrZero(t.User), coreIDs: null.OrZero(t.CoreIDs), number: numberIn(t.Task), cores: t.Cores,
+		submit: t.Submit, start: null.OrZero(t.Start), finish: null.OrZero(t.Finish), walltime: null.OrZero(t.Walltime),
 	}
 	j.started, j.done = t.Start != nil && t.Finish != nil, t.Status == "done"
 	return j
-}
-
-func orZero[T any](pointer *T) (value T) {
-	if pointer != nil {
-		value = *pointer
-	}
-	return value
 }
 
 // numberIn returns the whole number that a name is, in its plain spelling, or else -1.

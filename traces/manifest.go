@@ -23,22 +23,21 @@ type Manifest struct {
 	Trace          bool            `json:"trace"` // it has the detail tables
 
 	// Of a sweep.
-	Axes       []Axis   `json:"axes,omitempty"`
-	Executable string   `json:"executable_sha256,omitempty"`
-	Command    []string `json:"command,omitempty"` // repeats a run, given that run's settings
-	Shards     int      `json:"slurm_shards,omitempty"`
+	Axes             []Axis   `json:"axes,omitempty"`
+	ExecutableSHA256 string   `json:"executable_sha256,omitempty"`
+	Command          []string `json:"command,omitempty"` // repeats a run, given that run's settings
+	SlurmShards      int      `json:"slurm_shards,omitempty"`
 }
 
 // An Input is a file that the scenario names.
 type Input struct {
-	Name       string `json:"name"` // as the scenario has it
-	Path       string `json:"path"`
-	FromResult string `json:"path_from_result"` // finds it when both have moved together
-	SHA256     string `json:"sha256"`
+	Name           string `json:"name"` // as the scenario has it
+	Path           string `json:"path"`
+	PathFromResult string `json:"path_from_result"` // finds it when both have moved together
+	SHA256         string `json:"sha256"`
 
 	// It came through a pipe, so the paths are those of a copy in the result.
-	Copied bool   `json:"copied,omitempty"`
-	Data   []byte `json:"-"` // what to copy, while the result is being made
+	Copied bool `json:"copied,omitempty"`
 }
 
 // An Axis is a swept path of the scenario, and its column in the runs table.

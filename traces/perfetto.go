@@ -11,6 +11,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/gridloom/gridloom/internal/null"
 )
 
 // ExportPerfetto writes one run in the Trace Event Format, the JSON that Perfetto opens.
@@ -75,7 +77,7 @@ func (p perfetto) task(t *Task) {
 	if t.Ready != nil {
 		args = append(args, numberArg("wait", between(*t.Ready, *t.Start)))
 	}
-	cores := coreNumbers(orZero(t.CoreIDs))
+	cores := coreNumbers(null.OrZero(t.CoreIDs))
 	for _, on := range t.Hosts {
 		var own []int
 		if host := p.hosts[on]; host != nil {
@@ -123,7 +125,7 @@ func (p perfetto) outage(o *Outage) {
 
 func (p perfetto) stay(v *VM) {
 	if v.Start != nil && v.Finish != nil {
-		p.slice(track{cmp.Or(orZero(v.Host), v.VM), "VMs"}, v.VM, "vm", *v.Start, *v.Finish, textArg("status", v.Status))
+		p.slice(track{cmp.Or(null.OrZero(v.Host), v.VM), "VMs"}, v.VM, "vm", *v.Start, *v.Finish, textArg("status", v.Status))
 	}
 }
 

@@ -10,7 +10,6 @@ import (
 
 	"github.com/gridloom/gridloom/brokers"
 	"github.com/gridloom/gridloom/internal/runtest"
-	"github.com/gridloom/gridloom/sim"
 )
 
 // features are what a drawn scenario may have beyond independent tasks at time 0.
@@ -64,7 +63,7 @@ func requireSameSlots(t *testing.T, r rapid.TB, scenario string, plain, fast bro
 // seeded builds a broker whose random numbers are the same each time.
 func seeded[Params any](t *testing.T, build func(Params, *brokers.Env) (brokers.Broker, error), params Params) brokers.Broker {
 	t.Helper()
-	broker, err := build(params, brokers.NewEnv(sim.NewKey(1), nil, nil))
+	broker, err := build(params, runtest.Env())
 	if err != nil {
 		t.Fatal(err)
 	}

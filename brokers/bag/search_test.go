@@ -136,9 +136,9 @@ func TestLocalSearchesMatchPlainTwins(t *testing.T) {
 		requireSameSlots(t, r, scenario, improving(bag.QoSMinMin{}, plainROR), brokers.Planning(bag.ROR{}))
 
 		unmoved := seeded(t, bag.NewHillClimb, bag.Budget{Evaluations: new(0)})
-		start, err := brokers.NewEnv(sim.Key{}, nil, func(string) (brokers.Broker, error) { return unmoved, nil }).Planner("")
-		if err != nil {
-			r.Fatal(err)
+		start, plans := unmoved.(brokers.Planner)
+		if !plans {
+			r.Fatal("hill-climb is no planner")
 		}
 		requireSameSlots(t, r, scenario, improving(start, plainClimb), seeded(t, bag.NewHillClimb, bag.Budget{}))
 	})

@@ -9,7 +9,7 @@ import (
 
 	"github.com/gridloom/gridloom/brokers"
 	"github.com/gridloom/gridloom/brokers/batch"
-	"github.com/gridloom/gridloom/sim"
+	"github.com/gridloom/gridloom/internal/runtest"
 	"github.com/gridloom/gridloom/units"
 )
 
@@ -18,7 +18,7 @@ var queues = []string{"fcfs", "fcfs:strict=false", "sjf", "sjf:strict=false", "l
 func build(t testing.TB, spec string, halfLife float64) (broker brokers.Broker) {
 	t.Helper()
 	name, _, loose := strings.Cut(spec, ":")
-	order, env := batch.Order{Strict: !loose}, brokers.NewEnv(sim.NewKey(1), nil, nil)
+	order, env := batch.Order{Strict: !loose}, runtest.Env()
 	var err error
 	switch name {
 	case "fcfs":

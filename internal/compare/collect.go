@@ -6,6 +6,7 @@ import (
 	"iter"
 	"math"
 
+	"github.com/gridloom/gridloom/internal/null"
 	"github.com/gridloom/gridloom/traces"
 )
 
@@ -115,7 +116,7 @@ func groupColumn(name string, axes []traces.Axis) (string, error) {
 // fingerprint tells a copy of a run from another run that happens to have its
 // value, as is common with a count such as deadlines_missed.
 func fingerprint(run *traces.Run) uint32 {
-	return mix(0, run.Makespan, run.BytesMoved, run.TransferTime, orZero(run.MeanTurnaround), orZero(run.Utilization))
+	return mix(0, run.Makespan, run.BytesMoved, run.TransferTime, null.OrZero(run.MeanTurnaround), null.OrZero(run.Utilization))
 }
 
 func mix(fingerprint uint32, values ...float64) uint32 {
@@ -125,11 +126,4 @@ func mix(fingerprint uint32, values ...float64) uint32 {
 		hash ^= hash >> 32
 	}
 	return uint32(hash)
-}
-
-func orZero[T any](p *T) (value T) {
-	if p != nil {
-		return *p
-	}
-	return value
 }

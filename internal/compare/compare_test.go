@@ -160,7 +160,7 @@ func TestBrokerWithoutValuesStandsAside(t *testing.T) {
 		s.compare(t, Options{Baseline: "b"}).Warnings)
 	g := s.compare(t, Options{}).Overall
 	check(t, "ranks", []*float64{new(1.0), nil, new(2.0)}, each(g, func(b Broker) *float64 { return b.MeanRank }))
-	check(t, "a family of one", 0.5, *g.Brokers[2].Difference.HolmP)
+	check(t, "a family of one", 0.5, *g.Brokers[2].Difference.PHolm)
 }
 
 func TestCopies(t *testing.T) {

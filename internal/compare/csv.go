@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strconv"
 
+	"github.com/gridloom/gridloom/internal/null"
 	"github.com/gridloom/gridloom/internal/stats"
 	"github.com/gridloom/gridloom/traces"
 )
@@ -97,7 +98,7 @@ func (r *Result) records(g Group, seat int) (records []record) {
 		} else if d.P != nil {
 			p.text = "normal"
 		}
-		add("p_holm", g.Baseline, &d.N, d.HolmP).text = string(d.Verdict)
+		add("p_holm", g.Baseline, &d.N, d.PHolm).text = string(d.Verdict)
 		add("effect", g.Baseline, &d.N, d.Effect)
 	}
 	for other, tally := range b.Versus {
@@ -112,7 +113,7 @@ func (r *Result) records(g Group, seat int) (records []record) {
 			addEstimate("pareto_mean", "", mean).metric = r.Pareto[i].Name
 		}
 		front := add("on_front", "", &b.Pareto.Means[0].N, nil)
-		if front.metric = ""; orZero(b.Pareto.OnFront) {
+		if front.metric = ""; null.OrZero(b.Pareto.OnFront) {
 			front.value = number(1)
 		} else if b.Pareto.OnFront != nil {
 			front.value = number(0)

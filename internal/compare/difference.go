@@ -4,6 +4,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/gridloom/gridloom/internal/null"
 	"github.com/gridloom/gridloom/internal/stats"
 )
 
@@ -32,7 +33,7 @@ func (a *analysis) differences(baseline int) {
 	}
 	for i, p := range stats.Holm(family) {
 		d := tested[i].Difference
-		d.HolmP = &p
+		d.PHolm = &p
 		d.Verdict = d.judge(a.metric, tested[i].Copies > 0 && a.Brokers[baseline].Copies > 0)
 	}
 }
@@ -59,11 +60,11 @@ func (d *Difference) judge(metric Metric, copied bool) Verdict {
 	switch {
 	case d.Effect == nil:
 		return Equal
-	case *d.HolmP >= significance:
+	case *d.PHolm >= significance:
 		return Unclear
 	case copied:
 		return Inflated
-	case *d.Effect*orZero(d.Mean) <= 0:
+	case *d.Effect*null.OrZero(d.Mean) <= 0:
 		return Mixed
 	case metric.loss(*d.Effect) < 0:
 		return Better

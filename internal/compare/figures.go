@@ -5,6 +5,7 @@ import (
 	"math"
 	"strconv"
 
+	"github.com/gridloom/gridloom/internal/null"
 	"github.com/gridloom/gridloom/internal/stats"
 )
 
@@ -40,12 +41,12 @@ func estimateCells(brokers []Broker, estimateOf func(Broker) stats.Estimate) []e
 func decimalsFor(estimates []stats.Estimate) int {
 	largest, finest := 0.0, math.Inf(1)
 	for _, e := range estimates {
-		mean := math.Abs(orZero(e.Mean))
+		mean := math.Abs(null.OrZero(e.Mean))
 		if mean >= exponentFrom {
 			continue
 		}
 		largest = max(largest, mean)
-		for _, size := range []float64{mean, orZero(e.High) - orZero(e.Low)} {
+		for _, size := range []float64{mean, null.OrZero(e.High) - null.OrZero(e.Low)} {
 			if size > 0 {
 				finest = min(finest, size)
 			}
@@ -74,7 +75,7 @@ func optional(format string, x *float64) string {
 }
 
 func percent(x *float64) string {
-	if size := math.Abs(orZero(x)); size != 0 && size < 0.1 {
+	if size := math.Abs(null.OrZero(x)); size != 0 && size < 0.1 {
 		return optional("%+.1g%%", x)
 	}
 	return optional("%+.1f%%", x)

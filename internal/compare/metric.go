@@ -24,6 +24,11 @@ func Metrics() (names []string) {
 	return names
 }
 
+// UsuallyHigher returns the metrics of which more is better, unless the options say otherwise.
+func UsuallyHigher() []string {
+	return []string{"speedup", "efficiency", "utilization", "tasks_done", "demand_served"}
+}
+
 func (o Options) metric(name string) (Metric, error) {
 	if !slices.Contains(Metrics(), name) {
 		return Metric{}, unknown("metric", name, Metrics())
@@ -32,8 +37,7 @@ func (o Options) metric(name string) (Metric, error) {
 	if maximize && minimize {
 		return Metric{}, input.Position{}.Errorf("%s cannot be both maximized and minimized", name)
 	}
-	usuallyHigher := name == "speedup" || name == "efficiency" || name == "utilization" || name == "tasks_done"
-	return Metric{name, maximize || usuallyHigher && !minimize}, nil
+	return Metric{name, maximize || slices.Contains(UsuallyHigher(), name) && !minimize}, nil
 }
 
 // loss turns a value, or a difference, so that lower is better.

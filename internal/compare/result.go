@@ -71,7 +71,7 @@ type Difference struct {
 	stats.Estimate
 	Percent *float64 `json:"percent"` // of the baseline's mean on those instances
 	P       *float64 `json:"p"`       // of Wilcoxon's signed-rank test
-	HolmP   *float64 `json:"p_holm"`
+	PHolm   *float64 `json:"p_holm"`
 	Exact   bool     `json:"exact"`  // P is not the normal approximation
 	Effect  *float64 `json:"effect"` // rank-biserial; positive if the broker's values are higher
 	Verdict Verdict  `json:"verdict"`

@@ -8,6 +8,7 @@ import (
 
 	"github.com/gridloom/gridloom/internal/config"
 	"github.com/gridloom/gridloom/internal/input"
+	"github.com/gridloom/gridloom/internal/null"
 	"github.com/gridloom/gridloom/traces"
 )
 
@@ -52,7 +53,7 @@ func (r *roster) enter(run *traces.Run) int32 {
 		r.contestants = append(r.contestants, contestant{name: name, cells: cells})
 	}
 	if c := &r.contestants[id]; run.Status != traces.StatusOK && c.failure == nil {
-		c.failure = &Failure{Broker: c.name, RunID: run.RunID, Error: orZero(run.Error), Command: orZero(run.Command)}
+		c.failure = &Failure{Broker: c.name, RunID: run.RunID, Error: null.OrZero(run.Error), Command: null.OrZero(run.Command)}
 	}
 	return id
 }

@@ -7,6 +7,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/gridloom/gridloom/internal/null"
 	"github.com/gridloom/gridloom/internal/stats"
 )
 
@@ -137,7 +138,7 @@ func (r *Result) differenceTable(g Group) Table {
 		d := b.Difference
 		t.Rows = append(t.Rows, []string{
 			b.Name, strconv.Itoa(d.N), cells[i].mean, cells[i].interval,
-			percent(d.Percent), pValue(d.HolmP), optional("%+.2f", d.Effect), string(d.Verdict),
+			percent(d.Percent), pValue(d.PHolm), optional("%+.2f", d.Effect), string(d.Verdict),
 		})
 	}
 	return t
@@ -171,7 +172,7 @@ func (r *Result) paretoTable(g Group) Table {
 	y := estimateCells(g.Brokers, func(b Broker) stats.Estimate { return b.Pareto.Means[1] })
 	for i, b := range g.Brokers {
 		onFront := noFigure
-		if orZero(b.Pareto.OnFront) {
+		if null.OrZero(b.Pareto.OnFront) {
 			onFront = "yes"
 		} else if b.Pareto.OnFront != nil {
 			onFront = "no"

@@ -3,6 +3,8 @@ package compare
 import (
 	"fmt"
 	"strings"
+
+	"github.com/gridloom/gridloom/internal/text"
 )
 
 // warnings puts into words what the overall comparison leaves out or may mislead about.
@@ -58,14 +60,7 @@ func runsBy(brokers []Broker, runsOf func(Broker) int) string {
 		return ""
 	}
 	if len(parts) > mostNamed {
-		parts = append(parts[:mostNamed], "and those of "+count(len(parts)-mostNamed, "other broker"))
+		parts = append(parts[:mostNamed], "and those of "+text.Count(len(parts)-mostNamed, "other broker"))
 	}
-	return fmt.Sprintf("%s (%s)", count(total, "run"), strings.Join(parts, ", "))
-}
-
-func count(n int, thing string) string {
-	if n == 1 {
-		return "1 " + thing
-	}
-	return fmt.Sprintf("%d %ss", n, thing)
+	return fmt.Sprintf("%s (%s)", text.Count(total, "run"), strings.Join(parts, ", "))
 }

@@ -6,6 +6,8 @@ import (
 	"fmt"
 	"io"
 	"slices"
+
+	"github.com/gridloom/gridloom/internal/text"
 )
 
 // Formats returns the formats of [Result.Write].
@@ -57,7 +59,7 @@ type printer interface {
 
 func (r *Result) print(p printer) {
 	p.paragraph(fmt.Sprintf("%s: %s of %s on %s.", r.Metric.describe(),
-		count(r.Runs, "run"), count(len(r.Overall.Brokers), "broker"), count(r.Overall.Instances, "instance")))
+		text.Count(r.Runs, "run"), text.Count(len(r.Overall.Brokers), "broker"), text.Count(r.Overall.Instances, "instance")))
 	for _, warning := range r.Warnings {
 		p.paragraph("Warning: " + warning + ".")
 	}

@@ -73,7 +73,7 @@ func (c *Comparison) differences() Figure {
 		d := c.Overall.Brokers[seat].Difference
 		pairs = max(pairs, d.N)
 		note := string(d.Verdict)
-		switch p := orNaN(d.HolmP); {
+		switch p := orNaN(d.PHolm); {
 		case d.Mean == nil:
 			note = "no pairs"
 		case p < 0.001:

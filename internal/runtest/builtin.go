@@ -4,8 +4,10 @@ import (
 	"testing"
 
 	"github.com/gridloom/gridloom/brokers"
+	"github.com/gridloom/gridloom/internal/recipe"
 	"github.com/gridloom/gridloom/internal/scenario"
 	"github.com/gridloom/gridloom/internal/trial"
+	"github.com/gridloom/gridloom/sim"
 )
 
 // BuiltIn returns a new built-in broker, from a text such as "heft" or "name:key=value".
@@ -33,4 +35,9 @@ func Planner(t testing.TB, spec string) brokers.Planner {
 		t.Fatalf("%s is no planner", spec)
 	}
 	return planner
+}
+
+// Env returns an environment for a constructor that needs only random numbers. They are the same each time.
+func Env() *brokers.Env {
+	return (*brokers.Env)(recipe.NewEnv[brokers.Broker](sim.NewKey(1), nil, nil))
 }

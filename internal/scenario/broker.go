@@ -8,6 +8,7 @@ import (
 	"github.com/gridloom/gridloom/brokers/cloud"
 	"github.com/gridloom/gridloom/internal/config"
 	"github.com/gridloom/gridloom/internal/input"
+	"github.com/gridloom/gridloom/internal/recipe"
 	"github.com/gridloom/gridloom/sim"
 )
 
@@ -22,8 +23,12 @@ func (r *Resolver) NewBroker(s *Setup) (brokers.Broker, error) {
 
 // withFirstFit has first-fit place the VMs before each turn of a broker of tasks.
 func withFirstFit(tasks brokers.Broker, s *Setup) (brokers.Broker, error) {
-	env := brokers.NewEnv(s.key, s.Platform, func(string) (brokers.Broker, error) { return tasks, nil })
-	return cloud.Place(cloud.PlaceParams{OvercommitCPU: true}, cloud.FirstFit, env)
+	env := recipe.NewEnv(s.key, s.Platform, func(string) (brokers.Broker, error) { return tasks, nil })
+	return cloud.Place(cloud.PlaceParams{OvercommitCPU: true}, cloud.FirstFit, (*brokers.Env)(env))
+}
+
+func recipeOf(d brokers.Definition) *recipe.Recipe[brokers.Broker] {
+	return (*recipe.Recipe[brokers.Broker])(&d)
 }
 
 func (r *Resolver) brokerParams(node *config.Node, s *Setup) (entry BrokerEntry, params any, err error) {
@@ -38,7 +43,7 @@ func (r *Resolver) brokerParams(node *config.Node, s *Setup) (entry BrokerEntry,
 	if refused := entry.Definition.Refuses() & s.Workload.Traits; refused != 0 {
 		return entry, nil, use.At.Errorf("broker %s cannot serve %s, which this workload has", entry.Name, refused)
 	}
-	params = entry.Definition.NewParams()
+	params = recipeOf(entry.Definition).NewParams()
 	return entry, params, entry.Params.Decode(node.Without(config.UseKey), params)
 }
 
@@ -50,7 +55,7 @@ func (r *Resolver) buildBroker(node *config.Node, s *Setup, key sim.Key, depth i
 		return nil, err
 	}
 	built := 0
-	env := brokers.NewEnv(key, s.Platform, func(spec string) (brokers.Broker, error) {
+	env := recipe.NewEnv(key, s.Platform, func(spec string) (brokers.Broker, error) {
 		inner, err := config.Expand(config.NewScalar(spec, node.At))
 		if err != nil {
 			return nil, err
@@ -65,7 +70,7 @@ func (r *Resolver) buildBroker(node *config.Node, s *Setup, key sim.Key, depth i
 			err = fmt.Errorf("broker %s: its constructor panicked: %v", entry.Name, cause)
 		}
 	}()
-	if broker, err = entry.Definition.New(params, env); err == nil && broker == nil {
+	if broker, err = recipeOf(entry.Definition).Build(params, env); err == nil && broker == nil {
 		err = errors.New("its constructor returned no broker")
 	}
 	if err != nil && !input.IsError(err) { // it has rejected its parameters

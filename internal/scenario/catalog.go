@@ -126,7 +126,7 @@ func NewCatalog(own []brokers.Definition) (*Catalog, error) {
 		if err := CheckBrokerName(d.Name()); err != nil {
 			return nil, err
 		}
-		params, err := config.NewSchema(d.NewParams())
+		params, err := config.NewSchema(recipeOf(d).NewParams())
 		if err != nil {
 			return nil, fmt.Errorf("broker %s: %w", d.Name(), err)
 		}

@@ -26,17 +26,24 @@ func (r *Resolver) Manifest(d Document, dir string) (*traces.Manifest, error) {
 		file := r.files[name]
 		in := traces.Input{Name: name, SHA256: file.SHA256()}
 		if file.Piped {
-			in.Path, in.Copied, in.Data = copyPath(dir, in.SHA256), true, file.Stored()
+			in.Path, in.Copied = copyPath(dir, in.SHA256), true
 			r.copies[name] = in.Path
 		} else if in.Path, err = filepath.Abs(file.Path); err != nil {
 			return nil, err
 		}
 		relative, _ := filepath.Rel(dir, in.Path) // empty if on another volume
-		in.FromResult = filepath.ToSlash(relative)
+		in.PathFromResult = filepath.ToSlash(relative)
 		m.Inputs = append(m.Inputs, in)
 	}
 	m.Scenario, err = d.root.MarshalJSON()
 	return m, err
+}
+
+// Content returns what a result is to keep of an input that its manifest calls copied.
+func (r *Resolver) Content(in traces.Input) []byte {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	return r.files[in.Name].Stored()
 }
 
 // readResult returns the scenario of a result, and takes its inputs, after checking
@@ -68,7 +75,7 @@ func (r *Resolver) readResult(dir string) (d Document, err error) {
 
 func findInput(in traces.Input, dir string) (*input.File, error) {
 	problem := "is gone"
-	for _, path := range []string{in.Path, filepath.Join(dir, filepath.FromSlash(in.FromResult))} {
+	for _, path := range []string{in.Path, filepath.Join(dir, filepath.FromSlash(in.PathFromResult))} {
 		if info, err := os.Stat(path); err != nil || !info.IsDir() && !info.Mode().IsRegular() || input.IsDescriptor(path) {
 			continue
 		}

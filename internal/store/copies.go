@@ -9,11 +9,14 @@ import (
 	"github.com/gridloom/gridloom/traces"
 )
 
+// Contents returns the bytes of an input that came through a pipe.
+type Contents func(traces.Input) []byte
+
 // writeCopies puts the inputs that came through pipes into dir, by way of scratch.
-func writeCopies(scratch, dir string, manifest *traces.Manifest) error {
+func writeCopies(scratch, dir string, manifest *traces.Manifest, contents Contents) error {
 	for _, in := range manifest.Inputs {
 		if in.Copied {
-			if err := writeWhole(scratch, filepath.Join(dir, in.FromResult), in.Data); err != nil {
+			if err := writeWhole(scratch, filepath.Join(dir, in.PathFromResult), contents(in)); err != nil {
 				return err
 			}
 		}
@@ -28,7 +31,7 @@ func removeCopies(dir string) error {
 		return nil //nolint:nilerr // there is no result, and so no copy
 	}
 	for _, in := range result.Manifest.Inputs {
-		if name := filepath.Base(in.FromResult); in.Copied && len(in.SHA256) > 16 && name == "input-"+in.SHA256[:16] {
+		if name := filepath.Base(in.PathFromResult); in.Copied && len(in.SHA256) > 16 && name == "input-"+in.SHA256[:16] {
 			if err := os.Remove(filepath.Join(dir, name)); err != nil && !errors.Is(err, fs.ErrNotExist) {
 				return err
 			}

@@ -12,7 +12,7 @@ import (
 
 // differences says why the runs of two manifests must not be mixed, or nothing.
 func differences(old, now *traces.Manifest) string {
-	if old.Executable == "" {
+	if old.ExecutableSHA256 == "" {
 		return "it holds the result of a single run"
 	}
 	var causes []string
@@ -26,7 +26,7 @@ func differences(old, now *traces.Manifest) string {
 	if i := slices.IndexFunc(now.Inputs, func(in traces.Input) bool { return hashes[in.Name] != "" && hashes[in.Name] != in.SHA256 }); i >= 0 {
 		causes = append(causes, "the input "+now.Inputs[i].Name+" has changed")
 	}
-	if old.Executable != now.Executable {
+	if old.ExecutableSHA256 != now.ExecutableSHA256 {
 		causes = append(causes, "the executable has changed")
 	}
 	if old.Trace && !now.Trace {

@@ -33,7 +33,7 @@ type Shared struct {
 
 // OpenShared begins or resumes a sweep. It refuses a folder that holds another
 // result, unless told to overwrite that. Tally counts only the runs that are mine.
-func OpenShared(dir string, manifest *traces.Manifest, overwrite bool, mine func(runID int64) bool) (*Shared, error) {
+func OpenShared(dir string, manifest *traces.Manifest, contents Contents, overwrite bool, mine func(runID int64) bool) (*Shared, error) {
 	s := &Shared{
 		Manifest: manifest, dir: dir, lock: flock.New(filepath.Join(dir, ".lock"), flock.SetPermissions(0o666)),
 		ledger: ledger{runs: manifest.Runs, mine: mine, read: map[string]bool{}},
@@ -46,7 +46,7 @@ func OpenShared(dir string, manifest *traces.Manifest, overwrite bool, mine func
 		if err := s.makeScratch(); err != nil {
 			return err
 		}
-		if err := s.adopt(overwrite); err != nil {
+		if err := s.adopt(contents, overwrite); err != nil {
 			return err
 		}
 		return errors.Join(s.ledger.refresh(dir), s.removeOrphans())
@@ -68,7 +68,7 @@ func (s *Shared) locked(work func() error) error {
 }
 
 // adopt takes over the folder's manifest if it is of the same sweep, or writes ours.
-func (s *Shared) adopt(overwrite bool) error {
+func (s *Shared) adopt(contents Contents, overwrite bool) error {
 	if old, err := traces.Open(s.dir); err == nil {
 		changed := differences(&old.Manifest, s.Manifest)
 		if changed == "" {
@@ -84,7 +84,7 @@ func (s *Shared) adopt(overwrite bool) error {
 	if err := checkVacant(s.dir, false); err != nil {
 		return err
 	}
-	if err := writeCopies(s.scratch, s.dir, s.Manifest); err != nil {
+	if err := writeCopies(s.scratch, s.dir, s.Manifest, contents); err != nil {
 		return err
 	}
 	return writeManifest(s.scratch, s.dir, s.Manifest)
@@ -111,11 +111,11 @@ func (s *Shared) FixShards(shards int) (int, error) {
 		current, err := traces.Open(s.dir)
 		if err != nil {
 			return err
-		} else if current.Manifest.Shards != 0 && exists(filepath.Join(s.dir, SlurmJobs)) {
-			shards = current.Manifest.Shards
+		} else if current.Manifest.SlurmShards != 0 && exists(filepath.Join(s.dir, SlurmJobs)) {
+			shards = current.Manifest.SlurmShards
 			return nil
 		}
-		current.Manifest.Shards = shards
+		current.Manifest.SlurmShards = shards
 		return writeManifest(s.scratch, s.dir, &current.Manifest)
 	})
 	return shards, err

@@ -17,16 +17,17 @@ type Single struct {
 	dir, scratch string
 	made         []string // folders that did not exist, innermost first
 	manifest     *traces.Manifest
+	contents     Contents
 	overwrite    bool
 }
 
 // NewSingle begins a result in dir. It refuses a folder that holds another, unless
 // told to overwrite it.
-func NewSingle(dir string, manifest *traces.Manifest, overwrite bool) (*Single, error) {
+func NewSingle(dir string, manifest *traces.Manifest, contents Contents, overwrite bool) (*Single, error) {
 	if err := checkVacant(dir, overwrite); err != nil {
 		return nil, err
 	}
-	s := &Single{dir: dir, manifest: manifest, overwrite: overwrite}
+	s := &Single{dir: dir, manifest: manifest, contents: contents, overwrite: overwrite}
 	for missing := filepath.Clean(dir); !exists(missing) && missing != filepath.Dir(missing); missing = filepath.Dir(missing) {
 		s.made = append(s.made, missing)
 	}
@@ -86,7 +87,7 @@ func (s *Single) Publish(run traces.Run) error {
 			return err
 		}
 	}
-	if err := writeCopies(s.scratch, s.dir, s.manifest); err != nil {
+	if err := writeCopies(s.scratch, s.dir, s.manifest, s.contents); err != nil {
 		return err
 	}
 	// Renaming onto a folder fails, so of two runs that race here only one wins.

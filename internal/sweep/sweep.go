@@ -100,10 +100,10 @@ func (p *Plan) Open(options Options) (*Job, error) {
 	if manifest.Command, err = p.runCommand(options); err != nil {
 		return nil, err
 	}
-	if manifest.Executable, err = hashExecutable(); err != nil {
+	if manifest.ExecutableSHA256, err = hashExecutable(); err != nil {
 		return nil, fmt.Errorf("cannot read this program, to record which it is: %w", err)
 	}
-	shared, err := store.OpenShared(options.Out, manifest, options.Overwrite, options.Shard.has)
+	shared, err := store.OpenShared(options.Out, manifest, p.resolver.Content, options.Overwrite, options.Shard.has)
 	if err != nil {
 		return nil, err
 	}

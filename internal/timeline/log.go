@@ -7,6 +7,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/gridloom/gridloom/internal/null"
 	"github.com/gridloom/gridloom/traces"
 )
 
@@ -65,8 +66,8 @@ func (l *log) addTask(row *traces.Task) {
 		return
 	}
 	a := &activity{
-		start: *row.Start, finish: *row.Finish, submit: row.Submit, ready: max(row.Submit, orZero(row.Ready)),
-		job: row.Job, name: row.Task, note: orZero(row.Cause), attempt: row.Attempt, holds: l.holdsOf(row),
+		start: *row.Start, finish: *row.Finish, submit: row.Submit, ready: max(row.Submit, null.OrZero(row.Ready)),
+		job: row.Job, name: row.Task, note: null.OrZero(row.Cause), attempt: row.Attempt, holds: l.holdsOf(row),
 	}
 	if row.Status != "done" {
 		a.kind = Failed
@@ -84,7 +85,7 @@ func (l *log) addTask(row *traces.Task) {
 func (l *log) holdsOf(row *traces.Task) []hold {
 	var few [4][2]int
 	ranges := few[:0]
-	for field := range strings.FieldsSeq(orZero(row.CoreIDs)) {
+	for field := range strings.FieldsSeq(null.OrZero(row.CoreIDs)) {
 		from, to, _ := strings.Cut(field, "-")
 		first, _ := strconv.Atoi(from) // a damaged range is drawn wrong, and `verify` reports it
 		last, _ := strconv.Atoi(cmp.Or(to, from))
@@ -111,8 +112,8 @@ func (l *log) holdsOf(row *traces.Task) []hold {
 
 func (l *log) addTransfer(row *traces.Transfer) {
 	l.transfers = append(l.transfers, &activity{
-		kind: Transfer, start: row.Start, finish: row.Finish, job: orZero(row.Job), name: row.Transfer,
-		move: &move{l.routeOf(row), orZero(row.Producer), row.Bytes},
+		kind: Transfer, start: row.Start, finish: row.Finish, job: null.OrZero(row.Job), name: row.Transfer,
+		move: &move{l.routeOf(row), null.OrZero(row.Producer), row.Bytes},
 	})
 }
 
@@ -140,7 +141,7 @@ func (l *log) addOutage(row *traces.Outage) {
 
 func (l *log) addStay(row *traces.VM) {
 	l.begin = min(l.begin, row.Submit)
-	index, known := l.hostNamed[cmp.Or(orZero(row.Host), row.VM)] // a lease is of the host of its own name
+	index, known := l.hostNamed[cmp.Or(null.OrZero(row.Host), row.VM)] // a lease is of the host of its own name
 	if known && row.Start != nil && row.Finish != nil {
 		l.hosts[index].carrier = row.Host != nil
 		l.stays = append(l.stays, &activity{kind: Stay, start: *row.Start, finish: *row.Finish, name: row.VM, note: row.Status, holds: []hold{{index, shared, 1}}})

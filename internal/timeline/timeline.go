@@ -8,6 +8,7 @@ import (
 	"math"
 
 	"github.com/gridloom/gridloom/internal/input"
+	"github.com/gridloom/gridloom/internal/null"
 	"github.com/gridloom/gridloom/internal/scenario"
 	"github.com/gridloom/gridloom/traces"
 )
@@ -85,7 +86,7 @@ func find(result *traces.Result, runID int64) (traces.Run, error) {
 			return row, err
 		case row.RunID != runID:
 		case row.Status != traces.StatusOK:
-			return row, at.Errorf("run %d failed: %s", runID, orZero(row.Error))
+			return row, at.Errorf("run %d failed: %s", runID, null.OrZero(row.Error))
 		default:
 			return row, nil
 		}
@@ -105,11 +106,4 @@ func each[Row any](rows iter.Seq2[Row, error], runID int64, runOf func(*Row) int
 		}
 	}
 	return err
-}
-
-func orZero[T any](pointer *T) (value T) {
-	if pointer != nil {
-		value = *pointer
-	}
-	return value
 }
