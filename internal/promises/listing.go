@@ -1,6 +1,6 @@
 // Package promises lists what every later release must keep: the Go API, the flags, the
-// keys of scenarios and the columns of tables. A promise is one line, which stands alone, so
-// that a compatible change only adds lines.
+// keys of scenarios and of JSON output, and the columns of tables. A promise is one line, which
+// stands alone, so that a compatible change only adds lines.
 package promises
 
 import (

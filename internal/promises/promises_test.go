@@ -1,8 +1,10 @@
 package promises_test
 
 import (
+	"encoding/json"
 	"os"
 	"path/filepath"
+	"reflect"
 	"slices"
 	"strings"
 	"testing"
@@ -92,5 +94,28 @@ func TestAPromiseCannotNeedAHiddenType(t *testing.T) {
 		if err == nil || !strings.Contains(err.Error(), "p."+name+" needs") {
 			t.Errorf("%s is let through: %v", name, err)
 		}
+	}
+}
+
+func TestJSONKeysAreThoseOfTheEncoder(t *testing.T) {
+	type Extra struct {
+		Seen bool `json:"seen"`
+	}
+	type node struct {
+		*Extra
+		Name     string           `json:"name,omitempty"`
+		Mean     *float64         `json:"mean"`
+		Counts   map[string]uint8 `json:"counts"`
+		Raw      json.RawMessage  `json:"raw"`
+		Children []node           `json:"children"`
+		Hidden   int              `json:"-"`
+		Untagged int
+	}
+	want := []string{
+		". object", ".seen bool or absent", ".name string or absent", ".mean number or null", ".counts object", ".counts.* integer",
+		".raw any", ".children list", ".children[] object like the one that it is in", ".Untagged integer",
+	}
+	if diff := cmp.Diff(want, promises.JSONKeys(reflect.TypeFor[node]())); diff != "" {
+		t.Errorf("(-want +got):\n%s", diff)
 	}
 }

@@ -26,6 +26,8 @@ type Options struct {
 	Metrics  []string // by default all that tell the runs apart
 	Baseline string
 	Pareto   []string // by default makespan against energy, cost and bytes moved
+
+	Maximize, Minimize []string
 }
 
 // A source is a result, and how to show it.
@@ -75,8 +77,8 @@ func build(dir string, options Options) (*page, error) {
 
 // suit refuses options that the page would ignore.
 func (o Options) suit(oneRun bool) error {
-	if oneRun && (o.Metrics != nil || o.Baseline != "" || o.Pareto != nil) {
-		return input.Position{}.Errorf("--metric, --baseline and --pareto are for a sweep, and this page is of one run")
+	if oneRun && (o.Metrics != nil || o.Baseline != "" || o.Pareto != nil || o.Maximize != nil || o.Minimize != nil) {
+		return input.Position{}.Errorf("--metric, --baseline, --maximize, --minimize and --pareto are for a sweep, and this page is of one run")
 	} else if !oneRun && o.Window != (timeline.Window{}) {
 		return input.Position{}.Errorf("--from and --to are for one run; choose it with --run")
 	}

@@ -60,7 +60,7 @@ func (s *source) addComparisons(p *page, sweep *compare.Sweep, runs int, left bu
 			others.Notes = []string{"To keep the page small and quick to write, it leaves out " + strings.Join(metrics[i:], ", ") + ". Ask for them with --metric."}
 			break
 		}
-		c, err := figure.Compare(sweep, s.palette, compare.Options{Metric: metric, Baseline: s.Baseline})
+		c, err := figure.Compare(sweep, s.palette, compare.Options{Metric: metric, Baseline: s.Baseline, Maximize: s.Maximize, Minimize: s.Minimize})
 		if err != nil {
 			return err
 		}
@@ -103,7 +103,7 @@ func telling(sweep *compare.Sweep) []string {
 }
 
 func (s *source) metricSection(c *figure.Comparison, parameters []string) section {
-	one, flags := section{Title: "Brokers by " + c.Metric.Name}, []string{"--metric", c.Metric.Name}
+	one, flags := section{Title: "Brokers by " + c.Metric.Name}, append([]string{"--metric", c.Metric.Name}, s.directions(c.Metric.Name)...)
 	for _, warning := range c.Warnings {
 		one.Warnings = append(one.Warnings, clip(strings.ToUpper(warning[:1])+warning[1:], 2000)+".")
 	}
@@ -122,6 +122,18 @@ func (s *source) metricSection(c *figure.Comparison, parameters []string) sectio
 		one.Tables = append(one.Tables, brokerTable(t))
 	}
 	return one
+}
+
+// directions returns the flags with which plot ranks the metrics as the page does.
+func (s *source) directions(metrics ...string) (flags []string) {
+	for _, metric := range metrics {
+		if slices.Contains(s.Maximize, metric) {
+			flags = append(flags, "--maximize", metric)
+		} else if slices.Contains(s.Minimize, metric) {
+			flags = append(flags, "--minimize", metric)
+		}
+	}
+	return flags
 }
 
 func brokerTable(from compare.Table) table {
@@ -145,13 +157,13 @@ func (s *source) fronts(sweep *compare.Sweep, metrics []string, brokers int) ([]
 	}
 	fronts := section{Title: "Pareto fronts"}
 	for _, pair := range pairs {
-		c, err := figure.Compare(sweep, s.palette, compare.Options{Metric: metrics[0], Pareto: pair})
+		c, err := figure.Compare(sweep, s.palette, compare.Options{Metric: metrics[0], Pareto: pair, Maximize: s.Maximize, Minimize: s.Minimize})
 		if err != nil {
 			return nil, err
 		}
 		if f, err := c.Front(); err == nil { // else no instance has both
 			tables := c.Tables(c.Overall)
-			fronts.Pictures = append(fronts.Pictures, s.picture(f, "--pareto", strings.Join(pair, ",")))
+			fronts.Pictures = append(fronts.Pictures, s.picture(f, append([]string{"--pareto", strings.Join(pair, ",")}, s.directions(pair...)...)...))
 			fronts.Folds = append(fronts.Folds, section{Title: f.Title + ", as a table", Tables: []table{brokerTable(tables[len(tables)-1])}})
 		}
 	}

@@ -72,6 +72,10 @@ func (a *app) execute(ctx context.Context, args []string) int {
 		return 2
 	}
 	fmt.Fprintln(a.stderr, "simrun:", text.Printable(err.Error()))
+	return statusOf(err)
+}
+
+func statusOf(err error) int {
 	if stop, ok := errors.AsType[interruption](err); ok {
 		return 128 + int(stop)
 	} else if input.IsError(err) {

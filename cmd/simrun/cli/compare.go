@@ -53,8 +53,12 @@ func comparisonFlags(command *cobra.Command, options *compare.Options) {
 	flags := command.Flags()
 	flags.StringVar(&options.Metric, "metric", "makespan", "the `column` of the runs table to compare")
 	flags.StringVar(&options.Baseline, "baseline", "", "the `broker` to test the others against (default the sweep's first)")
-	flags.StringSliceVar(&options.Maximize, "maximize", nil, "take higher as better for a `metric` (as for speedup, efficiency, utilization, tasks_done)")
-	flags.StringSliceVar(&options.Minimize, "minimize", nil, "take lower as better for a `metric` (as for all others)")
+	directionFlags(command, &options.Maximize, &options.Minimize)
 	// Registering fails only for an unknown flag.
 	_ = command.RegisterFlagCompletionFunc("metric", cobra.FixedCompletions(compare.Metrics(), cobra.ShellCompDirectiveNoFileComp))
+}
+
+func directionFlags(command *cobra.Command, maximize, minimize *[]string) {
+	command.Flags().StringSliceVar(maximize, "maximize", nil, "take higher as better for a `metric` (as for "+strings.Join(compare.UsuallyHigher(), ", ")+")")
+	command.Flags().StringSliceVar(minimize, "minimize", nil, "take lower as better for a `metric` (as for all others)")
 }

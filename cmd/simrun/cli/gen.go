@@ -99,7 +99,7 @@ func (a *app) gen(ctx context.Context, o genOptions) error {
 	if err := writeWhole(o.out, o.overwrite, write); err != nil || !a.json {
 		return err
 	}
-	return a.printJSON(map[string]string{"file": o.out, "format": o.format})
+	return a.printJSON(genAnswer{o.out, o.format})
 }
 
 // writeWhole makes a file appear under its name only once it is whole.

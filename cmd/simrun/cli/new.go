@@ -43,10 +43,7 @@ func (a *app) newCommand() *cobra.Command {
 		if err := broker.Write(dir); err != nil {
 			return err
 		} else if a.json {
-			return a.printJSON(struct {
-				Name string `json:"name"`
-				Dir  string `json:"dir"`
-			}{name, dir})
+			return a.printJSON(newAnswer{name, dir})
 		}
 		_, err := fmt.Fprintf(a.stdout, `Your broker is in %s. Next:
 

@@ -139,7 +139,7 @@ func (a *app) writeFigure(drawn figure.Figure, f *plotFlags) error {
 	if err := writeWhole(f.out, f.overwrite, write); err != nil {
 		return err
 	} else if a.json {
-		return a.printJSON(map[string]string{"file": f.out, "title": drawn.Title, "caption": drawn.Caption})
+		return a.printJSON(plotAnswer{f.out, drawn.Title, drawn.Caption})
 	}
 	_, err := fmt.Fprintln(a.stdout, text.Printable(drawn.Title+". "+drawn.Caption))
 	return err

@@ -180,18 +180,14 @@ func (a *app) listFigures(ctx context.Context, dir string, f *plotFlags) error {
 	if err != nil {
 		return err
 	}
-	type entry struct {
-		Figure string `json:"figure"`
-		Title  string `json:"title"`
-	}
-	entries, sheet := []entry{}, newSheet(a.stdout)
+	entries, sheet := []offeredFigure{}, newSheet(a.stdout)
 	for _, s := range slices.DeleteFunc(a.subjects(), func(s subject) bool { return !offered[s.name] }) {
 		figures, err := untilInterrupted(ctx, func() ([]figure.Figure, error) { return s.draw(dir, "", f) })
 		if err != nil {
 			return err
 		}
 		for _, drawn := range figures {
-			entries = append(entries, entry{drawn.Name, drawn.Title})
+			entries = append(entries, offeredFigure{drawn.Name, drawn.Title})
 		}
 	}
 	if a.json {

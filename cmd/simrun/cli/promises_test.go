@@ -18,10 +18,12 @@ func TestPromises(t *testing.T) {
 	t.Parallel()
 	const top = "../../.."
 	for listing, offered := range map[string]func(*testing.T) ([]string, error){
-		"go":      func(*testing.T) ([]string, error) { return promises.GoAPI(top) },
-		"flags":   offeredFlags,
-		"keys":    offeredKeys,
-		"columns": offeredColumns,
+		"go":       func(*testing.T) ([]string, error) { return promises.GoAPI(top) },
+		"flags":    offeredFlags,
+		"keys":     offeredKeys,
+		"columns":  offeredColumns,
+		"json":     offeredJSON,
+		"statuses": offeredStatuses,
 	} {
 		t.Run(listing, func(t *testing.T) {
 			lines, err := offered(t)

@@ -32,6 +32,7 @@ func (a *app) reportCommand() *cobra.Command {
 	flags.StringSliceVar(&options.Metrics, "metric", nil, "the `columns` of a sweep to compare (default all that differ between runs)")
 	flags.StringVar(&options.Baseline, "baseline", "", "the `broker` to test the others against (default the sweep's first)")
 	flags.StringSliceVar(&options.Pareto, "pareto", nil, "the two metrics of the Pareto front, `a,b` (default the first metric against energy, cost and bytes moved)")
+	directionFlags(command, &options.Maximize, &options.Minimize)
 	command.RunE = func(_ *cobra.Command, args []string) error {
 		name := "report.html"
 		if options.Catalog = a.catalog; flags.Changed("run") {
@@ -48,10 +49,7 @@ func (a *app) reportCommand() *cobra.Command {
 		if err := writeWhole(path, *overwrite || *out == "", func(w io.Writer) error { _, err := page.WriteTo(w); return err }); err != nil {
 			return err
 		} else if a.json {
-			return a.printJSON(struct {
-				File  string `json:"file"`
-				Bytes int    `json:"bytes"`
-			}{path, size})
+			return a.printJSON(reportAnswer{path, size})
 		}
 		_, err = fmt.Fprintln(a.stdout, text.Printable(path))
 		return err

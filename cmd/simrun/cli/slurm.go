@@ -94,12 +94,7 @@ func (f *sweepFlags) shardArguments(out string) []string {
 func (a *app) printDetached(job *sweep.Job, ids []string) (err error) {
 	tally := job.Tally()
 	if a.json {
-		err = a.printJSON(struct {
-			Runs     int64    `json:"runs"`
-			Finished int64    `json:"finished"`
-			Failed   int64    `json:"failed"`
-			Jobs     []string `json:"slurm_jobs"`
-		}{job.Total(), tally.Finished, tally.Failed, ids})
+		err = a.printJSON(detachAnswer{job.Total(), tally.Finished, tally.Failed, ids})
 	} else {
 		_, err = fmt.Fprintf(a.stdout, "%s of %s finished; the same command shows progress and resubmits what is missing\n",
 			text.Count(tally.Finished, ""), text.Count(job.Total(), "run"))

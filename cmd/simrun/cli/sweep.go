@@ -166,22 +166,13 @@ func (a *app) sweep(ctx context.Context, source scenario.Source, f *sweepFlags) 
 }
 
 func (a *app) printPlan(plan *sweep.Plan, shard sweep.Shard) error {
-	type axis struct {
-		Path   string `json:"path"`
-		Column string `json:"column"`
-		Values int64  `json:"values"`
-	}
-	sizes, axes := plan.Sizes(), []axis{}
+	sizes, axes := plan.Sizes(), []plannedAxis{}
 	for i, swept := range plan.Axes() {
-		axes = append(axes, axis{swept.Path, swept.Name, sizes[i]})
+		axes = append(axes, plannedAxis{swept.Path, swept.Name, sizes[i]})
 	}
 	runs, repeats := shard.Size(plan.Runs), sizes[len(axes)]
 	if a.json {
-		return a.printJSON(struct {
-			Runs    int64  `json:"runs"`
-			Axes    []axis `json:"axes"`
-			Repeats int64  `json:"repeats"`
-		}{runs, axes, repeats})
+		return a.printJSON(dryRunAnswer{runs, axes, repeats})
 	}
 	s := newSheet(a.stdout)
 	s.row(strings.ReplaceAll(text.Count(runs, "run"), ",", "")) // bare digits, for scripts

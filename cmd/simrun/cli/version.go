@@ -17,11 +17,7 @@ func (a *app) versionCommand() *cobra.Command {
 		Args:  cobra.NoArgs,
 		RunE: func(*cobra.Command, []string) error {
 			if a.json {
-				return a.printJSON(struct {
-					Version       string `json:"version"`
-					FormatVersion int    `json:"format_version"`
-					Go            string `json:"go"`
-				}{version.String(), traces.FormatVersion, runtime.Version()})
+				return a.printJSON(versionAnswer{version.String(), traces.FormatVersion, runtime.Version()})
 			}
 			_, err := fmt.Fprintf(a.stdout, "simrun %s (result format %d, %s)\n", version.String(), traces.FormatVersion, runtime.Version())
 			return err
