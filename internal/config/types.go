@@ -24,6 +24,7 @@ type Type struct {
 
 	Least, Most float64 // of a number; infinite if its tags set no bound
 
+	limits limits
 	decode func(*Node, reflect.Value) error
 	parse  func(text string) (reflect.Value, error) // of one value
 }
@@ -87,7 +88,7 @@ func typeOf(t reflect.Type, tag reflect.StructTag, choices []string) (Type, erro
 		return value, parse(text, value)
 	}
 	limits, err := limitsOf(tag)
-	result.Least, result.Most = limits.least, limits.most
+	result.Least, result.Most, result.limits = limits.least, limits.most, limits
 	result.decode = func(n *Node, into reflect.Value) error {
 		if n.Kind != Scalar {
 			return fmt.Errorf("expected one value (%s), but found %s", result.Name, n.describe())
@@ -202,6 +203,10 @@ func limitsOf(tag reflect.StructTag) (limits, error) {
 	return limits{least, most, tag.Get("inf") == "ok"}, errors.Join(err1, err2)
 }
 
+func (l limits) allow(x float64) bool {
+	return l.least <= x && x <= l.most && (l.infinite || !math.IsInf(x, 0))
+}
+
 func (l limits) check(text string, value reflect.Value) error {
 	var x float64
 	switch {
@@ -213,16 +218,17 @@ func (l limits) check(text string, value reflect.Value) error {
 		return nil
 	}
 	switch {
+	case l.allow(x):
+		return nil
 	case x < 0 && l.least == 0:
 		return fmt.Errorf("%s is negative", text)
 	case x < l.least:
 		return fmt.Errorf("it must be at least %.10g, not %s", l.least, text)
 	case x > l.most:
 		return fmt.Errorf("it must be at most %.10g, not %s", l.most, text)
-	case math.IsInf(x, 0) && !l.infinite:
+	default:
 		return fmt.Errorf("it must be finite, not %s", text)
 	}
-	return nil
 }
 
 // Amount reads a node that is one finite quantity, such as a value of a map whose

@@ -82,26 +82,37 @@ func (r *reader) bind(schema *config.Schema) error {
 	return nil
 }
 
-// next returns the next row that is not blank, or nil at the end or on an error.
-func (r *reader) next() (*config.Node, error) {
+// next returns the cells of the next row that is not blank, or nil at the end or on an error.
+func (r *reader) next() ([]string, input.Position, error) {
 	for {
 		record, line, err := r.records.next()
 		if err != nil {
 			if syntax, ok := errors.AsType[*csv.ParseError](err); ok {
-				return nil, r.file.At(r.header.line + syntax.StartLine).Locate(syntax.Err)
+				return nil, input.Position{}, r.file.At(r.header.line + syntax.StartLine).Locate(syntax.Err)
 			}
-			return nil, nil //nolint:nilnil // the end is no error
+			return nil, input.Position{}, nil
 		}
 		blank := !slices.ContainsFunc(record, func(cell string) bool { return strings.TrimSpace(cell) != "" })
 		if line += r.header.line; !blank && !strings.HasPrefix(record[0], "#") {
 			if isTotal(record[0]) {
 				r.notes.Add(line, "a row called total is read like any other; remove it if it is a sum")
 			}
-			return r.convert(record, r.file.At(line))
+			return record, r.file.At(line), nil
 		} else if !blank && len(record) >= r.needed {
 			r.notes.Add(line, "row that starts with # left out")
 		}
 	}
+}
+
+// plainKeys returns the key of each column whose cells need no conversion, and "" for the others.
+func (r *reader) plainKeys() []string {
+	keys := make([]string, len(r.columns))
+	for i, c := range r.columns {
+		if len(c.path) == 1 && r.header.separator == ',' {
+			keys[i] = c.path[0]
+		}
+	}
+	return keys
 }
 
 func isTotal(cell string) bool {

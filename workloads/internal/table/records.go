@@ -49,14 +49,14 @@ func (r *plainRecords) next() (cells []string, line int, err error) {
 		row, r.rest, _ = strings.Cut(r.rest, "\n")
 		row, r.line = strings.TrimSuffix(row, "\r"), r.line+1
 	}
-	cells, from := r.cells[:0], 0
-	for i := range len(row) {
-		if row[i] == r.separator {
-			cells, from = append(cells, r.trimmed(row[from:i])), i+1
+	for cells = r.cells[:0]; ; {
+		end := strings.IndexByte(row, r.separator)
+		if end < 0 {
+			r.cells = append(cells, r.trimmed(row)) //nolint:gocritic // cells is r.cells
+			return r.cells, r.line, nil
 		}
+		cells, row = append(cells, r.trimmed(row[:end])), row[end+1:]
 	}
-	r.cells = append(cells, r.trimmed(row[from:])) //nolint:gocritic // cells is r.cells
-	return r.cells, r.line, nil
 }
 
 func (r *plainRecords) trimmed(cell string) string {

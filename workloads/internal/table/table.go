@@ -93,13 +93,19 @@ func eachRow[Row any](r *reader, add func(*Row) error) error {
 	if err := r.bind(schema); err != nil {
 		return err
 	}
-	rows := config.NewRows[Row](schema)
+	rows := config.NewRows[Row](schema, r.plainKeys())
 	for {
-		node, err := r.next()
-		if node == nil {
+		cells, at, err := r.next()
+		if cells == nil {
 			return err
 		}
-		if err = rows.Decode(node); err == nil {
+		if !rows.DecodeCells(cells, at) {
+			var node *config.Node
+			if node, err = r.convert(cells, at); err == nil {
+				err = rows.Decode(node)
+			}
+		}
+		if err == nil {
 			err = add(&rows.Row)
 		}
 		if err != nil {
