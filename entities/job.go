@@ -39,7 +39,7 @@ type Job struct {
 type graph struct {
 	data            []Datum
 	inputs, outputs adjacency
-	rank            []int // by task: its place in a topological order
+	rank            []int // by task: its place in a topological order; nil if that is as listed
 }
 
 // adjacency lists dependencies by task: those of task i are at first[i]:first[i+1].
@@ -64,10 +64,9 @@ func NewJob(name string, tasks []Task, data []Datum, dependencies []Dependency) 
 	if err := checkDependencies(tasks, data, dependencies); err != nil {
 		return Job{}, err
 	}
-	job.graph = &graph{
-		data:    data,
-		inputs:  groupBy(len(tasks), dependencies, func(d Dependency) int { return d.Child }),
-		outputs: groupBy(len(tasks), dependencies, func(d Dependency) int { return d.Parent }),
+	job.graph = &graph{data: data}
+	if parentsFirst := job.graph.index(len(tasks), dependencies); parentsFirst {
+		return job, nil
 	}
 	return job, job.sortTopologically()
 }
@@ -116,20 +115,33 @@ func checkDependencies(tasks []Task, data []Datum, dependencies []Dependency) er
 	return nil
 }
 
-// groupBy is a counting sort, so each task's dependencies keep their order.
-func groupBy(tasks int, dependencies []Dependency, task func(Dependency) int) adjacency {
-	a := adjacency{make([]int32, tasks+1), make([]Dependency, len(dependencies))}
+// index groups the dependencies by a counting sort, so each task's keep their order. It reports
+// whether all parents are listed before their children.
+func (g *graph) index(tasks int, dependencies []Dependency) (parentsFirst bool) {
+	firsts := make([]int32, 2*(tasks+1))
+	in, out := firsts[:tasks+1], firsts[tasks+1:]
+	parentsFirst, byChild, lastChild := true, true, 0
 	for _, d := range dependencies {
-		a.first[task(d)]++
+		in[d.Child]++
+		out[d.Parent]++
+		parentsFirst, byChild, lastChild = parentsFirst && d.Parent < d.Child, byChild && lastChild <= d.Child, d.Child
 	}
 	for i := range tasks {
-		a.first[i+1] += a.first[i]
+		in[i+1] += in[i]
+		out[i+1] += out[i]
+	}
+	g.inputs, g.outputs = adjacency{in, dependencies}, adjacency{out, make([]Dependency, len(dependencies))}
+	if !byChild {
+		g.inputs.dependencies = make([]Dependency, len(dependencies))
 	}
 	for _, d := range slices.Backward(dependencies) {
-		a.first[task(d)]--
-		a.dependencies[a.first[task(d)]] = d
+		out[d.Parent]--
+		g.outputs.dependencies[out[d.Parent]] = d
+		if in[d.Child]--; !byChild {
+			g.inputs.dependencies[in[d.Child]] = d
+		}
 	}
-	return a
+	return parentsFirst
 }
 
 func (j Job) sortTopologically() error {
@@ -223,7 +235,7 @@ func (a *adjacency) of(task int) []Dependency {
 // Rank returns a task's place in an order that has parents before children, and
 // is otherwise as listed.
 func (j Job) Rank(task int) int {
-	if j.graph == nil {
+	if j.graph == nil || j.graph.rank == nil {
 		return task
 	}
 	return j.graph.rank[task]

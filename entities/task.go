@@ -3,7 +3,6 @@ package entities
 import (
 	"errors"
 	"fmt"
-	"slices"
 )
 
 // A Task is work for some cores. It takes Cores on each of Nodes hosts of one
@@ -65,7 +64,6 @@ func (t *Task) TermsOrNone() *Terms {
 }
 
 func (t *Task) check() error {
-	terms := t.TermsOrNone()
 	switch {
 	case t.Name == "":
 		return errors.New("it needs a name")
@@ -73,12 +71,21 @@ func (t *Task) check() error {
 		return fmt.Errorf("cores must be from 1 to %d, not %d", MaxCores, t.Cores)
 	case t.Nodes < 1 || t.Nodes > MaxHosts:
 		return fmt.Errorf("nodes must be from 1 to %d, not %d", MaxHosts, t.Nodes)
-	case terms.Spread && t.Nodes > 1:
-		return errors.New("spread takes its cores from any number of hosts, so it cannot have nodes too")
 	case !isAmount(t.Work):
 		return notAmount("work", t.Work)
 	case !isAmount(t.Submit):
 		return notAmount("submit", t.Submit)
+	case t.Terms != nil:
+		return t.checkTerms()
+	}
+	return nil
+}
+
+func (t *Task) checkTerms() error {
+	terms := t.Terms
+	switch {
+	case terms.Spread && t.Nodes > 1:
+		return errors.New("spread takes its cores from any number of hosts, so it cannot have nodes too")
 	case !isAmount(terms.Memory):
 		return notAmount("memory", terms.Memory)
 	case !isAmount(terms.Walltime):
@@ -96,8 +103,10 @@ func (t *Task) check() error {
 	case len(terms.Times.Hosts) != len(terms.Times.Seconds):
 		return errors.New("times needs one figure for each of its hosts")
 	}
-	if i := slices.IndexFunc(terms.Times.Seconds, func(s float64) bool { return !isAmount(s) }); i >= 0 {
-		return notAmount("the time on "+terms.Times.Hosts[i], terms.Times.Seconds[i])
+	for i, seconds := range terms.Times.Seconds {
+		if !isAmount(seconds) {
+			return notAmount("the time on "+terms.Times.Hosts[i], seconds)
+		}
 	}
 	if terms.Divisible != nil {
 		if err := t.checkDivisible(); err != nil {
