@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"math"
 	"os"
 	"runtime"
 	"runtime/debug"
@@ -17,17 +18,27 @@ func tuneHeap() {
 	}
 }
 
-// paceCollector has each collection wait until the heap has grown by 70%, and by 130 MB more.
-// From Go's 4 MB, a short run spends a third of its CPU time marking a heap that only grows,
+// paceCollector sets the heap's size at the next collection, each time one has ended. From
+// Go's 4 MB, a short run spends a third of its CPU time marking a heap that only grows,
 // and a sweep's workers keep stopping each other.
 func paceCollector() {
-	const growth, slack, leastHeap = 70, 130 << 20, 4 << 20
-	live := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}
-	for set := 0; ; time.Sleep(50 * time.Millisecond) {
-		metrics.Read(live)
-		if percent := growth + int(100*slack/max(leastHeap, live[0].Value.Uint64())); percent != set { //nolint:gosec // it is small
-			debug.SetGCPercent(percent)
-			set = percent
+	const leastHeap = 4 << 20
+	sample := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}
+	for live, goal := 0.0, math.Inf(1); ; time.Sleep(50 * time.Millisecond) {
+		metrics.Read(sample)
+		if now := max(leastHeap, float64(sample[0].Value.Uint64())); now != live {
+			live, goal = now, nextGoal(now, goal)
+			debug.SetGCPercent(int(100 * (goal/live - 1)))
 		}
 	}
+}
+
+// nextGoal lets the heap grow by 70% and 130 MB. If the last collection freed little, the run is
+// still taking in its tasks, and the next may wait longer.
+func nextGoal(live, lastGoal float64) float64 {
+	goal := 1.7*live + 130<<20
+	if live > 0.8*lastGoal {
+		goal += min(1.5*live, 400<<20)
+	}
+	return goal
 }
