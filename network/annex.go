@@ -20,7 +20,7 @@ const firstAnnexLink = 1 << 50
 // annexes. [Topology.Uniform] goes on to speak of the first alone.
 func (t *Topology) WithAnnexes(endpoints int, annexes []Annex) *Topology {
 	changed := *t
-	changed.router = annexRouter{t.router, endpoints, annexes}
+	changed.router, changed.annexed = annexRouter{t.router, endpoints, annexes}, true
 	changed.link = func(id int) Link {
 		if id < firstAnnexLink {
 			return t.link(id)

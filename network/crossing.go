@@ -1,6 +1,9 @@
 package network
 
-import "github.com/gridloom/gridloom/internal/pq"
+import (
+	"github.com/gridloom/gridloom/internal/pq"
+	"github.com/gridloom/gridloom/internal/stock"
+)
 
 // A crossing is the flows of one group on one channel.
 //
@@ -65,7 +68,7 @@ func (x *crossing) unwatch() {
 }
 
 // crossingStore makes crossings when a first leg needs one, and reuses them.
-type crossingStore struct{ stock[crossing] }
+type crossingStore struct{ stock.Stock[crossing] }
 
 // attach enters a leg in its group's crossing. That tightens the channel: an
 // allowance holds only for the flows that it was counted for.
@@ -76,7 +79,7 @@ func (s *crossingStore) attach(l *leg, group *channel) {
 		x.discount()
 		x.first.previous = l
 	} else {
-		x = s.take()
+		x = s.Take()
 		x.group, x.over = group, l.over
 		x.inCrossings, l.over.crossings = int32(len(l.over.crossings)), append(l.over.crossings, x)
 		x.watch()
@@ -143,5 +146,5 @@ func (s *crossingStore) drop(x *crossing) {
 	if c.crossings = c.crossings[:len(c.crossings)-1]; len(c.crossings) == 0 {
 		c.load, c.fastest, c.idle = sum{}, 0, 0
 	}
-	s.giveBack(x)
+	s.GiveBack(x)
 }

@@ -4,6 +4,7 @@ import (
 	"errors"
 
 	"github.com/gridloom/gridloom/internal/pq"
+	"github.com/gridloom/gridloom/internal/stock"
 	"github.com/gridloom/gridloom/sim"
 )
 
@@ -40,10 +41,11 @@ type Network struct {
 	arbiter  arbiter
 	channels channelTable
 	starting []*flow // past their latency since the rates were last set
-	flows    stock[flow]
-	legs     stock[leg]
-	hops     stock[Hop]
+	flows    stock.Stock[flow]
+	legs     stock.Stock[leg]
+	hops     stock.Stock[Hop]
 	started  int
+	remote   Path // between any two endpoints, if the topology is uniform and one has been used
 
 	// Scratch.
 	route   []Hop
@@ -52,6 +54,7 @@ type Network struct {
 
 // A flow is a transfer under way.
 type flow struct {
+	network  *Network
 	receiver Receiver
 	route    []Hop
 	bytes    float64
@@ -87,16 +90,16 @@ func (n *Network) Send(src, dst int, bytes float64, receiver Receiver) error {
 	f := n.newFlow()
 	n.started, n.route = n.started+1, route
 	f.receiver, f.bytes, f.serial = receiver, bytes, n.started
-	f.route = n.hops.resized(f.route, len(route))
+	f.route = n.hops.Resized(f.route, len(route))
 	copy(f.route, route)
 	f.legs, f.locks = f.legs[:0], f.locks[:0]
-	path := n.topology.Path(route)
+	path := n.pathOf(route, src, dst)
 	f.alone = bytes / path.Bandwidth
 	if n.model == Exclusive {
 		n.arbiter.prepare(f, n.topology, src, dst)
 	} else if n.model == Fair && f.alone > 0 {
 		n.crossed = n.channels.appendCrossed(n.crossed[:0], route, n.topology, n.kernel)
-		f.legs = n.legs.resized(f.legs, len(n.crossed))
+		f.legs = n.legs.Resized(f.legs, len(n.crossed))
 		for i, c := range n.crossed {
 			f.legs[i] = leg{flow: f, over: c}
 		}
@@ -118,23 +121,35 @@ func (n *Network) Send(src, dst int, bytes float64, receiver Receiver) error {
 	return nil
 }
 
-func (n *Network) newFlow() *flow {
-	f := n.flows.take()
-	if f.serial > 0 { // it has been used before
-		return f
+func (n *Network) pathOf(route []Hop, src, dst int) Path {
+	if src == dst || !n.topology.uniform || n.topology.annexed {
+		return n.topology.Path(route)
+	} else if n.remote.Bandwidth == 0 {
+		n.remote = n.topology.Path(route)
 	}
-	f.timer = *n.kernel.NewTimer(func() {
-		if !f.moving {
-			n.start(f)
-			return
-		}
-		if len(f.locks) > 0 {
-			n.arbiter.release(f)
-			n.rates.Request()
-		}
-		n.deliver(f)
-	})
+	return n.remote
+}
+
+func (n *Network) newFlow() *flow {
+	f := n.flows.Take()
+	if f.network == nil { // it has not been used before
+		f.network, f.timer = n, *n.kernel.NewTimerFor(f)
+	}
 	return f
+}
+
+// Fire implements [sim.Handler].
+func (f *flow) Fire() {
+	n := f.network
+	if !f.moving {
+		n.start(f)
+		return
+	}
+	if len(f.locks) > 0 {
+		n.arbiter.release(f)
+		n.rates.Request()
+	}
+	n.deliver(f)
 }
 
 func (n *Network) start(f *flow) {
@@ -164,5 +179,5 @@ func (n *Network) finish(f *flow) {
 func (n *Network) deliver(f *flow) {
 	f.receiver.Delivered(f.route)
 	f.receiver = nil
-	n.flows.giveBack(f)
+	n.flows.GiveBack(f)
 }

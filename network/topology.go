@@ -50,6 +50,7 @@ type Topology struct {
 	ample     func(id int) bool   // if not nil, tells the links that others keep from overfilling
 	router    Router
 	uniform   bool
+	annexed   bool
 	overheads []Overhead // of the first endpoints
 	loopback  float64    // 0 leaves the way from an endpoint to itself to the router
 }
@@ -136,8 +137,9 @@ func (t *Topology) Path(route []Hop) Path {
 	path := Path{Bandwidth: math.Inf(1)}
 	for _, hop := range route {
 		link := t.unnamed(hop.Link)
-		path.Latency += link.Latency
-		path.Bandwidth = min(path.Bandwidth, link.Bandwidth)
+		if path.Latency += link.Latency; link.Bandwidth < path.Bandwidth {
+			path.Bandwidth = link.Bandwidth
+		}
 	}
 	return path
 }

@@ -1,13 +1,16 @@
 package sim
 
-import "math/bits"
+import (
+	"math"
+	"math/bits"
+)
 
 // An annex stores events later than a horizon, unsorted, in buckets by the
 // highest bit in which their time differs from it, as a radix heap does (Ahuja,
 // Mehlhorn, Orlin and Tarjan, 1990). Every event in a bucket precedes all events
 // in higher ones. Memory is read and written in order, which a heap cannot do.
 type annex struct {
-	horizon uint64
+	horizon int64
 	count   int
 	buckets [64]*block
 	spare   *block
@@ -23,7 +26,7 @@ type block struct {
 const blockEvents = 255
 
 func (a *annex) push(e event) {
-	bucket := &a.buckets[bits.Len64(e.timeBits^a.horizon)-1]
+	bucket := &a.buckets[bits.Len64(uint64(e.timeBits^a.horizon))-1]
 	if *bucket == nil || (*bucket).used == blockEvents {
 		fresh := a.spare
 		if fresh == nil {
@@ -47,13 +50,13 @@ func (a *annex) takeEarliest() *block {
 	}
 	bucket := a.buckets[i]
 	a.buckets[i] = nil
-	earliest, latest := ^uint64(0), uint64(0)
+	soonest, latest := int64(math.MaxInt64), int64(0)
 	for b := bucket; b != nil; b = b.next {
 		for _, e := range b.events[:b.used] {
-			earliest, latest = min(earliest, e.timeBits), max(latest, e.timeBits)
+			soonest, latest = min(soonest, e.timeBits), max(latest, e.timeBits)
 		}
 	}
-	if a.horizon = earliest; bucket.next == nil {
+	if a.horizon = soonest; bucket.next == nil {
 		a.horizon = latest
 	}
 	return bucket

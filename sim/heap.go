@@ -9,19 +9,21 @@ import (
 // An event is one setting of a timer. Events are totally ordered by time, then
 // serial. Times are never negative, so their bits order as they do.
 type event struct {
-	timeBits uint64
+	timeBits int64
 	serial   uint64
 	timer    *Timer
 }
 
-func (e *event) time() float64 { return math.Float64frombits(e.timeBits) }
+func bitsOf(time float64) int64 { return int64(math.Float64bits(math.Abs(time))) }
+
+func (e *event) time() float64 { return math.Float64frombits(uint64(e.timeBits)) }
 func (e *event) live() bool    { return e.timer.serial == e.serial }
 
 // before returns 1 if e comes before other, else 0. It is a 128-bit
 // subtraction, as a branch here would be mispredicted half the time.
 func (e *event) before(other *event) int {
 	_, borrow := bits.Sub64(e.serial, other.serial, 0)
-	_, borrow = bits.Sub64(e.timeBits, other.timeBits, borrow)
+	_, borrow = bits.Sub64(uint64(e.timeBits), uint64(other.timeBits), borrow)
 	return int(borrow)
 }
 
@@ -82,30 +84,32 @@ func (h *eventHeap) push(e event) {
 // sink puts e at or below position i.
 func (h *eventHeap) sink(i int, e event) {
 	events := h.events
-	for {
-		least := 4*i + 1
-		if least >= len(events) {
-			break
+	for first := 4*i + 1; first < len(events); first = 4*i + 1 {
+		least, alone := 0, false
+		if first+4 <= len(events) {
+			least, alone = earliest((*[4]event)(events[first:]))
 		}
-		if least+4 <= len(events) {
-			four := (*[4]event)(events[least:])
-			left := four[1].before(&four[0])
-			right := 2 + four[3].before(&four[2])
-			least += left + (right-left)*four[right&3].before(&four[left&3])
-		} else {
-			for child := least + 1; child < len(events); child++ {
-				if events[child].before(&events[least]) == 1 {
-					least = child
-				}
+		if least += first; !alone {
+			least = first
+			for child := first + 1; child < min(first+4, len(events)); child++ {
+				least += (child - least) * events[child].before(&events[least])
 			}
 		}
-		if events[least].before(&e) == 0 {
+		next := &events[least]
+		if next.before(&e) == 0 {
 			break
 		}
-		events[i] = events[least]
-		i = least
+		events[i], i = *next, least
 	}
 	events[i] = e
+}
+
+// earliest returns one of the events with the least time, and reports false if another may have
+// that too. It works by masks, as a branch would be mispredicted half the time.
+func earliest(four *[4]event) (which int, alone bool) {
+	left, right := four[1].timeBits-four[0].timeBits, four[3].timeBits-four[2].timeBits
+	final := four[2].timeBits + right&(right>>63) - four[0].timeBits - left&(left>>63)
+	return int(-(left >> 63) + (2+left>>63-right>>63)&(final>>63)), left != 0 && right != 0 && final != 0
 }
 
 // keep removes the events that wanted rejects, in O(n).

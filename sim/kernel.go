@@ -1,7 +1,6 @@
 package sim
 
 import (
-	"math"
 	"math/bits"
 )
 
@@ -54,7 +53,10 @@ func (k *Kernel) RunUntil(end float64) {
 func (k *Kernel) Step() bool { return k.step(k.foreground > 0) }
 
 func (k *Kernel) step(mayAdvance bool) bool {
-	next := k.queue.first()
+	var next *event
+	if k.requested == 0 || k.queue.mayHave(k.now) {
+		next = k.queue.first()
+	}
 	if next == nil || next.time() > k.now {
 		if k.requested != 0 {
 			first := bits.TrailingZeros64(k.requested)
@@ -74,7 +76,7 @@ func (k *Kernel) step(mayAdvance bool) bool {
 		k.spare = append(k.spare, timer)
 	}
 	k.fired++
-	timer.fire()
+	timer.handler.Fire()
 	return true
 }
 
@@ -84,7 +86,7 @@ func (k *Kernel) schedule(t *Timer, at float64) {
 	if !t.background {
 		k.foreground++
 	}
-	k.queue.push(event{timeBits: math.Float64bits(math.Abs(at)), serial: t.serial, timer: t})
+	k.queue.push(event{timeBits: bitsOf(at), serial: t.serial, timer: t})
 }
 
 // A Hook is work put off until an instant's timers have fired, so that it is

@@ -24,7 +24,7 @@ func TestKernelMatchesPlainList(t *testing.T) {
 		var plain []setting
 		timers := make([]*sim.Timer, rapid.IntRange(1, 60).Draw(t, "timers"))
 		random := sim.NewKey(rapid.Int64().Draw(t, "seed")).Rand()
-		budget := 2000
+		budget, distinctTimes := 2000, rapid.SampledFrom([]int{6, 200}).Draw(t, "times")
 		shuffle := func(changes int) {
 			for ; changes > 0 && budget > 0; changes, budget = changes-1, budget-1 {
 				i := random.IntN(len(timers))
@@ -33,13 +33,27 @@ func TestKernelMatchesPlainList(t *testing.T) {
 					timers[i].Stop()
 					continue
 				}
-				at := k.Now() + float64(random.IntN(6))
+				at := k.Now() + float64(random.IntN(distinctTimes))
 				timers[i].At(at)
 				plain = append(plain, setting{i, at})
 			}
 		}
+		requested := false
+		hook := k.NewHook(func() {
+			if requested = false; slices.ContainsFunc(plain, func(s setting) bool { return s.at == k.Now() }) {
+				t.Fatalf("the hook ran before all timers of time %v", k.Now())
+			}
+			shuffle(random.IntN(2))
+		})
+		before := 0.0
 		for i := range timers {
 			timers[i] = k.NewTimer(func() {
+				if requested && k.Now() != before {
+					t.Fatalf("the clock left %v before the hook ran", before)
+				} else if before = k.Now(); random.IntN(2) == 0 {
+					requested = true
+					hook.Request()
+				}
 				want := slices.MinFunc(plain, func(a, b setting) int { return cmp.Compare(a.at, b.at) })
 				if got := (setting{i, k.Now()}); got != want {
 					t.Fatalf("fired %v, want %v", got, want)

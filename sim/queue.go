@@ -2,8 +2,6 @@ package sim
 
 import (
 	"slices"
-
-	"github.com/gridloom/gridloom/internal/prefetch"
 )
 
 // eventQueue is the heap, and an annex for when the heap outgrows the
@@ -22,6 +20,16 @@ type eventQueue struct {
 const cachedEvents = 2048
 
 func (q *eventQueue) dropFirst() { q.near.dropFirst() }
+
+// mayHave reports false only if no event is at the present time. It leaves a vacant root
+// for the event that a hook is likely to push.
+func (q *eventQueue) mayHave(now float64) bool {
+	events := q.near.events
+	if !q.near.vacant || len(events) < 5 {
+		return true
+	}
+	return min(events[1].timeBits, events[2].timeBits, events[3].timeBits, events[4].timeBits) <= bitsOf(now)
+}
 
 // first returns the earliest live event, valid until the next call, or nil.
 func (q *eventQueue) first() *event {
@@ -81,9 +89,6 @@ func (q *eventQueue) refile(bucket *block, dropStale bool) {
 		if dropStale {
 			events = slices.DeleteFunc(events, func(e event) bool { return !e.live() })
 			q.stale -= bucket.used - len(events)
-			for i := 0; i < len(events) && events[i].timeBits <= q.far.horizon; i++ {
-				prefetch.Func(&events[i].timer.fire)
-			}
 		}
 		for _, e := range events {
 			if e.timeBits > q.far.horizon {

@@ -9,7 +9,7 @@ import (
 // again, and doing so allocates nothing.
 type Timer struct {
 	kernel     *Kernel
-	fire       func()
+	handler    Handler
 	serial     uint64 // of its live event; 0 when it is not set
 	background bool
 	borrowed   bool // lent by the kernel for one event
@@ -23,19 +23,32 @@ func (k *Kernel) After(delay float64, fire func()) {
 	}
 	t := k.spare[len(k.spare)-1]
 	k.spare = k.spare[:len(k.spare)-1]
-	t.fire = fire
+	t.handler = handlerFunc(fire)
 	t.After(delay)
 }
 
 // NewTimer returns a timer that is not set yet.
 func (k *Kernel) NewTimer(fire func()) *Timer {
-	return &Timer{kernel: k, fire: fire}
+	return k.NewTimerFor(handlerFunc(fire))
+}
+
+// A Handler is told when its timer fires. Unlike a function, it needs no allocation beside the
+// thing that it belongs to.
+type Handler interface{ Fire() }
+
+type handlerFunc func()
+
+func (f handlerFunc) Fire() { f() }
+
+// NewTimerFor is [Kernel.NewTimer] for a handler.
+func (k *Kernel) NewTimerFor(handler Handler) *Timer {
+	return &Timer{kernel: k, handler: handler}
 }
 
 // NewBackgroundTimer returns a timer that fires like any other while the run
 // lasts, but does not keep it going.
 func (k *Kernel) NewBackgroundTimer(fire func()) *Timer {
-	return &Timer{kernel: k, fire: fire, background: true}
+	return &Timer{kernel: k, handler: handlerFunc(fire), background: true}
 }
 
 // Every calls tick once a period, from one period after now, until the returned

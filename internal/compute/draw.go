@@ -28,9 +28,9 @@ func (h *host) curve() *power.Curve {
 }
 
 func (h *host) reading() ledger.Reading {
-	r := ledger.Reading{Mode: h.mode, Busy: float64(min(h.demand, h.Cores))}
+	r := ledger.Reading{Mode: h.mode, Busy: float64(min(h.demand, h.cores))}
 	switch {
-	case h.Power == nil:
+	case !h.powered:
 	case h.mode != power.On:
 		r.Draw.Total = h.restingWatts()
 	case h.cpu == nil || len(h.cpu.domains) == 1:

@@ -5,6 +5,7 @@ import (
 
 	"github.com/gridloom/gridloom/entities"
 	"github.com/gridloom/gridloom/internal/pq"
+	"github.com/gridloom/gridloom/internal/prefetch"
 	"github.com/gridloom/gridloom/sim"
 )
 
@@ -13,7 +14,8 @@ import (
 // time-shared host is a member of that host's pool instead, and its timer only watches
 // its walltime.
 type Execution struct {
-	timer            sim.Timer // beside the next two, as the kernel fetches it ahead
+	timer            sim.Timer
+	machines         *Machines
 	owner            Owner
 	lead             int
 	shares           []entities.Share
@@ -28,37 +30,24 @@ type Execution struct {
 	phases    []entities.Phase // from the present one on, or nil
 	leftAfter float64          // the fraction not done when the present phase ends
 
-	nextSpare               *Execution
-	member                  pq.Handle
-	pooled, stale, hasTimer bool
-	killed                  bool // if nothing changes
+	member        pq.Handle
+	pooled, stale bool
+	killed        bool // if nothing changes
 }
 
 func (m *Machines) newExecution() *Execution {
-	if e := m.spare; e != nil {
-		m.spare = e.nextSpare
-		return e
+	e := m.spare.Take()
+	if e.machines == nil { // it has not been used before
+		e.machines, e.cores, e.timer = m, e.firstCore[:0], *m.kernel.NewTimerFor(e)
 	}
-	if len(m.unused) == 0 {
-		m.unused = make([]Execution, min(8+m.started/4, 1024))
-	}
-	e := &m.unused[0]
-	m.unused, e.cores = m.unused[1:], e.firstCore[:0]
 	return e
-}
-
-func (m *Machines) timer(e *Execution) *sim.Timer {
-	if !e.hasTimer {
-		e.hasTimer, e.timer = true, *m.kernel.NewTimer(func() { m.expire(e) })
-	}
-	return &e.timer
 }
 
 // eachShare calls visit with each of an execution's hosts, and the cores it holds there.
 func (m *Machines) eachShare(e *Execution, visit func(h *host, share entities.Share, cores []int)) {
 	held := e.cores
 	for _, share := range e.shares {
-		if h := &m.hosts[share.Host]; h.Sharing == entities.TimeShared {
+		if h := &m.hosts[share.Host]; h.shared != nil {
 			visit(h, share, nil)
 		} else {
 			visit(h, share, held[:share.Cores])
@@ -102,7 +91,7 @@ func (e *Execution) advance(now float64) {
 
 // retime sets an execution's timer for its present pace.
 func (m *Machines) retime(e *Execution) {
-	timer, now := m.timer(e), m.kernel.Now()
+	timer, now := &e.timer, m.kernel.Now()
 	length, ready := m.pace(e)
 	if length == e.length && ready <= max(now, e.asOf) && timer.Pending() {
 		return
@@ -138,11 +127,20 @@ func (e *Execution) beginPhase(phases []entities.Phase) {
 	}
 }
 
-func (m *Machines) expire(e *Execution) {
-	m.foresee(e)
-	switch {
+// foresee has all that its end will touch on its way to the cache.
+func (e *Execution) foresee() {
+	if m := e.machines; m.OnEnding != nil {
+		prefetch.Value(e)
+		m.OnEnding(e.owner, e.lead)
+	}
+}
+
+// Fire implements [sim.Handler].
+func (e *Execution) Fire() {
+	m := e.machines
+	switch e.foresee(); {
 	case e.member.Queued():
-		left := m.hosts[e.lead].pool.Remove(&e.member)
+		left := m.hosts[e.lead].shared.pool.Remove(&e.member)
 		e.killed = e.killed || e.exceeds(e.walltime+left, m.kernel.Now())
 	case len(e.phases) > 1 && !e.killed:
 		e.left, e.asOf = e.leftAfter, m.kernel.Now()
@@ -155,14 +153,14 @@ func (m *Machines) expire(e *Execution) {
 		m.retimeSoon(e)
 		return
 	}
-	m.finish(e)
+	e.finish()
 }
 
 // AboutToEnd reports whether work is over but for rounding. It needs [Machines.Interruptible].
 func (m *Machines) AboutToEnd(e *Execution) bool {
 	due := e.asOf + float64(e.left*e.length)
 	if e.pooled {
-		due = m.hosts[e.lead].pool.Due(&e.member)
+		due = m.hosts[e.lead].shared.pool.Due(&e.member)
 	}
 	return due <= m.kernel.Now()*(1+1e-14)
 }
@@ -171,7 +169,7 @@ func (m *Machines) AboutToEnd(e *Execution) bool {
 func (m *Machines) Abort(e *Execution) {
 	if !e.pooled {
 		e.advance(m.kernel.Now())
-	} else if left := m.hosts[e.lead].pool.Remove(&e.member); e.length > 0 {
+	} else if left := m.hosts[e.lead].shared.pool.Remove(&e.member); e.length > 0 {
 		e.left = left / e.length
 	}
 	m.end(e, Outcome{Aborted: true, Done: 1 - e.left})

@@ -4,43 +4,40 @@ import (
 	"math/bits"
 
 	"github.com/gridloom/gridloom/entities"
-	"github.com/gridloom/gridloom/internal/fluid"
 	"github.com/gridloom/gridloom/power"
 )
 
-// host is the state of one host's cores and memory.
+// host is the state of one host's cores and memory. It is two lines of the cache, and has all that
+// plain work needs to know of its description.
 type host struct {
 	*entities.Host
 	index, firstCore int
-	demand           int // cores asked for by what runs; above Cores only if time-shared
+	cores            int
+	demand           int // cores asked for by what runs; above cores only if time-shared
 	memory           float64
-	cpu              *processor  // nil if its speed never changes
-	vms              *hypervisor // if it carries VMs
-	tenant           *Tenant     // if it is a VM that runs
+	cpu              *processor   // nil if its speed never changes
+	vms              *hypervisor  // if it carries VMs
+	tenant           *Tenant      // if it is a VM that runs
+	shared           *timeSharing // nil if space-shared
 	mode             power.Mode
-	used             bool
+	used, powered    bool
+	tight            bool // its memory is limited
 
 	taken      coreSet   // if space-shared
 	firstTaken [1]uint64 // spares most hosts an allocation
-
-	// If time-shared.
-	paced, pacedAsOf float64 // the integral of its pace, and up to when
-	changed          bool
-	pool             *fluid.Pool[*Execution]
-	timed            []*Execution // what is not in the pool
 }
 
 // pace returns the share of its full speed that each execution gets.
 func (h *host) pace() float64 {
-	if h.demand <= h.Cores {
+	if h.demand <= h.cores {
 		return 1
 	}
-	return float64(h.Cores) / float64(h.demand)
+	return float64(h.cores) / float64(h.demand)
 }
 
 func (h *host) hasMemory(bytes float64) bool {
 	const rounding = 1 + 1e-12
-	return h.Memory == 0 || h.memory+bytes <= h.Memory*rounding
+	return !h.tight || h.memory+bytes <= h.Memory*rounding
 }
 
 // A coreSet has a bit for each core. It grows as higher cores are used.

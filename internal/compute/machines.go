@@ -7,10 +7,9 @@ import (
 	"slices"
 
 	"github.com/gridloom/gridloom/entities"
-	"github.com/gridloom/gridloom/internal/fluid"
 	"github.com/gridloom/gridloom/internal/ledger"
-	"github.com/gridloom/gridloom/internal/pq"
 	"github.com/gridloom/gridloom/internal/prefetch"
+	"github.com/gridloom/gridloom/internal/stock"
 	"github.com/gridloom/gridloom/power"
 	"github.com/gridloom/gridloom/sim"
 )
@@ -28,8 +27,7 @@ type Machines struct {
 	platform *entities.Platform
 	ledger   *ledger.Ledger
 	hosts    []host
-	spare    *Execution
-	unused   []Execution
+	spare    stock.Stock[Execution]
 	started  int
 
 	// What has changed in this instant, for the hooks.
@@ -72,6 +70,9 @@ func New(kernel *sim.Kernel, platform *entities.Platform, accounts *ledger.Ledge
 	for i := range m.hosts {
 		h := &m.hosts[i]
 		h.Host, h.index, h.firstCore, h.taken = &platform.Hosts()[i], i, platform.FirstCore(i), h.firstTaken[:]
+		if h.cores, h.powered, h.tight = h.Cores, h.Power != nil, h.Memory > 0; h.Sharing == entities.TimeShared {
+			h.shared = m.newTimeSharing()
+		}
 		if h.mode = h.FirstMode(); h.CarriesVMs {
 			h.vms = new(hypervisor)
 		}
@@ -89,17 +90,17 @@ func (m *Machines) HasRoom(share entities.Share, cores []int, memory float64) bo
 	h := &m.hosts[share.Host]
 	if h.mode != power.On {
 		return false
-	} else if h.Sharing == entities.TimeShared {
+	} else if h.shared != nil {
 		return h.hasMemory(memory)
 	}
-	return h.demand+share.Cores <= h.Cores && h.hasMemory(memory) &&
+	return h.demand+share.Cores <= h.cores && h.hasMemory(memory) &&
 		!slices.ContainsFunc(cores, func(core int) bool { return h.taken.has(core - h.firstCore) })
 }
 
 // Full reports whether a host has no room for any share.
 func (m *Machines) Full(host int) bool {
 	h := &m.hosts[host]
-	return h.Sharing != entities.TimeShared && h.demand >= h.Cores
+	return h.shared == nil && h.demand >= h.cores
 }
 
 // Start begins work for which every host has room. The execution is valid until it has ended.
@@ -111,15 +112,15 @@ func (m *Machines) Start(request Request, owner Owner) *Execution {
 	e.beginPhase(request.Phases)
 	e.lead = e.shares[0].Host
 	lead := &m.hosts[e.lead]
-	e.cores, e.pooled = e.cores[:0], lead.Sharing == entities.TimeShared && len(e.shares) == 1 && e.phases == nil && lead.Scaling.Latency == 0
+	e.cores, e.pooled = e.cores[:0], lead.shared != nil && len(e.shares) == 1 && e.phases == nil && lead.Scaling.Latency == 0
 
 	timeShared, named := false, request.Cores
 	for _, share := range e.shares {
 		h, held := m.load(share.Host, share.Cores, e.memory), len(e.cores)
-		if h.Sharing != entities.TimeShared {
+		if h.shared == nil {
 			e.cores = m.takeCores(e.cores, share, named)
 		} else if timeShared = true; !e.pooled {
-			h.timed = append(h.timed, e)
+			h.shared.timed = append(h.shared.timed, e)
 		}
 		if h.cpu != nil {
 			m.join(e, h, e.cores[held:], +1)
@@ -155,53 +156,18 @@ func (m *Machines) load(index, cores int, memory float64) *host {
 	h := &m.hosts[index]
 	m.ledger.Reach(m.kernel.Now())
 	m.meter(h)
-	if now := m.kernel.Now(); h.Sharing == entities.TimeShared {
-		h.paced, h.pacedAsOf = m.CoreClock(index), now
+	if h.used = true; h.shared != nil {
+		h.shared.paced, h.shared.pacedAsOf = m.CoreClock(index), m.kernel.Now()
+		m.reshare(h)
 	}
-	if h.used = true; h.tenant != nil {
+	if h.tenant != nil {
 		m.rebalance(h.tenant.on)
 	}
 	h.demand += cores
 	if h.memory += memory; h.demand == 0 {
 		h.memory = 0 // not some residue of rounding
 	}
-	if h.Sharing == entities.TimeShared {
-		m.reshare(h)
-	}
 	return h
-}
-
-// CoreClock is a clock that runs at the share of a core that work on the host gets for each that it asks for.
-func (m *Machines) CoreClock(host int) float64 {
-	h := &m.hosts[host]
-	return h.paced + float64(h.pace()*(m.kernel.Now()-h.pacedAsOf))
-}
-
-func (m *Machines) reshare(h *host) {
-	if !h.changed {
-		h.changed, m.changedHosts = true, append(m.changedHosts, h)
-		m.rates.Request()
-	}
-}
-
-func (m *Machines) joinPool(e *Execution, h *host) {
-	if h.pool == nil {
-		h.pool = new(fluid.Pool[*Execution])
-		h.pool.Init(m.kernel, func(e *Execution) {
-			m.foresee(e)
-			m.finish(e)
-		})
-	}
-	e.length = e.owner.Seconds(h.index)
-	var member *pq.Handle // keeping it up to date is a cache miss at each step through the pool's heap
-	if m.Interruptible || e.walltime > 0 {
-		member = &e.member
-	}
-	h.pool.Add(e, member, e.length, m.started)
-	if e.walltime > 0 {
-		e.killed = e.exceeds(e.length, e.start)
-		m.timer(e).After(e.walltime)
-	}
 }
 
 // setStates comes last, so work that takes no time is over by then.
@@ -220,17 +186,7 @@ func (m *Machines) setRates() {
 	}
 	m.changedCarriers = m.changedCarriers[:0]
 	for _, h := range m.changedHosts {
-		if h.changed = false; h.pool != nil {
-			rate := h.pace()
-			if h.cpu != nil {
-				rate /= h.cpu.domains[0].stretch()
-			}
-			h.pool.SetRate(rate)
-			h.pool.Rearm()
-		}
-		for _, e := range h.timed {
-			m.retimeSoon(e)
-		}
+		m.setPace(h)
 	}
 	for _, e := range m.stale {
 		// It may have ended since, and even serve other work.
@@ -244,18 +200,10 @@ func (m *Machines) setRates() {
 // Prefetch has a host's state on its way to the cache.
 func (m *Machines) Prefetch(host int) {
 	prefetch.Value(&m.hosts[host])
-	prefetch.Start(&m.platform.Hosts()[host])
 	m.ledger.Prefetch(host)
 }
 
-func (m *Machines) foresee(e *Execution) {
-	if m.OnEnding != nil {
-		prefetch.Value(e)
-		m.OnEnding(e.owner, e.lead)
-	}
-}
-
-func (m *Machines) finish(e *Execution) { m.end(e, Outcome{Killed: e.killed}) }
+func (e *Execution) finish() { e.machines.end(e, Outcome{Killed: e.killed}) }
 
 func (m *Machines) end(e *Execution, outcome Outcome) {
 	e.timer.Stop()
@@ -264,8 +212,8 @@ func (m *Machines) end(e *Execution, outcome Outcome) {
 		for _, core := range cores {
 			h.taken.remove(core - h.firstCore)
 		}
-		if h.Sharing == entities.TimeShared && !e.pooled {
-			h.timed = slices.DeleteFunc(h.timed, func(other *Execution) bool { return other == e })
+		if h.shared != nil && !e.pooled {
+			h.shared.timed = slices.DeleteFunc(h.shared.timed, func(other *Execution) bool { return other == e })
 		}
 		if h.cpu != nil {
 			m.join(e, h, cores, -1)
@@ -274,5 +222,5 @@ func (m *Machines) end(e *Execution, outcome Outcome) {
 	outcome.Start, outcome.Cores = e.start, e.cores
 	e.owner.Ended(outcome)
 	e.owner, e.shares, e.phases = nil, nil, nil
-	e.nextSpare, m.spare = m.spare, e
+	m.spare.GiveBack(e)
 }

@@ -3,7 +3,6 @@ package compute
 import (
 	"cmp"
 
-	"github.com/gridloom/gridloom/entities"
 	"github.com/gridloom/gridloom/internal/tick"
 	"github.com/gridloom/gridloom/power"
 	"github.com/gridloom/gridloom/sim"
@@ -32,7 +31,7 @@ func (m *Machines) watch(d *domain) {
 	if d.sampler == nil {
 		d.sampler = &sampler{timer: m.kernel.NewBackgroundTimer(func() { m.sample(d) })}
 	}
-	s, busy := d.sampler, len(d.running) > 0 || d.host.Sharing == entities.TimeShared && d.host.demand > 0
+	s, busy := d.sampler, len(d.running) > 0 || d.host.shared != nil && d.host.demand > 0
 	if busy == s.busy {
 		return
 	}

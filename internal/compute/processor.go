@@ -104,7 +104,7 @@ func (m *Machines) join(e *Execution, h *host, cores []int, sign int) {
 	}
 	m.domainsOf(h, cores, func(d *domain) {
 		switch {
-		case h.Sharing == entities.TimeShared:
+		case h.shared != nil:
 		case sign > 0:
 			d.running = append(d.running, e)
 		default:
@@ -145,8 +145,8 @@ func (m *Machines) SetPState(host, state int) {
 }
 
 func (d *domain) executions() []*Execution {
-	if d.host.Sharing == entities.TimeShared {
-		return d.host.timed
+	if d.host.shared != nil {
+		return d.host.shared.timed
 	}
 	return d.running
 }
@@ -158,7 +158,7 @@ func (d *domain) wanted() int {
 		return h.cpu.resting
 	}
 	state := h.NumPStates() - 1
-	if h.pool != nil && h.pool.Len() > 0 {
+	if h.shared != nil && h.shared.pool.Len() > 0 {
 		state = h.cpu.resting
 	}
 	for _, e := range d.executions() {
@@ -200,7 +200,7 @@ func (m *Machines) repace(d *domain) {
 	if d.host.vms != nil {
 		m.rebalance(d.host)
 	}
-	if d.host.Sharing == entities.TimeShared {
+	if d.host.shared != nil {
 		m.reshare(d.host)
 	}
 	for _, e := range d.running {

@@ -31,7 +31,7 @@ type Pool[T any] struct {
 // each member that has been served in full; done must not add to the pool.
 func (p *Pool[T]) Init(kernel *sim.Kernel, done func(T)) {
 	p.kernel, p.done = kernel, done
-	p.timer = *kernel.NewTimer(p.fire)
+	p.timer = *kernel.NewTimerFor(p)
 	p.due = math.Inf(1)
 }
 
@@ -40,6 +40,9 @@ func (p *Pool[T]) Use(storage []pq.Item[T]) { p.members.Use(storage) }
 
 // Len returns the number of members.
 func (p *Pool[T]) Len() int { return p.members.Len() }
+
+// First returns the member that will be done first, of a pool that is not empty.
+func (p *Pool[T]) First() T { return p.members.First().Value }
 
 // Rate returns how fast each member is served.
 func (p *Pool[T]) Rate() float64 { return p.rate }
@@ -101,7 +104,8 @@ func (p *Pool[T]) advance() {
 	p.asOf = now
 }
 
-func (p *Pool[T]) fire() {
+// Fire implements [sim.Handler].
+func (p *Pool[T]) Fire() {
 	p.advance()
 	for p.members.Len() > 0 && p.timeOf(p.members.First().Key) <= p.asOf {
 		p.done(p.members.Pop().Value)

@@ -11,9 +11,6 @@ func Value[T any](p *T) { lines(uintptr(unsafe.Pointer(p)), unsafe.Sizeof(*p)) }
 // Start fetches the first 64 bytes of what the pointer points to.
 func Start[T any](p *T) { lines(uintptr(unsafe.Pointer(p)), 64) } //nolint:gosec // as above
 
-// Func fetches the variables that a function has captured.
-func Func(f *func()) { lines(*(*uintptr)(unsafe.Pointer(f)), 1) } //nolint:gosec // a func is the address of its closure
-
 // Ending fetches a Whole whose last field is likely to be the one pointed to.
 func Ending[Whole, Last any](last *Last) {
 	var whole *Whole

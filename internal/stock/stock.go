@@ -1,0 +1,48 @@
+// Package stock allocates values in blocks that grow with their number, and reuses them.
+package stock
+
+// A Stock is values of one type. The zero value has none yet.
+type Stock[T any] struct {
+	block []T
+	spare []*T
+	made  int
+}
+
+// Take returns a value as it was given back, or else a zero one.
+func (s *Stock[T]) Take() *T {
+	if last := len(s.spare) - 1; last >= 0 {
+		value := s.spare[last]
+		s.spare = s.spare[:last]
+		return value
+	}
+	return &s.fresh(1)[0]
+}
+
+// fresh returns n adjacent zero values.
+func (s *Stock[T]) fresh(n int) []T {
+	if len(s.block) < n {
+		s.block = make([]T, max(n, min(max(8, s.made/2), 1024)))
+	}
+	values := s.block[:n:n]
+	s.block, s.made = s.block[n:], s.made+n
+	return values
+}
+
+// Resized returns n values: the old ones if there is room.
+func (s *Stock[T]) Resized(old []T, n int) []T {
+	if n <= cap(old) {
+		return old[:n]
+	}
+	return s.fresh(max(n, 2*cap(old)))[:n]
+}
+
+// GiveBack lets Take return a value again.
+func (s *Stock[T]) GiveBack(value *T) {
+	if s.spare == nil {
+		s.spare = make([]*T, 0, 32)
+	}
+	s.spare = append(s.spare, value)
+}
+
+// Made returns how many values it has allocated.
+func (s *Stock[T]) Made() int { return s.made }
