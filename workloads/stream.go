@@ -4,7 +4,6 @@ import (
 	"errors"
 	"math/rand/v2"
 	"slices"
-	"strconv"
 
 	"github.com/gridloom/gridloom/entities"
 	"github.com/gridloom/gridloom/internal/input"
@@ -30,6 +29,7 @@ type arrival struct {
 	name   string
 	key    sim.Key
 	submit float64
+	blocks *blocks
 }
 
 // of returns the stream of what draw makes, which must all have the same traits and
@@ -41,7 +41,7 @@ func (s Stream) of(name string, key sim.Key, draw func(arrival) (entities.Job, e
 	} else if err := pace.check(); err != nil {
 		return nil, err
 	}
-	first, err := draw(arrival{name: name, key: key})
+	first, err := draw(arrival{name: name, key: key, blocks: newBlocks()})
 	if err != nil {
 		return nil, err
 	}
@@ -54,10 +54,10 @@ func (s Stream) of(name string, key sim.Key, draw func(arrival) (entities.Job, e
 		if !yield(first, nil) || jobs == 1 {
 			return
 		}
-		gaps, submit, prefix := key.Named("arrivals").Rand(), 0.0, name+"."
+		gaps, submit, prefix, blocks := key.Named("arrivals").Rand(), 0.0, name+".", newBlocks()
 		for i := 1; i < jobs; i++ {
 			submit = pace.next(i, submit, gaps)
-			next := arrival{i, numbered(prefix, i+1), key.Indexed(i), submit}
+			next := arrival{i, blocks.numbered(prefix, i+1), key.Indexed(i), submit, blocks}
 			job, err := draw(next)
 			if err != nil {
 				yield(entities.Job{}, input.Position{}.Errorf("job %q: %w", next.name, err))
@@ -77,16 +77,13 @@ func (p Pace) ofTasks(name string, tasks int, key sim.Key, draw func(index int, 
 		return nil, errors.New("tasks must be at least 1")
 	}
 	return Stream{tasks, p.Interval, p.Arrivals, p.Burst}.of(name, key, func(job arrival) (entities.Job, error) {
-		task := draw(job.index, job.key.Named("task").Rand())
-		task.Name, task.Submit, task.Position, task.Cores, task.Nodes = numbered("t", job.index+1), job.submit, job.index, 1, 1
-		return entities.NewJob(job.name, []entities.Task{task}, nil, nil)
+		job.key.Named("task").Seed(&job.blocks.source)
+		one := job.blocks.task()
+		one[0] = draw(job.index, job.blocks.random)
+		task := &one[0]
+		task.Name, task.Submit, task.Position, task.Cores, task.Nodes = job.blocks.numbered("t", job.index+1), job.submit, job.index, 1, 1
+		return entities.NewJob(job.name, one, nil, nil)
 	})
-}
-
-// numbered allocates once, where adding two strings would twice.
-func numbered(prefix string, number int) string {
-	var room [40]byte
-	return string(strconv.AppendInt(append(room[:0], prefix...), int64(number), 10))
 }
 
 // Streamed returns a stream of copies of a workload's only job. Each copy's submit
