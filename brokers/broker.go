@@ -14,6 +14,23 @@ type Func func(view *View) error
 // Decide calls f.
 func (f Func) Decide(view *View) error { return f(view) }
 
+// OnArrival returns a broker that calls place for each task of [View.Arrived], and does nothing
+// else. A run is quicker with such a broker, as it need not be told when tasks become ready or end;
+// so [View.Ended] may leave any out.
+func OnArrival(place func(view *View, task Task)) Broker { return onArrival(place) }
+
+type onArrival func(*View, Task)
+
+// HeedsOnlyArrivals lets the engine leave out the other turns.
+func (onArrival) HeedsOnlyArrivals() {}
+
+func (place onArrival) Decide(view *View) error {
+	for task := range view.Arrived() {
+		place(view, task)
+	}
+	return nil
+}
+
 // A Planner decides where and in what order all the tasks of a problem run.
 type Planner interface {
 	Plan(problem *Problem) (Plan, error)
@@ -31,6 +48,9 @@ func (f PlannerFunc) Plan(problem *Problem) (Plan, error) { return f(problem) }
 func Planning(planner Planner) Broker { return planning{planner} }
 
 type planning struct{ Planner }
+
+// HeedsOnlyArrivals lets the engine leave out the other turns.
+func (planning) HeedsOnlyArrivals() {}
 
 func (p planning) Decide(view *View) error {
 	if len(view.desk().Arrived) == 0 {

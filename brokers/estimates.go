@@ -68,6 +68,9 @@ func (p *Problem) AtSite(site int) (*Problem, bool) {
 
 // hostRange returns the first host that can run a task, and where the last has ended.
 func (p *Problem) hostRange(task int) (first, end int) {
+	if p.runsAnywhere(task) {
+		return 0, p.hosts
+	}
 	first, end = p.board.Candidates(p.tasks[task])
 	if p.site != entities.AllSites && !p.tasks[task].Pinned() {
 		hosts := p.board.Platform.Sites()[p.site].Hosts

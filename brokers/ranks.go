@@ -13,7 +13,11 @@ func (p *Problem) MeanTimes() []float64 {
 	means, secondsAFlop := make([]float64, len(p.tasks)), 0.0
 	for task, t := range p.tasks {
 		if !t.Plain() {
-			means[task] = p.meanOver(task, p.timesWhereItRuns(task))
+			if first, end := p.hostRange(task); end-first == 1 { // it names its host, and needs no row
+				means[task] = p.Time(task, first)
+			} else {
+				means[task] = p.meanOver(task, p.timesWhereItRuns(task))
+			}
 			continue
 		}
 		if secondsAFlop == 0 { // all plain tasks have the same hosts
@@ -31,6 +35,12 @@ func (p *Problem) MeanTimes() []float64 {
 // meanOver returns the mean of a row by host, over those that can run the task.
 func (p *Problem) meanOver(task int, row []float64) float64 {
 	sum, count := 0.0, 0
+	if p.runsAnywhere(task) {
+		for _, x := range row {
+			sum += x
+		}
+		return sum / float64(len(row))
+	}
 	for host, end := p.hostRange(task); host < end; host++ {
 		if p.CanRun(task, host) {
 			sum, count = sum+row[host], count+1

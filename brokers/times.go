@@ -10,7 +10,6 @@ import (
 // estimates on all of them take one short loop.
 type paces struct {
 	speed, stretch []float64 // by host
-	allUp          bool
 	row            []float64 // scratch, by host
 }
 
@@ -18,10 +17,10 @@ func (p *Problem) pacesOfHosts() *paces {
 	if p.paces.speed == nil {
 		hosts := p.NumHosts()
 		room := make([]float64, 3*hosts)
-		p.paces = paces{speed: room[:hosts], stretch: room[hosts : 2*hosts], row: room[2*hosts:], allUp: true}
+		p.paces = paces{speed: room[:hosts], stretch: room[hosts : 2*hosts], row: room[2*hosts:]}
 		for i := range p.board.Hosts {
 			h := &p.board.Hosts[i]
-			p.paces.speed[i], p.paces.stretch[i], p.paces.allUp = h.Speed, h.StretchIn(nil, p.Now()), p.paces.allUp && !h.Down()
+			p.paces.speed[i], p.paces.stretch[i] = h.Speed, h.StretchIn(nil, p.Now())
 		}
 	}
 	return &p.paces
@@ -43,7 +42,7 @@ func (p *Problem) Times(task int, times []float64) {
 
 // runsAnywhere reports true only if the task can run on every host.
 func (p *Problem) runsAnywhere(task int) bool {
-	return p.site == entities.AllSites && p.tasks[task].Plain() && p.pacesOfHosts().allUp
+	return p.site == entities.AllSites && p.tasks[task].TakesAnyCore() && p.board.AllUp()
 }
 
 // timesWhereItRuns returns a row by host that is [Problem.Time] where the task can run, and

@@ -19,7 +19,7 @@ import (
 func Brokers() []brokers.Definition {
 	return []brokers.Definition{
 		brokers.Define("round-robin", "Gives each task, on arrival, to the next eligible host.",
-			func(struct{}, *brokers.Env) (brokers.Broker, error) { return new(roundRobin), nil }),
+			func(struct{}, *brokers.Env) (brokers.Broker, error) { return brokers.OnArrival(new(roundRobin).place), nil }),
 		brokers.Define("random", "Gives each task, on arrival, to the host of a random eligible core.", newRandom),
 		brokers.Define("olb", "Gives each ready task in turn to the first host that has room.",
 			func(struct{}, *brokers.Env) (brokers.Broker, error) { return new(olb), nil }),

@@ -12,7 +12,7 @@ import (
 //
 // For m hosts a task takes O(log m) time if most are eligible, and otherwise O(m).
 func newRandom(_ struct{}, env *brokers.Env) (brokers.Broker, error) {
-	return &randomBroker{random: env.Rand("hosts")}, nil
+	return brokers.OnArrival((&randomBroker{random: env.Rand("hosts")}).place), nil
 }
 
 type randomBroker struct {
@@ -21,7 +21,7 @@ type randomBroker struct {
 	coresUpTo []int          // by host, with its own
 }
 
-func (r *randomBroker) Decide(view *brokers.View) error {
+func (r *randomBroker) place(view *brokers.View, task brokers.Task) {
 	if r.hosts == nil {
 		cores := 0
 		for host := range view.Hosts() {
@@ -29,10 +29,7 @@ func (r *randomBroker) Decide(view *brokers.View) error {
 			r.hosts, r.coresUpTo = append(r.hosts, host), append(r.coresUpTo, cores)
 		}
 	}
-	for task := range view.Arrived() {
-		view.Assign(task, r.draw(view, task))
-	}
-	return nil
+	view.Assign(task, r.draw(view, task))
 }
 
 func (r *randomBroker) draw(view *brokers.View, task brokers.Task) (drawn brokers.Host) {

@@ -9,21 +9,19 @@ import "github.com/gridloom/gridloom/brokers"
 // It takes constant time for each host that it takes or passes over.
 type roundRobin struct{ next int }
 
-// Decide implements [brokers.Broker].
-func (r *roundRobin) Decide(view *brokers.View) error {
-	for task := range view.Arrived() {
-		for !task.CanRun(view.Host(r.next)) {
-			r.next = (r.next + 1) % view.NumHosts()
-		}
-		last := view.Host(r.next)
-		if task.Nodes() > 1 || task.Spread() {
-			shares := view.SharesFrom(task, last)
-			view.AssignShares(task, shares)
-			last = shares[len(shares)-1].Host
-		} else {
-			view.Assign(task, last)
-		}
-		r.next = (last.Index() + 1) % view.NumHosts()
+func (r *roundRobin) place(view *brokers.View, task brokers.Task) {
+	for !task.CanRun(view.Host(r.next)) {
+		r.next = (r.next + 1) % view.NumHosts()
 	}
-	return nil
+	last := view.Host(r.next)
+	if task.Nodes() > 1 || task.Spread() {
+		shares := view.SharesFrom(task, last)
+		view.AssignShares(task, shares)
+		last = shares[len(shares)-1].Host
+	} else {
+		view.Assign(task, last)
+	}
+	if r.next = last.Index() + 1; r.next == view.NumHosts() {
+		r.next = 0
+	}
 }

@@ -33,6 +33,9 @@ type Board struct {
 	HostsChanged bool  // since the last turn, one has failed or been repaired, or a reservation has begun or ended
 	AnyReserved  bool  // some host has windows
 
+	// Unheeded is set if the broker heeds only arrivals, so that no desk lists the tasks that end.
+	Unheeded bool
+
 	Cloud   Cloud
 	Workers []int // the hosts that run tasks, if some carry VMs
 

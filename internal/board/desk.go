@@ -81,7 +81,9 @@ func (b *Board) BecomeReady(t *Task) {
 // End notes that a task has reached its last state.
 func (b *Board) End(t *Task, state entities.State) {
 	b.Withdraw(t)
-	t.State, t.Finish = state, b.Now
+	if t.State, t.Finish = state, b.Now; b.Unheeded {
+		return
+	}
 	d := b.DeskOf(t)
 	if d.Ended, d.Stirred = append(d.Ended, t), true; t.desk != 0 {
 		b.Top().Ended = append(b.Top().Ended, t)

@@ -58,6 +58,9 @@ func (b *Board) LeadObstacle(t *Task, host int) Obstacle {
 	return b.JoinObstacle(t, host)
 }
 
+// AllUp reports whether no host is down.
+func (b *Board) AllUp() bool { return b.down == 0 }
+
 // CanLead reports whether a broker is offered the host as the task's first or only one.
 // Hosts that are down are left out, unless the task cannot do without them.
 func (b *Board) CanLead(t *Task, host int) bool {
@@ -122,7 +125,9 @@ func (b *Board) Candidates(t *Task) (first, end int) {
 func (b *Board) Fits(t *Task) bool {
 	missing := 1
 	if t.Distinct() {
-		missing = t.Job.distinctHosts().tasks
+		if missing = t.Job.distinctHosts().tasks; !b.guarded && t.limits.desk == nil { // it has no terms that tell hosts apart
+			return missing <= len(b.Hosts)
+		}
 	}
 	for host, end := b.Candidates(t); host < end && missing > 0; host++ {
 		if b.LeadObstacle(t, host) == "" {

@@ -42,7 +42,7 @@ func (b *bounds) init(board *board.Board) {
 }
 
 func (b *bounds) add(j *job) {
-	b.least = b.least[:0]
+	b.least = slices.Grow(b.least[:0], len(j.tasks))
 	latestSubmit := 0.0
 	for i := range j.tasks {
 		t := &j.tasks[i]
@@ -56,6 +56,10 @@ func (b *bounds) add(j *job) {
 			b.flop += float64(t.Spec.Work * t.factor * cores)
 			b.serialFlop += float64(t.Spec.Work * t.factor)
 		}
+	}
+	if len(j.tasks) == 1 {
+		b.pathEnd, b.path = max(b.pathEnd, latestSubmit+b.least[0]), max(b.path, b.least[0])
+		return
 	}
 	end := j.Spec.LongestPath(func(i int, parentsDone float64) float64 { return max(parentsDone, j.tasks[i].Spec.Submit) + b.least[i] })
 	if b.pathEnd = max(b.pathEnd, end); latestSubmit == 0 {
@@ -71,6 +75,9 @@ func (b *bounds) leastTime(t *task) float64 {
 	}
 	if times := t.TimesEverywhere(); times != nil {
 		return float64(slices.Min(times) * t.factor) // rounding keeps the order
+	}
+	if t.TakesAnyCore() {
+		return t.seconds(b.board, b.bySpeed[0])
 	}
 	least := math.Inf(1)
 	first, end := b.board.Candidates(t.Task)

@@ -61,6 +61,12 @@ func (c *carrier) delivered(src, dst int, bytes, start float64) {
 }
 
 func (c *carrier) occupy(src, dst, change int) {
+	if max(src, dst) >= len(c.board.Hosts) {
+		c.occupyStores(src, dst, change)
+	}
+}
+
+func (c *carrier) occupyStores(src, dst, change int) {
 	for _, end := range [...]int{src, dst} {
 		if store := end - len(c.board.Hosts); store >= 0 {
 			if now := c.kernel.Now(); c.ledger.Due(end, now) {

@@ -157,7 +157,7 @@ func (l *lifecycle) becomeReady(t *task) {
 	l.board.Now = l.kernel.Now()
 	l.board.BecomeReady(t.Task)
 	l.unblockRuns(t)
-	l.turns.request()
+	l.turns.inform()
 }
 
 func (l *lifecycle) unblockRuns(t *task) {
@@ -240,5 +240,5 @@ func (l *lifecycle) end(t *task, state entities.State) {
 		l.forget(t.job)
 	}
 	l.steps.release(&t.readers)
-	l.turns.request()
+	l.turns.inform()
 }

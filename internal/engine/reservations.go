@@ -46,6 +46,9 @@ func (rs *reservations) init(w *world) {
 // admit checks the reservation that a new job names, if any.
 func (rs *reservations) admit(j *job) error {
 	name := j.Tasks[0].Spec.TermsOrNone().Reservation
+	if name == "" && len(j.Tasks) == 1 {
+		return nil
+	}
 	var r *reservation
 	if name != "" {
 		r = rs.byName[name]

@@ -85,7 +85,7 @@ func (r *run) Ended(outcome compute.Outcome) {
 	r.execution, r.killed = nil, outcome.Killed
 	w.switches.release(r.placement)
 	w.dispatcher.vacate(r)
-	w.turns.request()
+	w.turns.inform()
 	if outcome.Aborted {
 		w.recovery.aborted(r, outcome)
 		return

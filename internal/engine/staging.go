@@ -7,13 +7,15 @@ type moveSet struct {
 	first   []*move // by datum
 	further map[[2]int32]*move
 	unused  []move
+	made    int
 }
 
 // blank returns a new move. They are allocated for many data at once, but never for several
 // jobs: each would keep the one before from being forgotten.
 func (s *moveSet) blank(data int) *move {
 	if len(s.unused) == 0 {
-		s.unused = make([]move, min(data, 256))
+		s.unused = make([]move, min(max(data-s.made, s.made/8, 1), 256))
+		s.made += len(s.unused)
 	}
 	m := &s.unused[0]
 	s.unused = s.unused[1:]

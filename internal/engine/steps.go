@@ -65,7 +65,7 @@ func (q *steps) wait(s, other *step) {
 // join blocks a step until the list is released.
 func (q *steps) join(s *step, list *waiters) {
 	if q.spare == nil {
-		fresh := make([]waiter, 32)
+		fresh := make([]waiter, min(16+q.open, 256))
 		for i := range fresh {
 			fresh[i].next, q.spare = q.spare, &fresh[i]
 		}

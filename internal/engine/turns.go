@@ -33,11 +33,21 @@ const mostIdleTurns = 1_000_000
 
 func (t *turns) init(w *world, broker brokers.Broker, name string) {
 	t.world, t.broker, t.name, t.view, t.epoch = w, broker, name, (*brokers.View)(w.board.SeatAt(w.board.Top())), time.Now()
+	// With failures, reservations or VMs, a turn has work of its own to do.
+	_, arrivalsOnly := broker.(interface{ HeedsOnlyArrivals() })
+	w.board.Unheeded = arrivalsOnly && !w.steps.listed
 	t.hook = w.kernel.NewHook(t.take)
 	t.alarm = w.kernel.NewTimer(t.request)
 }
 
 func (t *turns) request() { t.hook.Request() }
+
+// inform is request for the news that a task has become ready or ended.
+func (t *turns) inform() {
+	if !t.board.Unheeded || t.wakes.Len() > 0 {
+		t.hook.Request()
+	}
+}
 
 func (t *turns) take() {
 	t.board.Now = t.kernel.Now()
@@ -69,6 +79,10 @@ func (t *turns) take() {
 	}
 	if len(decisions.Wakes) > 0 || t.wakes.Len() > 0 {
 		t.setAlarm(decisions.Wakes, decisions.Acted())
+	}
+	if len(decisions.Declined)+len(decisions.Recalled)+len(decisions.Submitted)+len(decisions.VMs) == 0 && !t.vms.reject {
+		t.board.EndTurn()
+		return
 	}
 	// These make news for the next turn.
 	declined, recalled, submitted := slices.Clone(decisions.Declined), slices.Clone(decisions.Recalled), slices.Clone(decisions.Submitted)
