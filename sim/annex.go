@@ -50,13 +50,13 @@ func (a *annex) takeEarliest() *block {
 	}
 	bucket := a.buckets[i]
 	a.buckets[i] = nil
-	soonest, latest := int64(math.MaxInt64), int64(0)
+	earliest, latest := int64(math.MaxInt64), int64(0)
 	for b := bucket; b != nil; b = b.next {
 		for _, e := range b.events[:b.used] {
-			soonest, latest = min(soonest, e.timeBits), max(latest, e.timeBits)
+			earliest, latest = min(earliest, e.timeBits), max(latest, e.timeBits)
 		}
 	}
-	if a.horizon = soonest; bucket.next == nil {
+	if a.horizon = earliest; bucket.next == nil {
 		a.horizon = latest
 	}
 	return bucket

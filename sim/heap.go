@@ -87,9 +87,14 @@ func (h *eventHeap) sink(i int, e event) {
 	for first := 4*i + 1; first < len(events); first = 4*i + 1 {
 		least, alone := 0, false
 		if first+4 <= len(events) {
-			least, alone = earliest((*[4]event)(events[first:]))
+			// A tournament on the times alone, by masks: a branch would be mispredicted half the time.
+			four := (*[4]event)(events[first:])
+			left, right := four[1].timeBits-four[0].timeBits, four[3].timeBits-four[2].timeBits
+			second, fourth := left>>63, right>>63 // −1 if it wins its pair
+			final := (four[2].timeBits + right&fourth) - (four[0].timeBits + left&second)
+			least, alone = int(-second+(2+second-fourth)&(final>>63)), left != 0 && right != 0 && final != 0
 		}
-		if least += first; !alone {
+		if least += first; !alone { // serials decide, or there are fewer than four
 			least = first
 			for child := first + 1; child < min(first+4, len(events)); child++ {
 				least += (child - least) * events[child].before(&events[least])
@@ -102,14 +107,6 @@ func (h *eventHeap) sink(i int, e event) {
 		events[i], i = *next, least
 	}
 	events[i] = e
-}
-
-// earliest returns one of the events with the least time, and reports false if another may have
-// that too. It works by masks, as a branch would be mispredicted half the time.
-func earliest(four *[4]event) (which int, alone bool) {
-	left, right := four[1].timeBits-four[0].timeBits, four[3].timeBits-four[2].timeBits
-	final := four[2].timeBits + right&(right>>63) - four[0].timeBits - left&(left>>63)
-	return int(-(left >> 63) + (2+left>>63-right>>63)&(final>>63)), left != 0 && right != 0 && final != 0
 }
 
 // keep removes the events that wanted rejects, in O(n).
