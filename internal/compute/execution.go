@@ -30,6 +30,7 @@ type Execution struct {
 	phases    []entities.Phase // from the present one on, or nil
 	leftAfter float64          // the fraction not done when the present phase ends
 
+	inPool        *member // made when first needed
 	member        pq.Handle
 	pooled, stale bool
 	killed        bool // if nothing changes

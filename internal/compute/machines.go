@@ -28,6 +28,7 @@ type Machines struct {
 	ledger   *ledger.Ledger
 	hosts    []host
 	spare    stock.Stock[Execution]
+	members  stock.Stock[member]
 	started  int
 
 	// What has changed in this instant, for the hooks.
@@ -45,6 +46,9 @@ type Request struct {
 	Memory   float64          // on each host
 	Walltime float64          // 0 is no limit
 	Phases   []entities.Phase // nil asks for no P-state
+
+	// Followers is about how many more are about to start on its lead. It only saves memory.
+	Followers int
 }
 
 // An Owner knows how long its work is, and is told when it has ended.
@@ -103,10 +107,13 @@ func (m *Machines) Full(host int) bool {
 	return h.shared == nil && h.demand >= h.cores
 }
 
-// Start begins work for which every host has room. The execution is valid until it has ended.
+// Start begins work for which every host has room. The execution is valid until it has ended. It
+// may be nil unless the machines are Interruptible.
 func (m *Machines) Start(request Request, owner Owner) *Execution {
+	if m.started++; m.startBare(&request, owner) {
+		return nil
+	}
 	e := m.newExecution()
-	m.started++
 	e.owner, e.shares, e.memory, e.walltime = owner, request.Shares, request.Memory, request.Walltime
 	e.start, e.asOf, e.left, e.length, e.killed = m.kernel.Now(), m.kernel.Now(), 1, 0, false
 	e.beginPhase(request.Phases)

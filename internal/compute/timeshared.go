@@ -2,25 +2,32 @@ package compute
 
 import (
 	"github.com/gridloom/gridloom/internal/fluid"
-	"github.com/gridloom/gridloom/internal/pq"
 	"github.com/gridloom/gridloom/internal/prefetch"
 )
 
 // timeSharing is what runs on a time-shared host.
 type timeSharing struct {
-	pool  fluid.Pool[*Execution]
+	pool  fluid.Pool[*member]
 	timed []*Execution // what is not in the pool
 
 	paced, pacedAsOf float64 // the integral of the host's pace, and up to when
 	changed          bool
 }
 
+// A member is work in a pool. If nothing but being served in full can end it, and its host's
+// speed is fixed, it needs no execution, and takes a quarter of the memory.
+type member struct {
+	execution *Execution // if it has one, the rest is not set
+
+	owner         Owner
+	host          *host
+	cores         int
+	memory, start float64
+}
+
 func (m *Machines) newTimeSharing() *timeSharing {
 	s := new(timeSharing)
-	s.pool.Init(m.kernel, func(e *Execution) {
-		e.foresee()
-		e.finish()
-	})
+	s.pool.Init(m.kernel, m.leavePool)
 	return s
 }
 
@@ -33,17 +40,45 @@ func (m *Machines) CoreClock(host int) float64 {
 	return h.shared.paced + float64(h.pace()*(m.kernel.Now()-h.shared.pacedAsOf))
 }
 
-func (m *Machines) joinPool(e *Execution, h *host) {
-	e.length = e.owner.Seconds(h.index)
-	var member *pq.Handle // keeping it up to date is a cache miss at each step through the pool's heap
-	if m.Interruptible || e.walltime > 0 {
-		member = &e.member
+// startBare starts work as a member without an execution, if it can, and reports whether it did.
+func (m *Machines) startBare(request *Request, owner Owner) bool {
+	share := request.Shares[0]
+	h := &m.hosts[share.Host]
+	if h.shared == nil || h.cpu != nil || h.Scaling.Latency > 0 || m.Interruptible || len(request.Shares) > 1 || request.Phases != nil || request.Walltime > 0 {
+		return false
 	}
-	h.shared.pool.Add(e, member, e.length, m.started)
+	w := m.members.Take()
+	*w = member{owner: owner, host: m.load(share.Host, share.Cores, request.Memory), cores: share.Cores, memory: request.Memory, start: m.kernel.Now()}
+	h.shared.pool.Expect(1 + request.Followers)
+	h.shared.pool.Add(w, nil, owner.Seconds(share.Host), m.started)
+	return true
+}
+
+func (m *Machines) joinPool(e *Execution, h *host) {
+	if e.inPool == nil {
+		e.inPool = &member{execution: e}
+	}
+	e.length = e.owner.Seconds(h.index)
+	h.shared.pool.Add(e.inPool, &e.member, e.length, m.started)
 	if e.walltime > 0 {
 		e.killed = e.exceeds(e.length, e.start)
 		e.timer.After(e.walltime)
 	}
+}
+
+func (m *Machines) leavePool(w *member) {
+	if e := w.execution; e != nil {
+		e.foresee()
+		e.finish()
+		return
+	}
+	if m.OnEnding != nil {
+		m.OnEnding(w.owner, w.host.index)
+	}
+	m.load(w.host.index, -w.cores, -w.memory)
+	w.owner.Ended(Outcome{Start: w.start})
+	w.owner = nil
+	m.members.GiveBack(w)
 }
 
 // reshare has setPace called before the clock moves on.

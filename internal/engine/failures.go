@@ -67,7 +67,7 @@ func (f *failures) rescue(replan bool) {
 	f.board.Now = f.kernel.Now()
 	if replan || f.board.AnyWaitsForRepair() {
 		f.recovery.evict(traces.CauseFailure, func(r *run) bool {
-			return !r.running() && (replan && r.placement.Booking != nil || f.waitsForRepair(r) && f.board.FitsUp(r.task.Task))
+			return !r.running && (replan && r.placement.Booking != nil || f.waitsForRepair(r) && f.board.FitsUp(r.task.Task))
 		})
 	}
 }

@@ -24,6 +24,9 @@ type queued struct {
 
 func (q *hostQueue) empty() bool { return len(q.list) == 0 && q.late.Len() == 0 }
 
+// length counts void entries too.
+func (q *hostQueue) length() int { return len(q.list) - int(q.head) + q.late.Len() }
+
 func (q *hostQueue) push(r *run) {
 	entry := queued{r, r.ticket, r.placement.Booking != nil}
 	if entry.planned {

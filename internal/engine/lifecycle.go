@@ -15,7 +15,7 @@ import (
 type lifecycle struct {
 	*world
 	jobs      []*job // by slot
-	freeSlots []int
+	freeSlots []int32
 	open      int // tasks that have not ended
 
 	admitted   []*task // and not yet announced
@@ -134,12 +134,12 @@ func (l *lifecycle) submit(s board.Submission) {
 }
 
 func (l *lifecycle) forget(j *job) {
-	l.jobs[j.Slot], l.freeSlots = nil, appendDoubling(l.freeSlots, j.Slot)
+	l.jobs[j.Slot], l.freeSlots = nil, appendDoubling(l.freeSlots, int32(j.Slot))
 }
 
 func (l *lifecycle) store(j *job) {
 	if last := len(l.freeSlots) - 1; last >= 0 {
-		j.Slot, l.freeSlots = l.freeSlots[last], l.freeSlots[:last]
+		j.Slot, l.freeSlots = int(l.freeSlots[last]), l.freeSlots[:last]
 		l.jobs[j.Slot] = j
 	} else {
 		j.Slot, l.jobs = len(l.jobs), appendDoubling(l.jobs, j)

@@ -38,9 +38,9 @@ func (v *recovery) evictAmong(steps []*step, cause string, hit func(*run) bool) 
 	for _, s := range steps {
 		r, isRun := s.action.(*run)
 		switch isHit := isRun && !r.cancelled && hit(r); {
-		case isHit && r.running():
+		case isHit && r.running:
 			anyHit, lost = true, append(lost, r)
-		case isHit || isRun && !r.running() && r.placement.Booking != nil:
+		case isHit || isRun && !r.running && r.placement.Booking != nil:
 			anyHit, void = anyHit || isHit, append(void, r)
 		}
 	}

@@ -83,7 +83,7 @@ func (rs *reservations) begin(r *reservation) {
 	rs.open = append(rs.open, r)
 	rs.board.Stir()
 	rs.recovery.evict(traces.CauseReservation, func(other *run) bool {
-		return other.running() && other.isOnAny(r.Hosts) && !rs.machines.AboutToEnd(other.execution)
+		return other.running && other.isOnAny(r.Hosts) && !rs.machines.AboutToEnd(other.execution)
 	})
 }
 

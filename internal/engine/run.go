@@ -17,7 +17,7 @@ type run struct {
 	nextCopy  *run
 	serial    int // runs that could start do so in this order
 
-	execution *compute.Execution // while it runs
+	execution *compute.Execution // while it runs, if it may be aborted
 	extras    *runExtras         // or nil
 
 	ticket  int32 // of its entries in the hosts' queues; older ones are void
@@ -35,8 +35,6 @@ func (r *run) checkpoints() *checkpoints {
 	}
 	return r.extras.checkpoints
 }
-
-func (r *run) running() bool { return r.execution != nil }
 
 // isOnAny reports whether the run has any of some hosts, which are in rising order.
 func (r *run) isOnAny(hosts []int) bool {
@@ -82,7 +80,7 @@ func (r *run) Seconds(host int) float64 {
 // Ended implements [compute.Owner].
 func (r *run) Ended(outcome compute.Outcome) {
 	w := r.world
-	r.execution, r.killed = nil, outcome.Killed
+	r.running, r.execution, r.killed = false, nil, outcome.Killed
 	w.switches.release(r.placement)
 	w.dispatcher.vacate(r)
 	w.turns.inform()

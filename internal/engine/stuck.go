@@ -47,7 +47,7 @@ func (w *world) stuck() error {
 
 // onlyFollows reports whether a task is placed, and held up by no more than other steps.
 func (w *world) onlyFollows(t *task) bool {
-	return t.runs != nil && !t.runs.running() && !w.failures.waitsForRepair(t.runs)
+	return t.runs != nil && !t.runs.running && !w.failures.waitsForRepair(t.runs)
 }
 
 func openParent(t *task) string {
@@ -69,7 +69,7 @@ func (w *world) obstacle(t *task) string {
 	host := w.board.Hosts[r.placement.Lead()].Name
 	if w.failures.waitsForRepair(r) {
 		return fmt.Sprintf("waits on host %q, but needs hosts that are down", host)
-	} else if r.running() {
+	} else if r.running {
 		return fmt.Sprintf("would end on host %q beyond the largest time there is", host)
 	}
 	for _, d := range t.job.Spec.Inputs(int(t.Index)) {

@@ -2,6 +2,8 @@
 // comparing calls nothing and pushing boxes nothing.
 package pq
 
+import "slices"
+
 // A Handle follows an item through a queue, so that it can be moved or removed.
 // The zero value is in no queue.
 type Handle struct{ position int32 } // index + 1
@@ -27,6 +29,9 @@ type Queue[T any] struct{ items []Item[T] }
 
 // Use has an empty queue keep its items in storage, until they outgrow it.
 func (q *Queue[T]) Use(storage []Item[T]) { q.items = storage[:0] }
+
+// Grow makes room for so many more items.
+func (q *Queue[T]) Grow(items int) { q.items = slices.Grow(q.items, items) }
 
 // Len returns the number of items.
 func (q *Queue[T]) Len() int { return len(q.items) }

@@ -1,6 +1,8 @@
 // Package stock allocates values in blocks that grow with their number, and reuses them.
 package stock
 
+import "slices"
+
 // A Stock is values of one type. The zero value has none yet.
 type Stock[T any] struct {
 	block []T
@@ -38,8 +40,8 @@ func (s *Stock[T]) Resized(old []T, n int) []T {
 
 // GiveBack lets Take return a value again.
 func (s *Stock[T]) GiveBack(value *T) {
-	if s.spare == nil {
-		s.spare = make([]*T, 0, 32)
+	if len(s.spare) == cap(s.spare) {
+		s.spare = slices.Grow(s.spare, s.made-len(s.spare))
 	}
 	s.spare = append(s.spare, value)
 }
