@@ -1,9 +1,11 @@
 package brokers_test
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"log"
+	"slices"
 
 	"github.com/gridloom/gridloom/brokers"
 	"github.com/gridloom/gridloom/experiment"
@@ -37,6 +39,18 @@ func ExampleFunc() {
 	fmt.Println(makespan(brokers.Define("first-free", "Gives each ready task the first free host.",
 		func(struct{}, *brokers.Env) (brokers.Broker, error) { return brokers.Func(decide), nil })))
 	// Output: 4
+}
+
+// A broker that sends each task, as it arrives, to queue at the fastest host: 2 s for each.
+func ExampleOnArrival() {
+	place := func(view *brokers.View, task brokers.Task) {
+		view.Assign(task, slices.MinFunc(slices.Collect(view.Eligible(task)), func(a, b brokers.Host) int {
+			return cmp.Compare(task.Estimate(a), task.Estimate(b))
+		}))
+	}
+	fmt.Println(makespan(brokers.Define("fastest", "Gives each task the fastest host.",
+		func(struct{}, *brokers.Env) (brokers.Broker, error) { return brokers.OnArrival(place), nil })))
+	// Output: 6
 }
 
 // All of HEFT.

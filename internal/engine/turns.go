@@ -44,7 +44,7 @@ func (t *turns) request() { t.hook.Request() }
 
 // inform is request for the news that a task has become ready or ended.
 func (t *turns) inform() {
-	if !t.board.Unheeded || t.wakes.Len() > 0 {
+	if !t.board.Unheeded {
 		t.hook.Request()
 	}
 }
@@ -63,6 +63,9 @@ func (t *turns) take() {
 	if err != nil {
 		t.fail(fmt.Errorf("broker %s: %w", t.name, err))
 		return
+	}
+	if len(decisions.Wakes) > 0 || len(t.board.Desks) > 1 { // the alarm and local brokers heed all
+		t.board.Unheeded = false
 	}
 	t.steps.unblocked = slices.Grow(t.steps.unblocked, len(decisions.Assigned))
 	for _, placement := range decisions.Assigned {

@@ -25,3 +25,18 @@ func TestLeavingOutTurnsWithoutArrivalsChangesNothing(t *testing.T) {
 		}
 	})
 }
+
+// olb waits for room, so it needs the news that the broker above it does not.
+func TestALocalBrokerHearsOfEndsUnderOneThatHeedsOnlyArrivals(t *testing.T) {
+	var site *brokers.Local
+	outcome := runtest.Run(t, "platform: {hosts: [{name: h, speed: 1}]}\nworkload: {tasks: [{id: t, count: 3, work: 2}]}",
+		brokers.OnArrival(func(view *brokers.View, task brokers.Task) {
+			if site == nil {
+				site = view.Delegate(0, runtest.BuiltIn(t, "olb"))
+			}
+			site.Hand(task)
+		}))
+	if outcome.Makespan != 3*2 {
+		t.Errorf("the makespan is %v, want 6", outcome.Makespan)
+	}
+}
