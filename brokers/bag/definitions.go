@@ -18,8 +18,7 @@ import (
 // Brokers returns the definitions of this family, which every simrun has built in.
 func Brokers() []brokers.Definition {
 	return []brokers.Definition{
-		brokers.Define("round-robin", "Gives each task, on arrival, to the next eligible host.",
-			func(struct{}, *brokers.Env) (brokers.Broker, error) { return brokers.OnArrival(new(roundRobin).place), nil }),
+		brokers.Define("round-robin", "Gives each task, on arrival, to the next eligible host.", newRoundRobin),
 		brokers.Define("random", "Gives each task, on arrival, to the host of a random eligible core.", newRandom),
 		brokers.Define("olb", "Gives each ready task in turn to the first host that has room.",
 			func(struct{}, *brokers.Env) (brokers.Broker, error) { return new(olb), nil }),

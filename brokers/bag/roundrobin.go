@@ -9,6 +9,10 @@ import "github.com/gridloom/gridloom/brokers"
 // It takes constant time for each host that it takes or passes over.
 type roundRobin struct{ next int }
 
+func newRoundRobin(struct{}, *brokers.Env) (brokers.Broker, error) {
+	return brokers.OnArrival(new(roundRobin).place), nil
+}
+
 func (r *roundRobin) place(view *brokers.View, task brokers.Task) {
 	for !task.CanRun(view.Host(r.next)) {
 		r.next = (r.next + 1) % view.NumHosts()

@@ -38,8 +38,8 @@ func TestPlainCellsMatchTheirMaps(t *testing.T) {
 			} else if list.Workload == nil {
 				return []any{list.Hosts, list.VMs}
 			}
-			for job := range list.Workload.Jobs {
-				all = append(all, job.Tasks())
+			for job, err := range list.Workload.Jobs {
+				all = append(all, job.Tasks(), err)
 			}
 			return append(all, list.Workload.Transfers)
 		}
