@@ -61,8 +61,7 @@ func drawMixed(catalog *scenario.Catalog, random *rand.Rand) (s sample) {
 	if s.workloadUse.name != "" {
 		s.tasks = nil // those of the reservations
 	}
-	// While other failures keep coming, autoscale cannot tell that it is stuck, and the run takes minutes to stop.
-	if len(s.failures) > 0 && m.IntN(6) == 0 && (!strings.Contains(s.broker.spec(), "autoscale") || !anyHas(s.failures[1:], "mtbf", whatever)) {
+	if len(s.failures) > 0 && m.IntN(6) == 0 {
 		s.failures[0].fixed, s.failures[0].settings = without(s.failures[0].fixed, "repair"), nil
 	}
 	m.rewire(&s)

@@ -157,16 +157,39 @@ func (b *Board) FitsUp(t *Task) bool {
 	return l.fitsUp
 }
 
+// Needs reports true only if a task cannot run without one of some hosts, at whatever desk.
+func (b *Board) Needs(t *Task, hosts map[int]bool) bool {
+	trial := t.at(b, b.Top())
+	if slices.ContainsFunc(t.Named(), func(host int) bool { return hosts[host] }) {
+		return true
+	}
+	return !slices.ContainsFunc(b.Platform.Sites(), func(site entities.Site) bool {
+		missing := t.Spec.Cores * t.Spec.Nodes
+		for _, host := range site.Hosts {
+			if !hosts[host] {
+				missing -= b.OfferEver(trial, host)
+			}
+		}
+		return missing <= 0
+	})
+}
+
 // FitsAt reports whether a task could run at another desk: if all its hosts are up, and as they are.
 func (b *Board) FitsAt(t *Task, d *Desk) (ever, now bool) {
+	trial := t.at(b, d)
+	ever = b.Fits(trial)
+	return ever, ever && b.FitsUp(trial)
+}
+
+// at returns a copy of the task that is kept to another desk.
+func (t *Task) at(b *Board, d *Desk) *Task {
 	trial := *t
 	if t.limits != nil {
 		trial.limits = new(*t.limits)
 		trial.limits.sites, trial.limits.sitesWhole = nil, nil
 	}
 	b.confine(&trial, d)
-	ever = b.Fits(&trial)
-	return ever, ever && b.FitsUp(&trial)
+	return &trial
 }
 
 // Picky reports whether anything but cores, sites, desks and failures may keep a host from joining a task,

@@ -20,6 +20,7 @@ type calendar struct {
 	added           int
 	hopes           int // entries that may let a waiting task start
 	fruitless       int // entries waited for since a task last started
+	idle            int // instants with entries since a task last ran, or was still to arrive
 }
 
 type entry struct {
@@ -37,6 +38,9 @@ const (
 
 // mostFruitlessWaits tells a task that waits for its hosts from one that will never start.
 const mostFruitlessWaits = 100_000
+
+// mostIdleWhenDoomed gives a broker time to decline a task that can never start.
+const mostIdleWhenDoomed = 1000
 
 func (c *calendar) init(w *world) {
 	c.world, c.hook = w, w.kernel.NewHook(c.happen)
@@ -73,6 +77,12 @@ func (c *calendar) happen() {
 			c.vms.refusePending(noRoomByTheEnd)
 			c.fruitless = 0
 		}
+	}
+	// Other hosts may come and go for ever, and have the broker plan anew each time.
+	if c.idle++; c.dispatcher.running > 0 || !math.IsInf(c.arrivals.nextTime(), 1) {
+		c.idle = 0
+	} else if c.idle%mostIdleWhenDoomed == 0 && c.failures.anyDoomed() {
+		c.fail(c.stuck())
 	}
 	if c.recorder.begun && c.lifecycle.anyLeft() {
 		c.turns.request()

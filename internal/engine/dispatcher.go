@@ -164,7 +164,7 @@ func (r *run) bookedCores() []int {
 }
 
 func (d *dispatcher) start(r *run) {
-	d.running, d.calendar.fruitless = d.running+1, 0
+	d.running, d.calendar.fruitless, d.calendar.idle = d.running+1, 0, 0
 	r.markStarted()
 	d.board.Now = d.kernel.Now()
 	d.board.Start(r.placement)

@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"math"
 	"slices"
 
 	"github.com/gridloom/gridloom/entities"
@@ -12,13 +13,14 @@ import (
 // can still be read, and transfers go on.
 type failures struct {
 	*world
-	causes []int     // by host: outages that have it down
-	since  []float64 // by host
+	causes []int        // by host: outages that have it down
+	since  []float64    // by host
+	lost   map[int]bool // the hosts that will never be repaired
 }
 
 func (f *failures) init(w *world, firstSubmit float64) {
 	if f.world = w; len(w.disruptions.Failures) > 0 {
-		f.causes, f.since = make([]int, len(w.board.Hosts)), make([]float64, len(w.board.Hosts))
+		f.causes, f.since, f.lost = make([]int, len(w.board.Hosts)), make([]float64, len(w.board.Hosts)), map[int]bool{}
 	}
 	for i := range w.disruptions.Failures {
 		failure := &w.disruptions.Failures[i]
@@ -29,6 +31,9 @@ func (f *failures) init(w *world, firstSubmit float64) {
 func (f *failures) schedule(hosts []int, outages *disruption.Outages) {
 	f.calendar.add(outages.Down, hostsFail, func() {
 		f.strike(hosts)
+		for i := 0; i < len(hosts) && math.IsInf(outages.Up, 1); i++ {
+			f.lost[hosts[i]] = true
+		}
 		f.calendar.add(outages.Up, hostsAreRepaired, func() {
 			f.mend(hosts)
 			outages.Next()
@@ -74,6 +79,13 @@ func (f *failures) rescue(replan bool) {
 
 func (f *failures) waitsForRepair(r *run) bool {
 	return slices.ContainsFunc(r.placement.Shares, func(s entities.Share) bool { return f.board.Hosts[s.Host].Down() })
+}
+
+// anyDoomed reports whether a ready task needs a host that is down for good.
+func (f *failures) anyDoomed() bool {
+	return len(f.lost) > 0 && slices.ContainsFunc(f.lifecycle.jobs, func(j *job) bool {
+		return j != nil && slices.ContainsFunc(j.tasks, func(t task) bool { return t.State == entities.Ready && f.board.Needs(t.Task, f.lost) })
+	})
 }
 
 func (f *failures) record(host int) {

@@ -1,0 +1,29 @@
+package engine_test
+
+import (
+	"strings"
+	"testing"
+
+	"github.com/gridloom/gridloom/brokers"
+	"github.com/gridloom/gridloom/internal/runtest"
+)
+
+// Host b fails and is repaired about every 2 s, so 1,000 of those pass by about time 1,000.
+func TestOnlyATaskThatNeedsALostHostStopsARunThatFailuresKeepAlive(t *testing.T) {
+	for outage, isStuck := range map[string]bool{"{host: a, at: 1}": true, "{host: a, at: 1, repair: 5000}, {host: c, at: 1}": false} {
+		text := "platform: {hosts: [{name: a, speed: 1}, {name: b}, {name: c}]}\nworkload: {tasks: [{id: t, work: 2, host: a}]}\n" +
+			"failures: [{host: b, mtbf: 1, repair: 1}, " + outage + "]"
+		base, last := runtest.BuiltIn(t, "olb"), 0.0
+		outcome, err := runtest.Try(t, text, brokers.Func(func(view *brokers.View) error {
+			last = view.Now()
+			view.WakeAt(last + 1)
+			return base.Decide(view)
+		}))
+		switch {
+		case isStuck && (err == nil || !strings.Contains(err.Error(), "needs hosts that are down") || last > 1500):
+			t.Errorf("with %s it ends at %v with the error %v", outage, last, err)
+		case !isStuck && (err != nil || outcome.Makespan != 1+5000+2):
+			t.Errorf("with %s the makespan is %v, and the error %v", outage, outcome.Makespan, err)
+		}
+	}
+}
