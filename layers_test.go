@@ -16,7 +16,7 @@ import (
 // layers is the import order: a package imports only earlier layers, and its own
 // layer's packages below its folder. A name ending in / stands for all below it.
 var layers = [][]string{
-	{"internal/pq", "internal/prefetch", "internal/stock", "internal/tick", "internal/null", "internal/input", "internal/text", "internal/version", "internal/proptest", "internal/stats"},
+	{"internal/pq", "internal/prefetch", "internal/stock", "internal/tick", "internal/null", "internal/input", "internal/text", "internal/version", "internal/proptest", "internal/publicdata", "internal/stats"},
 	{"sim"},
 	{"units"},
 	{"power"},

@@ -50,16 +50,6 @@ func (d Definition) Refusing(traits entities.Traits) Definition {
 	return d
 }
 
-// PlacingVMs returns the definition of a broker that places the workload's VMs itself. For
-// any other, first-fit does that before each of its turns.
-func (d Definition) PlacingVMs() Definition {
-	labelOf(&d).PlacesVMs = true
-	return d
-}
-
-// PlacesVMs reports whether the broker does.
-func (d Definition) PlacesVMs() bool { return labelOf(&d).PlacesVMs }
-
 // Name returns the name by which scenarios ask for the broker.
 func (d Definition) Name() string { return labelOf(&d).Name }
 
@@ -81,6 +71,10 @@ func (e *Env) Platform() *entities.Platform { return e.inside().Platform() }
 // Rand returns the run's random stream for a purpose, from its beginning.
 // Drawing from it changes nothing else in the run.
 func (e *Env) Rand(purpose string) *rand.Rand { return e.inside().Key().Named(purpose).Rand() }
+
+// ClaimVMs says that the broker being built places the workload's VMs, by itself or through one
+// that it builds. For any other, first-fit does that before each of its turns.
+func (e *Env) ClaimVMs() { e.inside().ClaimsVMs = true }
 
 // Broker builds another broker, from a text such as "heft" or "name:key=value".
 func (e *Env) Broker(spec string) (Broker, error) { return e.inside().Build(spec) }

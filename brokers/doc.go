@@ -26,7 +26,7 @@
 //   - Making tasks: [View.Submit] and [View.Split].
 //   - Leaving a site to another broker: [View.Delegate] and [Local].
 //   - Power: [View.SetPState] and [View.Switch].
-//   - Virtual machines: [View.PendingVMs], [View.PlaceVM], [View.Migrate] and [View.Suspend].
+//   - Virtual machines, after [Env.ClaimVMs]: [View.PendingVMs], [View.PlaceVM], [View.Migrate] and [View.Suspend].
 //
 // # Planning
 //

@@ -124,7 +124,7 @@ func (p *Problem) TimeIn(task, host int, phases []Phase) float64 {
 }
 
 // FitsAnyCore reports whether the task could start at once on any core, and takes a
-// time inversely proportional to its speed. Of two plain tasks, the one that is
+// time inversely proportional to its speed. Of two such tasks, the one that is
 // shorter on one host is no longer on any.
 func (p *Problem) FitsAnyCore(task int) bool {
 	t := p.tasks[task]

@@ -34,14 +34,14 @@ func (k Key) Rand() *rand.Rand {
 		source rand.PCG
 		stream rand.Rand
 	})
-	k.Seed(&both.source)
+	k.Restart(&both.source)
 	both.stream = *rand.New(&both.source)
 	return &both.stream
 }
 
-// Seed restarts a source at the beginning of the key's stream. A loop over many keys
+// Restart sets a source at the beginning of the key's stream. A loop over many keys
 // allocates less with that than with [Key.Rand].
-func (k Key) Seed(source *rand.PCG) { source.Seed(k.hi, k.lo) }
+func (k Key) Restart(source *rand.PCG) { source.Seed(k.hi, k.lo) }
 
 // absorb is two Feistel rounds, so under one key different words always give
 // different keys. Changing it would change every seeded result.

@@ -9,15 +9,14 @@ import (
 	"testing"
 
 	"github.com/gridloom/gridloom/experiment"
+	"github.com/gridloom/gridloom/internal/publicdata"
 )
-
-const publicData = "../../shared/data"
 
 // publicFiles returns the figures that were worked out for each file apart from this simulator.
 func publicFiles(t *testing.T) (rows []map[string]string) {
-	text, err := os.ReadFile(filepath.Join(publicData, "expected.tsv"))
+	text, err := os.ReadFile(publicdata.Path(t, "expected.tsv"))
 	if err != nil {
-		t.Skipf("the public files are not there: %v", err)
+		t.Fatal(err)
 	}
 	reader := csv.NewReader(strings.NewReader(string(text)))
 	reader.Comma = '\t'
@@ -37,7 +36,7 @@ func publicFiles(t *testing.T) (rows []map[string]string) {
 
 func TestPublicGraphsAndPlatformsRunAndVerify(t *testing.T) {
 	for _, row := range publicFiles(t) {
-		path := filepath.Join(publicData, row["file"])
+		path := publicdata.Path(t, row["file"])
 		scenario := experiment.Scenario{Workload: path, Platform: "metacentrum:bandwidth=1Gbps", Broker: "heft"}
 		tasks := row["tasks"]
 		switch row["format"] {
@@ -47,7 +46,7 @@ func TestPublicGraphsAndPlatformsRunAndVerify(t *testing.T) {
 		case "batsim":
 			scenario.Platform, scenario.Broker, tasks = "", "fcfs", row["usable_jobs"]
 		case "simgrid":
-			scenario.Platform, scenario.Workload, scenario.Broker, tasks = path, filepath.Join(publicData, "dax", "Montage_25.xml"), "round-robin", "25"
+			scenario.Platform, scenario.Workload, scenario.Broker, tasks = path, publicdata.Path(t, "dax/Montage_25.xml"), "round-robin", "25"
 		default:
 			continue
 		}

@@ -77,7 +77,7 @@ func (p Pace) ofTasks(name string, tasks int, key sim.Key, draw func(index int, 
 		return nil, errors.New("tasks must be at least 1")
 	}
 	return Stream{tasks, p.Interval, p.Arrivals, p.Burst}.of(name, key, func(job arrival) (entities.Job, error) {
-		job.key.Named("task").Seed(&job.blocks.source)
+		job.key.Named("task").Restart(&job.blocks.source)
 		one := job.blocks.task()
 		one[0] = draw(job.index, job.blocks.random)
 		task := &one[0]

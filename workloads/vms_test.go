@@ -15,6 +15,7 @@ import (
 
 	"github.com/gridloom/gridloom/entities"
 	"github.com/gridloom/gridloom/internal/inventory"
+	"github.com/gridloom/gridloom/internal/publicdata"
 	"github.com/gridloom/gridloom/sim"
 	"github.com/gridloom/gridloom/workloads"
 )
@@ -95,9 +96,9 @@ func TestFaultyPlanetLabTracesAreRefused(t *testing.T) {
 }
 
 func TestARealPlanetLabDay(t *testing.T) {
-	data, err := os.ReadFile("../../shared/data/planetlab/20110303.tar.gz")
+	data, err := os.ReadFile(publicdata.Path(t, "planetlab/20110303.tar.gz"))
 	if err != nil {
-		t.Skip("the public traces are absent")
+		t.Fatal(err)
 	}
 	s, err := inventory.Of(parse(t, string(data), workloads.Options{}))
 	if err != nil || s.VMs != 1052 || s.Samples != 302976 || math.Round(*s.MeanSample*302976*100) != 3730979 {

@@ -5,13 +5,14 @@ import (
 	"os"
 	"testing"
 
+	"github.com/gridloom/gridloom/internal/publicdata"
 	"gonum.org/v1/gonum/stat"
 )
 
 func TestWIEN2KStagesAreThoseOfThePublicRuns(t *testing.T) {
-	trace, err := os.ReadFile("../../shared/data/gwf/opendc-trace.gwf.gz")
+	trace, err := os.ReadFile(publicdata.Path(t, "gwf/opendc-trace.gwf.gz"))
 	if err != nil {
-		t.Skip("OpenDC's trace is not here:", err)
+		t.Fatal(err)
 	}
 	c, err := Parse("trace", trace, Options{Shape: "1-k-1-k-1"})
 	if err != nil {

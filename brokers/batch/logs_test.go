@@ -2,20 +2,11 @@ package batch_test
 
 import (
 	"math"
-	"os"
 	"testing"
 
 	"github.com/gridloom/gridloom/experiment"
+	"github.com/gridloom/gridloom/internal/publicdata"
 )
-
-func publicFile(t testing.TB, name string) string {
-	t.Helper()
-	path := "../../../shared/data/" + name
-	if _, err := os.Stat(path); err != nil {
-		t.Skipf("the public file %s is not there", name)
-	}
-	return path
-}
 
 func replay(t testing.TB, scenario experiment.Scenario) experiment.Result {
 	t.Helper()
@@ -28,7 +19,7 @@ func replay(t testing.TB, scenario experiment.Scenario) experiment.Result {
 
 // The waits were worked out apart from this simulator, for 100 processors.
 func TestKTHHasTheKnownWaits(t *testing.T) {
-	log := publicFile(t, "swf/KTH-SP2.swf.gz")
+	log := publicdata.Path(t, "swf/KTH-SP2.swf.gz")
 	for broker, want := range map[string]float64{"fcfs": 354002.3164, "easy": 6887.653243} {
 		result := replay(t, experiment.Scenario{Text: "platform: {hosts: [{name: node, count: 100}]}", Workload: log, Broker: broker})
 		if got := *result.MeanWait; math.Abs(got-want) > 1e-9*want {
@@ -50,9 +41,9 @@ func BenchmarkLogs(b *testing.B) {
 	} {
 		for _, broker := range []string{"easy", "conservative"} {
 			b.Run(c.name+"/"+broker, func(b *testing.B) {
-				scenario := experiment.Scenario{Text: c.text, Workload: publicFile(b, "swf/"+c.log), Broker: broker}
+				scenario := experiment.Scenario{Text: c.text, Workload: publicdata.Path(b, "swf/"+c.log), Broker: broker}
 				if c.machines != "" {
-					scenario.Platform = publicFile(b, "machines/"+c.machines)
+					scenario.Platform = publicdata.Path(b, "machines/"+c.machines)
 				}
 				for b.Loop() {
 					replay(b, scenario)

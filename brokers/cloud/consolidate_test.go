@@ -44,7 +44,7 @@ func TestConsolidateMatchesPlainTwin(t *testing.T) {
 	plain := brokers.Define("consolidate", "", func(params cloud.ConsolidateParams, env *brokers.Env) (brokers.Broker, error) {
 		broker, err := cloud.Consolidate(params, cloud.Rules{}, env)
 		return cloud.Plainly(broker), err
-	}).PlacingVMs()
+	})
 	moved := 0
 	proptest.Check(t, 60, func(rt *rapid.T) {
 		scenario := experiment.Scenario{Text: drawDataCentre(rt)}

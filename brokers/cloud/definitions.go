@@ -12,7 +12,7 @@
 //
 // [Place] and [Consolidate] do the bookkeeping, and leave the policy to three kinds of rule:
 // a [Placement], an [OverloadTest] and a [Selection]. Each is a function, which sees a host as
-// a [Carrier] and a machine as a [VM]. Define such a broker with [brokers.Definition.PlacingVMs].
+// a [Carrier] and a machine as a [VM].
 package cloud
 
 import (
@@ -23,13 +23,13 @@ import (
 // Brokers returns the definitions of this family, which every simrun has built in.
 func Brokers() []brokers.Definition {
 	return []brokers.Definition{
-		brokers.Define("first-fit", "Puts each VM on the first host with room, and switches empty hosts off.", Fit(FirstFit)).PlacingVMs(),
-		brokers.Define("best-fit", "Like first-fit, on the host that is left with least CPU to spare.", Fit(BestFit)).PlacingVMs(),
-		brokers.Define("worst-fit", "Like first-fit, on the host that is left with most CPU to spare.", Fit(WorstFit)).PlacingVMs(),
+		brokers.Define("first-fit", "Puts each VM on the first host with room, and switches empty hosts off.", Fit(FirstFit)),
+		brokers.Define("best-fit", "Like first-fit, on the host that is left with least CPU to spare.", Fit(BestFit)),
+		brokers.Define("worst-fit", "Like first-fit, on the host that is left with most CPU to spare.", Fit(WorstFit)),
 		brokers.Define("consolidate", "Migrates VMs off overloaded hosts, and empties those with little to do.",
 			func(p ConsolidateParams, env *brokers.Env) (brokers.Broker, error) {
 				return Consolidate(p, Rules{}, env)
-			}).PlacingVMs(),
+			}),
 		brokers.Define("autoscale", "Rents and releases VMs under another broker, by queue or by load.", newAutoscale),
 		brokers.Define("ic-pcp", "Plans each workflow on the cheapest rented VMs that meet its deadline.",
 			func(c icpcp, _ *brokers.Env) (brokers.Broker, error) { return c, nil }).Refusing(entities.MultiCore | entities.DistinctHosts),

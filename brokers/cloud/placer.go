@@ -7,7 +7,8 @@ import (
 	"github.com/gridloom/gridloom/brokers"
 )
 
-// PlaceParams are the parameters of [Place]. Embed them to add your own.
+// PlaceParams are the parameters of [Place]. Embed them to add your own. The defaults are
+// filled in for a scenario; a literal in Go gets none.
 type PlaceParams struct {
 	Base          string `default:"round-robin" doc:"the broker of the tasks"`
 	OvercommitCPU bool   `default:"true" key:"overcommit_cpu" doc:"a VM for which no host has CPU to spare goes where it gets most; otherwise it waits"`
@@ -38,6 +39,7 @@ func newPlacer(params PlaceParams, rule Placement, env *brokers.Env) (*placer, e
 	if rule == nil {
 		return nil, errors.New("it has no placement rule")
 	}
+	env.ClaimVMs()
 	tasks, err := env.Broker(params.Base)
 	return &placer{rule: rule, overcommit: params.OvercommitCPU, tasks: tasks}, err
 }

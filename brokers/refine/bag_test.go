@@ -2,7 +2,6 @@ package refine_test
 
 import (
 	"math"
-	"os"
 	"slices"
 	"testing"
 
@@ -10,6 +9,7 @@ import (
 
 	"github.com/gridloom/gridloom/experiment"
 	"github.com/gridloom/gridloom/internal/proptest"
+	"github.com/gridloom/gridloom/internal/publicdata"
 	"github.com/gridloom/gridloom/internal/runtest"
 )
 
@@ -55,10 +55,7 @@ func TestSmallBagsMostlyGetTheOptimum(t *testing.T) {
 func TestBraunsMatricesEndWellBeforeMinMin(t *testing.T) {
 	gain := 0.0
 	for file, minMin := range map[string]float64{"u_c_hihi.0": 8460675.003, "u_i_hilo.0": 80755.679, "u_s_lohi.0": 140284.489} {
-		path := "../../../shared/data/etc/" + file
-		if _, err := os.Stat(path); err != nil {
-			t.Skip("the matrices are not here:", err)
-		}
+		path := publicdata.Path(t, "etc/"+file)
 		gain += (1 - makespan(t, experiment.Scenario{Workload: path}, "refine")/minMin) / 3
 	}
 	if gain < 0.08 {

@@ -36,8 +36,8 @@ func fewestVMs(_ *cloud.VM, host *cloud.Carrier) float64 { return float64(len(ho
 
 func main() {
 	options := experiment.Options{Brokers: []brokers.Definition{ // or give them to cli.Main
-		brokers.Define("spread", "Puts each VM on the host that has fewest.", cloud.Fit(fewestVMs)).PlacingVMs(),
-		brokers.Define("cautious", "Consolidates by recent peaks.", newCautious).PlacingVMs(),
+		brokers.Define("spread", "Puts each VM on the host that has fewest.", cloud.Fit(fewestVMs)),
+		brokers.Define("cautious", "Consolidates by recent peaks.", newCautious),
 	}}
 	for _, broker := range []string{"spread", "consolidate", "cautious"} {
 		scenario := experiment.Scenario{Platform: "planetlab-hosts:count=80,overcommit_memory=true", Workload: "planetlab-like:count=100", Broker: broker}

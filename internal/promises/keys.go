@@ -1,6 +1,7 @@
 package promises
 
 import (
+	"fmt"
 	"maps"
 	"slices"
 	"strings"
@@ -9,9 +10,8 @@ import (
 	"github.com/gridloom/gridloom/internal/jsonschema"
 )
 
-// Keys lists the keys of a scenario's schema, with their types, defaults and choices. A parameter
-// of a named broker, workload or platform is written broker(heft).book_links. Ranges are left out,
-// as they may widen.
+// Keys lists the keys of a scenario's schema, with their types, defaults, choices and ranges. A parameter
+// of a named broker, workload or platform is written broker(heft).book_links.
 func Keys(root jsonschema.Schema) []string {
 	k := keys{definitions: root.Definitions, listed: map[string]bool{}}
 	k.below("", "", root)
@@ -45,6 +45,12 @@ func (k *keys) below(path, use string, s jsonschema.Schema) {
 		if choice[0] == '"' && !strings.HasSuffix(path, "."+config.UseKey) {
 			k.lines = append(k.lines, path+" may be "+string(choice))
 		}
+	}
+	if s.Minimum != nil {
+		k.lines = append(k.lines, fmt.Sprintf("%s is at least %g", path, *s.Minimum))
+	}
+	if s.Maximum != nil {
+		k.lines = append(k.lines, fmt.Sprintf("%s is at most %g", path, *s.Maximum))
 	}
 	if s.Items != nil {
 		k.below(path+"[]", "", *s.Items)

@@ -22,7 +22,6 @@ type Recipe[B any] struct {
 type Label struct {
 	Name, Doc string
 	Refuses   entities.Traits
-	PlacesVMs bool
 }
 
 // New returns the recipe of a constructor.
@@ -51,6 +50,8 @@ func (r *Recipe[B]) Build(params any, env *Env[B]) (B, error) { return r.build(p
 
 // An Env is what a broker's constructor may draw on.
 type Env[B any] struct {
+	ClaimsVMs bool // set by the constructor
+
 	key      sim.Key
 	platform *entities.Platform
 	build    func(spec string) (B, error)
@@ -59,7 +60,7 @@ type Env[B any] struct {
 // NewEnv returns the environment of a run on a platform. Its random numbers derive from
 // key, and build makes other brokers.
 func NewEnv[B any](key sim.Key, platform *entities.Platform, build func(spec string) (B, error)) *Env[B] {
-	return &Env[B]{key, platform, build}
+	return &Env[B]{key: key, platform: platform, build: build}
 }
 
 // Key returns that of the broker's random numbers.

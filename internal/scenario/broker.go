@@ -3,6 +3,7 @@ package scenario
 import (
 	"errors"
 	"fmt"
+	"slices"
 
 	"github.com/gridloom/gridloom/brokers"
 	"github.com/gridloom/gridloom/brokers/cloud"
@@ -14,11 +15,16 @@ import (
 
 // NewBroker builds a setup's broker for one run.
 func (r *Resolver) NewBroker(s *Setup) (brokers.Broker, error) {
-	broker, err := r.buildBroker(s.broker, s, s.key.Named("broker"), 0)
-	if entry, _ := find(r.Catalog.Brokers, s.broker.Get(config.UseKey)); err == nil && s.Workload.VMs != nil && !entry.Definition.PlacesVMs() {
-		return withFirstFit(broker, s)
+	b := builder{Resolver: r, setup: s}
+	broker, claimsVMs, err := b.build(s.broker, r.Catalog.Brokers, s.key.Named("broker"), 0)
+	switch {
+	case err != nil || s.Workload.VMs == nil || claimsVMs:
+		return broker, err
+	case b.placer != "": // first-fit would leave it no VM to place
+		return nil, s.broker.At.Errorf("broker %s places VMs, but %s does not leave that to it; write %[1]s:base=%[2]s, or in a broker of your own call env.ClaimVMs",
+			b.placer, s.broker.Get(config.UseKey).Text)
 	}
-	return broker, err
+	return withFirstFit(broker, s)
 }
 
 // withFirstFit has first-fit place the VMs before each turn of a broker of tasks.
@@ -31,14 +37,14 @@ func recipeOf(d brokers.Definition) *recipe.Recipe[brokers.Broker] {
 	return (*recipe.Recipe[brokers.Broker])(&d)
 }
 
-func (r *Resolver) brokerParams(node *config.Node, s *Setup) (entry BrokerEntry, params any, err error) {
+func brokerParams(node *config.Node, among []BrokerEntry, s *Setup) (entry BrokerEntry, params any, err error) {
 	use := node.Get(config.UseKey)
 	if use == nil {
 		return entry, nil, node.At.Errorf("the broker needs a name, as in broker: heft, or use: heft")
 	}
-	entry, known := find(r.Catalog.Brokers, use)
+	entry, known := find(among, use)
 	if !known {
-		return entry, nil, use.At.Locate(input.Unknown("broker", use.Text, names(r.Catalog.Brokers)))
+		return entry, nil, use.At.Locate(input.Unknown("broker", use.Text, names(among)))
 	}
 	if refused := entry.Definition.Refuses() & s.Workload.Traits; refused != 0 {
 		return entry, nil, use.At.Errorf("broker %s cannot serve %s, which this workload has", entry.Name, refused)
@@ -49,13 +55,20 @@ func (r *Resolver) brokerParams(node *config.Node, s *Setup) (entry BrokerEntry,
 
 const mostNestedBrokers = 20
 
-func (r *Resolver) buildBroker(node *config.Node, s *Setup, key sim.Key, depth int) (broker brokers.Broker, err error) {
-	entry, params, err := r.brokerParams(node, s)
+// A builder makes the brokers of one run.
+type builder struct {
+	*Resolver
+	setup  *Setup
+	placer string // one of them that has claimed the VMs
+}
+
+func (b *builder) build(node *config.Node, among []BrokerEntry, key sim.Key, depth int) (broker brokers.Broker, claimsVMs bool, err error) {
+	entry, params, err := brokerParams(node, among, b.setup)
 	if err != nil {
-		return nil, err
+		return nil, false, err
 	}
 	built := 0
-	env := recipe.NewEnv(key, s.Platform, func(spec string) (brokers.Broker, error) {
+	env := recipe.NewEnv(key, b.setup.Platform, func(spec string) (brokers.Broker, error) {
 		inner, err := config.Expand(config.NewScalar(spec, node.At))
 		if err != nil {
 			return nil, err
@@ -63,7 +76,12 @@ func (r *Resolver) buildBroker(node *config.Node, s *Setup, key sim.Key, depth i
 			return nil, errors.New("brokers build each other without end")
 		}
 		built++
-		return r.buildBroker(inner, s, key.Indexed(built), depth+1)
+		among := b.Catalog.Brokers
+		if !entry.own && !mentions(node, inner.Get(config.UseKey)) { // a default, which no user's broker replaces
+			among = b.Catalog.builtIn
+		}
+		broker, _, err := b.build(inner, among, key.Indexed(built), depth+1)
+		return broker, err
 	})
 	defer func() {
 		if cause := recover(); cause != nil {
@@ -76,5 +94,13 @@ func (r *Resolver) buildBroker(node *config.Node, s *Setup, key sim.Key, depth i
 	if err != nil && !input.IsError(err) { // it has rejected its parameters
 		err = node.At.Errorf("broker %s: %w", entry.Name, err)
 	}
-	return broker, err
+	if env.ClaimsVMs {
+		b.placer = entry.Name
+	}
+	return broker, env.ClaimsVMs, err
+}
+
+// mentions reports whether a broker's parameters have a name as one of their words.
+func mentions(node, name *config.Node) bool {
+	return name == nil || slices.Contains(brokerWord.FindAllString(node.Without(config.UseKey).String(), -1), name.Text)
 }

@@ -24,12 +24,15 @@ type Catalog struct {
 	Brokers   []BrokerEntry
 	Workloads []WorkloadEntry
 	Platforms []PlatformEntry
+
+	builtIn []BrokerEntry // even those that the user's have replaced
 }
 
 // A BrokerEntry is a named broker.
 type BrokerEntry struct {
 	Entry
 	Definition brokers.Definition
+	own        bool // the user's
 }
 
 // A WorkloadEntry is a named generator.
@@ -106,11 +109,11 @@ func (metaCentrum) Build(sim.Key) ([]entities.Host, *network.Topology, error) {
 	return workloads.MetaCentrum(), nil, nil
 }
 
-var brokerName = regexp.MustCompile(`^[A-Za-z][A-Za-z0-9_-]*$`)
+var brokerWord = regexp.MustCompile(`[A-Za-z][A-Za-z0-9_-]*`)
 
 // CheckBrokerName allows the names that are safe in a flag, a spec and a path.
 func CheckBrokerName(name string) error {
-	if !brokerName.MatchString(name) {
+	if name == "" || brokerWord.FindString(name) != name {
 		return fmt.Errorf("a broker's name is a letter and then letters, digits, - and _, not %q", name)
 	}
 	return nil
@@ -122,7 +125,8 @@ func NewCatalog(own []brokers.Definition) (*Catalog, error) {
 		Workloads: builtInWorkloads(),
 		Platforms: builtInPlatforms(),
 	}
-	for _, d := range slices.Concat(builtInBrokers(), own) {
+	builtIn := builtInBrokers()
+	for i, d := range slices.Concat(builtIn, own) {
 		if err := CheckBrokerName(d.Name()); err != nil {
 			return nil, err
 		}
@@ -130,9 +134,15 @@ func NewCatalog(own []brokers.Definition) (*Catalog, error) {
 		if err != nil {
 			return nil, fmt.Errorf("broker %s: %w", d.Name(), err)
 		}
+		entry := BrokerEntry{Entry{d.Name(), d.Doc(), params}, d, i >= len(builtIn)}
+		if !entry.own {
+			c.builtIn = append(c.builtIn, entry)
+		} else if slices.ContainsFunc(c.Brokers, func(e BrokerEntry) bool { return e.own && e.Name == d.Name() }) {
+			return nil, fmt.Errorf("two brokers are called %s", d.Name())
+		}
 		// A user's broker replaces a built-in one, so a later release can add any name.
 		c.Brokers = slices.DeleteFunc(c.Brokers, func(e BrokerEntry) bool { return e.Name == d.Name() })
-		c.Brokers = append(c.Brokers, BrokerEntry{Entry{d.Name(), d.Doc(), params}, d})
+		c.Brokers = append(c.Brokers, entry)
 	}
 	return c, nil
 }

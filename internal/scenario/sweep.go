@@ -159,7 +159,7 @@ func (r *Resolver) Check(s *Sweep, further func(*Setup) error) error {
 		if err != nil {
 			return err
 		}
-		if _, _, err = r.brokerParams(setup.broker, setup); err != nil {
+		if _, _, err = brokerParams(setup.broker, r.Catalog.Brokers, setup); err != nil {
 			return err
 		}
 		return further(setup)

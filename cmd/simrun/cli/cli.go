@@ -24,6 +24,9 @@ import (
 // Main runs the command line, with the given brokers beside the built-in ones,
 // and exits: with 0, with 1 if a run or check failed, with 2 for bad usage or
 // input, or with 130 or 143 if interrupted.
+//
+// A broker takes the place of a built-in one of its name, wherever a scenario gives that name. The
+// built-in ones go on using each other by default.
 func Main(own ...brokers.Definition) {
 	a := &app{own: own, stdout: os.Stdout, stderr: os.Stderr}
 	os.Exit(a.execute(interruptible(), os.Args[1:]))
