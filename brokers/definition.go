@@ -74,7 +74,7 @@ func (e *Env) Rand(purpose string) *rand.Rand { return e.inside().Key().Named(pu
 
 // ClaimVMs says that the broker being built places the workload's VMs, by itself or through one
 // that it builds. For any other, first-fit does that before each of its turns.
-func (e *Env) ClaimVMs() { e.inside().ClaimsVMs = true }
+func (e *Env) ClaimVMs() { e.inside().ClaimVMs() }
 
 // Broker builds another broker, from a text such as "heft" or "name:key=value".
 func (e *Env) Broker(spec string) (Broker, error) { return e.inside().Build(spec) }

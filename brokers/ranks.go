@@ -35,7 +35,7 @@ func (p *Problem) MeanTimes() []float64 {
 // meanOver returns the mean of a row by host, over those that can run the task.
 func (p *Problem) meanOver(task int, row []float64) float64 {
 	sum, count := 0.0, 0
-	if p.runsAnywhere(task) {
+	if p.runsAnywhere(task) { // the same sum, without asking each host
 		for _, x := range row {
 			sum += x
 		}

@@ -92,8 +92,8 @@ type Hosting struct {
 	// MigrationOverhead is the share of its speed that a VM loses while it migrates.
 	MigrationOverhead float64
 	// Memory that is changed meanwhile is sent again, until the rest would take no longer
-	// than Downtime, or no longer shrinks, or there have been so many Rounds. The VM
-	// stops for that rest.
+	// than MigrationDowntime, or no longer shrinks, or there have been so many MigrationRounds.
+	// The VM stops for that rest.
 	MigrationDowntime float64
 	MigrationRounds   int
 }

@@ -121,6 +121,7 @@ func (n *Network) Send(src, dst int, bytes float64, receiver Receiver) error {
 	return nil
 }
 
+// pathOf sums up only one route of a uniform topology. That promises nothing of loopbacks and annexes.
 func (n *Network) pathOf(route []Hop, src, dst int) Path {
 	if src == dst || !n.topology.uniform || n.topology.annexed {
 		return n.topology.Path(route)

@@ -229,3 +229,23 @@ func TestExclusiveMatchesPlainQueue(t *testing.T) {
 		}
 	})
 }
+
+func TestAnIdealTransferTakesTheTimeOfItsOwnPath(t *testing.T) {
+	proptest.Check(t, 100, func(t *rapid.T) {
+		topology, endpoints := network.Star(numberedEndpoints(3), network.Link{Bandwidth: 2, Latency: 1}).WithLoopback(8), 3
+		if rapid.Bool().Draw(t, "annexed") {
+			topology, endpoints = topology.WithAnnexes(3, []network.Annex{{Disk: &network.Link{Bandwidth: 1}}}), 4
+		}
+		var kernel sim.Kernel
+		carrier := network.New(&kernel, topology, network.Ideal)
+		for range 6 {
+			src, dst, ended := rapid.IntRange(0, endpoints-1).Draw(t, "src"), rapid.IntRange(0, endpoints-1).Draw(t, "dst"), 0.0
+			_, path := topology.FindPath(nil, src, dst)
+			want := kernel.Now() + path.Time(16)
+			err := carrier.Send(src, dst, 16, receiverFunc(func() { ended = kernel.Now() }))
+			if kernel.Run(); err != nil || ended != want {
+				t.Fatalf("from %d to %d it ends at %v, want %v; error %v", src, dst, ended, want, err)
+			}
+		}
+	})
+}

@@ -137,7 +137,8 @@ func (t *Topology) Path(route []Hop) Path {
 	path := Path{Bandwidth: math.Inf(1)}
 	for _, hop := range route {
 		link := t.unnamed(hop.Link)
-		if path.Latency += link.Latency; link.Bandwidth < path.Bandwidth {
+		path.Latency += link.Latency
+		if link.Bandwidth < path.Bandwidth {
 			path.Bandwidth = link.Bandwidth
 		}
 	}

@@ -85,16 +85,16 @@ func (h *eventHeap) push(e event) {
 func (h *eventHeap) sink(i int, e event) {
 	events := h.events
 	for first := 4*i + 1; first < len(events); first = 4*i + 1 {
-		least, alone := 0, false
+		least, untied := 0, false
 		if first+4 <= len(events) {
 			// A tournament on the times alone, by masks: a branch would be mispredicted half the time.
 			four := (*[4]event)(events[first:])
 			left, right := four[1].timeBits-four[0].timeBits, four[3].timeBits-four[2].timeBits
 			second, fourth := left>>63, right>>63 // −1 if it wins its pair
-			final := (four[2].timeBits + right&fourth) - (four[0].timeBits + left&second)
-			least, alone = int(-second+(2+second-fourth)&(final>>63)), left != 0 && right != 0 && final != 0
+			final := (four[2].timeBits + (right & fourth)) - (four[0].timeBits + (left & second))
+			least, untied = int(-second+((2+second-fourth)&(final>>63))), left != 0 && right != 0 && final != 0
 		}
-		if least += first; !alone { // serials decide, or there are fewer than four
+		if least += first; !untied { // serials decide, or there are fewer than four
 			least = first
 			for child := first + 1; child < min(first+4, len(events)); child++ {
 				least += (child - least) * events[child].before(&events[least])

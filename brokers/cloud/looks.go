@@ -28,7 +28,8 @@ func (l *looks) due(view *brokers.View) bool {
 		l.dozing = false
 		return false
 	}
-	_, l.next = tick.Since(l.origin, now, l.period)
+	// A look that is a rounding short of its time, as at 3.3 s with a period of 1.1, is not made again.
+	_, l.next = tick.Since(l.origin, now+float64(1e-9*l.period), l.period)
 	l.dozing = false
 	return true
 }

@@ -81,7 +81,8 @@ func (b *Board) BecomeReady(t *Task) {
 // End notes that a task has reached its last state.
 func (b *Board) End(t *Task, state entities.State) {
 	b.Withdraw(t)
-	if t.State, t.Finish = state, b.Now; b.Unheeded {
+	t.State, t.Finish = state, b.Now
+	if b.Unheeded {
 		return
 	}
 	d := b.DeskOf(t)

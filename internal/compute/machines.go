@@ -74,7 +74,8 @@ func New(kernel *sim.Kernel, platform *entities.Platform, accounts *ledger.Ledge
 	for i := range m.hosts {
 		h := &m.hosts[i]
 		h.Host, h.index, h.firstCore, h.taken = &platform.Hosts()[i], i, platform.FirstCore(i), h.firstTaken[:]
-		if h.cores, h.powered, h.tight = h.Cores, h.Power != nil, h.Memory > 0; h.Sharing == entities.TimeShared {
+		h.cores, h.powered, h.tight = h.Cores, h.Power != nil, h.Memory > 0
+		if h.Sharing == entities.TimeShared {
 			h.shared = m.newTimeSharing()
 		}
 		if h.mode = h.FirstMode(); h.CarriesVMs {
@@ -110,7 +111,8 @@ func (m *Machines) Full(host int) bool {
 // Start begins work for which every host has room. The execution is valid until it has ended. It
 // may be nil unless the machines are Interruptible.
 func (m *Machines) Start(request Request, owner Owner) *Execution {
-	if m.started++; m.startBare(&request, owner) {
+	m.started++
+	if m.startBare(&request, owner) {
 		return nil
 	}
 	e := m.newExecution()
@@ -163,7 +165,8 @@ func (m *Machines) load(index, cores int, memory float64) *host {
 	h := &m.hosts[index]
 	m.ledger.Reach(m.kernel.Now())
 	m.meter(h)
-	if h.used = true; h.shared != nil {
+	h.used = true
+	if h.shared != nil {
 		h.shared.paced, h.shared.pacedAsOf = m.CoreClock(index), m.kernel.Now()
 		m.reshare(h)
 	}

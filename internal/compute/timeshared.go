@@ -91,11 +91,13 @@ func (m *Machines) reshare(h *host) {
 
 func (m *Machines) setPace(h *host) {
 	s, rate := h.shared, h.pace()
-	if s.changed = false; h.cpu != nil {
+	s.changed = false
+	if h.cpu != nil {
 		rate /= h.cpu.domains[0].stretch()
 	}
 	s.pool.SetRate(rate)
-	if s.pool.Rearm(); s.pool.Len() > 0 {
+	s.pool.Rearm()
+	if s.pool.Len() > 0 {
 		prefetch.Value(s.pool.First())
 	}
 	for _, e := range s.timed {

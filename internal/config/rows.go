@@ -74,7 +74,8 @@ func (r *Rows[Row]) DecodeCells(cells []string, at input.Position) bool {
 
 // trimmed is strings.TrimSpace, without a call for a cell that plainly has none.
 func trimmed(cell string) string {
-	if cell != "" && cell[0]-'!' <= '~'-'!' && cell[len(cell)-1]-'!' <= '~'-'!' {
+	isMark := func(c byte) bool { return '!' <= c && c <= '~' }
+	if cell != "" && isMark(cell[0]) && isMark(cell[len(cell)-1]) {
 		return cell
 	}
 	return strings.TrimSpace(cell)

@@ -57,7 +57,7 @@ func (b *bounds) add(j *job) {
 			b.serialFlop += float64(t.Spec.Work * t.factor)
 		}
 	}
-	if len(j.tasks) == 1 {
+	if len(j.tasks) == 1 { // it is its own longest path
 		b.pathEnd, b.path = max(b.pathEnd, latestSubmit+b.least[0]), max(b.path, b.least[0])
 		return
 	}
@@ -76,7 +76,7 @@ func (b *bounds) leastTime(t *task) float64 {
 	if times := t.TimesEverywhere(); times != nil {
 		return float64(slices.Min(times) * t.factor) // rounding keeps the order
 	}
-	if t.TakesAnyCore() {
+	if t.TakesAnyCore() { // and has work, so the fastest host is best
 		return t.seconds(b.board, b.bySpeed[0])
 	}
 	least := math.Inf(1)

@@ -45,7 +45,7 @@ func (c *carrier) delivered(src, dst int, bytes, start float64) {
 	c.recorder.transfer(bytes, start)
 	c.ledger.Reach(c.kernel.Now())
 	c.occupy(src, dst, -1)
-	if hosts := len(c.board.Hosts); max(src, dst) >= hosts {
+	if hosts := len(c.board.Hosts); max(src, dst) >= hosts && src != dst {
 		if src >= hosts {
 			c.read[src-hosts] += bytes
 		}

@@ -1,8 +1,6 @@
 package engine
 
 import (
-	"slices"
-
 	"github.com/gridloom/gridloom/internal/compute"
 	"github.com/gridloom/gridloom/internal/prefetch"
 	"github.com/gridloom/gridloom/sim"
@@ -34,10 +32,8 @@ func (d *dispatcher) enqueue(r *run) {
 		d.switches.rent(r)
 	}
 	for _, share := range r.placement.Shares {
-		q := &d.queues[share.Host]
-		if h := &d.board.Hosts[share.Host]; len(q.list) == 1 && cap(q.list) == 1 { // others are likely to follow
-			q.list = slices.Grow(q.list, (h.PlacedCores-h.RunningCores)/share.Cores)
-		}
+		h, q := &d.board.Hosts[share.Host], &d.queues[share.Host]
+		q.expect(h.PlacedCores - h.RunningCores)
 		q.push(r)
 	}
 	d.wake(r)
@@ -174,7 +170,8 @@ func (d *dispatcher) start(r *run) {
 	if r.placement.Estimate == 0 { // it is not worth a switch
 		phases = nil
 	}
-	r.running, r.execution = true, d.machines.Start(compute.Request{
+	r.running = true
+	r.execution = d.machines.Start(compute.Request{
 		Shares: r.placement.Shares, Cores: r.bookedCores(), Memory: r.memory(), Walltime: r.task.Spec.TermsOrNone().Walltime, Phases: phases,
 		Followers: d.queues[r.placement.Lead()].length(),
 	}, r)

@@ -1,6 +1,10 @@
 package engine
 
-import "github.com/gridloom/gridloom/internal/pq"
+import (
+	"slices"
+
+	"github.com/gridloom/gridloom/internal/pq"
+)
 
 // A hostQueue has the runs that wait for a host, by serial. Mostly they join in that order,
 // and go to the end of a list. The others go to a heap, and the first is the lesser of the two heads.
@@ -26,6 +30,13 @@ func (q *hostQueue) empty() bool { return len(q.list) == 0 && q.late.Len() == 0 
 
 // length counts void entries too.
 func (q *hostQueue) length() int { return len(q.list) - int(q.head) + q.late.Len() }
+
+// expect spares a queue that outgrows its first place the growing by steps. Runs may be far fewer than their cores.
+func (q *hostQueue) expect(waitingCores int) {
+	if len(q.list) == 1 && cap(q.list) == 1 {
+		q.list = slices.Grow(q.list, min(waitingCores, 128))
+	}
+}
 
 func (q *hostQueue) push(r *run) {
 	entry := queued{r, r.ticket, r.placement.Booking != nil}

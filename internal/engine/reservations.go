@@ -46,7 +46,7 @@ func (rs *reservations) init(w *world) {
 // admit checks the reservation that a new job names, if any.
 func (rs *reservations) admit(j *job) error {
 	name := j.Tasks[0].Spec.TermsOrNone().Reservation
-	if name == "" && len(j.Tasks) == 1 {
+	if name == "" && len(j.Tasks) == 1 { // no other task can name one
 		return nil
 	}
 	var r *reservation

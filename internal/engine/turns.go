@@ -83,7 +83,7 @@ func (t *turns) take() {
 	if len(decisions.Wakes) > 0 || t.wakes.Len() > 0 {
 		t.setAlarm(decisions.Wakes, decisions.Acted())
 	}
-	if len(decisions.Declined)+len(decisions.Recalled)+len(decisions.Submitted)+len(decisions.VMs) == 0 && !t.vms.reject {
+	if len(decisions.Declined)+len(decisions.Recalled)+len(decisions.Submitted)+len(decisions.VMs) == 0 && !t.vms.reject { // as in most turns
 		t.board.EndTurn()
 		return
 	}

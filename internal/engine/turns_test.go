@@ -1,6 +1,7 @@
 package engine_test
 
 import (
+	"slices"
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
@@ -14,14 +15,26 @@ import (
 // Behind a Func, a broker gets every turn.
 func TestLeavingOutTurnsWithoutArrivalsChangesNothing(t *testing.T) {
 	proptest.Check(t, 150, func(rt *rapid.T) {
-		text := runtest.DrawStream(rt)
-		if rapid.Bool().Draw(rt, "workflow") {
+		text := runtest.DrawStream(rt) + rapid.SampledFrom([]string{
+			"", "failures: [{host: h0, mtbf: 9, repair: 2}]",
+			"  - {id: a, work: 1, reservation: r}\n  - {id: b, work: 1, reservation: r, after: [a]}\nreservations: [{id: r, hosts: [all], start: 20, duration: 9}]",
+		}).Draw(rt, "disruptions")
+		if rapid.IntRange(0, 3).Draw(rt, "workflow") == 0 {
 			text = runtest.Powered{Stores: true, Latency: true}.Draw(rt)
 		}
-		name := rapid.SampledFrom([]string{"round-robin", "random", "heft"}).Draw(rt, "broker")
-		plain, fast := runtest.Run(t, text, brokers.Func(runtest.BuiltIn(t, name).Decide)), runtest.Run(t, text, runtest.BuiltIn(t, name))
-		if diff := cmp.Diff(plain.Detail, fast.Detail); diff != "" {
-			rt.Fatalf("the traces differ (-plain +fast):\n%s\n%s", diff, text)
+		name := rapid.SampledFrom([]string{"round-robin", "random", "heft", "waking"}).Draw(rt, "broker")
+		build := func() brokers.Broker {
+			if name != "waking" {
+				return runtest.BuiltIn(t, name)
+			}
+			return brokers.OnArrival(func(view *brokers.View, task brokers.Task) {
+				view.Assign(task, slices.Collect(view.Eligible(task))[0])
+				view.WakeAt(view.Now() + 1000)
+			})
+		}
+		plain, fast := runtest.Run(t, text, brokers.Func(build().Decide)), runtest.Run(t, text, build())
+		if diff := cmp.Diff(plain.Detail, fast.Detail); diff != "" || plain.Events != fast.Events {
+			rt.Fatalf("the traces differ, with %d and %d events (-plain +fast):\n%s\n%s", plain.Events, fast.Events, diff, text)
 		}
 	})
 }

@@ -50,11 +50,10 @@ func (r *Recipe[B]) Build(params any, env *Env[B]) (B, error) { return r.build(p
 
 // An Env is what a broker's constructor may draw on.
 type Env[B any] struct {
-	ClaimsVMs bool // set by the constructor
-
-	key      sim.Key
-	platform *entities.Platform
-	build    func(spec string) (B, error)
+	claimsVMs bool
+	key       sim.Key
+	platform  *entities.Platform
+	build     func(spec string) (B, error)
 }
 
 // NewEnv returns the environment of a run on a platform. Its random numbers derive from
@@ -62,6 +61,12 @@ type Env[B any] struct {
 func NewEnv[B any](key sim.Key, platform *entities.Platform, build func(spec string) (B, error)) *Env[B] {
 	return &Env[B]{key: key, platform: platform, build: build}
 }
+
+// ClaimVMs notes that the broker places the VMs.
+func (e *Env[B]) ClaimVMs() { e.claimsVMs = true }
+
+// ClaimsVMs reports whether it does.
+func (e *Env[B]) ClaimsVMs() bool { return e.claimsVMs }
 
 // Key returns that of the broker's random numbers.
 func (e *Env[B]) Key() sim.Key { return e.key }

@@ -94,10 +94,10 @@ func (b *builder) build(node *config.Node, among []BrokerEntry, key sim.Key, dep
 	if err != nil && !input.IsError(err) { // it has rejected its parameters
 		err = node.At.Errorf("broker %s: %w", entry.Name, err)
 	}
-	if env.ClaimsVMs {
+	if env.ClaimsVMs() {
 		b.placer = entry.Name
 	}
-	return broker, env.ClaimsVMs, err
+	return broker, env.ClaimsVMs(), err
 }
 
 // mentions reports whether a broker's parameters have a name as one of their words.
