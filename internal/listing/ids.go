@@ -44,3 +44,20 @@ func (n *ids) find(tasks []entities.Task, job, id string) (span, bool) {
 	found, known := n.index[scoped(job, id)]
 	return found, known
 }
+
+// isSent reports whether a transfer has the id, and notes it for the one that will follow. As with
+// tasks, there is no index while each id comes after the one before.
+func (w *Workload) isSent(id string) bool {
+	if w.sent == nil {
+		if last := len(w.transfers) - 1; last < 0 || comesAfter(id, w.transfers[last].Name) {
+			return false
+		}
+		w.sent = map[string]bool{}
+		for i := range w.transfers {
+			w.sent[w.transfers[i].Name] = true
+		}
+	}
+	taken := w.sent[id]
+	w.sent[id] = true
+	return taken
+}

@@ -2,6 +2,7 @@ package listing
 
 import (
 	"cmp"
+	"slices"
 	"strings"
 
 	"github.com/gridloom/gridloom/entities"
@@ -68,7 +69,7 @@ type Workload struct {
 	ids       ids
 	parents   []parent
 	transfers []entities.Transfer
-	sent      map[string]bool // ids of transfers
+	sent      map[string]bool // ids of transfers; nil while they are in order
 	jobs      namedJobs
 }
 
@@ -206,13 +207,12 @@ func pairs(n *config.Node) (entries []config.Entry) {
 
 // AddTransfer adds a listed transfer.
 func (w *Workload) AddTransfer(t *Transfer) error {
-	if w.sent[t.ID] {
+	if w.isSent(t.ID) {
 		return t.At.Errorf("another transfer has the id %q", t.ID)
 	}
-	if w.sent == nil {
-		w.sent = map[string]bool{}
+	if len(w.transfers) == cap(w.transfers) { // append would grow it by a quarter
+		w.transfers = slices.Grow(w.transfers, len(w.transfers))
 	}
-	w.sent[t.ID] = true
 	w.transfers = append(w.transfers, entities.Transfer{
 		Name: t.ID, Src: t.Src, Dst: t.Dst, Bytes: float64(t.Bytes), Start: float64(t.Start), Line: t.At.Line,
 	})
