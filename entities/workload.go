@@ -10,7 +10,7 @@ import (
 // A Workload is what a run has to do.
 type Workload struct {
 	// Jobs yields the jobs in order of submit time, from the first on every call.
-	// A run reads them as its clock reaches them.
+	// A run reads them a little ahead of its clock, perhaps in another goroutine.
 	Jobs iter.Seq2[Job, error]
 	// Transfers are in order of their start.
 	Transfers []Transfer

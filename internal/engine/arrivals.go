@@ -15,8 +15,9 @@ type arrivals struct {
 	timer *sim.Timer
 
 	jobs       jobReader
-	next       entities.Job
+	next       *job
 	nextSubmit float64 // +Inf after the last
+	untilAside int     // instants with arrivals, before the rest is read on another core; or negative
 
 	traffic  []traffic // not started yet
 	underWay int
@@ -30,29 +31,34 @@ type traffic struct {
 	bytes    float64
 }
 
-func (a *arrivals) init(w *world, workload *entities.Workload) (stop func()) {
-	a.world, a.timer = w, w.kernel.NewTimer(a.arrive)
-	stop = a.jobs.open(workload.Jobs)
+// longStream is after how many instants with arrivals a run is worth a second core.
+const longStream = 200_000
+
+func (a *arrivals) init(w *world, workload *entities.Workload) {
+	a.world, a.timer, a.untilAside = w, w.kernel.NewTimer(a.arrive), longStream
+	if workload.Traits&entities.Dependencies != 0 { // making a workflow is little beside running it
+		a.untilAside = -1
+	}
+	a.jobs.open(workload.Jobs)
 	var err error
 	if a.traffic, err = resolveTraffic(w.board.Platform, workload.Transfers); err != nil {
 		a.fail(err)
 	}
 	a.readAhead()
 	a.rearm()
-	return stop
 }
 
 func (a *arrivals) readAhead() {
-	next, more, err := a.jobs.read()
+	next, err := a.jobs.read()
 	a.next, a.nextSubmit = next, math.Inf(1)
-	switch submit := next.Submit(); {
+	switch {
 	case err != nil:
 		a.fail(err)
-	case !more:
-	case submit < a.kernel.Now():
-		a.fail(input.Position{Line: next.Tasks()[0].Line}.Errorf("job %q is submitted at %v, before the one ahead of it", next.Name(), submit))
+	case next == nil:
+	case next.Spec.Submit() < a.kernel.Now():
+		a.fail(input.Position{Line: next.Tasks[0].Spec.Line}.Errorf("job %q is submitted at %v, before the one ahead of it", next.Spec.Name(), next.Spec.Submit()))
 	default:
-		a.nextSubmit = submit
+		a.nextSubmit = next.Spec.Submit()
 	}
 }
 
@@ -69,8 +75,11 @@ func (a *arrivals) arrive() {
 	now := a.kernel.Now()
 	a.recorder.arrival()
 	a.vms.arrive()
+	if a.untilAside--; a.untilAside == 0 && a.next != nil {
+		a.jobs.readAside()
+	}
 	for a.nextSubmit == now {
-		a.lifecycle.admit(newJob(a.next))
+		a.lifecycle.admit(a.next)
 		a.readAhead()
 	}
 	a.lifecycle.announce()

@@ -130,8 +130,8 @@ func (w *world) run(ctx context.Context, config Config) (Result, error) {
 	w.stores.init(w)
 	w.carrier.init(w)
 	w.recorder.init(w, config)
-	stop := w.arrivals.init(w, config.Workload)
-	defer stop()
+	w.arrivals.init(w, config.Workload)
+	defer w.arrivals.jobs.close()
 	w.failures.init(w, w.arrivals.nextTime())
 	w.reservations.init(w)
 

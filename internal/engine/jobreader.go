@@ -1,7 +1,9 @@
 package engine
 
 import (
+	"errors"
 	"iter"
+	"sync"
 
 	"github.com/gridloom/gridloom/entities"
 )
@@ -9,39 +11,102 @@ import (
 // jobReader takes jobs from a workload several at a time if they are small, as each switch
 // to its iterator costs as much as an event.
 type jobReader struct {
-	pull  func() (struct{}, bool)
-	ahead []entities.Job
-	taken int
-	err   error // follows the jobs ahead
+	pull func() (struct{}, bool) // fills the batch
+	quit func()
+
+	filling batch
+	size    int // the tasks that make a batch full
+	current batch
+	taken   int
+
+	// If another goroutine has taken over the pulling.
+	batches chan batch
+	stopped chan struct{}
+	reading sync.WaitGroup
 }
 
-const tasksAhead = 64
+type batch struct {
+	jobs  []*job
+	err   error // follows the jobs
+	panic any   // of the iterator, in another goroutine
+}
 
-func (r *jobReader) open(jobs iter.Seq2[entities.Job, error]) (stop func()) {
-	r.pull, stop = iter.Pull(func(pause func(struct{}) bool) {
+const tasksAhead, tasksAside = 64, 1024
+
+func (r *jobReader) open(jobs iter.Seq2[entities.Job, error]) {
+	r.size = tasksAhead
+	r.pull, r.quit = iter.Pull(func(pause func(struct{}) bool) {
 		tasks := 0
-		for job, err := range jobs {
-			if r.err = err; err != nil {
+		for spec, err := range jobs {
+			if r.filling.err = err; err != nil {
 				return
 			}
-			if r.ahead, tasks = append(r.ahead, job), tasks+len(job.Tasks()); tasks >= tasksAhead {
+			if r.filling.jobs, tasks = append(r.filling.jobs, newJob(spec)), tasks+len(spec.Tasks()); tasks >= r.size {
 				if tasks = 0; !pause(struct{}{}) {
 					return
 				}
 			}
 		}
 	})
-	return stop
 }
 
-func (r *jobReader) read() (job entities.Job, more bool, err error) {
-	if r.taken == len(r.ahead) {
-		clear(r.ahead)
-		r.ahead, r.taken = r.ahead[:0], 0
-		if r.pull(); len(r.ahead) == 0 {
-			return job, false, r.err
+// fill returns the next batch, in the given room. It has no jobs at the end.
+func (r *jobReader) fill(room []*job) batch {
+	r.filling.jobs = room
+	r.pull()
+	return r.filling
+}
+
+// read returns the next job, or nil once, at the end.
+func (r *jobReader) read() (*job, error) {
+	if r.taken == len(r.current.jobs) {
+		if r.taken = 0; r.batches == nil {
+			r.current = r.fill(r.current.jobs[:0])
+		} else if next, more := <-r.batches; more {
+			r.current = next
+		} else {
+			return nil, errors.New("the workload's iterator ended its goroutine")
+		}
+		if r.current.panic != nil {
+			panic(r.current.panic)
+		} else if len(r.current.jobs) == 0 {
+			return nil, r.current.err
 		}
 	}
-	r.taken++
-	return r.ahead[r.taken-1], true, nil
+	next := r.current.jobs[r.taken]
+	r.current.jobs[r.taken] = nil
+	if r.taken++; r.batches != nil && r.taken < len(r.current.jobs) {
+		fetch(&r.current.jobs[r.taken].tasks[0].firstRun)
+	}
+	return next, nil
+}
+
+// readAside has another core make the rest of the jobs, a little ahead of the run. Their order stays.
+func (r *jobReader) readAside() {
+	r.size, r.batches, r.stopped = tasksAside, make(chan batch, 2), make(chan struct{})
+	r.reading.Go(func() {
+		defer close(r.batches)
+		for more := true; more; {
+			next := r.fillOrRecover()
+			select {
+			case r.batches <- next:
+				more = len(next.jobs) > 0
+			case <-r.stopped:
+				return
+			}
+		}
+	})
+}
+
+func (r *jobReader) fillOrRecover() (next batch) {
+	defer func() { next.panic = recover() }()
+	return r.fill(make([]*job, 0, tasksAside))
+}
+
+func (r *jobReader) close() {
+	if r.batches != nil {
+		close(r.stopped)
+		r.reading.Wait()
+	}
+	r.quit()
 }

@@ -11,28 +11,44 @@ import (
 	"github.com/gridloom/gridloom/internal/proptest"
 )
 
-func TestJobReaderKeepsTheOrderOfJobsAndOfAnError(t *testing.T) {
-	proptest.Check(t, 100, func(t *rapid.T) {
-		count := rapid.IntRange(0, 3*tasksAhead).Draw(t, "jobs")
-		ending := rapid.SampledFrom([]error{nil, errors.New("damaged")}).Draw(t, "ending")
+func TestJobReaderKeepsTheOrderOfJobsAndOfHowTheyEnd(t *testing.T) {
+	damaged, broken := errors.New("damaged"), errors.New("the iterator panics")
+	proptest.Check(t, 200, func(t *rapid.T) {
+		count := rapid.IntRange(0, 3*tasksAhead).Draw(t, "jobs") + tasksAside*rapid.IntRange(0, 4).Draw(t, "batches")
+		ending := rapid.SampledFrom([]error{nil, damaged, broken}).Draw(t, "ending")
+		aside, stop := rapid.IntRange(0, 2*tasksAhead).Draw(t, "aside"), rapid.SampledFrom([]int{-1, -1, count / 2}).Draw(t, "stop")
 		var reader jobReader
-		defer reader.open(func(yield func(entities.Job, error) bool) {
+		reader.open(func(yield func(entities.Job, error) bool) {
 			for i := range count {
 				if !yield(entities.NewJob(strconv.Itoa(i), []entities.Task{{Name: "t", Cores: 1, Nodes: 1}}, nil, nil)) {
 					return
 				}
 			}
-			if ending != nil {
+			if errors.Is(ending, broken) {
+				panic(broken)
+			} else if ending != nil {
 				yield(entities.Job{}, ending)
 			}
-		})()
-		for i := range count {
-			if job, more, err := reader.read(); !more || err != nil || job.Name() != strconv.Itoa(i) {
-				t.Fatalf("job %d is %q: %v, %v", i, job.Name(), more, err)
-			}
+		})
+		defer reader.close()
+		read := func() (next *job, err error) {
+			defer func() {
+				if cause, panicked := recover().(error); panicked {
+					err = cause
+				}
+			}()
+			return reader.read()
 		}
-		if _, more, err := reader.read(); more || !errors.Is(err, ending) {
-			t.Fatalf("at the end: %v, %v", more, err)
+		for i := 0; i != stop; i++ {
+			if i == aside {
+				reader.readAside()
+			}
+			next, err := read()
+			if next == nil && errors.Is(err, ending) && (i == count || errors.Is(err, broken)) { // a panic loses its batch
+				return
+			} else if next == nil || next.Spec.Name() != strconv.Itoa(i) {
+				t.Fatalf("job %d of %d is %v, with the error %v", i, count, next, err)
+			}
 		}
 	})
 }
