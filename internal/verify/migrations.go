@@ -75,7 +75,7 @@ func (a *audit) follow(s *sojourn, round *transfer, later []*transfer) (over flo
 	if o, found := target.outageFrom(begin); found {
 		cut = min(cut, max(begin, o.start))
 	}
-	bytes, mayStop, mayRun := v.Memory, false, true
+	bytes, mayStop, mayRun, stopsByFigures := v.Memory, false, true, false
 	for count := 1; ; count++ {
 		if differs(round.Bytes, bytes, v.DirtyRate*clockSlack(round.Start, 0)) {
 			a.report(Migrations, "%v is round %d and moves %v bytes, but should move %v", round, count, round.Bytes, bytes)
@@ -87,7 +87,7 @@ func (a *audit) follow(s *sojourn, round *transfer, later []*transfer) (over flo
 		if cut < round.Finish || !mayRun || bytes == 0 {
 			next = -1
 		}
-		if mayStop && (!mayRun || next < 0) {
+		if mayStop && (!mayRun || next < 0 && (arrives || stopsByFigures)) {
 			v.spared = v.spared.set(round.Start, 0)
 		} else {
 			v.spared = v.spared.set(round.Start, 1-rules.MigrationOverhead)
@@ -116,6 +116,8 @@ func (a *audit) follow(s *sojourn, round *transfer, later []*transfer) (over flo
 		takes, isSpent := bytes/round.Bytes*length, count >= rules.MigrationRounds
 		mayStop = isSpent || !exceeds(takes, rules.MigrationDowntime, slack) || !exceeds(round.Bytes, bytes, v.DirtyRate*slack)
 		mayRun = !isSpent && !exceeds(rules.MigrationDowntime, takes, slack) && bytes < round.Bytes
+		// A round that is called off does not show which it was, so there the figures decide as they stand.
+		stopsByFigures = isSpent || takes <= rules.MigrationDowntime || bytes >= round.Bytes
 		round = later[next]
 		copy(later[1:], later[:next])
 		later = later[1:]
