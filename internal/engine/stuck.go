@@ -11,26 +11,30 @@ import (
 // stuck describes a run that has work left and no event to come.
 func (w *world) stuck() error {
 	const mostNamed = 5
-	var causes, queued, followers []string
+	var down, causes, queued, followers []string
 	for _, j := range w.lifecycle.jobs {
-		for i := 0; j != nil && i < len(j.tasks) && len(causes) < mostNamed; i++ {
+		for i := 0; j != nil && i < len(j.tasks) && len(down) < mostNamed; i++ {
 			t := &j.tasks[i]
 			switch {
 			case t.State.Ended():
+			case t.State != entities.Waiting && w.needsRepair(t): // others may wait for it, in ways that only the broker knows
+				down = append(down, fmt.Sprintf("task %q %s", t.Spec.Name, w.obstacle(t)))
 			case t.State != entities.Waiting && !w.onlyFollows(t):
-				causes = append(causes, fmt.Sprintf("task %q %s", t.Spec.Name, w.obstacle(t)))
+				if len(causes) < mostNamed {
+					causes = append(causes, fmt.Sprintf("task %q %s", t.Spec.Name, w.obstacle(t)))
+				}
 			case t.State != entities.Waiting:
 				if len(queued) < mostNamed {
 					queued = append(queued, fmt.Sprintf("task %q %s", t.Spec.Name, w.obstacle(t)))
 				}
 			case t.NeedsPlace() && !w.board.FitsUp(t.Task): // a broker may hold its whole job back
-				causes = append(causes, fmt.Sprintf("task %q waits for task %q, and needs hosts that are down", t.Spec.Name, openParent(t)))
+				down = append(down, fmt.Sprintf("task %q waits for task %q, and needs hosts that are down", t.Spec.Name, openParent(t)))
 			case len(followers) < mostNamed:
 				followers = append(followers, fmt.Sprintf("task %q waits for task %q", t.Spec.Name, openParent(t)))
 			}
 		}
 	}
-	named := slices.Concat(causes, queued, followers)
+	named := slices.Concat(down, causes, queued, followers)
 	named = named[:min(len(named), mostNamed)]
 	if more := w.lifecycle.open - len(named); more > 0 {
 		named = append(named, fmt.Sprintf("and %d more", more))
@@ -43,6 +47,13 @@ func (w *world) stuck() error {
 		return &NoRoomError{err}
 	}
 	return err
+}
+
+func (w *world) needsRepair(t *task) bool {
+	if t.runs == nil {
+		return !w.board.FitsUp(t.Task)
+	}
+	return w.failures.waitsForRepair(t.runs)
 }
 
 // onlyFollows reports whether a task is placed, and held up by no more than other steps.
