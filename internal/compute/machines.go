@@ -121,7 +121,7 @@ func (m *Machines) Start(request Request, owner Owner) *Execution {
 	e.beginPhase(request.Phases)
 	e.lead = e.shares[0].Host
 	lead := &m.hosts[e.lead]
-	e.cores, e.pooled = e.cores[:0], lead.shared != nil && len(e.shares) == 1 && e.phases == nil && lead.Scaling.Latency == 0
+	e.cores, e.pooled = e.cores[:0], lead.pools(&request)
 
 	timeShared, named := false, request.Cores
 	for _, share := range e.shares {

@@ -40,11 +40,16 @@ func (m *Machines) CoreClock(host int) float64 {
 	return h.shared.paced + float64(h.pace()*(m.kernel.Now()-h.shared.pacedAsOf))
 }
 
+// pools reports whether work that the host leads joins its pool.
+func (h *host) pools(request *Request) bool {
+	return h.shared != nil && len(request.Shares) == 1 && request.Phases == nil && h.Scaling.Latency == 0
+}
+
 // startBare starts work as a member without an execution, if it can, and reports whether it did.
 func (m *Machines) startBare(request *Request, owner Owner) bool {
 	share := request.Shares[0]
 	h := &m.hosts[share.Host]
-	if h.shared == nil || h.cpu != nil || h.Scaling.Latency > 0 || m.Interruptible || len(request.Shares) > 1 || request.Phases != nil || request.Walltime > 0 {
+	if !h.pools(request) || h.cpu != nil || m.Interruptible || request.Walltime > 0 {
 		return false
 	}
 	w := m.members.Take()

@@ -51,14 +51,16 @@ func (a *arrivals) init(w *world, workload *entities.Workload) {
 func (a *arrivals) readAhead() {
 	next, err := a.jobs.read()
 	a.next, a.nextSubmit = next, math.Inf(1)
-	switch {
-	case err != nil:
+	if err != nil {
 		a.fail(err)
-	case next == nil:
-	case next.Spec.Submit() < a.kernel.Now():
-		a.fail(input.Position{Line: next.Tasks[0].Spec.Line}.Errorf("job %q is submitted at %v, before the one ahead of it", next.Spec.Name(), next.Spec.Submit()))
-	default:
-		a.nextSubmit = next.Spec.Submit()
+	}
+	if next == nil {
+		return
+	}
+	if submit := next.Spec.Submit(); submit >= a.kernel.Now() {
+		a.nextSubmit = submit
+	} else {
+		a.fail(input.Position{Line: next.Tasks[0].Spec.Line}.Errorf("job %q is submitted at %v, before the one ahead of it", next.Spec.Name(), submit))
 	}
 }
 

@@ -57,10 +57,6 @@ func (b *bounds) add(j *job) {
 			b.serialFlop += float64(t.Spec.Work * t.factor)
 		}
 	}
-	if len(j.tasks) == 1 { // it is its own longest path
-		b.pathEnd, b.path = max(b.pathEnd, latestSubmit+b.least[0]), max(b.path, b.least[0])
-		return
-	}
 	end := j.Spec.LongestPath(func(i int, parentsDone float64) float64 { return max(parentsDone, j.tasks[i].Spec.Submit) + b.least[i] })
 	if b.pathEnd = max(b.pathEnd, end); latestSubmit == 0 {
 		b.path = max(b.path, end)

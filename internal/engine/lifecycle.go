@@ -7,6 +7,7 @@ import (
 
 	"github.com/gridloom/gridloom/entities"
 	"github.com/gridloom/gridloom/internal/board"
+	"github.com/gridloom/gridloom/internal/stock"
 	"github.com/gridloom/gridloom/traces"
 )
 
@@ -47,7 +48,7 @@ func (l *lifecycle) admit(j *job) {
 		}
 		last := len(l.admitted) - 1
 		l.disordered = l.disordered || last >= 0 && l.admitted[last].Spec.Position > t.Spec.Position
-		l.admitted = appendDoubling(l.admitted, t)
+		l.admitted = stock.Append(l.admitted, t)
 	}
 	if err := l.reservations.admit(j); err != nil {
 		l.fail(err)
@@ -55,14 +56,6 @@ func (l *lifecycle) admit(j *job) {
 	}
 	l.stores.admit(j)
 	l.recorder.job(j)
-}
-
-// appendDoubling is for lists that may get very long. Append would grow them by a quarter, and copy five times as much.
-func appendDoubling[T any](list []T, item T) []T {
-	if len(list) == cap(list) {
-		list = slices.Grow(list, len(list))
-	}
-	return append(list, item)
 }
 
 func (l *lifecycle) announce() {
@@ -134,7 +127,7 @@ func (l *lifecycle) submit(s board.Submission) {
 }
 
 func (l *lifecycle) forget(j *job) {
-	l.jobs[j.Slot], l.freeSlots = nil, appendDoubling(l.freeSlots, int32(j.Slot))
+	l.jobs[j.Slot], l.freeSlots = nil, stock.Append(l.freeSlots, int32(j.Slot))
 }
 
 func (l *lifecycle) store(j *job) {
@@ -142,7 +135,7 @@ func (l *lifecycle) store(j *job) {
 		j.Slot, l.freeSlots = int(l.freeSlots[last]), l.freeSlots[:last]
 		l.jobs[j.Slot] = j
 	} else {
-		j.Slot, l.jobs = len(l.jobs), appendDoubling(l.jobs, j)
+		j.Slot, l.jobs = len(l.jobs), stock.Append(l.jobs, j)
 	}
 }
 

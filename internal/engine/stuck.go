@@ -19,7 +19,7 @@ func (w *world) stuck() error {
 			case t.State.Ended():
 			case t.State != entities.Waiting && w.needsRepair(t): // others may wait for it, in ways that only the broker knows
 				down = append(down, fmt.Sprintf("task %q %s", t.Spec.Name, w.obstacle(t)))
-			case t.State != entities.Waiting && !w.onlyFollows(t):
+			case t.State != entities.Waiting && (t.runs == nil || t.runs.running): // it is held up by more than other steps
 				if len(causes) < mostNamed {
 					causes = append(causes, fmt.Sprintf("task %q %s", t.Spec.Name, w.obstacle(t)))
 				}
@@ -56,11 +56,6 @@ func (w *world) needsRepair(t *task) bool {
 	return w.failures.waitsForRepair(t.runs)
 }
 
-// onlyFollows reports whether a task is placed, and held up by no more than other steps.
-func (w *world) onlyFollows(t *task) bool {
-	return t.runs != nil && !t.runs.running && !w.failures.waitsForRepair(t.runs)
-}
-
 func openParent(t *task) string {
 	for _, d := range t.job.Spec.Inputs(int(t.Index)) {
 		if parent := &t.job.tasks[d.Parent]; !parent.State.Ended() {
@@ -72,13 +67,13 @@ func openParent(t *task) string {
 
 func (w *world) obstacle(t *task) string {
 	r := t.runs
-	if r == nil && !w.board.FitsUp(t.Task) {
+	if r == nil && w.needsRepair(t) {
 		return "is ready, but needs hosts that are down"
 	} else if r == nil {
 		return fmt.Sprintf("is ready and waits for broker %s to place it", w.turns.name)
 	}
 	host := w.board.Hosts[r.placement.Lead()].Name
-	if w.failures.waitsForRepair(r) {
+	if w.needsRepair(t) {
 		return fmt.Sprintf("waits on host %q, but needs hosts that are down", host)
 	} else if r.running {
 		return fmt.Sprintf("would end on host %q beyond the largest time there is", host)

@@ -2,12 +2,12 @@ package listing
 
 import (
 	"cmp"
-	"slices"
 	"strings"
 
 	"github.com/gridloom/gridloom/entities"
 	"github.com/gridloom/gridloom/internal/config"
 	"github.com/gridloom/gridloom/internal/input"
+	"github.com/gridloom/gridloom/internal/stock"
 	"github.com/gridloom/gridloom/units"
 )
 
@@ -210,10 +210,7 @@ func (w *Workload) AddTransfer(t *Transfer) error {
 	if w.isSent(t.ID) {
 		return t.At.Errorf("another transfer has the id %q", t.ID)
 	}
-	if len(w.transfers) == cap(w.transfers) { // append would grow it by a quarter
-		w.transfers = slices.Grow(w.transfers, len(w.transfers))
-	}
-	w.transfers = append(w.transfers, entities.Transfer{
+	w.transfers = stock.Append(w.transfers, entities.Transfer{
 		Name: t.ID, Src: t.Src, Dst: t.Dst, Bytes: float64(t.Bytes), Start: float64(t.Start), Line: t.At.Line,
 	})
 	return nil

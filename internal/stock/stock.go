@@ -48,3 +48,12 @@ func (s *Stock[T]) GiveBack(value *T) {
 
 // Made returns how many values it has allocated.
 func (s *Stock[T]) Made() int { return s.made }
+
+// Append is for lists that may get very long, and doubles a full one. The built-in adds only a
+// quarter, and so copies five times as much.
+func Append[T any](list []T, item T) []T {
+	if len(list) == cap(list) {
+		list = slices.Grow(list, len(list))
+	}
+	return append(list, item)
+}

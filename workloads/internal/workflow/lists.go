@@ -2,15 +2,6 @@ package workflow
 
 import "slices"
 
-// push is append that doubles a full slice. The built-in adds only a quarter to
-// a long one, and so copies a large workflow five times over.
-func push[T any](list []T, item T) []T {
-	if len(list) == cap(list) {
-		list = slices.Grow(list, len(list)+1)
-	}
-	return append(list, item)
-}
-
 // groups holds items by a small key: those of key k are at first[k]:first[k+1].
 type groups[T any] struct {
 	first []int32

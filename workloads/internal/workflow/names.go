@@ -5,6 +5,8 @@ import (
 	"hash/maphash"
 	"math/bits"
 	"strings"
+
+	"github.com/gridloom/gridloom/internal/stock"
 )
 
 // CheckName limits the length of a task's name, which is repeated in messages and rows.
@@ -44,7 +46,7 @@ func (n *names) number(name []byte) int32 {
 	for i := hash; ; i++ {
 		s := &n.slots[i&mask]
 		if s.place == 0 {
-			n.list = push(n.list, n.keep(name))
+			n.list = stock.Append(n.list, n.keep(name))
 			*s = slot{hash, int32(len(n.list))}
 			return s.place - 1
 		}
