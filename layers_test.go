@@ -38,7 +38,7 @@ var layers = [][]string{
 	{"experiment", "internal/report", "internal/promises"},
 	{"brokers/brokertest", "internal/runtest"},
 	{"cmd/simrun/cli"},
-	{"cmd/simrun", "examples/", "bench/"},
+	{"cmd/simrun", "examples/", "bench/", "api/testdata/"},
 }
 
 // forbidden are imports that the order would allow.

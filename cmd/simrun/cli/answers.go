@@ -1,7 +1,6 @@
 package cli
 
 // These are what commands print for --json, where no other package has a type for it.
-// api/json.txt lists their keys.
 
 type genAnswer struct {
 	File   string `json:"file"`

@@ -1,7 +1,6 @@
 package cli
 
 import (
-	"flag"
 	"path/filepath"
 	"testing"
 
@@ -11,14 +10,11 @@ import (
 	"github.com/gridloom/gridloom/internal/studies"
 )
 
-var promise = flag.Bool("promise", false, "append what is new to the listings in api/")
-
 // TestPromises is here because only this package has the flags.
 func TestPromises(t *testing.T) {
 	t.Parallel()
 	const top = "../../.."
 	for listing, offered := range map[string]func(*testing.T) ([]string, error){
-		"go":       func(*testing.T) ([]string, error) { return promises.GoAPI(top) },
 		"flags":    offeredFlags,
 		"keys":     offeredKeys,
 		"columns":  offeredColumns,
@@ -28,7 +24,7 @@ func TestPromises(t *testing.T) {
 		t.Run(listing, func(t *testing.T) {
 			lines, err := offered(t)
 			if err == nil {
-				err = promises.Check(filepath.Join(top, "api", listing+".txt"), lines, *promise)
+				err = promises.Check(filepath.Join(top, "api", listing+".txt"), lines)
 			}
 			if err != nil {
 				t.Error(err)
