@@ -73,7 +73,7 @@ func Run(ctx context.Context, s Scenario, options Options) (Result, error) {
 	if workload := t.Setup.Workload; options.Progress != nil {
 		progress = func(ended int) { options.Progress(ended, workload.Tasks+len(workload.Transfers)) }
 	}
-	run, warnings, err := t.Run(ctx, rows, progress)
+	run, err := t.Run(ctx, rows, progress)
 	if !keep() {
 		err = context.Cause(ctx)
 	} else if err == nil && out != nil {
@@ -82,8 +82,8 @@ func Run(ctx context.Context, s Scenario, options Options) (Result, error) {
 	if err != nil {
 		return Result{}, err
 	}
-	for _, warning := range warnings {
-		warn(warning)
+	for _, warning := range run.Warnings {
+		warn(warning.Message)
 	}
 	return Result{Run: run, Hosts: len(t.Setup.Platform.Hosts()), Cores: t.Setup.Platform.Cores()}, nil
 }

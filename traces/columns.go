@@ -1,6 +1,7 @@
 package traces
 
 import (
+	"encoding/json"
 	"reflect"
 	"slices"
 
@@ -16,8 +17,9 @@ type Layout struct {
 
 // A source is where in a Run a column's value is.
 type source struct {
-	field []int // or nil, for a swept column
-	swept int
+	field    []int // or nil, for a swept column
+	swept    int
+	warnings bool
 }
 
 // NewLayout returns the layout for a sweep's axes; a single run has none.
@@ -32,6 +34,8 @@ func NewLayout(axes []Axis) *Layout {
 					l.columns, l.sources = append(l.columns, axis.Column), append(l.sources, source{swept: i})
 				}
 			}
+		case warningsColumn:
+			l.columns, l.sources = append(l.columns, Column{name, Text}), append(l.sources, source{warnings: true})
 		default:
 			t := field.Type
 			if t.Kind() == reflect.Pointer {
@@ -55,7 +59,13 @@ func (l *Layout) Find(name string) int {
 // Cell returns a run's value in the column with the given index.
 func (l *Layout) Cell(run *Run, column int) Cell {
 	from := l.sources[column]
-	if from.field == nil {
+	switch {
+	case from.warnings && len(run.Warnings) == 0:
+		return Cell{}
+	case from.warnings:
+		list, _ := json.Marshal(run.Warnings) // strings cannot fail
+		return Cell{Kind: Text, Text: string(list)}
+	case from.field == nil:
 		return run.Swept[from.swept]
 	}
 	value := reflect.Indirect(reflect.ValueOf(run).Elem().FieldByIndex(from.field))
@@ -73,15 +83,20 @@ func (l *Layout) Cell(run *Run, column int) Cell {
 }
 
 // set is the inverse of Cell.
-func (l *Layout) set(run *Run, column int, cell Cell) {
+func (l *Layout) set(run *Run, column int, cell Cell) error {
 	to := l.sources[column]
-	if to.field == nil {
+	switch {
+	case to.warnings && cell.Kind == Text:
+		return json.Unmarshal([]byte(cell.Text), &run.Warnings)
+	case to.warnings:
+		return nil
+	case to.field == nil:
 		run.Swept[to.swept] = cell
-		return
+		return nil
 	}
 	value := reflect.ValueOf(run).Elem().FieldByIndex(to.field)
 	if cell.Kind != l.columns[column].Kind {
-		return
+		return nil
 	}
 	if value.Kind() == reflect.Pointer {
 		value.Set(reflect.New(value.Type().Elem()))
@@ -95,6 +110,7 @@ func (l *Layout) set(run *Run, column int, cell Cell) {
 	default:
 		value.SetString(cell.Text)
 	}
+	return nil
 }
 
 func cellOf(value parquet.Value) Cell {

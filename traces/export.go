@@ -24,11 +24,15 @@ type record struct {
 type field struct {
 	name string
 	list bool
+	json bool // text that holds JSON
 }
 
 func fieldsOf(schema *parquet.Schema) (fields []field) {
 	for _, path := range schema.Columns() {
 		fields = append(fields, field{name: path[0], list: len(path) > 1})
+	}
+	if last := len(fields) - 1; last >= 0 && fields[last].name == warningsColumn {
+		fields[last].json = true
 	}
 	return fields
 }
@@ -177,9 +181,13 @@ func (r record) appendJSON(text []byte) []byte {
 	separator := byte('{')
 	for i, f := range r.fields {
 		text = append(Cell{Kind: Text, Text: f.name}.appendJSON(append(text, separator)), ':')
-		if separator = ','; f.list {
+		separator = ','
+		switch {
+		case f.list:
 			text = appendList(text, r.values[i])
-		} else {
+		case f.json && jsontext.Value(r.values[i][0].Text).IsValid():
+			text = append(text, r.values[i][0].Text...)
+		default:
 			text = r.values[i][0].appendJSON(text)
 		}
 	}

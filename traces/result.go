@@ -73,7 +73,9 @@ func (r *Result) Runs() iter.Seq2[Run, error] {
 			run := Run{Swept: make([]Cell, len(axes))}
 			for i, field := range record.fields {
 				if column := layout.findNear(field.name, i); column >= 0 {
-					layout.set(&run, column, record.values[i][0])
+					if bad := layout.set(&run, column, record.values[i][0]); bad != nil {
+						err = input.Position{File: r.Dir}.Errorf("cannot read the %s of run %d: %w", field.name, run.RunID, bad)
+					}
 				}
 			}
 			for i, axis := range axes {

@@ -17,6 +17,8 @@ type Run struct {
 	Error   *string `json:"error"`
 	Command *string `json:"command"` // that repeats it, if it failed
 	Metrics         // null in the table if it failed
+
+	Warnings []Warning `json:"warnings"`
 }
 
 // The statuses of a run.

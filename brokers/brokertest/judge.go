@@ -94,7 +94,7 @@ func (j judge) run(point scenario.Point) (*scenario.Setup, outcome, error) {
 			err = refusal{failure}
 		} else {
 			setup = t.Setup
-			o.run, _, err = t.Run(ctx, sink.Into(&o.detail), nil)
+			o.run, err = t.Run(ctx, sink.Into(&o.detail), nil)
 			o.run.PlanSeconds, o.run.WallSeconds = 0, 0
 		}
 	}()

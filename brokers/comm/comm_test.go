@@ -46,7 +46,7 @@ func try(t rapid.TB, text, broker string) (o outcome, _ error) {
 	if err != nil {
 		return o, err
 	}
-	if o.Run, _, err = one.Run(context.Background(), sink.Into(&o.Detail), nil); err != nil {
+	if o.Run, err = one.Run(context.Background(), sink.Into(&o.Detail), nil); err != nil {
 		return o, err
 	}
 	if violations := verify.Run(one.Setup, o.Run, &o.Detail); len(violations) > 0 {

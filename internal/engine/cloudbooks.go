@@ -1,7 +1,6 @@
 package engine
 
 import (
-	"fmt"
 	"slices"
 
 	"github.com/gridloom/gridloom/entities"
@@ -101,9 +100,9 @@ func (c *cloudBooks) close(m *traces.Metrics) {
 	m.SLATAH, m.PDM, m.DemandServed = ratio(c.unmet, c.onTime), ratio(c.served.Lost, c.served.Demanded), ratio(c.served.Served, c.served.Demanded)
 }
 
-func (c *cloudBooks) warnings() (warnings []string) {
+func (c *cloudBooks) warnings() (warnings []traces.Warning) {
 	say := func(lost loss, what string) {
-		warnings = append(warnings, fmt.Sprintf("%d of %d VMs %s; the first is %q", lost.count, len(c.vms.all), what, lost.first))
+		warnings = append(warnings, warningf(traces.WarningVMs, "%d of %d VMs %s; the first is %q", lost.count, len(c.vms.all), what, lost.first))
 	}
 	if c.waited.count > 0 {
 		say(c.waited, "had to wait for a host")

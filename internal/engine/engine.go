@@ -46,7 +46,7 @@ type Config struct {
 // A Result is the figures of a run, and what its user should know.
 type Result struct {
 	Metrics  traces.Metrics
-	Warnings []string
+	Warnings []traces.Warning
 }
 
 // world is what the parts of a run share.

@@ -18,36 +18,41 @@ type loss struct {
 func (l *loss) add(name string) { l.count, l.first = l.count+1, cmp.Or(l.first, name) }
 
 type lossKind struct {
-	cause  string
-	state  entities.State
-	reason string
+	cause   string
+	state   entities.State
+	warning traces.WarningKind
+	reason  string
 }
 
 func lossKinds() []lossKind {
 	return []lossKind{
-		{traces.CauseWalltime, entities.Killed, "over the walltime"},
-		{traces.CauseNoFit, entities.Rejected, "fitting no hosts"},
-		{traces.CauseBroker, entities.Rejected, "declined by the broker"},
-		{traces.CauseFailure, entities.Failed, "out of retries"},
-		{traces.CauseParent, entities.Failed, "after a parent that was not done"},
+		{traces.CauseWalltime, entities.Killed, traces.WarningKilled, "over the walltime"},
+		{traces.CauseNoFit, entities.Rejected, traces.WarningRejected, "fitting no hosts"},
+		{traces.CauseBroker, entities.Rejected, traces.WarningRejected, "declined by the broker"},
+		{traces.CauseFailure, entities.Failed, traces.WarningFailed, "out of retries"},
+		{traces.CauseParent, entities.Failed, traces.WarningFailed, "after a parent that was not done"},
 	}
 }
 
-func (r *recorder) warnings() (warnings []string) {
+func warningf(kind traces.WarningKind, format string, args ...any) traces.Warning {
+	return traces.Warning{Kind: kind, Message: fmt.Sprintf(format, args...)}
+}
+
+func (r *recorder) warnings() (warnings []traces.Warning) {
 	for _, kind := range lossKinds() {
 		if loss := r.losses[kind.cause]; loss.count > 0 {
-			warnings = append(warnings, fmt.Sprintf("%d of %d tasks %s, %s; the first is %q", loss.count, r.metrics.Tasks, kind.state, kind.reason, loss.first))
+			warnings = append(warnings, warningf(kind.warning, "%d of %d tasks %s, %s; the first is %q", loss.count, r.metrics.Tasks, kind.state, kind.reason, loss.first))
 		}
 	}
 	for _, warning := range r.board.Warnings {
-		warnings = append(warnings, fmt.Sprintf("broker %s: %s", r.turns.name, text.Printable(warning)))
+		warnings = append(warnings, warningf(traces.WarningBroker, "broker %s: %s", r.turns.name, text.Printable(warning)))
 	}
 	for _, part := range []struct {
 		column, key string
 		devices     int
 	}{{"energy_cost", "electricity_price", r.priced}, {"carbon", "carbon_intensity", r.rated}} {
 		if part.devices > 0 && part.devices < r.metered {
-			warnings = append(warnings, fmt.Sprintf("%s covers only the %d of %d devices with power that have %s", part.column, part.devices, r.metered, part.key))
+			warnings = append(warnings, warningf(traces.WarningEnergy, "%s covers only the %d of %d devices with power that have %s", part.column, part.devices, r.metered, part.key))
 		}
 	}
 	return append(warnings, r.cloud.warnings()...)

@@ -33,7 +33,7 @@ func Try(t testing.TB, text string, broker brokers.Broker) (o Outcome, err error
 	check(t, err)
 	run, err := trial.New(resolver, point)
 	check(t, err)
-	if o.Run, _, err = run.Run(t.Context(), sink.Into(&o.Detail), nil); err != nil {
+	if o.Run, err = run.Run(t.Context(), sink.Into(&o.Detail), nil); err != nil {
 		return o, err
 	}
 	for _, violation := range verify.Run(run.Setup, o.Run, &o.Detail) {

@@ -2,6 +2,7 @@ package store
 
 import (
 	"cmp"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -14,12 +15,14 @@ import (
 	"github.com/parquet-go/parquet-go"
 
 	"github.com/gridloom/gridloom/internal/input"
+	"github.com/gridloom/gridloom/traces"
 )
 
 // A Tally counts finished runs.
 type Tally struct {
 	Finished, Failed int64
 	FirstFailures    []Failure // a few, by run_id
+	Warnings         traces.WarningSummary
 }
 
 // A Failure is a run that ended in an error.
@@ -43,9 +46,10 @@ type ledger struct {
 
 // An outcome is the columns of the runs table that the ledger needs.
 type outcome struct {
-	RunID   *int64  `parquet:"run_id"`
-	Error   *string `parquet:"error"`
-	Command *string `parquet:"command"`
+	RunID    *int64  `parquet:"run_id"`
+	Error    *string `parquet:"error"`
+	Command  *string `parquet:"command"`
+	Warnings *string `parquet:"warnings"`
 }
 
 func (l *ledger) has(id int64) bool { return l.finished[id/64].Load()&(1<<(id%64)) != 0 }
@@ -85,22 +89,29 @@ func (l *ledger) readFile(path string) (err error) {
 		if o.RunID == nil || *o.RunID < 0 || *o.RunID >= l.runs || l.has(*o.RunID) {
 			return errors.New("it has a run that is not of this sweep, or is in another file too")
 		}
-		l.add(o)
+		run := traces.Run{RunID: *o.RunID, Error: o.Error, Command: o.Command}
+		if o.Warnings != nil {
+			if err := json.Unmarshal([]byte(*o.Warnings), &run.Warnings); err != nil {
+				return err
+			}
+		}
+		l.add(&run)
 	}
 	return err
 }
 
-func (l *ledger) add(o outcome) {
-	id := *o.RunID
+func (l *ledger) add(run *traces.Run) {
+	id := run.RunID
 	l.finished[id/64].Or(1 << (id % 64))
 	if l.all++; !l.mine(id) {
 		return
 	}
-	if l.tally.Finished++; o.Error == nil {
+	l.tally.Warnings.Add(id, run.Warnings)
+	if l.tally.Finished++; run.Error == nil {
 		return
 	}
 	l.tally.Failed++
-	first := append(slices.Clone(l.tally.FirstFailures), Failure{id, *o.Error, *cmp.Or(o.Command, new(string))})
+	first := append(slices.Clone(l.tally.FirstFailures), Failure{id, *run.Error, *cmp.Or(run.Command, new(string))})
 	slices.SortFunc(first, func(a, b Failure) int { return cmp.Compare(a.RunID, b.RunID) })
 	l.tally.FirstFailures = first[:min(len(first), mostFailuresKept)]
 }

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"sync"
 
@@ -163,8 +164,8 @@ func (s *Shared) Commit(p *Part) error {
 			return err
 		}
 		s.ledger.read[p.name()] = true
-		for _, run := range p.runs {
-			s.ledger.add(outcome{&run.RunID, run.Error, run.Command})
+		for i := range p.runs {
+			s.ledger.add(&p.runs[i])
 		}
 		return nil
 	})
@@ -193,5 +194,7 @@ func (s *Shared) Has(runID int64) bool { return s.ledger.has(runID) }
 func (s *Shared) Tally() Tally {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	return s.ledger.tally
+	tally := s.ledger.tally
+	tally.Warnings = slices.Clone(tally.Warnings)
+	return tally
 }

@@ -17,10 +17,9 @@ import (
 
 // An outcome is how one run went.
 type outcome struct {
-	row      traces.Run
-	warnings []string
-	detail   *recording // nil if none is kept
-	err      error
+	row    traces.Run
+	detail *recording // nil if none is kept
+	err    error
 }
 
 // grace is how long a run that was told to stop has to do so.
@@ -41,7 +40,6 @@ func (p *pass) makeRun(ctx context.Context, id int64, b *batch, a *assistant) er
 	}
 	switch {
 	case o.err == nil:
-		p.warnings.add(id, o.warnings)
 		return b.add(o.row, o.detail)
 	case ctx.Err() != nil:
 		return context.Cause(ctx)
@@ -129,7 +127,7 @@ func (p *pass) simulate(ctx context.Context, point scenario.Point, o *outcome) {
 		o.detail = &recording{job: p.Job}
 		rows = o.detail.sink()
 	}
-	o.row, o.warnings, o.err = t.Run(ctx, rows, nil)
+	o.row, o.err = t.Run(ctx, rows, nil)
 }
 
 func (j *Job) failed(point scenario.Point, cause error) traces.Run {

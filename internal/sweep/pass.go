@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"runtime"
 	"sync"
 	"sync/atomic"
@@ -16,6 +15,21 @@ import (
 // Run makes the shard's unfinished runs. Whatever it returns, the runs that
 // finished are kept, as far as the disk allows. Failed runs are no error.
 func (j *Job) Run(ctx context.Context) error {
+	err := j.makeAll(ctx)
+	if !errors.Is(err, ErrRunaway) { // then the process that takes over tells of all runs
+		j.ReportWarnings()
+	}
+	return err
+}
+
+// ReportWarnings sums up the warnings of the shard's finished runs, whichever process made them.
+func (j *Job) ReportWarnings() {
+	for _, count := range j.Tally().Warnings {
+		j.options.Warn(count.String())
+	}
+}
+
+func (j *Job) makeAll(ctx context.Context) error {
 	began := time.Now()
 	// A pass falls short only if another process beat it to some of a part's runs,
 	// so together they always advance.
@@ -52,7 +66,6 @@ type pass struct {
 
 	taken, made atomic.Int64
 	runaway     atomic.Bool
-	warnings    warnings
 }
 
 func (p *pass) run(parent context.Context) error {
@@ -86,7 +99,6 @@ func (p *pass) run(parent context.Context) error {
 	for _, b := range batches {
 		unsaved = cmp.Or(unsaved, b.commit())
 	}
-	p.warnings.report(p.options.Warn)
 	if err := cmp.Or(unsaved, context.Cause(ctx)); err != nil {
 		return err
 	} else if p.runaway.Load() {
@@ -148,32 +160,4 @@ func (p *pass) work(ctx context.Context, worker int, b *batch) error {
 		p.made.Add(1)
 	}
 	return nil
-}
-
-// warnings tells of the runs that had any, without a line for each.
-type warnings struct {
-	mu    sync.Mutex
-	runs  int
-	runID int64
-	first []string
-}
-
-func (w *warnings) add(runID int64, warnings []string) {
-	if len(warnings) == 0 {
-		return
-	}
-	w.mu.Lock()
-	defer w.mu.Unlock()
-	if w.runs++; w.first == nil || runID < w.runID {
-		w.runID, w.first = runID, warnings
-	}
-}
-
-func (w *warnings) report(warn func(string)) {
-	for _, warning := range w.first {
-		warn(fmt.Sprintf("run %d: %s", w.runID, warning))
-	}
-	if w.runs > 1 {
-		warn(fmt.Sprintf("%d runs in all have tasks that were not done; see the column tasks_done", w.runs))
-	}
 }

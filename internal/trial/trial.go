@@ -47,11 +47,10 @@ func check(s *scenario.Setup) error {
 	return engine.CheckRoom(s.Platform, s.Workload, s.Noise)
 }
 
-// Run simulates, and returns the row of the runs table and any warnings. The sink
-// and progress may be nil.
-func (t *Trial) Run(ctx context.Context, rows *sink.Rows, progress func(ended int)) (traces.Run, []string, error) {
+// Run simulates, and returns the row of the runs table. The sink and progress may be nil.
+func (t *Trial) Run(ctx context.Context, rows *sink.Rows, progress func(ended int)) (traces.Run, error) {
 	t.config.Sink, t.config.Progress = rows, progress
 	result, err := engine.Run(ctx, t.config)
-	t.row.Status, t.row.Metrics = traces.StatusOK, result.Metrics
-	return t.row, result.Warnings, err
+	t.row.Status, t.row.Metrics, t.row.Warnings = traces.StatusOK, result.Metrics, result.Warnings
+	return t.row, err
 }

@@ -151,6 +151,7 @@ func (a *app) sweep(ctx context.Context, source scenario.Source, f *sweepFlags) 
 		return orders.carryOut(ctx, job)
 	case f.on == "slurm":
 		err = a.sweepOnSlurm(ctx, job, f)
+		job.ReportWarnings()
 	default:
 		err = job.Run(ctx)
 	}

@@ -1,0 +1,20 @@
+package traces_test
+
+import (
+	"slices"
+	"testing"
+
+	"github.com/gridloom/gridloom/traces"
+)
+
+func TestASummaryCountsARunOnceForEachKind(t *testing.T) {
+	var got traces.WarningSummary
+	got.Add(7, []traces.Warning{{Kind: "vms", Message: "a"}, {Kind: "broker", Message: "b"}})
+	got.Add(3, []traces.Warning{{Kind: "vms", Message: "c"}, {Kind: "vms", Message: "d"}})
+	got.Add(1, nil)
+	got.Add(9, []traces.Warning{{Kind: "vms", Message: "e"}})
+	want := traces.WarningSummary{{Kind: "broker", Runs: 1, RunID: 7, Example: "b"}, {Kind: "vms", Runs: 3, RunID: 3, Example: "c"}}
+	if !slices.Equal(got, want) {
+		t.Errorf("got %v, want %v", got, want)
+	}
+}
