@@ -27,7 +27,7 @@ type Options struct {
 	Warn     func(warning string)   // by default, to standard error
 }
 
-// A Result is the row of one run, and the size of its platform.
+// A Result is the row of one run, and the size of its platform, without the workload's VMs.
 type Result struct {
 	traces.Run
 	Hosts, Cores int
@@ -85,7 +85,13 @@ func Run(ctx context.Context, s Scenario, options Options) (Result, error) {
 	for _, warning := range run.Warnings {
 		warn(warning.Message)
 	}
-	return Result{Run: run, Hosts: len(t.Setup.Platform.Hosts()), Cores: t.Setup.Platform.Cores()}, nil
+	result := Result{Run: run}
+	for _, host := range t.Setup.Platform.Hosts() {
+		if host.VM == nil {
+			result.Hosts, result.Cores = result.Hosts+1, result.Cores+host.Cores
+		}
+	}
+	return result, nil
 }
 
 // pick returns the run to make, as a scenario of its own: run 0, without axes.

@@ -16,7 +16,7 @@ func (r *Result) writeSWF(out *bufio.Writer, runID int64, jobs []job) (warnings 
 		if err != nil {
 			return nil, err
 		}
-		if host.RunID == runID {
+		if host.RunID == runID && host.Kind != "vm" { // whose cores are those of its host
 			nodes, procs = nodes+1, procs+int(host.Cores)
 		} else if host.RunID > runID {
 			break
