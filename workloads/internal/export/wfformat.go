@@ -34,7 +34,7 @@ func WfFormat(out io.Writer, w *entities.Workload, referenceSpeed float64) (warn
 	p.list("tasks", func(n int, job entities.Job) { p.executions(n, job, referenceSpeed) })
 	p.print("\n    }\n  }\n}\n")
 	return s.warnings("WfFormat", w,
-		loss{s.wide, "a task on several hosts: it gets all its cores on one"},
+		loss{s.wide, "a task on several hosts: it gets all its cores and memory on one"},
 		loss{s.staging, "the homes of staged files: they are staged only if the file is read with the option home"},
 		loss{s.fractions && round, "fractions of a byte: sizes are rounded"},
 		loss{s.fractions && !round, "fractions of a byte: the sizes are too small to round, so other readers may refuse them"},
@@ -121,7 +121,7 @@ func (p *wfPrinter) executions(n int, job entities.Job, referenceSpeed float64) 
 		p.beginRecord(p.taskID(n, job, task))
 		p.print(`, "runtimeInSeconds": `, number(seconds), `, "coreCount": `, strconv.Itoa(t.Cores*t.Nodes))
 		if memory := t.TermsOrNone().Memory; memory > 0 {
-			p.print(`, "memoryInBytes": `, number(memory))
+			p.print(`, "memoryInBytes": `, number(memory*float64(t.Nodes)))
 		}
 		p.print("}")
 	}
