@@ -78,6 +78,19 @@ func TestPlanetLabTracesComeInNameOrderAndBlocks(t *testing.T) {
 		`the traces differ in length, and so their VMs in lifetime ("a" has 1 samples, "b" has 2)`)
 }
 
+func TestPlanetLabTracesMayHaveMemoryToo(t *testing.T) {
+	for _, text := range []string{"20 5\n1.5 7\n", "20\t5\n1,5\t7\n", "20;5\n1,5;7\n", "20.0,5.0\n1.5,7.0\n", "20 % 5 %\n1.5% 7%\n"} {
+		expectVMs(t, archiveOf(t, "a="+text), workloads.Options{}, "a 1x2500MIPS 870MB 600s {[0 300] [0.2 0.015]}",
+			"second columns taken as the use of memory, and left out (1)")
+	}
+	for text, want := range map[string]string{
+		"20 5\n20\n": "a:2: some lines have one figure", "20 5 1\n": "a:1: expected a percentage", "20 x\n": "a:1: expected a percentage",
+		"0 20\n1 30\n2 10\n": "must be the CPU", "mem cpu\n5 20\n": "must be the CPU", "NaN 5\n20 5\n": "a:1: expected a percentage",
+	} {
+		refuses(t, archiveOf(t, "a="+text), workloads.Options{}, want)
+	}
+}
+
 func TestFaultyPlanetLabTracesAreRefused(t *testing.T) {
 	for want, text := range map[string]string{
 		`a:2: expected a percentage from 0 to 100, not "101"`: archiveOf(t, "a=1\n101\n"),

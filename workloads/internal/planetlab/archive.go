@@ -10,8 +10,6 @@ import (
 	"path"
 	"slices"
 	"strings"
-	"unicode"
-	"unicode/utf8"
 
 	"github.com/gridloom/gridloom/internal/input"
 )
@@ -21,7 +19,7 @@ import (
 func Read(file *input.File) (traces []Trace, notes []string, err error) {
 	archive, folder, links := tar.NewReader(bytes.NewReader(file.Text)), "", 0
 	const mostRatio = 20 // for files that are each gzipped
-	room, titles := mostRatio*len(file.Text), 0
+	room, titles, withMemory := mostRatio*len(file.Text), 0, 0
 	for {
 		header, data, err := next(archive, len(file.Text))
 		if errors.Is(err, io.EOF) {
@@ -39,27 +37,33 @@ func Read(file *input.File) (traces []Trace, notes []string, err error) {
 		case traces != nil && dir != folder:
 			return nil, nil, fmt.Errorf("it has files in both %q and %q; give the traces of one day, in one folder", path.Clean(folder), path.Clean(dir))
 		}
-		var shares []float64
-		titled := false
+		var read samples
 		trace, err := input.NewFile(name, data)
 		if err == nil {
 			if room -= len(trace.Text); room < 0 {
 				return nil, nil, fmt.Errorf("its files unzip to more than %d times its size, which is the limit", mostRatio)
 			}
-			shares, titled, err = readShares(trace)
+			read, err = readSamples(trace)
 		}
 		if err != nil {
 			return nil, nil, file.At(0).Errorf("as PlanetLab traces: %w", err)
-		} else if titled {
+		}
+		if read.title != nil {
 			titles++
 		}
-		folder, traces = dir, append(traces, Trace{name, shares})
+		if read.withMemory {
+			withMemory++
+		}
+		folder, traces = dir, append(traces, Trace{name, read.shares})
 	}
 	if links > 0 {
 		notes = append(notes, fmt.Sprintf("links and special files left out (%d)", links))
 	}
 	if titles > 0 {
 		notes = append(notes, fmt.Sprintf("titles above the samples left out (%d)", titles))
+	}
+	if withMemory > 0 {
+		notes = append(notes, fmt.Sprintf("second columns taken as the use of memory, and left out (%d)", withMemory))
 	}
 	if lookLikeShares(traces) {
 		notes = append(notes, "no sample is above 1, yet each is taken as a percentage, not as a share")
@@ -108,39 +112,4 @@ func compare(traces []Trace) (notes []string, err error) {
 		}
 	}
 	return notes, nil
-}
-
-// readShares reads a percentage from each line. A blank one, other than at the ends, would
-// shift all later samples, and is refused. Comments and one line of text may come first.
-func readShares(file *input.File) (shares []float64, titled bool, err error) {
-	const padding = " \t\n,;\""
-	var figures input.Figures
-	text, number := bytes.TrimRight(file.Text, padding), 0
-	for line := range bytes.Lines(text) {
-		if number, line = number+1, bytes.TrimLeft(bytes.TrimRight(line, padding), " \t\""); len(shares) == 0 && (len(line) == 0 || bytes.HasPrefix(line, []byte("# "))) {
-			continue
-		}
-		percent := figures.Read(bytes.TrimSpace(bytes.TrimSuffix(line, []byte{'%'})), number)
-		switch {
-		case percent >= 0 && percent <= 100:
-			shares = append(shares, percent/100)
-		case shares == nil && !titled && isTitle(line) && len(line) < len(bytes.TrimSpace(text)):
-			titled = true
-		case len(line) == 0:
-			return nil, false, file.At(number).Errorf("the line is blank; give its sample, or remove it if none is missing")
-		default:
-			return nil, false, file.At(number).Errorf("expected a percentage from 0 to 100, not %.40q", line)
-		}
-	}
-	if len(shares) == 0 {
-		return nil, false, file.At(1).Errorf("the trace has no samples")
-	}
-	return shares, titled, file.At(0).Locate(figures.Check())
-}
-
-// isTitle tells a name from a first sample that is missing or damaged.
-func isTitle(line []byte) bool {
-	missing := []string{"nan", "na", "n/a", "#n/a", "#div/0!", "#value!", "#ref!", "#num!", "#name?", "null", "none", "inf"}
-	first, _ := utf8.DecodeRune(line)
-	return !unicode.IsDigit(first) && !strings.ContainsRune("+-.", first) && !slices.Contains(missing, strings.ToLower(string(line)))
 }
