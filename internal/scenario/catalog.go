@@ -10,6 +10,7 @@ import (
 	"github.com/gridloom/gridloom/internal/config"
 	"github.com/gridloom/gridloom/network"
 	"github.com/gridloom/gridloom/sim"
+	"github.com/gridloom/gridloom/units"
 	"github.com/gridloom/gridloom/workloads"
 )
 
@@ -96,7 +97,7 @@ func platformEntry[G any, P interface {
 
 func builtInPlatforms() []PlatformEntry {
 	return []PlatformEntry{
-		platformEntry[metaCentrum]("metacentrum", "The Czech national grid: 254 hosts with 559 cores."),
+		platformEntry[metaCentrum]("metacentrum", "The Czech national grid: 254 hosts with 559 cores. Their links are assumed to be 1Gbps, unless bandwidth is given."),
 		platformEntry[workloads.Clusters]("clusters", "Clusters with a cost per byte from each to each, given or random."),
 		platformEntry[workloads.Switched]("switched", "A random network of switches, with workstations of mixed speeds and overheads."),
 		platformEntry[workloads.PlanetLabHosts]("planetlab-hosts", "The data centre of CloudSim's PlanetLab examples: two kinds of server, with SPECpower figures."),
@@ -104,6 +105,9 @@ func builtInPlatforms() []PlatformEntry {
 }
 
 type metaCentrum struct{}
+
+// metaCentrumBandwidth is our assumption, 1Gbps, as the source of the hosts gives no network.
+const metaCentrumBandwidth units.Bandwidth = 125e6
 
 func (metaCentrum) Build(sim.Key) ([]entities.Host, *network.Topology, error) {
 	return workloads.MetaCentrum(), nil, nil

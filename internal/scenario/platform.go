@@ -100,6 +100,12 @@ func (r *Resolver) buildPlatform(node *config.Node, from hostSource) (*entities.
 	var hosts []entities.Host
 	var topology *network.Topology
 	source := k.At // of the hosts
+	if k.Use == nil && k.Hosts == nil && from.implied == nil {
+		from.generator = new(metaCentrum)
+	}
+	if _, assumed := from.generator.(*metaCentrum); assumed {
+		k.Bandwidth = cmp.Or(k.Bandwidth, new(metaCentrumBandwidth))
+	}
 	switch {
 	case k.Use != nil && k.Hosts != nil:
 		return nil, k.At.Errorf("the platform has both use and hosts; give one")
@@ -126,8 +132,6 @@ func (r *Resolver) buildPlatform(node *config.Node, from hostSource) (*entities.
 		source = input.Position{File: file.path}
 	case k.Hosts == nil && from.implied != nil:
 		hosts = slices.Clone(from.implied)
-	case k.Hosts == nil:
-		hosts = workloads.MetaCentrum()
 	default:
 		for i := range k.Hosts {
 			if hosts, err = k.Hosts[i].Append(hosts, defaults, r.namedFile); err != nil {
