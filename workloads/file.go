@@ -77,10 +77,10 @@ func Parse(path string, data []byte, options Options) (*Contents, error) {
 	known := formats()
 	i := slices.IndexFunc(known, func(f format) bool { return f.recognize(file.Text) })
 	if i < 0 {
-		return nil, file.At(1).Errorf("the format is not recognised, or the file is truncated; expected WfFormat, DAX, DOT, STG, GWF, SWF, Batsim JSON, " +
-			"an ETC matrix, a SimGrid platform, an Alea machine list, PlanetLab traces in a folder or a tar archive, or CSV with a column name or id")
+		return nil, file.At(1).Errorf("the format is not recognised, or the file is truncated; it begins with %.40q; expected WfFormat, DAX, DOT, STG, GWF, SWF, Batsim JSON, "+
+			"an ETC matrix, a SimGrid platform, an Alea machine list, PlanetLab traces in a folder or a tar archive, or CSV with a column name or id", file.Text)
 	}
-	r := reading{file: file, options: options, notes: file.Notes, Contents: Contents{Format: known[i].name}}
+	r := reading{file: file, options: options, Contents: Contents{Format: known[i].name}}
 	if err = options.check(r.Format); err == nil && !slices.Contains([]string{"planetlab", "simgrid", "dax", "batsim", "wfformat", "dot"}, r.Format) {
 		err = file.CheckLines()
 	}

@@ -91,7 +91,6 @@ func TestCSVAsPeopleSaveIt(t *testing.T) {
 		"comments":      "# id, work, and so on\n" + clean + "#c,1,\n",
 		"commas within": "id;work;after\nžluť;1,5;\nb;2;žluť:3,0B\n",
 		"named column":  "ID,Work,After.žluť\nžluť,1.5,\nb,2,3\n",
-		"codepage":      "id,work,after\n\x9elut,1.5,\nb,2,\x9elut:3\n",
 	} {
 		contents, err := workloads.Parse(name, []byte(text), workloads.Options{})
 		if err != nil {

@@ -116,7 +116,7 @@ func FuzzSpec(f *testing.F) {
 	f.Add(`pso:n=1e2, cpus=[1,2],base="heft:a=1,b=2",off.watts=2`)
 	f.Add(`[{name: a, tags: [x, 'y z']}, null]`)
 	f.Fuzz(func(t *testing.T, text string) {
-		node, err := config.ParseValue(strings.ToValidUTF8(text, "?"), input.Position{})
+		node, err := config.ParseValue(strings.ReplaceAll(strings.ToValidUTF8(text, "?"), "\ufffd", "?"), input.Position{})
 		if err == nil {
 			node, err = config.Expand(node)
 		}
@@ -140,4 +140,16 @@ func FuzzParse(f *testing.F) {
 			t.Errorf("got %v, %v", node, err)
 		}
 	})
+}
+
+func TestInvalidTextHarmsOnlyAValue(t *testing.T) {
+	node, err := config.Parse(&input.File{Path: "f", Text: []byte("# caf\xe9\nsite: Plzeň # \x92\n")})
+	if err != nil || node.Get("site").Text != "Plzeň" {
+		t.Errorf("got %v, %v", node, err)
+	}
+	for _, text := range []string{"a: 1\nsite: Plze\xf2\n", "{\"a\": 1,\n\"Plze\xf2\": 2}"} {
+		if _, err := config.Parse(&input.File{Path: "f", Text: []byte(text)}); err == nil || !strings.HasPrefix(err.Error(), "f:2: \"Plze\ufffd\" is not valid text") {
+			t.Errorf("%q gives %v", text, err)
+		}
+	}
 }

@@ -53,7 +53,7 @@ func (c *converter) value(from *yaml.Node, depth int) (node *Node, err error) {
 	case from.Kind == yaml.ScalarNode && from.Tag == "!!null":
 		return &Node{At: at}, nil
 	case from.Kind == yaml.ScalarNode: // numbers and the like keep their spelling
-		return NewScalar(from.Value, at), nil
+		return NewScalar(from.Value, at), at.Locate(input.CheckText(from.Value))
 	}
 	if err = c.checkCommas(from); err != nil {
 		return nil, err

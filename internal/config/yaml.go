@@ -48,6 +48,9 @@ func parseYAML(text []byte, at func(line int) input.Position) (node *Node, err e
 			node, err = nil, at(0).Errorf("this is not valid YAML")
 		}
 	}()
+	if !utf8.Valid(text) { // the library would refuse it even in a comment
+		text = bytes.ToValidUTF8(text, []byte("\ufffd"))
+	}
 	if bad := bytes.IndexFunc(text, isUnprintable); bad >= 0 { // the library would give no line
 		r, _ := utf8.DecodeRune(text[bad:])
 		return nil, at(1+bytes.Count(text[:bad], []byte{'\n'})).Errorf("not valid YAML: it cannot hold the character %U", r)

@@ -2,75 +2,56 @@ package input
 
 import (
 	"bytes"
-	"errors"
-	"regexp"
+	"fmt"
+	"strings"
 	"unicode/utf8"
 
-	"golang.org/x/text/encoding"
-	"golang.org/x/text/encoding/charmap"
 	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/encoding/unicode/utf32"
+	"golang.org/x/text/transform"
 )
 
-// decode makes the text from the stored bytes. Decoding that text again changes nothing.
-func (f *File) decode() (err error) {
-	text := f.stored
-	for range 2 { // a web server may zip a .gz again
-		if isGzip(text) {
-			if text, err = unzip(text, len(f.stored)); err != nil {
-				return err
-			}
-		}
-	}
-	if f.Text = text; IsTar(text) {
-		return nil
-	} else if err = checkKind(text); err != nil {
-		return err
-	}
-	if wide, unit := wideEncoding(text); wide != nil && len(text)%unit != 0 {
-		return errors.New("the UTF-16 or UTF-32 text ends inside a character; is the file truncated?")
-	} else if wide != nil {
-		text, _ = wide.NewDecoder().Bytes(text) // what is invalid is replaced
-	}
-	const endOfDOSFile = "\x1a"
-	f.Text = withNewlines(bytes.TrimRight(bytes.TrimLeft(text, "\ufeff"), endOfDOSFile))
-	if !utf8.Valid(f.Text) && !declaresEncoding(f.Text) {
-		f.Notes.Add(f.firstInvalidLine(), "not UTF-8, so read as Windows-1252")
-		f.Text, _ = charmap.Windows1252.NewDecoder().Bytes(f.Text) // every byte decodes
-		f.lastOffset, f.lastBreaks = 0, 0
-	}
-	if zero := bytes.IndexByte(f.Text, 0); zero >= 0 {
-		return f.AtOffset(zero).Errorf("this is not text: it has a zero byte")
-	} else if len(bytes.TrimSpace(f.Text)) == 0 {
-		return f.At(1).Errorf("the file is empty")
-	} else if isGzip(f.Text) {
-		return errors.New("it is gzipped more than twice")
-	}
-	return checkKind(f.Text)
+// IsTar reports whether the data is a tar archive.
+func IsTar(data []byte) bool {
+	const magicAt = 257
+	return len(data) > magicAt && (hasPrefix(data[magicAt:], "ustar\x00") || hasPrefix(data[magicAt:], "ustar  \x00"))
 }
 
-// wideEncoding returns UTF-16 or UTF-32 and the bytes of its unit, or nil. Without a byte
-// order mark, UTF-16 shows in the zero halves of its ASCII characters.
-func wideEncoding(text []byte) (wide encoding.Encoding, unit int) {
-	head := text[:min(len(text), headSize)]
-	var zeros [2]int
-	for i, c := range head {
-		if c == 0 {
-			zeros[i%2]++
+// IsParquet reports whether the data begins as a Parquet file does.
+func IsParquet(data []byte) bool {
+	return len(data) > 4 && hasPrefix(data, "PAR1") && data[4] < ' ' && data[4] != '\t' && data[4] != '\n' && data[4] != '\r'
+}
+
+// decode makes the text from the stored bytes.
+func (f *File) decode() (err error) {
+	data := f.stored
+	if isGzip(data) {
+		if data, err = unzip(data); err != nil {
+			return err
 		}
 	}
-	mostly := func(half int) bool { return zeros[half] > len(head)/4 && zeros[1-half] <= len(head)/32 }
-	switch {
-	case hasPrefix(head, "\xff\xfe\x00\x00"):
-		return utf32.UTF32(utf32.LittleEndian, utf32.IgnoreBOM), 4
-	case hasPrefix(head, "\x00\x00\xfe\xff"):
-		return utf32.UTF32(utf32.BigEndian, utf32.IgnoreBOM), 4
-	case hasPrefix(head, "\xff\xfe") || mostly(1):
-		return unicode.UTF16(unicode.LittleEndian, unicode.IgnoreBOM), 2
-	case hasPrefix(head, "\xfe\xff") || mostly(0):
-		return unicode.UTF16(unicode.BigEndian, unicode.IgnoreBOM), 2
+	if f.Text, err = textOf(data); err == nil && len(bytes.TrimSpace(f.Text)) == 0 {
+		return f.At(1).Errorf("the file is empty")
 	}
-	return nil, 1
+	return err
+}
+
+// textOf leaves invalid bytes as they are, since only a format's reader can tell a comment from a value.
+func textOf(data []byte) (text []byte, err error) {
+	if IsTar(data) || IsParquet(data) {
+		return data, nil
+	}
+	if text = data; len(data) > 0 && data[0] >= utf8.RuneSelf { // otherwise the call would only copy it
+		if text, _, err = transform.Bytes(unicode.BOMOverride(transform.Nop), data); err != nil {
+			return nil, err
+		}
+	}
+	const endOfDOSFile = "\x1a"
+	text = withNewlines(bytes.TrimRight(text, endOfDOSFile))
+	if zero := bytes.IndexByte(text, 0); zero >= 0 {
+		return nil, Position{Line: 1 + bytes.Count(text[:zero], []byte{'\n'})}.Errorf(
+			"this is not UTF-8 text: it has a zero byte; unpack an archive, save a spreadsheet as CSV, or save text as UTF-8")
+	}
+	return text, nil
 }
 
 // withNewlines ends each line with \n. Two returns before one, as Python writes on Windows, are one end.
@@ -91,22 +72,28 @@ func withNewlines(text []byte) []byte {
 	}
 }
 
-var xmlEncoding = regexp.MustCompile(`^\s*<\?xml[^>]*encoding\s*=\s*["']([\w-]+)`)
-
-// declaresEncoding reports whether the text is XML that names an encoding of single bytes,
-// which is then the XML reader's to apply.
-func declaresEncoding(text []byte) bool {
-	match := xmlEncoding.FindSubmatch(text[:min(len(text), headSize)])
-	return match != nil && !hasPrefix(bytes.ToLower(match[1]), "utf") && !bytes.HasSuffix(bytes.ToLower(match[1]), []byte("ascii"))
+// CheckText refuses a value that is not UTF-8, or has U+FFFD, which decoders put in place of invalid text.
+func CheckText(value string) error {
+	if !strings.ContainsRune(value, utf8.RuneError) {
+		return nil
+	}
+	return fmt.Errorf("%.60q is not valid text; save the file as UTF-8", value)
 }
 
-func (f *File) firstInvalidLine() (number int) {
+// CheckText is the function [CheckText] for each line that is no comment. A nil isComment finds none.
+func (f *File) CheckText(isComment func(line []byte) bool) error {
+	if utf8.Valid(f.Text) && !bytes.Contains(f.Text, []byte("\ufffd")) {
+		return nil
+	}
+	number := 0
 	for line := range bytes.Lines(f.Text) {
-		if number++; !utf8.Valid(line) {
-			break
+		number++
+		if bad := bytes.IndexRune(line, utf8.RuneError); bad >= 0 && (isComment == nil || !isComment(line)) {
+			const before, after = 20, 10
+			return f.At(number).Locate(CheckText(string(bytes.TrimSpace(line[max(0, bad-before):min(len(line), bad+after)]))))
 		}
 	}
-	return number
+	return nil
 }
 
 func hasPrefix(text []byte, prefix string) bool { return bytes.HasPrefix(text, []byte(prefix)) }

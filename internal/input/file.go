@@ -14,8 +14,7 @@ import (
 // A File is the text of an input file.
 type File struct {
 	Path  string
-	Text  []byte // unzipped; unless a tar archive, UTF-8 with \n for line ends and no byte order mark
-	Notes Notes  // what had to be guessed to get the text
+	Text  []byte // unzipped; unless tar or Parquet, with \n for line ends and no byte order mark, and perhaps not valid UTF-8
 	Piped bool   // it cannot be read again from its path
 
 	stored                 []byte
@@ -79,10 +78,11 @@ func load(path string) (stored []byte, piped bool, err error) {
 		return nil, false, errTooLarge
 	}
 	// What is no input shows in its first bytes, however much follows.
+	const headSize = 4096
 	var all bytes.Buffer
 	if _, err = all.ReadFrom(io.LimitReader(source, headSize)); err != nil {
 		return nil, false, err
-	} else if err = checkKind(all.Bytes()); err != nil {
+	} else if _, err := textOf(all.Bytes()); err != nil && !isGzip(all.Bytes()) {
 		return nil, false, err
 	}
 	if all.Len() == headSize { // or else it has ended, which a terminal says only once

@@ -11,9 +11,7 @@ import (
 	"testing"
 
 	"golang.org/x/text/encoding"
-	"golang.org/x/text/encoding/charmap"
 	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/encoding/unicode/utf32"
 
 	"github.com/gridloom/gridloom/internal/input"
 )
@@ -34,16 +32,14 @@ func savedForms() []string {
 		return text
 	}
 	return []string{
-		clean, "\ufeff" + clean, clean + "\x1a", strings.ReplaceAll(clean, "\n", "\r"), strings.ReplaceAll(clean, "\n", "\r\r\n"), in(charmap.Windows1252),
-		in(unicode.UTF16(unicode.LittleEndian, unicode.UseBOM)), in(unicode.UTF16(unicode.LittleEndian, unicode.IgnoreBOM)),
-		in(unicode.UTF16(unicode.BigEndian, unicode.UseBOM)), in(unicode.UTF16(unicode.BigEndian, unicode.IgnoreBOM)),
-		in(utf32.UTF32(utf32.LittleEndian, utf32.UseBOM)), in(utf32.UTF32(utf32.BigEndian, utf32.UseBOM)),
+		clean, "\ufeff" + clean, clean + "\x1a", strings.ReplaceAll(clean, "\n", "\r"), strings.ReplaceAll(clean, "\n", "\r\r\n"),
+		in(unicode.UTF16(unicode.LittleEndian, unicode.UseBOM)), in(unicode.UTF16(unicode.BigEndian, unicode.UseBOM)),
 	}
 }
 
 func TestEveryWayOfSavingGivesOneText(t *testing.T) {
 	for _, saved := range savedForms() {
-		for _, stored := range []string{saved, zipped(saved), zipped(zipped(saved)), zipped(saved[:5]) + zipped(saved[5:])} {
+		for _, stored := range []string{saved, zipped(saved), zipped(saved[:5]) + zipped(saved[5:])} {
 			if file, err := input.NewFile("f", []byte(stored)); err != nil || string(file.Text) != clean {
 				t.Errorf("%q gives %+v, %v", saved, file, err)
 			}
@@ -51,12 +47,16 @@ func TestEveryWayOfSavingGivesOneText(t *testing.T) {
 	}
 }
 
-func TestOnlyAGuessedEncodingIsNoted(t *testing.T) {
-	for text, want := range map[string]string{
-		"a\né": "", "a\n\xe9": "not UTF-8, so read as Windows-1252 (line 2)", "<?xml version='1.0' encoding='ISO-8859-15'?><a b='\xa4'/>": "",
+func TestInvalidTextIsRefusedOutsideComments(t *testing.T) {
+	for stored, want := range map[string]string{
+		"# caf\xe9\nPlzeň\n": "<nil>", "\ufeff# caf\xe9\nPlzeň\ncaf\xe9\n": `f:3: "caf\xe9" is not valid text`, "\xff\xfea\x00\n\x00b": "f:2: ",
 	} {
-		if file, err := input.NewFile("f", []byte(text)); err != nil || file.Notes.String() != want {
-			t.Errorf("%q gives %+v, %v", text, file, err)
+		file, err := input.NewFile("f", []byte(stored))
+		if err != nil {
+			t.Fatal(err)
+		}
+		if got := fmt.Sprint(file.CheckText(func(line []byte) bool { return line[0] == '#' })); !strings.HasPrefix(got, want) {
+			t.Errorf("%q gives %s, want %s", stored, got, want)
 		}
 	}
 }
@@ -65,10 +65,8 @@ func TestWhatCannotBeReadIsNamed(t *testing.T) {
 	whole := zipped(strings.Repeat(clean, 9))
 	for stored, want := range map[string]string{
 		"": "is empty", "\ufeff \r\n": "is empty", zipped(""): "is empty", whole[:len(whole)-9]: "gzip data is truncated", "\x1f\x8b": "gzip data is truncated",
-		"PK\x03\x04\x14\x00[Content_Types].xml": "xlsx", "PK\x03\x04\x14\x00log.swf": "zip archive", "\xd0\xcf\x11\xe0": "xls", "BZh91AY&SY": "bzip2",
-		"\xfd7zXZ\x00": "xz", "\x28\xb5\x2f\xfd": "zstd", "PAR1\x15\x04": "Parquet", zipped("%PDF-1.4"): "PDF", "\x7fELF\x02\x01\x01\x00": "binary file",
-		"\ufeff\n<!DOCTYPE html>\n<html>": "HTML page", "version https://git-lfs.github.com/spec/v1\n": "Git LFS", "\xff\xfea\x00b": "ends inside a character",
-		strings.Repeat("a\n", 3000) + "\x00": "f:3001: this is not text",
+		"PK\x03\x04\x14\x00log.swf": "unpack an archive", "i\x00d\x00": "save text as UTF-8", "\xff\xfe\x00\x00a\x00\x00\x00": "zero byte", zipped(whole): "zero byte",
+		strings.Repeat("a\n", 3000) + "\x00": "f:3001: this is not UTF-8 text",
 	} {
 		path := filepath.Join(t.TempDir(), "f")
 		if err := os.WriteFile(path, []byte(stored), 0o666); err != nil {
@@ -85,14 +83,12 @@ func TestWhatCannotBeReadIsNamed(t *testing.T) {
 
 func TestAGzipBombIsRefusedEarly(t *testing.T) {
 	bomb := strings.Repeat(zipped(strings.Repeat("1\n", 1<<19)), 4096) // 4 GiB
-	for _, stored := range []string{bomb, zipped(bomb)} {
-		var before, after runtime.MemStats
-		runtime.ReadMemStats(&before)
-		_, err := input.NewFile("f", []byte(stored))
-		runtime.ReadMemStats(&after)
-		if spent := after.TotalAlloc - before.TotalAlloc; err == nil || !strings.Contains(err.Error(), "200 times") || spent > 200<<20 {
-			t.Errorf("got %v after allocating %d bytes", err, spent)
-		}
+	var before, after runtime.MemStats
+	runtime.ReadMemStats(&before)
+	_, err := input.NewFile("f", []byte(bomb))
+	runtime.ReadMemStats(&after)
+	if spent := after.TotalAlloc - before.TotalAlloc; err == nil || !strings.Contains(err.Error(), "200 times") || spent > 200<<20 {
+		t.Errorf("got %v after allocating %d bytes", err, spent)
 	}
 }
 
@@ -126,7 +122,7 @@ func TestFigures(t *testing.T) {
 	}
 }
 
-// Readers decode a text that has been decoded, and rely on getting the same.
+// Readers decode a valid text that has been decoded, and rely on getting the same.
 func FuzzDecode(f *testing.F) {
 	for _, saved := range savedForms() {
 		f.Add([]byte(saved))
@@ -138,6 +134,8 @@ func FuzzDecode(f *testing.F) {
 			if !input.IsError(err) {
 				t.Fatal(err)
 			}
+			return
+		} else if file.CheckText(nil) != nil || bytes.HasPrefix(file.Text, []byte("\ufeff")) {
 			return
 		}
 		if again, err := input.NewFile("f", file.Text); err != nil || !bytes.Equal(again.Text, file.Text) {

@@ -95,7 +95,6 @@ func (r *Resolver) read(source Source) (d Document, err error) {
 		return d, err
 	}
 	r.scenarioPiped = file.Piped
-	r.warnOfNotes(file.Path, file.Notes.List())
 	root, err := config.Parse(file)
 	if err != nil {
 		return d, err

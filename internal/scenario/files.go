@@ -26,7 +26,7 @@ var ownKey = regexp.MustCompile(`(?m)(^|[{,]\s*)"?(hosts|tasks|transfers|platfor
 // parseOwnKeys reads a file that is in no foreign format. It returns nil if it does
 // not seem to be in our keys either.
 func parseOwnKeys(file *input.File) (*config.Node, error) {
-	if !ownKey.Match(file.Text) || input.IsTar(file.Text) || bytes.HasPrefix(bytes.TrimSpace(file.Text), []byte("<")) || bytes.Contains(file.Text, []byte(`"workflow"`)) {
+	if !ownKey.Match(file.Text) || input.IsTar(file.Text) || input.IsParquet(file.Text) || bytes.HasPrefix(bytes.TrimSpace(file.Text), []byte("<")) || bytes.Contains(file.Text, []byte(`"workflow"`)) {
 		return nil, nil //nolint:nilnil // the foreign reader's error stands
 	}
 	root, err := config.Parse(file)
@@ -66,10 +66,8 @@ func (r *Resolver) parseFile(kind string, use *config.Node, known []string, opti
 			if keys == nil {
 				return p, 0, cmp.Or(ownErr, err)
 			}
-			r.warnOfNotes(path, file.Notes.List())
 			return parsedFile{path: path, keys: keys}, len(file.Text) / 20, nil
 		}
-		p.contents.Notes = append(file.Notes.List(), p.contents.Notes...)
 		r.warnOfNotes(path, p.contents.Notes)
 		return p, len(file.Text) / 200, nil
 	})
@@ -77,11 +75,7 @@ func (r *Resolver) parseFile(kind string, use *config.Node, known []string, opti
 
 // namedFile reads a file that a value inside a platform or workload names. The caller holds the lock.
 func (r *Resolver) namedFile(name *config.Node) (*input.File, error) {
-	file, err := r.readFile("file", name, nil)
-	if err == nil {
-		r.warnOfNotes(file.Path, file.Notes.List())
-	}
-	return file, err
+	return r.readFile("file", name, nil)
 }
 
 func (r *Resolver) warnOfNotes(path string, notes []string) {

@@ -32,6 +32,9 @@ type job struct {
 }
 
 func readDocument(file *input.File, notes *input.Notes) (*document, error) {
+	if err := file.CheckText(nil); err != nil {
+		return nil, err
+	}
 	d := &document{decoder: newDecoder(file), notes: notes, named: workflow.NewNamedNotes(notes), profiles: map[string]*profile{}}
 	missing := []string{"nb_res", "jobs", "profiles"}
 	for key := range d.members("a Batsim workload") {

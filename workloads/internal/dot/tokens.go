@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"iter"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/gridloom/gridloom/internal/input"
 )
@@ -121,6 +122,8 @@ func prepare(file *input.File) (text []byte, names trail, err error) {
 			return nil, nil, file.At(t.line).Errorf("the comment has no end; the file may be truncated")
 		case t.isComment():
 			blank(text[t.offset:][:len(t.text)])
+		case bytes.ContainsRune(t.text, utf8.RuneError):
+			return nil, nil, file.At(t.line).Locate(input.CheckText(string(t.text)))
 		case splits(t.text):
 			return nil, nil, file.At(t.line).Errorf("%.40q must be in quotes, or DOT takes it as two words", t.text)
 		case c == '{':

@@ -98,6 +98,9 @@ func findSeparator(text []byte) (separator byte, found bool) {
 // Read returns the log's jobs, with the machine that its header implies, and how many
 // lines were of no use.
 func Read(file *input.File, o Options, notes *input.Notes) (w *entities.Workload, skipped int, err error) {
+	if err := file.CheckText(func(line []byte) bool { _, isComment := content(line); return isComment }); err != nil {
+		return nil, 0, err
+	}
 	x := newIndex(file.Text, &o, notes)
 	if err := x.record.figures.Check(); err != nil {
 		return nil, 0, err

@@ -94,6 +94,9 @@ func (r *reader) next() ([]string, input.Position, error) {
 		}
 		blank := !slices.ContainsFunc(record, func(cell string) bool { return strings.TrimSpace(cell) != "" })
 		if line += r.header.line; !blank && !strings.HasPrefix(record[0], "#") {
+			if err := input.CheckText(strings.Join(record, ",")); err != nil {
+				return nil, input.Position{}, r.file.At(line).Locate(err)
+			}
 			if isTotal(record[0]) {
 				r.notes.Add(line, "a row called total is read like any other; remove it if it is a sum")
 			}

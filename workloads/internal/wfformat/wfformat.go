@@ -28,6 +28,9 @@ func Recognize(text []byte) bool {
 
 // Read returns the workflow as one job.
 func Read(file *input.File, options workflow.Options, notes *input.Notes) (entities.Job, error) {
+	if err := file.CheckText(nil); err != nil {
+		return entities.Job{}, err
+	}
 	r := reader{scanner: scanner{file: file, json: file.Text, line: 1}, builder: workflow.NewBuilder(file, notes), notes: notes}
 	var name string
 	for key := range r.members("name", "schemaVersion", "workflow") {

@@ -11,7 +11,7 @@ import (
 	"slices"
 	"strings"
 
-	"golang.org/x/text/encoding/charmap"
+	"golang.org/x/net/html/charset"
 
 	"github.com/gridloom/gridloom/internal/input"
 )
@@ -60,18 +60,12 @@ func Walk(file *input.File, root string, visit func(*Element) error) error {
 	return err
 }
 
-func toUTF8(encoding string, text io.Reader) (io.Reader, error) {
-	switch strings.ToLower(encoding) {
-	case "utf8", "utf-16", "utf-16le", "utf-16be", "us-ascii", "ascii": // input.File has converted UTF-16
+func toUTF8(label string, text io.Reader) (io.Reader, error) {
+	// input.File has converted UTF-16, and the library would read bytes beyond ASCII as Windows-1252.
+	if label = strings.ToLower(label); strings.HasPrefix(label, "utf-16") || strings.HasSuffix(label, "ascii") {
 		return text, nil
-	case "iso-8859-1", "iso8859-1", "latin1":
-		return charmap.ISO8859_1.NewDecoder().Reader(text), nil
-	case "iso-8859-15":
-		return charmap.ISO8859_15.NewDecoder().Reader(text), nil
-	case "windows-1252", "cp1252":
-		return charmap.Windows1252.NewDecoder().Reader(text), nil
 	}
-	return nil, errors.New("the encoding is not supported; save the file as UTF-8")
+	return charset.NewReaderLabel(label, text)
 }
 
 // Attribute returns an attribute's value, or "" if there is none.
@@ -135,6 +129,9 @@ func (w *walker) enter(tag xml.StartElement, line int, visit func(*Element) erro
 		if slices.ContainsFunc(e.Attributes, func(earlier Attribute) bool { return earlier.Name == name }) {
 			return e.Errorf("<%s> has the attribute %s twice; keep one", e.Name, name)
 		}
+		if err := input.CheckText(a.Value); err != nil {
+			return e.Locate(err)
+		}
 		e.Attributes = append(e.Attributes, Attribute{name, a.Value})
 	}
 	if err := visit(e); err != nil || e.closed {
@@ -167,6 +164,8 @@ func (w *walker) malformed(err error) error {
 		err = fmt.Errorf("invalid XML: %s", syntax.Msg)
 		if strings.HasPrefix(syntax.Msg, "unexpected EOF") {
 			err = errors.New("the file ends inside an element; is it truncated?")
+		} else if syntax.Msg == "invalid UTF-8" {
+			err = errors.New("this is not valid text; save the file as UTF-8, or declare its encoding")
 		}
 	}
 	return w.file.At(line).Locate(err)

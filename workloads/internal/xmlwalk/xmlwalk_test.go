@@ -26,6 +26,7 @@ func TestWalk(t *testing.T) {
 		"\n <?xml version='1.0'?>\n<!DOCTYPE top SYSTEM 'top.dtd'>\n<top><a/></top>":  "4:a=",
 		"<?xml version='1.0' encoding='ISO-8859-1'?>\n<top><a id='caf\xe9'/></top>":   "2:a=café",
 		"<?xml version='1.0' encoding='UTF-16'?><top><a id='café'/></top>":            "1:a=café",
+		"<?xml version='1.0' encoding='ISO-8859-2'?><top><a id='Plze\xf2'/></top>":    "1:a=Plzeň",
 		"<p:top xmlns:p='urn:p'><p:a p:id='no' id='yes'/></p:top>":                    "1:a=yes",
 		"<!-- a ---\n b ---><top><a><![CDATA[<!--]]></a><b id='--'/><!----></top>":    "2:a= 2:b=--",
 	} {
@@ -45,7 +46,7 @@ func TestWalkRefuses(t *testing.T) {
 		"<top/>\n<top/>":                      "f.xml:2: <top> comes after the end",
 		"<top>\n\n a id='1'/></top>":          "f.xml:3: stray text",
 		"<top><a id='1' id='2'/></top>":       "attribute id twice",
-		"<?xml version='1.0' encoding='KOI8-R'?><top/>":               "save the file as UTF-8",
+		"<?xml version='1.0' encoding='runes'?><top/>":                `unsupported charset: "runes"`,
 		"<!DOCTYPE top [<!ENTITY e SYSTEM 'e.txt'>]>\n<top>&e;</top>": "f.xml:2: invalid XML: invalid character entity &e;",
 		"<!DOCTYPE top [<!ATTLIST a id CDATA '1'>]><top/>":            "attribute defaults",
 	} {
