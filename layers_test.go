@@ -27,7 +27,7 @@ var layers = [][]string{
 	{"internal/compute", "internal/board"},
 	{"workloads", "workloads/"},
 	{"traces", "internal/inventory"},
-	{"internal/sink"},
+	{"internal/sink", "internal/owned"},
 	{"brokers"},
 	{"brokers/internal/"},
 	{"brokers/dag", "brokers/comm", "brokers/cloud", "brokers/grid", "brokers/bag", "brokers/batch", "brokers/energy", "brokers/refine"},

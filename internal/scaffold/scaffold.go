@@ -14,6 +14,7 @@ import (
 	"text/template"
 
 	"github.com/gridloom/gridloom/internal/input"
+	"github.com/gridloom/gridloom/internal/owned"
 	"github.com/gridloom/gridloom/internal/version"
 )
 
@@ -57,13 +58,22 @@ func (b Broker) Write(dir string) error {
 		return err
 	}
 	maps.Copy(files, from.moduleFiles(b.Name))
+	var made []string // in the order of removal
+	if !owned.Exists(dir) {
+		made = []string{dir}
+	}
 	if err := os.MkdirAll(dir, 0o777); err != nil {
 		return input.Position{File: dir}.Locate(err)
 	}
 	for file, content := range files {
-		if err := os.WriteFile(filepath.Join(dir, file), content, 0o666); err != nil {
-			return errors.Join(err, os.RemoveAll(dir))
+		path := filepath.Join(dir, file)
+		if err := owned.WriteBytes(path, 0o666, func(string) bool { return false }, content); err != nil {
+			for _, path := range made {
+				_ = os.Remove(path) // a folder stays if a user's file has appeared in it
+			}
+			return err
 		}
+		made = slices.Insert(made, 0, path)
 	}
 	return nil
 }

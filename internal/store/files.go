@@ -11,6 +11,7 @@ import (
 	"github.com/parquet-go/parquet-go"
 	"github.com/parquet-go/parquet-go/compress/zstd"
 
+	"github.com/gridloom/gridloom/internal/owned"
 	"github.com/gridloom/gridloom/traces"
 )
 
@@ -143,23 +144,11 @@ func parquetValue(cell traces.Cell, column int) parquet.Value {
 	return value.Level(0, 1, column)
 }
 
-// writeManifest stages the file in scratch, and renames it into dir.
-func writeManifest(scratch, dir string, manifest *traces.Manifest) error {
+func writeManifest(dir string, manifest *traces.Manifest) error {
 	text, err := json.MarshalIndent(manifest, "", "  ")
 	if err != nil {
 		return err
 	}
-	return writeWhole(scratch, filepath.Join(dir, traces.ManifestFile), append(text, '\n'))
-}
-
-func writeWhole(scratch, path string, data []byte) error {
-	file, err := os.Create(filepath.Join(scratch, "draft"))
-	if err != nil {
-		return err
-	}
-	_, err = file.Write(data)
-	if err = errors.Join(err, file.Sync(), file.Close()); err != nil {
-		return err
-	}
-	return os.Rename(file.Name(), path)
+	isOurs := func(string) bool { return owned.Result(dir) != nil }
+	return owned.WriteBytes(filepath.Join(dir, traces.ManifestFile), 0o666, isOurs, append(text, '\n'))
 }

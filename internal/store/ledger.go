@@ -69,7 +69,7 @@ func (l *ledger) refresh(dir string) error {
 		path := filepath.Join(dir, "runs", entry.Name())
 		failed := l.tally.Failed
 		if err := l.readFile(path); err != nil {
-			return input.Position{File: path}.Errorf("%w; remove this file to have its runs made again", err)
+			return input.Position{File: path}.Errorf("%w; move this file away, and any runs that it had are made again", err)
 		}
 		if l.read[entry.Name()] = true; l.tally.Failed > failed {
 			l.withFailures = append(l.withFailures, entry.Name())

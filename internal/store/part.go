@@ -4,12 +4,12 @@ package store
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
 
+	"github.com/gridloom/gridloom/internal/owned"
 	"github.com/gridloom/gridloom/internal/sink"
 	"github.com/gridloom/gridloom/traces"
 )
@@ -97,7 +97,10 @@ func (p *Part) moveInto(dir string) error {
 	}
 	for _, table := range slices.Backward(tables) {
 		folder := filepath.Join(dir, table)
-		if err := errors.Join(os.MkdirAll(folder, 0o777), os.Rename(p.staged(table), filepath.Join(folder, p.name()))); err != nil {
+		if err := os.MkdirAll(folder, 0o777); err != nil {
+			return err
+		}
+		if err := owned.Move(p.staged(table), filepath.Join(folder, p.name())); err != nil {
 			return err
 		}
 	}

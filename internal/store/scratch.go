@@ -1,12 +1,15 @@
 package store
 
 import (
+	"io/fs"
 	"os"
 	"path/filepath"
+	"regexp"
+	"slices"
 	"strings"
-
-	"github.com/gofrs/flock"
 )
+
+const scratchPrefix = ".unfinished-"
 
 // Each process stages its parts in a hidden folder named after its machine, and
 // holds a lock in it. The folder of a killed process is known by its free lock.
@@ -20,7 +23,7 @@ func (s *Shared) makeScratch() (err error) {
 	if s.scratch, err = os.MkdirTemp(s.dir, thisMachine()); err != nil {
 		return err
 	}
-	s.alive = flock.New(filepath.Join(s.scratch, "alive"))
+	s.alive = newLock(filepath.Join(s.scratch, "alive"), os.O_CREATE)
 	return s.alive.Lock()
 }
 
@@ -34,16 +37,24 @@ func (s *Shared) removeScratch(complete bool) {
 	}
 	entries, _ := os.ReadDir(s.dir) // leftovers are hidden, and harm nothing
 	for _, entry := range entries {
-		if !strings.HasPrefix(entry.Name(), prefix) {
+		dir := filepath.Join(s.dir, entry.Name())
+		if !strings.HasPrefix(entry.Name(), prefix) || !entry.IsDir() || !isScratch(dir) {
 			continue
 		}
-		dir := filepath.Join(s.dir, entry.Name())
-		alive := flock.New(filepath.Join(dir, "alive"))
+		alive := newLock(filepath.Join(dir, "alive"), 0) // without that file it is no sweep's
 		if free, _ := alive.TryLock(); free {
 			_ = alive.Unlock()
 			_ = os.RemoveAll(dir)
 		}
 	}
+}
+
+var scratchEntry = regexp.MustCompile(`^(alive|draft|part-\d+)$`)
+
+// isScratch reports whether a folder holds only what a sweep puts there.
+func isScratch(dir string) bool {
+	entries, err := os.ReadDir(dir)
+	return err == nil && !slices.ContainsFunc(entries, func(entry fs.DirEntry) bool { return !scratchEntry.MatchString(entry.Name()) })
 }
 
 // Close removes what was not committed.

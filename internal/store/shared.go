@@ -6,12 +6,12 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
-	"strings"
 	"sync"
 
 	"github.com/gofrs/flock"
 
 	"github.com/gridloom/gridloom/internal/input"
+	"github.com/gridloom/gridloom/internal/owned"
 	"github.com/gridloom/gridloom/traces"
 )
 
@@ -36,7 +36,7 @@ type Shared struct {
 // result, unless told to overwrite that. Tally counts only the runs that are mine.
 func OpenShared(dir string, manifest *traces.Manifest, contents Contents, overwrite bool, mine func(runID int64) bool) (*Shared, error) {
 	s := &Shared{
-		Manifest: manifest, dir: dir, lock: flock.New(filepath.Join(dir, ".lock"), flock.SetPermissions(0o666)),
+		Manifest: manifest, dir: dir, lock: newLock(filepath.Join(dir, ".lock"), os.O_CREATE),
 		ledger: ledger{runs: manifest.Runs, mine: mine, read: map[string]bool{}},
 	}
 	if err := os.MkdirAll(dir, 0o777); err != nil {
@@ -50,13 +50,18 @@ func OpenShared(dir string, manifest *traces.Manifest, contents Contents, overwr
 		if err := s.adopt(contents, overwrite); err != nil {
 			return err
 		}
-		return errors.Join(s.ledger.refresh(dir), s.removeOrphans())
+		return s.catchUp()
 	})
 	if err != nil {
 		s.Close()
 		return nil, err
 	}
 	return s, nil
+}
+
+// newLock opens its file for writing, as NFS refuses an exclusive lock on any other: see flock(2).
+func newLock(path string, flag int) *flock.Flock {
+	return flock.New(path, flock.SetFlag(os.O_RDWR|flag), flock.SetPermissions(0o666))
 }
 
 func (s *Shared) locked(work func() error) error {
@@ -70,38 +75,45 @@ func (s *Shared) locked(work func() error) error {
 
 // adopt takes over the folder's manifest if it is of the same sweep, or writes ours.
 func (s *Shared) adopt(contents Contents, overwrite bool) error {
-	if old, err := traces.Open(s.dir); err == nil {
-		changed := differences(&old.Manifest, s.Manifest)
+	if old := owned.Result(s.dir); old != nil {
+		changed := differences(old, s.Manifest)
 		if changed == "" {
-			s.Manifest = &old.Manifest
+			s.Manifest = old
 			return nil
 		} else if !overwrite {
 			return input.Position{File: s.dir}.Errorf("cannot resume: %s; choose another folder, or start over with --overwrite", changed)
 		}
-		if err := removeResult(s.dir); err != nil {
-			return err
-		}
 	}
-	if err := checkVacant(s.dir, false); err != nil {
+	old, err := toReplace(s.dir, s.Manifest, overwrite)
+	if err != nil {
 		return err
 	}
-	if err := writeCopies(s.scratch, s.dir, s.Manifest, contents); err != nil {
+	if err := remove(old); err != nil {
 		return err
 	}
-	return writeManifest(s.scratch, s.dir, s.Manifest)
+	if err := writeCopies(s.dir, s.Manifest, contents); err != nil {
+		return err
+	}
+	return writeManifest(s.dir, s.Manifest)
 }
 
 // ForgetFailures removes the parts that have failed runs, so that their runs are made
 // again. No other process may be at work in the folder.
 func (s *Shared) ForgetFailures() error {
 	return s.locked(func() error {
+		var paths []string
 		for _, name := range s.ledger.withFailures {
-			if err := os.Remove(filepath.Join(s.dir, "runs", name)); err != nil {
+			path := filepath.Join(s.dir, "runs", name)
+			if err := owned.Claim(path, owned.IsPart); err != nil {
 				return err
 			}
+			paths = append(paths, path)
+		}
+		if err := remove(paths); err != nil {
+			return err
 		}
 		s.ledger = ledger{runs: s.ledger.runs, mine: s.ledger.mine, read: map[string]bool{}}
-		return errors.Join(s.ledger.refresh(s.dir), s.removeOrphans())
+		return s.catchUp()
 	})
 }
 
@@ -112,29 +124,36 @@ func (s *Shared) FixShards(shards int) (int, error) {
 		current, err := traces.Open(s.dir)
 		if err != nil {
 			return err
-		} else if current.Manifest.SlurmShards != 0 && exists(filepath.Join(s.dir, SlurmJobs)) {
+		} else if current.Manifest.SlurmShards != 0 && owned.IsJobList(jobList(s.dir)) {
 			shards = current.Manifest.SlurmShards
 			return nil
 		}
 		current.Manifest.SlurmShards = shards
-		return writeManifest(s.scratch, s.dir, &current.Manifest)
+		return writeManifest(s.dir, &current.Manifest)
 	})
 	return shards, err
 }
 
+// catchUp reads the finished runs. Until all are read, no file is known to be an orphan.
+func (s *Shared) catchUp() error {
+	if err := s.ledger.refresh(s.dir); err != nil {
+		return err
+	}
+	return s.removeOrphans()
+}
+
 // removeOrphans removes detail files whose part was never committed.
 func (s *Shared) removeOrphans() error {
-	for _, table := range traces.Tables()[1:] {
+	var orphans []string
+	for _, table := range tablesOf(s.Manifest)[1:] {
 		entries, _ := os.ReadDir(filepath.Join(s.dir, table)) // it may not exist
 		for _, entry := range entries {
-			if strings.HasPrefix(entry.Name(), "part-") && !s.ledger.read[entry.Name()] {
-				if err := os.Remove(filepath.Join(s.dir, table, entry.Name())); err != nil {
-					return err
-				}
+			if path := filepath.Join(s.dir, table, entry.Name()); !s.ledger.read[entry.Name()] && owned.IsPart(path) {
+				orphans = append(orphans, path)
 			}
 		}
 	}
-	return nil
+	return remove(orphans)
 }
 
 // NewPart returns an empty part.

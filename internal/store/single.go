@@ -1,12 +1,11 @@
 package store
 
 import (
-	"errors"
-	"io/fs"
 	"os"
 	"path/filepath"
 
 	"github.com/gridloom/gridloom/internal/input"
+	"github.com/gridloom/gridloom/internal/owned"
 	"github.com/gridloom/gridloom/traces"
 )
 
@@ -24,11 +23,11 @@ type Single struct {
 // NewSingle begins a result in dir. It refuses a folder that holds another, unless
 // told to overwrite it.
 func NewSingle(dir string, manifest *traces.Manifest, contents Contents, overwrite bool) (*Single, error) {
-	if err := checkVacant(dir, overwrite); err != nil {
+	if _, err := toReplace(dir, manifest, overwrite); err != nil {
 		return nil, err
 	}
 	s := &Single{dir: dir, manifest: manifest, contents: contents, overwrite: overwrite}
-	for missing := filepath.Clean(dir); !exists(missing) && missing != filepath.Dir(missing); missing = filepath.Dir(missing) {
+	for missing := filepath.Clean(dir); !owned.Exists(missing) && missing != filepath.Dir(missing); missing = filepath.Dir(missing) {
 		s.made = append(s.made, missing)
 	}
 	err := os.MkdirAll(dir, 0o777)
@@ -45,74 +44,34 @@ func NewSingle(dir string, manifest *traces.Manifest, contents Contents, overwri
 	return s, nil
 }
 
-const scratchPrefix = ".unfinished-"
-
-func exists(path string) bool {
-	_, err := os.Lstat(path)
-	return !errors.Is(err, fs.ErrNotExist)
-}
-
-// checkVacant allows other files beside a result, but none in its way. Overwriting
-// removes only what a manifest of ours shows to be a result.
-func checkVacant(dir string, overwrite bool) error {
-	at := input.Position{File: dir}
-	if info, err := os.Stat(dir); err == nil && !info.IsDir() {
-		return at.Errorf("this is a file, and a result is a folder")
-	}
-	if _, err := traces.Open(dir); err == nil {
-		if overwrite {
-			return nil
-		}
-		return at.Errorf("it already holds a result; choose another folder, or replace it with --overwrite")
-	}
-	for _, name := range append(traces.Tables(), traces.ManifestFile) {
-		if _, err := os.Lstat(filepath.Join(dir, name)); err == nil {
-			return at.Errorf("it holds %q, which is no part of a result and would be in the way; choose another folder", name)
-		}
-	}
-	return nil
-}
-
 // Publish puts the run and its tables in place.
 func (s *Single) Publish(run traces.Run) error {
 	s.Add(run)
 	if err := s.finish(); err != nil {
 		return err
 	}
-	if err := errors.Join(s.moveInto(s.scratch), writeManifest(s.scratch, s.scratch, s.manifest), checkVacant(s.dir, s.overwrite)); err != nil {
+	if err := writeManifest(s.scratch, s.manifest); err != nil {
 		return err
 	}
-	if s.overwrite {
-		if err := removeResult(s.dir); err != nil {
-			return err
-		}
-	}
-	if err := writeCopies(s.scratch, s.dir, s.manifest, s.contents); err != nil {
+	replaces := s.overwrite && owned.Result(s.dir) != nil
+	old, err := toReplace(s.dir, s.manifest, replaces)
+	if err != nil {
 		return err
 	}
-	// Renaming onto a folder fails, so of two runs that race here only one wins.
-	for _, name := range append(traces.Tables(), traces.ManifestFile) {
-		if err := os.Rename(filepath.Join(s.scratch, name), filepath.Join(s.dir, name)); err != nil {
-			return err
-		}
+	if replaces {
+		old = append(old, filepath.Join(s.dir, traces.ManifestFile))
 	}
-	return nil
-}
-
-// SlurmJobs is the file of a result that lists the jobs submitted for it.
-const SlurmJobs = "slurm/jobs"
-
-// removeResult takes the manifest last, so that it can be repeated after a crash.
-func removeResult(dir string) error {
-	if err := errors.Join(removeCopies(dir), RemoveDerived(dir)); err != nil {
+	if err := remove(old); err != nil {
 		return err
 	}
-	for _, name := range append(traces.Tables(), SlurmJobs, traces.ManifestFile) {
-		if err := os.RemoveAll(filepath.Join(dir, name)); err != nil {
-			return err
-		}
+	if err := writeCopies(s.dir, s.manifest, s.contents); err != nil {
+		return err
 	}
-	return nil
+	// No file is moved onto another, so of two runs that race here only one wins.
+	if err := s.moveInto(s.dir); err != nil {
+		return err
+	}
+	return owned.Move(filepath.Join(s.scratch, traces.ManifestFile), filepath.Join(s.dir, traces.ManifestFile))
 }
 
 // Close removes what was not published.

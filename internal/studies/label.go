@@ -12,10 +12,11 @@ import (
 	"path/filepath"
 
 	"github.com/gridloom/gridloom/internal/input"
+	"github.com/gridloom/gridloom/internal/owned"
 	"github.com/gridloom/gridloom/traces"
 )
 
-const labelFile = "study.json"
+const labelFile = owned.LabelFile
 
 // A Label says which study a folder's results are of. It knows them by their
 // scenarios, so that it does not vouch for a sweep that has since replaced one.
@@ -27,6 +28,14 @@ type Label struct {
 
 func digest(result *traces.Result) string {
 	return fmt.Sprintf("%x", sha256.Sum256(result.Manifest.Scenario))
+}
+
+// CheckLabel returns an error if a user's file has the place of the label in dir.
+func CheckLabel(dir string) error {
+	if info, err := os.Stat(dir); err != nil || !info.IsDir() {
+		return nil //nolint:nilerr // then it holds nothing
+	}
+	return owned.Claim(filepath.Join(dir, labelFile), owned.IsLabel)
 }
 
 // Add puts a part that has been begun on the label, and writes that to the study's folder.
@@ -43,11 +52,7 @@ func (l *Label) Add(dir, part string) error {
 	if err != nil {
 		return err
 	}
-	staged := filepath.Join(dir, fmt.Sprint(".", labelFile, os.Getpid()))
-	if err := os.WriteFile(staged, append(text, '\n'), 0o666); err != nil {
-		return err
-	}
-	return os.Rename(staged, filepath.Join(dir, labelFile))
+	return owned.WriteBytes(filepath.Join(dir, labelFile), 0o666, owned.IsLabel, append(text, '\n'))
 }
 
 // A Folder is the kept results of a study.

@@ -3,12 +3,7 @@ package cli
 import (
 	"cmp"
 	"context"
-	"crypto/rand"
-	"errors"
-	"fmt"
 	"io"
-	"io/fs"
-	"os"
 	"path/filepath"
 	"strings"
 
@@ -75,6 +70,7 @@ func (o genOptions) chosenFormat() (string, error) {
 }
 
 func (a *app) gen(ctx context.Context, o genOptions) error {
+	file := outFile{o.out, o.overwrite}
 	write := func(out io.Writer) error {
 		warnings, err := untilInterrupted(ctx, func() ([]string, error) {
 			resolver := scenario.NewResolver(a.catalog, a.warn)
@@ -86,6 +82,11 @@ func (a *app) gen(ctx context.Context, o genOptions) error {
 			if err != nil {
 				return nil, err
 			}
+			if o.out != "" {
+				if err := spareInputs(file, resolver, document); err != nil {
+					return nil, err
+				}
+			}
 			return workloads.Write(out, setup.Workload, o.format)
 		})
 		for _, warning := range warnings {
@@ -96,43 +97,20 @@ func (a *app) gen(ctx context.Context, o genOptions) error {
 	if o.out == "" {
 		return write(a.data())
 	}
-	if err := writeWhole(o.out, o.overwrite, write); err != nil || !a.json {
+	if err := file.write(write); err != nil || !a.json {
 		return err
 	}
 	return a.printJSON(genAnswer{o.out, o.format})
 }
 
-// writeWhole makes a file appear under its name only once it is whole.
-func writeWhole(path string, overwrite bool, write func(io.Writer) error) error {
-	exists := usageErrorf("%s exists; give --overwrite to replace it", path)
-	if target, err := filepath.EvalSymlinks(path); err == nil {
-		path = target
-	}
-	if info, err := os.Lstat(path); err == nil && !info.Mode().IsRegular() {
-		return usageErrorf("%s is not a plain file; without --out, it all goes to standard output", path)
-	} else if err == nil && !overwrite {
-		return exists
-	}
-	draft, err := os.OpenFile(filepath.Join(filepath.Dir(path), ".simrun-"+rand.Text()), os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
+func spareInputs(file outFile, resolver *scenario.Resolver, document scenario.Document) error {
+	manifest, err := resolver.Manifest(document, ".")
 	if err != nil {
-		return usageErrorf("cannot write %s: %w", path, errors.Unwrap(err))
-	}
-	defer func() { _ = os.Remove(draft.Name()) }() // it may have been renamed
-	if err = write(draft); err == nil {
-		err = draft.Sync()
-	}
-	err = cmp.Or(err, draft.Close())
-	if failed, ok := errors.AsType[*fs.PathError](err); ok && failed.Path == draft.Name() {
-		return fmt.Errorf("cannot write %s: %w", path, failed.Err)
-	} else if err != nil {
 		return err
 	}
-	if !overwrite { // unlike a rename, a link spares a file that has appeared meanwhile
-		if err = os.Link(draft.Name(), path); err == nil {
-			return nil
-		} else if errors.Is(err, fs.ErrExist) {
-			return exists
-		}
+	var paths []string
+	for _, in := range manifest.Inputs {
+		paths = append(paths, in.Path)
 	}
-	return os.Rename(draft.Name(), path)
+	return file.spare(paths)
 }

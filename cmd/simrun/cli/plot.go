@@ -73,6 +73,11 @@ func (a *app) plotCommand() *cobra.Command {
 		if err := a.settleFormat(f); err != nil {
 			return err
 		}
+		if f.out != "" {
+			if err := (outFile{path: f.out}).spare(inputsOf(args[0])); err != nil {
+				return err
+			}
+		}
 		drawn, err := untilInterrupted(command.Context(), func() (figure.Figure, error) { return a.findFigure(args[0], args[1], f) })
 		if err == nil {
 			drawn, err = f.alterAxes(drawn)
@@ -136,7 +141,7 @@ func (a *app) writeFigure(drawn figure.Figure, f *plotFlags) error {
 	if f.out == "" {
 		return write(a.stdout)
 	}
-	if err := writeWhole(f.out, f.overwrite, write); err != nil {
+	if err := (outFile{f.out, f.overwrite}).write(write); err != nil {
 		return err
 	} else if a.json {
 		return a.printJSON(plotAnswer{f.out, drawn.Title, drawn.Caption})

@@ -9,6 +9,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/gridloom/gridloom/internal/owned"
 	"github.com/gridloom/gridloom/internal/report"
 	"github.com/gridloom/gridloom/internal/text"
 	"github.com/gridloom/gridloom/units"
@@ -46,7 +47,12 @@ func (a *app) reportCommand() *cobra.Command {
 			return err
 		}
 		path, size := cmp.Or(*out, filepath.Join(args[0], name)), page.Len()
-		if err := writeWhole(path, *overwrite || *out == "", func(w io.Writer) error { _, err := page.WriteTo(w); return err }); err != nil {
+		if *out == "" {
+			err = owned.WriteBytes(followed(path), 0o666, owned.IsPage, page.Bytes())
+		} else if err = (outFile{path: path}).spare(inputsOf(args[0])); err == nil {
+			err = outFile{path, *overwrite}.write(func(w io.Writer) error { _, err := page.WriteTo(w); return err })
+		}
+		if err != nil {
 			return err
 		} else if a.json {
 			return a.printJSON(reportAnswer{path, size})

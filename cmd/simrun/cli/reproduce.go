@@ -108,6 +108,9 @@ func (a *app) reproduce(ctx context.Context, study studies.Study, f reproduceFla
 		}
 		defer func() { _ = os.RemoveAll(f.Out) }()
 	}
+	if err := studies.CheckLabel(f.Out); err != nil {
+		return err
+	}
 	label := studies.Label{Study: study.Name, Warnings: []string{}}
 	if study.WithoutData != "" {
 		label.Warnings = append(label.Warnings, study.WithoutData)
@@ -137,8 +140,8 @@ func (a *app) runPart(ctx context.Context, part studies.Part, label *studies.Lab
 		return err
 	}
 	defer job.Close()
-	if options.Overwrite && label.Scenarios == nil { // the page of a whole study lies outside its parts
-		err = store.RemoveDerived(dir)
+	if options.Overwrite && label.Scenarios == nil {
+		err = store.RemoveStudyFiles(dir)
 	}
 	if err := errors.Join(err, label.Add(dir, part.Name)); err != nil {
 		return err
