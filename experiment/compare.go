@@ -22,7 +22,8 @@ type CompareOptions struct {
 
 // A Comparison is brokers side by side on one metric. An instance is what they
 // have in common: the seed, the repeat and every swept value that is not the
-// broker's. A figure that the runs do not define is nil.
+// broker's. The instances of one seed and repeat are one draw, which is the unit
+// of every test and interval. A figure that the runs do not define is nil.
 type Comparison struct {
 	// Warnings say which runs failed, are missing or may mislead. Read them
 	// before the figures.
@@ -54,9 +55,9 @@ type ComparedBroker struct {
 	// The baseline's own are zero or nil.
 	Difference Estimate
 	Percent    *float64 // of the baseline's mean
-	P, PHolm   *float64 // of Wilcoxon's signed-rank test, before and after Holm's correction
+	P, PHolm   *float64 // of Wilcoxon's signed-rank test, before and after Holm's correction; nil for one draw
 	Effect     *float64 // the rank-biserial correlation, from -1 (always lower) to 1
-	Verdict    string   // "better", "worse", "equal", "mixed", "inflated" or "unclear"
+	Verdict    string   // "better", "worse", "equal", "mixed" or "unclear"
 
 	// The instances on which it is better than, equal to and worse than each of the
 	// group's brokers, in their order. They are nil beyond 100 brokers.
@@ -67,11 +68,11 @@ type ComparedBroker struct {
 	OnFront bool
 }
 
-// An Estimate is the mean of N values, and its 95% Student t interval.
+// An Estimate is a mean over N draws, and its 95% Student t interval.
 type Estimate struct {
 	N         int
 	Mean      *float64 // nil without a value
-	Low, High *float64 // nil with fewer than two
+	Low, High *float64 // nil with fewer than two draws
 }
 
 // Compare sets the brokers of the result in dir side by side, as `simrun compare`

@@ -11,10 +11,10 @@ import (
 )
 
 // A row is the little that is kept of a run beside its metrics. Its instance is a
-// setting (swept values) and a replicate (a seed and a repeat).
+// setting (swept values) and a draw (a seed and a repeat).
 type row struct {
-	index                          int32 // in the columns
-	setting, replicate, contestant int32
+	index                     int32 // in the columns
+	setting, draw, contestant int32
 
 	fingerprint        uint32
 	failed, unfinished bool
@@ -31,10 +31,10 @@ func (o *observation) hasValue() bool { return !math.IsNaN(o.value) }
 func (o *observation) hasPoint() bool { return !math.IsNaN(o.pareto[0]) && !math.IsNaN(o.pareto[1]) }
 
 func sameSetting(a, b *observation) bool  { return a.setting == b.setting }
-func sameInstance(a, b *observation) bool { return sameSetting(a, b) && a.replicate == b.replicate }
+func sameInstance(a, b *observation) bool { return sameSetting(a, b) && a.draw == b.draw }
 
 func byInstance(a, b row) int {
-	return int(cmp.Or(a.setting-b.setting, a.replicate-b.replicate, a.contestant-b.contestant))
+	return int(cmp.Or(a.setting-b.setting, a.draw-b.draw, a.contestant-b.contestant))
 }
 
 // spans yields the stretches of observations that belong together.

@@ -55,10 +55,17 @@ func (s *Sweep) Compare(options Options) (*Result, error) {
 			r.Failures = append(r.Failures, *contestant.failure)
 		}
 	}
-	r.Warnings = r.warnings()
-	if len(r.By) == 0 {
-		return r, nil
+	if len(r.By) > 0 {
+		r.Groups = s.groups(r, baseline)
 	}
+	// The groups are one family, or each would be a further chance of a false verdict.
+	judge(r.Metric, tests(r.Overall))
+	judge(r.Metric, tests(r.Groups...))
+	r.Warnings = r.warnings()
+	return r, nil
+}
+
+func (s *Sweep) groups(r *Result, baseline int32) (groups []Group) {
 	var columns []int
 	for _, name := range r.By {
 		columns = append(columns, s.layout.Find(name))
@@ -66,9 +73,9 @@ func (s *Sweep) Compare(options Options) (*Result, error) {
 	for _, part := range s.split(r.By) {
 		group := r.analyse(s.observe(part.rows, r.Metric, r.Pareto), s.roster, func(id int32) bool { return s.roster.differOnlyIn(columns, id, baseline) })
 		group.Values = part.values
-		r.Groups = append(r.Groups, group)
+		groups = append(groups, group)
 	}
-	return r, nil
+	return groups
 }
 
 // groupColumns returns the columns for the names given to group by, each once.

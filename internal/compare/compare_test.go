@@ -129,7 +129,6 @@ func TestVerdicts(t *testing.T) {
 		Unclear: newSweep().add("a", nil, 1, failed).add("b", nil, failed, 2),
 		Mixed: newSweep().add("a", nil, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2).
 			add("b", nil, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 99),
-		Inflated: newSweep().add("a", nil, 2, 2, 2, 2, 2, 2).add("b", nil, 1, 1, 1, 1, 1, 1),
 	} {
 		check(t, "verdict", want, s.compare(t, Options{}).Overall.Brokers[1].Difference.Verdict)
 	}
@@ -161,12 +160,6 @@ func TestBrokerWithoutValuesStandsAside(t *testing.T) {
 	g := s.compare(t, Options{}).Overall
 	check(t, "ranks", []*float64{new(1.0), nil, new(2.0)}, each(g, func(b Broker) *float64 { return b.MeanRank }))
 	check(t, "a family of one", 0.5, *g.Brokers[2].Difference.PHolm)
-}
-
-func TestCopies(t *testing.T) {
-	s := newSweep("workload.n").add("a", []int64{1}, 5, 5, 5).add("b", []int64{1}, 5, 5, 6).add("a", []int64{2}, 5, 7, 7).add("b", []int64{2}, 8)
-	check(t, "makespan", []int{2, 0}, each(s.compare(t, Options{}).Overall, func(b Broker) int { return b.Copies }))
-	check(t, "a figure that is always 0", []int{2, 0}, each(s.compare(t, Options{Metric: "hosts_used"}).Overall, func(b Broker) int { return b.Copies }))
 }
 
 func TestGroupsComeInSweepOrder(t *testing.T) {
@@ -202,7 +195,7 @@ func TestPareto(t *testing.T) {
 	r := s.compare(t, Options{Pareto: []string{"makespan", "utilization"}})
 	check(t, "front", []*bool{new(true), new(true), new(false), nil}, each(r.Overall, func(b Broker) *bool { return b.Pareto.OnFront }))
 	check(t, "warnings", []string{"left out of the Pareto front, as some broker has no makespan or no utilization on the instance: " +
-		"5 runs (1 of a, 1 of b, 1 of c, 2 of d)"}, r.Warnings)
+		"5 runs (1 of a, 1 of b, 1 of c, 2 of d)"}, r.Warnings[1:])
 }
 
 func TestBadInput(t *testing.T) {

@@ -15,7 +15,7 @@ import (
 type record struct {
 	metric, broker, versus, statistic string
 
-	n                *int // the instances that it covers
+	n                *int // the draws that it is on, or for a rank or a tally the instances
 	value, low, high *float64
 	text             string
 }
@@ -89,7 +89,7 @@ func (r *Result) records(g Group, seat int) (records []record) {
 	add("copies", "", nil, number(b.Copies))
 	addEstimate("mean", "", b.Shared)
 	addEstimate("own_mean", "", b.Own)
-	add("mean_rank", "", &b.Shared.N, b.MeanRank)
+	add("mean_rank", "", new(b.valued()-b.Unpaired), b.MeanRank)
 	if d := b.Difference; d != nil {
 		addEstimate("difference", g.Baseline, d.Estimate)
 		add("percent", g.Baseline, &d.N, d.Percent)

@@ -33,22 +33,13 @@ func (s *Sweep) Seat(broker string) (int, error) {
 	return int(id), err
 }
 
-// samples returns each broker's values on the shared instances.
-func (a *analysis) samples() [][]float64 {
-	samples := make([][]float64, len(a.Brokers))
-	for entries, complete := range a.instances((*observation).hasValue) {
-		for _, e := range entries {
-			if complete {
-				samples[e.seat] = append(samples[e.seat], e.value)
-			}
-		}
-	}
-	return samples
-}
-
 // Samples returns the values behind the overall means, by broker.
-func (s *Sweep) Samples(metric Metric) [][]float64 {
-	return newAnalysis(metric, s.observe(s.rows, metric, nil), s.roster).samples()
+func (s *Sweep) Samples(metric Metric) (values [][]float64) {
+	shared, _ := newAnalysis(metric, s.observe(s.rows, metric, nil), s.roster).samples()
+	for _, sample := range shared {
+		values = append(values, sample.Values)
+	}
+	return values
 }
 
 // Curves are the brokers' means for each value of a parameter.
@@ -89,8 +80,9 @@ func (s *Sweep) Curves(metric Metric, by string) (Curves, error) {
 	for i, part := range parts {
 		c.Values = append(c.Values, part.values[0])
 		a := newAnalysis(metric, s.observe(part.rows, metric, nil), s.roster)
-		for seat, sample := range a.samples() {
-			c.Lines[lineOf[a.contestants[seat]]].Means[i] = stats.Mean(sample)
+		shared, _ := a.samples()
+		for seat, sample := range shared {
+			c.Lines[lineOf[a.contestants[seat]]].Means[i] = sample.Mean()
 		}
 	}
 	return c, nil

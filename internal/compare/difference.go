@@ -10,65 +10,90 @@ import (
 
 const significance = 0.05
 
-// differences tests each broker against the baseline. Those that have a pair are
-// one family for Holm's correction.
+// pairs are a broker's values and the baseline's, on the instances where both have one.
+type pairs struct{ values, baselines stats.Sample }
+
+// differences tests each broker against the baseline. The verdicts wait for judge.
 func (a *analysis) differences(baseline int) {
-	pairs := make([][]stats.Pair, len(a.Brokers))
+	paired := make([]pairs, len(a.Brokers))
 	for entries := range a.instances((*observation).hasValue) {
 		base := slices.IndexFunc(entries, func(e entry) bool { return e.seat == baseline })
 		for i, e := range entries {
 			if base >= 0 && i != base {
-				pairs[e.seat] = append(pairs[e.seat], stats.Pair{Value: e.value, Baseline: entries[base].value})
+				draw := e.countedAs(a.Brokers[e.seat].Copies > 0 && a.Brokers[baseline].Copies > 0)
+				paired[e.seat].values.Add(draw, e.value)
+				paired[e.seat].baselines.Add(draw, entries[base].value)
 			}
 		}
 	}
-	var tested []*Broker
-	var family []float64
 	for seat := range a.Brokers {
-		if b := &a.Brokers[seat]; seat != baseline {
-			if b.Difference = newDifference(pairs[seat]); b.Difference.P != nil {
-				tested, family = append(tested, b), append(family, *b.Difference.P)
-			}
+		if seat != baseline {
+			a.Brokers[seat].Difference = paired[seat].difference()
 		}
-	}
-	for i, p := range stats.Holm(family) {
-		d := tested[i].Difference
-		d.PHolm = &p
-		d.Verdict = d.judge(a.metric, tested[i].Copies > 0 && a.Brokers[baseline].Copies > 0)
 	}
 }
 
-func newDifference(pairs []stats.Pair) *Difference {
+func (p pairs) difference() *Difference {
 	d := &Difference{Verdict: Unclear}
-	if len(pairs) == 0 {
+	if len(p.values.Values) == 0 {
 		return d
 	}
-	differences, baselineSum := make([]float64, len(pairs)), 0.0
-	for i, pair := range pairs {
-		differences[i] = pair.Difference()
-		baselineSum += pair.Baseline
+	differences, baselineSum := stats.Sample{Draws: p.values.Draws}, 0.0
+	for i, baseline := range p.baselines.Values {
+		differences.Values = append(differences.Values, stats.Pair{Value: p.values.Values[i], Baseline: baseline}.Difference())
+		baselineSum += baseline
 	}
-	if d.Estimate = stats.Mean(differences); d.Mean != nil {
-		d.Percent = stats.Finite(100 * *d.Mean / math.Abs(baselineSum/float64(len(pairs))))
+	if d.Estimate = differences.Mean(); d.Mean != nil {
+		d.Percent = stats.Finite(100 * *d.Mean / math.Abs(baselineSum/float64(len(differences.Values))))
 	}
-	test := stats.Wilcoxon(pairs)
+	if !slices.ContainsFunc(differences.Values, func(x float64) bool { return x != 0 }) {
+		d.Verdict = Equal
+	}
+	if d.N < 2 {
+		return d
+	}
+	draws, baselines := make([]stats.Pair, d.N), p.baselines.DrawMeans()
+	for i, value := range p.values.DrawMeans() {
+		draws[i] = stats.Pair{Value: value, Baseline: baselines[i]}
+	}
+	test := stats.Wilcoxon(draws)
 	d.P, d.Exact, d.Effect = &test.P, test.Exact, test.Effect
 	return d
 }
 
-func (d *Difference) judge(metric Metric, copied bool) Verdict {
-	switch {
-	case d.Effect == nil:
-		return Equal
-	case *d.PHolm >= significance:
-		return Unclear
-	case copied:
-		return Inflated
-	case *d.Effect*null.OrZero(d.Mean) <= 0:
-		return Mixed
-	case metric.loss(*d.Effect) < 0:
-		return Better
-	default:
-		return Worse
+// tests returns the differences of some groups that have a p-value.
+func tests(groups ...Group) (tested []*Difference) {
+	for _, g := range groups {
+		for _, b := range g.Brokers {
+			if b.Difference != nil && b.Difference.P != nil {
+				tested = append(tested, b.Difference)
+			}
+		}
+	}
+	return tested
+}
+
+// judge gives the verdicts of one family of tests, after Holm's correction.
+func judge(metric Metric, family []*Difference) {
+	var uncorrected []float64
+	for _, d := range family {
+		uncorrected = append(uncorrected, *d.P)
+	}
+	for i, p := range stats.Holm(uncorrected) {
+		d := family[i]
+		d.PHolm = &p
+		switch {
+		case p >= significance || d.Verdict == Equal:
+		case *d.Effect*null.OrZero(d.Mean) <= 0:
+			d.Verdict = Mixed
+		case metric.loss(*d.Effect) < 0:
+			d.Verdict = Better
+		default:
+			d.Verdict = Worse
+		}
 	}
 }
+
+// drawsNeeded returns the fewest draws with which one of so many tests can be significant:
+// the least p-value of n draws is 2/2ⁿ.
+func drawsNeeded(tests int) int { return 2 + int(math.Log2(float64(max(1, tests))/significance)) }

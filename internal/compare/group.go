@@ -30,6 +30,7 @@ func newAnalysis(metric Metric, observations []observation, roster *roster) *ana
 	for seat, id := range a.contestants {
 		a.seats[id], a.Brokers[seat].Name = seat, roster.contestants[id].name
 	}
+	a.countCopies()
 	return a
 }
 
@@ -41,8 +42,9 @@ func (r *Result) analyse(observations []observation, roster *roster, isBaseline 
 		}
 	}
 	a.countRuns()
-	a.countCopies()
-	a.meansAndRanks()
+	a.countDraws()
+	a.means()
+	a.ranks()
 	if baseline >= 0 {
 		a.differences(baseline)
 	}
@@ -104,55 +106,36 @@ func (a *analysis) countRuns() {
 	}
 }
 
-// countCopies finds the settings in which all of a broker's replicates are alike.
-// That only some are is what chance gives too.
-func (a *analysis) countCopies() {
-	type series struct {
-		runs        int
-		fingerprint uint32
-		varies      bool
-	}
-	bySeat := make([]series, len(a.Brokers))
-	for setting := range spans(a.observations, sameSetting) {
-		for _, o := range setting {
-			if s := &bySeat[a.seats[o.contestant]]; o.hasValue() {
-				*s = series{s.runs + 1, o.fingerprint, s.varies || s.runs > 0 && s.fingerprint != o.fingerprint}
-			}
+func (a *analysis) means() {
+	shared, own := a.samples()
+	for seat := range a.Brokers {
+		b := &a.Brokers[seat]
+		b.Shared, b.Unpaired = shared[seat].Mean(), len(own[seat].Values)-len(shared[seat].Values)
+		if b.Own = b.Shared; b.Unpaired > 0 {
+			b.Own = own[seat].Mean()
 		}
-		for seat, s := range bySeat {
-			if s.runs > 1 && !s.varies {
-				a.Brokers[seat].Copies += s.runs - 1
-			}
-		}
-		clear(bySeat)
+		a.Shared = max(a.Shared, len(shared[seat].Values))
 	}
 }
 
-func (a *analysis) meansAndRanks() {
-	shared, unpaired := make([][]float64, len(a.Brokers)), make([][]float64, len(a.Brokers))
-	rankSums := make([]float64, len(a.Brokers))
+func (a *analysis) ranks() {
+	sums := make([]float64, len(a.Brokers))
 	var losses []float64
 	for entries, complete := range a.instances((*observation).hasValue) {
 		if !complete {
-			for _, e := range entries {
-				unpaired[e.seat] = append(unpaired[e.seat], e.value)
-			}
 			continue
 		}
-		a.Shared++
 		losses = losses[:0]
 		for _, e := range entries {
-			shared[e.seat], losses = append(shared[e.seat], e.value), append(losses, a.metric.loss(e.value))
+			losses = append(losses, a.metric.loss(e.value))
 		}
 		for i, rank := range stats.Ranks(losses) {
-			rankSums[entries[i].seat] += rank
+			sums[entries[i].seat] += rank
 		}
 	}
-	for seat := range a.Brokers {
-		b := &a.Brokers[seat]
-		b.Shared, b.MeanRank = stats.Mean(shared[seat]), stats.Finite(rankSums[seat]/float64(len(shared[seat])))
-		if b.Own, b.Unpaired = b.Shared, len(unpaired[seat]); b.Unpaired > 0 {
-			b.Own = stats.Mean(append(shared[seat], unpaired[seat]...))
+	for seat, sum := range sums {
+		if sum > 0 {
+			a.Brokers[seat].MeanRank = new(sum / float64(a.Shared))
 		}
 	}
 }
@@ -182,22 +165,23 @@ func (a *analysis) matrix() {
 }
 
 func (a *analysis) front(metrics []Metric) {
-	samples := make([][2][]float64, len(a.Brokers))
+	samples := make([][2]stats.Sample, len(a.Brokers))
+	copies := a.copies((*observation).hasPoint, func(o *observation) uint32 { return mix(o.fingerprint, o.pareto[:]...) })
 	for entries, complete := range a.instances((*observation).hasPoint) {
 		if !complete {
 			continue
 		}
 		for _, e := range entries {
 			for i, value := range e.pareto {
-				samples[e.seat][i] = append(samples[e.seat][i], value)
+				samples[e.seat][i].Add(e.countedAs(copies[e.seat] > 0), value)
 			}
 		}
 	}
 	var placed []*Point
 	var losses [][2]float64
 	for seat, sample := range samples {
-		x, y := stats.Mean(sample[0]), stats.Mean(sample[1])
-		a.Brokers[seat].Pareto = &Point{Means: [2]stats.Estimate{x, y}}
+		x, y := sample[0].Mean(), sample[1].Mean()
+		a.Brokers[seat].Pareto = &Point{Means: [2]stats.Estimate{x, y}, Instances: len(sample[0].Values)}
 		if x.Mean != nil && y.Mean != nil {
 			placed = append(placed, a.Brokers[seat].Pareto)
 			losses = append(losses, [2]float64{metrics[0].loss(*x.Mean), metrics[1].loss(*y.Mean)})

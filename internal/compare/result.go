@@ -2,7 +2,9 @@
 // groups them, and writes the tables.
 //
 // An instance is what brokers have in common: the seed, the repeat and every swept
-// value that is not the broker's. A figure that the runs do not define is nil.
+// value that is not the broker's. The instances of one seed and repeat share their
+// random numbers, and are one draw: the unit of every test and interval. A figure
+// that the runs do not define is nil.
 package compare
 
 import (
@@ -35,6 +37,7 @@ type Failure struct {
 type Group struct {
 	Values    []traces.Cell `json:"values"`    // of the By columns; none overall
 	Instances int           `json:"instances"` // that have a run
+	Draws     int           `json:"draws"`     // likewise
 
 	// Shared counts the instances on which all brokers have a value, leaving aside
 	// those that have none at all.
@@ -63,14 +66,17 @@ type Counts struct {
 	Null       int `json:"null"`       // ended without a finite value
 	Unpaired   int `json:"unpaired"`   // have a value, on an instance that is not shared
 	Unfinished int `json:"unfinished"` // ended with tasks not done
-	Copies     int `json:"copies"`     // only repeat the result of another seed or repeat
+	Copies     int `json:"copies"`     // only repeat the result of another draw, as all its draws agree
 }
+
+// valued returns the number of runs that have a value.
+func (c Counts) valued() int { return c.Runs - c.Failed - c.Null }
 
 // A Difference is a broker minus the baseline, on the instances where both have a value.
 type Difference struct {
 	stats.Estimate
 	Percent *float64 `json:"percent"` // of the baseline's mean on those instances
-	P       *float64 `json:"p"`       // of Wilcoxon's signed-rank test
+	P       *float64 `json:"p"`       // of Wilcoxon's signed-rank test on the draws' means; nil for one draw
 	PHolm   *float64 `json:"p_holm"`
 	Exact   bool     `json:"exact"`  // P is not the normal approximation
 	Effect  *float64 `json:"effect"` // rank-biserial; positive if the broker's values are higher
@@ -82,12 +88,11 @@ type Verdict string
 
 // The verdicts.
 const (
-	Better   Verdict = "better"
-	Worse    Verdict = "worse"
-	Mixed    Verdict = "mixed"    // significant, but the mean and the ranks point different ways
-	Equal    Verdict = "equal"    // in every pair
-	Unclear  Verdict = "unclear"  // not significant, or no pairs
-	Inflated Verdict = "inflated" // significant, but both brokers have copies among their runs
+	Better  Verdict = "better"
+	Worse   Verdict = "worse"
+	Mixed   Verdict = "mixed"   // significant, but the mean and the ranks point different ways
+	Equal   Verdict = "equal"   // in every pair
+	Unclear Verdict = "unclear" // not significant, or not tested
 )
 
 // A Tally counts the instances on which a broker is better than, equal to and worse
@@ -101,6 +106,7 @@ type Tally struct {
 // A Point is a broker's means of the two Pareto metrics, on the instances where
 // all brokers that ever have both metrics have them.
 type Point struct {
-	Means   [2]stats.Estimate `json:"means"`
-	OnFront *bool             `json:"on_front"` // nil without means
+	Means     [2]stats.Estimate `json:"means"`
+	OnFront   *bool             `json:"on_front"` // nil without means
+	Instances int               `json:"instances"`
 }

@@ -63,7 +63,7 @@ func load(manifest traces.Manifest, runs iter.Seq2[traces.Run, error], metrics, 
 			setting = append(setting, layout.Find(axis.Name))
 		}
 	}
-	settings, replicates := newNumbering(layout, setting...), newNumbering(layout, layout.Find("seed"), layout.Find("repeat"))
+	settings, draws := newNumbering(layout, setting...), newNumbering(layout, layout.Find("seed"), layout.Find("repeat"))
 	for run, err := range runs {
 		if err != nil {
 			return nil, err
@@ -71,7 +71,7 @@ func load(manifest traces.Manifest, runs iter.Seq2[traces.Run, error], metrics, 
 		r := row{index: int32(len(s.rows)), contestant: s.roster.enter(&run), failed: run.Status != traces.StatusOK, fingerprint: fingerprint(&run)}
 		r.unfinished = !r.failed && run.TasksDone < run.Tasks
 		r.setting, _ = settings.id(&run)
-		r.replicate, _ = replicates.id(&run)
+		r.draw, _ = draws.id(&run)
 		s.addCells(&run)
 		s.rows = append(s.rows, r)
 	}
@@ -130,7 +130,6 @@ func (s *Sweep) observe(rows []row, metric Metric, pareto []Metric) []observatio
 	observations, values := make([]observation, len(rows)), s.measure(metric.Name)
 	for i, r := range rows {
 		observations[i] = observation{row: r, value: values.of(r)}
-		observations[i].fingerprint = mix(r.fingerprint, values.of(r))
 	}
 	for axis, metric := range pareto {
 		values = s.measure(metric.Name)

@@ -11,6 +11,8 @@ import (
 	"github.com/gridloom/gridloom/internal/stats"
 )
 
+const drawsNote = " n counts draws: the runs of one seed and repeat."
+
 // label names a group.
 func (r *Result) label(g Group) string {
 	var parts []string
@@ -49,7 +51,7 @@ func (g Group) Cautions() (text string) {
 		text += " Includes runs that lost tasks."
 	}
 	if g.has(func(b Broker) bool { return b.Copies > 0 }) {
-		text += " Includes identical repeats, which inflate n."
+		text += " Identical repeats count as one draw."
 	}
 	return text
 }
@@ -76,10 +78,10 @@ func (g Group) coverage(what string, instancesOf func(Broker) int) string {
 
 // pairCoverage is coverage for the tables that take brokers two at a time.
 func (g Group) pairCoverage() string {
-	if g.has(func(b Broker) bool { return b.Own.N < g.Instances }) {
+	if g.has(func(b Broker) bool { return b.valued() < g.Instances }) {
 		return "Each two brokers on the instances where both have a value, which may differ from two to two."
 	}
-	return g.coverage("", func(b Broker) int { return b.Own.N })
+	return g.coverage("", Broker.valued)
 }
 
 func runsTable(g Group) Table {
@@ -100,7 +102,7 @@ func runsTable(g Group) Table {
 func (r *Result) meansTable(g Group) Table {
 	t := Table{
 		Title:  "Mean " + r.Metric.Name,
-		Note:   g.coverage("a value", func(b Broker) int { return b.Shared.N }) + " Rank 1 is best." + g.Cautions(),
+		Note:   g.coverage("a value", func(b Broker) int { return b.valued() - b.Unpaired }) + drawsNote + " Rank 1 is best." + g.Cautions(),
 		Header: []string{"broker", "n", "mean", "95% interval", "mean rank"},
 	}
 	cells := estimateCells(g.Brokers, func(b Broker) stats.Estimate { return b.Shared })
@@ -113,7 +115,7 @@ func (r *Result) meansTable(g Group) Table {
 func (r *Result) ownMeansTable(g Group) Table {
 	t := Table{
 		Title:  "Mean " + r.Metric.Name + " of each broker's own runs",
-		Note:   "Not comparable between brokers: they cover different instances." + g.Cautions(),
+		Note:   "Not comparable between brokers: they cover different instances." + drawsNote + g.Cautions(),
 		Header: []string{"broker", "n", "mean", "95% interval"},
 	}
 	cells := estimateCells(g.Brokers, func(b Broker) stats.Estimate { return b.Own })
@@ -129,7 +131,7 @@ func (r *Result) differenceTable(g Group) Table {
 	}
 	t := Table{
 		Title:  "Difference in " + r.Metric.Name + " from " + g.Baseline,
-		Note:   g.pairCoverage() + " Wilcoxon signed-rank test; the effect is rank-biserial." + g.Cautions(),
+		Note:   g.pairCoverage() + drawsNote + " Wilcoxon signed-rank test; the effect is rank-biserial." + g.Cautions(),
 		Header: []string{"broker", "n", "mean", "95% interval", "relative", "Holm p", "effect", "verdict"},
 	}
 	others := slices.DeleteFunc(slices.Clone(g.Brokers), func(b Broker) bool { return b.Difference == nil })
@@ -147,7 +149,7 @@ func (r *Result) differenceTable(g Group) Table {
 func (r *Result) matrixTable(g Group) Table {
 	t := Table{
 		Title:  "Better/equal/worse in " + r.Metric.Name,
-		Note:   g.pairCoverage() + " The row's broker against the column's." + g.Cautions(),
+		Note:   g.pairCoverage() + " The row's broker against the column's. These counts are no test." + g.Cautions(),
 		Header: []string{"broker"},
 	}
 	for i, b := range g.Brokers {
@@ -165,7 +167,7 @@ func (r *Result) paretoTable(g Group) Table {
 	t := Table{
 		Title: "Pareto front",
 		Note: fmt.Sprintf("Means of %s and %s. %s%s", r.Pareto[0].describe(), r.Pareto[1].describe(),
-			g.coverage("both", func(b Broker) int { return b.Pareto.Means[0].N }), g.Cautions()),
+			g.coverage("both", func(b Broker) int { return b.Pareto.Instances }), g.Cautions()),
 		Header: []string{"broker", r.Pareto[0].Name, "95% interval", r.Pareto[1].Name, "95% interval", "on front"},
 	}
 	x := estimateCells(g.Brokers, func(b Broker) stats.Estimate { return b.Pareto.Means[0] })

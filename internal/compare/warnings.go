@@ -29,14 +29,23 @@ func (r *Result) warnings() []string {
 		add("ended with tasks not done: %s; they are kept, and lost tasks flatter a makespan, so compare tasks_done too", runs)
 	}
 	if runs := runsBy(brokers, func(b Broker) int { return b.Copies }); runs != "" {
-		add("copies, as every seed and repeat gave the same result: %s; they inflate n, so these brokers' intervals "+
-			"are too narrow and the p-values between them too small; add randomness, or drop the repeats", runs)
+		add("copies, as every seed and repeat gave the same result: %s; they count as one draw, "+
+			"so these brokers have no intervals, and no tests against each other", runs)
+	}
+	if r.Overall.Draws == 1 && r.Overall.Instances > 1 {
+		add("all runs share one seed and repeat, so they are one draw, and there are no intervals or tests; " +
+			"if anything in the scenario is random, add repeats")
+	}
+	if lack := lackOfDraws(tests(r.Overall)); lack != "" {
+		add("no difference can be significant %s", lack)
+	} else if lack := lackOfDraws(tests(r.Groups...)); lack != "" {
+		add("no difference within a group can be significant %s", lack)
 	}
 	if len(brokers) > 1 && r.Overall.has(func(b Broker) bool { return b.Name == r.Overall.Baseline && b.Own.N == 0 }) {
 		add("the baseline, %s, has no %s to test against; choose another", r.Overall.Baseline, r.Metric.Name)
 	}
 	if len(r.Pareto) > 0 {
-		if runs := runsBy(brokers, func(b Broker) int { return b.Runs - b.Failed - b.Pareto.Means[0].N }); runs != "" {
+		if runs := runsBy(brokers, func(b Broker) int { return b.Runs - b.Failed - b.Pareto.Instances }); runs != "" {
 			add("left out of the Pareto front, as some broker has no %s or no %s on the instance: %s", r.Pareto[0].Name, r.Pareto[1].Name, runs)
 		}
 	}
@@ -44,6 +53,18 @@ func (r *Result) warnings() []string {
 		add("there is no better/equal/worse matrix for more than %d brokers", mostInMatrix)
 	}
 	return warnings
+}
+
+// lackOfDraws says why a family of tests must stay unclear. It is empty if it need not.
+func lackOfDraws(family []*Difference) string {
+	draws, needed := 0, drawsNeeded(len(family))
+	for _, d := range family {
+		draws = max(draws, d.N)
+	}
+	if draws == 0 || draws >= needed {
+		return ""
+	}
+	return fmt.Sprintf("with %d draws and %s; that takes at least %d repeats", draws, text.Count(len(family), "test"), needed)
 }
 
 // runsBy counts some runs, in all and by broker. It is empty if there are none.

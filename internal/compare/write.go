@@ -58,8 +58,8 @@ type printer interface {
 }
 
 func (r *Result) print(p printer) {
-	p.paragraph(fmt.Sprintf("%s: %s of %s on %s.", r.Metric.describe(),
-		text.Count(r.Runs, "run"), text.Count(len(r.Overall.Brokers), "broker"), text.Count(r.Overall.Instances, "instance")))
+	p.paragraph(fmt.Sprintf("%s: %s of %s on %s, in %s.", r.Metric.describe(),
+		text.Count(r.Runs, "run"), text.Count(len(r.Overall.Brokers), "broker"), text.Count(r.Overall.Instances, "instance"), text.Count(r.Overall.Draws, "draw")))
 	for _, warning := range r.Warnings {
 		p.paragraph("Warning: " + warning + ".")
 	}

@@ -23,10 +23,10 @@ func written(t rapid.TB, r *Result, format string) string {
 }
 
 func TestText(t *testing.T) {
-	check(t, "text", `makespan in seconds (lower is better): 24 runs of 3 brokers on 8 instances.
+	check(t, "text", `makespan in seconds (lower is better): 24 runs of 3 brokers on 8 instances, in 8 draws.
 
 Mean makespan
-  On all 8 instances. Rank 1 is best.
+  On all 8 instances. n counts draws: the runs of one seed and repeat. Rank 1 is best.
 
   broker   n   mean    95% interval  mean rank
   -------  -  -----  --------------  ---------
@@ -35,7 +35,8 @@ Mean makespan
   min-min  8  16.00  [11.83, 20.17]       2.62
 
 Difference in makespan from heft
-  On all 8 instances. Wilcoxon signed-rank test; the effect is rank-biserial.
+  On all 8 instances. n counts draws: the runs of one seed and repeat. Wilcoxon signed-rank test;
+  the effect is rank-biserial.
 
   broker   n    mean      95% interval  relative  Holm p  effect  verdict
   -------  -  ------  ----------------  --------  ------  ------  -------
@@ -43,7 +44,7 @@ Difference in makespan from heft
   min-min  8   1.500   [-1.218, 4.218]    +10.3%  0.2344   +0.54  unclear
 
 Better/equal/worse in makespan
-  On all 8 instances. The row's broker against the column's.
+  On all 8 instances. The row's broker against the column's. These counts are no test.
 
   broker    heft   cpop  min-min
   -------  -----  -----  -------
@@ -127,7 +128,7 @@ func TestAnySweepIsWritten(t *testing.T) {
 			t.Fatal(err)
 		}
 		for _, b := range r.Overall.Brokers {
-			if b.Failed+b.Null+b.Unpaired+b.Shared.N != b.Runs {
+			if shared := b.Runs - b.Failed - b.Null - b.Unpaired; shared != b.Shared.N && (b.Copies == 0 || shared != r.Overall.Shared) {
 				t.Fatalf("runs are unaccounted for: %+v", b)
 			}
 		}

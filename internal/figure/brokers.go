@@ -9,7 +9,9 @@ import (
 
 func (c *Comparison) means() Figure {
 	x, estimates, notes := metricAxis(c.Metric), []estimate{}, [][]string{}
+	draws := 0
 	for _, seat := range c.shown {
+		draws = max(draws, c.Overall.Brokers[seat].Shared.N)
 		e := estimateOf(c.Overall.Brokers[seat].Shared)
 		if estimates, notes = append(estimates, e), append(notes, nil); !finite(e.mean) {
 			notes[len(notes)-1] = []string{"no value"}
@@ -23,7 +25,7 @@ func (c *Comparison) means() Figure {
 		}
 	}
 	return New("means", capital(metricName(c.Metric))+" by broker",
-		c.caption("Means on %s%s.", c.sharedInstances(), intervals(c.Overall.Shared, "")), chart)
+		c.caption("Means on %s%s; n = %s.", c.sharedInstances(), intervals(draws, ""), numeral(float64(draws), 0)), chart)
 }
 
 // quantile interpolates between the values of a sorted sample, as NumPy and R do.
@@ -68,10 +70,10 @@ func (c *Comparison) distribution() Figure {
 func (c *Comparison) differences() Figure {
 	seats := slices.DeleteFunc(slices.Clone(c.shown), func(seat int) bool { return c.Overall.Brokers[seat].Difference == nil })
 	x, estimates, notes := metricAxis(c.Metric), []estimate{}, [][]string{}
-	pairs := 0
+	draws := 0
 	for _, seat := range seats {
 		d := c.Overall.Brokers[seat].Difference
-		pairs = max(pairs, d.N)
+		draws = max(draws, d.N)
 		note := string(d.Verdict)
 		switch p := orNaN(d.PHolm); {
 		case d.Mean == nil:
@@ -96,5 +98,5 @@ func (c *Comparison) differences() Figure {
 	}
 	return New("differences", "Paired tests of "+metricName(c.Metric),
 		c.caption("Mean differences from %s, each on the instances where both have a value%s. "+
-			"p is of Wilcoxon's signed-rank test, with Holm's correction over all the sweep's brokers.", c.Overall.Baseline, intervals(pairs, "")), chart)
+			"p is of Wilcoxon's signed-rank test on the draws, with Holm's correction over all the sweep's brokers.", c.Overall.Baseline, intervals(draws, "")), chart)
 }

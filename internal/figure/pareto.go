@@ -17,14 +17,14 @@ func (c *Comparison) Front() (Figure, error) {
 	chart := Chart{X: metricAxis(c.Pareto[0]), Y: metricAxis(c.Pareto[1])}
 	var xs, ys []estimate
 	var front [][2]float64
-	var instances int
+	var draws int
 	for _, seat := range c.shown {
 		b := c.Overall.Brokers[seat]
 		if b.Pareto.OnFront == nil {
 			continue
 		}
 		x, y := estimateOf(b.Pareto.Means[0]), estimateOf(b.Pareto.Means[1])
-		if xs, ys, instances = append(xs, x), append(ys, y), b.Pareto.Means[0].N; *b.Pareto.OnFront {
+		if xs, ys, draws = append(xs, x), append(ys, y), b.Pareto.Means[0].N; *b.Pareto.OnFront {
 			front = append(front, [2]float64{x.mean, y.mean})
 		}
 		chart.Legend = append(chart.Legend, Key{Label: b.Name, Style: c.style(seat), Point: true})
@@ -52,7 +52,7 @@ func (c *Comparison) Front() (Figure, error) {
 	}
 	return New("pareto", fmt.Sprintf("Pareto front of %s and %s", metricName(c.Pareto[0]), metricName(c.Pareto[1])),
 		fmt.Sprintf("Means%s; n = %s. A ringed broker is on the front: no other is better in one mean and no worse in the other.%s",
-			intervals(instances, ""), numeral(float64(instances), 0), c.Overall.Cautions()), chart), nil
+			intervals(draws, ""), numeral(float64(draws), 0), c.Overall.Cautions()), chart), nil
 }
 
 // stairs is the edge of what the points dominate. A straight line between two would

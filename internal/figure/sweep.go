@@ -57,7 +57,7 @@ func (c *Comparison) Figures() (figures []Figure) {
 	if c.shows(func(b compare.Broker) bool { return b.Shared.N > 0 }) {
 		figures = append(figures, c.means())
 	}
-	if c.shows(func(b compare.Broker) bool { return b.Shared.N > 1 }) {
+	if c.shows(func(b compare.Broker) bool { return b.Shared.N > 0 }) && c.Overall.Shared > 1 {
 		figures = append(figures, c.distribution())
 	}
 	if c.shows(func(b compare.Broker) bool { return b.Difference != nil && b.Difference.Mean != nil }) {
@@ -92,12 +92,12 @@ func (c *Comparison) caption(format string, args ...any) string {
 	return fmt.Sprintf(format, args...) + better + c.Overall.Cautions()
 }
 
-// intervals ends a caption's first words, for samples of up to n values.
+// intervals ends a caption's first words, for estimates on up to n draws.
 func intervals(n int, drawnAs string) string {
 	if n < 2 {
-		return ", without intervals, which need two instances"
+		return ", without intervals, which need two draws (seeds or repeats) that differ"
 	}
-	return ", with 95% confidence intervals" + drawnAs
+	return ", with 95% confidence intervals over the draws (seeds and repeats)" + drawnAs
 }
 
 // sharedInstances says which instances the means are on.

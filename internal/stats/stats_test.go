@@ -36,16 +36,47 @@ func pairsOf(differences []float64) (pairs []Pair) {
 	return pairs
 }
 
+// inDraws puts each so many values in one draw.
+func inDraws(size int, values ...float64) (s Sample) {
+	for i, value := range values {
+		s.Add(i/size, value)
+	}
+	return s
+}
+
+func meanOf(values []float64) Estimate { return inDraws(1, values...).Mean() }
+
+func TestTheDrawIsTheUnit(t *testing.T) {
+	check(t, "draws with the means 1 and 3", meanOf([]float64{1, 3}), inDraws(2, 0, 2, -7, 13).Mean())
+	check(t, "one draw", Estimate{N: 1, Mean: new(2.0)}, inDraws(3, 1, 2, 3).Mean())
+	// Without either draw the mean is 6 or 1.5, so the jackknife's error is 2.25.
+	const margin = 12.706204736174694 * 2.25
+	check(t, "unequal draws", Estimate{2, new(3.0), new(3 - margin), new(3 + margin)}, inDraws(2, 1, 2, 6).Mean())
+}
+
+func TestShare(t *testing.T) {
+	// Wilson: none of n reaches z²/(n+z²), and half is ½ ± ½z/√(n+z²).
+	const z = 1.959963984540054
+	half := func(draws int, n float64) Estimate {
+		margin := z / 2 / math.Sqrt(n+z*z)
+		return Estimate{draws, new(0.5), new(0.5 - margin), new(0.5 + margin)}
+	}
+	check(t, "independent", half(100, 100), inDraws(1, series(100, func(i int) int { return i % 2 })...).Share())
+	check(t, "alike within draws", half(10, 10), inDraws(10, series(100, func(i int) int { return i / 50 })...).Share())
+	check(t, "alike between draws", half(10, 100), inDraws(10, series(100, func(i int) int { return i % 2 })...).Share())
+	check(t, "none", z*z/(10+z*z), *inDraws(10, make([]float64, 100)...).Share().High)
+}
+
 func TestMean(t *testing.T) {
 	// ttest_1samp(sample, 0).confidence_interval()
-	check(t, "five", Estimate{5, new(12.18), new(9.868036305964694), new(14.49196369403531)}, Mean([]float64{12.1, 14.3, 9.8, 11, 13.7}))
-	check(t, "two", Estimate{2, new(2.0), new(-10.706204736174694), new(14.706204736174694)}, Mean([]float64{1, 3}))
-	check(t, "a million", Estimate{1e6, new(2.999997), new(2.996077062876445), new(3.003916937123555)}, Mean(series(1e6, func(i int) int { return i % 7 })))
+	check(t, "five", Estimate{5, new(12.18), new(9.868036305964694), new(14.49196369403531)}, meanOf([]float64{12.1, 14.3, 9.8, 11, 13.7}))
+	check(t, "two", Estimate{2, new(2.0), new(-10.706204736174694), new(14.706204736174694)}, meanOf([]float64{1, 3}))
+	check(t, "a million", Estimate{1e6, new(2.999997), new(2.996077062876445), new(3.003916937123555)}, meanOf(series(1e6, func(i int) int { return i % 7 })))
 
-	check(t, "none", Estimate{}, Mean(nil))
-	check(t, "one", Estimate{N: 1, Mean: new(4.0)}, Mean([]float64{4}))
-	check(t, "overflow", Estimate{N: 2, Mean: new(2e200)}, Mean([]float64{1e200, 3e200}))
-	if e := Mean([]float64{0.1, 0.1, 0.1}); *e.Low != 0.1 || *e.High != 0.1 {
+	check(t, "none", Estimate{}, meanOf(nil))
+	check(t, "one", Estimate{N: 1, Mean: new(4.0)}, meanOf([]float64{4}))
+	check(t, "overflow", Estimate{N: 2, Mean: new(2e200)}, meanOf([]float64{1e200, 3e200}))
+	if e := meanOf([]float64{0.1, 0.1, 0.1}); *e.Low != 0.1 || *e.High != 0.1 {
 		t.Errorf("a constant 0.1 has the interval [%v, %v]", *e.Low, *e.High)
 	}
 }

@@ -19,7 +19,7 @@ type Claim struct {
 	Low       *float64    `json:"low"`       // the 95% interval of a measured number
 	High      *float64    `json:"high"`
 	Unit      string      `json:"unit,omitempty"`
-	N         int         `json:"n"` // runs or pairs measured; the fewest of any part
+	N         int         `json:"n"` // draws (seeds and repeats) measured; the fewest of any part
 	Holds     bool        `json:"holds"`
 	Rule      string      `json:"rule"`            // when it holds
 	Parts     []Claim     `json:"parts,omitempty"` // which must all hold
@@ -97,7 +97,7 @@ func inOrder(claim string, runs selection, metric string, d direction, brokers [
 	if c.N > 0 {
 		means := map[string]float64{}
 		for _, broker := range brokers {
-			means[broker] = *stats.Mean(runs.where("broker", broker).values(metric)).Mean
+			means[broker] = *runs.where("broker", broker).sample(metric).Mean().Mean
 		}
 		// Ties go by name, so that they do not borrow the published order.
 		ours := slices.SortedFunc(slices.Values(brokers), func(a, b string) int {
@@ -111,19 +111,20 @@ func inOrder(claim string, runs selection, metric string, d direction, brokers [
 // nearTally claims the published shares of the pairs in which the first is lower
 // (better), equal and higher (worse), each within so many percentage points.
 func nearTally(claim string, published [3]int, p pairs, points float64) Claim {
-	total, ours := published[0]+published[1]+published[2], p.tally()
+	onePercent, ours := float64(published[0]+published[1]+published[2])/100, p.tally()
+	var theirs [3]float64
 	var parts []Claim
 	for i, outcome := range []string{"better", "equal", "worse"} {
-		parts = append(parts, nearPercentage(outcome, *percentage(published[i], total).Mean, percentage(ours[i], len(p.first)), points))
+		theirs[i] = float64(published[i]) / onePercent
+		parts = append(parts, nearPercentage(outcome, theirs[i], ours[i], points))
 	}
 	c := allOf(claim, parts)
-	if c.Published = shares(published); c.N > 0 {
-		c.Measured = shares(ours)
+	if c.Published = shares(theirs[0], theirs[1], theirs[2]); c.N > 0 {
+		c.Measured = shares(*ours[0].Mean, *ours[1].Mean, *ours[2].Mean)
 	}
 	return c
 }
 
-func shares(counts [3]int) traces.Cell {
-	onePercent := float64(counts[0]+counts[1]+counts[2]) / 100
-	return text(fmt.Sprintf("%.1f/%.1f/%.1f%%", float64(counts[0])/onePercent, float64(counts[1])/onePercent, float64(counts[2])/onePercent))
+func shares(better, equal, worse float64) traces.Cell {
+	return text(fmt.Sprintf("%.1f/%.1f/%.1f%%", better, equal, worse))
 }

@@ -52,18 +52,18 @@ func consolidationClaims(runs byPart) (claims []Claim) {
 		kWh, migrations float64
 	}{{"thr", 192.62, 26_711}, {"iqr", 189.98, 26_282}, {"mad", 185.79, 26_556}, {"lr", 163.48, 27_859}}
 	kWh := func(part, broker string) stats.Estimate {
-		values := runs[part].where("broker", broker).values("energy")
-		for i := range values {
-			values[i] /= 3.6e6
+		sample := runs[part].where("broker", broker).sample("energy")
+		for i := range sample.Values {
+			sample.Values[i] /= 3.6e6
 		}
-		return stats.Mean(values)
+		return sample.Mean()
 	}
 	// First fit places only once, when CloudSim still checks memory.
 	for _, setting := range []struct{ name, part, firstFitPart string }{{"with options", "overcommitted", "retired"}, {"physical", "physical", "physical"}} {
 		claims = append(claims, nearFigure(setting.name+": first-fit, kWh", firstFitKWh, kWh(setting.firstFitPart, firstFit), firstFitPercent))
 		for _, theirs := range cloudSim {
 			name, broker := setting.name+": "+theirs.overload, "consolidate:overload="+theirs.overload
-			migrations := stats.Mean(runs[setting.part].where("broker", broker).values("migrations"))
+			migrations := runs[setting.part].where("broker", broker).sample("migrations").Mean()
 			claims = append(claims,
 				nearFigure(name+", kWh", theirs.kWh, kWh(setting.part, broker), consolidationPercent),
 				nearFigure(name+", migrations", theirs.migrations, migrations, consolidationPercent))

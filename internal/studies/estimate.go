@@ -1,12 +1,6 @@
 package studies
 
-import (
-	"math"
-
-	"gonum.org/v1/gonum/stat/distuv"
-
-	"github.com/gridloom/gridloom/internal/stats"
-)
+import "github.com/gridloom/gridloom/internal/stats"
 
 // A direction is the side on which a claim expects a value.
 type direction int
@@ -26,32 +20,40 @@ func (p pairs) lead(d direction) stats.Estimate {
 			gaps[i] = float64(d) * (p.first[i] - p.second[i])
 		}
 	}
-	gap, base := stats.Mean(gaps).Mean, stats.Mean(p.second).Mean
+	second := p.mean(p.second)
+	gap, base := p.mean(gaps).Mean, second.Mean
 	if gap == nil || base == nil || *base <= 0 {
-		return stats.Estimate{N: len(gaps)}
+		return stats.Estimate{N: second.N}
 	}
 	ratio := *gap / *base
 	linearized := make([]float64, len(gaps))
 	for i := range gaps {
 		linearized[i] = 100 * (ratio + (gaps[i]-float64(ratio*p.second[i])) / *base)
 	}
-	return stats.Mean(linearized)
+	return p.mean(linearized)
 }
 
-// tally counts the pairs in which the first is lower, equal and higher.
-func (p pairs) tally() (counts [3]int) {
-	for i := range p.first {
-		counts[1+stats.Compare(p.first[i], p.second[i])]++
-	}
-	return counts
+// mean estimates that of a figure for each pair.
+func (p pairs) mean(figures []float64) stats.Estimate {
+	return stats.Sample{Values: figures, Draws: p.draws}.Mean()
 }
 
-// percentage estimates a share with Wilson's interval, which is sound at 0 and 100 too.
-func percentage(count, total int) stats.Estimate {
-	if total == 0 {
-		return stats.Estimate{}
+// tally estimates the percentages of the pairs in which the first is lower, equal and higher.
+func (p pairs) tally() (percentages [3]stats.Estimate) {
+	for outcome := range percentages {
+		hits := stats.Sample{Values: make([]float64, len(p.first)), Draws: p.draws}
+		for i := range p.first {
+			if 1+stats.Compare(p.first[i], p.second[i]) == outcome {
+				hits.Values[i] = 1
+			}
+		}
+		e := hits.Share()
+		for _, share := range []*float64{e.Mean, e.Low, e.High} {
+			if share != nil {
+				*share *= 100
+			}
+		}
+		percentages[outcome] = e
 	}
-	k, n, z := float64(count), float64(total), distuv.UnitNormal.Quantile(0.975)
-	center, margin := (k+z*z/2)/(n+z*z), z*math.Sqrt(k*(n-k)/n+z*z/4)/(n+z*z)
-	return stats.Estimate{N: total, Mean: new(100 * k / n), Low: new(100 * max(0, center-margin)), High: new(100 * min(1, center+margin))}
+	return percentages
 }

@@ -3,8 +3,6 @@ package studies
 import (
 	_ "embed"
 	"fmt"
-
-	"github.com/gridloom/gridloom/internal/stats"
 )
 
 //go:embed hets.yaml
@@ -57,7 +55,7 @@ func hetsClaims(runs selection) (claims []Claim) {
 	var bestFirst []string
 	for _, p := range published {
 		bestFirst = append(bestFirst, p.broker)
-		claims = append(claims, nearFigure("mean SLR of "+p.broker, p.slr, stats.Mean(runs.where("broker", p.broker).values("slr")), hetsSLRPercent))
+		claims = append(claims, nearFigure("mean SLR of "+p.broker, p.slr, runs.where("broker", p.broker).sample("slr").Mean(), hetsSLRPercent))
 	}
 	claims = append(claims,
 		inOrder("order by SLR", runs, "slr", lower, bestFirst),

@@ -137,7 +137,7 @@ func TestLostRunsTakeTheirPartnersAlong(t *testing.T) {
 		}
 	})
 	c, want := claimNamed(claims, "mesh: SLR of hets below heft by"), 100*(1-2.39/2.57)
-	if c.N != 3*98 || *c.Low < want-1e-9 || *c.High > want+1e-9 {
-		t.Errorf("the lead is in [%v, %v] on %d pairs, want exactly %v on 294", *c.Low, *c.High, c.N, want)
+	if c.N != 98 || *c.Low < want-1e-9 || *c.High > want+1e-9 {
+		t.Errorf("the lead is in [%v, %v] on %d draws, want exactly %v on 98", *c.Low, *c.High, c.N, want)
 	}
 }

@@ -47,7 +47,7 @@ type ladTable struct {
 
 func ladClaims(runs byPart) []Claim {
 	fixed := func(governor, work string) stats.Estimate {
-		return stats.Mean(runs["fixed"].where("platform_governor", governor).where("workload_tasks_t_work", work).values("energy"))
+		return runs["fixed"].where("platform_governor", governor).where("workload_tasks_t_work", work).sample("energy").Mean()
 	}
 	claims := []Claim{
 		nearFigure("joules of 6.262 s under performance", 994.1, fixed("performance", "14402600000"), ladExactPercent),
@@ -75,7 +75,7 @@ func (t ladTable) claims(runs selection) (claims []Claim) {
 		var parts []Claim
 		chosen := runs.where("platform_governor", row.governor).where("broker", row.broker).where("workload_gap", row.gap)
 		for i, published := range row.published {
-			ours := stats.Mean(chosen.where("workload_receivers", fmt.Sprint(i+1)).values(row.metric))
+			ours := chosen.where("workload_receivers", fmt.Sprint(i+1)).sample(row.metric).Mean()
 			parts = append(parts, nearFigure(fmt.Sprint("rank ", i+2), published, ours, ladPercent))
 		}
 		claims = append(claims, allOf(t.part+": "+row.name, parts))
@@ -89,16 +89,14 @@ func (t ladTable) claims(runs selection) (claims []Claim) {
 
 // ladExcess is by how much one broker's metric exceeds another's, where frames cross the network.
 func ladExcess(runs selection, metric, first, second string) stats.Estimate {
-	var excess []float64
+	var excess stats.Sample
 	for receivers := ladLocal + 1; receivers <= len(ladRow{}); receivers++ {
 		p := runs.where("workload_receivers", fmt.Sprint(receivers)).pair(metric, "broker", first, second)
 		for i := range p.first {
-			if excess = append(excess, 0); stats.Compare(p.first[i], p.second[i]) != 0 {
-				excess[len(excess)-1] = p.first[i] - p.second[i]
-			}
+			excess.Add(p.draws[i], stats.Pair{Value: p.first[i], Baseline: p.second[i]}.Difference())
 		}
 	}
-	return stats.Mean(excess)
+	return excess.Mean()
 }
 
 // ladTables is from tables 4 to 9.

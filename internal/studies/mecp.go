@@ -125,11 +125,11 @@ func inRange(claim string, least, most float64, ours stats.Estimate, unit string
 
 // percentOf estimates the mean of one metric in percent of another.
 func (s selection) percentOf(part, whole string) stats.Estimate {
-	var percents []float64
+	var percents stats.Sample
 	for _, row := range s.rows {
 		if percent := stats.Finite(100 * s.table.metrics[part][row] / s.table.metrics[whole][row]); percent != nil {
-			percents = append(percents, *percent)
+			percents.Add(s.table.draw(row), *percent)
 		}
 	}
-	return stats.Mean(percents)
+	return percents.Mean()
 }

@@ -1,10 +1,6 @@
 package studies
 
-import (
-	_ "embed"
-
-	"github.com/gridloom/gridloom/internal/stats"
-)
+import _ "embed"
 
 //go:embed metacentrum.yaml
 var metaCentrumScenario string
@@ -58,8 +54,8 @@ func metaCentrumClaims(runs byPart) (claims []Claim) {
 	example := func(broker string, days, euros float64) Claim {
 		run := runs["clusters"].where("broker", broker)
 		return allOf("three clusters under "+broker, []Claim{
-			nearFigure("makespan, in seconds", days*day, stats.Mean(run.values("makespan")), metaCentrumExactPercent),
-			nearFigure("cost, in euros", euros, stats.Mean(run.values("cost")), metaCentrumExactPercent),
+			nearFigure("makespan, in seconds", days*day, run.sample("makespan").Mean(), metaCentrumExactPercent),
+			nearFigure("cost, in euros", euros, run.sample("cost").Mean(), metaCentrumExactPercent),
 		})
 	}
 	return append(claims, example(roundRobin, 10, 960), example("mct", 6, 864))

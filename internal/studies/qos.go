@@ -3,8 +3,6 @@ package studies
 import (
 	_ "embed"
 	"fmt"
-
-	"github.com/gridloom/gridloom/internal/stats"
 )
 
 //go:embed qos.yaml
@@ -55,7 +53,7 @@ func (s qosSweep) claims(runs selection, metric string, brokers ...string) (clai
 	}
 	for row, broker := range brokers {
 		atEach(metric+" of "+broker, func(label string, runs selection, column int) Claim {
-			return nearFigure(label, s.rows[row][column], stats.Mean(runs.where("broker", broker).values(metric)), qosPercent)
+			return nearFigure(label, s.rows[row][column], runs.where("broker", broker).sample(metric).Mean(), qosPercent)
 		})
 	}
 	for i, broker := range brokers[1:] {

@@ -3,8 +3,6 @@ package studies
 import (
 	_ "embed"
 	"fmt"
-
-	"github.com/gridloom/gridloom/internal/stats"
 )
 
 //go:embed redistribution.yaml
@@ -40,7 +38,7 @@ func redistributionClaims(runs byPart) []Claim {
 		label, some := fmt.Sprint(row.hosts, " hosts"), all.where("platform_total", fmt.Sprint(row.hosts))
 		leading = append(leading, leads(label+", by", some.pair("makespan", "broker", "sdsh", "tpdr"), lower))
 		for broker, published := range map[string]float64{"sdsh": row.sdsh, "tpdr": row.tpdr} {
-			costs[broker] = append(costs[broker], nearFigure(label, published, stats.Mean(some.where("broker", broker).values("makespan")), redistributionTolerance))
+			costs[broker] = append(costs[broker], nearFigure(label, published, some.where("broker", broker).sample("makespan").Mean(), redistributionTolerance))
 		}
 	}
 	return []Claim{

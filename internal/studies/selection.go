@@ -4,6 +4,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/gridloom/gridloom/internal/stats"
 	"github.com/gridloom/gridloom/traces"
 )
 
@@ -45,20 +46,23 @@ func (s selection) where(column, value string) selection {
 	return kept
 }
 
-// values returns a metric of the runs that have it.
-func (s selection) values(metric string) (values []float64) {
+// sample returns a metric of the runs that have it.
+func (s selection) sample(metric string) (sample stats.Sample) {
 	column := s.table.metrics[metric]
 	for _, row := range s.rows {
 		if !math.IsNaN(column[row]) {
-			values = append(values, column[row])
+			sample.Add(s.table.draw(row), column[row])
 		}
 	}
-	return values
+	return sample
 }
 
 // pairs are a metric of runs that differ in one column only: first[i] and
-// second[i] met the same inputs.
-type pairs struct{ first, second []float64 }
+// second[i] met the same inputs, and are of draws[i].
+type pairs struct {
+	first, second []float64
+	draws         []int
+}
 
 // pair matches the runs that have one value in a column with those that have
 // another. A run without a partner, or whose partner lacks the metric, is left out.
@@ -72,6 +76,7 @@ func (s selection) pair(metric, column, first, second string) (p pairs) {
 		partner, found := partners[s.table.instance(row, differing)]
 		if found && !math.IsNaN(partner) && !math.IsNaN(values[row]) {
 			p.first, p.second = append(p.first, values[row]), append(p.second, partner)
+			p.draws = append(p.draws, s.table.draw(row))
 		}
 	}
 	return p

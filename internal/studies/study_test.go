@@ -2,12 +2,8 @@ package studies
 
 import (
 	"encoding/json"
-	"fmt"
-	"math"
 	"slices"
 	"testing"
-
-	"gonum.org/v1/gonum/stat"
 
 	"github.com/gridloom/gridloom/internal/scenario"
 	"github.com/gridloom/gridloom/internal/sweep"
@@ -55,40 +51,6 @@ func TestPartsAreTheDocuments(t *testing.T) {
 func TestHETSHasThePapersGraphs(t *testing.T) {
 	if runs := planOf(t, hets().Scenario(false)).Runs; runs != 24_000*6*2 {
 		t.Errorf("%d runs, want 24,000 graphs by 6 brokers on 2 topologies", runs)
-	}
-}
-
-// firstTaskTimes returns a draw of each repeat of the study's first type of graph.
-func firstTaskTimes(t *testing.T, repeats int, settings ...string) (times []float64) {
-	t.Helper()
-	catalog, err := scenario.NewCatalog(nil)
-	must(t, err)
-	resolver := scenario.NewResolver(catalog, nil)
-	document, err := resolver.Load(scenario.Source{Text: hets().Scenario(false), Set: append(settings, fmt.Sprint("repeats=", repeats))})
-	must(t, err)
-	expanded, err := resolver.Expand(document)
-	must(t, err)
-	for id := range int64(repeats) {
-		point, err := expanded.Point(id)
-		must(t, err)
-		setup, err := resolver.Resolve(point.Document)
-		must(t, err)
-		for job, err := range setup.Workload.Jobs {
-			must(t, err)
-			times = append(times, job.Tasks()[0].Terms.Times.Seconds[0])
-		}
-	}
-	return times
-}
-
-// The intervals count every graph as a sample of its own.
-func TestHETSGraphsOfOneRepeatAreIndependent(t *testing.T) {
-	const repeats = 100
-	first := firstTaskTimes(t, repeats)
-	for _, other := range []string{"tasks=40", "shape=1", "out_degree=2", "ccr=0.5", "beta=0.5"} {
-		if r := stat.Correlation(first, firstTaskTimes(t, repeats, "workload."+other), nil); !(math.Abs(r) < 4/math.Sqrt(repeats)) {
-			t.Errorf("graphs with %s have a correlation of %.2f with those of the first type", other, r)
-		}
 	}
 }
 

@@ -83,6 +83,12 @@ func (t *table) factor(name string) *factor {
 	return nil
 }
 
+// draw numbers a row by its seed and repeat.
+func (t *table) draw(row int) int {
+	seed, repeat := t.factor("seed"), t.factor("repeat")
+	return int(seed.levelOf[row])*len(repeat.levels) + int(repeat.levelOf[row])
+}
+
 // instance numbers a row by all its factors but one.
 func (t *table) instance(row int, except *factor) (number int64) {
 	for _, f := range t.factors {
