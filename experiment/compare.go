@@ -28,6 +28,8 @@ type Comparison struct {
 	// Warnings say which runs failed, are missing or may mislead. Read them
 	// before the figures.
 	Warnings []string
+	// RunWarnings sum up the runs' own warnings by kind. Warnings has them as text.
+	RunWarnings traces.WarningSummary
 
 	Overall ComparedGroup
 	Groups  []ComparedGroup // in sweep order; none without By
@@ -86,7 +88,7 @@ func Compare(dir string, options CompareOptions) (*Comparison, error) {
 	if err != nil {
 		return nil, err
 	}
-	c := &Comparison{Warnings: result.Warnings, Overall: comparedGroup(result.Overall), result: result}
+	c := &Comparison{Warnings: result.Warnings, RunWarnings: result.RunWarnings, Overall: comparedGroup(result.Overall), result: result}
 	for _, group := range result.Groups {
 		c.Groups = append(c.Groups, comparedGroup(group))
 	}

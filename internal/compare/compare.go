@@ -61,6 +61,7 @@ func (s *Sweep) Compare(options Options) (*Result, error) {
 	// The groups are one family, or each would be a further chance of a false verdict.
 	judge(r.Metric, tests(r.Overall))
 	judge(r.Metric, tests(r.Groups...))
+	r.RunWarnings = append(traces.WarningSummary{}, s.warnings...)
 	r.Warnings = r.warnings()
 	return r, nil
 }

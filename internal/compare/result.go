@@ -14,15 +14,16 @@ import (
 
 // A Result is a comparison. Its JSON is the format "json".
 type Result struct {
-	Metric   Metric    `json:"metric"`
-	Pareto   []Metric  `json:"pareto"` // none or two
-	By       []string  `json:"by"`     // columns of the runs table
-	Runs     int       `json:"runs"`
-	Missing  int       `json:"missing"` // runs that the sweep has yet to make
-	Failures []Failure `json:"failures"`
-	Warnings []string  `json:"warnings"` // all that is left out or may mislead
-	Overall  Group     `json:"overall"`
-	Groups   []Group   `json:"groups"` // in sweep order
+	Metric      Metric                `json:"metric"`
+	Pareto      []Metric              `json:"pareto"` // none or two
+	By          []string              `json:"by"`     // columns of the runs table
+	Runs        int                   `json:"runs"`
+	Missing     int                   `json:"missing"` // runs that the sweep has yet to make
+	Failures    []Failure             `json:"failures"`
+	Warnings    []string              `json:"warnings"`     // all that is left out or may mislead
+	RunWarnings traces.WarningSummary `json:"run_warnings"` // the runs' own, which Warnings has as text
+	Overall     Group                 `json:"overall"`
+	Groups      []Group               `json:"groups"` // in sweep order
 }
 
 // A Failure is the first of a broker's failed runs.

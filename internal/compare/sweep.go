@@ -18,6 +18,7 @@ type Sweep struct {
 	rows     []row // in order of instance
 	metrics  []measure
 	factors  []factor
+	warnings traces.WarningSummary
 }
 
 // A measure is a metric's column. It stops at its last value; NaN is null.
@@ -73,6 +74,7 @@ func load(manifest traces.Manifest, runs iter.Seq2[traces.Run, error], metrics, 
 		r.setting, _ = settings.id(&run)
 		r.draw, _ = draws.id(&run)
 		s.addCells(&run)
+		s.warnings.Add(run.RunID, run.Warnings)
 		s.rows = append(s.rows, r)
 	}
 	slices.SortFunc(s.rows, byInstance)

@@ -15,6 +15,9 @@ func (r *Result) warnings() []string {
 	if r.Missing > 0 {
 		add("the sweep is incomplete: it lacks %d of its %d runs; run it again to finish it", r.Missing, r.Missing+r.Runs)
 	}
+	for _, count := range r.RunWarnings {
+		add("%s", strings.TrimSuffix(count.String(), "."))
+	}
 	if runs := runsBy(brokers, func(b Broker) int { return b.Failed }); runs != "" {
 		add("failed, and left out: %s", runs)
 	}

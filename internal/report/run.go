@@ -46,6 +46,9 @@ func (s *source) pageOf(row *traces.Run) (*page, error) {
 		p.Subtitle = fmt.Sprintf("%s with %s; %s", text.Count(r.Hosts, "host"), text.Count(r.Cores, "core"), p.Subtitle)
 		s.addCharts(p, r, flags)
 	}
+	for _, warning := range row.Warnings {
+		p.Warnings = append(p.Warnings, sentence(warning.Message))
+	}
 	if lost := row.Tasks - row.TasksDone; lost > 0 {
 		p.Warnings = append(p.Warnings, fmt.Sprintf("Killed, rejected or failed: %s of %s. Lost tasks flatter a makespan.", text.Count(lost, ""), text.Count(row.Tasks, "task")))
 	}

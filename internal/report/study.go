@@ -28,7 +28,7 @@ func studyPage(dir string, folder *studies.Folder, options Options) (*page, erro
 			{"Runs", text.Count(findings.Runs-findings.Failed-findings.Missing, ""), "ended well"},
 			{"Failed", text.Count(findings.Failed, ""), ""}, {"Missing", text.Count(findings.Missing, ""), ""},
 		},
-		Warnings: slices.Concat(folder.Warnings, findings.Gaps()),
+		Warnings: slices.Concat(folder.Warnings, findings.Gaps(), findings.Warnings),
 		Sections: []section{whole.claims(study, findings)},
 	}
 	palette, err := figure.StudyPalette(folder)

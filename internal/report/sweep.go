@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/gridloom/gridloom/internal/compare"
 	"github.com/gridloom/gridloom/internal/figure"
@@ -105,7 +106,7 @@ func telling(sweep *compare.Sweep) []string {
 func (s *source) metricSection(c *figure.Comparison, parameters []string) section {
 	one, flags := section{Title: "Brokers by " + c.Metric.Name}, append([]string{"--metric", c.Metric.Name}, s.directions(c.Metric.Name)...)
 	for _, warning := range c.Warnings {
-		one.Warnings = append(one.Warnings, clip(strings.ToUpper(warning[:1])+warning[1:], 2000)+".")
+		one.Warnings = append(one.Warnings, sentence(warning))
 	}
 	for _, path := range parameters {
 		if f, err := c.Curve(path); err == nil { // else it has nothing to draw, and the warnings say why
@@ -122,6 +123,12 @@ func (s *source) metricSection(c *figure.Comparison, parameters []string) sectio
 		one.Tables = append(one.Tables, brokerTable(t))
 	}
 	return one
+}
+
+// sentence makes one of a warning.
+func sentence(warning string) string {
+	_, first := utf8.DecodeRuneInString(warning)
+	return clip(strings.ToUpper(warning[:first])+strings.TrimSuffix(warning[first:], "."), 2000) + "."
 }
 
 // directions returns the flags with which plot ranks the metrics as the page does.

@@ -151,6 +151,7 @@ type Findings struct {
 	Claims                []Claim
 	Runs, Failed, Missing int64    // Runs includes the other two
 	Absent                []string // the parts that have no result at all
+	Warnings              []string // the runs' own, summed up by part and kind
 }
 
 // Gaps says which runs the figures lack. It is empty if the study is whole.
@@ -179,6 +180,13 @@ func (s Study) Evaluate(results map[string]*traces.Result) (*Findings, error) {
 			return nil, err
 		}
 		runs[part.Name] = t.all()
+		for _, count := range t.warnings {
+			where := "Runs with warnings"
+			if part.Name != only {
+				where += " in part " + part.Name
+			}
+			f.Warnings = append(f.Warnings, where+": "+strings.TrimSuffix(count.String(), ".")+".")
+		}
 		f.Runs += result.Manifest.Runs
 		f.Failed += t.failed
 		f.Missing += result.Manifest.Runs - t.failed - int64(t.rows)

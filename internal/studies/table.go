@@ -12,10 +12,11 @@ import (
 // A table is the part of the runs table that a study reads, by column, without the
 // runs that failed.
 type table struct {
-	factors []*factor
-	metrics map[string][]float64 // NaN stands for null
-	rows    int
-	failed  int64
+	factors  []*factor
+	metrics  map[string][]float64 // NaN stands for null
+	rows     int
+	failed   int64
+	warnings traces.WarningSummary
 }
 
 // A factor is a column that tells runs apart: the broker, the seed, the repeat or
@@ -56,6 +57,7 @@ func readTable(axes []traces.Axis, metrics []string, runs iter.Seq2[traces.Run, 
 		if err != nil {
 			return nil, err
 		}
+		t.warnings.Add(run.RunID, run.Warnings)
 		if run.Status != traces.StatusOK {
 			t.failed++
 			continue

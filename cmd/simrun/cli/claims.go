@@ -2,6 +2,7 @@ package cli
 
 import (
 	"fmt"
+	"slices"
 
 	"github.com/gridloom/gridloom/internal/studies"
 	"github.com/gridloom/gridloom/internal/text"
@@ -31,7 +32,7 @@ func (a *app) printFindings(study studies.Study, findings *studies.Findings, war
 	}
 	s.row()
 	s.row(fmt.Sprintf("Claims that hold: %d of %d, on %s.", held, len(findings.Claims), text.Count(findings.Runs-findings.Failed-findings.Missing, "run")))
-	for _, warning := range warnings {
+	for _, warning := range slices.Concat(warnings, findings.Warnings) {
 		s.row(warning)
 	}
 	return s.flush()

@@ -73,7 +73,7 @@ func (a *app) studyFigures(dir, _ string, f *plotFlags) ([]figure.Figure, error)
 	if err != nil {
 		return nil, err
 	}
-	for _, warning := range slices.Concat(folder.Warnings, findings.Gaps()) {
+	for _, warning := range slices.Concat(folder.Warnings, findings.Gaps(), findings.Warnings) {
 		a.warn(warning)
 	}
 	return figure.Claims(findings.Claims, f.claims), nil
@@ -153,7 +153,22 @@ func (a *app) runFigures(dir, _ string, f *plotFlags) ([]figure.Figure, error) {
 	if err != nil {
 		return nil, err
 	}
-	return figure.OfRun(read), nil
+	return figure.OfRun(read), a.warnOfRun(result, run)
+}
+
+func (a *app) warnOfRun(result *traces.Result, id int64) error {
+	for run, err := range result.Runs() {
+		if err != nil {
+			return err
+		}
+		if run.RunID == id {
+			for _, warning := range run.Warnings {
+				a.warn(warning.Message)
+			}
+			break
+		}
+	}
+	return nil
 }
 
 // offers returns whether a folder has figures of each subject, with the flags given.
