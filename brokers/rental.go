@@ -27,6 +27,9 @@ func (h Host) Lease() (span Span, leased bool) {
 	return Span{h.h.LeasedAt, h.h.PaidUntil(h.board.Now)}, true
 }
 
+// HoldsOutputs reports whether a rented host has outputs that are still to leave it. Its lease does not end before they have.
+func (h Host) HoldsOutputs() bool { return h.h.Outputs > 0 }
+
 // Withhold has a host count as down for tasks, or with false no longer, so that a broker
 // that scales a platform can hide part of it from the one that places tasks. Giving the host a
 // task ends that. What a site's own broker withholds still counts as up in its [Local].

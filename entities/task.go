@@ -53,12 +53,10 @@ type Times struct {
 	Seconds []float64
 }
 
-var noTerms Terms
-
-// TermsOrNone returns the task's terms, or empty ones.
+// TermsOrNone returns the task's terms, or new empty ones, which belong to no task.
 func (t *Task) TermsOrNone() *Terms {
 	if t.Terms == nil {
-		return &noTerms
+		return new(Terms)
 	}
 	return t.Terms
 }

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"iter"
+	"maps"
 	"math"
 	"slices"
 
@@ -139,6 +140,7 @@ type sight struct {
 
 func (a *autoscale) look(view *brokers.View, periodic bool) sight {
 	have, bides := survey(view), false
+	maps.DeleteFunc(a.kept, func(host brokers.Host, _ bool) bool { _, leased := host.Lease(); return !leased }) // a failure ends a lease
 	wanted, waiting := a.wantedCores(have.busy)
 	rent := func(host brokers.Host) {
 		view.Withhold(host, false)
@@ -170,9 +172,9 @@ func (a *autoscale) look(view *brokers.View, periodic bool) sight {
 	}
 	for _, host := range slices.Backward(a.rentable) {
 		lease, leased := host.Lease()
-		isIdle := leased && host.Load() == 0
+		isIdle := leased && host.Load() == 0 && host.Up()
 		isSurplus := isIdle && waiting == 0 && have.vms > a.Min && have.cores-host.Cores() >= wanted
-		if bides = bides || isSurplus || isIdle && !a.kept[host] && !host.Failed(); isSurplus && lease.Finish < a.looks.next {
+		if bides = bides || isSurplus || isIdle && !a.kept[host]; isSurplus && lease.Finish < a.looks.next && !host.HoldsOutputs() {
 			view.Switch(host, power.Off)
 			view.Withhold(host, true)
 			have.cores, have.vms, a.kept[host] = have.cores-host.Cores(), have.vms-1, false

@@ -18,8 +18,8 @@ func (b *Board) Withhold(host int, withheld bool) {
 	b.recount(host, wasDown)
 }
 
-// call has a host that is given a task come on. One that is rented by a plan can wait until
-// it is needed, and a VM comes when its broker places it.
+// call rents a host that is given a task, unless a plan says when it is needed. The engine wakes
+// other hosts in time, and a VM comes when its broker places it.
 func (b *Board) call(host int, booking *Booking) {
 	h := &b.Hosts[host]
 	if h.VM != nil {
@@ -28,7 +28,7 @@ func (b *Board) call(host int, booking *Booking) {
 	if h.withheld {
 		b.Withhold(host, false)
 	}
-	if h.Rental == nil || h.Leased || booking == nil || !booking.Timed {
+	if h.Rental != nil && (h.Leased || booking == nil || !booking.Timed) {
 		b.Want(host, power.On)
 	}
 }

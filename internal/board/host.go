@@ -24,6 +24,7 @@ type Host struct {
 
 	until    float64 // when its transition ends
 	LeasedAt float64
+	Outputs  int   // if it is rented: what has yet to leave it
 	VMs      []*VM // that it carries, or that migrate to it; they count as placed
 	// If it is a VM of the workload.
 	guest    *VM

@@ -19,6 +19,7 @@ type host struct {
 	vms              *hypervisor  // if it carries VMs
 	tenant           *Tenant      // if it is a VM that runs
 	shared           *timeSharing // nil if space-shared
+	bill             *coreBill    // nil if its cores are free
 	mode             power.Mode
 	used, powered    bool
 	tight            bool // its memory is limited

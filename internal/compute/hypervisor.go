@@ -117,6 +117,7 @@ func (m *Machines) shareOut(h *host) {
 	for _, t := range v.tenants {
 		if g := t.guest; g != nil {
 			t.rate = t.wanted * t.pace.Share * share
+			g.bill.set(m.kernel.Now(), h.pricePerSecond()*t.rate/speed/float64(max(1, g.demand)))
 			if stretch := g.Speed / (min(g.Speed, speed) * t.pace.Share * share); stretch != g.cpu.background {
 				g.cpu.background = stretch
 				m.repace(&g.cpu.domains[0])

@@ -78,6 +78,9 @@ func New(kernel *sim.Kernel, platform *entities.Platform, accounts *ledger.Ledge
 		if h.Sharing == entities.TimeShared {
 			h.shared = m.newTimeSharing()
 		}
+		if h.Price != nil || h.VM != nil {
+			h.bill = new(coreBill)
+		}
 		if h.mode = h.FirstMode(); h.CarriesVMs {
 			h.vms = new(hypervisor)
 		}
@@ -167,13 +170,15 @@ func (m *Machines) load(index, cores int, memory float64) *host {
 	m.meter(h)
 	h.used = true
 	if h.shared != nil {
-		h.shared.paced, h.shared.pacedAsOf = m.CoreClock(index), m.kernel.Now()
 		m.reshare(h)
 	}
 	if h.tenant != nil {
 		m.rebalance(h.tenant.on)
 	}
 	h.demand += cores
+	if h.bill != nil && h.VM == nil {
+		h.bill.set(m.kernel.Now(), h.pace()*h.pricePerSecond())
+	}
 	if h.memory += memory; h.demand == 0 {
 		h.memory = 0 // not some residue of rounding
 	}

@@ -10,8 +10,7 @@ type timeSharing struct {
 	pool  fluid.Pool[*member]
 	timed []*Execution // what is not in the pool
 
-	paced, pacedAsOf float64 // the integral of the host's pace, and up to when
-	changed          bool
+	changed bool
 }
 
 // A member is work in a pool. If nothing but being served in full can end it, and its host's
@@ -29,15 +28,6 @@ func (m *Machines) newTimeSharing() *timeSharing {
 	s := new(timeSharing)
 	s.pool.Init(m.kernel, m.leavePool)
 	return s
-}
-
-// CoreClock is a clock that runs at the share of a core that work on the host gets for each that it asks for.
-func (m *Machines) CoreClock(host int) float64 {
-	h := &m.hosts[host]
-	if h.shared == nil {
-		return m.kernel.Now()
-	}
-	return h.shared.paced + float64(h.pace()*(m.kernel.Now()-h.shared.pacedAsOf))
 }
 
 // pools reports whether work that the host leads joins its pool.

@@ -89,7 +89,7 @@ func (a *arrivals) arrive() {
 		t := &a.traffic[0]
 		t.arrivals, t.bytes = a, t.spec.Bytes*a.noise.OfTransfer(t.spec.Name)
 		a.underWay++
-		if err := a.carrier.send(t.src, t.dst, t.bytes, t); err != nil {
+		if err := a.carrier.send(t.src, t.dst, t.bytes, nil, t); err != nil {
 			a.fail(err)
 		}
 	}

@@ -35,10 +35,21 @@ func (c *carrier) isFree(src, dst int) bool {
 	return src == dst && c.board.Paths.Between(src, dst) == network.Path{Bandwidth: math.Inf(1)}
 }
 
-func (c *carrier) send(src, dst int, bytes float64, receiver network.Receiver) error {
+// send starts a transfer, for which a job pays unless it is nil. A VM's transfers are those of the host that carries it.
+func (c *carrier) send(src, dst int, bytes float64, payer *job, receiver network.Receiver) error {
 	c.ledger.Reach(c.kernel.Now())
 	c.occupy(src, dst, +1)
-	return c.network.Send(c.board.Node(src), c.board.Node(dst), bytes, receiver)
+	c.switches.holdOutputs(src, +1)
+	from, to := c.board.Node(src), c.board.Node(dst)
+	for _, end := range [...]int{from, to} {
+		if end < len(c.charges) && from != to {
+			price := c.board.TransferPrice(end, bytes)
+			if c.charges[end] += price; payer != nil {
+				c.recorder.pay(payer, price)
+			}
+		}
+	}
+	return c.network.Send(from, to, bytes, receiver)
 }
 
 func (c *carrier) delivered(src, dst int, bytes, start float64) {
@@ -53,11 +64,7 @@ func (c *carrier) delivered(src, dst int, bytes, start float64) {
 			c.written[dst-hosts] += bytes
 		}
 	}
-	for _, end := range [...]int{src, dst} {
-		if end < len(c.charges) && src != dst {
-			c.charges[end] += c.board.TransferPrice(end, bytes)
-		}
-	}
+	c.switches.holdOutputs(src, -1)
 }
 
 func (c *carrier) occupy(src, dst, change int) {

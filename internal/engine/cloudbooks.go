@@ -15,6 +15,7 @@ type cloudBooks struct {
 	migrations    int64
 	shutdowns     []float64 // their times
 	rents         map[int]float64
+	splits        map[int]*rentSplit // of the hosts that are leased
 	waited        loss
 	reasons       []string // for which VMs were rejected, in order of first use
 	refused       map[string]loss
@@ -22,7 +23,7 @@ type cloudBooks struct {
 }
 
 func (c *cloudBooks) init(w *world) {
-	c.world, c.rents, c.refused = w, map[int]float64{}, map[string]loss{}
+	c.world, c.rents, c.splits, c.refused = w, map[int]float64{}, map[int]*rentSplit{}, map[string]loss{}
 }
 
 func (c *cloudBooks) write(row traces.VM) {
@@ -74,13 +75,18 @@ func (c *cloudBooks) stay(m *vm, end string) {
 }
 
 // lease bills the time for which a host was rented.
-func (c *cloudBooks) lease(host int, since float64) {
-	h := &c.board.Hosts[host]
-	c.ledger.WhenReached(c.kernel.Now(), func(finish float64) {
+func (c *cloudBooks) lease(host int, since float64, status string) {
+	h, split, now := &c.board.Hosts[host], c.splits[host], c.kernel.Now()
+	delete(c.splits, host)
+	c.ledger.WhenReached(now, func(finish float64) {
+		if finish < now {
+			status = traces.StayDone
+		}
 		if finish >= since {
 			cost := h.Rental.Cost(finish - since)
+			split.close(finish, cost)
 			c.rents[host] += cost
-			c.write(traces.VM{VM: h.Name, Submit: since, Start: new(since), Finish: new(finish), Status: traces.StayDone, Cost: new(cost)})
+			c.write(traces.VM{VM: h.Name, Submit: since, Start: new(since), Finish: new(finish), Status: status, Cost: new(cost)})
 		}
 	})
 }

@@ -31,6 +31,7 @@ func (d *dispatcher) enqueue(r *run) {
 	if r.placement.Booking != nil { // it may be ahead of its plan
 		d.switches.rent(r)
 	}
+	d.switches.need(r, true)
 	for _, share := range r.placement.Shares {
 		h, q := &d.board.Hosts[share.Host], &d.queues[share.Host]
 		q.expect(h.PlacedCores - h.RunningCores)
@@ -125,6 +126,10 @@ func (d *dispatcher) serve(r *run) bool {
 	if d.board.AnyReserved && !r.task.job.reserved {
 		if now, free := d.kernel.Now(), d.board.AvoidWindows(shares, d.kernel.Now(), r.placement.Estimate); free > now {
 			d.withdraw(r)
+			if d.switches.sleepers != nil {
+				d.switches.need(r, false)
+				d.switches.expect(r, free)
+			}
 			d.kernel.NewTimer(func() { d.enqueue(r) }).At(free)
 			return true
 		}

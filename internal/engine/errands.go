@@ -51,8 +51,7 @@ func (s *staging) stageOut(t *task) {
 }
 
 func (s *staging) newErrand(e *errand) *errand {
-	e.world, e.action, e.bytes = s.world, e, float64(e.file.Bytes*s.noise.OfFile(e.task.job.Spec.Name(), e.file.Name))
-	e.task.job.cost += s.board.TransferCost(e.src, e.dst, e.bytes)
+	e.world, e.action, e.start, e.bytes = s.world, e, s.kernel.Now(), float64(e.file.Bytes*s.noise.OfFile(e.task.job.Spec.Name(), e.file.Name))
 	s.steps.add(&e.step)
 	s.steps.unblock(&e.step)
 	return e
@@ -60,9 +59,9 @@ func (s *staging) newErrand(e *errand) *errand {
 
 func (e *errand) begin() {
 	w := e.world
-	if e.start = w.kernel.Now(); w.carrier.isFree(e.src, e.dst) {
+	if w.carrier.isFree(e.src, e.dst) {
 		w.steps.end(&e.step)
-	} else if w.carrier.send(e.src, e.dst, e.bytes, e) != nil {
+	} else if w.carrier.send(e.src, e.dst, e.bytes, e.task.job, e) != nil {
 		w.fail(board.NewNoRouteError(w.board.Platform, e.task.Spec.Line, fmt.Sprintf("file %q of task %q", e.file.Name, e.task.Spec.Name), e.src, e.dst))
 	}
 }

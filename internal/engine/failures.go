@@ -44,15 +44,20 @@ func (f *failures) schedule(hosts []int, outages *disruption.Outages) {
 
 func (f *failures) strike(hosts []int) {
 	struck := false
+	var fallen []int
 	for _, host := range hosts {
 		if f.causes[host]++; f.causes[host] == 1 {
 			f.since[host], struck = f.kernel.Now(), struck || f.board.Hosts[host].PlacedCores > 0
 			f.vms.hostFails(host)
 			f.switches.crash(host)
+			fallen = append(fallen, host)
 		}
 	}
 	if struck {
 		f.recovery.evictFrom(hosts, traces.CauseFailure)
+	}
+	for _, host := range fallen {
+		f.switches.lose(host)
 	}
 }
 

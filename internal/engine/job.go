@@ -32,14 +32,15 @@ type jobData struct {
 // A task is the engine's side of a task in flight.
 type task struct {
 	*board.Task
-	job      *job
-	runs     *run    // linked by nextCopy, latest first
-	readers  waiters // moves waiting for its first copy to finish
-	factor   float64 // its true run time over its nominal one
-	awaited  int32   // dependencies whose parent is not done, and a submit time to come
-	attempts int32   // rows written
-	failures int32   // attempts that count against its retries
-	claims   bool    // stores keep its inputs until it is placed
+	job       *job
+	runs      *run    // linked by nextCopy, latest first
+	readers   waiters // moves waiting for its first copy to finish
+	factor    float64 // its true run time over its nominal one
+	awaited   int32   // dependencies whose parent is not done, and a submit time to come
+	attempts  int32   // rows written
+	failures  int32   // attempts that count against its retries
+	unfetched int32   // moves of its outputs that have not ended, and readers that have yet to ask for one
+	claims    bool    // its inputs are kept until it is placed
 
 	firstRun run // most tasks have no other, and are quicker to reach with it beside them
 }

@@ -55,6 +55,9 @@ func (l *lifecycle) admit(j *job) {
 		return
 	}
 	l.stores.admit(j)
+	for i := range j.tasks {
+		l.claim(&j.tasks[i], true)
+	}
 	l.recorder.job(j)
 }
 
@@ -150,7 +153,31 @@ func (l *lifecycle) becomeReady(t *task) {
 	l.board.Now = l.kernel.Now()
 	l.board.BecomeReady(t.Task)
 	l.unblockRuns(t)
+	for r := t.runs; r != nil; r = r.nextCopy {
+		l.switches.foresee(r)
+	}
 	l.turns.inform()
+}
+
+// claim notes whether a task's inputs must be kept for a placement that it does not have yet.
+func (l *lifecycle) claim(t *task, claims bool) {
+	if t.claims == claims {
+		return
+	}
+	change := -1
+	if t.claims = claims; claims {
+		change = 1
+	}
+	for _, d := range t.job.Spec.Inputs(int(t.Index)) {
+		switch {
+		case d.Datum == entities.NoDatum:
+		case t.job.isStored():
+			t.job.stored[d.Datum].unplaced += int32(change)
+			l.stores.freeIfRead(&t.job.stored[d.Datum])
+		default:
+			l.switches.holdOutputsOf(&t.job.tasks[d.Parent], change)
+		}
+	}
 }
 
 func (l *lifecycle) unblockRuns(t *task) {
@@ -181,6 +208,7 @@ func (l *lifecycle) settle(t *task, r *run) {
 		return
 	}
 	t.Host = int32(r.placement.Lead())
+	l.switches.holdOutputs(int(t.Host), int(t.unfetched))
 	l.staging.stageOut(t)
 	l.end(t, entities.Done)
 	l.stores.produced(t)
@@ -217,7 +245,7 @@ func (l *lifecycle) endUnstarted(t *task, state entities.State, cause string) {
 	l.recorder.unstarted(t, cause)
 	for r := t.runs; r != nil; r = r.nextCopy {
 		r.cancelled = true
-		l.switches.release(r.placement)
+		l.switches.release(r)
 	}
 	l.unblockRuns(t)
 }
@@ -226,7 +254,7 @@ func (l *lifecycle) end(t *task, state entities.State) {
 	l.board.Now = l.kernel.Now()
 	l.board.End(t.Task, state)
 	t.job.lossy = t.job.lossy || state != entities.Done
-	l.stores.claim(t, false)
+	l.claim(t, false)
 	l.open--
 	if t.job.open--; t.job.open == 0 {
 		l.recorder.jobEnded(t.job)

@@ -30,7 +30,7 @@ func (v *vms) beginMigration(m *vm) {
 func (g *migration) send(bytes float64) {
 	w := g.vms.world
 	g.round, g.bytes, g.start = g.round+1, bytes, w.kernel.Now()
-	if w.carrier.send(g.src, g.dst, bytes, g) != nil {
+	if w.carrier.send(g.src, g.dst, bytes, nil, g) != nil {
 		w.fail(board.NewNoRouteError(w.board.Platform, g.vm.Spec.Line, fmt.Sprintf("VM %q", g.vm.Spec.Name), g.src, g.dst))
 	}
 }

@@ -24,10 +24,15 @@ type move struct {
 
 	datum, src, dst          int32 // dst is negative for a write that may go to any store
 	writes, begun, delivered bool
+	fetches                  bool // it counts among its producer's unfetched
 }
 
 // takeFrom makes the move wait for a copy of its producer, or if nil, for any.
 func (m *move) takeFrom(source *run) {
+	if !m.fetches {
+		m.fetches = true
+		m.staging.switches.holdOutputsOf(m.producer, +1)
+	}
 	if m.source = source; source != nil {
 		m.staging.steps.wait(&m.step, &source.step)
 	} else if !m.producer.State.Ended() {
@@ -76,11 +81,7 @@ func (m *move) begin() {
 func (m *move) send() {
 	s, src, dst := m.staging, int(m.src), int(m.dst)
 	m.start, m.sent = s.kernel.Now(), m.bytes()
-	if j := m.producer.job; j.hasBudget() {
-		j.cost += s.board.TransferCost(src, dst, m.sent)
-		s.recorder.checkBudget(j)
-	}
-	if s.carrier.send(src, dst, m.sent, m) != nil {
+	if s.carrier.send(src, dst, m.sent, m.producer.job, m) != nil {
 		s.fail(s.board.NoRoute(m.anyReader().Task, src, dst))
 	}
 }
@@ -96,6 +97,10 @@ func (m *move) Delivered(route []network.Hop) {
 }
 
 func (m *move) end() {
+	if m.fetches {
+		m.fetches = false
+		m.staging.switches.holdOutputsOf(m.producer, -1)
+	}
 	if m.staging.steps.end(&m.step); m.producer.job.stored != nil {
 		m.staging.stores.ended(m)
 	}

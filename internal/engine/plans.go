@@ -71,7 +71,8 @@ func (p *plans) newRun(placement *board.Placement) *run {
 		}
 	}
 	p.staging.stageIn(r)
-	p.stores.claim(t, false)
+	p.lifecycle.claim(t, false)
+	p.switches.foresee(r)
 	p.recorder.placed(placement)
 	return r
 }

@@ -16,9 +16,9 @@ type recorder struct {
 	*world
 	rows                   *rows // nil without a sink
 	bounds                 bounds
-	metered, priced, rated int                // devices with power, and of those with a price, and with a carbon intensity
-	coreClocks             map[*run][]float64 // by share, at the start, if its job has a budget
-	cut                    map[*task]span     // the last attempt of tasks that have not ended, if that was cut short
+	metered, priced, rated int            // devices with power, and of those with a price, and with a carbon intensity
+	tabs                   map[*run][]tab // by share, if its job has a budget or any host is leased
+	cut                    map[*task]span // the last attempt of tasks that have not ended, if that was cut short
 	cloud                  cloudBooks
 	metrics                traces.Metrics
 	ended                  int // tasks and traffic
@@ -40,7 +40,7 @@ type recorder struct {
 const slowdownFloor = 10
 
 func (r *recorder) init(w *world, config Config) {
-	r.world, r.losses, r.coreClocks, r.cut = w, map[string]loss{}, map[*run][]float64{}, map[*task]span{}
+	r.world, r.losses, r.tabs, r.cut = w, map[string]loss{}, map[*run][]tab{}, map[*task]span{}
 	r.bounds.init(w.board)
 	r.cloud.init(w)
 	if config.Sink != nil {
@@ -94,7 +94,7 @@ func (r *recorder) attempt(run *run, outcome compute.Outcome, settles bool) {
 	if r.rows != nil {
 		r.rows.attempt(run, state, cause, outcome)
 	}
-	if t.job.hasBudget() {
+	if len(r.tabs) > 0 {
 		r.charge(run)
 	}
 	if settles {
@@ -180,11 +180,11 @@ func (r *recorder) close() Result {
 	if r.deadlines > 0 {
 		m.DeadlinesMissed = new(r.deadlinesMissed)
 	}
+	r.failures.close()
+	r.closeHosts()
 	if r.budgets > 0 {
 		m.BudgetsExceeded = new(r.budgetsExceeded)
 	}
-	r.failures.close()
-	r.closeHosts()
 	r.closeStores()
 	r.cloud.close(m)
 	for _, sum := range []*float64{&m.BytesMoved, &m.TransferTime, m.Cost, m.Energy, m.EnergyCost, m.Carbon, m.MeanTurnaround, m.LowerBound} {

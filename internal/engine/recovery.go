@@ -52,7 +52,7 @@ func (v *recovery) evictAmong(steps []*step, cause string, hit func(*run) bool) 
 	for _, r := range void {
 		v.dispatcher.withdraw(r)
 		if !r.cancelled {
-			v.switches.release(r.placement)
+			v.switches.release(r)
 		}
 		v.drop(r)
 	}
@@ -155,7 +155,7 @@ func (v *recovery) giveBack(runs []*run) {
 		if t := r.task; t.Placed && !t.State.Ended() && !t.hasRunToCome() {
 			t.runs, tasks = nil, append(tasks, t)
 			v.board.Interrupt(t.Task)
-			v.stores.claim(t, true)
+			v.lifecycle.claim(t, true)
 			desk := v.board.DeskOf(t.Task)
 			isSplit := desks[t.job] != nil && desks[t.job] != desk
 			desks[t.job], displaced[t.job] = desk, displaced[t.job] || !t.job.reserved && (isSplit || !v.board.FitsUp(t.Task))

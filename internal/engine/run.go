@@ -81,7 +81,7 @@ func (r *run) Seconds(host int) float64 {
 func (r *run) Ended(outcome compute.Outcome) {
 	w := r.world
 	r.running, r.execution, r.killed = false, nil, outcome.Killed
-	w.switches.release(r.placement)
+	w.switches.release(r)
 	w.dispatcher.vacate(r)
 	w.turns.inform()
 	if outcome.Aborted {

@@ -1,6 +1,9 @@
 package engine
 
-import "github.com/gridloom/gridloom/internal/board"
+import (
+	"github.com/gridloom/gridloom/entities"
+	"github.com/gridloom/gridloom/internal/board"
+)
 
 // A moveSet is the moves of one job to hosts. Most data go to one, and need no map.
 type moveSet struct {
@@ -131,6 +134,40 @@ func (s *staging) newMove(producer *task, datum, dst int) *move {
 	m.action = m
 	s.steps.add(&m.step)
 	return m
+}
+
+// arrival estimates when the last input of a run whose task is ready will have reached its lead.
+func (s *staging) arrival(r *run) float64 {
+	t, lead, now := r.task, r.placement.Lead(), s.kernel.Now()
+	at := now
+	for _, d := range t.job.Spec.Inputs(int(t.Index)) {
+		if d.Datum == entities.NoDatum {
+			continue
+		}
+		m, from := t.job.moves.find(d.Datum, lead), int(t.job.Tasks[d.Parent].Host)
+		switch bytes := t.job.Spec.Data()[d.Datum].Bytes; {
+		case m == nil || m.ended:
+		case m.begun:
+			at = max(at, m.start+s.board.Paths.Between(int(m.src), lead).Time(bytes))
+		case t.job.isStored():
+			store := s.board.Endpoint(s.board.StoreOf(&t.job.Tasks[d.Parent]))
+			seconds := s.board.Paths.Between(store, lead).Time(bytes)
+			if !m.relay.ended {
+				seconds += s.board.Paths.Between(from, store).Time(bytes)
+			}
+			at = max(at, now+seconds)
+		default:
+			at = max(at, now+s.board.Paths.Between(from, lead).Time(bytes))
+		}
+	}
+	homes, _ := t.Homes()
+	for i, home := range homes {
+		file := &t.Spec.Terms.StageIn[i]
+		if e := t.job.staged[stagedFile{file.Name, home, lead}]; !e.ended {
+			at = max(at, e.start+s.board.Paths.Between(home, lead).Time(file.Bytes))
+		}
+	}
+	return at
 }
 
 // copyOn returns the task's first run that the host leads, or nil.

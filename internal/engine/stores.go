@@ -37,28 +37,6 @@ func (s *stores) admit(j *job) {
 		return
 	}
 	j.stored = make([]stored, len(j.Spec.Data()))
-	for i := range j.tasks {
-		s.claim(&j.tasks[i], true)
-	}
-}
-
-// claim notes whether a task's inputs must be kept for a placement that it does not have yet.
-func (s *stores) claim(t *task, claims bool) {
-	if !t.job.isStored() || t.claims == claims {
-		return
-	}
-	t.claims = claims
-	for _, d := range t.job.Spec.Inputs(int(t.Index)) {
-		if d.Datum == entities.NoDatum {
-			continue
-		}
-		if datum := &t.job.stored[d.Datum]; claims {
-			datum.unplaced++
-		} else {
-			datum.unplaced--
-			s.freeIfRead(datum)
-		}
-	}
 }
 
 // produced has a task's outputs written, whether or not their readers are placed.

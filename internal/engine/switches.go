@@ -1,9 +1,11 @@
 package engine
 
 import (
+	"github.com/gridloom/gridloom/entities"
 	"github.com/gridloom/gridloom/internal/board"
 	"github.com/gridloom/gridloom/power"
 	"github.com/gridloom/gridloom/sim"
+	"github.com/gridloom/gridloom/traces"
 )
 
 // switches takes hosts to the mode in which they are wanted, by way of their transitions.
@@ -13,11 +15,21 @@ type switches struct {
 	transitions map[int]*sim.Timer // by host
 	idleTimers  []*sim.Timer       // by host, for those that rest by themselves; nil if none does
 	idle        []int              // hosts whose timer has fired in this instant
+	sleepers    []*sleeper         // by host; nil if there are none
+	anyRented   bool
 }
 
 func (s *switches) init(w *world) {
 	s.world, s.hook, s.transitions = w, w.kernel.NewHook(s.restIdle), map[int]*sim.Timer{}
 	for i := range w.board.Hosts {
+		h := &w.board.Hosts[i]
+		s.anyRented = s.anyRented || h.Rental != nil
+		if h.Rental == nil && !h.CarriesVMs && (h.Off != nil || h.Sleep != nil) {
+			if s.sleepers == nil {
+				s.sleepers = make([]*sleeper, len(w.board.Hosts))
+			}
+			s.sleepers[i] = &sleeper{alarm: w.kernel.NewBackgroundTimer(func() { s.watch(i) })}
+		}
 		if _, after := ownRest(&w.board.Hosts[i]); after == nil && w.board.Hosts[i].Rental == nil {
 			continue
 		}
@@ -51,19 +63,50 @@ func (s *switches) begin() {
 }
 
 // release records that a placement has ended, or will never start.
-func (s *switches) release(p *board.Placement) {
+func (s *switches) release(r *run) {
 	s.board.Now = s.kernel.Now()
-	s.board.Release(p)
-	for i := 0; i < len(p.Shares) && s.idleTimers != nil; i++ {
-		s.noteIdle(p.Shares[i].Host)
+	s.board.Release(r.placement)
+	s.need(r, false)
+	for i := 0; i < len(r.placement.Shares) && s.anyRented; i++ {
+		if host := r.placement.Shares[i].Host; s.board.Hosts[host].Rental != nil {
+			s.noteIdle(host)
+		}
+	}
+}
+
+func (s *switches) isIdle(host int) bool {
+	if z := s.sleeperAt(host); z != nil {
+		return z.needed == 0
+	}
+	h := &s.board.Hosts[host]
+	return h.PlacedCores == 0 && h.Outputs == 0
+}
+
+// holdOutputs counts what must leave a rented host before its lease can end.
+func (s *switches) holdOutputs(endpoint, change int) {
+	if !s.anyRented || endpoint >= len(s.board.Hosts) || s.board.Hosts[endpoint].Rental == nil {
+		return
+	}
+	h := &s.board.Hosts[endpoint]
+	if h.Outputs += change; h.Outputs == 0 && change < 0 {
+		s.noteIdle(endpoint)
+	}
+}
+
+// holdOutputsOf counts the moves and readers that are still to fetch a task's outputs.
+func (s *switches) holdOutputsOf(t *task, change int) {
+	if t.unfetched += int32(change); t.State == entities.Done {
+		s.holdOutputs(int(t.Host), change)
 	}
 }
 
 func (s *switches) noteIdle(host int) {
-	if h := &s.board.Hosts[host]; s.idleTimers != nil && s.idleTimers[host] != nil && h.PlacedCores == 0 && s.recorder.begun {
+	if h := &s.board.Hosts[host]; s.idleTimers != nil && s.idleTimers[host] != nil && s.isIdle(host) && s.recorder.begun {
 		if _, after := ownRest(h); h.Rental == nil {
 			s.idleTimers[host].After(*after)
-		} else if now := s.kernel.Now(); h.Leased && !h.Kept {
+		} else if now := s.kernel.Now(); h.Leased && h.Wanted == power.Off {
+			s.idleTimers[host].At(now)
+		} else if h.Leased && !h.Kept {
 			s.idleTimers[host].At(max(now, h.PaidUntil(now)))
 		}
 	}
@@ -95,9 +138,10 @@ func (s *switches) rentFor(r *run, host int) {
 
 func (s *switches) restIdle() {
 	for _, host := range s.idle {
-		if h := &s.board.Hosts[host]; h.PlacedCores == 0 && h.Mode == power.On && (h.Rental == nil || !h.Kept) && !s.idleTimers[host].Pending() {
+		if h := &s.board.Hosts[host]; s.isIdle(host) && h.Mode == power.On && (h.Rental == nil || !h.Kept) && !s.idleTimers[host].Pending() && !s.isExpectedSoon(host) {
 			h.Wanted, _ = ownRest(h)
 			s.advance(host)
+			s.watch(host)
 		}
 	}
 	s.idle = s.idle[:0]
@@ -106,7 +150,7 @@ func (s *switches) restIdle() {
 // advance begins the transition that a host needs, unless it is in one, or has failed.
 func (s *switches) advance(host int) {
 	switch h := &s.board.Hosts[host]; {
-	case h.Mode == h.Wanted:
+	case h.Mode == h.Wanted || h.Mode == power.On && h.Outputs > 0:
 	case h.Mode == power.Off:
 		s.pass(host, power.Booting, h.Off.Leave)
 	case h.Mode == power.Asleep:
@@ -151,18 +195,19 @@ func (s *switches) set(host int, mode power.Mode, until float64) {
 			s.recorder.cloud.shutdowns = append(s.recorder.cloud.shutdowns, s.kernel.Now())
 		}
 	case mode == power.Off:
-		s.endLease(host)
+		s.endLease(host, traces.StayDone)
 	case mode != power.Failed && !h.Leased:
 		h.Leased, h.LeasedAt = true, s.kernel.Now()
+		s.recorder.cloud.splits[host] = newRentSplit(h.LeasedAt, h.Rental.Billing, h.Rental.Price)
 	}
 	s.board.SetMode(host, mode, until)
 	s.machines.SetMode(host, mode)
 }
 
-func (s *switches) endLease(host int) {
+func (s *switches) endLease(host int, status string) {
 	if h := &s.board.Hosts[host]; h.Leased {
 		h.Leased = false
-		s.recorder.cloud.lease(host, h.LeasedAt)
+		s.recorder.cloud.lease(host, h.LeasedAt, status)
 	}
 }
 
@@ -174,14 +219,19 @@ func (s *switches) crash(host int) {
 	s.set(host, power.Failed, 0)
 }
 
-// repair has a host come back as it is wanted; booting is part of the repair, but a lease boots in full.
+// lose ends the lease of a host that has failed, once its tasks are off it.
+func (s *switches) lose(host int) {
+	if h := &s.board.Hosts[host]; h.Rental != nil {
+		h.Wanted, h.Kept = power.Off, false
+		s.endLease(host, traces.StayFailed)
+	}
+}
+
+// repair has a host come back as it is wanted. Booting is part of the repair, but a rented host needs a new lease.
 func (s *switches) repair(host int) {
-	switch h := &s.board.Hosts[host]; {
-	case h.Rental != nil && !h.Leased:
+	if h := &s.board.Hosts[host]; h.Rental != nil {
 		s.arrive(host, power.Off)
-	case h.Rental != nil && h.LeasedAt+h.Off.Leave.Seconds > s.kernel.Now():
-		s.pass(host, power.Booting, power.Transition{Seconds: h.LeasedAt + h.Off.Leave.Seconds - s.kernel.Now()})
-	default:
+	} else {
 		s.arrive(host, h.Wanted)
 	}
 }

@@ -5,6 +5,7 @@ import (
 
 	"github.com/gridloom/gridloom/internal/ledger"
 	"github.com/gridloom/gridloom/power"
+	"github.com/gridloom/gridloom/traces"
 )
 
 // A bill is the energy figures of one device, nil where they do not apply.
@@ -40,7 +41,7 @@ func (r *recorder) closeHosts() {
 	m, busyTime, cores := &r.metrics, 0.0, 0
 	for i := range r.board.Hosts {
 		host := &r.board.Hosts[i]
-		r.switches.endLease(i)
+		r.switches.endLease(i, traces.StayDone)
 		usage, used := r.machines.Close(i)
 		if host.VM == nil { // or it would count twice
 			if busyTime, cores = busyTime+usage.BusyTime, cores+host.Cores; used {
