@@ -72,6 +72,9 @@ func (a *autoscale) Decide(view *brokers.View) error {
 	if len(a.rentable) == 0 {
 		return a.inner.Decide(view)
 	}
+	if view.HostsChanged() { // a failure ends a lease, and the broker below may begin another before the next look
+		maps.DeleteFunc(a.kept, func(host brokers.Host, _ bool) bool { _, leased := host.Lease(); return !leased })
+	}
 	arrived, ended := false, false
 	for task := range view.Arrived() {
 		a.open[task], arrived = true, true
@@ -140,7 +143,6 @@ type sight struct {
 
 func (a *autoscale) look(view *brokers.View, periodic bool) sight {
 	have, bides := survey(view), false
-	maps.DeleteFunc(a.kept, func(host brokers.Host, _ bool) bool { _, leased := host.Lease(); return !leased }) // a failure ends a lease
 	wanted, waiting := a.wantedCores(have.busy)
 	rent := func(host brokers.Host) {
 		view.Withhold(host, false)

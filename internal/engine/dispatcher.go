@@ -31,6 +31,9 @@ func (d *dispatcher) enqueue(r *run) {
 	if r.placement.Booking != nil { // it may be ahead of its plan
 		d.switches.rent(r)
 	}
+	if d.yieldsToReservation(r) { // before it wakes a host in vain
+		return
+	}
 	d.switches.need(r, true)
 	for _, share := range r.placement.Shares {
 		h, q := &d.board.Hosts[share.Host], &d.queues[share.Host]
@@ -123,16 +126,8 @@ func (d *dispatcher) hopeless(host int) bool {
 // run into a reservation.
 func (d *dispatcher) serve(r *run) bool {
 	shares := r.placement.Shares
-	if d.board.AnyReserved && !r.task.job.reserved {
-		if now, free := d.kernel.Now(), d.board.AvoidWindows(shares, d.kernel.Now(), r.placement.Estimate); free > now {
-			d.withdraw(r)
-			if d.switches.sleepers != nil {
-				d.switches.need(r, false)
-				d.switches.expect(r, free)
-			}
-			d.kernel.NewTimer(func() { d.enqueue(r) }).At(free)
-			return true
-		}
+	if d.yieldsToReservation(r) {
+		return true
 	}
 	// A wide run is asked about by each of its hosts; what stopped it last time
 	// mostly stops it still.
@@ -154,6 +149,30 @@ func (d *dispatcher) serve(r *run) bool {
 		}
 	}
 	d.start(r)
+	return true
+}
+
+// clearOfReservations returns the first start, from the given one on, at which a run meets no reservation of others.
+func (d *dispatcher) clearOfReservations(r *run, start float64) float64 {
+	if !d.board.AnyReserved || r.task.job.reserved {
+		return start
+	}
+	return d.board.AvoidWindows(r.placement.Shares, start, r.placement.Estimate)
+}
+
+// yieldsToReservation reports whether a run would meet a reservation if it started now. It is then queued again once it would not.
+func (d *dispatcher) yieldsToReservation(r *run) bool {
+	now := d.kernel.Now()
+	free := d.clearOfReservations(r, now)
+	if free <= now {
+		return false
+	}
+	d.withdraw(r)
+	if d.switches.sleepers != nil {
+		d.switches.need(r, false)
+		d.switches.expect(r, free)
+	}
+	d.kernel.NewTimer(func() { d.enqueue(r) }).At(free)
 	return true
 }
 

@@ -24,6 +24,7 @@ type jobData struct {
 	moves        moveSet
 	stored       []stored  // by datum, if there are stores
 	largest      []float64 // by task: its largest output, or 0 if not known yet
+	unfetched    []int32   // by task, if hosts are rented: moves that wait for its first copy, and readers that have yet to ask for one
 	staged       map[stagedFile]*errand
 	cost, budget float64
 	overBudget   bool
@@ -32,15 +33,14 @@ type jobData struct {
 // A task is the engine's side of a task in flight.
 type task struct {
 	*board.Task
-	job       *job
-	runs      *run    // linked by nextCopy, latest first
-	readers   waiters // moves waiting for its first copy to finish
-	factor    float64 // its true run time over its nominal one
-	awaited   int32   // dependencies whose parent is not done, and a submit time to come
-	attempts  int32   // rows written
-	failures  int32   // attempts that count against its retries
-	unfetched int32   // moves of its outputs that have not ended, and readers that have yet to ask for one
-	claims    bool    // its inputs are kept until it is placed
+	job      *job
+	runs     *run    // linked by nextCopy, latest first
+	readers  waiters // moves waiting for its first copy to finish
+	factor   float64 // its true run time over its nominal one
+	awaited  int32   // dependencies whose parent is not done, and a submit time to come
+	attempts int32   // rows written
+	failures int32   // attempts that count against its retries
+	claims   bool    // its inputs are kept until it is placed
 
 	firstRun run // most tasks have no other, and are quicker to reach with it beside them
 }

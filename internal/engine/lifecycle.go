@@ -208,7 +208,7 @@ func (l *lifecycle) settle(t *task, r *run) {
 		return
 	}
 	t.Host = int32(r.placement.Lead())
-	l.switches.holdOutputs(int(t.Host), int(t.unfetched))
+	l.switches.produced(t)
 	l.staging.stageOut(t)
 	l.end(t, entities.Done)
 	l.stores.produced(t)

@@ -24,19 +24,35 @@ type move struct {
 
 	datum, src, dst          int32 // dst is negative for a write that may go to any store
 	writes, begun, delivered bool
-	fetches                  bool // it counts among its producer's unfetched
+	holds                    bool // the lease of its source
 }
 
 // takeFrom makes the move wait for a copy of its producer, or if nil, for any.
 func (m *move) takeFrom(source *run) {
-	if !m.fetches {
-		m.fetches = true
-		m.staging.switches.holdOutputsOf(m.producer, +1)
-	}
-	if m.source = source; source != nil {
+	m.hold(false)
+	m.source = source
+	m.hold(true)
+	if source != nil {
 		m.staging.steps.wait(&m.step, &source.step)
 	} else if !m.producer.State.Ended() {
 		m.staging.steps.join(&m.step, &m.producer.readers)
+	}
+}
+
+// hold notes whether the move keeps the lease of the host that it is to come from.
+func (m *move) hold(holds bool) {
+	if m.holds == holds {
+		return
+	}
+	m.holds = holds
+	change := -1
+	if holds {
+		change = 1
+	}
+	if m.source != nil {
+		m.staging.switches.holdOutputs(m.source.placement.Lead(), change)
+	} else {
+		m.staging.switches.holdOutputsOf(m.producer, change)
 	}
 }
 
@@ -97,10 +113,7 @@ func (m *move) Delivered(route []network.Hop) {
 }
 
 func (m *move) end() {
-	if m.fetches {
-		m.fetches = false
-		m.staging.switches.holdOutputsOf(m.producer, -1)
-	}
+	m.hold(false)
 	if m.staging.steps.end(&m.step); m.producer.job.stored != nil {
 		m.staging.stores.ended(m)
 	}

@@ -140,7 +140,10 @@ func (p *plans) queueOnMemory(r *run) {
 			continue
 		}
 		if r.extras == nil {
-			r.extras = &runExtras{started: new(step)}
+			r.extras = new(runExtras)
+		}
+		if r.extras.started == nil {
+			r.extras.started = new(step)
 			p.steps.add(r.extras.started)
 		}
 		if p.holders == nil {

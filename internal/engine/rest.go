@@ -26,10 +26,13 @@ func (s *switches) sleeperAt(host int) *sleeper {
 
 // need notes whether a run is queued or running.
 func (s *switches) need(r *run, needs bool) {
-	if s.sleepers == nil || r.needsHosts == needs {
+	if s.sleepers == nil || r.needsHosts() == needs {
 		return
 	}
-	r.needsHosts = needs
+	if r.extras == nil {
+		r.extras = new(runExtras)
+	}
+	r.extras.needsHosts = needs
 	for _, share := range r.placement.Shares {
 		switch z := s.sleepers[share.Host]; {
 		case z == nil:
@@ -59,7 +62,7 @@ func (s *switches) foresee(r *run) {
 	if booking != nil && booking.Timed && booking.Start > s.kernel.Now() {
 		s.expect(r, booking.Start)
 	} else if r.task.State != entities.Waiting {
-		s.expect(r, s.staging.arrival(r))
+		s.expect(r, s.dispatcher.clearOfReservations(r, s.staging.arrival(r)))
 	}
 }
 
@@ -72,12 +75,15 @@ func (s *switches) expect(r *run, start float64) {
 	}
 }
 
+// overdue returns when a run that is expected at a time is late by more than rounding.
+func overdue(start float64) float64 { return math.Nextafter(start*(1+1e-12), math.Inf(1)) }
+
 // nextStart returns when the next run is expected to start on a host. Those that are overdue count no longer.
 func (s *switches) nextStart(host int) float64 {
 	z := s.sleepers[host]
 	for ; z.expected.Len() > 0; z.expected.Pop() {
 		first := z.expected.First()
-		if r := first.Value; !r.ended && !r.cancelled && !r.needsHosts && first.Key >= s.kernel.Now() {
+		if r := first.Value; !r.ended && !r.cancelled && !r.needsHosts() && overdue(first.Key) > s.kernel.Now() {
 			return first.Key
 		}
 	}
@@ -112,6 +118,6 @@ func (s *switches) isExpectedSoon(host int) bool {
 	if rest := h.Rest(mode); next > now+rest.Enter.Seconds+rest.Leave.Seconds {
 		return false
 	}
-	s.idleTimers[host].At(max(next+*after, math.Nextafter(next, math.Inf(1))))
+	s.idleTimers[host].At(max(next+*after, overdue(next)))
 	return true
 }

@@ -27,7 +27,10 @@ type run struct {
 type runExtras struct {
 	started     *step        // if in a plan and holding memory: a step that ends when it starts
 	checkpoints *checkpoints // once it has started, if tasks take any
+	needsHosts  bool         // it is queued or running; noted only if hosts can rest
 }
+
+func (r *run) needsHosts() bool { return r.extras != nil && r.extras.needsHosts }
 
 func (r *run) checkpoints() *checkpoints {
 	if r.extras == nil {

@@ -10,7 +10,7 @@ type step struct {
 	blockers int32
 	ended    bool
 
-	running, killed, cancelled, needsHosts bool // of a run; here they take no room
+	running, killed, cancelled bool // of a run; here they take no room
 }
 
 // waiters are steps in the order they came, as a ring of which this holds the last.

@@ -93,10 +93,24 @@ func (s *switches) holdOutputs(endpoint, change int) {
 	}
 }
 
-// holdOutputsOf counts the moves and readers that are still to fetch a task's outputs.
+// holdOutputsOf counts the moves and readers that are still to fetch a task's outputs from where it is first done.
 func (s *switches) holdOutputsOf(t *task, change int) {
-	if t.unfetched += int32(change); t.State == entities.Done {
+	if !s.anyRented {
+		return
+	}
+	if t.job.unfetched == nil {
+		t.job.unfetched = make([]int32, len(t.job.tasks))
+	}
+	t.job.unfetched[t.Index] += int32(change)
+	if t.State == entities.Done {
 		s.holdOutputs(int(t.Host), change)
+	}
+}
+
+// produced has the host on which a task is first done hold what is still to be fetched.
+func (s *switches) produced(t *task) {
+	if t.job.jobData != nil && t.job.unfetched != nil {
+		s.holdOutputs(int(t.Host), int(t.job.unfetched[t.Index]))
 	}
 }
 
