@@ -71,6 +71,7 @@ func (a *audit) checkData(transfers []*transfer) {
 			a.checkOrigin(d, deliveries, parts)
 		}
 	}
+	a.checkOutputsLeft(inOrder, deliveries)
 	for _, at := range a.attempts {
 		a.checkInputs(at, deliveries)
 	}

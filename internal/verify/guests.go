@@ -1,6 +1,7 @@
 package verify
 
 import (
+	"iter"
 	"slices"
 	"sort"
 
@@ -8,7 +9,7 @@ import (
 	"github.com/gridloom/gridloom/traces"
 )
 
-// checkGuest checks that a VM's tasks run only while it does, and works out their pace.
+// checkGuest checks that a VM's tasks run only while it does, and works out their pace and its price.
 func (a *audit) checkGuest(v *vm) {
 	h := v.guest
 	for _, s := range v.sojourns {
@@ -17,12 +18,15 @@ func (a *audit) checkGuest(v *vm) {
 				p.speed = doubt{0, p.asked}
 			}
 			h.slowest, h.fastest = h.slowest.set(p.from, p.speed.least/h.Speed), h.fastest.set(p.from, p.speed.most/h.Speed)
+			price := p.speed.times(s.on.pricePerFlop(p.from))
+			h.cheapest, h.dearest = h.cheapest.set(p.from, price.least), h.dearest.set(p.from, price.most)
 		}
 		h.slowest, h.fastest = h.slowest.set(s.finish, 0), h.fastest.set(s.finish, 0)
 		if s.row.Status == traces.StayFailed {
 			h.failures = append(h.failures, s.finish)
 		}
 	}
+	h.cheapest, h.dearest = h.share.times(h.cheapest), h.share.times(h.dearest)
 	slices.Sort(h.failures)
 	var lives []interval // from a boot to a failure or the end
 	for _, s := range v.sojourns {
@@ -76,27 +80,37 @@ func (at *attempt) leastServed(slowest, most float64) float64 {
 // endsOf returns the endpoints whose route and overheads a transfer has. Where it is open
 // which host carries a VM, it takes the one that best explains the row's links and time.
 func (a *audit) endsOf(t *transfer) (src, dst int) {
-	sources, targets := a.placesOf(t.src, t.Start), a.placesOf(t.dst, t.Start)
-	src, dst = sources[0], targets[0]
-	if len(sources)+len(targets) == 2 {
-		return src, dst
-	}
-	topology, isMatched := a.setup.Platform.Topology(), false
-	isNamed := func(hop network.Hop, name string) bool { return hopName(topology.Link(hop.Link), hop) == name }
-	for _, from := range sources {
-		for _, to := range targets {
-			route, exists := topology.AppendRoute(nil, from, to)
-			if !exists || !slices.EqualFunc(route, t.Links, isNamed) {
-				continue
-			}
-			if p := passageOf(topology, route); !differs(t.Finish-t.Start, p.latency+a.overheadOf(from, to)+t.Bytes/p.bottleneck, clockSlack(t.Finish, 0)) {
-				return from, to
-			} else if !isMatched {
-				src, dst, isMatched = from, to, true
-			}
+	src, dst = a.placesOf(t.src, t.Start)[0], a.placesOf(t.dst, t.Start)[0]
+	isMatched := false
+	for ends, p := range a.possibleEnds(t) {
+		if !differs(t.Finish-t.Start, p.latency+a.overheadOf(ends[0], ends[1])+t.Bytes/p.bottleneck, clockSlack(t.Finish, 0)) {
+			return ends[0], ends[1]
+		} else if !isMatched {
+			src, dst, isMatched = ends[0], ends[1], true
 		}
 	}
 	return src, dst
+}
+
+// possibleEnds yields the pairs of endpoints that a transfer may have had, and whose route has the
+// row's links. It yields none if the ends are not in doubt.
+func (a *audit) possibleEnds(t *transfer) iter.Seq2[[2]int, passage] {
+	return func(yield func([2]int, passage) bool) {
+		sources, targets := a.placesOf(t.src, t.Start), a.placesOf(t.dst, t.Start)
+		if len(sources)+len(targets) == 2 {
+			return
+		}
+		topology := a.setup.Platform.Topology()
+		isNamed := func(hop network.Hop, name string) bool { return hopName(topology.Link(hop.Link), hop) == name }
+		for _, from := range sources {
+			for _, to := range targets {
+				route, exists := topology.AppendRoute(nil, from, to)
+				if exists && slices.EqualFunc(route, t.Links, isNamed) && !yield([2]int{from, to}, passageOf(topology, route)) {
+					return
+				}
+			}
+		}
+	}
 }
 
 // placesOf returns the endpoints whose routes a device may use at a time, the likeliest first.

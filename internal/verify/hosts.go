@@ -67,6 +67,7 @@ func (a *audit) checkHost(d *device, row *traces.Host) {
 	if want := h.busyTime(); differs(row.BusyTime, want, 0) {
 		a.report(Hosts, "host %q has busy_time %v, but its tasks make it %v", h.Name, row.BusyTime, want)
 	}
+	h.settleBytes(row.Cost)
 	if want := h.cost(); differsOrNull(row.Cost, want, 0) {
 		a.report(Hosts, "host %q has cost %s, but its tasks and transfers make it %s", h.Name, figure(row.Cost), figure(want))
 	}

@@ -3,7 +3,10 @@ package verify
 import (
 	"cmp"
 	"math"
+	"slices"
+	"sort"
 
+	"github.com/gridloom/gridloom/entities"
 	"github.com/gridloom/gridloom/traces"
 )
 
@@ -31,6 +34,9 @@ func (a *audit) checkLeases(h *host) {
 		if row.Status != traces.StayDone && (row.Status != traces.StayFailed || !h.failsAt(finish)) {
 			a.report(Leases, "a lease of host %q ends %q at %v, but only a failure then keeps it from being done", h.Name, row.Status, finish)
 		}
+		if start < finish && h.isDownWithin(start, finish) {
+			a.report(Leases, "host %q is leased from %v to %v, through a failure", h.Name, start, finish)
+		}
 		slack := clockSlack(finish, 0)
 		least, most := h.rentFor(finish-start-slack, 2*relativeSlack), h.rentFor(finish-start+slack, relativeSlack/2)
 		if !(doubt{least, most}).admits(*row.Cost, 0) {
@@ -41,6 +47,76 @@ func (a *audit) checkLeases(h *host) {
 	for _, stay := range h.stays {
 		if !covers(running, stay.attempt) {
 			a.report(Leases, "%v runs from %v to %v, but host %q is not leased and booted all that time", stay.attempt, stay.start, stay.finish, h.Name)
+		}
+	}
+}
+
+// leaseOf returns the lease in which an attempt started on the host, or nil.
+func (h *host) leaseOf(at *attempt) *traces.VM {
+	if i := sort.Search(len(h.leases), func(i int) bool { return *h.leases[i].Start > at.start }); i > 0 {
+		return h.leases[i-1]
+	}
+	return nil
+}
+
+// checkSenders checks that only a failure ends a lease while a transfer from its host is under way.
+func (a *audit) checkSenders() {
+	for _, t := range a.transfers {
+		if t.src.isStore {
+			continue
+		}
+		leases := a.hosts[t.src.index].leases
+		for _, lease := range leases[sort.Search(len(leases), func(i int) bool { return *leases[i].Finish > t.Start }):] {
+			if *lease.Finish >= t.Finish {
+				break
+			}
+			a.checkOutlasts(lease, t)
+		}
+	}
+}
+
+func (a *audit) checkOutlasts(lease *traces.VM, t *transfer) {
+	if lease.Status == traces.StayDone && *lease.Finish < t.Finish {
+		a.report(Leases, "a lease of host %q ends at %v, but %v lasts until %v", lease.VM, *lease.Finish, t, t.Finish)
+	}
+}
+
+// leaseLeftBehind returns the lease in which a transfer's source produced what it moves, if that is over by its start.
+func leaseLeftBehind(t *transfer, producer *task) *traces.VM {
+	for _, at := range producer.attempts {
+		if &at.lead().device == t.src && at.row.Status == done {
+			if lease := at.lead().leaseOf(at); lease != nil && *lease.Finish <= t.Start {
+				return lease
+			}
+			break
+		}
+	}
+	return nil
+}
+
+// checkOutputsLeft checks that a lease waits for the transfers that its outputs were sure to need: the
+// first write to a store, and the one to a reader that has had no other place.
+func (a *audit) checkOutputsLeft(inOrder []*delivery, deliveries map[replica]*delivery) {
+	written := map[datum]bool{}
+	for _, d := range inOrder {
+		producer, isRewritten := d.datum.producer, written[d.datum]
+		if d.dst.isStore {
+			written[d.datum] = true
+		}
+		lease := leaseLeftBehind(d.transfer, producer)
+		if lease == nil || isRewritten || deliveries[replica{d.datum, d.src}] != nil && d.src != d.dst {
+			continue
+		}
+		if slices.ContainsFunc(producer.attempts, func(at *attempt) bool { return at.row.Status == killed }) {
+			continue // it may stand in for the copy that was to be the source
+		}
+		needsIt := func(output entities.Dependency) bool {
+			attempts := producer.job.tasks[output.Child].attempts
+			return output.Datum == d.datum.index && len(attempts) == 1 &&
+				(d.dst.isStore || &attempts[0].lead().device == d.dst) && !a.isUpsetWithin(*lease.Finish, attempts[0].start)
+		}
+		if slices.ContainsFunc(producer.job.Outputs(producer.index), needsIt) {
+			a.checkOutlasts(lease, d.transfer)
 		}
 	}
 }

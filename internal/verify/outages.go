@@ -33,6 +33,29 @@ func (a *audit) findOutages() {
 	}
 }
 
+// findUpsets finds the instants at which a task can lose its place without a row: failures,
+// repairs, and the starts and ends of reservations.
+func (a *audit) findUpsets() {
+	for i := range a.hosts {
+		a.upsets = append(a.upsets, a.hosts[i].failures...)
+		for _, o := range a.hosts[i].outages {
+			if isAmount(o.finish) {
+				a.upsets = append(a.upsets, o.finish)
+			}
+		}
+	}
+	for _, r := range a.setup.Disruptions.Reservations {
+		a.upsets = append(a.upsets, r.Start, r.Finish)
+	}
+	slices.Sort(a.upsets)
+}
+
+// isUpsetWithin reports whether a task may have lost its place between two times, or at either.
+func (a *audit) isUpsetWithin(from, to float64) bool {
+	i, _ := slices.BinarySearch(a.upsets, from)
+	return len(a.vms) > 0 || i < len(a.upsets) && a.upsets[i] <= to
+}
+
 func (h *host) failsAt(time float64) bool {
 	_, found := slices.BinarySearch(h.failures, time)
 	return found

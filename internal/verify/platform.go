@@ -47,6 +47,9 @@ type host struct {
 	demand   profile // cores asked for
 	share    profile // of a core, that a task gets; empty unless that is ever below 1
 	tracks   []track // one, or one for each core
+
+	paidBytes   doubt   // that enter or leave it, or its VMs
+	billedBytes float64 // the figure within that which is nearest to its row
 }
 
 // A store is a store of the platform, and what it held.

@@ -95,6 +95,9 @@ func (s staging) checkOut(t *transfer) bool {
 	if !producer.isFirstDone(func(at *attempt) bool { return at.finish == t.Start && &at.lead().device == t.src }) {
 		s.report(Staging, "%v starts at %v, which is not when and where %v is first done", t, t.Start, producer)
 	}
+	if lease := leaseLeftBehind(t, producer); lease != nil {
+		s.checkOutlasts(lease, t)
+	}
 	return true
 }
 

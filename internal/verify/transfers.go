@@ -17,6 +17,7 @@ type transfer struct {
 	job              *job    // nil if it names none of the workload
 	route            []network.Hop
 	overhead         float64 // of its ends, which its latency includes
+	price            doubt   // at both its ends
 	passage
 }
 

@@ -39,7 +39,8 @@ type audit struct {
 	attempts    []*attempt
 	transfers   []*transfer
 
-	begin, end float64 // first submit and last finish
+	begin, end float64   // first submit and last finish
+	upsets     []float64 // when placements may have been voided, rising
 
 	rates       map[*power.Series]rate
 	stepsLeft   int64 // bounds the failures and changes of load that are worked out
@@ -87,6 +88,7 @@ func (a *audit) check(figures *traces.Metrics, detail *traces.Detail) error {
 	a.findSpan()
 	a.extendSpan()
 	a.findOutages()
+	a.findUpsets()
 	a.findBusyStores()
 
 	a.checkOutcomes()
@@ -100,8 +102,11 @@ func (a *audit) check(figures *traces.Metrics, detail *traces.Detail) error {
 	a.checkListedTransfers()
 	a.checkData(a.checkStaging())
 	a.checkNetwork()
+	a.checkSenders()
+	a.findPaidBytes()
 
 	a.checkPower(detail.Power)
+	a.checkRests()
 	matchRows(a, Hosts, detail.Hosts, func(row *traces.Host) string { return row.Host }, a.checkHost)
 	matchRows(a, Stores, detail.Stores, func(row *traces.Store) string { return row.Store }, a.checkStore)
 	a.checkFigures(figures)

@@ -55,21 +55,23 @@ type hosting struct {
 	lodgers  []lodger
 	carried  carried
 
-	vm               *vm     // whose tasks it runs
-	slowest, fastest profile // the share of full speed that the VM's cores get
+	vm                *vm     // whose tasks it runs
+	slowest, fastest  profile // the share of full speed that the VM's cores get
+	cheapest, dearest profile // what a second costs for each core that a task asks of the VM
 
 	leases []*traces.VM // in order
 }
 
 func (a *audit) readVMs(rows []traces.VM) {
 	listed := a.setup.Workload.VMs
-	a.maySuspend = len(listed) > 0 && maySuspend(a.setup)
+	a.maySuspend = len(listed) > 0 && hasOwnBroker(a.setup)
 	a.vms, a.vmNamed = make([]vm, len(listed)), make(map[string]*vm, len(listed))
 	for i := range listed {
 		v := &a.vms[i]
 		*v = vm{VM: &listed[i], guest: a.hostNamed(listed[i].Name), spared: profile{{level: 1}}}
 		if a.vmNamed[v.Name] = v; v.guest != nil {
 			v.guest.vm, v.guest.slowest, v.guest.fastest = v, profile{{}}, profile{{}}
+			v.guest.cheapest, v.guest.dearest = profile{{}}, profile{{}}
 		}
 	}
 	for i := range rows {

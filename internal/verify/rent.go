@@ -1,0 +1,86 @@
+package verify
+
+import (
+	"math"
+	"slices"
+
+	"github.com/gridloom/gridloom/entities"
+	"github.com/gridloom/gridloom/traces"
+)
+
+// A use is an attempt's hold on cores of a rented host.
+type use struct {
+	interval
+	cores float64
+	job   *job
+}
+
+// shareSlack is the doubt about a share of rent, which is a ratio of differences of times.
+const shareSlack = 1e-6
+
+// shareRent adds a lease's cost to the jobs that used it, in O(n log n) time in the uses.
+func shareRent(lease *traces.VM, terms *entities.Rental, uses []use, costs map[*job]doubt) {
+	if len(uses) == 0 || !isAmount(*lease.Cost) || *lease.Cost == 0 {
+		return
+	}
+	b := billing{start: *lease.Start, period: *lease.Finish - *lease.Start, periods: 1, cost: *lease.Cost}
+	var crumbs doubt // so few core-seconds in a period may be rounding, and not use
+	if terms.Billing > 0 {
+		b.period, b.periods = terms.Billing, max(1, math.Round(b.cost/(terms.Price*terms.Billing/secondsPerHour)))
+	}
+	changes := make([]change, 0, 2*len(uses))
+	for _, u := range uses {
+		changes = append(changes, change{u.start, u.cores}, change{u.finish, -u.cores})
+	}
+	cores := newProfile(changes)
+	for _, s := range cores {
+		crumbs = doubt{relativeSlack / 2 * terms.Billing, max(crumbs.most, 4*relativeSlack*terms.Billing*s.level)}
+	}
+	if b.period == 0 || !isAmount(b.periods) {
+		return
+	}
+	strict, lenient := b.rates(cores, crumbs.least), b.rates(cores, crumbs.most)
+	for _, u := range uses {
+		share := between(strict.area(u.start, u.finish), lenient.area(u.start, u.finish)).times(u.cores)
+		costs[u.job] = costs[u.job].plus(doubt{share.least * (1 - shareSlack), share.most * (1 + shareSlack)})
+	}
+}
+
+// A billing is the periods of a lease, which all cost the same.
+type billing struct{ start, period, periods, cost float64 }
+
+// rates returns what a core-second costs at each time, given the cores in use. A period with no more
+// than a crumb of use is paid with the next that has more, or else with the last.
+func (b billing) rates(cores profile, crumb float64) profile {
+	// Periods far from any change of use are alike, and are taken as one block.
+	cuts := []float64{0, b.periods}
+	for _, s := range cores {
+		at := math.Floor((s.from - b.start) / b.period)
+		for near := -1.0; near <= 2; near++ {
+			cuts = append(cuts, max(0, min(at+near, b.periods)))
+		}
+	}
+	slices.Sort(cuts)
+	cuts = slices.Compact(cuts)
+
+	type block struct {
+		interval
+		coreSeconds, periods float64
+	}
+	var used []block
+	var paid float64 // periods
+	for i, end := range cuts[1:] {
+		span := interval{b.start + cuts[i]*b.period, b.start + end*b.period}
+		if coreSeconds := cores.area(span.start, span.finish); coreSeconds > crumb {
+			used, paid = append(used, block{span, coreSeconds, end - paid}), end
+		}
+	}
+	rates := profile{{}}
+	for i, u := range used {
+		if i == len(used)-1 {
+			u.periods += b.periods - paid
+		}
+		rates = rates.set(u.start, b.cost*(u.periods/b.periods)/u.coreSeconds).set(u.finish, 0)
+	}
+	return rates
+}
