@@ -4,6 +4,7 @@ package slurm
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -26,52 +27,52 @@ type Sweep struct {
 	Shards int
 }
 
-// An array is a submitted job. Its task i makes shard offset+i.
-type array struct {
-	id     string
-	offset int
-}
-
-// Check reports whether the user's flags for sbatch can be passed on, and sbatch found.
-func Check(flags []string) error {
-	for _, flag := range flags {
-		if name, _, _ := strings.Cut(flag, "="); name == "--array" || name == "--wrap" || strings.HasPrefix(flag, "-a") {
-			return input.Position{}.Errorf("sbatch's %s is set by the sweep; use --shards for the size of the array", name)
-		}
-	}
+// Check reports whether sbatch can be found.
+func Check() error {
 	if _, err := exec.LookPath("sbatch"); err != nil {
 		return input.Position{}.Errorf("--on slurm needs Slurm's sbatch, which is not on the PATH")
 	}
 	return nil
 }
 
-// Submit queues the shards, which are in rising order, and returns the ids of the
-// jobs. An index must be below MaxArraySize, so many shards take several arrays.
-func (s Sweep) Submit(ctx context.Context, shards []int, flags []string) (ids []string, err error) {
-	limit, err := maxArraySize(ctx)
+var submission = regexp.MustCompile(`(?m)^(\d+)(?:;(\S+))?\s*$`)
+
+// Submit queues the shards, which are in rising order. An index must be below
+// MaxArraySize, so many shards take several arrays.
+func (s Sweep) Submit(ctx context.Context, shards []int, flags Flags) (jobs Jobs, err error) {
+	limit, err := maxArraySize(ctx, cmp.Or(flags.clusters, os.Getenv("SBATCH_CLUSTERS")))
 	if err != nil {
 		return nil, err
 	}
 	for len(shards) > 0 {
 		offset := shards[0] - shards[0]%limit
 		n, _ := slices.BinarySearch(shards, offset+limit)
-		args := slices.Concat(
-			[]string{"--parsable", "--job-name=gridloom", "--output=" + s.logPattern()}, flags,
-			[]string{"--array=" + indices(shards[:n], offset), s.script(), strconv.Itoa(offset)})
-		said, err := call(context.WithoutCancel(ctx), "sbatch", args...) // a job must not go unlisted
+		// A task that is requeued gets the same log.
+		args := slices.Concat([]string{"--parsable", "--job-name=gridloom", "--output=" + s.logPattern(), "--open-mode=append"}, flags.passed)
+		array := "--array=" + indices(shards[:n], offset)
+		if flags.atOnce > 0 {
+			array += "%" + strconv.Itoa(flags.atOnce)
+			if len(jobs) > 0 { // Slurm limits each array by itself, so they take turns
+				last := jobs[len(jobs)-1]
+				args = slices.Concat(args, onCluster(last.cluster), []string{"--dependency=afterany:" + last.id})
+			}
+		}
+		// A job must not go unlisted, nor inherit the CPUs of one from within which it is submitted.
+		said, err := call(context.WithoutCancel(ctx), environWithout("SLURM_CPUS_PER_TASK="), "sbatch", append(args, array, s.script(), strconv.Itoa(offset))...)
 		if err != nil {
-			return ids, err
+			return jobs, err
 		}
-		id := regexp.MustCompile(`(?m)^\d+`).FindString(said)
-		if id == "" {
-			return ids, fmt.Errorf("sbatch gave no job id, but said %q", said)
+		match := submission.FindStringSubmatch(said)
+		if match == nil {
+			return jobs, fmt.Errorf("sbatch gave no job id, but said %q", said)
 		}
-		if err := s.record(array{id, offset}); err != nil {
-			return ids, err
+		submitted := job{id: match[1], offset: offset, cluster: match[2]}
+		if err := s.record(submitted); err != nil {
+			return jobs, err
 		}
-		ids, shards = append(ids, id), shards[n:]
+		jobs, shards = append(jobs, submitted), shards[n:]
 	}
-	return ids, nil
+	return jobs, nil
 }
 
 // logPattern escapes the folder, in which sbatch would expand % too.
@@ -91,13 +92,22 @@ func indices(shards []int, offset int) string {
 	return text.Ranges(tasks, ',')
 }
 
-func maxArraySize(ctx context.Context) (int, error) {
-	limit := 1001 // Slurm's default, for a site that hides its configuration
-	config, _ := call(ctx, "scontrol", "show", "config")
-	for i, match := range regexp.MustCompile(`(?:MaxArraySize\s*=\s*|max_array_tasks=)(\d+)`).FindAllStringSubmatch(config, -1) {
-		if n, err := strconv.Atoi(match[1]); err == nil && (i == 0 || n < limit) {
-			limit = n
+var arrayLimit = regexp.MustCompile(`(?:MaxArraySize\s*=\s*|max_array_tasks=)(\d+)`)
+
+// maxArraySize returns the least limit of the clusters, any of which may get a job.
+func maxArraySize(ctx context.Context, clusters string) (int, error) {
+	var limits []int
+	for cluster := range strings.SplitSeq(clusters, ",") {
+		config, _ := call(ctx, os.Environ(), "scontrol", append(onCluster(cluster), "show", "config")...)
+		for _, match := range arrayLimit.FindAllStringSubmatch(config, -1) {
+			if n, err := strconv.Atoi(match[1]); err == nil {
+				limits = append(limits, n)
+			}
 		}
+	}
+	limit := 1001 // Slurm's default, for a site that hides its configuration
+	if limits != nil {
+		limit = slices.Min(limits)
 	}
 	if limit == 0 {
 		return 0, errors.New("this Slurm has job arrays turned off (MaxArraySize=0); submit jobs of your own with --shard")
@@ -105,30 +115,16 @@ func maxArraySize(ctx context.Context) (int, error) {
 	return limit, nil
 }
 
-// Active returns the shards that are queued or running, and the ids of their jobs.
-func (s Sweep) Active(ctx context.Context) (shards map[int]bool, ids []string, err error) {
-	arrays, err := s.submitted()
-	if err != nil || len(arrays) == 0 {
-		return nil, nil, err
-	}
-	// Asking for the jobs by id is an error once Slurm has forgotten them.
-	queue, err := call(ctx, "squeue", "--noheader", "--array", "--all", "--user="+strconv.Itoa(os.Getuid()), "--format=%F %K")
-	shards = map[int]bool{}
-	for line := range strings.Lines(queue) {
-		id, task, _ := strings.Cut(strings.TrimSpace(line), " ")
-		index, badIndex := strconv.Atoi(task)
-		if i := slices.IndexFunc(arrays, func(a array) bool { return a.id == id }); i >= 0 && badIndex == nil {
-			shards[arrays[i].offset+index], ids = true, append(ids, id)
-		}
-	}
-	slices.Sort(ids)
-	return shards, slices.Compact(ids), err
+func environWithout(prefixes ...string) []string {
+	return slices.DeleteFunc(os.Environ(), func(variable string) bool {
+		return slices.ContainsFunc(prefixes, func(prefix string) bool { return strings.HasPrefix(variable, prefix) })
+	})
 }
 
-func call(ctx context.Context, name string, args ...string) (string, error) {
+func call(ctx context.Context, env []string, name string, args ...string) (string, error) {
 	var stderr bytes.Buffer
 	command := exec.CommandContext(ctx, name, args...)
-	command.Stderr = &stderr
+	command.Env, command.Stderr = env, &stderr
 	stdout, err := command.Output()
 	if ctx.Err() != nil {
 		return "", context.Cause(ctx)

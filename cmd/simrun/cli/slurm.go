@@ -11,6 +11,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/gridloom/gridloom/internal/owned"
 	"github.com/gridloom/gridloom/internal/slurm"
 	"github.com/gridloom/gridloom/internal/sweep"
 	"github.com/gridloom/gridloom/internal/text"
@@ -20,6 +21,7 @@ type slurmFlags struct {
 	shards int
 	detach bool
 	sbatch []string
+	parsed slurm.Flags // of sbatch
 }
 
 const defaultShards = 16
@@ -31,6 +33,16 @@ func (f *slurmFlags) add(command *cobra.Command) {
 	flags.StringArrayVar(&f.sbatch, "sbatch", nil, "on Slurm, pass this `flag` to sbatch, like those after --")
 }
 
+func (f *slurmFlags) parse() (err error) {
+	if f.parsed, err = slurm.ParseFlags(f.sbatch); err != nil {
+		return err
+	}
+	if f.shards = cmp.Or(f.shards, f.parsed.Shards); f.parsed.Shards != 0 && f.parsed.Shards != f.shards {
+		return usageErrorf("--shards is %d, but sbatch's --array has %d tasks; write --array=%%N", f.shards, f.parsed.Shards)
+	}
+	return slurm.Check()
+}
+
 // sweepOnSlurm submits the shards that are neither finished nor in the queue.
 func (a *app) sweepOnSlurm(ctx context.Context, job *sweep.Job, f *sweepFlags) error {
 	out, err := filepath.Abs(f.Out)
@@ -38,13 +50,13 @@ func (a *app) sweepOnSlurm(ctx context.Context, job *sweep.Job, f *sweepFlags) e
 		return err
 	}
 	wanted := int(min(int64(cmp.Or(f.slurm.shards, defaultShards)), job.Total()))
-	cluster := slurm.Sweep{Dir: filepath.Join(out, "slurm")}
+	cluster := slurm.Sweep{Dir: filepath.Join(out, owned.SlurmFolder)}
 	if cluster.Shards, err = job.FixShards(wanted); err != nil {
 		return err
 	} else if f.slurm.shards != 0 && cluster.Shards != wanted {
 		f.Warn(fmt.Sprintf("this sweep keeps the %d shards of its first submission", cluster.Shards))
 	}
-	active, ids, err := cluster.Active(ctx)
+	active, queued, err := cluster.Active(ctx)
 	if err = cmp.Or(err, job.Refresh()); err != nil {
 		return err
 	}
@@ -58,20 +70,20 @@ func (a *app) sweepOnSlurm(ctx context.Context, job *sweep.Job, f *sweepFlags) e
 		if err := cluster.Install(f.shardArguments(out)); err != nil {
 			return err
 		}
-		submitted, err := cluster.Submit(ctx, missing, f.slurm.sbatch)
+		submitted, err := cluster.Submit(ctx, missing, f.slurm.parsed)
 		if err != nil {
 			return err
 		}
-		fmt.Fprintf(a.stderr, "submitted %d of %s as Slurm job %s\n", len(missing), text.Count(cluster.Shards, "shard"), strings.Join(submitted, ", "))
-		ids = append(ids, submitted...)
+		fmt.Fprintf(a.stderr, "submitted %d of %s as Slurm job %s\n", len(missing), text.Count(cluster.Shards, "shard"), strings.Join(submitted.IDs(), ", "))
+		queued = append(queued, submitted...)
 	}
 	switch {
-	case len(ids) == 0:
+	case len(queued) == 0:
 		return nil
 	case f.slurm.detach:
-		return a.printDetached(job, ids)
+		return a.printDetached(job, queued.IDs())
 	default:
-		return awaitJobs(ctx, job, cluster, ids, f)
+		return awaitJobs(ctx, job, cluster, queued, f)
 	}
 }
 
@@ -102,14 +114,14 @@ func (a *app) printDetached(job *sweep.Job, ids []string) (err error) {
 	return cmp.Or[error](err, exitStatus(0))
 }
 
-func awaitJobs(ctx context.Context, job *sweep.Job, cluster slurm.Sweep, ids []string, f *sweepFlags) error {
+func awaitJobs(ctx context.Context, job *sweep.Job, cluster slurm.Sweep, queued slurm.Jobs, f *sweepFlags) error {
 	const mostFailedLooks = 5 // a busy controller may not answer
 	began := time.Now()
 	for failedLooks := 0; ; {
 		f.Progress(job.Tally().Finished, job.Total())
 		select {
 		case <-ctx.Done():
-			return fmt.Errorf("%w; the jobs go on, unless you stop them with `%s`", context.Cause(ctx), text.ShellWords(append([]string{"scancel"}, ids...)...))
+			return fmt.Errorf("%w; the jobs go on, unless you stop them with `%s`", context.Cause(ctx), queued.CancelCommand())
 		case <-time.After(min(max(time.Since(began)/20, 500*time.Millisecond), 30*time.Second)):
 		}
 		active, _, err := cluster.Active(ctx)

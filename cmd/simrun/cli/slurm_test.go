@@ -111,7 +111,9 @@ func TestSweepOnSlurm(t *testing.T) {
 	if len(held) != 4 || !strings.HasSuffix(held[1], "_2") || !strings.HasSuffix(held[3], "_1") {
 		t.Fatalf("the queue has %v", held)
 	}
-	if said := s.expect(0, s.sweep("out", "--on", "slurm", "--detach")); strings.Contains(said, "submitted") {
+	again := s.sweep("out", "--on", "slurm", "--detach")
+	again.Env = append(os.Environ(), "SQUEUE_STATES=RUNNING", "SQUEUE_NAMES=other", "SQUEUE_PARTITION=other")
+	if said := s.expect(0, again); strings.Contains(said, "submitted") {
 		t.Fatalf("queued shards were submitted again:\n%s", said)
 	}
 
@@ -126,10 +128,34 @@ func TestSweepOnSlurm(t *testing.T) {
 		t.Errorf("the logs are %v", logs)
 	}
 
-	// scancel's SIGTERM reaches simrun, which keeps its runs and says so.
-	s.expect(0, s.sweep("slow", "--on", "slurm", "--shards", "1", "--detach", "--set", "broker.think_time=0.2"))
+	// A limit on running tasks holds across arrays, which take turns.
+	s.expect(0, s.sweep("few", "--on", "slurm", "--detach", "--", "--hold", "--quiet", "--array=0-4%2"))
+	jobs := s.expect(0, s.command("scontrol", "--oneliner", "show", "job"))
+	if strings.Count(jobs, "ArrayTaskThrottle=2") != 2 || strings.Count(jobs, "Dependency=afterany:") != 1 || len(queue()) != 5 {
+		t.Fatalf("the jobs are:\n%s", jobs)
+	}
+	s.expect(0, s.command("scancel", "--name=gridloom"))
+
+	// A whole node gets a worker for each CPU, even if it is asked for from within another job.
+	slow := s.sweep("slow", "--on", "slurm", "--shards", "1", "--detach", "--set", "broker.think_time=0.2", "--set", "repeats=1000", "--", "--exclusive")
+	slow.Env = append(os.Environ(), "SLURM_CPUS_PER_TASK=1")
+	s.expect(0, slow)
 	s.await("a first part", func() bool { return len(s.runs("slow")) > 0 })
+	mustSay(commandsIn(s.dir), "--jobs 16 ")
+
+	// scancel's SIGTERM reaches simrun, which keeps its runs and says so.
 	s.expect(0, s.command("scancel", queue()...))
 	s.await("the job's end", func() bool { return len(queue()) == 0 })
-	mustSay(s.expect(0, s.command("sh", "-c", "cat slow/slurm/*.log")), "of 120 runs are kept")
+	mustSay(s.expect(0, s.command("sh", "-c", "cat slow/slurm/*.log")), "of 12,000 runs are kept")
+}
+
+// commandsIn returns the command lines of the processes that name a folder.
+func commandsIn(dir string) (lines string) {
+	files, _ := filepath.Glob("/proc/[0-9]*/cmdline")
+	for _, file := range files {
+		if line, _ := os.ReadFile(file); strings.Contains(string(line), dir) {
+			lines += strings.ReplaceAll(string(line), "\x00", " ") + "\n"
+		}
+	}
+	return lines
 }

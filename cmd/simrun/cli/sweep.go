@@ -13,7 +13,6 @@ import (
 
 	"github.com/gridloom/gridloom/experiment"
 	"github.com/gridloom/gridloom/internal/scenario"
-	"github.com/gridloom/gridloom/internal/slurm"
 	"github.com/gridloom/gridloom/internal/sweep"
 	"github.com/gridloom/gridloom/internal/text"
 	"github.com/gridloom/gridloom/units"
@@ -95,7 +94,7 @@ func (f *sweepFlags) check(command *cobra.Command, args []string) (err error) {
 		f.Jobs = max(0, cpus)
 	}
 	if f.on == "slurm" && !f.dryRun {
-		if err := slurm.Check(f.slurm.sbatch); err != nil {
+		if err := f.slurm.parse(); err != nil {
 			return err
 		}
 	}
