@@ -99,6 +99,6 @@ func (a *arrivals) arrive() {
 // Delivered implements [network.Receiver].
 func (t *traffic) Delivered(route []network.Hop) {
 	t.arrivals.underWay--
-	t.arrivals.carrier.delivered(t.src, t.dst, t.bytes, t.spec.Start)
+	t.arrivals.carrier.delivered(t.src, t.dst, t.bytes, t.spec.Start, route)
 	t.arrivals.recorder.traffic(t, route)
 }

@@ -2,6 +2,7 @@ package engine
 
 import (
 	"math"
+	"slices"
 
 	"github.com/gridloom/gridloom/internal/ledger"
 	"github.com/gridloom/gridloom/network"
@@ -12,6 +13,7 @@ import (
 type carrier struct {
 	*world
 	written, read []float64 // by store
+	unlimited     float64   // bytes that have gone between two hosts or stores with nothing to slow them
 	charges       []float64 // by host; nil if none has a price for transfers
 }
 
@@ -52,7 +54,12 @@ func (c *carrier) send(src, dst int, bytes float64, payer *job, receiver network
 	return c.network.Send(from, to, bytes, receiver)
 }
 
-func (c *carrier) delivered(src, dst int, bytes, start float64) {
+func (c *carrier) delivered(src, dst int, bytes, start float64, route []network.Hop) {
+	topology := c.board.Platform.Topology()
+	limits := func(hop network.Hop) bool { return !math.IsInf(topology.Link(hop.Link).Bandwidth, 1) }
+	if c.board.Node(src) != c.board.Node(dst) && !slices.ContainsFunc(route, limits) {
+		c.unlimited += bytes
+	}
 	c.recorder.transfer(bytes, start)
 	c.ledger.Reach(c.kernel.Now())
 	c.occupy(src, dst, -1)

@@ -69,7 +69,7 @@ func (e *errand) begin() {
 // Delivered implements [network.Receiver].
 func (e *errand) Delivered(route []network.Hop) {
 	w := e.world
-	if w.carrier.delivered(e.src, e.dst, e.bytes, e.start); w.recorder.rows != nil {
+	if w.carrier.delivered(e.src, e.dst, e.bytes, e.start, route); w.recorder.rows != nil {
 		w.recorder.rows.errand(e, route)
 	}
 	w.steps.end(&e.step)

@@ -38,7 +38,7 @@ func (g *migration) send(bytes float64) {
 // Delivered implements [network.Receiver].
 func (g *migration) Delivered(route []network.Hop) {
 	v, m := g.vms, g.vm
-	if v.carrier.delivered(g.src, g.dst, g.bytes, g.start); v.recorder.rows != nil {
+	if v.carrier.delivered(g.src, g.dst, g.bytes, g.start, route); v.recorder.rows != nil {
 		v.recorder.rows.migration(g, route)
 	}
 	if m.migration != g {

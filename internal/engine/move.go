@@ -106,7 +106,7 @@ func (m *move) send() {
 func (m *move) Delivered(route []network.Hop) {
 	s := m.staging
 	m.delivered = true
-	if s.carrier.delivered(int(m.src), int(m.dst), m.sent, m.start); s.recorder.rows != nil {
+	if s.carrier.delivered(int(m.src), int(m.dst), m.sent, m.start, route); s.recorder.rows != nil {
 		s.recorder.rows.move(m, route)
 	}
 	m.end()

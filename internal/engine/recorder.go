@@ -32,6 +32,8 @@ type recorder struct {
 	waits, maxWait, turnarounds, slowdown float64
 	deadlines, deadlinesMissed            int64
 	losses                                map[string]loss // by cause
+	misfits                               []misfit
+	unmetered                             []string // hosts that have worked
 	budgets, budgetsExceeded              int64
 }
 
@@ -119,6 +121,9 @@ func (r *recorder) addToMeans(t *task, attempt span) {
 func (r *recorder) unstarted(t *task, cause string) {
 	if r.rows != nil {
 		r.rows.unstarted(t, cause)
+	}
+	if cause == traces.CauseNoFit {
+		r.misfit(t)
 	}
 	if cut, was := r.cut[t]; was {
 		r.addToMeans(t, cut)

@@ -48,6 +48,9 @@ func (r *recorder) closeHosts() {
 				m.HostsUsed++
 			}
 		}
+		if used && host.VM == nil && host.Power == nil {
+			r.unmetered = append(r.unmetered, host.Name)
+		}
 		if host.CarriesVMs {
 			r.cloud.onTime, r.cloud.unmet = r.cloud.onTime+usage.OnTime, r.cloud.unmet+r.machines.UnmetTime(i)
 		}

@@ -16,12 +16,13 @@ import (
 
 // A Setup is the world of one run: everything but its broker.
 type Setup struct {
-	Seed, Repeat int64
-	Network      string
-	Platform     *entities.Platform
-	Workload     *entities.Workload
-	Noise        noise.Noise
-	Disruptions  disruption.Disruptions
+	Seed, Repeat   int64
+	Network        string
+	Platform       *entities.Platform
+	Workload       *entities.Workload
+	Noise          noise.Noise
+	Disruptions    disruption.Disruptions
+	BandwidthGiven bool // so a route without a limit is meant
 
 	broker *config.Node
 	key    sim.Key
@@ -90,6 +91,7 @@ func (r *Resolver) resolve(d Document, generate bool) (*Setup, error) {
 			return nil, err
 		}
 	}
+	s.BandwidthGiven = k.Platform.Get("bandwidth") != nil
 	if s.Platform, err = r.resolvePlatform(k.Platform, implied, s.key.Named("platform")); err != nil {
 		return nil, err
 	}

@@ -3,6 +3,7 @@ package trial
 
 import (
 	"context"
+	"slices"
 
 	"github.com/gridloom/gridloom/internal/engine"
 	"github.com/gridloom/gridloom/internal/scenario"
@@ -51,6 +52,9 @@ func check(s *scenario.Setup) error {
 func (t *Trial) Run(ctx context.Context, rows *sink.Rows, progress func(ended int)) (traces.Run, error) {
 	t.config.Sink, t.config.Progress = rows, progress
 	result, err := engine.Run(ctx, t.config)
+	if t.Setup.BandwidthGiven {
+		result.Warnings = slices.DeleteFunc(result.Warnings, func(w traces.Warning) bool { return w.Kind == traces.WarningBandwidth })
+	}
 	t.row.Status, t.row.Metrics, t.row.Warnings = traces.StatusOK, result.Metrics, result.Warnings
 	return t.row, err
 }
