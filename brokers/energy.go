@@ -14,7 +14,7 @@ func (h Host) NumPStates() int { return h.h.NumPStates() }
 func (h Host) PState(state int) power.PState { return h.h.PState(state) }
 
 // RestingPState returns the P-state of the host's cores where no task asks for another.
-// Estimates assume it. Under the ondemand governor it is taken to be the fastest.
+// Estimates assume it. Under ondemand and conservative it is taken to be the fastest.
 func (h Host) RestingPState() int { return h.h.Resting }
 
 // Scalable reports whether a broker's P-states have any effect on the host: it has

@@ -29,8 +29,8 @@ func (p *Platform) WithVMs(vms []VM) (*Platform, error) {
 		if h.CarriesVMs = h.Rental == nil; !h.CarriesVMs {
 			continue
 		}
-		if h.Scaling.Governor == power.Ondemand && len(h.PStates) > 1 || h.Scaling.Latency > 0 || h.BackgroundLoad != nil {
-			return nil, input.Position{}.Errorf("host %q carries VMs, so it cannot have the ondemand governor, switch_latency or background_load", h.Name)
+		if h.Scaling.Governor == power.Sampling && len(h.PStates) > 1 || h.Scaling.Latency > 0 || h.BackgroundLoad != nil {
+			return nil, input.Position{}.Errorf("host %q carries VMs, so it cannot have the ondemand or conservative governor, switch_latency or background_load", h.Name)
 		}
 		if fastest = max(fastest, h.Speed); h.Off == nil && h.Sleep == nil {
 			h.Off = instantly

@@ -146,11 +146,11 @@ func (h *Host) check() error {
 }
 
 func (h *Host) checkPower() error {
-	switch s := h.Scaling; {
-	case s.Initial < 0 || s.Initial >= h.NumPStates():
-		return fmt.Errorf("it begins in P-state %d, but has only 0 to %d", s.Initial, h.NumPStates()-1)
-	case !isAmount(s.Latency) || !isAmount(s.Period) || !(s.Threshold >= 0 && s.Threshold < 1):
-		return errors.New("switch_latency and ondemand's period must be finite and not negative, and its threshold from 0 to below 1")
+	if initial := h.Scaling.Initial; initial < 0 || initial >= h.NumPStates() {
+		return fmt.Errorf("it begins in P-state %d, but has only 0 to %d", initial, h.NumPStates()-1)
+	}
+	if err := h.Scaling.Check(); err != nil {
+		return err
 	}
 	for _, mode := range []power.Mode{power.Off, power.Asleep} {
 		if rest := h.Rest(mode); rest != nil && h.Power == nil && h.Rental == nil && !h.CarriesVMs {

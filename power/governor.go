@@ -1,5 +1,10 @@
 package power
 
+import (
+	"errors"
+	"math"
+)
+
 // A Governor is who chooses a processor's P-state.
 type Governor uint8
 
@@ -9,11 +14,11 @@ const (
 	Performance                     // always the fastest
 	Powersave                       // always the slowest
 	Userspace                       // the broker decides
-	Ondemand                        // by the load; see [Scaling.Next]
+	Sampling                        // a [Policy] decides, by the load of each period
 )
 
 func (g Governor) String() string {
-	return [...]string{"default", "performance", "powersave", "userspace", "ondemand"}[g]
+	return [...]string{"default", "performance", "powersave", "userspace", "sampling"}[g]
 }
 
 // HeedsBroker reports whether the P-states that a broker asks for have any effect.
@@ -36,40 +41,36 @@ type Scaling struct {
 	Initial  int     // the state in which a governor that heeds the broker begins
 	Latency  float64 // how long a switch keeps its cores from working
 
-	// Of Ondemand.
-	Period    float64 // between samples; 0 is DefaultPeriod
-	Threshold float64 // 0 is DefaultThreshold
+	// Of Sampling.
+	Policy Policy
+	Period float64 // between samples
 }
 
-// The defaults of the ondemand governor.
-const (
-	DefaultPeriod    = 0.01
-	DefaultThreshold = 0.8
-)
+// Check reports what is wrong with the governor's settings. A policy may have a Check of its own.
+func (s Scaling) Check() error {
+	switch {
+	case !(s.Latency >= 0) || math.IsInf(s.Latency, 1):
+		return errors.New("switch_latency must be finite and not negative")
+	case (s.Governor == Sampling) != (s.Policy != nil):
+		return errors.New("a sampling governor needs a policy, and no other governor takes one")
+	case s.Governor == Sampling && (!(s.Period > 0) || math.IsInf(s.Period, 1)):
+		return errors.New("the governor's period must be positive and finite")
+	}
+	if policy, ok := s.Policy.(interface{ Check() error }); ok {
+		return policy.Check()
+	}
+	return nil
+}
 
-// First returns the state, of so many, in which the processor begins. Under Ondemand
+// First returns the state, of so many, in which the processor begins. Under Sampling
 // that is the slowest, where idleness would have left it.
 func (s Scaling) First(states int) int {
 	switch s.Governor {
 	case Performance:
 		return 0
-	case Powersave, Ondemand:
+	case Powersave, Sampling:
 		return max(0, states-1)
 	default:
 		return s.Initial
 	}
-}
-
-// Next is Ondemand's rule, for the share of the last period in which there was work:
-// the fastest state above the threshold, and otherwise one step down.
-func (s Scaling) Next(state, states int, load float64) int {
-	threshold := s.Threshold
-	if threshold == 0 {
-		threshold = DefaultThreshold
-	}
-	const rounding = 1e-9 // of a load that is at the threshold on paper
-	if load > threshold+rounding {
-		return 0
-	}
-	return min(state+1, states-1)
 }

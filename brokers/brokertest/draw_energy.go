@@ -30,8 +30,13 @@ func (d drawer) processor(h *item) bool {
 		d.maybe(&h.settings, "energy/governors", 0.7, "governor", "performance", "powersave", "userspace")
 		return true
 	}
+	if d.oneOf("ondemand", "conservative") == "conservative" {
+		h.set("governor", "conservative")
+		d.maybe(&h.settings, "energy", 0.8, "conservative", "{period: 1}", "{period: 2, up_threshold: 0.5, down_threshold: 0.25, step: 0.25}", "{period: 0.3}")
+		return true
+	}
 	h.set("governor", "ondemand")
-	d.maybe(&h.settings, "energy", 0.8, "ondemand", "{period: 1}", "{period: 2, threshold: 0.5}", "{period: 0.3}")
+	d.maybe(&h.settings, "energy", 0.8, "ondemand", "{period: 1}", "{period: 2, threshold: 0.5}", "{period: 0.3}", "{period: 1, down: step}")
 	return true
 }
 

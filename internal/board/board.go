@@ -105,7 +105,7 @@ func New(platform *entities.Platform) *Board {
 			b.tightestHost, least = i, h.Memory/float64(h.Cores)
 		}
 		b.admitHost(i)
-		if b.guarded = b.guarded || h.Users != nil; h.Scaling.Governor != power.Ondemand {
+		if b.guarded = b.guarded || h.Users != nil; h.Scaling.Governor != power.Sampling {
 			b.Hosts[i].Resting = h.FirstPState()
 		}
 	}

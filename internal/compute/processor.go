@@ -10,12 +10,12 @@ import (
 
 // A processor is the speed of a host that has several P-states or a background load, or is a VM.
 type processor struct {
-	domains          []domain  // one, or one for each core
-	whole            [1]domain // the one
-	divisible        bool      // it has one for now
-	ondemand, loaded bool
-	census           []census // by P-state, if there are several domains
-	resting          int      // the state of cores for which no work asks another
+	domains         []domain  // one, or one for each core
+	whole           [1]domain // the one
+	divisible       bool      // it has one for now
+	sampled, loaded bool
+	census          []census // by P-state, if there are several domains
+	resting         int      // the state of cores for which no work asks another
 
 	background float64 // how many times as long the owner's load, or a VM's host, makes work take
 	loadTimer  *sim.Timer
@@ -35,7 +35,7 @@ type domain struct {
 	running      []*Execution // unless the host is time-shared
 	phased       int          // executions here that ask for a state
 	changed      bool
-	sampler      *sampler // under ondemand, once there has been work
+	sampler      *sampler // under a sampling governor, once there has been work
 }
 
 const allCores = -1
@@ -50,7 +50,7 @@ func newProcessor(h *host) *processor {
 	if len(h.PStates) < 2 && h.BackgroundLoad == nil && h.VM == nil {
 		return nil
 	}
-	p := &processor{resting: h.FirstPState(), background: 1, ondemand: h.Scaling.Governor == power.Ondemand, loaded: h.BackgroundLoad != nil}
+	p := &processor{resting: h.FirstPState(), background: 1, sampled: h.Scaling.Governor == power.Sampling, loaded: h.BackgroundLoad != nil}
 	p.whole[0] = domain{host: h, core: allCores}
 	p.domains = p.whole[:]
 	p.domains[0].enter(p.resting)
@@ -99,7 +99,7 @@ func (m *Machines) domainsOf(h *host, cores []int, visit func(*domain)) {
 
 // join enters an execution in the domains of its cores on a host, or with -1 takes it out.
 func (m *Machines) join(e *Execution, h *host, cores []int, sign int) {
-	if h.cpu.divisible && (e.phases != nil || h.cpu.ondemand) {
+	if h.cpu.divisible && (e.phases != nil || h.cpu.sampled) {
 		m.divide(h)
 	}
 	m.domainsOf(h, cores, func(d *domain) {
@@ -117,7 +117,7 @@ func (m *Machines) join(e *Execution, h *host, cores []int, sign int) {
 		if e.phases != nil {
 			d.phased += sign
 		}
-		if d.phased > 0 || d.state != h.cpu.resting || h.cpu.ondemand {
+		if d.phased > 0 || d.state != h.cpu.resting || h.cpu.sampled {
 			m.reconsider(d)
 		}
 	})
@@ -172,7 +172,7 @@ func (d *domain) wanted() int {
 }
 
 func (m *Machines) settle(d *domain) {
-	if d.changed = false; !d.host.cpu.ondemand {
+	if d.changed = false; !d.host.cpu.sampled {
 		m.switchTo(d, d.wanted())
 	} else if len(d.host.PStates) > 1 {
 		m.watch(d)

@@ -117,13 +117,16 @@ workload: {tasks: [{id: t, count: 3, work: 10}]}`, func(p *brokers.Problem) (bro
 }
 
 func TestNeitherIdleNorBusyHostsCauseEvents(t *testing.T) {
-	events := func(hosts int, work float64) int64 {
+	// Only whole seconds are added, so each task starts and ends at the same point of a period.
+	events := func(governor string, hosts int, seconds float64) int64 {
 		return runtest.Run(t, fmt.Sprintf(`
-platform: {governor: ondemand, hosts: [{name: h, count: %d, cores: 2, cpu: pentium-m}]}
-workload: {tasks: [{id: t, work: %g}]}`, hosts, work), runtest.BuiltIn(t, "round-robin")).Events
+platform: {governor: %s, hosts: [{name: h, count: %d, cores: 2, cpu: pentium-m}]}
+workload: {tasks: [{id: t, work: %g}, {id: late, work: 1.002e9, submit: %g}]}`, governor, hosts, 7e6+seconds*1.4e9, 2*seconds+0.002), runtest.BuiltIn(t, "round-robin")).Events
 	}
-	if few, many := events(1, 1e9), events(500, 1e13); few != many {
-		t.Errorf("%d events for one host and a second, but %d for 500 hosts and two hours", few, many)
+	for _, governor := range []string{"ondemand", "conservative"} {
+		if few, many := events(governor, 2, 1), events(governor, 500, 7200); few != many {
+			t.Errorf("%s: %d events for two hosts and three seconds, but %d for 500 hosts and four hours", governor, few, many)
+		}
 	}
 }
 

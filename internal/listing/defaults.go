@@ -21,10 +21,11 @@ type HostDefaults struct {
 
 	Power         *Power         `doc:"the watts of a whole host, in its fastest P-state"`
 	CPU           string         `key:"cpu" choices:"pentium-m,crusoe-tm5800,turion-mt34,phenom-x4" doc:"the P-states and watts of a known processor"`
-	Governor      string         `choices:"performance,powersave,userspace,ondemand" doc:"if not given, performance unless the broker asks for a P-state"`
+	Governor      string         `choices:"performance,powersave,userspace,ondemand,conservative" doc:"if not given, performance unless the broker asks for a P-state"`
 	Frequency     string         `choices:"core,package" doc:"what has a P-state of its own; core if not given"`
 	SwitchLatency *units.Seconds `doc:"how long a change of P-state keeps its cores from working"`
 	Ondemand      *Ondemand      `doc:"that governor's settings"`
+	Conservative  *Conservative  `doc:"that governor's settings"`
 	Off           *Rest          `doc:"the state of being off"`
 	Sleep         *Rest          `doc:"the state of being asleep"`
 	TariffKeys
@@ -77,7 +78,7 @@ func (d *Defaults) over(base *Defaults) *Defaults {
 	merged := &Defaults{load: cmp.Or(d.load, base.load), tariff: tariffOr(d.tariff, base.tariff), keys: HostDefaults{
 		Sharing: cmp.Or(k.Sharing, b.Sharing), Price: cmp.Or(k.Price, b.Price), TransferPrice: cmp.Or(k.TransferPrice, b.TransferPrice),
 		Power: cmp.Or(k.Power, b.Power), CPU: cmp.Or(k.CPU, b.CPU), Governor: cmp.Or(k.Governor, b.Governor), Frequency: cmp.Or(k.Frequency, b.Frequency),
-		SwitchLatency: cmp.Or(k.SwitchLatency, b.SwitchLatency), Ondemand: cmp.Or(k.Ondemand, b.Ondemand),
+		SwitchLatency: cmp.Or(k.SwitchLatency, b.SwitchLatency), Ondemand: cmp.Or(k.Ondemand, b.Ondemand), Conservative: cmp.Or(k.Conservative, b.Conservative),
 		SendOverhead: cmp.Or(k.SendOverhead, b.SendOverhead), ReceiveOverhead: cmp.Or(k.ReceiveOverhead, b.ReceiveOverhead),
 		Off: cmp.Or(k.Off, b.Off), Sleep: cmp.Or(k.Sleep, b.Sleep),
 	}}
@@ -96,12 +97,9 @@ func (d *Defaults) Apply(h *entities.Host) error {
 	h.SendOverhead, h.ReceiveOverhead = orSeconds(h.SendOverhead, k.SendOverhead), orSeconds(h.ReceiveOverhead, k.ReceiveOverhead)
 
 	s := &h.Scaling
-	s.Governor = cmp.Or(s.Governor, power.Governor(choice(k.Governor, "performance", "powersave", "userspace", "ondemand")))
+	k.applyGovernor(s)
 	s.Domain = cmp.Or(s.Domain, power.Domain(choice(k.Frequency, "core", "package")))
 	s.Latency = orSeconds(s.Latency, k.SwitchLatency)
-	if k.Ondemand != nil {
-		s.Period, s.Threshold = cmp.Or(s.Period, float64(k.Ondemand.Period)), cmp.Or(s.Threshold, k.Ondemand.Threshold)
-	}
 
 	if h.Rental != nil { // its power is its provider's concern
 		return nil

@@ -36,12 +36,6 @@ type PState struct {
 	Draw
 }
 
-// Ondemand is that governor's settings.
-type Ondemand struct {
-	Period    units.Seconds `default:"10ms" min:"1e-9" doc:"between samples"`
-	Threshold float64       `default:"0.8" min:"0.001" max:"0.999" doc:"the load above which it takes the fastest state"`
-}
-
 // A Rest is a state in which a host does no work.
 type Rest struct {
 	Watts       units.Watts

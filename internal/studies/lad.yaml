@@ -1,5 +1,6 @@
 # The study of load-aware dispatch. Each core of the paper's two machines is a host.
 # local_time and remote_time are fitted to the times under performance without gaps, and to nothing else.
+# The paper's ondemand slows down at any load below 80%, so it steps down.
 --- # fixed
 # One task that lasts 6.262 s under performance, and one that lasts 9.984 s under powersave.
 platform: {cpu: phenom-x4, hosts: [{name: machine, count: 2}]}
@@ -10,6 +11,7 @@ sweep:
 --- # bytes-1
 platform:
   cpu: phenom-x4
+  ondemand: {down: step}
   hosts: # each is one core
     - {name: a, count: 4, cores: 1, site: a}
     - {name: b, count: 4, cores: 1, site: b}
@@ -32,6 +34,7 @@ sweep:
 --- # bytes-1460
 platform:
   cpu: phenom-x4
+  ondemand: {down: step}
   hosts: # each is one core
     - {name: a, count: 4, cores: 1, site: a}
     - {name: b, count: 4, cores: 1, site: b}
@@ -54,6 +57,7 @@ sweep:
 --- # bytes-8000
 platform:
   cpu: phenom-x4
+  ondemand: {down: step}
   hosts: # each is one core
     - {name: a, count: 4, cores: 1, site: a}
     - {name: b, count: 4, cores: 1, site: b}

@@ -36,7 +36,7 @@ func TestForgedPStates(t *testing.T) {
 	catchAll(t, simulated(t, `
 platform:
   hosts:
-    - {name: x, cores: 2, `+states+`, governor: ondemand, ondemand: {period: 1}, switch_latency: 0.25}
+    - {name: x, cores: 2, `+states+`, governor: ondemand, ondemand: {period: 1, down: step}, switch_latency: 0.25}
     - {name: p, `+states+`, governor: powersave}
     - {name: f, `+states+`, governor: performance}
     - {name: u, cores: 2, `+states+`}

@@ -46,6 +46,7 @@ type folderAudit struct {
 	sweep    *scenario.Sweep
 	detail   *detailReader // nil without detail tables
 	nextRun  int64
+	format1  bool
 }
 
 // Folder audits the result of a run or a sweep, with one run in memory at a time.
@@ -56,7 +57,7 @@ func Folder(ctx context.Context, dir string) (*Report, error) {
 	if err != nil {
 		return nil, err
 	}
-	f := &folderAudit{findings: findings{listed: []Violation{}, counts: map[Rule]int64{}}}
+	f := &folderAudit{findings: findings{listed: []Violation{}, counts: map[Rule]int64{}}, format1: result.Manifest.FormatVersion == 1}
 	if f.resolver, f.sweep, err = expand(result); err != nil {
 		return nil, err
 	}
@@ -144,6 +145,7 @@ func (f *folderAudit) checkRun(run *traces.Run) error {
 		f.summary.HostRows += int64(len(detail.Hosts))
 	}
 	a := newAudit(setup, &f.findings)
+	a.format1 = f.format1
 	err = a.check(&run.Metrics, detail)
 	f.summary.RunsChecked++
 	f.summary.TransfersNotReplayed += int64(a.notReplayed)

@@ -22,7 +22,8 @@ func drawPlatform(t *rapid.T, hosts int) string {
 	for i := range hosts {
 		fmt.Fprintf(&text, "    - {name: h%d, cores: %d, speed: %v%s%s%s%s%s%s}\n", i, oneOf(t, 1, 2, 4), oneOf(t, 1, 2, 0.3),
 			oneOf(t, "", ", sharing: time"), oneOf(t, "", ", memory: 4"), oneOf(t, "", "", ", site: far"), oneOf(t, "", ", tags: [gpu]"),
-			oneOf(t, "", ", price: 7"), oneOf(t, "", ", power: {idle: 3, busy: 10}", ", power: {idle: 5, busy: 5, alpha: 2}, cpu: pentium-m, governor: ondemand, switch_latency: 0.1"))
+			oneOf(t, "", ", price: 7"), oneOf(t, "", ", power: {idle: 3, busy: 10}", ", power: {idle: 5, busy: 5, alpha: 2}, cpu: pentium-m, governor: ondemand, switch_latency: 0.1",
+				", cpu: pentium-m, governor: conservative, conservative: {period: 0.25}, frequency: package"))
 	}
 	text.WriteString(oneOf(t, "", "", "  loopback: 6\n"))
 	if oneOf(t, true, false) {

@@ -27,7 +27,8 @@ func Run(setup *scenario.Setup, run traces.Run, detail *traces.Detail) []Violati
 // An audit is what is known of one run. Each check adds to it for the later ones.
 type audit struct {
 	*findings
-	setup *scenario.Setup
+	setup   *scenario.Setup
+	format1 bool // the result is stored in format version 1, so the first release may have made it
 	cloud
 
 	hosts       []host

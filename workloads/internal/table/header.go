@@ -55,7 +55,7 @@ func splitHeader(line []byte, separator rune) []string {
 	columns, _ := newCSV(line, separator).Read() // a line that is no CSV has no columns
 	for i, column := range columns {
 		key, name, named := strings.Cut(strings.TrimSpace(column), ".")
-		if columns[i] = strings.Join(strings.Fields(strings.ToLower(key)), "_"); slices.Contains([]string{"power", "ondemand", "off", "sleep"}, columns[i]) {
+		if columns[i] = strings.Join(strings.Fields(strings.ToLower(key)), "_"); slices.Contains([]string{"power", "ondemand", "conservative", "off", "sleep"}, columns[i]) {
 			name = strings.ToLower(name)
 		}
 		if named { // a host's or task's name keeps its case
