@@ -32,6 +32,10 @@ type Contents struct {
 	Hosts    []entities.Host
 	Notes    []string // what was mended or left out
 	Skipped  int      // lines or jobs of a log that were of no use
+
+	// The formats whose tasks depend on the hosts; see [Contents.WorkloadOn].
+	batsim *batsim.Trace
+	swf    *swf.Log
 }
 
 // DefaultReferenceSpeed is the speed, in flop/s, at which a recorded second is taken.
@@ -49,12 +53,12 @@ func formats() []format {
 		{"planetlab", input.IsTar, (*reading).planetLab},
 		{"simgrid", simgrid.Recognize, (*reading).simGrid},
 		{"dax", dax.Recognize, func(r *reading) error { return r.oneJob(dax.Read(r.file, r.options.forWorkflow(), &r.notes)) }},
-		{"batsim", batsim.Recognize, (*reading).batsim},
+		{"batsim", batsim.Recognize, (*reading).batsimTrace},
 		{"wfformat", wfformat.Recognize, func(r *reading) error { return r.oneJob(wfformat.Read(r.file, r.options.forWorkflow(), &r.notes)) }},
 		{"dot", dot.Recognize, func(r *reading) error { return r.oneJob(dot.Read(r.file, &r.notes)) }},
 		{"gwf", gwf.Recognize, (*reading).gwf},
 		{"machines", isMachineList, (*reading).machines},
-		{"swf", swf.Recognize, (*reading).swf},
+		{"swf", swf.Recognize, (*reading).swfLog},
 		{"csv", table.Recognize, (*reading).csv},
 		{"stg", stg.Recognize, func(r *reading) error { return r.oneJob(stg.Read(r.file, r.options.forWorkflow(), &r.notes)) }},
 		{"etc", etc.Recognize, (*reading).etc},
@@ -125,18 +129,30 @@ func (r *reading) gwf() error {
 	return err
 }
 
-func (r *reading) swf() error {
+func (r *reading) swfLog() error {
 	options, err := r.options.forSWF()
-	if err == nil {
-		r.Workload, r.Skipped, err = swf.Read(r.file, options, &r.notes)
+	if err != nil {
+		return err
 	}
-	return err
+	if r.swf, r.Skipped, err = swf.Read(r.file, options, &r.notes); err != nil {
+		return err
+	}
+	r.Workload, _ = r.swf.On(r.swf.Hosts) // whose memory is unlimited, so there is nothing to note
+	r.Workload.Hosts = r.swf.Hosts
+	return nil
 }
 
-func (r *reading) batsim() error {
+func (r *reading) batsimTrace() error {
 	options, err := r.options.forBatsim()
-	if err == nil {
-		r.Workload, r.Skipped, err = batsim.Read(r.file, options, &r.notes)
+	if err != nil {
+		return err
+	}
+	if r.batsim, r.Skipped, err = batsim.Read(r.file, options, &r.notes); err != nil {
+		return err
+	}
+	hosts := r.batsim.Hosts()
+	if r.Workload, err = r.batsim.On(hosts); err == nil {
+		r.Workload.Hosts = hosts
 	}
 	return err
 }

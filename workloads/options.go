@@ -107,7 +107,7 @@ func (o Options) forGWF() (g gwf.Options, err error) {
 
 func (o Options) forBatsim() (batsim.Options, error) {
 	ids, err := excerpt.NumbersOrNames("ids", o.IDs)
-	return batsim.Options{ReferenceSpeed: o.speed(), Slice: o.slice(), IDs: ids, Walltime: o.Walltime}, err
+	return batsim.Options{ReferenceSpeed: o.speed(), ScaleDelays: o.ReferenceSpeed != 0, Slice: o.slice(), IDs: ids, Walltime: o.Walltime}, err
 }
 
 func (o Options) forSWF() (swf.Options, error) {

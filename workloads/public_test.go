@@ -1,6 +1,7 @@
 package workloads_test
 
 import (
+	"cmp"
 	"encoding/csv"
 	"os"
 	"path/filepath"
@@ -45,6 +46,8 @@ func TestPublicGraphsAndPlatformsRunAndVerify(t *testing.T) {
 			scenario.Broker = "round-robin"
 		case "batsim":
 			scenario.Platform, scenario.Broker, tasks = "", "fcfs", row["usable_jobs"]
+			// That column counts only delays. These also have jobs that compute and do not communicate.
+			tasks = cmp.Or(map[string]string{"batsim/various_profile_types-v5.json": "3", "batsim/walltime-v4.json": "44"}[row["file"]], tasks)
 		case "simgrid":
 			scenario.Platform, scenario.Workload, scenario.Broker, tasks = path, publicdata.Path(t, "dax/Montage_25.xml"), "round-robin", "25"
 		default:

@@ -31,18 +31,12 @@ type platformKeys struct {
 	platformParams
 }
 
-// impliedHosts are the hosts that a workload brings, and a text that tells them from others.
-type impliedHosts struct {
-	hosts []entities.Host
-	key   string
-}
-
 func namesHosts(platform *config.Node) bool {
 	return platform.Get(config.UseKey) != nil || platform.Get("hosts") != nil
 }
 
-func (r *Resolver) resolvePlatform(node *config.Node, implied impliedHosts, random sim.Key) (*entities.Platform, error) {
-	key := cacheKey(node) + implied.key
+func (r *Resolver) resolvePlatform(node *config.Node, wishes hostWishes, random sim.Key) (*entities.Platform, error) {
+	key := cacheKey(node) + wishes.key
 	node, generator, err := r.splitGenerator(node)
 	if err != nil {
 		return nil, err
@@ -53,7 +47,7 @@ func (r *Resolver) resolvePlatform(node *config.Node, implied impliedHosts, rand
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	return r.platforms.get(key, func() (*entities.Platform, int, error) {
-		platform, err := r.buildPlatform(node, hostSource{implied.hosts, generator, random})
+		platform, err := r.buildPlatform(node, hostSource{wishes.implied, generator, random}, wishes.fitted)
 		if err != nil {
 			return nil, 0, err
 		}
@@ -83,7 +77,7 @@ type hostSource struct {
 	key       sim.Key
 }
 
-func (r *Resolver) buildPlatform(node *config.Node, from hostSource) (*entities.Platform, error) {
+func (r *Resolver) buildPlatform(node *config.Node, from hostSource, fitted *workloads.Contents) (*entities.Platform, error) {
 	var k platformKeys
 	err := r.platform.Decode(node, &k)
 	if err != nil {
@@ -99,7 +93,7 @@ func (r *Resolver) buildPlatform(node *config.Node, from hostSource) (*entities.
 	}
 	var hosts []entities.Host
 	var topology *network.Topology
-	source := k.At // of the hosts
+	source, format := k.At, "" // of the hosts
 	if k.Use == nil && k.Hosts == nil && from.implied == nil {
 		from.generator = new(metaCentrum)
 	}
@@ -124,12 +118,12 @@ func (r *Resolver) buildPlatform(node *config.Node, from hostSource) (*entities.
 			if node, err = file.writtenOut("platform", node); err != nil {
 				return nil, err
 			}
-			return r.buildPlatform(node, hostSource{})
+			return r.buildPlatform(node, hostSource{}, fitted)
 		}
 		if hosts, topology, err = k.fromFile(file); err != nil {
 			return nil, err
 		}
-		source = input.Position{File: file.path}
+		source, format = input.Position{File: file.path}, file.contents.Format
 	case k.Hosts == nil && from.implied != nil:
 		hosts = slices.Clone(from.implied)
 	default:
@@ -143,6 +137,11 @@ func (r *Resolver) buildPlatform(node *config.Node, from hostSource) (*entities.
 		if err := defaults.Apply(&hosts[i]); err != nil {
 			return nil, k.At.Locate(fmt.Errorf("host %q: %w", hosts[i].Name, err))
 		}
+	}
+	if fitted != nil {
+		var notes []string
+		hosts, notes = fitted.FitHosts(hosts, format)
+		r.warnOfNotes(fitted.Workload.File, notes)
 	}
 	if a, b, found := lookalikeSites(hosts); found {
 		r.warnOnce(fmt.Sprintf("%s: %+q and %+q look alike, but are two sites", source, a, b))

@@ -49,7 +49,7 @@ type Resolver struct {
 
 	parsed    cache[string, parsedFile]
 	platforms cache[string, *entities.Platform]
-	workloads cache[string, *entities.Workload]
+	workloads cache[string, *workloads.Contents]
 	targets   cache[*entities.Platform, *workloads.Target]
 	warned    map[string]bool
 }
@@ -82,17 +82,13 @@ func (r *Resolver) resolve(d Document, generate bool) (*Setup, error) {
 		}
 	}
 	s.Noise.Key = s.key.Named("noise")
-	var (
-		implied impliedHosts
-		err     error
-	)
-	if k.Platform = cmp.Or(k.Platform, &config.Node{Kind: config.Map}); !namesHosts(k.Platform) && k.Workload != nil {
-		if implied, err = r.hostsImpliedBy(k.Workload.Without(r.vmKeys.Keys()...)); err != nil {
-			return nil, err
-		}
+	k.Platform = cmp.Or(k.Platform, &config.Node{Kind: config.Map})
+	wishes, err := r.hostWishesOf(k.Workload, namesHosts(k.Platform))
+	if err != nil {
+		return nil, err
 	}
 	s.BandwidthGiven = k.Platform.Get("bandwidth") != nil
-	if s.Platform, err = r.resolvePlatform(k.Platform, implied, s.key.Named("platform")); err != nil {
+	if s.Platform, err = r.resolvePlatform(k.Platform, wishes, s.key.Named("platform")); err != nil {
 		return nil, err
 	}
 	if s.Disruptions, err = k.Resolve(s.Platform, s.key.Named("failures")); err != nil {

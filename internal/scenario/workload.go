@@ -41,11 +41,11 @@ func (r *Resolver) resolveWorkload(node *config.Node, platform *entities.Platfor
 		return workload, nil
 	}
 	if use == nil {
-		return r.sharedWorkload(node)
+		return r.workloadOn(node, platform)
 	}
 	// The file's workload is the same in every run, but its arrivals are not.
 	streamKeys := r.stream.Keys()
-	workload, err := r.sharedWorkload(node.Without(streamKeys...))
+	workload, err := r.workloadOn(node.Without(streamKeys...), platform)
 	if err != nil {
 		return nil, err
 	}
@@ -55,35 +55,6 @@ func (r *Resolver) resolveWorkload(node *config.Node, platform *entities.Platfor
 	}
 	workload, err = workloads.Streamed(workload, stream, key.Named("workload"))
 	return workload, use.At.Locate(err)
-}
-
-// A hostImplier is a generator that brings its own hosts.
-type hostImplier interface {
-	ImpliedHosts() ([]entities.Host, error)
-}
-
-// hostsImpliedBy asks a generator that has some, or the workload of a file.
-func (r *Resolver) hostsImpliedBy(node *config.Node) (implied impliedHosts, err error) {
-	use := node.Get(config.UseKey)
-	if entry, builtIn := find(r.Catalog.Workloads, use); builtIn {
-		if params, implies := entry.newParams().(hostImplier); implies {
-			if err = entry.Params.Decode(node.Without(config.UseKey), params); err == nil {
-				implied.hosts, err = params.ImpliedHosts()
-				err = use.At.Locate(err)
-			}
-		}
-	} else if use != nil {
-		var workload *entities.Workload
-		if workload, err = r.sharedWorkload(node.Without(r.stream.Keys()...)); err == nil {
-			if implied.hosts = workload.Hosts; implied.hosts == nil {
-				r.warnOfALogWithoutHosts(node)
-			}
-		}
-	}
-	if implied.hosts != nil {
-		implied.key = "\x00" + cacheKey(node)
-	}
-	return implied, err
 }
 
 func (r *Resolver) targetOf(platform *entities.Platform) *workloads.Target {
@@ -99,21 +70,36 @@ func (r *Resolver) targetOf(platform *entities.Platform) *workloads.Target {
 	return target
 }
 
-// sharedWorkload returns a workload that is listed, or in a file.
-func (r *Resolver) sharedWorkload(node *config.Node) (*entities.Workload, error) {
+// workloadOn returns a workload that is listed, or in a file. The platform may be nil.
+func (r *Resolver) workloadOn(node *config.Node, platform *entities.Platform) (*entities.Workload, error) {
+	contents, err := r.sharedWorkload(node)
+	if err != nil {
+		return nil, err
+	} else if platform == nil {
+		return contents.Workload, nil
+	}
+	workload, notes, err := contents.WorkloadOn(platform)
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	r.warnOfNotes(contents.Workload.File, notes)
+	return workload, err
+}
+
+// sharedWorkload returns the part of that which is the same on any platform.
+func (r *Resolver) sharedWorkload(node *config.Node) (*workloads.Contents, error) {
 	use, text := node.Get(config.UseKey), cacheKey(node)
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	return r.workloads.get(text, func() (workload *entities.Workload, weight int, err error) {
+	return r.workloads.get(text, func() (c *workloads.Contents, weight int, err error) {
 		if use != nil {
-			workload, err = r.readWorkload(node, use)
+			c, err = r.readWorkload(node, use)
 		} else {
-			workload, err = r.listWorkload(node)
+			c, err = r.listWorkload(node)
 		}
 		if err != nil {
 			return nil, 0, err
 		}
-		return workload, workload.Tasks + len(workload.Transfers) + len(workload.VMs), nil
+		return c, c.Workload.Tasks + len(c.Workload.Transfers) + len(c.Workload.VMs), nil
 	})
 }
 
@@ -132,7 +118,7 @@ func (r *Resolver) parseWithOptions(kind string, node *config.Node, known []stri
 	return file, wrongKeys, err
 }
 
-func (r *Resolver) readWorkload(node, use *config.Node) (*entities.Workload, error) {
+func (r *Resolver) readWorkload(node, use *config.Node) (*workloads.Contents, error) {
 	file, wrongKeys, err := r.parseWithOptions("workload", node, names(r.Catalog.Workloads))
 	switch {
 	case err != nil:
@@ -147,22 +133,11 @@ func (r *Resolver) readWorkload(node, use *config.Node) (*entities.Workload, err
 	case file.contents.Workload == nil:
 		return nil, use.At.Errorf("%s holds a platform (%s), not a workload", file.path, file.contents.Format)
 	default:
-		return file.contents.Workload, wrongKeys
+		return file.contents, wrongKeys
 	}
 }
 
-// warnOfALogWithoutHosts speaks up where a log is about to run on the default platform,
-// which is not the machine that it comes from.
-func (r *Resolver) warnOfALogWithoutHosts(node *config.Node) {
-	r.mu.Lock()
-	defer r.mu.Unlock()
-	if file, _, err := r.parseWithOptions("workload", node, nil); err == nil && file.contents != nil && file.contents.Format == "swf" {
-		r.warnOnce(file.path + ": no MaxProcs in its header gives the log's machine, so it runs on the default platform, metacentrum; " +
-			"name its machine list with --platform, or give a size, as in --set 'platform.hosts=[{name: node, count: 128}]'")
-	}
-}
-
-func (r *Resolver) listWorkload(node *config.Node) (*entities.Workload, error) {
+func (r *Resolver) listWorkload(node *config.Node) (*workloads.Contents, error) {
 	var listed listedWorkload
 	if err := r.listed.Decode(node, &listed); err != nil {
 		return nil, err
@@ -184,5 +159,5 @@ func (r *Resolver) listWorkload(node *config.Node) (*entities.Workload, error) {
 		return nil, listed.At.Locate(err)
 	}
 	workload.File = listed.At.File
-	return workload, nil
+	return &workloads.Contents{Workload: workload}, nil
 }

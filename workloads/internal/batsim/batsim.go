@@ -1,5 +1,5 @@
-// Package batsim reads the JSON workloads of Batsim 4 and 5, as far as their jobs have
-// delay profiles, or sequences of them.
+// Package batsim reads the JSON workloads of Batsim 1 to 5, as far as their jobs wait and
+// compute, but do not communicate.
 package batsim
 
 import (
@@ -7,9 +7,7 @@ import (
 	"fmt"
 	"math"
 	"slices"
-	"strconv"
 
-	"github.com/gridloom/gridloom/entities"
 	"github.com/gridloom/gridloom/internal/input"
 	"github.com/gridloom/gridloom/workloads/internal/excerpt"
 	"github.com/gridloom/gridloom/workloads/internal/jsonfile"
@@ -17,7 +15,8 @@ import (
 
 // Options say which jobs to take, and how.
 type Options struct {
-	ReferenceSpeed float64
+	ReferenceSpeed float64 // of the hosts that the file implies
+	ScaleDelays    bool    // a delay is work at that speed, and not the same time on any host
 	Slice          excerpt.Slice
 	IDs            excerpt.Set
 	Walltime       string // "exact", "none", or else as logged
@@ -41,8 +40,17 @@ func Recognize(text []byte) bool {
 	return hasJobs && bytes.Contains(text, []byte(`"subtime"`))
 }
 
-// Read returns the jobs, with the machine that nb_res implies, and how many were of no use.
-func Read(file *input.File, o Options, notes *input.Notes) (w *entities.Workload, skipped int, err error) {
+// A Trace is the jobs that the options keep. What tasks they are depends on the hosts.
+type Trace struct {
+	file              *input.File
+	options           Options
+	jobs              []job
+	clock             excerpt.Clock
+	resources, widest int
+}
+
+// Read returns the jobs, and how many were of no use.
+func Read(file *input.File, o Options, notes *input.Notes) (t *Trace, skipped int, err error) {
 	d, err := readDocument(file, notes)
 	if err != nil {
 		return nil, 0, err
@@ -61,24 +69,11 @@ func Read(file *input.File, o Options, notes *input.Notes) (w *entities.Workload
 	if err != nil {
 		return nil, 0, err
 	}
-	jobs := make([]entities.Job, len(kept))
-	for i, j := range kept {
-		delay := d.profiles[j.profile].delay
-		jobs[i], err = entities.NewJob(j.id, []entities.Task{{
-			Name: j.id, Work: excerpt.Work(delay, o.ReferenceSpeed), Submit: clock.Arrival(j.submit),
-			Cores: j.resources, Nodes: 1, Position: i, Line: j.line,
-			Terms: &entities.Terms{Spread: j.resources > 1, Walltime: excerpt.Walltime(o.Walltime, j.walltime, delay)},
-		}}, nil, nil)
-		if err != nil {
-			return nil, 0, err
-		}
+	t = &Trace{file: file, options: o, jobs: kept, clock: clock, resources: d.resources}
+	for _, j := range kept {
+		t.widest = max(t.widest, j.resources)
 	}
-	w = entities.NewWorkload(jobs, nil)
-	w.Hosts = make([]entities.Host, d.resources)
-	for i := range w.Hosts {
-		w.Hosts[i] = entities.Host{Name: "node" + strconv.Itoa(i+1), Cores: 1, Speed: o.ReferenceSpeed}
-	}
-	return w, skipped, nil
+	return t, skipped, nil
 }
 
 // usableJobs checks the jobs against each other and their profiles, and counts those that it leaves out.
@@ -94,16 +89,21 @@ func (d *document) usableJobs() (usable []job, err error) {
 			return nil, err
 		case j.submit < 0:
 			return nil, d.file.At(j.line).Errorf("job %q: subtime must not be negative", j.id)
-		case !p.isDelay():
-			d.named.Add(j.line, "job with the unsupported profile type %s skipped", p.kind)
-		case p.delay <= 0:
-			d.notes.Add(j.line, "job without a positive delay skipped")
+		case p.unsupportedType != "":
+			d.named.Add(j.line, "job with the unsupported profile type %s skipped", p.unsupportedType)
 		case j.resources == 0:
 			d.notes.Add(j.line, "job with a res of 0 skipped")
+		case p.talks || p.talksIfTwo && j.resources > 1:
+			d.notes.Add(j.line, "job whose hosts communicate skipped")
+		case p.hosts != 0 && p.hosts != j.resources:
+			d.notes.Add(j.line, "job whose cpu lists another number of hosts than its res skipped")
+		case p.seconds+p.flop(1) == 0:
+			d.notes.Add(j.line, "job without a positive delay or cpu skipped")
 		default:
 			if j.resources > d.resources {
 				d.notes.Add(j.line, "job wider than nb_res kept, although it needs a larger platform")
 			}
+			j.resolved = p
 			if usable = append(usable, j); p.fails {
 				d.notes.Add(j.line, "job whose profile has a failing ret taken to succeed")
 			}
@@ -112,7 +112,7 @@ func (d *document) usableJobs() (usable []job, err error) {
 	if len(d.jobs) == 0 {
 		return nil, d.file.At(1).Errorf("there are no jobs")
 	} else if len(usable) == 0 {
-		return nil, fmt.Errorf("the workload has no usable job, as only delays and sequences of them are supported: %v", d.notes)
+		return nil, fmt.Errorf("the workload has no usable job, as only delays, computing without communication, and sequences of these are supported: %v", d.notes)
 	}
 	return usable, nil
 }

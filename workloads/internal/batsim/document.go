@@ -29,6 +29,7 @@ type job struct {
 	id, profile      string
 	submit, walltime float64
 	resources, line  int
+	resolved         *profile
 }
 
 func readDocument(file *input.File, notes *input.Notes) (*document, error) {

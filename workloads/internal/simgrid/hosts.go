@@ -33,15 +33,16 @@ func (r *reader) addMachine(z *zone, name string, m *machine, place *coordinates
 	if err != nil {
 		return err
 	}
-	return r.addHost(z, name, host, place)
+	return r.addHost(z, name, host, m.role, place)
 }
 
-func (r *reader) addHost(z *zone, name string, host entities.Host, place *coordinates) error {
+func (r *reader) addHost(z *zone, name string, host entities.Host, role string, place *coordinates) error {
 	p, err := r.addPoint(z, name, host.Line)
 	if err != nil {
 		return err
 	}
 	p.isHost, p.place, host.Name, host.Site = true, place, name, z.name
+	r.assignRole(&host, role)
 	z.terminals = append(z.terminals, p)
 	r.hosts, r.endpoints = append(r.hosts, host), append(r.endpoints, p)
 	return nil
@@ -74,7 +75,7 @@ func (r *reader) addBatch(z *zone, b *batch) error {
 	r.hosts, r.endpoints = slices.Grow(r.hosts, b.count), slices.Grow(r.endpoints, b.count)
 	host, err := r.hostOf(&b.machine)
 	for i := 0; i < b.count && err == nil; i++ {
-		err = r.addHost(z, b.name(i), host, nil)
+		err = r.addHost(z, b.name(i), host, b.machine.role, nil)
 	}
 	return err
 }

@@ -23,6 +23,7 @@ type machine struct {
 	off                  *power.Rest
 	wattStates           int // how many states the watts are given for
 	sleeping             []int
+	role                 string // in Batsim, if stated
 }
 
 func (a *attributes) machine() machine {
@@ -53,6 +54,11 @@ func (r *reader) properties(m *machine, e *xmlwalk.Element) error {
 			m.off.Watts, err = parseWatts(value)
 		case "sleep_pstates":
 			err = m.idleStates(value)
+		case "role":
+			if !isRole(value) {
+				return r.other(child, "prop")
+			}
+			m.role = value
 		default:
 			return r.other(child, "prop")
 		}

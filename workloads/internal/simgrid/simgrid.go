@@ -18,7 +18,7 @@ import (
 // Recognize reports whether text starts like a SimGrid platform file.
 func Recognize(text []byte) bool { return xmlwalk.HasRoot(text, "platform") }
 
-// Read returns the platform. Hosts are in file order, and the site of each is the
+// Read returns the platform. Hosts are in file order, those that run no tasks last. The site of each is the
 // zone or cluster directly around it.
 func Read(file *input.File, notes *input.Notes) (*entities.Platform, error) {
 	if err := takeCensus(file); err != nil {
@@ -28,6 +28,8 @@ func Read(file *input.File, notes *input.Notes) (*entities.Platform, error) {
 	var platform *entities.Platform
 	err := xmlwalk.Walk(file, "platform", func(root *xmlwalk.Element) (err error) {
 		if err := r.platform(root); err != nil {
+			return err
+		} else if err := r.putComputeHostsFirst(); err != nil {
 			return err
 		}
 		platform, err = entities.NewPlatform(r.hosts, network.Routed(r.links.list, r.endpoints))

@@ -15,7 +15,10 @@ import (
 const mostImpliedHosts = 1_000_000
 
 // A header is what the comments say of the machine. A count that they do not give is 0.
-type header struct{ procs, nodes, line int }
+type header struct {
+	procs, nodes, line int
+	allowsOveruse      bool
+}
 
 // read takes the first figure for each count, which sizes of partitions may follow.
 func (h *header) read(comment []byte, line int, notes *input.Notes) {
@@ -31,6 +34,9 @@ func (h *header) read(comment []byte, line int, notes *input.Notes) {
 		if n, _ := strconv.Atoi(figure); n > 1 {
 			notes.Add(line, "partitions left out, so a job may run on any host")
 		}
+		return
+	case "allowoveruse":
+		h.allowsOveruse = strings.EqualFold(figure, "true") || strings.EqualFold(figure, "yes") || figure == "1"
 		return
 	case "preemption":
 		if strings.EqualFold(figure, "TS") {

@@ -23,6 +23,8 @@ type index struct {
 	origin  float64 // the first submit of any usable job; +Inf if there is none
 	skipped int
 
+	mostMemory float64 // for a processor, among the entries
+
 	text    []byte
 	record  record
 	sequels map[int]sequel // nil until a partial run is met
@@ -87,7 +89,7 @@ func (x *index) add(text []byte, e entry, o *Options, notes *input.Notes) (fault
 	note(x.dialect == standard && r.fields[precedingField][0] > '0' && r.fields[precedingField][0] <= '9', "preceding job and think time left out")
 	note(x.sequels[e.offset].runTime > 0, "job listed as partial runs given their summed time, without a break")
 	note(o.memoryField() != 0 && r.memory <= 0, "unknown memory taken as none")
-	note(r.memory > 0 && r.cores > 1, "job of several processors given the memory of one on each of its hosts")
+	x.mostMemory = max(x.mostMemory, r.memory*kilobyte)
 	e.submit, e.wide = r.submit, r.cores > 1
 	x.entries, x.latest = append(x.entries, e), max(x.latest, r.submit)
 	return ""

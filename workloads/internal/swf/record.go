@@ -28,6 +28,8 @@ const (
 	fields = 18
 )
 
+const kilobyte = 1024
+
 // A record is the line of one job. One is used for line after line.
 type record struct {
 	separator byte // a spreadsheet's; 0 for white space

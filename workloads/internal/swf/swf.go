@@ -12,10 +12,8 @@ import (
 	"maps"
 	"math"
 	"slices"
-	"strconv"
 	"strings"
 
-	"github.com/gridloom/gridloom/entities"
 	"github.com/gridloom/gridloom/internal/input"
 	"github.com/gridloom/gridloom/workloads/internal/excerpt"
 )
@@ -95,9 +93,8 @@ func findSeparator(text []byte) (separator byte, found bool) {
 	return 0, h != (header{}) && bytes.HasPrefix(bytes.TrimSpace(text), []byte(";"))
 }
 
-// Read returns the log's jobs, with the machine that its header implies, and how many
-// lines were of no use.
-func Read(file *input.File, o Options, notes *input.Notes) (w *entities.Workload, skipped int, err error) {
+// Read returns the log's jobs, and how many lines were of no use.
+func Read(file *input.File, o Options, notes *input.Notes) (log *Log, skipped int, err error) {
 	if err := file.CheckText(func(line []byte) bool { _, isComment := content(line); return isComment }); err != nil {
 		return nil, 0, err
 	}
@@ -113,39 +110,9 @@ func Read(file *input.File, o Options, notes *input.Notes) (w *entities.Workload
 	if err != nil {
 		return nil, 0, err
 	}
-	w = &entities.Workload{Tasks: len(entries), Hosts: x.header.hosts(o.ReferenceSpeed, notes)}
-	if slices.ContainsFunc(entries, func(e entry) bool { return e.wide }) {
-		w.Traits = entities.MultiCore | entities.MultiHost
-	}
-	separator, sequels := x.record.separator, x.sequels // and not the rest of the index
-	w.Jobs = func(yield func(entities.Job, error) bool) {
-		r := record{separator: separator}
-		for position, e := range entries {
-			if r.read(file.Text[e.offset:], o.memoryField()); r.isPartial() { // it has been checked
-				r.join(sequels[e.offset])
-			}
-			job, err := o.job(&r, e, position, clock)
-			if !yield(job, file.At(int(e.line)).Locate(err)) || err != nil {
-				return
-			}
-		}
-	}
-	return w, x.skipped, nil
-}
-
-func (o *Options) job(r *record, e entry, position int, clock excerpt.Clock) (entities.Job, error) {
-	const kilobyte = 1024
-	terms := &entities.Terms{Spread: e.wide, Memory: max(0, r.memory) * kilobyte}
-	terms.Walltime = excerpt.Walltime(o.Walltime, r.requestedTime, r.runTime)
-	if user := r.fields[userField]; string(user) != "-1" {
-		terms.User = string(user)
-	}
-	name := strconv.FormatInt(r.number, 10)
-	if e.repeat > 0 {
-		name += "." + strconv.Itoa(int(e.repeat)+1)
-	}
-	return entities.NewJob(name, []entities.Task{{
-		Name: name, Work: excerpt.Work(r.runTime, o.ReferenceSpeed), Submit: clock.Arrival(e.submit),
-		Cores: int(r.cores), Nodes: 1, Position: position, Line: int(e.line), Terms: terms,
-	}}, nil, nil)
+	return &Log{
+		Hosts: x.header.hosts(o.ReferenceSpeed, notes), file: file, options: o, entries: entries, clock: clock,
+		separator: x.record.separator, sequels: x.sequels, mostMemory: x.mostMemory, allowsOveruse: x.header.allowsOveruse,
+		wide: slices.ContainsFunc(entries, func(e entry) bool { return e.wide }),
+	}, x.skipped, nil
 }

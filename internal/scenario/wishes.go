@@ -1,0 +1,64 @@
+package scenario
+
+import (
+	"github.com/gridloom/gridloom/entities"
+	"github.com/gridloom/gridloom/internal/config"
+	"github.com/gridloom/gridloom/workloads"
+)
+
+// hostWishes are what a workload has to say about its platform.
+type hostWishes struct {
+	implied []entities.Host     // if the scenario names none
+	fitted  *workloads.Contents // whose format has its own view of the hosts that it names
+	key     string              // tells these wishes from others
+}
+
+// A hostImplier is a generator that brings its own hosts.
+type hostImplier interface {
+	ImpliedHosts() ([]entities.Host, error)
+}
+
+// hostWishesOf asks a generator, or the workload of a file.
+func (r *Resolver) hostWishesOf(workload *config.Node, hostsNamed bool) (w hostWishes, err error) {
+	use := workload.Get(config.UseKey)
+	if use == nil {
+		return w, nil
+	}
+	node := workload.Without(r.vmKeys.Keys()...)
+	entry, builtIn := find(r.Catalog.Workloads, use)
+	if !builtIn {
+		w, err = r.wishesOfFile(node, hostsNamed, workload.Get("vms") != nil)
+	} else if params, implies := entry.newParams().(hostImplier); implies && !hostsNamed {
+		if err = entry.Params.Decode(node.Without(config.UseKey), params); err == nil {
+			w.implied, err = params.ImpliedHosts()
+			err = use.At.Locate(err)
+		}
+	}
+	if w.implied != nil || w.fitted != nil {
+		w.key = "\x00" + cacheKey(node)
+	}
+	return w, err
+}
+
+func (r *Resolver) wishesOfFile(node *config.Node, hostsNamed, inVMs bool) (w hostWishes, err error) {
+	switch c, err := r.sharedWorkload(node.Without(r.stream.Keys()...)); {
+	case err != nil:
+		return w, err
+	case !hostsNamed:
+		if w.implied = c.Workload.Hosts; w.implied == nil && c.Format == "swf" {
+			r.warnOfALogWithoutHosts(c.Workload.File)
+		}
+	case c.Format == "batsim" && !inVMs:
+		w.fitted = c
+	}
+	return w, nil
+}
+
+// warnOfALogWithoutHosts speaks up where a log is about to run on the default platform,
+// which is not the machine that it comes from.
+func (r *Resolver) warnOfALogWithoutHosts(path string) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	r.warnOnce(path + ": no MaxProcs in its header gives the log's machine, so it runs on the default platform, metacentrum; " +
+		"name its machine list with --platform, or give a size, as in --set 'platform.hosts=[{name: node, count: 128}]'")
+}
