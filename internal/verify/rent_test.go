@@ -45,15 +45,14 @@ func TestForgedLeasesThatLeaveOutputsBehind(t *testing.T) {
 	})
 }
 
-// cutBudget forges a run in which a task's job is just over its budget, and that is not counted.
-func cutBudget(job int) func(*trace) {
-	return func(tr *trace) {
-		i := 0
-		for j := range tr.setup.Workload.Jobs {
-			if i++; i == job+1 {
-				j.Tasks()[0].Terms.Budget *= 0.9999
-			}
+// scaleBudget changes the budget of a job of one task, by its number, after the run.
+func (tr *trace) scaleBudget(t *testing.T, number int, factor float64) {
+	for job, err := range tr.setup.Workload.Jobs {
+		must(t, err)
+		if number == 0 {
+			job.Tasks()[0].Terms.Budget *= factor
 		}
+		number--
 	}
 }
 
@@ -63,11 +62,11 @@ func TestForgedBudgetsWithRentAndVMs(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			honest := example(t, "cloud/"+name, "")
 			for job := range jobs {
-				catchAll(t, honest, []forgery{{verify.Figures, "budgets_exceeded is 0, but the detail tables make it 1", cutBudget(job)}})
+				catchAll(t, honest, []forgery{{verify.Figures, "budgets_exceeded is 0, but the detail tables make it 1", func(tr *trace) { tr.scaleBudget(t, job, 0.9999) }}})
 			}
 			tr := honest()
-			for j := range tr.setup.Workload.Jobs {
-				j.Tasks()[0].Terms.Budget *= 1.0001
+			for job := range jobs {
+				tr.scaleBudget(t, job, 1.0001)
 			}
 			*tr.BudgetsExceeded = 1
 			expect(t, tr.audit(), verify.Figures, "budgets_exceeded is 1, but the detail tables make it 0")

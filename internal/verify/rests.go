@@ -56,7 +56,7 @@ func (a *audit) checkRest(h *host, orphans int) {
 	}
 	var readies, starts []float64
 	for _, s := range h.stays {
-		readies, starts = append(readies, s.attempt.task.ready), append(starts, s.start)
+		readies, starts = append(readies, s.task.ready), append(starts, s.start)
 	}
 	slices.Sort(readies)
 	slices.Sort(starts)
