@@ -7,7 +7,9 @@
 # expect tasks[huge].status = rejected
 # expect tasks_done = 1
 # expect lower_bound = null
-# expect warning ~ 1 of 4 tasks killed.*rejected.*failed
+# expect warning ~ 1 of 4 tasks killed
+# expect warning ~ 1 of 4 tasks rejected
+# expect warning ~ 1 of 4 tasks failed
 # with --set platform.sharing=time
 # expect tasks[just].status = done
 # expect tasks[over].finish = 3
