@@ -73,13 +73,12 @@ func appendShares(shares []entities.Share, b *board.Board, t *board.Task, lead i
 	if !t.Wide() || b.LeadObstacle(t, lead) != "" {
 		return append(shares, entities.Share{Host: lead, Cores: t.Spec.Cores})
 	}
-	missing, patient := t.Spec.Cores*t.Spec.Nodes, !b.CanLead(t, lead)
+	missing, patient := t.Spec.Cores*t.Spec.Nodes, !b.Eligible(t, lead)
 	take := func(host int) {
-		cores := b.Offer(t, host)
-		if patient { // the broker has chosen to wait for repairs
-			cores = b.OfferEver(t, host)
+		if !patient && !b.Joins(t, host) { // else the broker has chosen to wait for repairs, or a slow host
+			return
 		}
-		if cores = min(missing, cores); cores > 0 {
+		if cores := min(missing, b.OfferEver(t, host)); cores > 0 {
 			shares, missing = append(shares, entities.Share{Host: host, Cores: cores}), missing-cores
 		}
 	}

@@ -18,10 +18,13 @@ func (s *Schedule) OnIn(task, host int, phases []Phase) Slot {
 	return best
 }
 
-// Earliest returns the slot in which the task finishes first. Ties go to the
-// earlier host, then the earlier core.
+// Earliest returns the slot in which the task finishes first, or if it stages files out, that of least
+// [Problem.Completion]. Ties go to the earlier host, then the earlier core.
 func (s *Schedule) Earliest(task int) Slot {
 	p := s.problem
+	if p.StagesOut(task) {
+		return s.earliestHome(task)
+	}
 	first, end := p.hostRange(task)
 	best := nowhere(task, first)
 	if 8*(end-first) <= p.NumHosts() { // too few to be worth a row of times

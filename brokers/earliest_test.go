@@ -36,6 +36,7 @@ func drawWorkflows(t *rapid.T) string {
 				}
 				size += "}"
 			}
+			size += oneOf("", "", "", ", walltime: 3", ", stage_out: [{file: f, bytes: 6, home: h1}]")
 			fmt.Fprintf(&text, "  - {id: t%d-%d, job: j%d, submit: %d, %s, after: {", job, task, job, 3*job, size)
 			for parent := range task {
 				if between(0, 3) == 3 {

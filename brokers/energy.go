@@ -66,7 +66,8 @@ func (v *View) SetPState(host Host, state int) {
 	case state < 0 || state >= host.NumPStates():
 		v.fault(fmt.Errorf("it set host %q to P-state %d, but that has only 0 to %d", host.Name(), state, host.NumPStates()-1))
 	case host.Scalable():
-		host.h.Resting, v.board().Decisions.Scaled = state, append(v.board().Decisions.Scaled, host.Index())
+		v.board().SetResting(host.Index(), state)
+		v.board().Decisions.Scaled = append(v.board().Decisions.Scaled, host.Index())
 	}
 }
 

@@ -63,6 +63,7 @@ func (p *Problem) AtSite(site int) (*Problem, bool) {
 		}
 	}
 	kept.tabulate()
+	kept.findTails()
 	return &kept, true
 }
 
@@ -97,7 +98,7 @@ func (p *Problem) Eligible(task int) iter.Seq[int] {
 // task has at least one such.
 func (p *Problem) CanRun(task, host int) bool {
 	t := p.tasks[task]
-	return (p.site == entities.AllSites || p.site == p.board.Platform.SiteOf(host) || t.Pinned()) && p.board.CanLead(t, host)
+	return (p.site == entities.AllSites || p.site == p.board.Platform.SiteOf(host) || t.Pinned()) && p.board.Eligible(t, host)
 }
 
 // Time estimates the task's run time on a host; +Inf unless it can run there.
@@ -116,8 +117,9 @@ func (p *Problem) estimate(task, host int) float64 {
 }
 
 // TimeIn is [Problem.Time] for a task that asks for P-states. Time itself assumes the host's resting one.
+// It is +Inf too if only those states would have the task killed at its walltime.
 func (p *Problem) TimeIn(task, host int, phases []Phase) float64 {
-	if !p.CanRun(task, host) {
+	if !p.CanRun(task, host) || p.slowedToDeath(task, host, phases) {
 		return math.Inf(1)
 	}
 	return p.board.EstimateIn(p.tasks[task], host, phases)

@@ -7,17 +7,20 @@ func (s *Schedule) PlainEarliest(task int) Slot {
 	first, end := s.problem.hostRange(task)
 	best := nowhere(task, first)
 	for host := first; host < end; host++ {
-		ready, length := s.PlainReady(task, host), s.problem.PlainTime(task, host)
+		ready, length, slot := s.PlainReady(task, host), s.problem.PlainTime(task, host), nowhere(task, host)
 		switch {
 		case math.IsInf(ready+length, 1):
 		case !s.problem.simple[task]:
-			s.improveWide(&best, host, ready)
+			s.improveWide(&slot, host, ready)
 		default:
 			for core := range s.cores(host) {
-				if start := s.fit(&s.cores(host)[core], ready, length); sooner(start+length, best.Finish) {
-					best.Host, best.Start, best.Finish, best.core = host, start, start+length, core
+				if start := s.fit(&s.cores(host)[core], ready, length); sooner(start+length, slot.Finish) {
+					slot.Start, slot.Finish, slot.core = start, start+length, core
 				}
 			}
+		}
+		if sooner(s.problem.Completion(slot), s.problem.Completion(best)) {
+			best = slot
 		}
 	}
 	return best

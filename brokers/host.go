@@ -47,16 +47,21 @@ func (h Host) HasTag(tag string) bool { return slices.Contains(h.h.Tags, tag) }
 // TimeShared reports whether the host runs all its tasks at once.
 func (h Host) TimeShared() bool { return h.h.Sharing == entities.TimeShared }
 
-// Price returns the cost of a busy core-hour; 0 if the host has none.
+// Price returns the cost of a busy core-hour; 0 if the host has none. A VM pays for the share of a core
+// that it keeps busy on the host that carries it. [Host.Rent] comes on top.
 func (h Host) Price() float64 {
-	if h.h.Price == nil {
+	machine := &h.board.Hosts[h.board.Node(h.Index())]
+	if machine.Price == nil {
 		return 0
 	}
-	return *h.h.Price
+	return *machine.Price * min(1, h.h.Speed/machine.PState(machine.Resting).Speed)
 }
 
 // TransferPrice returns the cost of 10⁹ bytes that enter or leave the host; 0 if it has none.
-func (h Host) TransferPrice() float64 { return *cmp.Or(h.h.TransferPrice, new(0.0)) }
+// A VM has that of the host that carries it.
+func (h Host) TransferPrice() float64 {
+	return *cmp.Or(h.board.Hosts[h.board.Node(h.Index())].TransferPrice, new(0.0))
+}
 
 // Load returns the cores that the host's tasks ask for: all that are placed on
 // it and have not ended, whether they run or wait.

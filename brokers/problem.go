@@ -20,6 +20,7 @@ type Problem struct {
 	order             []int                  // parents before children
 	site              int                    // to which tasks are kept, or entities.AllSites
 	largestOutputs    []float64              // by task, if there are stores
+	tails             []float64              // by task, if any stages files out: the least time from its finish to the end
 	tables
 	paces    paces // made on first use
 	meanPath *entities.MeanPath
@@ -106,6 +107,7 @@ func (v *View) newProblem(tasks []*board.Task) *Problem {
 	p.linkChildren(p.linkParents(dependencies))
 	p.sortTopologically()
 	p.tabulate()
+	p.findTails()
 	return p
 }
 

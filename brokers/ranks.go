@@ -62,11 +62,11 @@ func (p *Problem) MeanEdgeTime(e Edge) float64 {
 }
 
 // BottomLevels returns each task's b-level, or upward rank: the longest path from
-// its start to an exit, in mean times.
+// its start to an exit or to the home of a file, in mean times.
 func (p *Problem) BottomLevels() []float64 {
 	levels := p.MeanTimes()
 	for _, task := range slices.Backward(p.order) {
-		below := 0.0
+		below := p.meanStageOut(task)
 		for _, e := range p.children[task] {
 			below = max(below, p.MeanEdgeTime(e)+levels[e.Child])
 		}
@@ -105,7 +105,10 @@ func (p *Problem) CriticalPath(bottom []float64) (path []int) {
 	for next >= 0 {
 		path = append(path, next)
 		children := p.Children(next)
-		next, longest = -1, -1
+		if longest = -1; p.StagesOut(next) { // the path may end with its files
+			longest = math.Nextafter(Rounded(p.meanStageOut(next)), -1)
+		}
+		next = -1
 		for _, e := range children {
 			consider(e.Child, p.MeanEdgeTime(e)+bottom[e.Child])
 		}

@@ -7,7 +7,8 @@ import (
 	"github.com/gridloom/gridloom/internal/board"
 )
 
-// Finish returns when the plan expects its last run to end; 0 if it does not say.
+// Finish returns when the plan expects its last run to end; 0 if it does not say. [Problem.Finish] adds
+// the files that are staged out.
 func (p Plan) Finish() (finish float64) {
 	for _, step := range p {
 		if step.Run != nil && step.Run.Planned != nil {
@@ -19,12 +20,14 @@ func (p Plan) Finish() (finish float64) {
 
 // Rehearse simulates a plan on the run's own network model, and returns when it
 // would end. Estimates stand in for the truth. Earlier plans keep their cores for as
-// long as expected, but their transfers are left out, as are staging, failures and reservations.
+// long as expected, but their transfers are left out, as are staging in, failures and reservations.
 // On VMs it returns what the plan expects, with a warning.
 func (p *Problem) Rehearse(plan Plan) (finish float64, err error) {
 	if p.view.NumVMs() > 0 {
 		p.Warn("plans cannot be rehearsed on VMs, so their estimates stand")
-		return plan.Finish(), nil
+		return p.Finish(plan), nil
+	} else if expected := p.Finish(plan); expected >= noWayHome {
+		return expected, nil
 	}
 	r := rehearsal{Problem: p, firstDatum: map[*board.Job]int{}}
 	r.copyTasks()
@@ -64,7 +67,7 @@ func (r *rehearsal) copyTasks() {
 		spec.Submit, spec.Position, spec.Work = max(spec.Submit, r.Now()), i, spec.Work*(1-t.Saved())
 		if spec.Terms != nil {
 			terms := *spec.Terms
-			terms.StageIn, terms.StageOut, terms.Reservation = nil, nil, ""
+			terms.StageIn, terms.Reservation = nil, ""
 			terms.Divisible, terms.Distinct = nil, false // these hold within a job, and here all are one
 			if terms.Walltime = 0; t.IsBatch() {
 				terms.Times = entities.Times{}

@@ -17,6 +17,8 @@ type Schedule struct {
 	links    *linkBook // or nil
 	trial    Trial
 	taken    map[jobHost]bool
+	leases   leases // of the first so many bookings
+	billed   int
 	err      error
 
 	bookings  []booking
@@ -77,6 +79,7 @@ func (s *Schedule) Reset() {
 		s.links.init(s)
 	}
 	s.bookings, s.err, s.taken = s.bookings[:0], nil, nil
+	s.leases, s.billed = nil, 0
 }
 
 func (s *Schedule) cores(host int) []Timeline {

@@ -1,6 +1,10 @@
 package brokers
 
-import "cmp"
+import (
+	"cmp"
+	"iter"
+	"slices"
+)
 
 // A Slot is a place and time at which a task fits. It is good until the next
 // booking. If the task cannot run there, Start and Finish are +Inf.
@@ -11,6 +15,17 @@ type Slot struct {
 	core   int     // on Host, if it takes one
 	cores  []Core  // if it takes several
 	manner *Manner // or nil
+}
+
+// Hosts yields the slot's hosts, each once, the lead first.
+func (s Slot) Hosts() iter.Seq[int] {
+	hosts := []int{s.Host}
+	for _, core := range s.cores {
+		if !slices.Contains(hosts, core.Host) {
+			hosts = append(hosts, core.Host)
+		}
+	}
+	return slices.Values(hosts)
 }
 
 // Manner returns the P-states and the store with which the task would run.
@@ -29,8 +44,8 @@ func (s *Slot) phases() []Phase {
 	return s.manner.Phases
 }
 
-// Cost estimates what a slot costs: its cores, the files that its task stages, and its
-// inputs from other hosts. Data that several tasks share count for each.
+// Cost estimates what a slot costs: its cores, its [Schedule.Rent], the files that its task stages, and
+// its inputs from other hosts. Data that several tasks share count for each.
 func (s *Schedule) Cost(slot Slot) float64 {
 	p := s.problem
 	perHour := p.Host(slot.Host).Price()
@@ -40,10 +55,10 @@ func (s *Schedule) Cost(slot Slot) float64 {
 			perHour += p.Host(core.Host).Price()
 		}
 	}
-	cost := perHour*(slot.Finish-slot.Start)/3600 + p.board.StagingCost(p.tasks[slot.Task], slot.Host)
+	cost := perHour*(slot.Finish-slot.Start)/3600 + p.board.StagingCost(p.tasks[slot.Task], slot.Host) + s.Rent(slot)
 	for _, e := range p.parents[slot.Task] {
 		if parent, _ := s.Booked(e.Parent); p.board.HasStores() { // both ends pay, even on one host
-			cost += p.board.TransferPrice(parent.Host, e.Bytes) + p.board.TransferPrice(slot.Host, e.Bytes)
+			cost += p.board.TransferPrice(p.board.Node(parent.Host), e.Bytes) + p.board.TransferPrice(p.board.Node(slot.Host), e.Bytes)
 		} else {
 			cost += p.board.TransferCost(parent.Host, slot.Host, e.Bytes)
 		}

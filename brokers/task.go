@@ -97,6 +97,12 @@ func (t Task) StagingTimes(host Host) (in, out float64) {
 	return t.board.StagingTimes(t.t, host.Index())
 }
 
+// StagesOut reports whether the task sends files home when it is done.
+func (t Task) StagesOut() bool {
+	_, homes := t.t.Homes()
+	return len(homes) > 0
+}
+
 // RestrictsHosts reports whether anything but its cores, its site and failures keeps some hosts from
 // being among the task's: times, tags, memory, rights or named hosts.
 func (t Task) RestrictsHosts() bool { return t.board.Picky(t.t) }
@@ -110,18 +116,19 @@ func orUnlimited(limit float64) float64 {
 
 // CanRun reports whether the host is eligible: whether it can be the task's only
 // host, or the lead of its several.
-func (t Task) CanRun(host Host) bool { return t.board.CanLead(t.t, host.Index()) }
+func (t Task) CanRun(host Host) bool { return t.board.Eligible(t.t, host.Index()) }
 
 // Estimate returns the task's expected run time on the host, or +Inf if the host
-// cannot be one of its hosts, or is down and not needed. A job of one task that has a walltime shows that.
+// cannot be one of its hosts, or is down or [Task.TooSlow] and not needed.
+// A job of one task that has a walltime shows that.
 func (t Task) Estimate(host Host) float64 {
-	if t.board.Offer(t.t, host.Index()) == 0 {
+	if !t.board.Joins(t.t, host.Index()) {
 		return math.Inf(1)
 	}
 	return t.board.Estimate(t.t, host.Index())
 }
 
-// EstimateIfUp is [Task.Estimate] as if no host were down.
+// EstimateIfUp is [Task.Estimate] as if no host were down, or too slow.
 func (t Task) EstimateIfUp(host Host) float64 {
 	if t.board.OfferEver(t.t, host.Index()) == 0 {
 		return math.Inf(1)

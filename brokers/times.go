@@ -42,7 +42,7 @@ func (p *Problem) Times(task int, times []float64) {
 
 // runsAnywhere reports true only if the task can run on every host.
 func (p *Problem) runsAnywhere(task int) bool {
-	return p.site == entities.AllSites && p.tasks[task].TakesAnyCore() && p.board.AllUp()
+	return p.site == entities.AllSites && p.tasks[task].TakesAnyCore() && !p.tasks[task].Tight() && p.board.AllUp()
 }
 
 // timesWhereItRuns returns a row by host that is [Problem.Time] where the task can run, and

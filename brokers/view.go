@@ -69,12 +69,12 @@ func siteHosts(b *board.Board, host int) []int {
 }
 
 // Eligible yields the hosts that can run the task, busy or not. Every task that
-// a broker is shown has at least one: hosts that are down are left out, unless the task
-// cannot do without them.
+// a broker is shown has at least one: hosts that are down or [Task.TooSlow] are left out, unless
+// the task cannot do without them.
 func (v *View) Eligible(task Task) iter.Seq[Host] {
 	return func(yield func(Host) bool) {
 		for i, end := v.board().Candidates(task.t); i < end; i++ {
-			if v.board().CanLead(task.t, i) && !yield(v.Host(i)) {
+			if v.board().Eligible(task.t, i) && !yield(v.Host(i)) {
 				return
 			}
 		}

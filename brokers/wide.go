@@ -27,7 +27,7 @@ func (s *Schedule) improveWide(best *Slot, lead int, ready float64) {
 	}
 	if t.Wide() {
 		for _, host := range siteHosts(b, lead) {
-			if !slices.Contains(required, host) && b.Offer(t, host) > 0 {
+			if !slices.Contains(required, host) && b.Joins(t, host) {
 				helpers, lengths = append(helpers, host), append(lengths, max(lengths[0], b.EstimateIn(t, host, phases)))
 			}
 		}

@@ -9,7 +9,8 @@ import (
 
 // machines are what the classic heuristics map tasks to, and the bookings so far.
 //
-// In a bag every task needs only one free core to start, and no host is reserved. Each
+// In a bag every task needs only one free core to start, none stages files out, and
+// no host is reserved. Each
 // core is then a machine, which ends after the sum of its tasks' times. In any other problem
 // a machine is a whole host, and a schedule works out the cores and the times.
 type machines struct {
@@ -98,12 +99,12 @@ func (m *machines) time(task, machine int) float64 {
 	return m.p.Time(task, m.cores[machine].Host)
 }
 
-// finish returns when the task would end if it were booked there next.
+// finish returns when the task would be complete if it were booked there next.
 func (m *machines) finish(task, machine int) float64 {
 	if m.isBag() {
 		return m.free[machine] + m.time(task, machine)
 	}
-	return m.schedule.On(task, machine).Finish
+	return m.p.Completion(m.schedule.On(task, machine))
 }
 
 // finishes returns two rows by machine, whose sums are the task's finishes. They are

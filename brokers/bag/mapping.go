@@ -63,7 +63,7 @@ func (j *judge) place(task, machine int) place { return place{machine, j.time(ta
 // many machines there are.
 func (j *judge) makespan(places mapping) (last float64) {
 	if !j.isBag() {
-		j.replay(places, func(slot brokers.Slot) { last = max(last, slot.Finish) })
+		j.replay(places, func(slot brokers.Slot) { last = max(last, j.p.Completion(slot)) })
 		return last
 	}
 	for _, p := range places {

@@ -83,7 +83,7 @@ func (s *soonestFirst) serve(lines []line) {
 	for bounds.Len() > 0 {
 		bound := bounds.Pop()
 		for slot, more := s.head(bound.Value); more; slot, more = s.head(bound.Value) {
-			bound.Key, bound.Tie = brokers.Rounded(slot.Finish), slot.Task*s.p.NumHosts()+slot.Host
+			bound.Key, bound.Tie = brokers.Rounded(s.p.Completion(slot)), slot.Task*s.p.NumHosts()+slot.Host
 			if bounds.Len() > 0 {
 				if rival := bounds.First(); cmp.Or(cmp.Compare(rival.Key, bound.Key), rival.Tie-bound.Tie) < 0 {
 					bounds.Push(bound)

@@ -28,6 +28,7 @@ type olb struct {
 // Decide implements [brokers.Broker].
 func (o *olb) Decide(view *brokers.View) error {
 	if o.hosts == nil {
+		view.IgnoreWalltimes()
 		o.hosts = slices.Collect(view.Hosts())
 		o.own, o.held, o.roomy = map[brokers.Task]int{}, make([]int, len(o.hosts)), bitset.New(len(o.hosts))
 		for at := range o.hosts {

@@ -23,6 +23,7 @@ type randomBroker struct {
 
 func (r *randomBroker) place(view *brokers.View, task brokers.Task) {
 	if r.hosts == nil {
+		view.IgnoreWalltimes()
 		cores := 0
 		for host := range view.Hosts() {
 			cores += host.Cores()

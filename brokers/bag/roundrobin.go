@@ -14,6 +14,7 @@ func newRoundRobin(struct{}, *brokers.Env) (brokers.Broker, error) {
 }
 
 func (r *roundRobin) place(view *brokers.View, task brokers.Task) {
+	view.IgnoreWalltimes()
 	for !task.CanRun(view.Host(r.next)) {
 		r.next = (r.next + 1) % view.NumHosts()
 	}

@@ -17,13 +17,13 @@ func newSchedule(p *brokers.Problem) *brokers.Schedule {
 // roundByRound returns the tasks level by level, each level in listed order.
 func roundByRound(p *brokers.Problem) []int { return slices.Concat(p.Levels()...) }
 
-// waitsForNothing reports whether the task needs only one free core to start.
+// waitsForNothing reports whether the task needs only one free core to start, and nothing after its end.
 func waitsForNothing(p *brokers.Problem, task int) bool {
 	if p.FitsAnyCore(task) {
 		return true
 	}
 	t := p.Task(task)
-	if isSimple := p.Copyable(task) || t.Cores() == 1 && t.Nodes() == 1 && t.Memory() == 0; !isSimple || len(p.Parents(task)) > 0 {
+	if isSimple := p.Copyable(task) || t.Cores() == 1 && t.Nodes() == 1 && t.Memory() == 0; !isSimple || len(p.Parents(task)) > 0 || p.StagesOut(task) {
 		return false
 	}
 	for host := range p.NumHosts() {

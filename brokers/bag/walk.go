@@ -61,7 +61,7 @@ func (w *walk) timeInFull(ends []float64) {
 	for machine := range ends {
 		ends[machine] = idle
 	}
-	w.replay(w.places, func(slot brokers.Slot) { ends[slot.Host] = max(ends[slot.Host], slot.Finish) })
+	w.replay(w.places, func(slot brokers.Slot) { ends[slot.Host] = max(ends[slot.Host], w.p.Completion(slot)) })
 }
 
 func (w *walk) remap(s step) {

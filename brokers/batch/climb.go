@@ -77,7 +77,7 @@ func (c *climber) sweep(order []int, choose func(*climb)) (last float64) {
 			}
 		}
 		fill(c.head, j, j.start+span.length)
-		last = max(last, j.start+span.length)
+		last = max(last, j.start+span.length+j.seats[0].stageOut)
 	}
 	return last
 }
@@ -119,18 +119,23 @@ func later(a, b float64) float64 {
 	return a
 }
 
-func (c *climber) spanAt(s seat, cores int) span {
-	if cores == 1 {
-		return span{c.head[s.core], s.estimate, c.tail[s.core]}
+// spanAt counts the way home of the job's files as a tail of its lead.
+func (c *climber) spanAt(s *seat, cores int, leads bool) span {
+	at := span{c.head[s.core], s.estimate, c.tail[s.core]}
+	if cores > 1 {
+		at.head, at.tail = latest(c.head, s.core, cores), latest(c.tail, s.core, cores)
 	}
-	return span{latest(c.head, s.core, cores), s.estimate, latest(c.tail, s.core, cores)}
+	if leads && at.tail < s.stageOut {
+		at.tail = s.stageOut
+	}
+	return at
 }
 
 // spanOf returns that of a job's seats, but for one request's.
 func (c *climber) spanOf(j *climb, except int) (all span) {
-	for request, s := range j.seats {
+	for request := range j.seats {
 		if request != except {
-			all = all.with(c.spanAt(s, j.unit()))
+			all = all.with(c.spanAt(&j.seats[request], j.unit(), request == 0))
 		}
 	}
 	return all
@@ -145,15 +150,16 @@ func (c *climber) improve(j *climb) {
 	for request := 0; request < len(j.seats) && c.moves > 0; request++ {
 		best, others := j.seats[request], c.spanOf(j, request)
 		c.claimed[best.claim] = false
-		own := c.spanAt(best, unit)
+		own := c.spanAt(&best, unit, request == 0)
 		shortest, alone := others.with(own).total(), own.total()
-		for _, s := range j.group {
+		for i := range j.group {
+			s := &j.group[i]
 			if !c.allows(j, request, s) {
 				continue
 			}
-			own = c.spanAt(s, unit)
+			own = c.spanAt(s, unit, request == 0)
 			if total := others.with(own).total(); total < shortest || total == shortest && own.total() < alone {
-				best, shortest, alone = s, total, own.total()
+				best, shortest, alone = *s, total, own.total()
 			}
 		}
 		j.seats[request], c.claimed[best.claim], c.moves = best, true, c.moves-len(j.group)

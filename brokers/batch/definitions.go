@@ -12,7 +12,7 @@
 // cannot do without one that is down holds up no other.
 //
 // Where a job could start on several sets of hosts at the same time, it takes those on
-// which it ends first, then the faster, then the earlier site.
+// which it has ended and its files are home first, then the faster, then the earlier site.
 //
 // A scenario asks for one by name, and a broker of your own gets one from [brokers.Env.Broker] or
 // [brokers.Env.Planner]. `simrun list brokers` has the parameters. The comment at the top of each

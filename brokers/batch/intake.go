@@ -81,7 +81,7 @@ func (in *intake) arrive(view *brokers.View) {
 		j := in.jobs[task]
 		if j == nil {
 			in.arrivals++
-			j = &job{task: task, shape: shapeOf(task), serial: in.arrivals}
+			j = &job{task: task, shape: shapeOf(task), stagesOut: task.StagesOut(), serial: in.arrivals}
 			in.jobs[task] = j
 		}
 		j.stage, j.named = blocked, slices.Collect(task.NamedHosts())

@@ -15,6 +15,8 @@ type job struct {
 	named []brokers.Host // that it must have; the first leads
 	stage stage
 
+	stagesOut bool
+
 	// Its place in the queue.
 	rank, readyAt float64
 	serial        int
@@ -73,6 +75,15 @@ type part struct {
 type share struct {
 	node  *node
 	cores int
+}
+
+// stageOut returns how long the job's files take to get home from its lead.
+func (j *job) stageOut(lead brokers.Host) float64 {
+	if !j.stagesOut {
+		return 0
+	}
+	_, out := j.task.StagingTimes(lead)
+	return min(out, math.MaxFloat32) // a host without a route is the last choice, but a choice
 }
 
 // inOrder compares places in the queue. Jobs that became ready together keep the order

@@ -10,7 +10,7 @@ import (
 // If it is irregular they have only their shape in common.
 type kind struct {
 	shape
-	pools     string // a byte for each, which tells whether it suits them
+	pools     string // a byte for each, which tells whether it suits them, and whether it is too slow
 	fixed     bool   // their size is their estimate; otherwise it is that times the speed
 	irregular bool
 }
@@ -20,7 +20,7 @@ type kind struct {
 func (c *cluster) admit(j *job) (least float64) {
 	fixed, picky := showsWalltime(j.task), j.task.RestrictsHosts()
 	unsure := !fixed && (c.uneven || !c.probed)
-	c.distinguish(j, !picky && !unsure)
+	c.distinguish(j, !picky && !unsure && !j.stagesOut)
 
 	regular, greatest := j.named == nil, 0.0
 	least, j.size, c.suits = never, never, c.suits[:0]
@@ -31,6 +31,9 @@ func (c *cluster) admit(j *job) (least float64) {
 				size *= p.speed
 			}
 			j.size, greatest = min(j.size, size), max(greatest, size)
+		}
+		if j.task.TooSlow(p.sample) { // it suits them while faster ones are down
+			suits += 2
 		}
 		c.suits, regular = append(c.suits, suits), regular && p.capacity.cores > 0
 	}

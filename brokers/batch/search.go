@@ -9,6 +9,7 @@ import (
 type search struct {
 	best       booking
 	bestSpeed  float64 // of its slowest pool
+	bestTime   float64 // until its files are home
 	candidates []candidate
 	parts      []part
 }
@@ -17,7 +18,8 @@ type search struct {
 type candidate struct {
 	pool     *pool
 	estimate float64
-	named    int // counts down to 1 from the job's lead; 0 if the job does not name it
+	stageOut float64 // if it leads
+	named    int     // counts down to 1 from the job's lead; 0 if the job does not name it
 
 	offer      int // for a run from asOf; a later one gets no more until rise
 	asOf, rise float64
@@ -70,6 +72,7 @@ func (c *cluster) gather(j *job, site []*pool, latest float64) bool {
 		if next.estimate == never {
 			continue
 		}
+		next.stageOut = j.stageOut(p.sample)
 		if i := slices.Index(j.named, p.sample); i >= 0 {
 			next.named, named, least = len(j.named)-i, named+1, max(least, next.estimate)
 		}
@@ -85,10 +88,10 @@ func (c *cluster) gather(j *job, site []*pool, latest float64) bool {
 		return true
 	}
 	slices.SortStableFunc(c.candidates, func(a, b candidate) int {
-		if a.named == b.named && a.estimate == b.estimate && a.pool.speed == b.pool.speed { // as most are
+		if a.named == b.named && a.estimate == b.estimate && a.stageOut == b.stageOut && a.pool.speed == b.pool.speed { // as most are
 			return a.pool.free() - b.pool.free()
 		}
-		return cmp.Or(b.named-a.named, cmp.Compare(a.estimate, b.estimate), cmp.Compare(b.pool.speed, a.pool.speed))
+		return cmp.Or(b.named-a.named, cmp.Compare(a.estimate, b.estimate), cmp.Compare(a.stageOut, b.stageOut), cmp.Compare(b.pool.speed, a.pool.speed))
 	})
 	return true
 }
@@ -103,7 +106,7 @@ func freeCores(site []*pool) (cores int) {
 // try keeps the earliest booking on some candidates, if it is the best so far.
 func (c *cluster) try(j *job, group []candidate, latest float64) {
 	length := group[len(group)-1].estimate
-	if c.best.start == c.now && length > c.best.length {
+	if c.best.start == c.now && length > c.bestTime {
 		return
 	}
 	var start float64
@@ -116,14 +119,18 @@ func (c *cluster) try(j *job, group []candidate, latest float64) {
 		return
 	}
 	c.parts = c.parts[:0]
-	speed := never
+	speed, time := never, length
 	for i, missing := 0, j.cores; missing > 0; i++ {
 		if cores := min(missing, group[i].offer); cores > 0 {
+			if len(c.parts) == 0 {
+				time += group[i].stageOut
+			}
 			c.parts, missing, speed = append(c.parts, part{group[i].pool, cores}), missing-cores, min(speed, group[i].pool.speed)
 		}
 	}
-	if cmp.Or(cmp.Compare(start, c.best.start), cmp.Compare(length, c.best.length), cmp.Compare(c.bestSpeed, speed)) < 0 {
+	if cmp.Or(cmp.Compare(start, c.best.start), cmp.Compare(time, c.bestTime), cmp.Compare(c.bestSpeed, speed)) < 0 {
 		c.best, c.parts, c.bestSpeed = booking{start, endOf(start, length), length, c.parts}, c.best.parts, speed
+		c.bestTime = time
 	}
 }
 

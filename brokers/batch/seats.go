@@ -12,6 +12,7 @@ type seat struct {
 	core     int // the first
 	claim    int // no two of a job's seats have the same
 	estimate float64
+	stageOut float64 // if it leads
 }
 
 // A climb is a job's choice of seats.
@@ -56,9 +57,9 @@ func (c *climber) add(j *job) {
 func (c *climber) seatsAt(site []*pool, j *job) (seats []seat, claims int) {
 	for _, p := range site {
 		for _, n := range p.nodes {
-			estimate, first := j.task.Estimate(n.host), c.firstCore[n]
+			estimate, stageOut, first := j.task.Estimate(n.host), j.stageOut(n.host), c.firstCore[n]
 			for core := first; core+j.unit() <= first+n.cores && n.up && estimate < never; core += j.unit() {
-				s := seat{n, core, first, estimate}
+				s := seat{n, core, first, estimate, stageOut}
 				if j.perHost == 0 || core == first {
 					s.claim, claims = core, claims+1
 				}
@@ -90,11 +91,11 @@ func (c *climber) seatEarliest(j *climb) {
 	best, soonest := j.groups[0], never
 	for _, group := range j.groups {
 		slices.SortFunc(group, func(a, b seat) int {
-			return cmp.Or(cmp.Compare(latest(c.head, a.core, j.unit())+a.estimate, latest(c.head, b.core, j.unit())+b.estimate), a.core-b.core)
+			return cmp.Or(cmp.Compare(latest(c.head, a.core, j.unit())+a.estimate+a.stageOut, latest(c.head, b.core, j.unit())+b.estimate+b.stageOut), a.core-b.core)
 		})
 		c.seatFirst(j, group)
-		if span := c.spanOf(j, -1); span.head+span.length < soonest {
-			best, soonest = group, span.head+span.length
+		if span := c.spanOf(j, -1); span.head+span.length+j.seats[0].stageOut < soonest {
+			best, soonest = group, span.head+span.length+j.seats[0].stageOut
 		}
 	}
 	if len(j.groups) > 1 {
@@ -110,7 +111,7 @@ func (c *climber) seatFirst(j *climb, group []seat) {
 		if request <= len(j.fixed) {
 			at = 0
 		}
-		for !c.allows(j, request, group[at]) {
+		for !c.allows(j, request, &group[at]) {
 			at++
 		}
 		j.seats[request], c.claimed[group[at].claim] = group[at], true
@@ -118,7 +119,7 @@ func (c *climber) seatFirst(j *climb, group []seat) {
 	c.claim(j, false)
 }
 
-func (c *climber) allows(j *climb, request int, s seat) bool {
+func (c *climber) allows(j *climb, request int, s *seat) bool {
 	return !c.claimed[s.claim] && (request >= len(j.fixed) || s.node == j.fixed[request])
 }
 

@@ -54,9 +54,9 @@ func (c *cluster) sortPools() {
 
 // An aspect is how a host looks to a job.
 type aspect struct {
-	estimate float64
-	grain    grain // of its pool, with the job
-	alone    *node // if it is like no other
+	estimate, stageOut float64
+	grain              grain // of its pool, with the job
+	alone              *node // if it is like no other
 }
 
 // distinguish splits the pools whose hosts are not all alike to a job. They are never
@@ -65,7 +65,7 @@ func (c *cluster) distinguish(j *job, plain bool) {
 	look := func(n *node) aspect {
 		a := aspect{estimate: j.task.Estimate(n.host), grain: n.pool.grain}
 		if a.estimate < never {
-			a.grain = a.grain.and(j.grainOn(n))
+			a.grain, a.stageOut = a.grain.and(j.grainOn(n)), j.stageOut(n.host)
 		}
 		if a.grain == mixedGrain || !n.up || slices.Contains(j.named, n.host) { // one that is down does not show what suits it
 			a.alone = n

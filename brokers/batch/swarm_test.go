@@ -40,7 +40,7 @@ func TestClimbingMatchesPlainTwin(t *testing.T) {
 		for i := range rapid.IntRange(1, 6).Draw(t, "jobs") {
 			nodes, group := rapid.IntRange(1, hosts).Draw(t, "nodes"), make([]seat, hosts)
 			for h := range group {
-				group[h] = seat{&node{pool: new(pool)}, h, h, float64(rapid.IntRange(1, 6).Draw(t, "estimate"))}
+				group[h] = seat{node: &node{pool: new(pool)}, core: h, claim: h, estimate: float64(rapid.IntRange(1, 6).Draw(t, "estimate"))}
 			}
 			j := &job{shape: shape{cores: nodes, perHost: 1}}
 			c.climbs, order = append(c.climbs, climb{job: j, groups: [][]seat{group}, seats: make([]seat, nodes), after: make([]float64, nodes)}), append(order, i)

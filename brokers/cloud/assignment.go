@@ -18,11 +18,12 @@ type assignment struct {
 	queues         map[brokers.Core][]int // the tasks in order, so their finishes rise
 	length, opens  []float64              // by task: its time, and its earliest start for all but other tasks
 	least, soonest []float64              // those two, without a core
+	leastOut       []float64              // by task: the least time of its files on their way home
 
 	deadline, finish, latest []float64 // by task; the last is a finish too
 	forward, backward        worklist  // the tasks whose finish, and whose latest finish, may be out of date
 	retimesAll               bool      // for tests: after every change
-	watched                  []int     // the tasks that have no child with a deadline as early
+	watched                  []int     // the tasks that stage files out, or have no child with a deadline as early
 
 	followers, forerunners relatives // of the path that is being placed
 	tried                  []float64 // scratch, by task: its finish on that path, or offPath
@@ -34,11 +35,12 @@ func newAssignment(p *brokers.Problem) *assignment {
 	endless := func() []float64 { return slices.Repeat([]float64{math.Inf(1)}, n) }
 	a := &assignment{
 		Problem: p, core: slices.Repeat([]brokers.Core{{Host: none}}, n), before: slices.Repeat([]int{none}, n), after: slices.Repeat([]int{none}, n),
-		queues: map[brokers.Core][]int{}, least: endless(), soonest: endless(), deadline: endless(), finish: endless(), latest: endless(),
+		queues: map[brokers.Core][]int{}, least: endless(), soonest: endless(), leastOut: endless(), deadline: endless(), finish: endless(), latest: endless(),
 	}
 	for task := range n {
 		for host := range p.Eligible(task) {
 			a.least[task] = min(a.least[task], p.Time(task, host))
+			a.leastOut[task] = min(a.leastOut[task], p.StageOutTime(task, host))
 			a.soonest[task] = min(a.soonest[task], a.opensOn(task, brokers.Core{Host: host}))
 		}
 	}
@@ -50,6 +52,16 @@ func newAssignment(p *brokers.Problem) *assignment {
 }
 
 func (a *assignment) assigned(task int) bool { return a.core[task].Host != none }
+
+// stageOut returns how long a task's files take to get home.
+func (a *assignment) stageOut(task int) float64 {
+	if !a.StagesOut(task) {
+		return 0
+	} else if !a.assigned(task) {
+		return a.leastOut[task]
+	}
+	return a.StageOutTime(task, a.core[task].Host)
+}
 
 func (a *assignment) opensOn(task int, core brokers.Core) float64 {
 	return max(a.Release(task, core.Host), a.FreeAt(core))
@@ -79,7 +91,7 @@ func overBy(time, limit float64) float64 {
 // lateness returns the most by which a task misses its deadline. One that is not watched has a child that misses its own by no less.
 func (a *assignment) lateness() (late float64) {
 	for _, task := range a.watched {
-		late = max(late, overBy(a.finish[task], a.deadline[task]))
+		late = max(late, overBy(a.finish[task]+a.stageOut(task), a.deadline[task]))
 	}
 	return late
 }

@@ -58,6 +58,7 @@ type autoscale struct {
 	rentable []brokers.Host // best value first
 	open     map[brokers.Task]bool
 	kept     map[brokers.Host]bool // it has rented them itself, so their leases do not run out
+	tight    []brokers.Task        // open, and some host is too slow for their walltimes
 	begun    bool
 	looks    looks
 	seen     *sight // at the last turn, if that had a look
@@ -77,6 +78,9 @@ func (a *autoscale) Decide(view *brokers.View) error {
 	}
 	arrived, ended := false, false
 	for task := range view.Arrived() {
+		if !a.open[task] && anyTooSlow(view, task) {
+			a.tight = append(a.tight, task)
+		}
 		a.open[task], arrived = true, true
 	}
 	for task := range view.Ended() {
@@ -87,6 +91,8 @@ func (a *autoscale) Decide(view *brokers.View) error {
 	looking := due || arrived && !a.queued
 	if a.seen = nil; looking {
 		a.seen = new(a.look(view, due))
+	} else {
+		a.rentFastEnough(view, func(host brokers.Host) { a.rent(view, host) })
 	}
 	// What one look has left alone, so will the next, unless something happens.
 	isSettled := due && !arrived && !ended && before != nil && *before == *a.seen && !before.bides
@@ -134,6 +140,29 @@ func (a *autoscale) mayRent(host brokers.Host) bool {
 	return a.Type == "" || terms.Type == a.Type
 }
 
+func (a *autoscale) rent(view *brokers.View, host brokers.Host) {
+	view.Withhold(host, false)
+	view.Switch(host, power.On)
+	a.kept[host] = true
+}
+
+// rentFastEnough rents hosts for the waiting tasks that would be killed on those at hand. That cannot
+// wait for a look, as the broker below would place them meanwhile.
+func (a *autoscale) rentFastEnough(view *brokers.View, rent func(brokers.Host)) {
+	a.tight = slices.DeleteFunc(a.tight, func(task brokers.Task) bool { return !a.open[task] })
+	for _, task := range a.tight {
+		if a.waits(task) {
+			for _, host := range sparesInTime(view, task, a.rentable) {
+				rent(host)
+			}
+		}
+	}
+}
+
+func (a *autoscale) waits(task brokers.Task) bool {
+	return task.NeedsPlace() && (a.plans || task.State() == entities.Ready)
+}
+
 // A sight is what a look leaves.
 type sight struct {
 	fleet
@@ -145,10 +174,10 @@ func (a *autoscale) look(view *brokers.View, periodic bool) sight {
 	have, bides := survey(view), false
 	wanted, waiting := a.wantedCores(have.busy)
 	rent := func(host brokers.Host) {
-		view.Withhold(host, false)
-		view.Switch(host, power.On)
-		have.cores, have.vms, a.kept[host] = have.cores+host.Cores(), have.vms+1, true
+		a.rent(view, host)
+		have.cores, have.vms = have.cores+host.Cores(), have.vms+1
 	}
+	a.rentFastEnough(view, rent)
 	for _, host := range a.rentable {
 		if (have.cores < wanted || have.vms < a.Min) && (a.Max == nil || have.vms < *a.Max) && isSpare(host) && a.mayRent(host) {
 			rent(host)
@@ -188,7 +217,7 @@ func (a *autoscale) look(view *brokers.View, periodic bool) sight {
 // wantedCores leaves out the tasks that are queued on a host, as no further VM can help those.
 func (a *autoscale) wantedCores(running int) (wanted, waiting int) {
 	for task := range a.open {
-		if task.NeedsPlace() && (a.plans || task.State() == entities.Ready) {
+		if a.waits(task) {
 			waiting += task.Cores() * task.Nodes()
 		}
 	}

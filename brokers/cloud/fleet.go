@@ -1,6 +1,7 @@
 package cloud
 
 import (
+	"math"
 	"slices"
 
 	"github.com/gridloom/gridloom/brokers"
@@ -52,4 +53,47 @@ func firstSpareFor(view *brokers.View, task brokers.Task) (lead brokers.Host, ne
 		}
 	}
 	return lead, false
+}
+
+func anyTooSlow(view *brokers.View, task brokers.Task) bool {
+	if math.IsInf(task.Walltime(), 1) {
+		return false
+	}
+	for host := range view.Hosts() {
+		if task.TooSlow(host) {
+			return true
+		}
+	}
+	return false
+}
+
+// sparesInTime returns the first spare hosts with which some site could run a task within its walltime.
+// It returns none if one can already, or none could.
+func sparesInTime(view *brokers.View, task brokers.Task, rentable []brokers.Host) []brokers.Host {
+	have, spares := make([]int, view.NumSites()), make([][]brokers.Host, view.NumSites())
+	named := slices.Collect(task.NamedHosts())
+	completes := func(host brokers.Host) bool {
+		if task.TooSlow(host) || math.IsInf(task.EstimateIfUp(host), 1) || named != nil && !slices.Contains(named, host) && task.Nodes() == 1 && !task.Spread() {
+			return false
+		}
+		site, cores := host.SiteIndex(), task.Cores()
+		if task.Spread() {
+			cores = host.Cores()
+		}
+		if have[site] += cores; !host.Up() {
+			spares[site] = append(spares[site], host)
+		}
+		return have[site] >= task.Cores()*task.Nodes()
+	}
+	for host := range view.Hosts() {
+		if host.Up() && completes(host) {
+			return nil
+		}
+	}
+	for _, host := range rentable {
+		if isSpare(host) && completes(host) {
+			return spares[host.SiteIndex()]
+		}
+	}
+	return nil
 }

@@ -74,13 +74,17 @@ func (c icpcp) setDeadlines(a *assignment) {
 	if c.Deadline != nil {
 		common = arrival + float64(*c.Deadline)
 	} else if !anyOwn {
-		common = a.Now() + float64(c.DeadlineFactor*(slices.Max(a.finish)-a.Now()))
+		end := a.Now()
+		for task, finish := range a.finish {
+			end = max(end, finish+a.stageOut(task))
+		}
+		common = a.Now() + float64(c.DeadlineFactor*(end-a.Now()))
 	}
 	for task := range a.deadline {
 		a.deadline[task] = min(common, a.Task(task).Deadline())
 	}
 	for task, deadline := range a.deadline {
-		if !slices.ContainsFunc(a.Children(task), func(e brokers.Edge) bool { return a.deadline[e.Child] <= deadline }) {
+		if a.StagesOut(task) || !slices.ContainsFunc(a.Children(task), func(e brokers.Edge) bool { return a.deadline[e.Child] <= deadline }) {
 			a.watched = append(a.watched, task)
 		}
 	}

@@ -84,7 +84,8 @@ func (a *assignment) afterForerunners(queue []int) (index int) {
 func (a *assignment) span(host int) (span brokers.Span, used bool) {
 	for index := range a.Host(host).Cores() {
 		if queue := a.queues[brokers.Core{Host: host, Index: index}]; len(queue) > 0 {
-			span, used = widen(span, used, a.finish[queue[0]]-a.length[queue[0]], a.finish[queue[len(queue)-1]]), true
+			last := queue[len(queue)-1]
+			span, used = widen(span, used, a.finish[queue[0]]-a.length[queue[0]], a.finish[last]+a.stageOut(last)), true
 		}
 	}
 	return span, used
@@ -102,6 +103,7 @@ const offPath = -1
 // judge times a path at a place, with all other tasks' times as they are.
 func (a *assignment) judge(path []int, at place, span brokers.Span, used bool) place {
 	host, free, busy, start := a.Host(at.core.Host), 0.0, 0.0, 0.0
+	home, completion := 0.0, 0.0 // of the path's files, and of the path
 	before, next := neighbours(a.queues[at.core], at.index)
 	if before != none {
 		free = a.finish[before]
@@ -119,7 +121,8 @@ func (a *assignment) judge(path []int, at place, span brokers.Span, used bool) p
 			start = free
 		}
 		free, busy = free+a.Time(task, at.core.Host), busy+a.Time(task, at.core.Host)
-		a.tried[task], at.late = free, max(at.late, overBy(free, a.deadline[task]))
+		home, completion = max(home, free+a.StageOutTime(task, at.core.Host)), max(completion, free+a.StageOutDelay(task, at.core.Host))
+		a.tried[task], at.late = free, max(at.late, overBy(free+a.StageOutTime(task, at.core.Host), a.deadline[task]))
 	}
 	for _, task := range path {
 		for _, e := range a.Children(task) {
@@ -129,12 +132,12 @@ func (a *assignment) judge(path []int, at place, span brokers.Span, used bool) p
 		}
 		a.tried[task] = offPath // it is no later task's child
 	}
-	end := free
+	end := home
 	if next != none { // what follows on the core is pushed back
 		at.late = max(at.late, overBy(free+a.length[next], a.latest[next]))
 		end = max(end, span.Finish+max(0, free+a.length[next]-a.finish[next]))
 	}
-	at.finish, at.cost = brokers.Rounded(free), busy*host.Price()/3600
+	at.finish, at.cost = brokers.Rounded(completion), busy*host.Price()/3600
 	if _, rented := host.Rental(); rented && !math.IsInf(end, 1) {
 		if at.cost += a.rent(host, widen(span, used, start, end), true) - a.rent(host, span, used); !used && !isTaken(host) {
 			at.fresh = 1

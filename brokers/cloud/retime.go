@@ -60,7 +60,7 @@ func (a *assignment) earliestFinish(task int) float64 {
 }
 
 func (a *assignment) latestFinish(task int) float64 {
-	latest := a.deadline[task]
+	latest := a.deadline[task] - a.stageOut(task)
 	for _, e := range a.Children(task) {
 		if !math.IsInf(a.latest[e.Child], 1) {
 			latest = min(latest, a.latest[e.Child]-a.length[e.Child]-a.delay(e))

@@ -63,7 +63,7 @@ func (c *copier) fit(task, generations int, limit float64) brokers.Slot {
 		c.tries++
 		needed := min(ready, limit-c.problem.Time(task, c.host))
 		copied := c.fit(last, generations-1, needed)
-		if copied.Finish >= needed {
+		if copied.Finish >= needed || c.delaysFiles(copied) {
 			break
 		}
 		t.Add(copied)
@@ -79,22 +79,31 @@ func (c *copier) fit(task, generations int, limit float64) brokers.Slot {
 	return slot
 }
 
+// delaysFiles reports whether a copy would have its task's files home later. Any copy may be the one to send them.
+func (c *copier) delaysFiles(copied brokers.Slot) bool {
+	if !c.problem.StagesOut(copied.Task) {
+		return false
+	}
+	first, _ := c.schedule.Booked(copied.Task)
+	return c.problem.Completion(copied) > c.problem.Completion(first)
+}
+
 func (c *copier) mayCopy(task int) bool {
 	return (c.copyable == nil || c.copyable[task]) && !c.trial.Has(task) && c.problem.Copyable(task)
 }
 
-// on returns the slots that would end the tasks, in order, soonest on the host. They
+// on returns the slots that would complete the tasks, in order, soonest on the host. They
 // are valid until the next call. Several tasks must all be simple. If they cannot end
 // before the limit, the finish is +Inf.
 func (c *copier) on(tasks []int, host int, limit float64) (slots []brokers.Slot, finish float64) {
 	if !c.problem.Copyable(tasks[0]) {
 		slot := c.schedule.On(tasks[0], host)
-		return []brokers.Slot{slot}, brokers.Rounded(slot.Finish)
+		return []brokers.Slot{slot}, brokers.Rounded(c.problem.Completion(slot))
 	}
 	c.trial, c.host, c.tries = c.schedule.Try(host), host, 0
 	for _, task := range tasks {
-		slot := c.fit(task, c.generations, limit)
-		if finish = max(finish, slot.Finish); finish >= limit {
+		slot := c.fit(task, c.generations, limit-c.problem.StageOutDelay(task, host))
+		if finish = max(finish, c.problem.Completion(slot)); finish >= limit {
 			return nil, math.Inf(1)
 		}
 		c.trial.Add(slot)

@@ -45,14 +45,15 @@ func (c cpop) Plan(p *brokers.Problem) (brokers.Plan, error) {
 func bestHostFor(p *brokers.Problem, path []int) (best int) {
 	most, least := -1, 0.0
 	for host := range p.NumHosts() {
-		count, sum := 0, 0.0
+		count, sum, end := 0, 0.0, 0.0
 		for _, task := range path {
 			if p.CanRun(task, host) {
 				count, sum = count+1, sum+p.Time(task, host)
+				end = max(end, sum+p.StageOutTime(task, host))
 			}
 		}
-		if sum = brokers.Rounded(sum); count > most || count == most && sum < least {
-			best, most, least = host, count, sum
+		if end = brokers.Rounded(end); count > most || count == most && end < least {
+			best, most, least = host, count, end
 		}
 	}
 	return best

@@ -20,10 +20,17 @@ type dls struct{ brokers.ScheduleOptions }
 
 // Plan implements [brokers.Planner].
 func (d dls) Plan(p *brokers.Problem) (brokers.Plan, error) {
-	// The dynamic level is static level + median − finish.
-	bonus := medianTimes(p)
+	// The dynamic level is static level + median − completion.
+	bonus := make([]float64, p.NumTasks())
+	scratch := make([]float64, p.NumHosts())
+	for task := range bonus {
+		bonus[task] = median(p, task, p.Time, scratch)
+	}
 	static := slices.Clone(bonus)
 	for _, task := range slices.Backward(p.Order()) {
+		if p.StagesOut(task) {
+			static[task] += median(p, task, p.StageOutTime, scratch)
+		}
 		for _, e := range p.Children(task) {
 			static[task] = max(static[task], bonus[task]+static[e.Child])
 		}
@@ -46,16 +53,12 @@ func (d dls) Plan(p *brokers.Problem) (brokers.Plan, error) {
 	return ready.Schedule.Plan()
 }
 
-func medianTimes(p *brokers.Problem) []float64 {
-	medians := make([]float64, p.NumTasks())
-	var times []float64
-	for task := range medians {
-		times = times[:0]
-		for host := range p.Eligible(task) {
-			times = append(times, p.Time(task, host))
-		}
-		slices.Sort(times)
-		medians[task] = (times[len(times)/2] + times[(len(times)-1)/2]) / 2
+// median returns that of a task's times on its hosts.
+func median(p *brokers.Problem, task int, time func(task, host int) float64, scratch []float64) float64 {
+	times := scratch[:0]
+	for host := range p.Eligible(task) {
+		times = append(times, time(task, host))
 	}
-	return medians
+	slices.Sort(times)
+	return (times[len(times)/2] + times[(len(times)-1)/2]) / 2
 }

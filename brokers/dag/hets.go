@@ -121,7 +121,7 @@ func (l *hetsList) run() (end float64) {
 		l.buffer = l.place(l.graph.members[node], l.buffer)
 		for _, task := range l.graph.members[node] {
 			slot, _ := l.schedule.Booked(task)
-			l.finish[task], end = slot.Finish, max(end, slot.Finish)
+			l.finish[task], end = slot.Finish, max(end, l.problem.Completion(slot))
 		}
 	}
 	return brokers.Rounded(end)

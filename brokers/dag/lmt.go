@@ -33,7 +33,7 @@ func (l lmt) Plan(p *brokers.Problem) (brokers.Plan, error) {
 			}
 			cost := 0.0
 			for _, task := range tasks {
-				cost += p.Time(task, host)
+				cost += p.Time(task, host) + p.StageOutDelay(task, host)
 				for _, e := range p.Parents(task) {
 					cost += p.EdgeTime(e, hostOf[e.Parent], host)
 				}

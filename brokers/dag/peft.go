@@ -47,6 +47,9 @@ func optimisticCosts(p *brokers.Problem) (table [][]float64, rank []float64) {
 	}
 	for _, child := range slices.Backward(p.Order()) {
 		count := 0.0
+		for host := 0; p.StagesOut(child) && host < hosts; host++ { // one more path below it
+			table[child][host] = max(table[child][host], p.StageOutTime(child, host))
+		}
 		p.Times(child, through)
 		for host, time := range through {
 			if through[host] = table[child][host] + time; time < math.Inf(1) || p.CanRun(child, host) {

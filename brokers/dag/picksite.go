@@ -69,13 +69,12 @@ func (s pickSite) offer(p *brokers.Problem) (offer, error) {
 	if err != nil {
 		return offer{}, err
 	}
-	o := offer{plan: plan, finish: plan.Finish()}
+	o := offer{plan: plan, finish: p.Finish(plan), cost: p.Rent(plan)}
 	done := make(map[int]float64, p.NumTasks())
 	for _, step := range plan {
 		if run := step.Run; run != nil && run.Planned != nil {
 			task, lead := p.Task(run.Task), p.Host(run.Cores[0].Host)
-			_, out := task.StagingTimes(lead)
-			o.finish, o.cost = max(o.finish, run.Planned.Finish+out), o.cost+task.StagingCost(lead)
+			o.cost += task.StagingCost(lead)
 			for _, core := range run.Cores {
 				o.cost += float64(p.Host(core.Host).Price() * (run.Planned.Finish - run.Planned.Start) / 3600)
 			}

@@ -84,6 +84,7 @@ func (c *storeChooser) bestPairFor(path []int) (bestHost, bestStore int) {
 }
 
 func workOn(p *brokers.Problem, path []int, host int) (cost pathCost) {
+	work := 0.0
 	for _, task := range path {
 		if !p.CanRun(task, host) {
 			cost.leftOut++
@@ -91,7 +92,8 @@ func workOn(p *brokers.Problem, path []int, host int) (cost pathCost) {
 		}
 		x := dvfs.Placing{Problem: p, Task: task, Host: host}
 		cost.joules += float64(x.Cores() * x.Energy(nil))
-		cost.seconds += p.Time(task, host)
+		work += p.Time(task, host)
+		cost.seconds = max(cost.seconds, work+p.StageOutTime(task, host))
 	}
 	return cost
 }

@@ -94,13 +94,13 @@ func phaseChoices(x dvfs.Placing) [][]brokers.Phase {
 // An option is a host and a state for a task.
 type option struct {
 	slot           brokers.Slot
-	finish, energy float64 // with stalls
+	finish, energy float64 // with stalls and staging out
 	metered        bool
 }
 
 func newOption(x dvfs.Placing, schedule *brokers.Schedule, phases []brokers.Phase) option {
 	slot := schedule.OnIn(x.Task, x.Host, phases)
-	return option{slot, slot.Finish + x.Stalls(len(phases)), max(0, x.Cores()*x.Energy(phases)), dvfs.Metered(x.Problem.Host(x.Host))}
+	return option{slot, x.Problem.Completion(slot) + x.Stalls(len(phases)), max(0, x.Cores()*x.Energy(phases)), dvfs.Metered(x.Problem.Host(x.Host))}
 }
 
 func (a option) beats(b option) bool {

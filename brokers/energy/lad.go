@@ -29,6 +29,7 @@ type tally struct {
 // Decide implements [brokers.Broker].
 func (l *lad) Decide(view *brokers.View) error {
 	if l.own == nil {
+		view.IgnoreWalltimes()
 		l.own, l.tallies = map[brokers.Task]brokers.Host{}, make([]tally, view.NumHosts())
 		for host := range view.Hosts() {
 			l.tallies[host.Index()].lastGiven = host.Index() - view.NumHosts()

@@ -26,12 +26,14 @@ func (p *purse) share(least float64) float64 {
 type accounts struct {
 	run     purse
 	entries map[brokers.Task]*entry
+	leases
 }
 
 type entry struct {
 	job           *purse
 	least         float64
-	charged, time float64 // by its last plan
+	charged, time float64 // by its last plan, without rent
+	rent          float64 // that its job was charged for that
 	plannedAt     float64
 }
 
@@ -43,6 +45,7 @@ func newAccounts(budget float64) *accounts {
 
 // settle bills the tasks that have left their hosts for the time that they took, in place of that planned.
 func (a *accounts) settle(view *brokers.View) {
+	a.run.left -= a.leases.settle(view.Now())
 	for _, news := range [...]iter.Seq[brokers.Task]{view.Interrupted(), view.Ended()} {
 		for task := range news {
 			e := a.entries[task]
@@ -54,7 +57,10 @@ func (a *accounts) settle(view *brokers.View) {
 				used = e.charged * (view.Now() - task.Start()) / e.time
 			}
 			a.run.left, e.job.left, e.charged = a.run.left+e.charged-used, e.job.left+e.charged-used, 0
-			if task.State().Ended() {
+			if !e.started(task) {
+				e.job.left += e.rent
+			}
+			if e.rent = 0; task.State().Ended() {
 				delete(a.entries, task)
 			}
 		}
@@ -73,12 +79,18 @@ func (a *accounts) expect(p *brokers.Problem) {
 		e.least = math.Inf(1)
 		for host := range p.Eligible(i) {
 			cores := float64(task.Cores() * task.Nodes())
-			e.least = min(e.least, p.Time(i, host)*cores*p.Host(host).Price()/3600+task.StagingCost(p.Host(host)))
+			e.least = min(e.least, p.Time(i, host)*cores*corePrice(p.Host(host))/3600+task.StagingCost(p.Host(host)))
 		}
 		for _, purse := range [...]*purse{&a.run, e.job} {
 			purse.needed, purse.tasks = purse.needed+e.least, purse.tasks+1
 		}
 	}
+}
+
+// corePrice returns the least that a busy core-hour costs: rent counts as if all the host's cores were busy.
+func corePrice(host brokers.Host) float64 {
+	terms, _ := host.Rental()
+	return host.Price() + terms.Price/float64(host.Cores())
 }
 
 func (a *accounts) open(member brokers.Task) {
@@ -96,21 +108,40 @@ func (a *accounts) open(member brokers.Task) {
 	}
 }
 
-// allowance takes a task off those to be planned. It returns the most that it may cost, and its fair share.
-func (a *accounts) allowance(task brokers.Task) (most, share float64) {
+// An allowance is the most that a task may cost, and its fair share, by each budget.
+type allowance struct{ run, job struct{ most, share float64 } }
+
+// allowance takes a task off those to be planned.
+func (a *accounts) allowance(task brokers.Task) (allowed allowance) {
 	e := a.entries[task]
-	most, share = min(a.run.left, e.job.left), min(a.run.share(e.least), e.job.share(e.least))
+	allowed.run.most, allowed.run.share = a.run.left, a.run.share(e.least)
+	allowed.job.most, allowed.job.share = e.job.left, e.job.share(e.least)
 	for _, purse := range [...]*purse{&a.run, e.job} {
 		if purse.needed, purse.tasks = purse.needed-e.least, purse.tasks-1; purse.tasks == 0 {
 			purse.needed = 0 // not some residue of rounding
 		}
 	}
-	return most, share
+	return allowed
 }
 
-func (a *accounts) charge(task brokers.Task, cost, time, now float64) {
-	if e := a.entries[task]; !math.IsInf(cost, 1) {
-		e.charged, e.time, e.plannedAt = cost, time, now
-		a.run.left, e.job.left = a.run.left-cost, e.job.left-cost
+func (a *accounts) charge(p *brokers.Problem, o option) {
+	if math.IsInf(o.cost, 1) {
+		return
 	}
+	e := a.entries[p.Task(o.Task)]
+	e.charged, e.rent, e.time, e.plannedAt = o.cost-o.rent, o.jobRent, o.Finish-o.Start, p.Now()
+	a.run.left, e.job.left = a.run.left-o.cost, e.job.left-(e.charged+e.rent)
+	a.leases.book(p, o.Slot, o.rent, e.job)
+}
+
+// shareOfPaid returns what a slot's job, if that has a budget, would pay of the rent that others were charged.
+func (a *accounts) shareOfPaid(p *brokers.Problem, slot brokers.Slot) float64 {
+	t := a.byHost[slot.Host]
+	if t == nil {
+		return 0
+	}
+	if job := a.entries[p.Task(slot.Task)].job; !math.IsInf(job.left, 1) {
+		return t.shareOfPaid(p.Task(slot.Task), slot, job)
+	}
+	return 0
 }

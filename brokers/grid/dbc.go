@@ -26,6 +26,7 @@ type dbcParams struct {
 //   - time: the one that finishes first, of those within the task's share of what is left
 //     of the budget. Shares are in proportion to the tasks' least costs.
 //
+// A slot costs the rent that it adds. A job also pays its share of the billing periods that others have begun.
 // A task with children aims to leave them their mean times before their deadlines.
 //
 // It follows Buyya, Murshed, Abramson and Venugopal, "Scheduling parameter sweep applications
@@ -56,16 +57,16 @@ func (b *dbc) Decide(view *brokers.View) error {
 		declined = make([]bool, p.NumTasks())
 	)
 	for task := range p.ByPriority(make([]float64, p.NumTasks())) {
-		mayCost, share := b.allowance(p.Task(task))
+		allowed := b.allowance(p.Task(task))
 		if declined[task] = slices.ContainsFunc(p.Parents(task), func(e brokers.Edge) bool { return declined[e.Parent] }); declined[task] {
 			continue
 		}
-		best := b.choose(p, schedule, task, limits{b.deadline(p.Task(task)), aims[task], mayCost, share})
+		best := b.choose(p, schedule, task, limits{b.deadline(p.Task(task)), aims[task], allowed})
 		if declined[task] = b.Decline && (best.late || best.dear) && !math.IsInf(best.Finish, 1); declined[task] {
 			view.Decline(p.Task(task))
 			continue
 		}
-		b.charge(p.Task(task), best.cost, best.Finish-best.Start, view.Now())
+		b.charge(p, best)
 		schedule.Book(best.Slot)
 		kept, hosts = append(kept, p.Task(task)), append(hosts, best.Host)
 	}
@@ -117,12 +118,17 @@ func (b *dbc) aims(p *brokers.Problem) []float64 {
 	return aims
 }
 
-type limits struct{ deadline, aim, budget, share float64 }
+type limits struct {
+	deadline, aim float64
+	allowance
+}
 
 // An option is a slot, and the limits that it breaks.
 type option struct {
 	brokers.Slot
-	cost                          float64
+	completion                    float64
+	cost, rent                    float64 // what it adds to the run's bill; the rent is part of the cost
+	jobRent                       float64 // what its job would pay in place of that rent
 	site                          int
 	late, dear, behind, overShare bool
 }
@@ -133,11 +139,13 @@ func (b *dbc) choose(p *brokers.Problem, schedule *brokers.Schedule, task int, l
 	for host := range p.Eligible(task) {
 		o := option{Slot: schedule.On(task, host), site: p.Host(host).SiteIndex(), cost: math.Inf(1)}
 		if !math.IsInf(o.Finish, 1) {
-			o.cost = schedule.Cost(o.Slot)
+			o.cost, o.rent = schedule.Cost(o.Slot), schedule.Rent(o.Slot)
+			o.jobRent = o.rent + b.shareOfPaid(p, o.Slot)
 		}
-		_, out := p.Task(task).StagingTimes(p.Host(host))
-		o.late, o.behind = above(o.Finish, l.deadline), above(o.Finish+out, l.aim)
-		o.dear, o.overShare = above(o.cost, l.budget), above(o.cost, l.share)
+		o.completion = p.Completion(o.Slot)
+		o.late, o.behind = above(o.Finish, l.deadline), above(o.Finish, l.aim) || above(o.Finish+p.StageOutTime(task, host), l.deadline)
+		ofJob := o.cost + (o.jobRent - o.rent)
+		o.dear, o.overShare = above(o.cost, l.run.most) || above(ofJob, l.job.most), above(o.cost, l.run.share) || above(ofJob, l.job.share)
 		if first || b.compare(o, best) < 0 {
 			best, first = o, false
 		}
@@ -146,7 +154,7 @@ func (b *dbc) choose(p *brokers.Problem, schedule *brokers.Schedule, task int, l
 }
 
 func (b *dbc) compare(x, y option) int {
-	byCost, byTime := cmp.Compare(brokers.Rounded(x.cost), brokers.Rounded(y.cost)), cmp.Compare(brokers.Rounded(x.Finish), brokers.Rounded(y.Finish))
+	byCost, byTime := cmp.Compare(brokers.Rounded(x.cost), brokers.Rounded(y.cost)), cmp.Compare(brokers.Rounded(x.completion), brokers.Rounded(y.completion))
 	if order := cmp.Or(falseFirst(x.dear, y.dear), falseFirst(x.late, y.late), falseFirst(x.behind, y.behind)); order != 0 {
 		return order
 	}

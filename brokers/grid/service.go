@@ -1,8 +1,6 @@
 package grid
 
 import (
-	"math"
-
 	"github.com/gridloom/gridloom/brokers"
 	"github.com/gridloom/gridloom/internal/tick"
 )
@@ -18,6 +16,7 @@ type site struct {
 	index         int
 	actual, known report
 	tasks         int
+	handed        map[brokers.Host]float64 // by rented host: the core-seconds of this turn's bids, which no load shows yet
 }
 
 // isKnown reports whether the news of the site's outages is up to date.
@@ -59,7 +58,7 @@ func (s *service) update(view *brokers.View) (outagesChanged bool) {
 		s.release(task)
 	}
 	for _, at := range s.sites {
-		at.actual.cores = at.UpCores()
+		at.actual.cores, at.handed = at.UpCores(), nil
 	}
 	if due && !missed {
 		outagesChanged = s.publish() || outagesChanged
@@ -84,6 +83,7 @@ func (s *service) publish() (outagesChanged bool) {
 
 func (s *service) book(offer bid) {
 	at := offer.site
+	at.handed = offer.rented
 	for i, task := range offer.tasks {
 		s.booked[task] = booking{at, offer.works[i]}
 	}
@@ -102,40 +102,4 @@ func (s *service) release(task brokers.Task) {
 	if b.site.tasks--; b.site.tasks == 0 {
 		b.site.actual.work = 0 // not some residue of rounding
 	}
-}
-
-// A bid is what the part of a job that has no place would take at a site, on the hosts best for each figure.
-type bid struct {
-	site                         *site
-	tasks                        []brokers.Task
-	works                        []float64
-	work, longest, staging, cost float64
-	speed                        float64 // of its fastest host
-	widest                       int
-}
-
-func (s *site) bidFor(member brokers.Task) bid {
-	b, longestIn, longestOut := bid{site: s}, 0.0, 0.0
-	for task := range s.Job(member) {
-		var best brokers.Host
-		seconds, cost, cores := math.Inf(1), math.Inf(1), task.Cores()*task.Nodes()
-		for host := range s.Hosts() {
-			estimate := task.EstimateIfUp(host) // that it is down may not be known yet
-			if estimate < seconds {
-				best, seconds = host, estimate
-			}
-			if !math.IsInf(estimate, 1) {
-				cost, b.speed = min(cost, estimate*float64(cores)*host.Price()/3600+task.StagingCost(host)), max(b.speed, host.Speed())
-			}
-		}
-		if !math.IsInf(seconds, 1) {
-			in, out := task.StagingTimes(best)
-			longestIn, longestOut, b.cost = max(longestIn, in), max(longestOut, out), b.cost+cost
-		}
-		work := float64(seconds * float64(cores))
-		b.tasks, b.works = append(b.tasks, task), append(b.works, work)
-		b.work, b.longest, b.widest = b.work+work, max(b.longest, seconds), max(b.widest, cores)
-	}
-	b.staging = longestIn + longestOut
-	return b
 }

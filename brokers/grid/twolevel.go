@@ -22,8 +22,8 @@ type twoLevelParams struct {
 }
 
 // newTwoLevel returns a broker that hands each job, on arrival, to the local broker of
-// one site. It discovers the sites that can run all of the job, by rights, tags, memory
-// and cores, and picks among those that it believes to be up. Ties go to the earlier
+// one site. It discovers the sites that can run all of the job, by rights, tags, memory,
+// cores and walltimes, and picks among those that it believes to be up. Ties go to the earlier
 // site, but in finish time first to the faster.
 //
 // It knows the sites' loads and outages as they were at the last multiple of the period.
@@ -159,7 +159,11 @@ func (b *twoLevel) route(task brokers.Task, held map[brokers.Task]bool) {
 		least       = math.Inf(1)
 		fitAnywhere bool
 	)
+	tooSlow := b.tooSlowFor(task)
 	for _, s := range b.sites {
+		if tooSlow[s] {
+			continue
+		}
 		ever, now := s.Fits(task)
 		if fitAnywhere = fitAnywhere || ever; !ever || s.isKnown() && !now && !task.Distinct() {
 			continue
@@ -181,6 +185,31 @@ func (b *twoLevel) route(task brokers.Task, held map[brokers.Task]bool) {
 			b.homeless[sibling] = true
 		}
 	}
+}
+
+// tooSlowFor returns the sites at which a task of a job would be killed, though another is believed to run it in time.
+func (b *twoLevel) tooSlowFor(member brokers.Task) (tooSlow map[*site]bool) {
+	for task := range b.sites[0].Job(member) {
+		if math.IsInf(task.Walltime(), 1) {
+			continue
+		}
+		var slow []*site
+		for _, s := range b.sites {
+			if ever, now := s.InTime(task); !ever || s.isKnown() && !now || s.known.cores == 0 && !now {
+				slow = append(slow, s)
+			}
+		}
+		if len(slow) == len(b.sites) {
+			continue
+		}
+		for _, s := range slow {
+			if tooSlow == nil {
+				tooSlow = map[*site]bool{}
+			}
+			tooSlow[s] = true
+		}
+	}
+	return tooSlow
 }
 
 func (b *twoLevel) score(offer bid) float64 {
@@ -209,7 +238,9 @@ func (b *twoLevel) placeHomeless(view *brokers.View) {
 	}
 	for task := range view.Ready() {
 		if b.homeless[task] {
-			finish := func(h brokers.Host) float64 { return h.Backlog()/float64(h.Cores()) + task.Estimate(h) }
+			finish := func(h brokers.Host) float64 {
+				return h.Backlog()/float64(h.Cores()) + task.Estimate(h) + stageOut(task, h)
+			}
 			view.Assign(task, slices.MinFunc(slices.Collect(view.Eligible(task)), func(a, b brokers.Host) int { return cmp.Compare(finish(a), finish(b)) }))
 		}
 	}

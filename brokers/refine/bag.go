@@ -34,7 +34,7 @@ type lane struct {
 
 // isBag reports whether the runs of a plan could go in any order.
 func (s *search) isBag(plan brokers.Plan) bool {
-	return s.quick && len(plan) == s.NumTasks() && !slices.ContainsFunc(runsOf(plan), func(r brokers.Run) bool {
+	return s.quick && !s.stagesOut && len(plan) == s.NumTasks() && !slices.ContainsFunc(runsOf(plan), func(r brokers.Run) bool {
 		return len(s.Parents(r.Task)) > 0 || s.Release(r.Task, r.Cores[0].Host) > s.Now()
 	})
 }

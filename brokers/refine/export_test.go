@@ -39,8 +39,15 @@ func CheckTiming(t *rapid.T, p *brokers.Problem, base brokers.Planner) (brokers.
 			}
 		}
 		// A plan leaves out idle copies, which can only help.
-		if plan, err := s.plan(whole); err != nil || plan.Finish() > end || len(runsOf(plan)) == len(whole) && plan.Finish() != end {
-			t.Errorf("the list ends at %v, and its plan at %v: %v", end, plan.Finish(), err)
+		plan, err := s.plan(whole)
+		isWhole := len(runsOf(plan)) == len(whole)
+		if err != nil || p.Finish(plan) > end || isWhole && p.Finish(plan) != end {
+			t.Errorf("the list ends at %v, and its plan at %v: %v", end, p.Finish(plan), err)
+		}
+		if s.time(whole, 0, math.Inf(1)); len(whole) == p.NumTasks() {
+			if quick := s.rent(whole, make([]brokers.Span, p.NumHosts())); math.Abs(quick-p.Rent(plan)) > 1e-9 {
+				t.Errorf("the list's rent is %v, and its plan's %v", quick, p.Rent(plan))
+			}
 		}
 	}
 	return s.plan(s.current)

@@ -28,7 +28,7 @@ func (m measure) finish(plan brokers.Plan) (float64, error) {
 	if m.simulate {
 		return m.problem.Rehearse(plan)
 	}
-	return plan.Finish(), nil
+	return m.problem.Finish(plan), nil
 }
 
 // latest is the bound, and what rounding may add to it.
@@ -64,6 +64,10 @@ func (s *search) judgeBy(m measure) judge {
 	}
 	now, bound, active := s.Now(), m.latest(), newActivity(m.perActive)
 	drained := make([]float64, s.NumTasks())
+	var leased []brokers.Span
+	if m.perRent > 0 {
+		leased = make([]brokers.Span, s.hosts)
+	}
 	return judge{heat: heat, score: func(l list, from int, limit float64) float64 {
 		latest := bound
 		if m.perSecond > 0 && m.isMakespan() { // work in a slow state can draw less than idling
@@ -80,6 +84,9 @@ func (s *search) judgeBy(m measure) judge {
 				state = s.Host(int(l[i].host)).RestingPState()
 			}
 			score += float64(m.perBusy[l[i].host][state] * (l[i].finish - l[i].start))
+		}
+		if m.perRent > 0 && score <= limit {
+			score += float64(m.perRent * s.rent(l, leased))
 		}
 		if m.weighsActivity && score <= limit {
 			s.noteActivity(l, &active, drained)

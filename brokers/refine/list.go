@@ -24,6 +24,8 @@ type tables struct {
 	times    []float64 // by task and host; nil if too many
 	releases []float64 // likewise
 
+	stagesOut bool // some task does
+
 	cores    []brokers.Core // those met so far
 	free     []float64      // by core: when earlier plans leave it
 	numbered map[brokers.Core]int32
@@ -45,6 +47,7 @@ func newTables(p *brokers.Problem) tables {
 	edges := 0
 	for task := range t.inputs {
 		edges += len(p.Parents(task))
+		t.stagesOut = t.stagesOut || p.StagesOut(task)
 	}
 	for task := range t.inputs {
 		for _, e := range p.Parents(task) {
@@ -69,6 +72,11 @@ func newTables(p *brokers.Problem) tables {
 func (t *tables) timeIn(r *run) float64 {
 	phases := [...]brokers.Phase{{PState: int(r.state), Share: 1}}
 	return t.TimeIn(int(r.task), int(r.host), phases[:]) + 2*t.Host(int(r.host)).SwitchLatency()
+}
+
+// delivered returns when a run has ended, and its files are home.
+func (t *tables) delivered(r *run) float64 {
+	return r.finish + t.StageOutTime(int(r.task), int(r.host))
 }
 
 func (t *tables) manner(r *run) (m brokers.Manner) {

@@ -12,11 +12,12 @@ import (
 )
 
 // An objective charges so much for each second until the plan ends, for each busy
-// core-second, and for each second in which a device has any work. Makespan, energy,
-// cost and any mix can be put so.
+// core-second, for each second in which a device has any work, and for rent. Makespan,
+// energy, cost and any mix can be put so.
 type objective struct {
 	problem   *brokers.Problem
 	perSecond float64
+	perRent   float64     // 0 if no host is rented at a price
 	perBusy   [][]float64 // by host and P-state
 	perActive []float64   // by host and then by store
 
@@ -37,6 +38,9 @@ func weigh(p *brokers.Problem, w weights, rest dvfs.Rest) objective {
 	for i, resting := range rest.States(p) {
 		host := p.Host(i)
 		o.perBusy[i] = slices.Repeat([]float64{w.cost * host.Price() / 3600}, host.NumPStates())
+		if terms, rented := host.Rental(); rented && terms.Price > 0 && w.cost > 0 {
+			o.perRent, o.weighsWork = w.cost, true
+		}
 		if host.PState(0).Power != nil && w.energy > 0 {
 			idle := host.PState(resting).Power.Idle
 			if rest, dormant := dvfs.Dormant(host); dormant {
@@ -71,7 +75,9 @@ func checkFigures(params parameters, platform *entities.Platform) error {
 	draws := func(curve *power.Curve) bool { return curve != nil && curve.Busy() > 0 }
 	hasPower := slices.ContainsFunc(platform.Hosts(), func(h entities.Host) bool { return !h.CarriesVMs && draws(h.Power) }) ||
 		slices.ContainsFunc(platform.Stores(), func(s entities.Store) bool { return draws(s.Power) })
-	hasPrice := slices.ContainsFunc(platform.Hosts(), func(h entities.Host) bool { return !h.CarriesVMs && h.Price != nil && *h.Price > 0 })
+	hasPrice := slices.ContainsFunc(platform.Hosts(), func(h entities.Host) bool {
+		return h.Price != nil && *h.Price > 0 || h.Rental != nil && h.Rental.Price > 0
+	})
 	switch {
 	case params.Objective == "energy" && !hasPower:
 		return errors.New("the objective is energy, but no host has power, other than to carry VMs")
@@ -110,11 +116,14 @@ func newObjective(p *brokers.Problem, params parameters, yardstick brokers.Plan)
 // perUnit returns a weight over the score of a plan. If that has used only free hosts,
 // it takes the same work on the dearest.
 func (o objective) perUnit(weight float64, plan brokers.Plan) float64 {
-	unit := o.of(plan, plan.Finish())
+	unit := o.of(plan, o.problem.Finish(plan))
 	if unit == 0 {
 		dearest := slices.Max(slices.Concat(o.perBusy...))
 		for _, run := range runsOf(plan) {
 			unit += float64(dearest * float64(len(run.Cores)) * (run.Planned.Finish - run.Planned.Start))
+		}
+		for host, p := 0, o.problem; o.perRent > 0 && host < p.NumHosts(); host++ {
+			unit = max(unit, o.perRent*p.Host(host).Rent(brokers.Span{Start: p.Now(), Finish: plan.Finish()}))
 		}
 	}
 	if unit > 0 {
@@ -154,6 +163,9 @@ func (o objective) of(plan brokers.Plan, finish float64) float64 {
 			active.add(p.NumHosts()+store.Index(), written, written+p.EdgeTimeThrough(e, from, store, run.Cores[0].Host))
 		}
 	}
+	if o.perRent > 0 {
+		score += float64(o.perRent * p.Rent(plan))
+	}
 	return score + active.settle()
 }
 
@@ -181,13 +193,16 @@ func (o objective) greedyPlan(p *brokers.Problem) (brokers.Plan, error) {
 		for host := range p.Eligible(task) {
 			slot, rate := schedule.On(task, host), o.perBusy[host][p.Host(host).RestingPState()]
 			cores := float64(p.Task(task).Cores() * p.Task(task).Nodes())
-			added := brokers.Rounded(float64(o.perSecond*max(0, slot.Finish-end)) + float64(rate*cores*p.Time(task, host)))
-			if !math.IsInf(slot.Finish, 1) && (added < least || added == least && slot.Finish < best.Finish) {
+			added := float64(o.perSecond*max(0, p.Completion(slot)-end)) + float64(rate*cores*p.Time(task, host))
+			if o.perRent > 0 {
+				added += float64(o.perRent * schedule.Rent(slot))
+			}
+			if added = brokers.Rounded(added); !math.IsInf(slot.Finish, 1) && (added < least || added == least && p.Completion(slot) < p.Completion(best)) {
 				best, least = slot, added
 			}
 		}
 		schedule.Book(best)
-		end = max(end, best.Finish)
+		end = max(end, p.Completion(best))
 	}
 	return schedule.Plan()
 }

@@ -96,6 +96,9 @@ func (r *refiner) Plan(p *brokers.Problem) (brokers.Plan, error) {
 	if goal.weighsWork {
 		_ = job.addStarts([]brokers.Planner{brokers.PlannerFunc(goal.greedyPlan)}) // the others will do
 	}
+	if goal.perRent > 0 {
+		_ = job.addStarts(rentingStarts(p)) // likewise
+	}
 	if goal.weighsEnergy {
 		_ = job.addStarts(r.frugalStarts) // likewise
 		job.chooseManners()

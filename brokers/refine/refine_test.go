@@ -1,6 +1,8 @@
 package refine_test
 
 import (
+	"fmt"
+	"math"
 	"strings"
 	"testing"
 
@@ -21,6 +23,37 @@ func TestIncrementalTimingMatchesTheWholeAndTheEngine(t *testing.T) {
 		})
 		if *o.PlannedMakespan != o.Makespan {
 			r.Fatalf("planned %v, simulated %v", *o.PlannedMakespan, o.Makespan)
+		}
+	})
+}
+
+func TestQuickRentAndStagingMatchThePlanAndTheEngine(t *testing.T) {
+	proptest.Check(t, 40, func(r *rapid.T) {
+		upTo := func(most int) int { return rapid.IntRange(0, most).Draw(r, "number") }
+		text := fmt.Sprintf(`network: ideal
+platform:
+  bandwidth: 1
+  hosts:
+    - {name: own, speed: 1}
+    - {name: vm, count: 2, cores: 2, speed: 2, rental: {price: 3600, billing: %d, boot: %d}}
+workload:
+  tasks:
+    - {id: t0, work: 3}
+`, 2*upTo(3), upTo(2))
+		for task := range 1 + upTo(6) {
+			text += fmt.Sprintf("    - {id: t%d, work: %d, after: {t%d: %d}, stage_out: [{file: f%[1]d, bytes: %[5]d, home: own}]}\n", task+1, 1+upTo(8), upTo(task), upTo(4), upTo(9))
+		}
+		rent := 0.0
+		o := runtest.Plan(t, text, func(p *brokers.Problem) (brokers.Plan, error) {
+			plan, err := refine.CheckTiming(r, p, runtest.Planner(t, "heft"))
+			if err == nil && len(plan) > p.NumTasks() { // which copy stages out is not planned
+				plan, err = runtest.Planner(t, "heft").Plan(p)
+			}
+			rent = p.Rent(plan)
+			return plan, err
+		})
+		if *o.PlannedMakespan != o.Makespan || math.Abs(rent-*o.Cost) > 1e-9 {
+			r.Fatalf("planned %v s for %v, simulated %v s for %v\n%s", *o.PlannedMakespan, rent, o.Makespan, *o.Cost, text)
 		}
 	})
 }

@@ -150,6 +150,11 @@ func (s *search) traceCriticalPath() {
 			last = int32(i)
 		}
 	}
+	for i := 0; s.stagesOut && i < len(s.current); i++ {
+		if s.delivered(&s.current[i]) > s.delivered(&s.current[last]) {
+			last = int32(i)
+		}
+	}
 	s.critical = s.critical[:0]
 	for ; last != none; last = s.current[last].cause {
 		s.critical = append(s.critical, last)

@@ -19,8 +19,8 @@ type timer struct {
 }
 
 // time updates the runs from a position on, given that those before it are timed.
-// It returns the last finish, or +Inf as soon as a run lacks a parent or ends after
-// the limit.
+// It returns when all have ended and their files are home, or +Inf if a run lacks a parent or
+// that is after the limit.
 func (t *timer) time(l list, from int, limit float64) (end float64) {
 	t.earlier, t.onCore = slices.Grow(t.earlier[:0], len(l))[:len(l)], slices.Grow(t.onCore[:0], len(t.cores))[:len(t.cores)]
 	latest, earlier, onCore := t.latest, t.earlier, t.onCore
@@ -73,6 +73,11 @@ func (t *timer) time(l list, from int, limit float64) (end float64) {
 		earlier[i], latest[r.task], onCore[r.core] = latest[r.task], int32(i), int32(i)
 		if r.finish > end {
 			end = r.finish
+		}
+	}
+	for i := 0; t.stagesOut && i < len(l); i++ {
+		if end = max(end, t.delivered(&l[i])); !(end < limit) {
+			return math.Inf(1)
 		}
 	}
 	return end

@@ -32,6 +32,7 @@ type Board struct {
 	UpCores      []int // by site
 	HostsChanged bool  // since the last turn, one has failed or been repaired, or a reservation has begun or ended
 	AnyReserved  bool  // some host has windows
+	AnyRented    bool
 
 	// Unheeded is set if the broker heeds only arrivals, so that no desk lists the tasks that end.
 	Unheeded bool
@@ -44,6 +45,7 @@ type Board struct {
 	Warnings  []string         // of the broker
 	Shares    []entities.Share // scratch, for the decision that is being checked
 
+	speeds            speeds
 	mostMemoryPerCore float64                      // of any task so far
 	guarded           bool                         // some host is closed to some users, or to all tasks
 	down, outages     int                          // hosts that have failed; how often that has changed
@@ -97,6 +99,7 @@ func New(platform *entities.Platform) *Board {
 	b := &Board{Platform: platform, Hosts: make([]Host, len(platform.Hosts())), Paths: Paths{platform: platform, uniform: platform.Topology().Uniform()}}
 	b.tightestHost, b.Stores = -1, make([]Store, len(platform.Stores()))
 	b.UpCores = make([]int, len(platform.Sites()))
+	b.speeds = speedsOf(platform.Hosts())
 	b.NewDesk(nil)
 	least := math.Inf(1)
 	for i := range b.Hosts {
@@ -105,6 +108,7 @@ func New(platform *entities.Platform) *Board {
 			b.tightestHost, least = i, h.Memory/float64(h.Cores)
 		}
 		b.admitHost(i)
+		b.AnyRented = b.AnyRented || h.Rental != nil
 		if b.guarded = b.guarded || h.Users != nil; h.Scaling.Governor != power.Sampling {
 			b.Hosts[i].Resting = h.FirstPState()
 		}

@@ -24,6 +24,7 @@ type Desk struct {
 
 	Closed    bool // it takes no more tasks
 	Withholds bool // its broker has withheld a host
+	Blind     bool // its broker is offered hosts that are too slow for a walltime
 	number    int32
 }
 

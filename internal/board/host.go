@@ -24,8 +24,9 @@ type Host struct {
 
 	until    float64 // when its transition ends
 	LeasedAt float64
-	Outputs  int   // if it is rented: what has yet to leave it
-	VMs      []*VM // that it carries, or that migrate to it; they count as placed
+	firstUse float64 // if it is rented: the earliest start of what is placed on it
+	Outputs  int     // if it is rented: what has yet to leave it
+	VMs      []*VM   // that it carries, or that migrate to it; they count as placed
 	// If it is a VM of the workload.
 	guest    *VM
 	node     int // the host that carries it, or did last
@@ -71,6 +72,7 @@ func (b *Board) Place(t *Task, shares []entities.Share, booking *Booking, phases
 	p.Shares = append(p.only[:0], shares...)
 	for _, share := range shares {
 		b.call(share.Host, booking)
+		b.Hosts[share.Host].noteUse(booking)
 		b.placedWhileDown = b.placedWhileDown || b.Hosts[share.Host].Down()
 	}
 	b.count(p, +1)
@@ -177,6 +179,7 @@ func (b *Board) count(p *Placement, sign int) {
 		h.Backlog += float64(float64(sign*share.Cores) * p.Estimate)
 		if h.PlacedCores == 0 {
 			h.PlacedMemory, h.Backlog = 0, 0 // not some residue of rounding
+			h.holders = emptied(h.holders)   // each would keep its whole job in memory
 		}
 	}
 }

@@ -17,6 +17,7 @@ type limits struct {
 	site    int       // or entities.AllSites
 	desk    *Desk     // to whose hosts it is kept, or nil
 	saved   float64
+	tight   *tightness // or nil
 
 	distinct *distinctHosts // of the whole job, kept by its first task
 
@@ -66,6 +67,7 @@ func (b *Board) admit(t *Task) error {
 	}
 	l.byTerms = spec.Cores == 1 && !t.Wide() && !t.Pinned() && l.timed == nil && terms.Memory == 0 && len(terms.Needs) == 0 &&
 		l.site == entities.AllSites && !b.guarded && !terms.Distinct
+	l.tight = b.tightnessOf(t)
 	b.confine(t, b.Top())
 	b.mostMemoryPerCore = max(b.mostMemoryPerCore, terms.Memory/float64(t.leastCores()))
 	return nil

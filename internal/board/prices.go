@@ -8,9 +8,9 @@ func (b *Board) TransferPrice(endpoint int, bytes float64) float64 {
 	return bytes * *b.Hosts[endpoint].TransferPrice / 1e9
 }
 
-// TransferCost returns what a transfer costs at both its ends.
+// TransferCost returns what a transfer costs at both its ends. That of a VM is the host that carries it.
 func (b *Board) TransferCost(src, dst int, bytes float64) float64 {
-	if src == dst {
+	if src, dst = b.Node(src), b.Node(dst); src == dst {
 		return 0
 	}
 	return b.TransferPrice(src, bytes) + b.TransferPrice(dst, bytes)

@@ -38,7 +38,7 @@ func (t *Task) NeedsPlace() bool { return !t.Placed && !t.Declined && !t.State.E
 
 // Plain reports whether any core that is up can run the task, with an estimate of work over speed.
 func (t *Task) Plain() bool {
-	return t.limits == nil || t.limits.anyHost && !t.Timed() && !t.IsBatch() && t.limits.saved == 0 && len(t.limits.homes) == 0
+	return t.limits == nil || t.limits.anyHost && !t.Timed() && !t.IsBatch() && !t.Tight() && t.limits.saved == 0 && len(t.limits.homes) == 0
 }
 
 // TakesAnyCore reports whether the task needs one core, and any of any host will do.
@@ -153,12 +153,18 @@ func (b *Board) EstimateOn(t *Task, shares []entities.Share, phases []entities.P
 // StagingTimes estimates how long the files that a task stages in, and out, take
 // between their homes and a host.
 func (b *Board) StagingTimes(t *Task, host int) (in, out float64) {
-	sources, targets := t.Homes()
+	sources, _ := t.Homes()
 	for i, home := range sources {
 		in = max(in, b.Paths.Between(home, host).Time(t.Spec.Terms.StageIn[i].Bytes))
 	}
+	return in, b.StageOutTime(t, host)
+}
+
+// StageOutTime is the second of those.
+func (b *Board) StageOutTime(t *Task, host int) (out float64) {
+	_, targets := t.Homes()
 	for i, home := range targets {
 		out = max(out, b.Paths.Between(host, home).Time(t.Spec.Terms.StageOut[i].Bytes))
 	}
-	return in, out
+	return out
 }

@@ -139,6 +139,7 @@ func (b *Board) Locate(vm *VM) {
 	if vm.Guest != Nowhere {
 		g, on := &b.Hosts[vm.Guest], &b.Hosts[vm.Host]
 		g.node, g.carried = vm.Host, g.Speed/min(g.Speed, on.PState(on.Resting).Speed)
+		b.speeds.changes++
 	}
 }
 

@@ -103,7 +103,7 @@ func (t timetable) earliestStart(run *brokers.Run, free map[brokers.Core]float64
 // latestFinishes returns, by step, when a run must end for the later steps to be in time.
 func (t timetable) latestFinishes(pushes bool) []float64 {
 	latest, awaited := make([]float64, len(t.steps)), make([]bool, len(t.steps))
-	end, coreWanted, outputWanted := t.steps.Finish(), dueTimes[brokers.Core]{}, dueTimes[brokers.Task]{}
+	end, coreWanted, outputWanted := t.p.Finish(t.steps), dueTimes[brokers.Core]{}, dueTimes[brokers.Task]{}
 	for i, step := range slices.Backward(t.steps) {
 		for _, earlier := range step.After {
 			awaited[earlier] = true

@@ -79,7 +79,7 @@ func (r *Race) reviewLine(host int, was float64) {
 // reviewOnHost is for a task that was out of a host's line, as its inputs came late, and whose bound there was the least.
 func (r *Race) reviewOnHost(e entry, was float64) {
 	task, host := int(e.task), int(e.host)
-	ready, time := r.Schedule.Ready(task, host), r.problem.Time(task, host)
+	ready, time := r.Schedule.Ready(task, host), r.problem.Time(task, host)+r.problem.StageOutDelay(task, host)
 	switch bound := r.bound(task, ready+time); {
 	case ready <= r.freeAt(e):
 		r.lineUp(e, time)

@@ -45,7 +45,7 @@ type line struct {
 	handle pq.Handle       // in the bounds, unless it is empty
 }
 
-// New returns an empty race. A task's score must be its finish less some head start of its own, which is not negative.
+// New returns an empty race. A task's score must be its completion less some head start of its own, which is not negative.
 func New(p *brokers.Problem, options brokers.ScheduleOptions, score func(task int, finish float64) float64) *Race {
 	options.WithoutGaps = true
 	return &Race{Schedule: p.NewScheduleWith(options), problem: p, score: score, booksLinks: options.BookLinks}
@@ -84,7 +84,7 @@ func (r *Race) Leader() (slot brokers.Slot, found bool) {
 			r.reviewOnHost(r.bounds.Pop().Value, first.Key)
 		default:
 			slot = r.Schedule.Earliest(int(first.Value.task))
-			score := brokers.Rounded(r.score(slot.Task, slot.Finish))
+			score := brokers.Rounded(r.score(slot.Task, r.problem.Completion(slot)))
 			if !(score > first.Key) {
 				return slot, true
 			}
@@ -109,7 +109,7 @@ func (r *Race) setBack(task int, score float64) {
 	r.problem.Times(task, r.times)
 	for host, time := range r.times {
 		if !math.IsInf(time, 1) {
-			r.lineUp(entry{int32(task), int32(host), runner.lap}, time)
+			r.lineUp(entry{int32(task), int32(host), runner.lap}, time+r.problem.StageOutDelay(task, host))
 		}
 	}
 }

@@ -1,0 +1,97 @@
+package grid
+
+import (
+	"maps"
+	"math"
+
+	"github.com/gridloom/gridloom/brokers"
+)
+
+// A bid is what the part of a job that has no place would take at a site, on the hosts best for each figure.
+type bid struct {
+	site                         *site
+	tasks                        []brokers.Task
+	works                        []float64
+	work, longest, staging, cost float64
+	speed                        float64 // of its fastest host
+	widest                       int
+	rented                       map[brokers.Host]float64 // the site's handed, with this job
+}
+
+func (s *site) bidFor(member brokers.Task) bid {
+	b, longestIn, longestOut := bid{site: s, rented: maps.Clone(s.handed)}, 0.0, 0.0
+	for task := range s.Job(member) {
+		var best, cheapest brokers.Host
+		seconds, soonest, cost, cores := math.Inf(1), math.Inf(1), math.Inf(1), task.Cores()*task.Nodes()
+		inTime, _ := s.InTime(task)
+		for host := range s.Hosts() {
+			estimate := task.EstimateIfUp(host) // that it is down may not be known yet
+			if math.IsInf(estimate, 1) {
+				continue
+			}
+			if time := estimate + stageOut(task, host); time < soonest || best == (brokers.Host{}) {
+				best, seconds, soonest = host, estimate, time
+			}
+			b.speed = max(b.speed, host.Speed())
+			if inTime && task.TooSlow(host) && !host.Scalable() { // one that scales may only be resting
+				continue
+			}
+			if price := estimate*float64(cores)*host.Price()/3600 + task.StagingCost(host) + b.rent(task, host, estimate); price < cost {
+				cheapest, cost = host, price
+			}
+		}
+		if !math.IsInf(seconds, 1) {
+			in, out := task.StagingTimes(best)
+			longestIn, longestOut, b.cost = max(longestIn, in), max(longestOut, out), b.cost+cost
+		}
+		if !math.IsInf(cost, 1) {
+			b.use(task, cheapest)
+		}
+		work := float64(seconds * float64(cores))
+		b.tasks, b.works = append(b.tasks, task), append(b.works, work)
+		b.work, b.longest, b.widest = b.work+work, max(b.longest, seconds), max(b.widest, cores)
+	}
+	b.staging = longestIn + longestOut
+	return b
+}
+
+func stageOut(task brokers.Task, host brokers.Host) (seconds float64) {
+	if task.StagesOut() {
+		_, seconds = task.StagingTimes(host)
+	}
+	return seconds
+}
+
+// rent returns what a task adds to the leases of hosts like the given one, after the work that that has.
+func (b *bid) rent(task brokers.Task, host brokers.Host, seconds float64) float64 {
+	if _, rented := host.Rental(); !rented {
+		return 0
+	}
+	cores, hosts := sharesOn(task, host)
+	in, out := task.StagingTimes(host)
+	start, ahead := host.OnAt()+in, host.Backlog()+b.rented[host]
+	until := func(work float64) float64 { return start + work/float64(host.Cores()) }
+	rent := host.Rent(brokers.Span{Start: start, Finish: max(start+seconds, until(ahead+float64(cores)*seconds)) + out})
+	if b.rented[host] > 0 {
+		rent -= host.Rent(brokers.Span{Start: start, Finish: until(ahead)})
+	}
+	return float64(hosts) * rent
+}
+
+// sharesOn returns how many cores a task takes on each of how many hosts, if all are like the given one.
+func sharesOn(task brokers.Task, host brokers.Host) (cores, hosts int) {
+	if task.Spread() {
+		return min(task.Cores(), host.Cores()), (task.Cores() + host.Cores() - 1) / host.Cores()
+	}
+	return task.Cores(), task.Nodes()
+}
+
+func (b *bid) use(task brokers.Task, host brokers.Host) {
+	if _, rented := host.Rental(); !rented {
+		return
+	} else if b.rented == nil {
+		b.rented = map[brokers.Host]float64{}
+	}
+	cores, _ := sharesOn(task, host)
+	b.rented[host] += float64(cores) * task.EstimateIfUp(host)
+}
