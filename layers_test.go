@@ -21,7 +21,7 @@ var layers = [][]string{
 	{"units"},
 	{"power"},
 	{"internal/fluid", "internal/config"},
-	{"network", "internal/jsonschema"},
+	{"network", "internal/jsonschema", "internal/tabular"},
 	{"entities"},
 	{"internal/listing", "internal/noise", "internal/ledger", "internal/disruption", "internal/recipe"},
 	{"internal/compute", "internal/board"},

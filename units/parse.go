@@ -27,14 +27,16 @@ type dimension struct {
 	name, examples string
 	positive       bool
 	binary         bool     // takes Ki, Mi, …
+	clock          bool     // takes 01:30:00
 	prefixed       []symbol // may follow a prefix
 	plain          []symbol
 }
 
 var (
-	one, bit, mega = scale{1, 0}, scale{0.125, 0}, scale{1, 6}
+	one, bit, mega         = scale{1, 0}, scale{0.125, 0}, scale{1, 6}
+	kibi, mebi, gibi, tebi = scale{1 << 10, 0}, scale{1 << 20, 0}, scale{1 << 30, 0}, scale{1 << 40, 0}
 
-	duration = dimension{name: "time", examples: "50us, 1.5s or 2h", plain: []symbol{
+	duration = dimension{name: "time", examples: "50us, 1.5s, 2h or 01:30:00", clock: true, plain: []symbol{
 		{"s", one}, {"ms", scale{1, -3}}, {"us", scale{1, -6}}, {"µs", scale{1, -6}}, {"μs", scale{1, -6}},
 		{"ns", scale{1, -9}}, {"ps", scale{1, -12}}, {"m", scale{60, 0}}, {"min", scale{60, 0}},
 		{"h", scale{3600, 0}}, {"d", scale{86400, 0}}, {"w", scale{604800, 0}},
@@ -49,6 +51,9 @@ var (
 	}
 	size = dimension{name: "size", examples: "18MB or 4GiB", binary: true,
 		prefixed: []symbol{{"B", one}, {"bit", bit}},
+		plain: []symbol{ // a letter on its own is binary, as in Slurm; Kubernetes writes Gi
+			{"K", kibi}, {"M", mebi}, {"G", gibi}, {"T", tebi}, {"Ki", kibi}, {"Mi", mebi}, {"Gi", gibi}, {"Ti", tebi},
+		},
 	}
 	bandwidth = dimension{name: "bandwidth", examples: "1Gbps or 125MBps", positive: true, binary: true,
 		prefixed: []symbol{{"Bps", one}, {"B/s", one}, {"bps", bit}, {"b/s", bit}, {"bit/s", bit}},
@@ -106,6 +111,13 @@ func (d *dimension) value(text string) (float64, error) {
 		}
 	}
 	by, known := d.scaleOf(strings.TrimSpace(unit))
+	if !known && d.clock {
+		if seconds, err := inSeconds(text); err != nil {
+			return 0, err
+		} else if seconds != text {
+			return d.value(seconds)
+		}
+	}
 	number := text[:len(text)-len(unit)]
 	if by.exponent != 0 {
 		number = digits + "e" + strconv.Itoa(exponent+by.exponent)

@@ -5,7 +5,8 @@
 // significant digits, in a form that it can read.
 package units
 
-// Seconds is a time. Its units are ps, ns, us, ms, s, m or min, h, d and w.
+// Seconds is a time. Its units are ps, ns, us, ms, s, m or min, h, d and w. It may also be
+// written as 01:30:00, or with days as 1-00:00:00.
 type Seconds float64
 
 // Flop is an amount of computing: f, flop or flops with a decimal prefix, or MI
@@ -15,7 +16,8 @@ type Flop float64
 // Speed is flop per second: f, flops or flop/s with a decimal prefix, or MIPS.
 type Speed float64
 
-// Bytes is a size: B or bit with a decimal (kB) or binary (KiB) prefix.
+// Bytes is a size: B or bit with a decimal (kB) or binary (KiB) prefix. K, M, G and T on
+// their own are binary, as in Slurm.
 type Bytes float64
 
 // Bandwidth is bytes per second: Bps or B/s, or for bits bps, b/s or bit/s,

@@ -12,10 +12,12 @@ import (
 
 func TestParse(t *testing.T) {
 	for d, want := range map[*dimension]map[string]float64{
-		&duration:  {"50us": 50e-6, "2h": 7200, "1.0E-4s": 1e-4, "3": 3, "1.5 min": 90, "inf": math.Inf(1), "-0": 0, ".5": 0.5},
+		&duration: {"50us": 50e-6, "2h": 7200, "1.0E-4s": 1e-4, "3": 3, "1.5 min": 90, "inf": math.Inf(1), "-0": 0, ".5": 0.5,
+			"01:30:00": 5400, "100:00:01": 360001, "1-00:00:00": 86400, "2-12": 216000, "1-01:30": 91800, "0 days 00:00:01.500000": 1.5, "2 days": 172800,
+			"1 day, 2:00:00": 93600, "UNLIMITED": math.Inf(1)},
 		&work:      {"1e5MI": 1e11, "0.5MI": 5e5, "1.1Gf": 1.1e9, "2Ef": 2e18, "0": 0},
 		&speed:     {"17950MIPS": 1.795e10, "5.2297E9f": 5.2297e9, "2kiloflops": 2000, "1 Gflop/s": 1e9},
-		&size:      {"4GiB": 4 << 30, "18MB": 18e6, "8bit": 1, "1KB": 1000},
+		&size:      {"4GiB": 4 << 30, "18MB": 18e6, "8bit": 1, "1KB": 1000, "16G": 16 << 30, "512Mi": 512 << 20, "1.5K": 1536},
 		&bandwidth: {"1Gbps": 125e6, "125MBps": 125e6, "1 GB/s": 1e9, "8Kibps": 1024},
 		&energy:    {"2kWh": 7.2e6},
 	} {
@@ -30,9 +32,10 @@ func TestParse(t *testing.T) {
 
 func TestRefusals(t *testing.T) {
 	for d, want := range map[*dimension]map[string]string{
-		&duration:  {"-1": "negative", "NaN": "NaN", "5 parsecs": `unknown unit "parsecs"`, "": "number", "1e999": "too large", "1e308w": "too large", "0x10": "unit"},
+		&duration: {"-1": "negative", "NaN": "NaN", "5 parsecs": `unknown unit "parsecs"`, "": "number", "1e999": "too large", "1e308w": "too large", "0x10": "unit",
+			"30:00": "hours and minutes, or", "00:60:00": "unit", "-1:00:00": "unit", "2024-01-02": "unit", "2024-01-02 00:00:00": "unit"},
 		&size:      {"1Gbps": "unknown unit", "1mB": "unknown unit", "GB": "number", "1,5GB": "decimals or thousands", "-inf": "number"},
-		&bandwidth: {"0": "positive", "1GB": "unknown unit"},
+		&bandwidth: {"0": "positive", "1GB": "unknown unit", "1G": "unknown unit"},
 		&speed:     {"0f": "positive", "1Gif": "unknown unit"},
 	} {
 		for text, cause := range want {

@@ -58,17 +58,23 @@ func formats() []format {
 		{"dot", dot.Recognize, func(r *reading) error { return r.oneJob(dot.Read(r.file, &r.notes)) }},
 		{"gwf", gwf.Recognize, (*reading).gwf},
 		{"machines", isMachineList, (*reading).machines},
-		{"swf", swf.Recognize, (*reading).swfLog},
+		{"swf", isLog, (*reading).swfLog},
 		{"csv", table.Recognize, (*reading).csv},
 		{"stg", stg.Recognize, func(r *reading) error { return r.oneJob(stg.Read(r.file, r.options.forWorkflow(), &r.notes)) }},
 		{"etc", etc.Recognize, (*reading).etc},
 	}
 }
 
-// isMachineList leaves a list of ours to the CSV reader. None has both an id and a name.
+// isMachineList leaves a list of ours to the CSV reader.
 func isMachineList(text []byte) bool {
-	above, found := alea.Find(text)
-	return found && (!table.Recognize(above) || table.HasColumn(above, "id") && table.HasColumn(above, "name"))
+	line, found := alea.Find(text)
+	return found && !table.HeadsRow(text, line)
+}
+
+// isLog does so too.
+func isLog(text []byte) bool {
+	const fields = 18
+	return swf.Recognize(text) && !table.IsWide(text, fields)
 }
 
 // Parse reads the bytes of a file, which may be gzipped. Errors and tasks refer to
@@ -82,10 +88,10 @@ func Parse(path string, data []byte, options Options) (*Contents, error) {
 	i := slices.IndexFunc(known, func(f format) bool { return f.recognize(file.Text) })
 	if i < 0 {
 		return nil, file.At(1).Errorf("the format is not recognised, or the file is truncated; it begins with %.40q; expected WfFormat, DAX, DOT, STG, GWF, SWF, Batsim JSON, "+
-			"an ETC matrix, a SimGrid platform, an Alea machine list, PlanetLab traces in a folder or a tar archive, or CSV with a column name or id", file.Text)
+			"an ETC matrix, a SimGrid platform, an Alea machine list, PlanetLab traces in a folder or a tar archive, or CSV or Parquet with a column name or id", file.Text)
 	}
 	r := reading{file: file, options: options, Contents: Contents{Format: known[i].name}}
-	if err = options.check(r.Format); err == nil && !slices.Contains([]string{"planetlab", "simgrid", "dax", "batsim", "wfformat", "dot"}, r.Format) {
+	if err = options.check(r.Format); err == nil && !input.IsParquet(file.Text) && !slices.Contains([]string{"planetlab", "simgrid", "dax", "batsim", "wfformat", "dot"}, r.Format) {
 		err = file.CheckLines()
 	}
 	if err == nil {

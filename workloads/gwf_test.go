@@ -27,7 +27,7 @@ func TestGWF(t *testing.T) {
 			"negative run time taken as 0 (line 7)", "unknown number of processors taken as 1 (line 7)")
 	}
 	expect(t, "Site,Dependencies,RunTime,SubmitTime,JobID,WorkflowID,NProcs\nx,,1,2,a,w,1\ny,a,1,-1,b,w,1\n", workloads.Options{ReferenceSpeed: 3e9}, "gwf",
-		"a at 2: 3s x1", "b at 2: 3s x1 <a", `column "site" left out (line 1)`, "negative submit time taken as that of the workflow (line 3)")
+		"a at 2: 3s x1", "b at 2: 3s x1 <a", `column "Site" left out (line 1)`, "negative submit time taken as that of the workflow (line 3)")
 }
 
 func TestGWFOptions(t *testing.T) {

@@ -113,7 +113,7 @@ func TestARowOfTotalsIsPointedOut(t *testing.T) {
 
 func TestACommaIsNotDecimalBesideAPoint(t *testing.T) {
 	for _, rows := range []string{"a;2.5Gf;1,200", "a;1;1,200\nb;2.5Gf;0"} {
-		refuses(t, "id;work;submit\n"+rows, workloads.Options{}, `the comma in "1,200" may mark thousands, as "2.5Gf" has a decimal point`)
+		refuses(t, "id;work;submit\n"+rows, workloads.Options{}, `:2: a mark in "1,200" may be for decimals or thousands`)
 	}
 }
 

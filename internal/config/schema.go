@@ -2,7 +2,6 @@ package config
 
 import (
 	"fmt"
-	"math/bits"
 	"reflect"
 	"strings"
 
@@ -87,7 +86,7 @@ func (s *Schema) addField(field reflect.StructField) (err error) {
 	if f.Default != "" {
 		value, err := ParseValue(f.Default, input.Position{})
 		if err == nil {
-			err = f.Type.decode(value, s.defaults.FieldByIndex(f.index))
+			err = f.Type.bind(s.defaults.FieldByIndex(f.index))(value)
 		}
 		if err != nil {
 			return fmt.Errorf("its default: %v", err) //nolint:errorlint // the program's fault, so no input error
@@ -144,51 +143,7 @@ func (s *Schema) find(key string) int {
 
 // Decode overwrites the struct that pointer points to with the defaults and the
 // map's values.
-func (s *Schema) Decode(n *Node, pointer any) error {
-	return s.decode(n, reflect.ValueOf(pointer).Elem())
-}
-
-func (s *Schema) decode(n *Node, into reflect.Value) error {
-	if n.Kind != Map {
-		return n.At.Errorf("expected keys such as %s, but found %s", strings.Join(s.Keys()[:min(3, len(s.Fields))], ", "), n.describe())
-	}
-	into.Set(s.defaults)
-	if at := s.positionIn(into); at != nil {
-		*at = n.At
-	}
-	return s.decodeEntries(n, func(i int) reflect.Value { return into.FieldByIndex(s.Fields[i].index) })
-}
-
-func (s *Schema) positionIn(value reflect.Value) *input.Position {
-	if s.position == nil {
-		return nil
-	}
-	return value.FieldByIndex(s.position).Addr().Interface().(*input.Position) //nolint:forcetypeassert // chosen by its type
-}
-
-func (s *Schema) decodeEntries(n *Node, field func(int) reflect.Value) error {
-	var given uint64
-	for k := range n.Entries {
-		e := &n.Entries[k]
-		i := s.find(e.Key)
-		switch {
-		case len(s.Fields) == 0:
-			return e.At.Errorf("unknown key %q; there are no parameters to set", e.Key)
-		case i < 0:
-			return e.At.Locate(input.Unknown("key", e.Key, s.Keys()))
-		case e.Value.Kind == Null:
-			return e.At.Errorf("%s has no value", e.Key)
-		}
-		given |= 1 << i
-		if err := s.Fields[i].Type.decode(e.Value, field(i)); err != nil {
-			return e.Value.blame(e.Key, err)
-		}
-	}
-	if missing := s.required &^ given; missing != 0 {
-		return n.At.Errorf("%s is missing", s.Fields[bits.TrailingZeros64(missing)].Key)
-	}
-	return nil
-}
+func (s *Schema) Decode(n *Node, pointer any) error { return s.NewDecoder(pointer).Decode(n) }
 
 // blame places an error at the node, unless it lies deeper.
 func (n *Node) blame(key string, err error) error {

@@ -24,9 +24,8 @@ type Type struct {
 
 	Least, Most float64 // of a number; infinite if its tags set no bound
 
-	limits limits
-	decode func(*Node, reflect.Value) error
-	parse  func(text string) (reflect.Value, error) // of one value
+	bind  func(into reflect.Value) (decode func(*Node) error)
+	parse func(text string) (reflect.Value, error) // of one value
 }
 
 // TypeFor returns the type of a field of type T that has no tags.
@@ -45,81 +44,108 @@ func (t Type) Parse(text string) (reflect.Value, error) { return t.parse(text) }
 // A quantity is a float64 that reads itself, as those of package units do.
 type quantity interface{ Parse(text string) error }
 
+func isQuantity(t reflect.Type) bool {
+	return t.Kind() == reflect.Float64 && reflect.PointerTo(t).Implements(reflect.TypeFor[quantity]())
+}
+
 func typeOf(t reflect.Type, tag reflect.StructTag, choices []string) (Type, error) {
 	result := Type{Kind: t.Kind()}
-	var parse func(text string, into reflect.Value) error
+	var parser func(into reflect.Value) func(text string) error
 	switch kind := t.Kind(); {
 	case t == reflect.TypeFor[*Node]():
 		result.Name, result.Kind = "value", reflect.Invalid
-		result.decode = func(n *Node, into reflect.Value) error { into.Set(reflect.ValueOf(n)); return nil }
+		result.bind = func(into reflect.Value) func(*Node) error {
+			return func(n *Node) error { into.Set(reflect.ValueOf(n)); return nil }
+		}
 		return result, nil
 	case kind == reflect.Pointer:
 		inner, err := typeOf(t.Elem(), tag, choices)
 		result = inner
-		result.decode = func(n *Node, into reflect.Value) error {
-			into.Set(reflect.New(t.Elem()))
-			return inner.decode(n, into.Elem())
-		}
+		result.bind = pointerBinder(t, inner)
 		return result, err
 	case kind == reflect.Slice:
 		item, err := typeOf(t.Elem(), tag, choices)
-		result.Name, result.Schema, result.decode = "list of "+item.Name, item.Schema, listDecoder(t, item)
+		result.Name, result.Schema, result.bind = "list of "+item.Name, item.Schema, listBinder(t, item)
 		result.Item = &item
 		return result, err
 	case kind == reflect.Struct:
 		schema, err := schemaOf(t)
-		result.Name, result.Schema, result.decode = "map", schema, schema.decode
+		result.Name, result.Schema = "map", schema
+		result.bind = func(into reflect.Value) func(*Node) error { return schema.decoderOf(into).Decode }
 		return result, err
 	case kind == reflect.String:
-		result.Name, parse = "text", textParser(choices)
+		result.Name, parser = "text", textParser(choices)
 	case kind == reflect.Bool:
-		result.Name, parse = "bool", parseBool
+		result.Name, parser = "bool", parserOf(parseBool)
 	case kind >= reflect.Int && kind <= reflect.Int64:
-		result.Name, result.Kind, parse = "integer", reflect.Int64, parseInt
-	case kind == reflect.Float64 && reflect.PointerTo(t).Implements(reflect.TypeFor[quantity]()):
-		result.Name, parse = strings.ToLower(t.Name()), parseQuantity
+		result.Name, result.Kind, parser = "integer", reflect.Int64, parserOf(parseInt)
+	case isQuantity(t):
+		result.Name, parser = strings.ToLower(t.Name()), quantityParser
 	case kind == reflect.Float64:
-		result.Name, parse = "number", parseFloat
+		result.Name, parser = "number", parserOf(parseFloat)
 	default:
 		return result, fmt.Errorf("the type %s is not supported", t)
 	}
 	result.parse = func(text string) (reflect.Value, error) {
 		value := reflect.New(t).Elem()
-		return value, parse(text, value)
+		return value, parser(value)(text)
 	}
 	limits, err := limitsOf(tag)
-	result.Least, result.Most, result.limits = limits.least, limits.most, limits
-	result.decode = func(n *Node, into reflect.Value) error {
-		if n.Kind != Scalar {
-			return fmt.Errorf("expected one value (%s), but found %s", result.Name, n.describe())
+	result.Least, result.Most = limits.least, limits.most
+	result.bind = func(into reflect.Value) func(*Node) error {
+		parse := parser(into)
+		return func(n *Node) error {
+			if n.Kind != Scalar {
+				return fmt.Errorf("expected one value (%s), but found %s", result.Name, n.describe())
+			} else if err := parse(n.Text); err != nil || result.Kind == reflect.String || result.Kind == reflect.Float64 && limits.allow(into.Float()) {
+				return err
+			}
+			return limits.check(n.Text, into)
 		}
-		if err := parse(n.Text, into); err != nil {
-			return err
-		}
-		return limits.check(n.Text, into)
 	}
 	return result, err
 }
 
-// listDecoder also takes plain text, as the items separated by spaces, commas,
+// pointerBinder makes a new value each time, as entities keep some, except for a quantity.
+func pointerBinder(t reflect.Type, inner Type) func(reflect.Value) func(*Node) error {
+	reused := isQuantity(t.Elem())
+	return func(into reflect.Value) func(*Node) error {
+		var (
+			pointer reflect.Value
+			decode  func(*Node) error
+		)
+		return func(n *Node) error {
+			if decode == nil || !reused {
+				pointer = reflect.New(t.Elem())
+				decode = inner.bind(pointer.Elem())
+			}
+			into.Set(pointer)
+			return decode(n)
+		}
+	}
+}
+
+// listBinder also takes plain text, as the items separated by spaces, commas,
 // semicolons or bars. That is how a cell or a flag gives a list.
-func listDecoder(t reflect.Type, item Type) func(*Node, reflect.Value) error {
-	return func(n *Node, into reflect.Value) error {
-		items := n.Items
-		if n.Kind == Scalar && item.Schema == nil {
-			for _, word := range Words(n.Text) {
-				items = append(items, NewScalar(word, n.At))
+func listBinder(t reflect.Type, item Type) func(reflect.Value) func(*Node) error {
+	return func(into reflect.Value) func(*Node) error {
+		return func(n *Node) error {
+			items := n.Items
+			if n.Kind == Scalar && item.Schema == nil {
+				for _, word := range Words(n.Text) {
+					items = append(items, NewScalar(word, n.At))
+				}
+			} else if n.Kind != List {
+				return fmt.Errorf("expected a list, but found %s", n.describe())
 			}
-		} else if n.Kind != List {
-			return fmt.Errorf("expected a list, but found %s", n.describe())
-		}
-		into.Set(reflect.MakeSlice(t, len(items), len(items)))
-		for i, node := range items {
-			if err := item.decode(node, into.Index(i)); err != nil {
-				return err
+			into.Set(reflect.MakeSlice(t, len(items), len(items)))
+			for i, node := range items {
+				if err := item.bind(into.Index(i))(node); err != nil {
+					return err
+				}
 			}
+			return nil
 		}
-		return nil
 	}
 }
 
@@ -128,21 +154,27 @@ func Words(text string) []string {
 	return strings.FieldsFunc(text, func(r rune) bool { return r == ',' || r == ';' || r == '|' || unicode.IsSpace(r) })
 }
 
-func textParser(choices []string) func(string, reflect.Value) error {
-	return func(text string, into reflect.Value) error {
+func parserOf(parse func(string, reflect.Value) error) func(reflect.Value) func(string) error {
+	return func(into reflect.Value) func(string) error {
+		return func(text string) error { return parse(text, into) }
+	}
+}
+
+func textParser(choices []string) func(reflect.Value) func(string) error {
+	return parserOf(func(text string, into reflect.Value) error {
 		if choices != nil && !slices.Contains(choices, text) {
 			return input.Unknown("value", text, choices)
 		}
 		into.SetString(text)
 		return nil
-	}
+	})
 }
 
 func parseBool(text string, into reflect.Value) error {
 	switch strings.ToLower(text) {
-	case "true", "yes", "1":
+	case "true", "yes", "1", "1.0":
 		into.SetBool(true)
-	case "false", "no", "0":
+	case "false", "no", "0", "0.0":
 		into.SetBool(false)
 	default:
 		return fmt.Errorf("%q is neither true nor false", text)
@@ -182,8 +214,9 @@ func parseFloat(text string, into reflect.Value) error {
 	return nil
 }
 
-func parseQuantity(text string, into reflect.Value) error {
-	return into.Addr().Interface().(quantity).Parse(text) //nolint:forcetypeassert // typeOf has checked
+func quantityParser(into reflect.Value) func(string) error {
+	q, _ := reflect.TypeAssert[quantity](into.Addr()) // typeOf has checked
+	return q.Parse
 }
 
 type limits struct {

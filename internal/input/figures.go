@@ -25,7 +25,11 @@ func Marked(text string) error {
 // Figures reads the numbers of one file whose cells are not separated by commas, so that
 // these may be decimal. Whether the mark in 1,000 or 1.000 is, the other numbers decide.
 // The zero value has read none.
-type Figures struct{ point, comma mark }
+type Figures struct {
+	CommasAreDecimal bool // unless a point is, as where a spreadsheet has separated with semicolons
+
+	point, comma mark
+}
 
 // A mark is what has been seen of a point or a comma.
 type mark struct {
@@ -54,13 +58,24 @@ func (f *Figures) Read(text []byte, line int) float64 {
 	return x
 }
 
+// WithPoint reads the number that begins a cell such as 1,5Gf, and returns the cell with a point for its comma.
+func (f *Figures) WithPoint(cell string, line int) string {
+	unit := strings.TrimLeft(cell, "+-0123456789.,")
+	number := cell[:len(cell)-len(unit)]
+	if !strings.ContainsAny(number, ".,") || math.IsNaN(f.Read([]byte(number), line)) {
+		return cell
+	}
+	return strings.Replace(number, ",", ".", 1) + unit
+}
+
 // Check returns an error, at its line, if a number that has been read may have been misread.
 func (f *Figures) Check() error {
+	decimalCommas := f.comma.decimal || f.CommasAreDecimal && f.comma.line != 0
 	switch {
-	case f.comma.line != 0 && (!f.comma.decimal || f.point.decimal):
+	case f.comma.line != 0 && (!decimalCommas || f.point.decimal):
 		return Position{Line: f.comma.line}.Locate(Marked(f.comma.doubtful))
-	case f.point.line != 0 && f.comma.decimal:
-		return Position{Line: f.point.line}.Errorf("the point in %q may mark thousands, as the file has decimal commas; use one decimal mark, and leave thousands unmarked", f.point.doubtful)
+	case f.point.line != 0 && decimalCommas:
+		return Position{Line: f.point.line}.Errorf("the point in %q may be for decimals or thousands, as the file has decimal commas; use one decimal mark, and leave thousands unmarked", f.point.doubtful)
 	}
 	return nil
 }

@@ -30,7 +30,9 @@ func (n *Notes) List() []string {
 	list := make([]string, len(n.notes))
 	for i, note := range n.notes {
 		list[i] = fmt.Sprintf("%s (line %d)", note.what, note.line)
-		if note.count > 1 {
+		if note.line == 0 {
+			list[i] = note.what
+		} else if note.count > 1 {
 			list[i] = fmt.Sprintf("%s (%d times, first on line %d)", note.what, note.count, note.line)
 		}
 	}

@@ -51,3 +51,8 @@ func editDistance(a, b string) int {
 	}
 	return row[len(b)]
 }
+
+// IsSlip reports whether a name is one insertion, deletion, change or swap from another.
+func IsSlip(name, other string) bool {
+	return max(len(name)-len(other), len(other)-len(name)) <= 1 && editDistance(name, other) == 1
+}

@@ -1,15 +1,12 @@
 package listing
 
 import (
-	"bytes"
-	"encoding/csv"
 	"errors"
-	"io"
 	"slices"
-	"strings"
 
 	"github.com/gridloom/gridloom/internal/config"
 	"github.com/gridloom/gridloom/internal/input"
+	"github.com/gridloom/gridloom/internal/tabular"
 )
 
 // A curveFile has the demand curves of many VMs, as shares by time under their names.
@@ -18,83 +15,48 @@ type curveFile map[string]*config.Node
 // readCurves reads a table with a column time, and either one for each VM, or the columns vm
 // and demand. It returns nil if the file has no such header of more than two columns, and
 // so is one curve.
-func readCurves(file *input.File) (curves curveFile, err error) {
-	rows, header, above := findCurveHeader(file.Text)
-	column := func(name string) int {
-		return slices.IndexFunc(header, func(c string) bool { return strings.EqualFold(c, name) })
-	}
-	if rows == nil {
+func readCurves(file *input.File) (curveFile, error) {
+	t, err := tabular.FindHeader(file.Text, tabular.CSV(), isCurveHeader)
+	if errors.Is(err, tabular.ErrNotFound) {
 		return nil, nil //nolint:nilnil // it is one curve
+	} else if err != nil {
+		return nil, file.At(0).Locate(err)
 	}
-	curves = curveFile{}
+	curves, header := curveFile{}, t.First.Filled()
+	time, vm, demand := columnOf(header, "time"), columnOf(header, "vm"), columnOf(header, "demand")
 	var figures input.Figures
-	time, vm, demand := column("time"), column("vm"), column("demand")
-	for {
-		row, err := rows.Read()
-		if errors.Is(err, io.EOF) {
-			return curves, file.At(0).Locate(figures.Check())
-		} else if syntax, ok := errors.AsType[*csv.ParseError](err); ok {
-			return nil, file.At(above + syntax.StartLine).Locate(syntax.Err)
+	for row, err := range t.Rows(new(input.Notes)) {
+		if err != nil {
+			return nil, file.At(0).Locate(err)
 		}
-		line, _ := rows.FieldPos(0)
-		at, given := file.At(above+line), trimCells(row)
 		add := func(name string, cell int) {
-			if curves[name] == nil {
-				curves[name] = &config.Node{At: at, Kind: config.Map}
+			if row.Cells[cell] == "" || row.IsNA(cell) {
+				return
+			} else if curves[name] == nil {
+				curves[name] = &config.Node{At: file.At(row.Line), Kind: config.Map}
 			}
-			when, share := row[time], row[cell]
-			if rows.Comma != ',' { // commas are decimal
-				figures.Read([]byte(when), at.Line)
-				figures.Read([]byte(share), at.Line)
-				when, share = strings.Replace(when, ",", ".", 1), strings.Replace(share, ",", ".", 1)
-			}
-			curves[name].Entries = append(curves[name].Entries, config.Entry{Key: when, At: at, Value: config.NewScalar(share, at)})
+			curves[name].Entries = append(curves[name].Entries, sample(file, row, time, cell, &figures))
 		}
 		switch {
-		case len(given) == 0:
-		case len(row) < len(header) || len(given) > len(header):
-			return nil, at.Errorf("the row has %d cells, and the header %d", len(row), len(header))
+		case len(row.Cells) < len(header) || len(row.Filled()) > len(header):
+			return nil, file.At(row.Line).Errorf("the row has %d cells, and the header %d", len(row.Cells), len(header))
 		case vm >= 0 && demand >= 0:
-			add(row[vm], demand)
+			if err := input.CheckText(row.Cells[vm]); err != nil {
+				return nil, file.At(row.Line).Locate(err)
+			}
+			add(row.Cells[vm], demand)
 		default:
 			for i, name := range header {
-				if i != time && row[i] != "" {
+				if i != time && name != "" {
 					add(name, i)
 				}
 			}
 		}
 	}
+	return curves, file.At(0).Locate(figures.Check())
 }
 
-// findCurveHeader returns the rows below the header, its columns, and its line.
-func findCurveHeader(text []byte) (rows *csv.Reader, header []string, line int) {
-	const mostLinesAbove = 20
-	for ; len(text) > 0 && line <= mostLinesAbove; line++ {
-		first, rest, _ := bytes.Cut(text, []byte{'\n'})
-		for _, separator := range ",;\t" {
-			header, _ = newCurveReader(first, separator).Read() // a line that is no CSV has no columns
-			if header = trimCells(header); len(header) > 2 && slices.ContainsFunc(header, func(c string) bool { return strings.EqualFold(c, "time") }) {
-				return newCurveReader(rest, separator), header, line + 1
-			}
-		}
-		text = rest
-	}
-	return nil, nil, 0
-}
-
-func newCurveReader(text []byte, separator rune) *csv.Reader {
-	r := csv.NewReader(bytes.NewReader(text))
-	r.Comma, r.Comment, r.FieldsPerRecord, r.TrimLeadingSpace = separator, '#', -1, separator != '\t'
-	return r
-}
-
-// trimCells takes the space off each cell, and returns those up to the last with text.
-func trimCells(cells []string) []string {
-	end := 0
-	for i := range cells {
-		if cells[i] = strings.TrimSpace(cells[i]); cells[i] != "" {
-			end = i + 1
-		}
-	}
-	return cells[:end]
+func isCurveHeader(row *tabular.Row) bool {
+	named := slices.DeleteFunc(slices.Clone(row.Cells), func(column string) bool { return column == "" })
+	return len(named) > 2 && columnOf(named, "time") >= 0 && (columnOf(named, "demand") < 0 || columnOf(named, "vm") >= 0)
 }

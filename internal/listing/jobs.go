@@ -3,6 +3,8 @@ package listing
 import (
 	"errors"
 	"fmt"
+	"math"
+	"strconv"
 
 	"github.com/gridloom/gridloom/entities"
 	"github.com/gridloom/gridloom/internal/input"
@@ -87,6 +89,9 @@ func (w *Workload) resolveParents() (links []link, err error) {
 		p := &w.parents[i]
 		parents, known := w.ids.find(w.tasks, p.job, p.name)
 		if !known {
+			parents, known = w.findAsNumber(p)
+		}
+		if !known {
 			return nil, p.at.Errorf("task %q: after: %w", w.tasks[p.children.first].Name, w.unknownParent(p))
 		}
 		if len(links)+int(parents.end-parents.first)*int(p.children.end-p.children.first) > mostListedDependencies {
@@ -99,6 +104,22 @@ func (w *Workload) resolveParents() (links []link, err error) {
 		}
 	}
 	return links, nil
+}
+
+// findAsNumber finds a parent whose id is the same whole number. Data frames write a column of
+// those as 1.0 or 1e+05 if it has gaps.
+func (w *Workload) findAsNumber(p *parent) (span, bool) {
+	x, err := strconv.ParseFloat(p.name, 64)
+	if err != nil || x != math.Trunc(x) || math.Abs(x) >= 1<<53 {
+		return span{}, false
+	}
+	whole := strconv.FormatFloat(x, 'f', 0, 64)
+	for _, id := range []string{whole, whole + ".0", strconv.FormatFloat(x, 'e', -1, 64)} {
+		if found, known := w.ids.find(w.tasks, p.job, id); known {
+			return found, true
+		}
+	}
+	return span{}, false
 }
 
 func (w *Workload) unknownParent(p *parent) error {

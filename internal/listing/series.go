@@ -1,15 +1,16 @@
 package listing
 
 import (
-	"bytes"
 	"errors"
 	"fmt"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/gridloom/gridloom/internal/config"
 	"github.com/gridloom/gridloom/internal/input"
+	"github.com/gridloom/gridloom/internal/tabular"
 	"github.com/gridloom/gridloom/power"
 	"github.com/gridloom/gridloom/units"
 )
@@ -49,7 +50,7 @@ func readSamples(key string, n *config.Node, files Files) (_ *samples, err error
 		if err != nil {
 			return nil, err
 		}
-		if entries, err = seriesRows(file); err != nil {
+		if entries, err = seriesRows(key, file); err != nil {
 			return nil, err
 		}
 		n = &config.Node{At: file.At(1)}
@@ -88,29 +89,60 @@ func namesFile(n *config.Node) bool {
 	return n.Kind == config.Scalar && notFigure != nil && strings.ContainsAny(n.Text, `./\`)
 }
 
-var seriesRow = regexp.MustCompile(`^([-+.]*\d|(?i:every)\s*[,;\t])`)
+var sampleStart = regexp.MustCompile(`^([-+.]*\d[^;\t]*|(?i:every))$`)
 
-// seriesRows splits lines of a time and a figure. It passes over blank ones, and any
-// text above the first that begins with a figure or "every". Where commas do not
-// separate, they are decimal.
-func seriesRows(file *input.File) (rows []config.Entry, err error) {
+func isSample(row *tabular.Row) bool {
+	return sampleStart.MatchString(row.Cells[0]) && (len(row.Cells) == 1 || !strings.ContainsAny(row.Cells[1], ";\t"))
+}
+
+// seriesRows reads a table of times and figures, below any text.
+func seriesRows(key string, file *input.File) (rows []config.Entry, err error) {
+	t, err := tabular.FindHeader(file.Text, tabular.CSV(), func(row *tabular.Row) bool {
+		return columnOf(row.Cells, "time") >= 0 && columnOf(row.Cells, key) >= 0
+	})
+	var time, value, width int
+	if err == nil {
+		time, value, width = columnOf(t.First.Cells, "time"), columnOf(t.First.Cells, key), len(t.First.Filled())
+	} else if t, err = tabular.FindRow(file.Text, tabular.CSV(), isSample); err == nil {
+		time, value, width = seriesColumns(t.Above)
+	} else if errors.Is(err, tabular.ErrNotFound) {
+		return nil, file.At(1).Errorf("%s: no row near the top has a time and a figure", key)
+	} else {
+		return nil, file.At(0).Locate(err)
+	}
 	var figures input.Figures
-	number := 0
-	for line := range bytes.Lines(file.Text) {
-		number++
-		text := strings.Trim(strings.ReplaceAll(string(line), `"`, ""), " \t\r\n,;")
-		if text == "" || text[0] == '#' || rows == nil && !seriesRow.MatchString(text) {
-			continue
+	for row, err := range t.Rows(new(input.Notes)) {
+		if err != nil {
+			return nil, file.At(0).Locate(err)
+		} else if cells := len(row.Filled()); cells > width || len(row.Cells) <= max(time, value) {
+			return nil, file.At(row.Line).Errorf("%s: the row has %d cells, not %d; give a time and a figure, with no marks for thousands, "+
+				"or call two of the columns time and %[1]s", key, cells, width)
 		}
-		if strings.ContainsAny(text, ";\t") {
-			for _, cell := range strings.FieldsFunc(text, func(r rune) bool { return r == ';' || r == '\t' }) {
-				figures.Read([]byte(strings.TrimSpace(cell)), number)
-			}
-			text = strings.NewReplacer(",", ".", ";", ",", "\t", ",").Replace(text)
-		}
-		time, value, _ := strings.Cut(text, ",")
-		at := file.At(number)
-		rows = append(rows, config.Entry{Key: strings.TrimSpace(time), At: at, Value: config.NewScalar(strings.TrimSpace(value), at)})
+		rows = append(rows, sample(file, row, time, value, &figures))
 	}
 	return rows, file.At(0).Locate(figures.Check())
+}
+
+// seriesColumns finds the two columns by what is above them. They may follow the unnamed index of a data frame.
+func seriesColumns(header []string) (time, value, width int) {
+	if len(header) > 2 && header[0] == "" && header[1] != "" && header[2] != "" {
+		time = 1
+	}
+	if columnOf(header, "time") == time+1 && header[time] != "" {
+		return time + 1, time, time + 2
+	}
+	return time, time + 1, time + 2
+}
+
+func columnOf(header []string, name string) int {
+	return slices.IndexFunc(header, func(column string) bool { return strings.EqualFold(column, name) })
+}
+
+// sample returns two cells of a row as an entry of a map from times to figures.
+func sample(file *input.File, row *tabular.Row, time, value int, figures *input.Figures) config.Entry {
+	at, when, figure := file.At(row.Line), row.Cells[time], row.Cells[value]
+	if row.MayHaveDecimalCommas() {
+		when, figure = figures.WithPoint(when, row.Line), figures.WithPoint(figure, row.Line)
+	}
+	return config.Entry{Key: when, At: at, Value: config.NewScalar(figure, at)}
 }

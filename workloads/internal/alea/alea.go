@@ -6,7 +6,6 @@
 package alea
 
 import (
-	"bytes"
 	"cmp"
 	"fmt"
 	"math"
@@ -32,22 +31,25 @@ const (
 // and its hosts have its name with -1, -2, … after it.
 func Read(file *input.File, notes *input.Notes) (hosts []entities.Host, err error) {
 	lines := map[string]int{} // of the clusters
-	l, _ := findLayout(file.Text)
-	if l.title > 0 {
-		notes.Add(l.title, "text above the first cluster left out")
+	t, err := findClusters(file.Text)
+	if err != nil {
+		return nil, err
+	} else if t.Title > 0 {
+		notes.Add(t.Title, "text above the first cluster left out")
 	}
 	var (
 		figures  input.Figures
 		clusters []cluster
 		nodes    int
 	)
-	line, detailed := l.linesAbove, false
-	for text := range bytes.Lines(file.Text[l.offset:]) {
-		line++
-		c := cluster{row: cells(text, l.separator), line: line, notes: notes, figures: &figures, room: entities.MaxHosts - nodes}
-		if c.row == nil {
-			continue
-		} else if clusters == nil {
+	detailed := false
+	for row, err := range t.Rows(notes) {
+		if err != nil {
+			return nil, err
+		}
+		line := row.Line
+		c := cluster{row: cellsOf(row), line: line, notes: notes, figures: &figures, room: entities.MaxHosts - nodes}
+		if clusters == nil {
 			detailed = len(c.row) > 4 && !isNumber(c.row[4]) && len(c.row) > 6
 		}
 		if detailed {
@@ -55,6 +57,7 @@ func Read(file *input.File, notes *input.Notes) (hosts []entities.Host, err erro
 		} else {
 			c.readPlain()
 		}
+		c.err = cmp.Or(c.err, input.CheckText(c.host.Site), input.CheckText(strings.Join(c.host.Tags, ",")))
 		if first, taken := lines[c.host.Site]; taken && c.err == nil {
 			c.err = fmt.Errorf("the cluster on line %d is called %q too", first, c.host.Site)
 		}

@@ -1,46 +1,49 @@
 package etc
 
 import (
-	"bytes"
 	"fmt"
-	"iter"
+	"regexp"
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/gridloom/gridloom/internal/input"
+	"github.com/gridloom/gridloom/internal/tabular"
 )
 
-// rows yields the lines that are neither blank nor comments, with their numbers.
-func rows(text []byte) iter.Seq2[int, []byte] {
-	return func(yield func(int, []byte) bool) {
-		number := 0
-		for line := range bytes.Lines(text) {
-			number++
-			if line = bytes.TrimRight(bytes.TrimSpace(line), " \t,;\""); len(line) > 0 && line[0] != '#' && !yield(number, line) {
-				return
-			}
-		}
-	}
-}
+// separatingCommas matches what shows that the comma of a line such as 1,5 is not decimal.
+var separatingCommas = regexp.MustCompile(`(?m)^[\d, ]*(\d\.\d|\d,\d+,\d|\d, \d)`)
 
-// appendCells splits a row. Its commas separate if nothing else does and they cannot be decimal.
-func appendCells(cells [][]byte, row []byte) [][]byte {
-	commas := !bytes.ContainsAny(row, " \t;\"") && (bytes.Count(row, []byte{','}) > 1 || bytes.IndexByte(row, '.') >= 0)
-	for cell := range bytes.FieldsFuncSeq(row, func(r rune) bool { return r == ' ' || r == '\t' || r == ';' || r == '"' || r == ',' && commas }) {
-		if cell = bytes.TrimSuffix(cell, []byte{','}); len(cell) > 0 {
-			cells = append(cells, cell)
+// findRows returns the tables that begin with the first row of figures and with the second. They may
+// differ in their separators, as a header is often typed above what a program has written.
+func findRows(text []byte) (first, second *tabular.Table, err error) {
+	const longestHead = 1 << 16
+	accept := func(row *tabular.Row) bool {
+		cells := row.Filled()
+		switch {
+		case len(cells) == 0 || slices.ContainsFunc(cells, func(cell string) bool {
+			return strings.Trim(cell, "0123456789+-.,eE") != "" || strings.ContainsAny(cell, " \t;")
+		}):
+			return false
+		case row.Separator == ',' && len(row.Cells) == 2:
+			return len(cells) == 1 || separatingCommas.Match(text[:min(len(text), longestHead)])
 		}
+		return len(row.Cells) > 1 || row.Separator == tabular.Spaces
 	}
-	return cells
+	if first, err = tabular.FindRow(text, tabular.Dialect{Separators: ",; ", Comments: "#"}, accept); err == nil {
+		second, err = first.FindBelow(accept)
+	}
+	if err == nil && second.Title != 0 {
+		err = tabular.ErrNotFound
+	}
+	return first, second, err
 }
-
-func hasOnlyFigures(row []byte) bool { return len(bytes.Trim(row, "0123456789+-.,eE \t;\"")) == 0 }
 
 // size reads a header. It ignores a third figure, which says nothing about the times.
-func size(cells [][]byte) (tasks, machines int) {
+func size(cells []string) (tasks, machines int) {
 	if len(cells) == 2 || len(cells) == 3 {
-		tasks, _ = strconv.Atoi(string(cells[0])) // 0 if it is no number
-		machines, _ = strconv.Atoi(string(cells[1]))
+		tasks, _ = strconv.Atoi(cells[0]) // 0 if it is no number
+		machines, _ = strconv.Atoi(cells[1])
 	}
 	if tasks < 1 || machines < 1 {
 		return 0, 0
@@ -50,24 +53,13 @@ func size(cells [][]byte) (tasks, machines int) {
 
 // Recognize reports whether the first two rows of figures are alike, or a header and what it promises.
 func Recognize(text []byte) bool {
-	const mostTitleLines, longestHead = 20, 1 << 20
-	var first [][]byte
-	titles := 0
-	for _, row := range rows(text[:min(len(text), longestHead)]) {
-		switch figures := hasOnlyFigures(row); {
-		case first != nil:
-			_, machines := size(first)
-			width := len(appendCells(nil, row))
-			return figures && (width == len(first) || width == machines || width == 1 && len(first) <= 3)
-		case figures:
-			first = appendCells(nil, row)
-		case titles == mostTitleLines:
-			return false
-		default:
-			titles++
-		}
+	first, second, err := findRows(text)
+	if err != nil {
+		return false
 	}
-	return false
+	top, width := first.First.Filled(), len(second.First.Filled())
+	_, machines := size(top)
+	return width == len(top) || width == machines || width == 1 && len(top) <= 3
 }
 
 type matrix struct {
@@ -78,34 +70,40 @@ type matrix struct {
 }
 
 func readMatrix(file *input.File, notes *input.Notes) (m matrix, err error) {
+	first, second, err := findRows(file.Text)
+	if err != nil {
+		return m, err
+	} else if first.Title > 0 {
+		notes.Add(first.Title, "text above the matrix left out")
+	}
 	var (
-		figures      input.Figures
-		first, cells [][]byte
-		hasCommas    bool
+		figures   input.Figures
+		hasCommas bool
 	)
-	for line, row := range rows(file.Text) {
-		switch cells = appendCells(cells[:0], row); {
-		case first == nil && (!hasOnlyFigures(row) || len(cells) == 0):
-			notes.Add(line, "text above the matrix left out")
-			continue
-		case first == nil:
-			first = slices.Clone(cells)
-		case m.width == 0:
-			m.width = len(cells)
-		case len(cells) != m.width:
-			return m, file.At(line).Errorf("the line has %d times, and those above have %d; is the file truncated, or are thousands marked?", len(cells), m.width)
-		}
-		for _, cell := range cells {
-			seconds := figures.Read(cell, line)
+	add := func(row *tabular.Row) error {
+		for _, cell := range row.Filled() {
+			seconds := figures.Read([]byte(cell), row.Line)
 			if !(seconds >= 0) {
-				return m, file.At(line).Errorf("%.60q is no time: it must be a number, and not negative", cell)
+				return file.At(row.Line).Errorf("%.60q is no time: it must be a number, and not negative", cell)
 			}
-			m.times, m.lines, hasCommas = append(m.times, seconds), append(m.lines, int32(line)), hasCommas || bytes.IndexByte(cell, ',') >= 0
+			m.times, m.lines, hasCommas = append(m.times, seconds), append(m.lines, int32(row.Line)), hasCommas || strings.Contains(cell, ",")
+		}
+		return nil
+	}
+	if err = add(&first.First); err != nil {
+		return m, err
+	}
+	m.width = len(second.First.Filled())
+	for row, err := range second.Rows(notes) {
+		if err != nil {
+			return m, err
+		} else if width := len(row.Filled()); width != m.width {
+			return m, file.At(row.Line).Errorf("the line has %d times, and those above have %d; is the file truncated, or are thousands marked?", width, m.width)
+		} else if err = add(row); err != nil {
+			return m, err
 		}
 	}
-	if m.width == 0 {
-		return m, file.At(1).Errorf("the matrix has no times")
-	} else if err = m.takeHeader(first); err != nil {
+	if err = m.takeHeader(first.First.Filled()); err != nil {
 		return m, file.At(int(m.lines[0])).Locate(err)
 	} else if hasCommas && m.width == 1 && m.headerLine == 0 {
 		notes.Add(int(m.lines[0]), "commas taken as decimal, not as between two machines")
@@ -114,12 +112,12 @@ func readMatrix(file *input.File, notes *input.Notes) (m matrix, err error) {
 }
 
 // takeHeader takes the first row out of the times, if it is unlike the rest or gives their size.
-func (m *matrix) takeHeader(first [][]byte) error {
+func (m *matrix) takeHeader(first []string) error {
 	tasks, machines := size(first)
 	if len(first) == m.width && (machines != m.width || tasks != len(m.times)/m.width-1) {
 		return nil
 	} else if machines == 0 || m.width > 1 && machines != m.width {
-		return fmt.Errorf("the header must give the numbers of tasks and machines, not %.60q", bytes.Join(first, []byte{' '}))
+		return fmt.Errorf("the header must give the numbers of tasks and machines, not %.60q", strings.Join(first, " "))
 	}
 	m.tasks, m.machines, m.headerLine = tasks, machines, int(m.lines[0])
 	m.times, m.lines = m.times[len(first):], m.lines[len(first):]

@@ -35,7 +35,7 @@ type row struct {
 	RunTime      float64 `key:"runtime" required:"true" max:"1e18"`
 	Procs        int     `key:"nprocs"`
 	Requested    int     `key:"reqnprocs"`
-	Dependencies string
+	Dependencies []string
 }
 
 // Recognize reports whether text has the format's header near its top.
@@ -122,7 +122,7 @@ func (w *workflow) resolve(o *Options, notes *input.Notes) (err error) {
 	tasks, lastChild := make([]entities.Task, len(w.rows)), slices.Repeat([]int{-1}, len(w.rows))
 	for child, r := range w.rows {
 		tasks[child] = r.task(w.submit, o.ReferenceSpeed, notes)
-		for _, name := range strings.Fields(r.Dependencies) {
+		for _, name := range r.Dependencies {
 			parent, known := w.index[plainID(name)]
 			if !known && plainID(name) == "-1" || known && lastChild[parent] == child {
 				continue

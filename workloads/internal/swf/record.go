@@ -7,6 +7,7 @@ import (
 
 	"github.com/gridloom/gridloom/entities"
 	"github.com/gridloom/gridloom/internal/input"
+	"github.com/gridloom/gridloom/internal/tabular"
 )
 
 // The fields of a line that are read.
@@ -65,11 +66,11 @@ func (r *record) split(line []byte) (found int) {
 
 func (r *record) splitCells(line []byte) (found int) {
 	line, _, _ = bytes.Cut(line, []byte{'\n'})
-	for cell := range bytes.SplitSeq(line, []byte{r.separator}) {
-		if cell = bytes.Trim(cell, " \t\""); len(cell) == 0 || found == fields {
+	for _, cell := range tabular.Split(string(line), r.separator) {
+		if cell == "" || found == fields {
 			break
 		}
-		r.fields[found], found = cell, found+1
+		r.fields[found], found = []byte(cell), found+1
 	}
 	return found
 }

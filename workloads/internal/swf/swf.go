@@ -15,6 +15,7 @@ import (
 	"strings"
 
 	"github.com/gridloom/gridloom/internal/input"
+	"github.com/gridloom/gridloom/internal/tabular"
 	"github.com/gridloom/gridloom/workloads/internal/excerpt"
 )
 
@@ -58,39 +59,37 @@ func (o *Options) memoryField() int {
 // Recognize reports whether a job is among the first lines of text that are no comments, or
 // there is only a header.
 func Recognize(text []byte) bool {
-	_, found := findSeparator(text)
-	return found
+	if _, found := findSeparator(text); found {
+		return true
+	}
+	var h header
+	for line := range bytes.Lines(text) {
+		if trimmed, isComment := content(line); isComment && trimmed[0] == ';' {
+			h.read(trimmed, 1, new(input.Notes))
+		} else if !isComment && len(trimmed) > 0 {
+			break
+		}
+	}
+	return h != (header{}) && bytes.HasPrefix(bytes.TrimSpace(text), []byte(";"))
 }
 
 // findSeparator looks for a job. It must have a -1, as no list or matrix does, unless only
-// comments are above it.
+// comments are above it. It returns 0 for white space.
 func findSeparator(text []byte) (separator byte, found bool) {
-	const mostOtherLines = 20
-	var (
-		h                header
-		others, comments int
-	)
-	for line := range bytes.Lines(text) {
-		trimmed, isComment := content(line)
-		if isComment && trimmed[0] == ';' {
-			comments++
-			h.read(trimmed, 1, new(input.Notes))
+	isHeaded, firstLine := bytes.HasPrefix(bytes.TrimLeft(text, " \t\n\""), []byte(";")), 0
+	t, err := tabular.FindRow(text, tabular.Dialect{Separators: ";, ", Comments: ";#"}, func(row *tabular.Row) bool {
+		firstLine = cmp.Or(firstLine, row.Line)
+		if row.Separator == 0 || len(row.Cells) < fields || slices.Contains(row.Cells[:fields], "") {
+			return false
 		}
-		if isComment || len(trimmed) == 0 {
-			continue
-		}
-		for _, separator := range []byte{';', ',', 0} {
-			r := record{separator: separator}
-			if r.split(trimmed) == fields && !math.IsNaN(r.figure(numberField)+r.figure(submitField)+r.figure(runTimeField)) &&
-				(others == 0 && comments > 0 || slices.ContainsFunc(r.fields[:], func(field []byte) bool { return bytes.HasPrefix(field, []byte("-1")) })) {
-				return separator, true
-			}
-		}
-		if others++; others > mostOtherLines {
-			return 0, false
-		}
+		figure := func(field int) float64 { return new(input.Figures).Read([]byte(row.Cells[field]), row.Line) }
+		return !math.IsNaN(figure(numberField)+figure(submitField)+figure(runTimeField)) &&
+			(isHeaded && row.Line == firstLine || slices.ContainsFunc(row.Cells[:fields], func(cell string) bool { return strings.HasPrefix(cell, "-1") }))
+	})
+	if err != nil || t.First.Separator == tabular.Spaces {
+		return 0, err == nil
 	}
-	return 0, h != (header{}) && bytes.HasPrefix(bytes.TrimSpace(text), []byte(";"))
+	return t.First.Separator, true
 }
 
 // Read returns the log's jobs, and how many lines were of no use.

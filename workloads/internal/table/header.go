@@ -1,73 +1,131 @@
 package table
 
 import (
-	"bytes"
-	"encoding/csv"
+	"fmt"
+	"reflect"
+	"regexp"
 	"slices"
 	"strings"
-)
 
-// A header is the row that names the columns.
-type header struct {
-	columns   []string
-	separator rune
-	line      int
-	offset    int // of the line after it
-	title     int // the first line above it that has text, or 0
-}
-
-const (
-	mostLinesAboveHeader = 20
-	longestHeader        = 1 << 16
+	"github.com/gridloom/gridloom/internal/config"
+	"github.com/gridloom/gridloom/internal/input"
+	"github.com/gridloom/gridloom/internal/tabular"
 )
 
 // ownMarks are the columns of which each of our lists has one.
 func ownMarks() []string { return []string{"name", "id", "work", "src", "speed", "vm"} }
 
 // findHeader looks for the first line that has one of the columns.
-func findHeader(text []byte, marks ...string) (h header, found bool) {
-	for line := range bytes.Lines(text[:min(len(text), longestHeader)]) {
-		h.line++
-		h.offset += len(line)
-		for _, h.separator = range ",;\t" {
-			if line[0] == '#' {
-				break
-			}
-			h.columns = splitHeader(line, h.separator)
-			if slices.ContainsFunc(h.columns, func(c string) bool { return slices.Contains(marks, joined(c)) }) {
-				return h, true
-			}
-		}
-		if h.line > mostLinesAboveHeader {
-			break
-		}
-		if rest := bytes.Trim(line, ",;\" \t\r\n"); len(rest) > 0 && rest[0] != '#' && !bytes.HasPrefix(rest, []byte("sep=")) && h.title == 0 {
-			h.title = h.line
-		}
-	}
-	return h, false
+func findHeader(text []byte, marks ...string) (*tabular.Table, error) {
+	return tabular.FindHeader(text, tabular.CSV(), func(row *tabular.Row) bool {
+		return slices.ContainsFunc(row.Cells, func(cell string) bool { return slices.Contains(marks, joined(asKey(cell))) })
+	})
 }
 
 // joined returns a column as other programs spell it, with nothing between its words.
 func joined(column string) string { return strings.ReplaceAll(column, "_", "") }
 
-func splitHeader(line []byte, separator rune) []string {
-	columns, _ := newCSV(line, separator).Read() // a line that is no CSV has no columns
-	for i, column := range columns {
-		key, name, named := strings.Cut(strings.TrimSpace(column), ".")
-		if columns[i] = strings.Join(strings.Fields(strings.ToLower(key)), "_"); slices.Contains([]string{"power", "ondemand", "conservative", "off", "sleep"}, columns[i]) {
-			name = strings.ToLower(name)
-		}
-		if named { // a host's or task's name keeps its case
-			columns[i] += "." + name
-		}
+// asKey spells a column as a scenario would. A host's or task's name, after a point, keeps its case.
+func asKey(column string) string {
+	key, name, named := strings.Cut(column, ".")
+	key = strings.Join(strings.Fields(strings.ToLower(key)), "_")
+	switch {
+	case !named:
+		return key
+	case key == "times" || key == "after":
+		return key + "." + name
+	default:
+		return key + "." + strings.ToLower(name)
 	}
-	return columns
 }
 
-func newCSV(text []byte, separator rune) *csv.Reader {
-	r := csv.NewReader(bytes.NewReader(text))
-	r.Comma, r.FieldsPerRecord, r.ReuseRecord = separator, -1, true
-	r.TrimLeadingSpace = separator != '\t' // it would swallow empty cells
-	return r
+// A column is one whose cells are the values of a key.
+type column struct {
+	index int
+	path  []string // the key, or a path such as power.idle
+	holds holding
+	cell  config.Node // reused
+}
+
+// A holding is the kind of a column's values.
+type holding uint8
+
+const (
+	other holding = iota
+	figures
+	labels // names that need not be given, such as a site's
+	nested // a list or map, which may be in brackets
+)
+
+// bind matches the columns with the keys of a row.
+func (r *reader) bind(schema *config.Schema) error {
+	at := r.atHeader()
+	r.columns, r.firstUnnamed = nil, len(r.keys)
+	isIndex := true // a data frame's comes first, and has no name
+	for i, key := range r.keys {
+		if isIndex = isIndex && key == ""; isIndex {
+			r.notes.Add(at.Line, fmt.Sprintf("unnamed column %d left out", i+1))
+			continue
+		} else if key == "" {
+			r.firstUnnamed = min(r.firstUnnamed, i)
+			continue
+		}
+		switch c, err := columnFor(key, schema); {
+		case err != nil:
+			return at.Locate(err)
+		case c.path == nil:
+			r.notes.Add(at.Line, fmt.Sprintf("column %.60q left out", r.table.First.Cells[i]))
+		case slices.ContainsFunc(r.columns, func(earlier column) bool { return slices.Equal(earlier.path, c.path) }):
+			return at.Errorf("the column %q appears twice", key)
+		default:
+			c.index, c.cell = i, *config.NewScalar("", at)
+			r.columns = append(r.columns, c)
+		}
+	}
+	return nil
+}
+
+// columnFor returns one with no path if the name is the user's own.
+func columnFor(name string, schema *config.Schema) (column, error) {
+	path := strings.SplitN(name, ".", 2)
+	if state, ok := strings.CutPrefix(name, "power_"); ok {
+		path = []string{"power", state}
+	}
+	field := schema.Field(path[0])
+	if field == nil {
+		return column{}, checkOwn(name, "", schema)
+	}
+	switch kind := field.Type.Kind; {
+	case len(path) > 1 && kind == reflect.Struct && field.Type.Schema.Field(path[1]) == nil:
+		return column{}, checkOwn(path[1], path[0]+".", field.Type.Schema)
+	case len(path) > 1 && kind == reflect.Struct && field.Type.Schema.Field(path[1]).Type.Kind == reflect.Slice:
+		return column{path: path, holds: nested}, nil
+	case len(path) > 1 && kind != reflect.Struct && kind != reflect.Invalid:
+		return column{}, checkOwn(name, "", schema)
+	case len(path) > 1 || kind == reflect.Float64 || kind == reflect.Int64:
+		return column{path: path, holds: figures}, nil
+	case kind == reflect.Slice || kind == reflect.Struct || kind == reflect.Invalid:
+		return column{path: path, holds: nested}, nil
+	case kind == reflect.String && !field.Required:
+		return column{path: path, holds: labels}, nil
+	}
+	return column{path: path}, nil
+}
+
+// withUnit matches as in "memory_(gb)" and "walltime_s". R turns brackets into points.
+var withUnit = regexp.MustCompile(`^(\w+?)(_*[(\[].*|\.+\w+\.|[_.]([kmgt]i?(b|f|flops?|hz|w)|[mun]?s|secs?|seconds|mins?|minutes|h|hours|days|bytes|flops?|mi|mips|w|watts))$`)
+
+// checkOwn refuses a name that is probably meant as a key, since leaving it out would change the result.
+func checkOwn(name, prefix string, schema *config.Schema) error {
+	const otherwise = "If it is a column of your own, rename it"
+	head, _, _ := strings.Cut(name, ".")
+	for _, key := range schema.Keys() {
+		if input.IsSlip(name, key) || input.IsSlip(head, key) {
+			return fmt.Errorf("unknown column %q; did you mean %q? %s", prefix+name, prefix+key, otherwise)
+		}
+	}
+	if match := withUnit.FindStringSubmatch(name); match != nil && schema.Field(match[1]) != nil {
+		return fmt.Errorf("unknown column %q; call it %q, and put any unit in its cells, as in 4GB or 2h. %s", prefix+name, prefix+match[1], otherwise)
+	}
+	return nil
 }

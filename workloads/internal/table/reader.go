@@ -1,188 +1,178 @@
 package table
 
 import (
-	"bytes"
-	"encoding/csv"
-	"errors"
 	"fmt"
-	"reflect"
 	"regexp"
-	"slices"
 	"strings"
 
 	"github.com/gridloom/gridloom/internal/config"
 	"github.com/gridloom/gridloom/internal/input"
+	"github.com/gridloom/gridloom/internal/tabular"
 )
 
-// reader gives each row as a map from its columns to the cells that have text.
+// A reader gives each row as a map from its columns to the cells that have a value.
 type reader struct {
-	file          *input.File
-	notes         *input.Notes
-	header        header
-	decimalCommas bool // it has semicolons between cells, and commas between digits
-	foreign       bool // its columns need not all be known
-	records       records
-	columns       []column
-	needed        int // cells in a whole row; trailing separators do not count
+	file         *input.File
+	notes        *input.Notes
+	table        *tabular.Table
+	keys         []string // the header, as a scenario would spell it
+	columns      []column // those that are read
+	firstUnnamed int      // of the columns after any index
+	figures      input.Figures
+	floated      map[int]bool // by column, once known
 
-	withPoint, withDoubtfulComma string // the latest such figures
-
-	row   config.Node // reused, as are the cells
-	cells []config.Node
+	row config.Node // reused
 }
 
-// A column is a key, or a path such as power.idle. It is empty if it has no name.
-type column struct {
-	path    []string
-	numeric bool
-	nested  bool // a cell may hold a list or map in brackets
-	ignored bool
-}
-
-func newReader(file *input.File, notes *input.Notes, marks ...string) *reader {
-	text := file.Text
-	h, _ := findHeader(text, marks...)
-	if h.title > 0 {
-		notes.Add(h.title, "text above the header left out")
+func newReader(file *input.File, notes *input.Notes, marks ...string) (*reader, error) {
+	t, err := findHeader(file.Text, marks...)
+	if err != nil {
+		return nil, err
+	} else if t.Title > 0 {
+		notes.Add(t.Title, "text above the header left out")
 	}
-	decimalCommas := h.separator == ';' && bytes.IndexByte(text[h.offset:], ',') >= 0 && decimalComma.Match(text[h.offset:])
-	return &reader{file: file, notes: notes, header: h, decimalCommas: decimalCommas, records: newRecords(text[h.offset:], h.separator), cells: make([]config.Node, len(h.columns))}
+	r := &reader{file: file, notes: notes, table: t, keys: keysOf(t), floated: map[int]bool{}}
+	r.figures.CommasAreDecimal = t.First.Separator == ';'
+	return r, nil
 }
 
-// bind matches the columns with the keys of a row.
-func (r *reader) bind(schema *config.Schema) error {
-	at := r.file.At(r.header.line)
-	r.columns = make([]column, len(r.header.columns))
-	for i, name := range r.header.columns {
-		if name == "" {
-			continue
-		}
-		if slices.Index(r.header.columns, name) < i {
-			return at.Errorf("the column %q appears twice", name)
-		}
-		path := strings.SplitN(name, ".", 2)
-		if state, ok := strings.CutPrefix(name, "power_"); ok {
-			path = []string{"power", state}
-		}
-		field := schema.Field(path[0])
-		if field == nil && r.foreign {
-			r.columns[i].ignored = true
-			r.notes.Add(at.Line, fmt.Sprintf("column %q left out", name))
-			continue
-		} else if field == nil {
-			return at.Locate(input.Unknown("column", name, schema.Keys()))
-		}
-		kind := field.Type.Kind
-		r.columns[i] = column{
-			path: path, numeric: kind == reflect.Float64 || kind == reflect.Int64 || len(path) > 1,
-			nested: kind == reflect.Slice || kind == reflect.Struct || kind == reflect.Invalid,
-		}
-		r.needed = i + 1
-	}
-	return nil
-}
-
-// next returns the cells of the next row that is not blank, or nil at the end or on an error.
-func (r *reader) next() ([]string, input.Position, error) {
-	for {
-		record, line, err := r.records.next()
-		if err != nil {
-			if syntax, ok := errors.AsType[*csv.ParseError](err); ok {
-				return nil, input.Position{}, r.file.At(r.header.line + syntax.StartLine).Locate(syntax.Err)
-			}
-			return nil, input.Position{}, nil
-		}
-		blank := !slices.ContainsFunc(record, func(cell string) bool { return strings.TrimSpace(cell) != "" })
-		if line += r.header.line; !blank && !strings.HasPrefix(record[0], "#") {
-			if err := input.CheckText(strings.Join(record, ",")); err != nil {
-				return nil, input.Position{}, r.file.At(line).Locate(err)
-			}
-			if isTotal(record[0]) {
-				r.notes.Add(line, "a row called total is read like any other; remove it if it is a sum")
-			}
-			return record, r.file.At(line), nil
-		} else if !blank && len(record) >= r.needed {
-			r.notes.Add(line, "row that starts with # left out")
-		}
-	}
-}
-
-// plainKeys returns the key of each column whose cells need no conversion, and "" for the others.
-func (r *reader) plainKeys() []string {
-	keys := make([]string, len(r.columns))
-	for i, c := range r.columns {
-		if len(c.path) == 1 && r.header.separator == ',' {
-			keys[i] = c.path[0]
-		}
+func keysOf(t *tabular.Table) (keys []string) {
+	for _, cell := range t.First.Filled() {
+		keys = append(keys, asKey(cell))
 	}
 	return keys
 }
 
-func isTotal(cell string) bool {
-	return cell != "" && cell[0]|0x20 == 't' && strings.EqualFold(strings.TrimRight(cell, "s: "), "total")
+func (r *reader) atHeader() input.Position { return r.file.At(r.table.First.Line) }
+
+// eachRow decodes one row after another into the same struct.
+func eachRow[Row any](r *reader, add func(*Row) error) error {
+	schema := config.MustSchema[Row]()
+	if err := r.bind(schema); err != nil {
+		return err
+	}
+	var decoded Row
+	decoder := schema.NewDecoder(&decoded)
+	for row, err := range r.table.Rows(r.notes) {
+		var node *config.Node
+		if err == nil {
+			node, err = r.convert(row)
+		}
+		if err == nil {
+			err = decoder.Decode(node)
+		}
+		if err == nil {
+			err = add(&decoded)
+		}
+		if err != nil {
+			return r.file.At(0).Locate(err)
+		}
+	}
+	return r.file.At(0).Locate(r.figures.Check())
 }
 
-func (r *reader) convert(record []string, at input.Position) (row *config.Node, err error) {
-	if len(record) < r.needed {
-		return nil, at.Errorf("the row ends after %d of %d columns; is the file truncated?", len(record), r.needed)
+func (r *reader) convert(row *tabular.Row) (node *config.Node, err error) {
+	at := r.file.At(row.Line)
+	if err = r.checkWidth(row); err != nil {
+		return nil, at.Locate(err)
 	}
-	row = &r.row
-	row.At, row.Kind, row.Entries = at, config.Map, row.Entries[:0]
-	for i, text := range record {
-		if text = strings.TrimSpace(text); text == "" || i < len(r.columns) && r.columns[i].ignored {
+	node = &r.row
+	node.At, node.Kind, node.Entries = at, config.Map, node.Entries[:0]
+	for k := range r.columns {
+		c := &r.columns[k]
+		text := row.Cells[c.index]
+		if text == "" {
 			continue
-		}
-		if i >= len(r.columns) || r.columns[i].path == nil {
-			return nil, at.Errorf("the cell %q is in column %d, which the header does not name", text, i+1)
-		}
-		c := &r.columns[i]
-		if r.header.separator != ',' {
-			if text, err = r.withPoints(c, text); err != nil {
-				return nil, at.Errorf("%s: %w", c.path[0], err)
+		} else if row.IsNA(c.index) {
+			if c.holds == labels {
+				r.notes.Add(row.Line, "NA without quotes taken as no "+c.path[0])
 			}
+			continue
+		} else if k == 0 && isTotal(text) {
+			r.notes.Add(row.Line, "a row called total is read like any other; remove it if it is a sum")
 		}
-		cell := &r.cells[i]
-		cell.At, cell.Kind, cell.Text = at, config.Scalar, text
-		if c.nested {
-			if cell, err = config.ParseValue(text, at); err != nil {
-				return nil, err
+		value := row.Nested(c.index)
+		if value == nil {
+			value = &c.cell
+			value.At.Line, value.Text = row.Line, text
+			if c.holds != figures || row.MayHaveDecimalCommas() {
+				if value, err = r.interpret(row, c); err != nil {
+					return nil, at.Locate(err)
+				}
 			}
 		}
 		if len(c.path) == 1 {
-			row.Entries = append(row.Entries, config.Entry{Key: c.path[0], At: at, Value: cell})
-		} else if row, err = row.WithPath(c.path, cell); err != nil {
+			node.Entries = append(node.Entries, config.Entry{Key: c.path[0], At: at, Value: value})
+		} else if node, err = node.WithPath(c.path, value); err != nil {
 			return nil, err
 		}
 	}
-	return row, nil
+	return node, nil
+}
+
+// checkWidth finds cells that have been lost or shifted, as by a comma in a number.
+func (r *reader) checkWidth(row *tabular.Row) error {
+	if len(row.Cells) < len(r.keys) {
+		return fmt.Errorf("the row ends after %d of %d columns; is the file truncated?", len(row.Cells), len(r.keys))
+	}
+	for i := r.firstUnnamed; i < len(row.Cells); i++ {
+		if row.Cells[i] != "" && (i >= len(r.keys) || r.keys[i] == "") {
+			return fmt.Errorf("the cell %.60q is in column %d, which the header does not name", row.Cells[i], i+1)
+		}
+	}
+	return nil
+}
+
+func isTotal(cell string) bool {
+	return cell[0]|0x20 == 't' && strings.EqualFold(strings.TrimRight(cell, "s: "), "total")
 }
 
 var (
-	thousands     = regexp.MustCompile(`^[1-9]\d{0,2}[,.]\d{3}(\D|$)`)
 	decimalFigure = regexp.MustCompile(`^\d+,\d+$`)
 	decimalComma  = regexp.MustCompile(`([:;]\s*\d+),(\d)`)
 )
 
-// withPoints turns the decimal commas of a cell into points, unless they, or its
-// points, may well mark thousands.
-func (r *reader) withPoints(c *column, text string) (string, error) {
-	if !c.numeric && (c.path[0] != "demand" || !decimalFigure.MatchString(text)) {
-		if c.nested && r.header.separator == ';' && !strings.ContainsAny(text, "{[") {
-			text = decimalComma.ReplaceAllString(text, "$1.$2")
+// interpret checks the text of a cell, and undoes what a locale or a data frame has done to it.
+func (r *reader) interpret(row *tabular.Row, c *column) (*config.Node, error) {
+	cell, text := &c.cell, c.cell.Text
+	if err := input.CheckText(text); err != nil {
+		return nil, fmt.Errorf("%s: %w", c.path[0], err)
+	}
+	switch {
+	case c.holds == labels && isFloatedID(text) && r.isFloated(c.index):
+		text = strings.TrimSuffix(text, ".0")
+	case !row.MayHaveDecimalCommas():
+	case c.holds == figures || c.path[0] == "demand" && decimalFigure.MatchString(text):
+		text = r.figures.WithPoint(text, row.Line)
+	case c.holds == nested && row.Separator == ';' && !strings.ContainsAny(text, "{["):
+		text = decimalComma.ReplaceAllString(text, "$1.$2")
+	}
+	if c.holds == nested {
+		return config.ParseValue(text, cell.At)
+	}
+	cell.Text = text
+	return cell, nil
+}
+
+func isFloatedID(text string) bool {
+	digits, cut := strings.CutSuffix(text, ".0")
+	return cut && digits != "" && strings.Trim(digits, "0123456789") == ""
+}
+
+// isFloated reports whether a column has gaps and otherwise only figures such as 7.0, which is what
+// pandas makes of whole numbers with gaps.
+func (r *reader) isFloated(i int) bool {
+	floated, known := r.floated[i]
+	if known {
+		return floated
+	}
+	for row, err := range r.table.Rows(new(input.Notes)) {
+		if err != nil || i >= len(row.Cells) || row.Cells[i] != "" && !isFloatedID(row.Cells[i]) {
+			floated = false
+			break
 		}
-		return text, nil
+		floated = floated || row.Cells[i] == ""
 	}
-	doubtful := r.decimalCommas && strings.Contains(text, ".") || r.header.separator != ';' && strings.Contains(text, ",")
-	if doubtful && thousands.MatchString(text) {
-		return "", fmt.Errorf("the mark in %q may be for decimals or thousands; leave thousands unmarked, and use one decimal mark", text)
-	}
-	if comma := strings.Contains(text, ","); comma && thousands.MatchString(text) {
-		r.withDoubtfulComma = text
-	} else if !comma && strings.Contains(text, ".") {
-		r.withPoint = text
-	}
-	if r.withPoint != "" && r.withDoubtfulComma != "" {
-		return "", fmt.Errorf("the comma in %q may mark thousands, as %q has a decimal point; leave thousands unmarked, and use one decimal mark", r.withDoubtfulComma, r.withPoint)
-	}
-	return strings.Replace(text, ",", ".", 1), nil
+	r.floated[i] = floated
+	return floated
 }

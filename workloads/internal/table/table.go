@@ -1,15 +1,17 @@
-// Package table reads lists of hosts, VMs, tasks and transfers from CSV. The columns
-// are the keys that a scenario has for them.
+// Package table reads lists of hosts, VMs, tasks and transfers from CSV or Parquet. The
+// columns are the keys that a scenario has for them.
 package table
 
 import (
-	"bytes"
+	"errors"
 	"slices"
+	"strings"
 
 	"github.com/gridloom/gridloom/entities"
 	"github.com/gridloom/gridloom/internal/config"
 	"github.com/gridloom/gridloom/internal/input"
 	"github.com/gridloom/gridloom/internal/listing"
+	"github.com/gridloom/gridloom/internal/tabular"
 )
 
 // A List is what a file lists: hosts, VMs, or a workload.
@@ -20,29 +22,87 @@ type List struct {
 	Workload *entities.Workload
 }
 
-// Recognize reports whether the text has a header of ours near its top.
+// Recognize reports whether the text has a header of ours near its top, or is Parquet.
 func Recognize(text []byte) bool {
-	_, found := findHeader(text, ownMarks()...)
-	return found
+	_, err := findHeader(text, ownMarks()...)
+	return err == nil || input.IsParquet(text)
+}
+
+// HeadsRow reports whether a header above a line shows it to be a row of ours, though it looks like
+// a cluster of Alea. A header of those begins with an id, a name, and nodes or a clock rate.
+func HeadsRow(text []byte, line int) bool {
+	t, err := findHeader(text, ownMarks()...)
+	if err != nil || t.First.Line >= line || strings.HasPrefix(t.First.Cells[0], ";") { // a comment, to Alea
+		return false
+	}
+	const detailedColumns = 10
+	keys := keysOf(t)
+	if !slices.Contains(keys, "id") || !slices.Contains(keys, "name") || kindOf(keys) != hosts {
+		return true
+	}
+	return len(keys) > 2 && len(keys) < detailedColumns && keys[2] != "count" && config.MustSchema[listing.Host]().Field(keys[2]) != nil
+}
+
+// IsWide reports whether the text is a list of ours with so many columns, most of them the user's own.
+func IsWide(text []byte, columns int) bool {
+	t, err := findHeader(text, "work", "src", "name", "vm")
+	return err == nil && len(t.First.Filled()) >= columns
+}
+
+// A kind is what a table lists.
+type kind uint8
+
+const (
+	hosts kind = iota
+	tasks
+	transfers
+	vms
+)
+
+// kindOf goes first by what a list cannot do without, since any other column may be the user's own.
+func kindOf(keys []string) kind {
+	has := func(columns ...string) bool {
+		return slices.ContainsFunc(keys, func(key string) bool {
+			head, _, _ := strings.Cut(key, ".")
+			return slices.Contains(columns, head)
+		})
+	}
+	switch {
+	case has("src") && has("dst") && has("bytes"):
+		return transfers
+	case has("work", "times"):
+		return tasks
+	case !has("name", "vm") && has("src", "dst"):
+		return transfers
+	case !has("name", "vm") && has("id"):
+		return tasks
+	case has("vm", "demand", "lifetime", "submit", "boot", "dirty_rate", "host", "needs"):
+		return vms
+	}
+	return hosts
 }
 
 // Read reads a file that [Recognize] has accepted.
 func Read(file *input.File, files listing.Files, notes *input.Notes) (list List, err error) {
-	r := newReader(file, notes, ownMarks()...)
-	has := func(column string) bool { return slices.Contains(r.header.columns, column) }
+	r, err := newReader(file, notes, ownMarks()...)
+	if errors.Is(err, tabular.ErrNotFound) {
+		return list, errors.New("the table needs a column id, for tasks or transfers, or name, for hosts or VMs")
+	} else if err != nil {
+		return list, err
+	}
 	var (
 		workload listing.Workload
 		tally    listing.Tally
 	)
-	switch {
-	case has("src") || has("dst"):
+	switch kindOf(r.keys) {
+	case transfers:
 		list.Format = "csv-transfers"
 		err = eachRow(r, workload.AddTransfer)
-	case has("id") || has("work") || has("times"):
+	case tasks:
 		list.Format = "csv-tasks"
-		workload.Reserve(min(bytes.Count(file.Text, []byte{'\n'}), len(file.Text)/4))
+		workload.Reserve(r.table.MostRows())
 		err = eachCountedRow(r, tally.Task, workload.AddTask)
-	case slices.ContainsFunc([]string{"vm", "demand", "lifetime", "submit", "boot", "dirty_rate", "host", "needs"}, has):
+	case vms:
 		list.Format = "csv-vms"
 		list.VMs, err = readVMs(r, files)
 		return list, err
@@ -53,63 +113,37 @@ func Read(file *input.File, files listing.Files, notes *input.Notes) (list List,
 			return err
 		})
 		if err == nil && list.Hosts == nil {
-			err = file.At(r.header.line).Errorf("no hosts follow the header")
+			err = r.atHeader().Errorf("no hosts follow the header")
 		}
 		return list, err
 	}
 	if err == nil {
 		list.Workload, err = workload.Build()
 	}
-	return list, file.At(r.header.line).Locate(err)
+	return list, r.atHeader().Locate(err)
 }
 
 // readVMs takes a column vm for name, which tells a list of plain VMs from one of hosts.
 func readVMs(r *reader, files listing.Files) ([]entities.VM, error) {
-	if i := slices.Index(r.header.columns, "vm"); i >= 0 {
-		r.header.columns[i] = "name"
+	if i := slices.Index(r.keys, "vm"); i >= 0 {
+		r.keys[i] = "name"
 	}
-	vms := listing.VMs{Files: files}
-	err := eachCountedRow(r, new(listing.Tally).VM, vms.Add)
-	if err == nil && vms.List == nil {
-		err = r.file.At(r.header.line).Errorf("no VMs follow the header")
+	all := listing.VMs{Files: files}
+	err := eachCountedRow(r, new(listing.Tally).VM, all.Add)
+	if err == nil && all.List == nil {
+		err = r.atHeader().Errorf("no VMs follow the header")
 	}
-	return vms.List, err
+	return all.List, err
 }
 
 // eachCountedRow first tallies all rows, if they may have counts.
 func eachCountedRow[Row any](r *reader, tally, add func(*Row) error) error {
-	if slices.Contains(r.header.columns, "count") {
+	if slices.Contains(r.keys, "count") {
 		first := *r
-		first.notes, first.records = new(input.Notes), newRecords(r.file.Text[r.header.offset:], r.header.separator)
+		first.notes = new(input.Notes)
 		if err := eachRow(&first, tally); err != nil {
 			return err
 		}
 	}
 	return eachRow(r, add)
-}
-
-func eachRow[Row any](r *reader, add func(*Row) error) error {
-	schema := config.MustSchema[Row]()
-	if err := r.bind(schema); err != nil {
-		return err
-	}
-	rows := config.NewRows[Row](schema, r.plainKeys())
-	for {
-		cells, at, err := r.next()
-		if cells == nil {
-			return err
-		}
-		if !rows.DecodeCells(cells, at) {
-			var node *config.Node
-			if node, err = r.convert(cells, at); err == nil {
-				err = rows.Decode(node)
-			}
-		}
-		if err == nil {
-			err = add(&rows.Row)
-		}
-		if err != nil {
-			return err
-		}
-	}
 }
