@@ -44,6 +44,7 @@ func TestParquetHoldsListsAndMaps(t *testing.T) {
 
 func TestParquetRefusals(t *testing.T) {
 	refuses(t, frame(t, "dated.parquet"), workloads.Options{}, `f:1: submit: "2024-01-02T00:00:00Z" is not a valid time`)
+	refuses(t, frame(t, "empty.parquet"), workloads.Options{}, "has no tasks")
 	refuses(t, frame(t, "curves.parquet"), workloads.Options{}, "needs a column id")
 	refuses(t, frame(t, "pandas.parquet")[:900], workloads.Options{}, "truncated or damaged")
 }

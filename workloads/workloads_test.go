@@ -105,7 +105,8 @@ func TestCSVAsPeopleSaveIt(t *testing.T) {
 }
 
 func TestARowOfTotalsIsPointedOut(t *testing.T) {
-	contents, err := workloads.Parse("f", []byte("name,cores\na,2\nb,3\nTotal,5\n"), workloads.Options{})
+	refuses(t, "name;cores;price\na;2;0,5\nb;3;\nTotal;5;0,5\n", workloads.Options{}, ":4: this row is the sum of those above")
+	contents, err := workloads.Parse("f", []byte("name,cores\na,2\nb,3\nTotal,4\n"), workloads.Options{})
 	if err != nil || len(contents.Notes) != 1 || !strings.Contains(contents.Notes[0], "a sum (line 4)") {
 		t.Errorf("got %+v, %v", contents, err)
 	}

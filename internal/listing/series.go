@@ -3,6 +3,7 @@ package listing
 import (
 	"errors"
 	"fmt"
+	"math"
 	"regexp"
 	"slices"
 	"strconv"
@@ -71,7 +72,7 @@ func readSamples(key string, n *config.Node, files Files) (_ *samples, err error
 			}
 		} else if err = time.Parse(e.Key); err == nil {
 			value, notFigure := strconv.ParseFloat(e.Value.Text, 64)
-			if times, values = append(times, float64(time)), append(values, value); notFigure != nil {
+			if times, values = append(times, float64(time)), append(values, value); notFigure != nil || math.IsNaN(value) || math.IsInf(value, 0) {
 				err = fmt.Errorf("%q is not a number; give a time and a figure, with no marks for thousands", e.Value.Text)
 			} else if last := len(times) - 1; last > 0 && times[last] <= times[last-1] {
 				err = fmt.Errorf("the times must rise, but %v follows %v", time, units.Seconds(times[last-1]))
@@ -97,18 +98,23 @@ func isSample(row *tabular.Row) bool {
 
 // seriesRows reads a table of times and figures, below any text.
 func seriesRows(key string, file *input.File) (rows []config.Entry, err error) {
-	t, err := tabular.FindHeader(file.Text, tabular.CSV(), func(row *tabular.Row) bool {
-		return columnOf(row.Cells, "time") >= 0 && columnOf(row.Cells, key) >= 0
-	})
 	var time, value, width int
-	if err == nil {
-		time, value, width = columnOf(t.First.Cells, "time"), columnOf(t.First.Cells, key), len(t.First.Filled())
-	} else if t, err = tabular.FindRow(file.Text, tabular.CSV(), isSample); err == nil {
+	t, err := tabular.FindHeader(file.Text, tabular.CSV(), func(row *tabular.Row) bool {
+		if time, value = columnOf(row.Cells, "time"), columnOf(row.Cells, key); value < 0 {
+			value = columnOf(row.Cells, key[strings.LastIndexByte(key, '_')+1:]) // price, for electricity_price
+		}
+		return time >= 0 && value >= 0
+	})
+	switch plain, plainErr := tabular.FindRow(file.Text, tabular.CSV(), isSample); {
+	case err == nil && (plainErr != nil || t.First.Line < plain.First.Line): // or it would pass over a sample
+		width = len(t.First.Filled())
+	case plainErr == nil:
+		t = plain
 		time, value, width = seriesColumns(t.Above)
-	} else if errors.Is(err, tabular.ErrNotFound) {
+	case errors.Is(plainErr, tabular.ErrNotFound):
 		return nil, file.At(1).Errorf("%s: no row near the top has a time and a figure", key)
-	} else {
-		return nil, file.At(0).Locate(err)
+	default:
+		return nil, file.At(0).Locate(plainErr)
 	}
 	var figures input.Figures
 	for row, err := range t.Rows(new(input.Notes)) {

@@ -174,6 +174,9 @@ func (r *parquetReader) next() (err error) {
 	for len(r.unread) == 0 {
 		if r.group == nil && len(r.groups) == 0 {
 			return io.EOF
+		} else if r.group == nil && r.groups[0].NumRows() == 0 { // the library cannot read one
+			r.groups = r.groups[1:]
+			continue
 		} else if r.group == nil {
 			r.group, r.groups = r.groups[0].Rows(), r.groups[1:]
 		}

@@ -10,6 +10,8 @@ import (
 	"github.com/gridloom/gridloom/internal/tabular"
 )
 
+const mostColumns = 20_000
+
 // A reader gives each row as a map from its columns to the cells that have a value.
 type reader struct {
 	file         *input.File
@@ -20,6 +22,7 @@ type reader struct {
 	firstUnnamed int      // of the columns after any index
 	figures      input.Figures
 	floated      map[int]bool // by column, once known
+	hasTotal     bool
 
 	row config.Node // reused
 }
@@ -28,6 +31,8 @@ func newReader(file *input.File, notes *input.Notes, marks ...string) (*reader, 
 	t, err := findHeader(file.Text, marks...)
 	if err != nil {
 		return nil, err
+	} else if len(t.First.Filled()) > mostColumns {
+		return nil, file.At(t.First.Line).Errorf("the header has more than %d columns", mostColumns)
 	} else if t.Title > 0 {
 		notes.Add(t.Title, "text above the header left out")
 	}
@@ -89,7 +94,9 @@ func (r *reader) convert(row *tabular.Row) (node *config.Node, err error) {
 			}
 			continue
 		} else if k == 0 && isTotal(text) {
-			r.notes.Add(row.Line, "a row called total is read like any other; remove it if it is a sum")
+			if err = r.checkTotal(row); err != nil {
+				return nil, err
+			}
 		}
 		value := row.Nested(c.index)
 		if value == nil {
@@ -121,10 +128,6 @@ func (r *reader) checkWidth(row *tabular.Row) error {
 		}
 	}
 	return nil
-}
-
-func isTotal(cell string) bool {
-	return cell[0]|0x20 == 't' && strings.EqualFold(strings.TrimRight(cell, "s: "), "total")
 }
 
 var (

@@ -43,3 +43,4 @@ pq.write_table(pa.table({
 pd.DataFrame({"id": ["a"], "work": [1], "submit": pd.to_datetime(["2024-01-02"])}).to_parquet("dated.parquet")
 pd.DataFrame({"time": pd.to_timedelta([0, 60], unit="s"), "load": [0.25, 0.5]}).set_index("time").to_parquet("curve.parquet")
 pd.DataFrame({"time": [0, 30, 60], "web1": [0, 1, None], "web2": [0.5, None, 0.25]}).to_parquet("curves.parquet")
+tasks[:0].to_parquet("empty.parquet")
