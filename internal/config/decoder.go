@@ -47,7 +47,8 @@ func (d *Decoder) Decode(n *Node) (err error) {
 	}
 	missing := s.required
 	for k := range n.Entries {
-		e, b := &n.Entries[k], (*binding)(nil)
+		e := &n.Entries[k]
+		var b *binding
 		if k < len(d.bindings) && d.bindings[k].key == e.Key { // rows mostly have their keys in one order
 			b = &d.bindings[k]
 		} else if b, err = d.bindingOf(e); err != nil {

@@ -136,7 +136,8 @@ func (p *parquetFile) putIndexFirst() error {
 }
 
 func (p *parquetFile) rows(yield func(*Row, error) bool) {
-	r := parquetReader{parquetFile: p, groups: p.file.RowGroups(), record: record{values: make([][]parquet.Value, p.leaves)}}
+	groups := slices.DeleteFunc(slices.Clone(p.file.RowGroups()), func(g parquet.RowGroup) bool { return g.NumRows() == 0 }) // the library cannot read those
+	r := parquetReader{parquetFile: p, groups: groups, record: record{values: make([][]parquet.Value, p.leaves)}}
 	r.row.Cells, r.row.nested = make([]string, len(p.columns)), make([]*config.Node, len(p.columns))
 	defer r.closeGroup()
 	for {
@@ -174,9 +175,6 @@ func (r *parquetReader) next() (err error) {
 	for len(r.unread) == 0 {
 		if r.group == nil && len(r.groups) == 0 {
 			return io.EOF
-		} else if r.group == nil && r.groups[0].NumRows() == 0 { // the library cannot read one
-			r.groups = r.groups[1:]
-			continue
 		} else if r.group == nil {
 			r.group, r.groups = r.groups[0].Rows(), r.groups[1:]
 		}

@@ -31,7 +31,8 @@ func newReader(file *input.File, notes *input.Notes, marks ...string) (*reader, 
 	t, err := findHeader(file.Text, marks...)
 	if err != nil {
 		return nil, err
-	} else if len(t.First.Filled()) > mostColumns {
+	}
+	if len(t.First.Filled()) > mostColumns {
 		return nil, file.At(t.First.Line).Errorf("the header has more than %d columns", mostColumns)
 	} else if t.Title > 0 {
 		notes.Add(t.Title, "text above the header left out")
@@ -86,14 +87,15 @@ func (r *reader) convert(row *tabular.Row) (node *config.Node, err error) {
 	for k := range r.columns {
 		c := &r.columns[k]
 		text := row.Cells[c.index]
-		if text == "" {
+		switch {
+		case text == "":
 			continue
-		} else if row.IsNA(c.index) {
+		case row.IsNA(c.index):
 			if c.holds == labels {
 				r.notes.Add(row.Line, "NA without quotes taken as no "+c.path[0])
 			}
 			continue
-		} else if k == 0 && isTotal(text) {
+		case k == 0 && isTotal(text):
 			if err = r.checkTotal(row); err != nil {
 				return nil, err
 			}
