@@ -37,7 +37,7 @@ var blind = []string{"round-robin", "random", "olb", "lad", "first-fit", "best-f
 func metricsOf(t *testing.T, text, broker string) (m traces.Metrics, ran bool) {
 	t.Helper()
 	run, err := experiment.Run(t.Context(), experiment.Scenario{Text: text, Broker: broker}, experiment.Options{})
-	if err != nil && !(broker == "ic-pcp" && strings.Contains(text, "nodes:")) { // it refuses those
+	if err != nil && (broker != "ic-pcp" || !strings.Contains(text, "nodes:")) { // it refuses those
 		t.Errorf("%s: %v", broker, err)
 	}
 	return run.Metrics, err == nil

@@ -131,7 +131,7 @@ func (a *accounts) charge(p *brokers.Problem, o option) {
 	e := a.entries[p.Task(o.Task)]
 	e.charged, e.rent, e.time, e.plannedAt = o.cost-o.rent, o.jobRent, o.Finish-o.Start, p.Now()
 	a.run.left, e.job.left = a.run.left-o.cost, e.job.left-(e.charged+e.rent)
-	a.leases.book(p, o.Slot, o.rent, e.job)
+	a.book(p, o.Slot, o.rent, e.job)
 }
 
 // shareOfPaid returns what a slot's job, if that has a budget, would pay of the rent that others were charged.
