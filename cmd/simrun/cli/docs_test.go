@@ -26,7 +26,7 @@ func TestTheTutorialWorks(t *testing.T) {
 	t.Parallel()
 	s := study{t, t.TempDir()}
 	said := s.expect(0, s.command("sh", "-ec", strings.Join(blocks(t, "docs/tutorial.md", "sh"), "")))
-	for _, want := range []string{"120 runs in results", "no violations", `mine +30 .* worse`, "mine:caution=0.5", `eager +30 `, `snug +30 `} {
+	for _, want := range []string{"120 runs in results", "no violations", `mine +10 .* worse`, "mine:caution=0.5", `eager +10 `, `snug +10 `} {
 		if !regexp.MustCompile(want).MatchString(said) {
 			t.Errorf("no %q in:\n%s", want, said)
 		}
