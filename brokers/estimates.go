@@ -98,7 +98,8 @@ func (p *Problem) Eligible(task int) iter.Seq[int] {
 // task has at least one such.
 func (p *Problem) CanRun(task, host int) bool {
 	t := p.tasks[task]
-	return (p.site == entities.AllSites || p.site == p.board.Platform.SiteOf(host) || t.Pinned()) && p.board.Eligible(t, host)
+	return (p.site == entities.AllSites || p.site == p.board.Platform.SiteOf(host) || t.Pinned()) &&
+		p.board.CanLead(t, host) && !p.board.Shuns(t, host)
 }
 
 // Time estimates the task's run time on a host; +Inf unless it can run there.

@@ -50,6 +50,15 @@ func (h Host) TimeShared() bool { return h.h.Sharing == entities.TimeShared }
 // Price returns the cost of a busy core-hour; 0 if the host has none. A VM pays for the share of a core
 // that it keeps busy on the host that carries it. [Host.Rent] comes on top.
 func (h Host) Price() float64 {
+	if h.h.Price != nil {
+		return *h.h.Price
+	} else if h.h.VM == nil {
+		return 0
+	}
+	return h.carriedPrice()
+}
+
+func (h Host) carriedPrice() float64 {
 	machine := &h.board.Hosts[h.board.Node(h.Index())]
 	if machine.Price == nil {
 		return 0

@@ -55,7 +55,10 @@ func (s *Schedule) Cost(slot Slot) float64 {
 			perHour += p.Host(core.Host).Price()
 		}
 	}
-	cost := perHour*(slot.Finish-slot.Start)/3600 + p.board.StagingCost(p.tasks[slot.Task], slot.Host) + s.Rent(slot)
+	cost := perHour*(slot.Finish-slot.Start)/3600 + p.board.StagingCost(p.tasks[slot.Task], slot.Host)
+	if p.board.AnyRented {
+		cost += s.Rent(slot)
+	}
 	for _, e := range p.parents[slot.Task] {
 		if parent, _ := s.Booked(e.Parent); p.board.HasStores() { // both ends pay, even on one host
 			cost += p.board.TransferPrice(p.board.Node(parent.Host), e.Bytes) + p.board.TransferPrice(p.board.Node(slot.Host), e.Bytes)

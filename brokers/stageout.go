@@ -65,6 +65,9 @@ func (p *Problem) StageOutDelay(task, host int) float64 {
 	return p.stageOutDelay(task, host)
 }
 
+// Kept out of line, so that its callers inline and cost next to nothing without files.
+//
+//go:noinline
 func (p *Problem) stageOutDelay(task, host int) float64 {
 	return max(0, p.stageOutTime(task, host)-p.tails[task])
 }

@@ -14,7 +14,7 @@ func (v *View) IgnoreWalltimes() { v.desk().Blind = true }
 func (l *Local) InTime(task Task) (ever, now bool) {
 	b, desk := l.view.board(), l.view.desk()
 	ever = b.InTimeAt(task.t, desk, func(int) bool { return true })
-	return ever, ever && b.InTimeAt(task.t, desk, func(host int) bool { return !l.isOut(host) })
+	return ever, ever && (b.AllUp() || b.InTimeAt(task.t, desk, func(host int) bool { return !l.isOut(host) }))
 }
 
 // slowedToDeath reports whether P-states would have a task killed on a host on which it is otherwise in time.

@@ -63,7 +63,7 @@ func (c *copier) fit(task, generations int, limit float64) brokers.Slot {
 		c.tries++
 		needed := min(ready, limit-c.problem.Time(task, c.host))
 		copied := c.fit(last, generations-1, needed)
-		if copied.Finish >= needed || c.delaysFiles(copied) {
+		if copied.Finish >= needed || c.problem.StagesOut(last) && c.delaysFiles(copied) {
 			break
 		}
 		t.Add(copied)
@@ -81,9 +81,6 @@ func (c *copier) fit(task, generations int, limit float64) brokers.Slot {
 
 // delaysFiles reports whether a copy would have its task's files home later. Any copy may be the one to send them.
 func (c *copier) delaysFiles(copied brokers.Slot) bool {
-	if !c.problem.StagesOut(copied.Task) {
-		return false
-	}
 	first, _ := c.schedule.Booked(copied.Task)
 	return c.problem.Completion(copied) > c.problem.Completion(first)
 }
@@ -102,8 +99,9 @@ func (c *copier) on(tasks []int, host int, limit float64) (slots []brokers.Slot,
 	}
 	c.trial, c.host, c.tries = c.schedule.Try(host), host, 0
 	for _, task := range tasks {
-		slot := c.fit(task, c.generations, limit-c.problem.StageOutDelay(task, host))
-		if finish = max(finish, c.problem.Completion(slot)); finish >= limit {
+		delay := c.problem.StageOutDelay(task, host)
+		slot := c.fit(task, c.generations, limit-delay)
+		if finish = max(finish, slot.Finish+delay); finish >= limit {
 			return nil, math.Inf(1)
 		}
 		c.trial.Add(slot)

@@ -124,14 +124,14 @@ func (a *accounts) allowance(task brokers.Task) (allowed allowance) {
 	return allowed
 }
 
-func (a *accounts) charge(p *brokers.Problem, o option) {
+func (a *accounts) charge(p *brokers.Problem, o option, rent float64) {
 	if math.IsInf(o.cost, 1) {
 		return
 	}
 	e := a.entries[p.Task(o.Task)]
-	e.charged, e.rent, e.time, e.plannedAt = o.cost-o.rent, o.jobRent, o.Finish-o.Start, p.Now()
+	e.charged, e.rent, e.time, e.plannedAt = o.cost-rent, rent+o.ofPaid, o.Finish-o.Start, p.Now()
 	a.run.left, e.job.left = a.run.left-o.cost, e.job.left-(e.charged+e.rent)
-	a.book(p, o.Slot, o.rent, e.job)
+	a.book(p, o.Slot, rent, e.job)
 }
 
 // shareOfPaid returns what a slot's job, if that has a budget, would pay of the rent that others were charged.

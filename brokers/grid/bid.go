@@ -19,33 +19,26 @@ type bid struct {
 }
 
 func (s *site) bidFor(member brokers.Task) bid {
-	b, longestIn, longestOut := bid{site: s, rented: maps.Clone(s.handed)}, 0.0, 0.0
+	b, longestIn, longestOut := bid{site: s}, 0.0, 0.0
 	for task := range s.Job(member) {
-		var best, cheapest brokers.Host
-		seconds, soonest, cost, cores := math.Inf(1), math.Inf(1), math.Inf(1), task.Cores()*task.Nodes()
-		inTime, _ := s.InTime(task)
+		var best brokers.Host
+		seconds, soonest, cores, stagesOut := math.Inf(1), math.Inf(1), task.Cores()*task.Nodes(), task.StagesOut()
 		for host := range s.Hosts() {
 			estimate := task.EstimateIfUp(host) // that it is down may not be known yet
 			if math.IsInf(estimate, 1) {
 				continue
 			}
-			if time := estimate + stageOut(task, host); time < soonest || best == (brokers.Host{}) {
+			time := estimate
+			if b.speed = max(b.speed, host.Speed()); stagesOut {
+				time += stageOut(task, host)
+			}
+			if time < soonest || best == (brokers.Host{}) {
 				best, seconds, soonest = host, estimate, time
-			}
-			b.speed = max(b.speed, host.Speed())
-			if inTime && task.TooSlow(host) && !host.Scalable() { // one that scales may only be resting
-				continue
-			}
-			if price := estimate*float64(cores)*host.Price()/3600 + task.StagingCost(host) + b.rent(task, host, estimate); price < cost {
-				cheapest, cost = host, price
 			}
 		}
 		if !math.IsInf(seconds, 1) {
 			in, out := task.StagingTimes(best)
-			longestIn, longestOut, b.cost = max(longestIn, in), max(longestOut, out), b.cost+cost
-		}
-		if !math.IsInf(cost, 1) {
-			b.use(task, cheapest)
+			longestIn, longestOut = max(longestIn, in), max(longestOut, out)
 		}
 		work := float64(seconds * float64(cores))
 		b.tasks, b.works = append(b.tasks, task), append(b.works, work)
@@ -53,6 +46,30 @@ func (s *site) bidFor(member brokers.Task) bid {
 	}
 	b.staging = longestIn + longestOut
 	return b
+}
+
+// price works out the cost, with each task in turn on the host where it adds least.
+func (b *bid) price() {
+	b.rented = maps.Clone(b.site.handed)
+	for _, task := range b.tasks {
+		var cheapest brokers.Host
+		least, cores := math.Inf(1), float64(task.Cores()*task.Nodes())
+		inTime, _ := b.site.InTime(task)
+		for host := range b.site.Hosts() {
+			estimate := task.EstimateIfUp(host)
+			if math.IsInf(estimate, 1) {
+				continue
+			}
+			cost := estimate*cores*host.Price()/3600 + task.StagingCost(host) + b.rent(task, host, estimate)
+			if cost < least && (!inTime || !task.TooSlow(host) || host.Scalable()) { // one that scales may only be resting
+				cheapest, least = host, cost
+			}
+		}
+		if !math.IsInf(least, 1) {
+			b.cost += least
+			b.use(task, cheapest)
+		}
+	}
 }
 
 func stageOut(task brokers.Task, host brokers.Host) (seconds float64) {

@@ -66,7 +66,7 @@ func (b *dbc) Decide(view *brokers.View) error {
 			view.Decline(p.Task(task))
 			continue
 		}
-		b.charge(p, best)
+		b.charge(p, best, schedule.Rent(best.Slot))
 		schedule.Book(best.Slot)
 		kept, hosts = append(kept, p.Task(task)), append(hosts, best.Host)
 	}
@@ -127,33 +127,40 @@ type limits struct {
 type option struct {
 	brokers.Slot
 	completion                    float64
-	cost, rent                    float64 // what it adds to the run's bill; the rent is part of the cost
-	jobRent                       float64 // what its job would pay in place of that rent
+	cost                          float64 // what it adds to the run's bill
+	ofPaid                        float64 // what its job would pay on top, of periods that others have begun
 	site                          int
 	late, dear, behind, overShare bool
 }
 
 func (b *dbc) choose(p *brokers.Problem, schedule *brokers.Schedule, task int, l limits) (best option) {
 	above := func(x, limit float64) bool { return brokers.Rounded(x) > brokers.Rounded(limit) }
-	first := true
+	deadline, aim := brokers.Rounded(l.deadline), brokers.Rounded(l.aim)
+	most, share := brokers.Rounded(min(l.run.most, l.job.most)), brokers.Rounded(min(l.run.share, l.job.share))
+	first, stagesOut := true, p.StagesOut(task)
 	for host := range p.Eligible(task) {
 		o := option{Slot: schedule.On(task, host), site: p.Host(host).SiteIndex(), cost: math.Inf(1)}
 		if !math.IsInf(o.Finish, 1) {
-			o.cost, o.rent = schedule.Cost(o.Slot), schedule.Rent(o.Slot)
-			o.jobRent = o.rent + b.shareOfPaid(p, o.Slot)
+			o.cost = schedule.Cost(o.Slot)
 		}
-		o.completion = p.Completion(o.Slot)
-		o.late, o.behind = above(o.Finish, l.deadline), above(o.Finish, l.aim) || above(o.Finish+p.StageOutTime(task, host), l.deadline)
-		ofJob := o.cost + (o.jobRent - o.rent)
-		o.dear, o.overShare = above(o.cost, l.run.most) || above(ofJob, l.job.most), above(o.cost, l.run.share) || above(ofJob, l.job.share)
-		if first || b.compare(o, best) < 0 {
+		cost, finish := brokers.Rounded(o.cost), brokers.Rounded(o.Finish)
+		o.completion, o.late, o.behind = o.Finish, finish > deadline, finish > aim
+		o.dear, o.overShare = cost > most, cost > share
+		if stagesOut {
+			o.completion, o.behind = p.Completion(o.Slot), o.behind || above(o.Finish+p.StageOutTime(task, host), l.deadline)
+		}
+		if len(b.tenancies) > 0 && !math.IsInf(o.Finish, 1) {
+			o.ofPaid = b.shareOfPaid(p, o.Slot)
+			o.dear, o.overShare = o.dear || above(o.cost+o.ofPaid, l.job.most), o.overShare || above(o.cost+o.ofPaid, l.job.share)
+		}
+		if first || b.compare(&o, &best) < 0 {
 			best, first = o, false
 		}
 	}
 	return best
 }
 
-func (b *dbc) compare(x, y option) int {
+func (b *dbc) compare(x, y *option) int {
 	byCost, byTime := cmp.Compare(brokers.Rounded(x.cost), brokers.Rounded(y.cost)), cmp.Compare(brokers.Rounded(x.completion), brokers.Rounded(y.completion))
 	if order := cmp.Or(falseFirst(x.dear, y.dear), falseFirst(x.late, y.late), falseFirst(x.behind, y.behind)); order != 0 {
 		return order

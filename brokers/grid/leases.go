@@ -13,9 +13,9 @@ import (
 
 // leases are the books of the rented hosts that a broker uses.
 type leases struct {
-	byHost map[int]*tenancy
-	open   []*tenancy // the same, in order of first use
-	ahead  float64    // the rent that has been charged for them by estimate, less what they have cost so far
+	byHost    map[int]*tenancy
+	tenancies []*tenancy // the same, in order of first use
+	ahead     float64    // the rent that has been charged for them by estimate, less what they have cost so far
 }
 
 // A tenancy is one lease, from when it is planned.
@@ -82,7 +82,7 @@ func (l *leases) tenancyOf(host brokers.Host, firstUse float64) *tenancy {
 	if l.byHost == nil {
 		l.byHost = map[int]*tenancy{}
 	}
-	l.byHost[host.Index()], l.open = t, append(l.open, t)
+	l.byHost[host.Index()], l.tenancies = t, append(l.tenancies, t)
 	return t
 }
 
@@ -124,7 +124,7 @@ func (t *tenancy) shareOfPaid(task brokers.Task, slot brokers.Slot, job *purse) 
 // rented host has tasks, so that nothing more is to come.
 func (l *leases) settle(now float64) (extra float64) {
 	anyBusy := false
-	l.open = slices.DeleteFunc(l.open, func(t *tenancy) bool {
+	l.tenancies = slices.DeleteFunc(l.tenancies, func(t *tenancy) bool {
 		l.ahead -= t.look(now)
 		if anyBusy = anyBusy || t.busy; t.busy || t.begun {
 			return false

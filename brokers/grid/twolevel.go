@@ -169,6 +169,9 @@ func (b *twoLevel) route(task brokers.Task, held map[brokers.Task]bool) {
 			continue
 		}
 		offer := s.bidFor(task)
+		if b.Pick == "cheapest" {
+			offer.price()
+		}
 		if score := b.score(offer); s.known.cores >= offer.widest && (best.site == nil || score < least || score == least && b.Pick == "earliest" && offer.speed > best.speed) {
 			best, least = offer, score
 		}
