@@ -1,9 +1,16 @@
 package traces
 
-import "encoding/json"
+import (
+	"encoding/json"
+	"fmt"
+)
 
 // FormatVersion is the version of the results that this build writes.
 const FormatVersion = 1
+
+// Model is the revision of the rules and file readers by which this build makes results.
+// Each release that corrects a result raises it.
+const Model = 2
 
 // ManifestFile is the name of a result's manifest.
 const ManifestFile = "manifest.json"
@@ -16,6 +23,7 @@ func Tables() []string {
 // A Manifest says what a result is the result of.
 type Manifest struct {
 	FormatVersion  int             `json:"format_version"`
+	Model          int             `json:"model"` // 1 if the file has none
 	ProgramVersion string          `json:"program_version"`
 	Scenario       json.RawMessage `json:"scenario"` // with flags, defaults and globs applied
 	Inputs         []Input         `json:"inputs"`
@@ -27,6 +35,17 @@ type Manifest struct {
 	ExecutableSHA256 string   `json:"executable_sha256,omitempty"`
 	Command          []string `json:"command,omitempty"` // repeats a run, given that run's settings
 	SlurmShards      int      `json:"slurm_shards,omitempty"`
+}
+
+// ModelWarning says that the result was made under other rules than this build's. It is empty if it was not.
+func (m *Manifest) ModelWarning() string {
+	switch {
+	case m.Model > Model:
+		return fmt.Sprintf("this result was made under newer rules than this build knows (model %d, not %d); see CHANGELOG.md of the release that made it", m.Model, Model)
+	case m.Model > 0 && m.Model < Model:
+		return fmt.Sprintf("this result was made under older rules that have since been corrected (model %d, now %d); CHANGELOG.md says which scenarios that affects", m.Model, Model)
+	}
+	return ""
 }
 
 // An Input is a file that the scenario names.

@@ -28,7 +28,7 @@ func Open(dir string) (*Result, error) {
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil, input.Position{File: dir}.Errorf("there is no result here: it has no %s", ManifestFile)
 	}
-	r := &Result{Dir: dir}
+	r := &Result{Dir: dir, Manifest: Manifest{Model: 1}}
 	if err == nil {
 		err = json.Unmarshal(text, &r.Manifest)
 	}

@@ -62,7 +62,7 @@ func (s *Sweep) Compare(options Options) (*Result, error) {
 	judge(r.Metric, tests(r.Overall))
 	judge(r.Metric, tests(r.Groups...))
 	r.RunWarnings = append(traces.WarningSummary{}, s.warnings...)
-	r.Warnings = r.warnings()
+	r.Warnings = r.warnings(&s.manifest)
 	return r, nil
 }
 

@@ -5,13 +5,17 @@ import (
 	"strings"
 
 	"github.com/gridloom/gridloom/internal/text"
+	"github.com/gridloom/gridloom/traces"
 )
 
 // warnings puts into words what the overall comparison leaves out or may mislead about.
-func (r *Result) warnings() []string {
+func (r *Result) warnings(manifest *traces.Manifest) []string {
 	warnings := []string{}
 	add := func(format string, args ...any) { warnings = append(warnings, fmt.Sprintf(format, args...)) }
 	brokers := r.Overall.Brokers
+	if warning := manifest.ModelWarning(); warning != "" {
+		add("%s", warning)
+	}
 	if r.Missing > 0 {
 		add("the sweep is incomplete: it lacks %d of its %d runs; run it again to finish it", r.Missing, r.Missing+r.Runs)
 	}

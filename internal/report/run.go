@@ -30,14 +30,17 @@ func (s *source) pageOf(row *traces.Run) (*page, error) {
 	if s.isSweep() {
 		p.Title, flags = fmt.Sprintf("Run %d, of %s", row.RunID, clip(row.Broker, 200)), []string{"--run", strconv.FormatInt(row.RunID, 10)}
 	}
+	if warning := s.Manifest.ModelWarning(); warning != "" {
+		p.Warnings = []string{sentence(warning)}
+	}
 	again := section{Title: "Repeat it", Command: s.command("run", flags...)}
 	switch {
 	case row.Status != traces.StatusOK:
-		p.Warnings = []string{"The run failed, and has no figures: " + errorOf(row)}
+		p.Warnings = append(p.Warnings, "The run failed, and has no figures: "+errorOf(row))
 		p.Sections = []section{again, s.scenario()}
 		return p, nil
 	case !s.Manifest.Trace:
-		p.Warnings = []string{"The sweep kept no schedules. For the charts, sweep with --trace, or repeat this run with --out."}
+		p.Warnings = append(p.Warnings, "The sweep kept no schedules. For the charts, sweep with --trace, or repeat this run with --out.")
 	default:
 		r, err := timeline.Read(s.Result, row.RunID, s.Catalog, s.Window)
 		if err != nil {

@@ -45,6 +45,7 @@ func studyPage(dir string, folder *studies.Folder, options Options) (*page, erro
 		if err != nil {
 			return nil, err
 		}
+		inner.Warnings = slices.DeleteFunc(inner.Warnings, func(w string) bool { return slices.Contains(p.Warnings, w) })
 		if part.Name == "" {
 			inner.Sections[0].Warnings = inner.Warnings
 			p.Sections = append(p.Sections, inner.Sections...)

@@ -15,7 +15,7 @@ import (
 // Manifest describes a result, to be kept in dir, of a document all of whose
 // files the resolver has read.
 func (r *Resolver) Manifest(d Document, dir string) (*traces.Manifest, error) {
-	m := &traces.Manifest{FormatVersion: traces.FormatVersion, ProgramVersion: version.String(), Inputs: []traces.Input{}, Runs: 1, Trace: true}
+	m := &traces.Manifest{FormatVersion: traces.FormatVersion, Model: traces.Model, ProgramVersion: version.String(), Inputs: []traces.Input{}, Runs: 1, Trace: true}
 	dir, err := filepath.Abs(dir)
 	if err != nil {
 		return nil, err

@@ -151,7 +151,7 @@ type Findings struct {
 	Claims                []Claim
 	Runs, Failed, Missing int64    // Runs includes the other two
 	Absent                []string // the parts that have no result at all
-	Warnings              []string // the runs' own, summed up by part and kind
+	Warnings              []string // of another model, and the runs' own, summed up by part and kind
 }
 
 // Gaps says which runs the figures lack. It is empty if the study is whole.
@@ -180,6 +180,11 @@ func (s Study) Evaluate(results map[string]*traces.Result) (*Findings, error) {
 			return nil, err
 		}
 		runs[part.Name] = t.all()
+		if warning := result.Manifest.ModelWarning(); warning != "" {
+			if warning = strings.ToUpper(warning[:1]) + warning[1:] + "."; !slices.Contains(f.Warnings, warning) {
+				f.Warnings = append(f.Warnings, warning)
+			}
+		}
 		for _, count := range t.warnings {
 			where := "Runs with warnings"
 			if part.Name != only {

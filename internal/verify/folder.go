@@ -16,7 +16,8 @@ import (
 
 // A Report is the outcome of auditing a result.
 type Report struct {
-	OK bool `json:"ok"` // there is no violation
+	OK    bool `json:"ok"`    // there is no violation
+	Model int  `json:"model"` // of the result; the audit is by traces.Model
 
 	Runs        int64 `json:"runs"` // that the scenario has
 	RunsChecked int64 `json:"runs_checked"`
@@ -46,7 +47,6 @@ type folderAudit struct {
 	sweep    *scenario.Sweep
 	detail   *detailReader // nil without detail tables
 	nextRun  int64
-	format1  bool
 }
 
 // Folder audits the result of a run or a sweep, with one run in memory at a time.
@@ -57,7 +57,8 @@ func Folder(ctx context.Context, dir string) (*Report, error) {
 	if err != nil {
 		return nil, err
 	}
-	f := &folderAudit{findings: findings{listed: []Violation{}, counts: map[Rule]int64{}}, format1: result.Manifest.FormatVersion == 1}
+	f := &folderAudit{findings: findings{listed: []Violation{}, counts: map[Rule]int64{}}}
+	f.summary.Model = result.Manifest.Model
 	if f.resolver, f.sweep, err = expand(result); err != nil {
 		return nil, err
 	}
@@ -145,7 +146,6 @@ func (f *folderAudit) checkRun(run *traces.Run) error {
 		f.summary.HostRows += int64(len(detail.Hosts))
 	}
 	a := newAudit(setup, &f.findings)
-	a.format1 = f.format1
 	err = a.check(&run.Metrics, detail)
 	f.summary.RunsChecked++
 	f.summary.TransfersNotReplayed += int64(a.notReplayed)

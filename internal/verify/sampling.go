@@ -6,30 +6,22 @@ import (
 	"slices"
 
 	"github.com/gridloom/gridloom/entities"
-	"github.com/gridloom/gridloom/power"
 )
 
 // checkSampling checks a host whose governor samples the load.
 func (a *audit) checkSampling(h *host) {
-	err := a.replaySamples(h, h.Scaling.Policy, h.Sharing != entities.TimeShared)
-	if ondemand, ok := h.Scaling.Policy.(power.Ondemand); err != nil && ok && a.format1 {
-		// The first release stepped down, and counted a package as busy while any core was.
-		if ondemand.StepDown = true; a.replaySamples(h, ondemand, false) == nil {
-			return
-		}
-	}
-	if err != nil {
+	if err := a.replaySamples(h); err != nil {
 		a.report(Governor, "host %q %v", h.Name, err)
 	}
 }
 
 // replaySamples returns the first fault in any of the host's domains. The load of a
-// package is that of its busiest core if byCore is set.
-func (a *audit) replaySamples(h *host, policy power.Policy, byCore bool) error {
+// package is that of its busiest core, unless its cores are time-shared.
+func (a *audit) replaySamples(h *host) error {
 	replay := func(t *track, demands ...profile) error {
-		return a.replayDomain(t, demands, h.Scaling.Period, h.NumPStates()-1, newSamplingRule(policy, h.PStates))
+		return a.replayDomain(t, demands, h.Scaling.Period, h.NumPStates()-1, newSamplingRule(h.Scaling.Policy, h.PStates))
 	}
-	if h.OneFrequency() && byCore {
+	if h.OneFrequency() && h.Sharing != entities.TimeShared {
 		return replay(&h.tracks[0], h.demandByCore()...)
 	} else if h.OneFrequency() {
 		return replay(&h.tracks[0], h.demand)

@@ -93,12 +93,3 @@ func TestSamplingGovernors(t *testing.T) {
 		})
 	}
 }
-
-// The first release made this result. Its package is busy for 0.9 of the first period, on
-// two cores in turn, so it goes to the fastest state at 1, and steps down at 2 and 3.
-func TestOndemandOfTheFirstReleaseStillVerifies(t *testing.T) {
-	report := auditFolder(t, "testdata/ondemand-format1")
-	if expectNone(t, report.Violations); report.PStateRows != 4 {
-		t.Errorf("%d pstates rows were audited, want 4", report.PStateRows)
-	}
-}

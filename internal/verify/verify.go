@@ -27,8 +27,7 @@ func Run(setup *scenario.Setup, run traces.Run, detail *traces.Detail) []Violati
 // An audit is what is known of one run. Each check adds to it for the later ones.
 type audit struct {
 	*findings
-	setup   *scenario.Setup
-	format1 bool // the result is stored in format version 1, so the first release may have made it
+	setup *scenario.Setup
 	cloud
 
 	hosts       []host

@@ -157,6 +157,9 @@ func (a *app) runFigures(dir, _ string, f *plotFlags) ([]figure.Figure, error) {
 }
 
 func (a *app) warnOfRun(result *traces.Result, id int64) error {
+	if warning := result.Manifest.ModelWarning(); warning != "" {
+		a.warn(warning)
+	}
 	for run, err := range result.Runs() {
 		if err != nil {
 			return err

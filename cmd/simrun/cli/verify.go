@@ -2,11 +2,14 @@ package cli
 
 import (
 	"fmt"
+	"slices"
+	"strings"
 
 	"github.com/spf13/cobra"
 
 	"github.com/gridloom/gridloom/internal/text"
 	"github.com/gridloom/gridloom/internal/verify"
+	"github.com/gridloom/gridloom/traces"
 )
 
 func (a *app) verifyCommand() *cobra.Command {
@@ -21,6 +24,9 @@ func (a *app) verifyCommand() *cobra.Command {
 			report, err := untilInterrupted(command.Context(), func() (*verify.Report, error) {
 				return verify.Folder(command.Context(), args[0])
 			})
+			if err != nil && command.Context().Err() == nil || err == nil && breaksRules(report) {
+				a.explainModel(args[0], err != nil)
+			}
 			if err != nil {
 				return err
 			}
@@ -36,6 +42,42 @@ func (a *app) verifyCommand() *cobra.Command {
 			return err
 		},
 	}
+}
+
+func breaksRules(r *verify.Report) bool {
+	return slices.ContainsFunc(r.Violations, func(v verify.Violation) bool { return v.Rule != verify.Incomplete })
+}
+
+// explainModel comes before the faults of a result that was made under other rules, which may have caused them.
+func (a *app) explainModel(dir string, unreadable bool) {
+	result, err := traces.Open(dir)
+	if err != nil || result.Manifest.ModelWarning() == "" {
+		return
+	}
+	m := &result.Manifest
+	if unreadable {
+		a.warn(m.ModelWarning() + "; if only this build cannot read its inputs, audit it with the release that made it")
+		return
+	}
+	lines := []string{m.ModelWarning(), "the violations may be due to that alone; to audit it by its own rules, use the release that made it"}
+	if m.Model < traces.Model {
+		again := []string{"run", dir}
+		if m.Command != nil {
+			again[0] = "sweep"
+		}
+		if m.Command != nil && m.Trace {
+			again = append(again, "--trace")
+		}
+		lines = append(lines, "to rerun it under the present rules: "+text.ShellWords(slices.Concat(program(), again, []string{"--out", "NEW"})...))
+	}
+	if a.json {
+		a.warn(strings.Join(lines, "; "))
+		return
+	}
+	for _, line := range lines {
+		fmt.Fprintln(a.stdout, text.Printable(line))
+	}
+	fmt.Fprintln(a.stdout)
 }
 
 func (a *app) printViolations(r *verify.Report) {
