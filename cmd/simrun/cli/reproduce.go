@@ -7,6 +7,7 @@ import (
 	"io"
 	"os"
 	"path/filepath"
+	"slices"
 
 	"github.com/spf13/cobra"
 
@@ -168,7 +169,7 @@ func (a *app) judge(ctx context.Context, study studies.Study, dir string, warnin
 	}
 	warnings = append(warnings, findings.Gaps()...)
 	if a.json {
-		for _, warning := range warnings {
+		for _, warning := range slices.Concat(warnings, findings.Warnings) {
 			a.warn(warning)
 		}
 		err = a.printJSON(findings.Claims)
