@@ -45,6 +45,7 @@ type reader struct {
 	notes    *input.Notes
 	named    *workflow.NamedNotes
 	uses     []workflow.Use // of the job being read
+	profiled workflow.Cost  // likewise
 	children []mention
 }
 
@@ -59,6 +60,8 @@ func (r *reader) part(e *xmlwalk.Element) error {
 		return r.job(e)
 	case "child":
 		return r.child(e)
+	case "executable":
+		return e.Children(func(e *xmlwalk.Element) error { r.noteUnread(e); return nil })
 	case "dax", "dag":
 		return fmt.Errorf("<%s> runs a sub-workflow, which is not supported; put its jobs in this file", e.Name)
 	}
@@ -78,8 +81,8 @@ func (r *reader) job(e *xmlwalk.Element) error {
 	if err != nil {
 		return err
 	}
-	cost := workflow.Cost{Cores: workflow.Unstated, Memory: workflow.Unstated}
-	if cost.Seconds, err = r.figure(e, "runtime", "negative run time taken as 0"); err != nil {
+	cost := unstated()
+	if cost.Seconds, err = r.figure(e, "runtime", negativeTimeNote); err != nil {
 		return err
 	}
 	for _, a := range e.Attributes {
@@ -95,10 +98,11 @@ func (r *reader) job(e *xmlwalk.Element) error {
 			r.named.Add(e.Line, "job attribute %s left out", a.Name)
 		}
 	}
-	r.uses = r.uses[:0]
+	r.uses, r.profiled = r.uses[:0], unstated()
 	if err := e.Children(r.jobPart); err != nil {
 		return err
 	}
+	cost = r.withProfiles(cost, e.Line)
 	if err := r.builder.AddTask(id, e.Line, r.uses); err != nil {
 		return err
 	}
@@ -109,12 +113,10 @@ func (r *reader) jobPart(e *xmlwalk.Element) error {
 	switch e.Name {
 	case "uses":
 		return r.use(e)
-	case "profile", "metadata":
-		if key := e.Attribute("key"); slices.Contains([]string{
-			"runtime", "time", "cores", "nodes", "memory", "count", "hostcount", "request_cpus", "request_memory", "gpus", "request_gpus",
-		}, key) {
-			r.notes.Add(e.Line, fmt.Sprintf("<%s key=%q> left out", e.Name, key))
-		}
+	case "profile":
+		return r.profile(e)
+	case "metadata":
+		r.noteUnread(e)
 	}
 	return expect(e, "uses", "argument", "profile", "metadata", "stdin", "stdout", "stderr", "invoke")
 }
@@ -182,19 +184,22 @@ func (r *reader) taskID(e *xmlwalk.Element, attribute string) (workflow.TaskID, 
 // figure reads an optional number. A negative one is taken as 0 if there is a note
 // to say so, and is otherwise an error.
 func (r *reader) figure(e *xmlwalk.Element, attribute, negativeNote string) (float64, error) {
-	text := strings.TrimSpace(e.Attribute(attribute))
-	if text == "" {
+	return r.number(e.Line, attribute, e.Attribute(attribute), negativeNote)
+}
+
+func (r *reader) number(line int, name, text, negativeNote string) (float64, error) {
+	if text = strings.TrimSpace(text); text == "" {
 		return workflow.Unstated, nil
 	}
 	value, err := strconv.ParseFloat(text, 64)
 	switch {
 	case err != nil || strings.Trim(text, "0123456789+-.eE") != "": // Go also reads NaN, Inf and hexadecimal
-		return 0, fmt.Errorf("%s must be a finite number such as 12, without a unit, not %q", attribute, text)
+		return 0, fmt.Errorf("%s must be a finite number such as 12, without a unit, not %q", name, text)
 	case value >= 0:
 		return math.Abs(value), nil // -0
 	case negativeNote == "":
-		return 0, fmt.Errorf("%s must not be negative, but is %s", attribute, text)
+		return 0, fmt.Errorf("%s must not be negative, but is %s", name, text)
 	}
-	r.notes.Add(e.Line, negativeNote)
+	r.notes.Add(line, negativeNote)
 	return 0, nil
 }

@@ -25,6 +25,22 @@ const version3 = `<adag version="3.6"><file name="x"><pfn url="x"/></file>
 <job id="b"><profile namespace="pegasus" key="runtime">60</profile><uses name="x" link="input"/><uses name="y" link="none"/></job>
 </adag>`
 
+const profiles = `<adag version="3.6"><executable name="x"><pfn url="x"/><profile namespace="pegasus" key="memory">9</profile></executable>
+<job id="a"><profile namespace="pegasus" key="runtime"> 2<!-- s -->.5
+</profile><profile namespace="pegasus" key="cores"><![CDATA[4]]></profile><profile namespace="pegasus" key="memory">2</profile></job>
+<job id="b" runtime="1" cores="2"><profile namespace="pegasus" key="runtime">7</profile><profile namespace="pegasus" key="cores">2</profile></job>
+<job id="c" runtime="3"><profile namespace="env" key="memory">much</profile><profile namespace="pegasus" key="cores"/></job>
+</adag>`
+
+func TestRefusesBadProfiles(t *testing.T) {
+	for text, want := range map[string]string{
+		"2GB": ":3: memory must be a finite number", "-2": ":3: memory must not be negative", "1e308": ":3: memory of 1e308 MiB is too large",
+		"<b/>": ":3: <b> cannot be inside <profile>",
+	} {
+		workflowtest.Reader(Read).Refuses(t, strings.Replace(profiles, `"memory">2<`, `"memory">`+text+"<", 1), want)
+	}
+}
+
 func TestRead(t *testing.T) {
 	for text, want := range map[string][]string{
 		version2: {
@@ -33,8 +49,12 @@ func TestRead(t *testing.T) {
 			"file with two sizes taken at its producer's size (line 5)",
 		},
 		version3: {
-			"sample", "3: a 0f x1", "4: b 0f x1 <a/x=5",
-			`<profile key="runtime"> left out (line 4)`, "missing run time taken as 0 (2 times, first on line 3)",
+			"sample", "3: a 0f x1", "4: b 600f x1 <a/x=5",
+			"missing run time taken as 0 (line 3)",
+		},
+		profiles: {
+			"sample", "2: a 25f x4 2.097152e+06B", "4: b 10f x2", "5: c 30f x1",
+			`<profile key="memory"> left out (2 times, first on line 1)`, `<profile key="runtime"> left out, as the job's attribute differs (line 4)`,
 		},
 	} {
 		got, err := workflowtest.Reader(Read).Outline(text)
@@ -78,4 +98,4 @@ func TestTruncatedFilesAreRecognizedAndRefused(t *testing.T) {
 	}
 }
 
-func FuzzRead(f *testing.F) { workflowtest.Reader(Read).Fuzz(f, version2, version3) }
+func FuzzRead(f *testing.F) { workflowtest.Reader(Read).Fuzz(f, version2, version3, profiles) }

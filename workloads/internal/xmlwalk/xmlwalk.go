@@ -78,6 +78,26 @@ func (e *Element) Attribute(name string) string {
 	return ""
 }
 
+// Text returns what an element holds that has no children.
+func (e *Element) Text() (string, error) {
+	var text []byte
+	for !e.closed {
+		token, err := e.walker.next()
+		if err != nil {
+			return "", e.walker.malformed(err)
+		}
+		switch token := token.(type) {
+		case xml.StartElement:
+			return "", e.Errorf("<%s> cannot be inside <%s>; close that first", token.Name.Local, e.Name)
+		case xml.EndElement:
+			e.closed = true
+		case xml.CharData:
+			text = append(text, token...)
+		}
+	}
+	return string(text), nil
+}
+
 // Children visits the elements directly inside e, and passes over whatever a
 // visit does not enter. Errors without a position get that of the child.
 //
