@@ -74,17 +74,18 @@ func (o Options) check(format string) error {
 	return nil
 }
 
-func (o Options) files() listing.Files {
+func (o Options) files(notes *input.Notes) *listing.Files {
 	if o.Open == nil {
 		return nil
 	}
-	return func(name *config.Node) (*input.File, error) {
+	open := func(name *config.Node) (*input.File, error) {
 		path, data, err := o.Open(name.Text, name.At.Line)
 		if err != nil {
 			return nil, err
 		}
 		return input.NewFile(path, data)
 	}
+	return &listing.Files{Open: open, Warn: func(path string, found []string) { notes.Add(0, "in "+path+", "+strings.Join(found, ", ")) }}
 }
 
 func (o Options) speed() float64 { return cmp.Or(float64(o.ReferenceSpeed), DefaultReferenceSpeed) }

@@ -62,14 +62,16 @@ func TestDamagedParquetIsNoCrash(t *testing.T) {
 
 func TestCurvesFromDataFrames(t *testing.T) {
 	const list = "name,count,speed,demand\nweb,2,1Gf,load.csv\n"
-	for _, curve := range []string{
-		frame(t, "curve.parquet"), ",time,load\n0,0,0.25\n1,60,0.5\n", ",load\n0,0.25\n60,0.5\n", "load,time\n0.25,0\n0.5,60\n",
-		"\"\";\"t\";\"load\"\n\"1\";0;0,25\n\"2\";60;0,5\n", "remark,demand,time\nx,0.25,00:00:00\n,0.5,00:01:00\n",
+	index := []string{"in f:load.csv, unnamed column 1 left out"}
+	for curve, notes := range map[string][]string{
+		frame(t, "curve.parquet"): nil, ",time,load\n0,0,0.25\n1,60,0.5\n": index, ",load\n0,0.25\n60,0.5\n": nil, "load,time\n0.25,0\n0.5,60\n": nil,
+		"\"\";\"t\";\"load\"\n\"1\";0;0,25\n\"2\";60;0,5\n":    index,
+		"remark,demand,time\nx,0.25,00:00:00\n,0.5,00:01:00\n": {`in f:load.csv, column "remark" left out`},
 	} {
-		expectVMs(t, list, withFile(curve), "web1 1x1000MIPS 0MB 60s {[0 60] [0.25 0.5]}", "web2 1x1000MIPS 0MB 60s {[0 60] [0.25 0.5]}")
+		expectVMs(t, list, withFile(curve), append([]string{"web1 1x1000MIPS 0MB 60s {[0 60] [0.25 0.5]}", "web2 1x1000MIPS 0MB 60s {[0 60] [0.25 0.5]}"}, notes...)...)
 	}
-	for _, curves := range []string{frame(t, "curves.parquet"), "\"\",\"time\",\"web1\",\"web2\"\n\"1\",0,0,0.5\n\"2\",30,1,NA\n\"3\",60,NA,0.25\n"} {
-		expectVMs(t, list, withFile(curves), "web1 1x1000MIPS 0MB 30s {[0 30] [0 1]}", "web2 1x1000MIPS 0MB 60s {[0 60] [0.5 0.25]}")
+	for curves, notes := range map[string][]string{frame(t, "curves.parquet"): nil, "\"\",\"time\",\"web1\",\"web2\"\n\"1\",0,0,0.5\n\"2\",30,1,NA\n\"3\",60,NA,0.25\n": index} {
+		expectVMs(t, list, withFile(curves), append([]string{"web1 1x1000MIPS 0MB 30s {[0 30] [0 1]}", "web2 1x1000MIPS 0MB 60s {[0 60] [0.5 0.25]}"}, notes...)...)
 	}
 	refuses(t, list, withFile("0,0\n1,000,0.5\n"), "load.csv:2: demand: the row has 3 cells, not 2")
 }

@@ -45,7 +45,7 @@ type Defaults struct {
 }
 
 // Resolve reads the series.
-func (k *HostDefaults) Resolve(files Files) (d *Defaults, err error) {
+func (k *HostDefaults) Resolve(files *Files) (d *Defaults, err error) {
 	d = &Defaults{keys: *k}
 	if d.load, err = readSeries("background_load", k.BackgroundLoad, files); err == nil {
 		d.tariff, err = k.resolveTariff(files)
@@ -53,7 +53,7 @@ func (k *HostDefaults) Resolve(files Files) (d *Defaults, err error) {
 	return d, err
 }
 
-func (k TariffKeys) resolveTariff(files Files) (t power.Tariff, err error) {
+func (k TariffKeys) resolveTariff(files *Files) (t power.Tariff, err error) {
 	if t.Price, err = readSeries("electricity_price", k.ElectricityPrice, files); err == nil {
 		t.Carbon, err = readSeries("carbon_intensity", k.CarbonIntensity, files)
 	}

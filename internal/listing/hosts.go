@@ -28,7 +28,7 @@ type Host struct {
 }
 
 // Append adds the listed hosts. What they lack comes from the defaults, which may be nil.
-func (h *Host) Append(hosts []entities.Host, defaults *Defaults, files Files) ([]entities.Host, error) {
+func (h *Host) Append(hosts []entities.Host, defaults *Defaults, files *Files) ([]entities.Host, error) {
 	memory, err := limit("memory", h.Memory, h.At)
 	if err != nil {
 		return nil, err

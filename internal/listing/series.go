@@ -16,11 +16,35 @@ import (
 	"github.com/gridloom/gridloom/units"
 )
 
-// Files reads the file that a value names. It is nil where no file may be named.
-type Files func(name *config.Node) (*input.File, error)
+// Files gives access to the files that values name. It is nil where no file may be named.
+type Files struct {
+	Open func(name *config.Node) (*input.File, error)
+	Warn func(path string, notes []string) // of what was left out of one
+}
+
+// leftOut names the first few columns of a file that are not read.
+func (f *Files) leftOut(path string, header []string, isRead func(column int) bool) {
+	const mostNamed = 10
+	var notes []string
+	for i, name := range header {
+		switch {
+		case isRead(i):
+		case name == "":
+			notes = append(notes, fmt.Sprintf("unnamed column %d left out", i+1))
+		default:
+			notes = append(notes, fmt.Sprintf("column %.60q left out", name))
+		}
+	}
+	if len(notes) > mostNamed {
+		notes = append(notes[:mostNamed], fmt.Sprintf("and %d more", len(notes)-mostNamed))
+	}
+	if notes != nil {
+		f.Warn(path, notes)
+	}
+}
 
 // readSeries reads figures that each hold until the next.
-func readSeries(key string, n *config.Node, files Files) (*power.Series, error) {
+func readSeries(key string, n *config.Node, files *Files) (*power.Series, error) {
 	if n == nil {
 		return nil, nil //nolint:nilnil // there is none
 	}
@@ -43,15 +67,15 @@ type samples struct {
 
 // readSamples reads a figure, a map from times to figures, or the name of a CSV file of
 // such pairs. The time "every" gives the period.
-func readSamples(key string, n *config.Node, files Files) (_ *samples, err error) {
+func readSamples(key string, n *config.Node, files *Files) (_ *samples, err error) {
 	entries := n.Entries
 	switch {
 	case files != nil && namesFile(n):
-		file, err := files(n)
+		file, err := files.Open(n)
 		if err != nil {
 			return nil, err
 		}
-		if entries, err = seriesRows(key, file); err != nil {
+		if entries, err = seriesRows(key, file, files); err != nil {
 			return nil, err
 		}
 		n = &config.Node{At: file.At(1)}
@@ -97,8 +121,9 @@ func isSample(row *tabular.Row) bool {
 }
 
 // seriesRows reads a table of times and figures, below any text.
-func seriesRows(key string, file *input.File) (rows []config.Entry, err error) {
+func seriesRows(key string, file *input.File, files *Files) (rows []config.Entry, err error) {
 	var time, value, width int
+	var header []string
 	t, err := tabular.FindHeader(file.Text, tabular.CSV(), func(row *tabular.Row) bool {
 		if time, value = columnOf(row.Cells, "time"), columnOf(row.Cells, key); value < 0 {
 			value = columnOf(row.Cells, key[strings.LastIndexByte(key, '_')+1:]) // price, for electricity_price
@@ -107,10 +132,12 @@ func seriesRows(key string, file *input.File) (rows []config.Entry, err error) {
 	})
 	switch plain, plainErr := tabular.FindRow(file.Text, tabular.CSV(), isSample); {
 	case err == nil && (plainErr != nil || t.First.Line < plain.First.Line): // or it would pass over a sample
-		width = len(t.First.Filled())
+		header = slices.Clone(t.First.Filled())
+		width = len(header)
 	case plainErr == nil:
 		t = plain
 		time, value, width = seriesColumns(t.Above)
+		header = t.Above[:min(width, len(t.Above))]
 	case errors.Is(plainErr, tabular.ErrNotFound):
 		return nil, file.At(1).Errorf("%s: no row near the top has a time and a figure", key)
 	default:
@@ -126,6 +153,7 @@ func seriesRows(key string, file *input.File) (rows []config.Entry, err error) {
 		}
 		rows = append(rows, sample(file, row, time, value, &figures))
 	}
+	files.leftOut(file.Path, header, func(i int) bool { return i == time || i == value })
 	return rows, file.At(0).Locate(figures.Check())
 }
 

@@ -11,7 +11,10 @@ import (
 
 func TestAFirstRowIsNotTakenForATitle(t *testing.T) {
 	read := func(text string) (*samples, error) {
-		return readSamples("price", config.NewScalar("p.csv", input.Position{}), func(*config.Node) (*input.File, error) { return input.NewFile("p.csv", []byte(text)) })
+		return readSamples("price", config.NewScalar("p.csv", input.Position{}), &Files{
+			Open: func(*config.Node) (*input.File, error) { return input.NewFile("p.csv", []byte(text)) },
+			Warn: func(string, []string) {},
+		})
 	}
 	for _, text := range []string{"every,2h\n0,1\n1h,3", "Every hour\n---\ntime;price\nEvery;2h\n0;1\n1h;3", ".0,1\n1h,3\nevery,2h",
 		"time,price,remarks\n0,1,\n1h,3,dear\nevery,2h"} {

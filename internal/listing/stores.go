@@ -42,7 +42,7 @@ type Stores struct {
 }
 
 // ResolveStores expands the listed stores.
-func ResolveStores(listed []Store, hosts []entities.Host, defaults *Defaults, files Files) (*Stores, error) {
+func ResolveStores(listed []Store, hosts []entities.Host, defaults *Defaults, files *Files) (*Stores, error) {
 	all := &Stores{Nodes: make([]string, len(hosts)), hosts: len(hosts)}
 	for i := range hosts {
 		all.Nodes[i] = hosts[i].Name
@@ -55,7 +55,7 @@ func ResolveStores(listed []Store, hosts []entities.Host, defaults *Defaults, fi
 	return all, nil
 }
 
-func (all *Stores) add(s *Store, hosts []entities.Host, defaults *Defaults, files Files) error {
+func (all *Stores) add(s *Store, hosts []entities.Host, defaults *Defaults, files *Files) error {
 	capacity, err := limit("capacity", s.Capacity, s.At)
 	if err != nil {
 		return err

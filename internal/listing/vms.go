@@ -2,6 +2,8 @@ package listing
 
 import (
 	"cmp"
+	"maps"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -35,9 +37,9 @@ type VM struct {
 // VMs gathers listed VMs.
 type VMs struct {
 	List  []entities.VM
-	Files Files
+	Files *Files
 
-	curves map[string]curveFile // by the name of the file; nil for one with a single curve
+	curves map[string]*curveFile // by the name of the file; nil for one with a single curve
 }
 
 // Add adds one entry's VMs.
@@ -71,8 +73,17 @@ func (l *VMs) Add(v *VM) (err error) {
 	return nil
 }
 
+// WarnOfUnread names the columns of curve files that no VM has read. It comes after the last Add.
+func (l *VMs) WarnOfUnread() {
+	for _, name := range slices.Sorted(maps.Keys(l.curves)) {
+		if f := l.curves[name]; f != nil {
+			l.Files.leftOut(f.path, f.header, f.isRead)
+		}
+	}
+}
+
 // curvesIn returns the curves of the file that a demand names, if it has several.
-func (l *VMs) curvesIn(demand *config.Node) (curves curveFile, err error) {
+func (l *VMs) curvesIn(demand *config.Node) (curves *curveFile, err error) {
 	if demand == nil || l.Files == nil || !namesFile(demand) {
 		return nil, nil //nolint:nilnil // it names no file
 	}
@@ -80,9 +91,9 @@ func (l *VMs) curvesIn(demand *config.Node) (curves curveFile, err error) {
 	if known {
 		return curves, nil
 	} else if l.curves == nil {
-		l.curves = map[string]curveFile{}
+		l.curves = map[string]*curveFile{}
 	}
-	file, err := l.Files(demand)
+	file, err := l.Files.Open(demand)
 	if err == nil {
 		l.curves[demand.Text], err = readCurves(file)
 	}
@@ -90,10 +101,10 @@ func (l *VMs) curvesIn(demand *config.Node) (curves curveFile, err error) {
 }
 
 // complete gives a VM its demand, and checks it.
-func (l *VMs) complete(vm *entities.VM, v *VM, curves curveFile) error {
+func (l *VMs) complete(vm *entities.VM, v *VM, curves *curveFile) error {
 	demand := v.Demand
 	if curves != nil {
-		if demand = curves[vm.Name]; demand == nil {
+		if demand = curves.take(vm.Name); demand == nil {
 			return v.Demand.At.Errorf("%s has curves for several VMs, but none for %q", v.Demand.Text, vm.Name)
 		}
 	}

@@ -11,6 +11,7 @@ import (
 
 	"github.com/gridloom/gridloom/internal/config"
 	"github.com/gridloom/gridloom/internal/input"
+	"github.com/gridloom/gridloom/internal/listing"
 	"github.com/gridloom/gridloom/workloads"
 )
 
@@ -76,6 +77,10 @@ func (r *Resolver) parseFile(kind string, use *config.Node, known []string, opti
 // namedFile reads a file that a value inside a platform or workload names. The caller holds the lock.
 func (r *Resolver) namedFile(name *config.Node) (*input.File, error) {
 	return r.readFile("file", name, nil)
+}
+
+func (r *Resolver) namedFiles() *listing.Files {
+	return &listing.Files{Open: r.namedFile, Warn: r.warnOfNotes}
 }
 
 func (r *Resolver) warnOfNotes(path string, notes []string) {

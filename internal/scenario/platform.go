@@ -87,7 +87,7 @@ func (r *Resolver) buildPlatform(node *config.Node, from hostSource, fitted *wor
 	if err = cmp.Or(listing.Each(k.Hosts, tally.Host), listing.Each(k.Stores, tally.Store)); err != nil {
 		return nil, err
 	}
-	defaults, err := k.Resolve(r.namedFile)
+	defaults, err := k.Resolve(r.namedFiles())
 	if err != nil {
 		return nil, err
 	}
@@ -128,7 +128,7 @@ func (r *Resolver) buildPlatform(node *config.Node, from hostSource, fitted *wor
 		hosts = slices.Clone(from.implied)
 	default:
 		for i := range k.Hosts {
-			if hosts, err = k.Hosts[i].Append(hosts, defaults, r.namedFile); err != nil {
+			if hosts, err = k.Hosts[i].Append(hosts, defaults, r.namedFiles()); err != nil {
 				return nil, err
 			}
 		}
@@ -146,7 +146,7 @@ func (r *Resolver) buildPlatform(node *config.Node, from hostSource, fitted *wor
 	if a, b, found := lookalikeSites(hosts); found {
 		r.warnOnce(fmt.Sprintf("%s: %+q and %+q look alike, but are two sites", source, a, b))
 	}
-	stores, err := listing.ResolveStores(k.Stores, hosts, defaults, r.namedFile)
+	stores, err := listing.ResolveStores(k.Stores, hosts, defaults, r.namedFiles())
 	if err != nil {
 		return nil, err
 	}

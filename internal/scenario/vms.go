@@ -84,8 +84,10 @@ func (r *Resolver) resolveVMs(node *config.Node, s *Setup) (vms []entities.VM, e
 	}
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	all := listing.VMs{Files: r.namedFile}
-	err = listing.Each(listed.VMs, all.Add)
+	all := listing.VMs{Files: r.namedFiles()}
+	if err = listing.Each(listed.VMs, all.Add); err == nil {
+		all.WarnOfUnread()
+	}
 	return all.List, err
 }
 

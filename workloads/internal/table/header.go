@@ -3,12 +3,10 @@ package table
 import (
 	"fmt"
 	"reflect"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/gridloom/gridloom/internal/config"
-	"github.com/gridloom/gridloom/internal/input"
 	"github.com/gridloom/gridloom/internal/tabular"
 )
 
@@ -70,7 +68,7 @@ func (r *reader) bind(schema *config.Schema) error {
 			r.firstUnnamed = min(r.firstUnnamed, i)
 			continue
 		}
-		switch c, err := columnFor(key, schema); {
+		switch c, err := r.columnFor(key, schema); {
 		case err != nil:
 			return at.Locate(err)
 		case c.path == nil:
@@ -85,23 +83,28 @@ func (r *reader) bind(schema *config.Schema) error {
 	return nil
 }
 
-// columnFor returns one with no path if the name is the user's own.
-func columnFor(name string, schema *config.Schema) (column, error) {
-	path := strings.SplitN(name, ".", 2)
+// dotted spells power_idle as power.idle.
+func dotted(name string) string {
 	if state, ok := strings.CutPrefix(name, "power_"); ok {
-		path = []string{"power", state}
+		return "power." + state
 	}
+	return name
+}
+
+// columnFor returns one with no path if the name is the user's own.
+func (r *reader) columnFor(name string, schema *config.Schema) (column, error) {
+	path := strings.SplitN(dotted(name), ".", 2)
 	field := schema.Field(path[0])
 	if field == nil {
-		return column{}, checkOwn(name, "", schema)
+		return column{}, r.checkOwn(name, "", schema)
 	}
 	switch kind := field.Type.Kind; {
 	case len(path) > 1 && kind == reflect.Struct && field.Type.Schema.Field(path[1]) == nil:
-		return column{}, checkOwn(path[1], path[0]+".", field.Type.Schema)
+		return column{}, r.checkOwn(path[1], path[0]+".", field.Type.Schema)
 	case len(path) > 1 && kind == reflect.Struct && field.Type.Schema.Field(path[1]).Type.Kind == reflect.Slice:
 		return column{path: path, holds: nested}, nil
 	case len(path) > 1 && kind != reflect.Struct && kind != reflect.Invalid:
-		return column{}, checkOwn(name, "", schema)
+		return column{}, r.checkOwn(name, "", schema)
 	case len(path) > 1 || kind == reflect.Float64 || kind == reflect.Int64:
 		return column{path: path, holds: figures}, nil
 	case kind == reflect.Slice || kind == reflect.Struct || kind == reflect.Invalid:
@@ -110,22 +113,4 @@ func columnFor(name string, schema *config.Schema) (column, error) {
 		return column{path: path, holds: labels}, nil
 	}
 	return column{path: path}, nil
-}
-
-// withUnit matches as in "memory_(gb)" and "walltime_s". R turns brackets into points.
-var withUnit = regexp.MustCompile(`^(\w+?)(_*[(\[].*|\.+\w+\.|[_.]([kmgt]i?(b|f|flops?|hz|w)|[mun]?s|secs?|seconds|mins?|minutes|h|hours|days|bytes|flops?|mi|mips|w|watts))$`)
-
-// checkOwn refuses a name that is probably meant as a key, since leaving it out would change the result.
-func checkOwn(name, prefix string, schema *config.Schema) error {
-	const otherwise = "If it is a column of your own, rename it"
-	head, _, _ := strings.Cut(name, ".")
-	for _, key := range schema.Keys() {
-		if input.IsSlip(name, key) || input.IsSlip(head, key) {
-			return fmt.Errorf("unknown column %q; did you mean %q? %s", prefix+name, prefix+key, otherwise)
-		}
-	}
-	if match := withUnit.FindStringSubmatch(name); match != nil && schema.Field(match[1]) != nil {
-		return fmt.Errorf("unknown column %q; call it %q, and put any unit in its cells, as in 4GB or 2h. %s", prefix+name, prefix+match[1], otherwise)
-	}
-	return nil
 }

@@ -83,7 +83,7 @@ func kindOf(keys []string) kind {
 }
 
 // Read reads a file that [Recognize] has accepted.
-func Read(file *input.File, files listing.Files, notes *input.Notes) (list List, err error) {
+func Read(file *input.File, files *listing.Files, notes *input.Notes) (list List, err error) {
 	r, err := newReader(file, notes, ownMarks()...)
 	if errors.Is(err, tabular.ErrNotFound) {
 		return list, errors.New("the table needs a column id, for tasks or transfers, or name, for hosts or VMs")
@@ -124,7 +124,7 @@ func Read(file *input.File, files listing.Files, notes *input.Notes) (list List,
 }
 
 // readVMs takes a column vm for name, which tells a list of plain VMs from one of hosts.
-func readVMs(r *reader, files listing.Files) ([]entities.VM, error) {
+func readVMs(r *reader, files *listing.Files) ([]entities.VM, error) {
 	if i := slices.Index(r.keys, "vm"); i >= 0 {
 		r.keys[i] = "name"
 	}
@@ -133,6 +133,7 @@ func readVMs(r *reader, files listing.Files) ([]entities.VM, error) {
 	if err == nil && all.List == nil {
 		err = r.atHeader().Errorf("no VMs follow the header")
 	}
+	all.WarnOfUnread()
 	return all.List, err
 }
 
