@@ -16,22 +16,29 @@ import (
 // layers is the import order: a package imports only earlier layers, and its own
 // layer's packages below its folder. A name ending in / stands for all below it.
 var layers = [][]string{
-	{"internal/pq", "internal/prefetch", "internal/stock", "internal/tick", "internal/null", "internal/input", "internal/text", "internal/version", "internal/proptest", "internal/publicdata", "internal/stats"},
+	{"internal/pq", "internal/resource", "internal/stock", "internal/tick", "internal/null", "internal/input", "internal/text", "internal/version", "internal/proptest", "internal/publicdata", "internal/stats"},
 	{"sim"},
 	{"units"},
 	{"power"},
 	{"internal/fluid", "internal/config"},
 	{"network", "internal/jsonschema", "internal/tabular"},
 	{"entities"},
-	{"internal/listing", "internal/noise", "internal/ledger", "internal/disruption", "internal/recipe"},
-	{"internal/compute", "internal/board"},
+	{"internal/listing", "internal/disruption", "internal/recipe"},
+	{"decisions"},
+	{"events"},
+	{"internal/state"},
 	{"workloads", "workloads/"},
 	{"traces", "internal/inventory"},
-	{"internal/sink", "internal/owned"},
+	{"internal/owned"},
 	{"brokers"},
 	{"brokers/internal/"},
 	{"brokers/dag", "brokers/comm", "brokers/cloud", "brokers/grid", "brokers/bag", "brokers/batch", "brokers/energy", "brokers/refine"},
-	{"internal/engine", "internal/scenario", "internal/store", "internal/compare"},
+	{"internal/scenario", "internal/store", "internal/compare"},
+	{"simulation/internal/steps", "simulation/internal/meter", "simulation/internal/record"},
+	{"simulation/internal/data", "simulation/internal/cluster/compute"},
+	{"simulation/internal/cluster"},
+	{"simulation/internal/engine"},
+	{"simulation"},
 	{"internal/trial", "internal/timeline"},
 	{"internal/sweep", "internal/slurm", "internal/scaffold", "internal/studies"},
 	{"internal/verify", "internal/figure"},
@@ -44,7 +51,7 @@ var layers = [][]string{
 // forbidden are imports that the order would allow.
 var forbidden = map[string][]string{
 	// The audit shares no logic with the simulator.
-	"internal/verify": {"internal/engine", "internal/board", "internal/compute", "internal/ledger", "internal/fluid", "internal/trial", "experiment", "brokers"},
+	"internal/verify": {"simulation", "internal/state", "internal/resource", "internal/fluid", "internal/trial", "experiment", "brokers"},
 }
 
 // isPrivileged reports whether a built-in broker imports what a user's cannot, beyond plain utilities.

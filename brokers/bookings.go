@@ -77,7 +77,7 @@ func (s *Schedule) Arrival(e Edge, host int) float64 {
 		return first.Finish + p.EdgeTimeThrough(e, first.Host, first.Manner().Store, host)
 	}
 	// Where all routes are alike, no other remote copy can beat the first.
-	if i != none && s.bookings[i].spread != nil && p.board.Platform.Topology().Uniform() {
+	if i != none && s.bookings[i].spread != nil && p.run.Platform().Topology().Uniform() {
 		if all := s.bookings[i].spread; all.first.Host != host {
 			return min(all.first.Finish+p.moveTime(e.largest, all.first.Host, host), all.finish[host]+p.moveTime(e.largest, host, host))
 		}

@@ -5,7 +5,7 @@ import (
 	"math"
 	"slices"
 
-	"github.com/gridloom/gridloom/internal/board"
+	"github.com/gridloom/gridloom/internal/state"
 	"github.com/gridloom/gridloom/network"
 )
 
@@ -94,7 +94,9 @@ func (c Broadcaster) plan(p *Problem, addSends func(*relay) error) (Plan, error)
 }
 
 // needsRank reports whether it matters when a task is booked. Ranks look at every route.
-func needsRank(t *board.Task) bool { return !t.Pinned() || t.Timed() || t.IsBatch() || t.Spec.Work > 0 }
+func needsRank(t *state.Task) bool {
+	return !t.Pinned() || t.Timed() || t.IsBatch() || t.Spec().Work > 0
+}
 
 // readingHosts returns, for each datum, the hosts of its readers. One that is down can still take part, as a failure stops only computing.
 func readingHosts(p *Problem, runs Plan) map[Datum][]int {
@@ -109,10 +111,10 @@ func readingHosts(p *Problem, runs Plan) map[Datum][]int {
 
 // broadcastOf returns nil if too few hosts want the datum, or nobody knows where it will be.
 func (w *stopwatch) broadcastOf(datum Datum, readers []int) *Broadcast {
-	if producer := datum.producer.t; len(readers) < 2 || !w.has(producer) && !producer.Placed {
+	if producer := datum.producer.live(); len(readers) < 2 || !w.has(producer) && !producer.Placed() {
 		return nil
 	}
-	root, _ := w.origin(datum.producer.t)
+	root, _ := w.origin(datum.producer.live())
 	hosts, n := append([]int{root}, readers...), w.NumHosts()
 	slices.SortFunc(hosts, func(a, b int) int { return (a+n-root)%n - (b+n-root)%n })
 	if hosts = slices.Compact(hosts); len(hosts) < 3 {

@@ -1,6 +1,7 @@
 package brokers
 
-// A Broker decides where tasks run. One value serves one run.
+// A Broker decides where tasks run. One value serves one run. If it is an [io.Closer] too, it is closed
+// when that run ends, fails or is cancelled.
 type Broker interface {
 	// Decide is called once the events of an instant are over, if a task has
 	// arrived, become ready, ended or been interrupted, a host has failed or been repaired, a
@@ -22,7 +23,7 @@ func OnArrival(place func(view *View, task Task)) Broker { return onArrival(plac
 type onArrival func(*View, Task)
 
 // HeedsOnlyArrivals lets the engine leave out the other turns.
-func (onArrival) HeedsOnlyArrivals() {}
+func (onArrival) HeedsOnlyArrivals() bool { return true }
 
 func (place onArrival) Decide(view *View) error {
 	for task := range view.Arrived() {
@@ -50,10 +51,10 @@ func Planning(planner Planner) Broker { return planning{planner} }
 type planning struct{ Planner }
 
 // HeedsOnlyArrivals lets the engine leave out the other turns.
-func (planning) HeedsOnlyArrivals() {}
+func (planning) HeedsOnlyArrivals() bool { return true }
 
 func (p planning) Decide(view *View) error {
-	if len(view.desk().Arrived) == 0 {
+	if len(view.queue().Arrived()) == 0 {
 		return nil
 	}
 	problem := view.Problem()

@@ -76,6 +76,10 @@ func (e *Env) Rand(purpose string) *rand.Rand { return e.inside().Key().Named(pu
 // that it builds. For any other, first-fit does that before each of its turns.
 func (e *Env) ClaimVMs() { e.inside().ClaimVMs() }
 
+// OnEnd has a function called when the run ends, fails, is cancelled or is never begun, so that the broker can close
+// what it has opened. The last to be given is called first. An error fails the run.
+func (e *Env) OnEnd(end func() error) { e.inside().OnEnd(end) }
+
 // Broker builds another broker, from a text such as "heft" or "name:key=value".
 func (e *Env) Broker(spec string) (Broker, error) { return e.inside().Build(spec) }
 

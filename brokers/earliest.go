@@ -84,7 +84,7 @@ func (s *Schedule) soonestCore(host int, ready, length, toBeat float64) (best in
 	best = none
 	cores := s.hosts[host].cores
 	if cores == nil {
-		if len(s.latest) == 1 && s.problem.board.Hosts[host].Reserved == nil {
+		if len(s.latest) == 1 && s.problem.run.Host(host).Reserved() == nil {
 			return s.soonestFree(host, ready, length, toBeat)
 		}
 		cores = s.cores(host)
@@ -105,7 +105,7 @@ func (s *Schedule) soonestCore(host int, ready, length, toBeat float64) (best in
 // arrives alone a timeline for every core of the platform.
 func (s *Schedule) soonestFree(host int, ready, length, toBeat float64) (best int, bestStart float64) {
 	best = none
-	for i := range s.problem.board.Hosts[host].Cores {
+	for i := range s.problem.run.Host(host).Cores {
 		start := max(ready, s.problem.FreeAt(Core{host, i}))
 		if sooner(start+length, toBeat) {
 			best, bestStart, toBeat = i, start, start+length

@@ -4,28 +4,28 @@ import (
 	"slices"
 
 	"github.com/gridloom/gridloom/entities"
-	"github.com/gridloom/gridloom/internal/board"
+	"github.com/gridloom/gridloom/internal/state"
 )
 
-func (p *Problem) newOutsideInput(parent *board.Task, bytes float64) outsideInput {
-	if !parent.Placed { // another broker has it, and nobody knows where it will run
-		return outsideInput{parent, noData, board.NoStore}
-	} else if p.board.HasStores() {
-		return outsideInput{parent, bytes, p.board.StoreOf(parent)}
+func (p *Problem) newOutsideInput(parent *state.Task, bytes float64) outsideInput {
+	if !parent.Placed() { // another broker has it, and nobody knows where it will run
+		return outsideInput{parent, noData, state.NoStore}
+	} else if p.run.HasStores() {
+		return outsideInput{parent, bytes, p.run.StoreOf(parent)}
 	}
-	return outsideInput{parent, bytes, board.NoStore}
+	return outsideInput{parent, bytes, state.NoStore}
 }
 
 // ancestorsOf returns the problem's tasks that an outside task waits for, directly or by way of
 // other outside ones. Whatever needs it must be planned after those.
-func (p *Problem) ancestorsOf(t *board.Task, known map[*board.Task][]int) []int {
+func (p *Problem) ancestorsOf(t *state.Task, known map[*state.Task][]int) []int {
 	found, done := known[t]
-	if done || t.State != entities.Waiting {
+	if done || t.State() != entities.Waiting {
 		return found
 	}
-	for _, d := range t.Job.Spec.Inputs(int(t.Index)) {
-		if parent := &t.Job.Tasks[d.Parent]; p.has(parent) {
-			found = append(found, int(parent.Listed))
+	for _, d := range t.Inputs() {
+		if parent := t.Job().Task(d.Parent); p.has(parent) {
+			found = append(found, parent.Mark())
 		} else {
 			found = append(found, p.ancestorsOf(parent, known)...)
 		}
@@ -39,7 +39,7 @@ func (p *Problem) ancestorsOf(t *board.Task, known map[*board.Task][]int) []int 
 func (p *Problem) linkParents(dependencies int) []Edge {
 	edges := make([]Edge, 0, dependencies)
 	lastEdgeFrom := slices.Repeat([]int{-1}, len(p.tasks))
-	ancestors := map[*board.Task][]int{}
+	ancestors := map[*state.Task][]int{}
 	p.parents = make([][]Edge, len(p.tasks))
 	for child, t := range p.tasks {
 		first := len(edges)
@@ -51,10 +51,10 @@ func (p *Problem) linkParents(dependencies int) []Edge {
 			e := &edges[lastEdgeFrom[parent]]
 			e.Bytes, e.largest = e.Bytes+max(0, bytes), max(e.largest, bytes)
 		}
-		for _, d := range t.Job.Spec.Inputs(int(t.Index)) {
-			parent, bytes := &t.Job.Tasks[d.Parent], float64(noData)
+		for _, d := range t.Inputs() {
+			parent, bytes := t.Job().Task(d.Parent), float64(noData)
 			if d.Datum != entities.NoDatum {
-				bytes = t.Job.Spec.Data()[d.Datum].Bytes
+				bytes = t.Job().Spec().Data()[d.Datum].Bytes
 			}
 			if !p.has(parent) {
 				if p.outside == nil {
@@ -66,7 +66,7 @@ func (p *Problem) linkParents(dependencies int) []Edge {
 				}
 				continue
 			}
-			link(int(parent.Listed), bytes)
+			link(parent.Mark(), bytes)
 		}
 		p.parents[child] = slices.Clip(edges[first:])
 	}

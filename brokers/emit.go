@@ -56,7 +56,7 @@ func (s *Schedule) Plan() (Plan, error) {
 		}
 		b := &s.bookings[e.index]
 		run := Run{Task: b.Task, Cores: b.cores, Manner: b.Manner(), Planned: &e.Span}
-		if s.links != nil && p.board.HasStores() { // the one whose links are booked
+		if s.links != nil && p.run.HasStores() { // the one whose links are booked
 			run.Store = s.links.chosenStore(b.Slot)
 		}
 		if run.Cores == nil {

@@ -1,8 +1,7 @@
 package brokers
 
 import (
-	"fmt"
-
+	"github.com/gridloom/gridloom/decisions"
 	"github.com/gridloom/gridloom/power"
 )
 
@@ -15,11 +14,11 @@ func (h Host) PState(state int) power.PState { return h.h.PState(state) }
 
 // RestingPState returns the P-state of the host's cores where no task asks for another.
 // Estimates assume it. Under ondemand and conservative it is taken to be the fastest.
-func (h Host) RestingPState() int { return h.h.Resting }
+func (h Host) RestingPState() int { return h.h.RestingPState() }
 
 // Scalable reports whether a broker's P-states have any effect on the host: it has
 // several, and the scenario names no governor but userspace.
-func (h Host) Scalable() bool { return h.NumPStates() > 1 && h.h.Scaling.Governor.HeedsBroker() }
+func (h Host) Scalable() bool { return h.h.Scalable() }
 
 // SharedFrequency reports whether tasks on the host can change each other's P-state. All
 // then run in the fastest that any asks for, and a switch holds all up.
@@ -31,7 +30,7 @@ func (h Host) SwitchLatency() float64 { return h.h.Scaling.Latency }
 
 // Power returns the watts of the whole host in its resting P-state, when idle and at full
 // load; 0 if it has no figures.
-func (h Host) Power() (idle, busy float64) { return idleAndBusy(h.PState(h.h.Resting).Power) }
+func (h Host) Power() (idle, busy float64) { return idleAndBusy(h.PState(h.h.RestingPState()).Power) }
 
 func idleAndBusy(curve *power.Curve) (idle, busy float64) {
 	if curve == nil {
@@ -44,7 +43,7 @@ func idleAndBusy(curve *power.Curve) (idle, busy float64) {
 func (h Host) Tariff() power.Tariff { return h.h.Tariff }
 
 // Mode returns whether the host is on. A switch shows from the next call of Decide.
-func (h Host) Mode() power.Mode { return h.h.Mode }
+func (h Host) Mode() power.Mode { return h.h.Mode() }
 
 // Rest returns the figures of [power.Off] or [power.Asleep], if the host has that state.
 func (h Host) Rest(mode power.Mode) (rest power.Rest, has bool) {
@@ -56,34 +55,20 @@ func (h Host) Rest(mode power.Mode) (rest power.Rest, has bool) {
 
 // OnAt returns when the host would be on, if it were given a task now. Estimates of when
 // cores are free count that. When one that is down will be repaired is not known.
-func (h Host) OnAt() float64 { return h.h.OnAt(h.board.Now) }
+func (h Host) OnAt() float64 { return h.h.OnAt(h.run.Now()) }
 
 // SetPState sets the resting P-state of all of a host's cores, at once. Work under way goes
 // on at the new speed. It has no effect unless the host is [Host.Scalable].
 func (v *View) SetPState(host Host, state int) {
-	switch {
-	case !v.checkOwn(host):
-	case state < 0 || state >= host.NumPStates():
-		v.fault(fmt.Errorf("it set host %q to P-state %d, but that has only 0 to %d", host.Name(), state, host.NumPStates()-1))
-	case host.Scalable():
-		v.board().SetResting(host.Index(), state)
-		v.board().Decisions.Scaled = append(v.board().Decisions.Scaled, host.Index())
+	if accepts(v, host) {
+		v.decide(&decisions.Decision{Kind: decisions.Scale, Host: host.Index(), PState: state})
 	}
 }
 
 // Switch has a host go to [power.On], [power.Off] or [power.Asleep], once any transition
 // under way is over. Only a host without tasks can rest, and it wakes when it is given one.
 func (v *View) Switch(host Host, mode power.Mode) {
-	switch {
-	case !v.checkOwn(host):
-	case mode != power.On && host.h.Rest(mode) == nil:
-		v.fault(fmt.Errorf("it switched host %q to %s, which is no state that the platform gives it; ask Host.Rest first", host.Name(), mode))
-	case mode != power.On && host.Load() > 0:
-		v.fault(fmt.Errorf("it switched host %q to %s, but that has tasks or VMs; wait until its Load is 0", host.Name(), mode))
-	case host.h.VM != nil:
-		v.fault(fmt.Errorf("it switched host %q, which is a VM of the workload", host.Name()))
-	default:
-		host.h.Kept = mode == power.On
-		v.board().Want(host.Index(), mode)
+	if accepts(v, host) {
+		v.decide(&decisions.Decision{Kind: decisions.Switch, Host: host.Index(), Mode: mode})
 	}
 }

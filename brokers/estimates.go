@@ -5,7 +5,7 @@ import (
 	"math"
 
 	"github.com/gridloom/gridloom/entities"
-	"github.com/gridloom/gridloom/internal/board"
+	"github.com/gridloom/gridloom/internal/state"
 	"github.com/gridloom/gridloom/network"
 )
 
@@ -28,10 +28,10 @@ func (p *Problem) tabulate() {
 	hosts := p.NumHosts()
 	p.tables = tables{hosts: hosts, simple: make([]bool, len(p.tasks))}
 	for task, t := range p.tasks {
-		p.simple[task] = t.Plain() || !t.Distinct() && t.Spec.Cores == 1 && t.Spec.Nodes == 1 && (t.Spec.TermsOrNone().Memory == 0 || !p.board.MemoryBindsAnywhere())
+		p.simple[task] = t.Plain() || !t.Distinct() && t.Spec().Cores == 1 && t.Spec().Nodes == 1 && (t.Terms().Memory == 0 || !p.run.MemoryBindsAnywhere())
 	}
-	if hosts > 1 && p.board.Platform.Topology().Uniform() && !p.board.HasStores() && p.board.Cloud.Carriers == nil {
-		local, remote := p.board.Paths.Between(0, 0), p.board.Paths.Between(0, 1)
+	if hosts > 1 && p.run.Platform().Topology().Uniform() && !p.run.HasStores() && p.run.Carriers() == nil {
+		local, remote := p.run.Path(0, 0), p.run.Path(0, 1)
 		p.alike, p.remote = local.Latency <= remote.Latency && local.Bandwidth >= remote.Bandwidth, remote
 	}
 	if hosts <= min(mostHosts, len(p.tasks)) && hosts*len(p.tasks) <= mostTimes {
@@ -42,14 +42,14 @@ func (p *Problem) tabulate() {
 		p.times, p.paths = times, make([]network.Path, 0, hosts*hosts)
 		for from := range hosts {
 			for to := range hosts {
-				p.paths = append(p.paths, p.board.Paths.Between(from, to))
+				p.paths = append(p.paths, p.run.Path(from, to))
 			}
 		}
 	}
 }
 
 // NumSites returns the number of sites.
-func (p *Problem) NumSites() int { return len(p.board.Platform.Sites()) }
+func (p *Problem) NumSites() int { return len(p.run.Platform().Sites()) }
 
 // AtSite returns the problem with every task kept to the hosts of one site, except
 // those that name their host. It reports false if some task cannot run there. A
@@ -72,9 +72,9 @@ func (p *Problem) hostRange(task int) (first, end int) {
 	if p.runsAnywhere(task) {
 		return 0, p.hosts
 	}
-	first, end = p.board.Candidates(p.tasks[task])
+	first, end = p.run.Candidates(p.tasks[task])
 	if p.site != entities.AllSites && !p.tasks[task].Pinned() {
-		hosts := p.board.Platform.Sites()[p.site].Hosts
+		hosts := p.run.Platform().Sites()[p.site].Hosts
 		first, end = hosts[0], hosts[len(hosts)-1]+1
 	}
 	for first < end && !p.CanRun(task, first) {
@@ -98,8 +98,8 @@ func (p *Problem) Eligible(task int) iter.Seq[int] {
 // task has at least one such.
 func (p *Problem) CanRun(task, host int) bool {
 	t := p.tasks[task]
-	return (p.site == entities.AllSites || p.site == p.board.Platform.SiteOf(host) || t.Pinned()) &&
-		p.board.CanLead(t, host) && !p.board.Shuns(t, host)
+	return (p.site == entities.AllSites || p.site == p.run.Platform().SiteOf(host) || t.Pinned()) &&
+		p.run.CanLead(t, host) && !p.run.Shuns(t, host)
 }
 
 // Time estimates the task's run time on a host; +Inf unless it can run there.
@@ -114,7 +114,7 @@ func (p *Problem) estimate(task, host int) float64 {
 	if !p.CanRun(task, host) {
 		return math.Inf(1)
 	}
-	return p.board.Estimate(p.tasks[task], host)
+	return p.run.Estimate(p.tasks[task], host)
 }
 
 // TimeIn is [Problem.Time] for a task that asks for P-states. Time itself assumes the host's resting one.
@@ -123,7 +123,7 @@ func (p *Problem) TimeIn(task, host int, phases []Phase) float64 {
 	if !p.CanRun(task, host) || p.slowedToDeath(task, host, phases) {
 		return math.Inf(1)
 	}
-	return p.board.EstimateIn(p.tasks[task], host, phases)
+	return p.run.EstimateIn(p.tasks[task], host, phases)
 }
 
 // FitsAnyCore reports whether the task could start at once on any core, and takes a
@@ -131,7 +131,7 @@ func (p *Problem) TimeIn(task, host int, phases []Phase) float64 {
 // shorter on one host is no longer on any.
 func (p *Problem) FitsAnyCore(task int) bool {
 	t := p.tasks[task]
-	return t.Plain() && t.Spec.Submit <= p.Now() && len(t.Job.Spec.Inputs(int(t.Index))) == 0
+	return t.Plain() && t.Spec().Submit <= p.Now() && len(t.Inputs()) == 0
 }
 
 // TakesOneCore reports whether the task takes one core, is not distinct, and needs no memory that can run out.
@@ -139,7 +139,7 @@ func (p *Problem) TakesOneCore(task int) bool { return p.simple[task] }
 
 // Copyable reports whether the task is [Problem.TakesOneCore], and
 // the platform has no stores, with which copies gain nothing. Only such tasks can go into a [Trial].
-func (p *Problem) Copyable(task int) bool { return p.simple[task] && !p.board.HasStores() }
+func (p *Problem) Copyable(task int) bool { return p.simple[task] && !p.run.HasStores() }
 
 // EdgeTime estimates how long after its parent ends an edge is served, as on the
 // ideal network. It is +Inf if there is no route.
@@ -157,35 +157,35 @@ func (p *Problem) moveTime(largest float64, from, to int) float64 {
 	if p.paths != nil {
 		return p.paths[from*p.hosts+to].Time(largest)
 	}
-	return p.board.Paths.Between(from, to).Time(largest)
+	return p.run.Path(from, to).Time(largest)
 }
 
 // Release estimates the earliest start of a task on a host, for all that lies
 // outside the problem: the time, its submit time, files to stage in, and parents placed earlier.
 func (p *Problem) Release(task, host int) float64 {
-	release := max(p.Now(), p.tasks[task].Spec.Submit)
+	release := max(p.Now(), p.tasks[task].Spec().Submit)
 	if p.outside != nil {
 		for _, in := range p.outside[task] {
 			release = max(release, p.outsideArrival(in, host))
 		}
 	}
-	if t := p.tasks[task]; t.Spec.Terms != nil && t.Spec.Terms.StageIn != nil {
-		in, _ := p.board.StagingTimes(t, host)
+	if t := p.tasks[task]; t.Spec().Terms != nil && t.Spec().Terms.StageIn != nil {
+		in, _ := p.run.StagingTimes(t, host)
 		release = max(release, p.Now()+in)
 	}
 	return release
 }
 
 func (p *Problem) outsideArrival(in outsideInput, host int) float64 {
-	from := int(in.parent.Host)
-	if in.store == board.NoStore || in.largest == noData {
-		return max(p.Now(), in.parent.Finish) + p.moveTime(in.largest, from, host)
+	from := in.parent.Host()
+	if in.store == state.NoStore || in.largest == noData {
+		return max(p.Now(), in.parent.Finish()) + p.moveTime(in.largest, from, host)
 	}
 	store := p.Store(in.store)
-	return max(p.Now(), in.parent.Finish+p.WriteTime(in.largest, from, store)) + p.ReadTime(in.largest, store, host)
+	return max(p.Now(), in.parent.Finish()+p.WriteTime(in.largest, from, store)) + p.ReadTime(in.largest, store, host)
 }
 
 // FreeAt estimates when a core will have served the earlier plans, and its host be on.
 func (p *Problem) FreeAt(core Core) float64 {
-	return p.board.Hosts[core.Host].CoreFree(core.Index, p.Now())
+	return p.run.Host(core.Host).CoreFree(core.Index, p.Now())
 }

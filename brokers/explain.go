@@ -4,15 +4,15 @@ import (
 	"math"
 	"slices"
 
-	"github.com/gridloom/gridloom/internal/board"
+	"github.com/gridloom/gridloom/internal/state"
 )
 
 // explain fails with the reason why a slot never ends.
 func (s *Schedule) explain(slot Slot) {
 	p := s.problem
 	t := p.tasks[slot.Task]
-	if obstacle := p.board.LeadObstacle(t, slot.Host); obstacle != "" {
-		s.fail("task %q cannot run on host %q, which %s", t.Spec.Name, p.Host(slot.Host).Name(), obstacle)
+	if obstacle := p.run.LeadObstacle(t, slot.Host); obstacle != "" {
+		s.fail("task %q cannot run on host %q, which %s", t.Spec().Name, p.Host(slot.Host).Name(), obstacle)
 	}
 	needs := func(largest float64, from, store int) {
 		if err := p.missingRoute(t, from, store, slot.Host); err != nil && largest != noData {
@@ -25,33 +25,33 @@ func (s *Schedule) explain(slot Slot) {
 		}
 	}
 	for _, in := range p.outside[slot.Task] {
-		needs(in.largest, int(in.parent.Host), in.store)
+		needs(in.largest, in.parent.Host(), in.store)
 	}
 	homes, _ := t.Homes()
 	for _, home := range homes {
-		needs(0, home, board.NoStore)
+		needs(0, home, state.NoStore)
 	}
-	s.fail("task %q would end beyond the largest time there is", t.Spec.Name)
+	s.fail("task %q would end beyond the largest time there is", t.Spec().Name)
 }
 
 // missingRoute returns an error if a reader's input cannot go between two endpoints, by way of a store or NoStore.
-func (p *Problem) missingRoute(reader *board.Task, from, store, to int) error {
+func (p *Problem) missingRoute(reader *state.Task, from, store, to int) error {
 	stops := []int{from, to}
-	if store != board.NoStore {
-		stops = slices.Insert(stops, 1, p.board.Endpoint(store))
+	if store != state.NoStore {
+		stops = slices.Insert(stops, 1, p.run.Endpoint(store))
 	}
 	for i := 1; i < len(stops); i++ {
-		if math.IsInf(p.board.Paths.Between(stops[i-1], stops[i]).Latency, 1) {
-			return p.board.NoRoute(reader, stops[i-1], stops[i])
+		if math.IsInf(p.run.Path(stops[i-1], stops[i]).Latency, 1) {
+			return p.run.NoRoute(reader, stops[i-1], stops[i])
 		}
 	}
 	return nil
 }
 
 // explain returns the route that keeps an input from coming from a run, if one does.
-func (r *replay) explain(reader *board.Task, from *Run, to int) error {
+func (r *replay) explain(reader *state.Task, from *Run, to int) error {
 	host, store := from.Cores[0].Host, from.Store.number()
-	if store == board.NoStore && r.board.HasStores() {
+	if store == state.NoStore && r.run.HasStores() {
 		store = r.DefaultStore(from.Task, host).index
 	}
 	return r.missingRoute(reader, host, store, to)

@@ -6,7 +6,7 @@ import (
 	"math"
 
 	"github.com/gridloom/gridloom/entities"
-	"github.com/gridloom/gridloom/internal/board"
+	"github.com/gridloom/gridloom/internal/state"
 	"github.com/gridloom/gridloom/network"
 )
 
@@ -72,11 +72,11 @@ func (w *stopwatch) add(step Step) (err error) {
 func (w *stopwatch) addRun(run *Run, start float64) (finish float64, _ error) {
 	t, host := w.tasks[run.Task], run.Cores[0].Host
 	if w.runs[run.Task] != nil {
-		return 0, fmt.Errorf("it copies task %q; time such a plan with Sequence", t.Spec.Name)
+		return 0, fmt.Errorf("it copies task %q; time such a plan with Sequence", t.Spec().Name)
 	}
 	start = max(start, w.Release(run.Task, host))
-	for _, d := range t.Job.Spec.Inputs(int(t.Index)) {
-		datum := Datum{Task{&t.Job.Tasks[d.Parent], w.board}, d.Datum}
+	for _, d := range t.Inputs() {
+		datum := Datum{taskOf(t.Job().Task(d.Parent)), d.Datum}
 		if err := w.checkProducer(datum); err != nil {
 			return 0, err
 		}
@@ -88,8 +88,8 @@ func (w *stopwatch) addRun(run *Run, start float64) (finish float64, _ error) {
 }
 
 func (w *stopwatch) checkProducer(d Datum) error {
-	if t := d.producer.t; w.has(t) && w.runs[t.Listed] == nil {
-		return fmt.Errorf("it needs task %q, which no earlier step runs", t.Spec.Name)
+	if t := d.producer.live(); w.has(t) && w.runs[t.Mark()] == nil {
+		return fmt.Errorf("it needs task %q, which no earlier step runs", t.Spec().Name)
 	}
 	return nil
 }
@@ -99,29 +99,29 @@ func (w *stopwatch) arrival(d Datum, host int) float64 {
 	if at, moved := w.arrivals[deliveredPart{delivered: d.on(host)}]; moved {
 		return at
 	}
-	producer, bytes := d.producer.t, float64(noData)
+	producer, bytes := d.producer.live(), float64(noData)
 	if d.index != entities.NoDatum {
 		bytes = d.Bytes()
 	}
 	if !w.has(producer) {
 		return w.outsideArrival(w.newOutsideInput(producer, bytes), host)
 	}
-	run := w.runs[producer.Listed]
+	run := w.runs[producer.Mark()]
 	return run.Planned.Finish + w.EdgeTimeThrough(Edge{Parent: run.Task, largest: bytes}, run.Cores[0].Host, run.Store, host)
 }
 
 // origin returns where and when a task's outputs are written, once it has a place.
-func (w *stopwatch) origin(producer *board.Task) (host int, time float64) {
+func (w *stopwatch) origin(producer *state.Task) (host int, time float64) {
 	if !w.has(producer) {
-		return int(producer.Host), max(w.Now(), producer.Finish)
+		return producer.Host(), max(w.Now(), producer.Finish())
 	}
-	run := w.runs[producer.Listed]
+	run := w.runs[producer.Mark()]
 	return run.Cores[0].Host, run.Planned.Finish
 }
 
 // available returns when a move's source has what it is to send.
 func (w *stopwatch) available(m *Move) float64 {
-	if host, written := w.origin(m.Datum.producer.t); host == m.From {
+	if host, written := w.origin(m.Datum.producer.live()); host == m.From {
 		return written
 	} else if at, moved := w.arrivals[deliveredPart{m.Datum.on(m.From), m.Segment, m.Segments}]; moved {
 		return at
@@ -134,18 +134,18 @@ func (w *stopwatch) routeFree(m *Move) (free float64) {
 	if w.resources = w.resources[:0]; !m.Alone && w.Network() != network.Exclusive {
 		return w.Now()
 	}
-	all := w.board.AppendResources(w.resources, m.From, m.To)
+	all := w.run.AppendResources(w.resources, m.From, m.To)
 	w.resources = all[:0]
 	for _, r := range all {
 		if m.Alone || r.IsPort() {
-			free, w.resources = max(free, w.board.ResourceFree(r), w.busy[r]), append(w.resources, r)
+			free, w.resources = max(free, w.run.ResourceFree(r), w.busy[r]), append(w.resources, r)
 		}
 	}
 	return free
 }
 
 func (w *stopwatch) addMove(m *Move, start float64) (finish float64, _ error) {
-	if w.board.HasStores() {
+	if w.run.HasStores() {
 		return 0, errors.New("it moves data on a platform with stores, where only implied moves can be timed")
 	} else if err := w.checkProducer(m.Datum); err != nil {
 		return 0, err

@@ -33,7 +33,7 @@ func (r *replay) takeMemory(run Run, start, length float64) float64 {
 			}
 		}
 	}
-	start = r.board.AvoidWindows(r.shares, start, length)
+	start = r.run.AvoidWindows(r.shares, start, length)
 	for _, m := range hosts {
 		m.lastStart, m.holds = start, append(m.holds, memoryStep{start + length, bytes})
 	}
@@ -43,9 +43,9 @@ func (r *replay) takeMemory(run Run, start, length float64) float64 {
 func (r *replay) heldOn(host int) *heldMemory {
 	if r.memory[host] == nil {
 		m := new(heldMemory)
-		for _, p := range r.board.Hosts[host].Holders() {
-			m.lastStart = max(m.lastStart, p.Booking.Start)
-			m.holds = append(m.holds, memoryStep{p.Booking.Finish, p.Task.Spec.TermsOrNone().Memory})
+		for _, p := range r.run.Host(host).Holders() {
+			m.lastStart = max(m.lastStart, p.Span().Start)
+			m.holds = append(m.holds, memoryStep{p.Span().Finish, p.Memory()})
 		}
 		r.memory[host] = m
 	}

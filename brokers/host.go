@@ -6,19 +6,21 @@ import (
 	"slices"
 
 	"github.com/gridloom/gridloom/entities"
-	"github.com/gridloom/gridloom/internal/board"
+	"github.com/gridloom/gridloom/internal/state"
 	"github.com/gridloom/gridloom/power"
 )
 
 // A Host is a host as a broker sees it. It can be kept, compared and used as a
 // map key, and always shows the present.
 type Host struct {
-	h     *board.Host
-	board *board.Board
+	h   *state.Host
+	run *state.Run
 }
 
+func hostOf(run *state.Run, index int) Host { return Host{run.Host(index), run} }
+
 // Index returns the host's place in the platform, from 0.
-func (h Host) Index() int { return h.h.Index }
+func (h Host) Index() int { return h.h.Index() }
 
 // Name returns the host's name.
 func (h Host) Name() string { return h.h.Name }
@@ -27,7 +29,7 @@ func (h Host) Name() string { return h.h.Name }
 func (h Host) Site() string { return h.h.Site }
 
 // SiteIndex returns the number of the host's site, from 0.
-func (h Host) SiteIndex() int { return h.board.Platform.SiteOf(h.h.Index) }
+func (h Host) SiteIndex() int { return h.run.Platform().SiteOf(h.h.Index()) }
 
 // Cores returns how many cores the host has.
 func (h Host) Cores() int { return h.h.Cores }
@@ -59,30 +61,30 @@ func (h Host) Price() float64 {
 }
 
 func (h Host) carriedPrice() float64 {
-	machine := &h.board.Hosts[h.board.Node(h.Index())]
+	machine := h.run.Host(h.run.Node(h.Index()))
 	if machine.Price == nil {
 		return 0
 	}
-	return *machine.Price * min(1, h.h.Speed/machine.PState(machine.Resting).Speed)
+	return *machine.Price * min(1, h.h.Speed/machine.PState(machine.RestingPState()).Speed)
 }
 
 // TransferPrice returns the cost of 10⁹ bytes that enter or leave the host; 0 if it has none.
 // A VM has that of the host that carries it.
 func (h Host) TransferPrice() float64 {
-	return *cmp.Or(h.board.Hosts[h.board.Node(h.Index())].TransferPrice, new(0.0))
+	return *cmp.Or(h.run.Host(h.run.Node(h.Index())).TransferPrice, new(0.0))
 }
 
 // Load returns the cores that the host's tasks ask for: all that are placed on
 // it and have not ended, whether they run or wait.
-func (h Host) Load() int { return h.h.PlacedCores }
+func (h Host) Load() int { return h.h.Placed().Cores }
 
 // FreeCores returns the cores beyond the [Host.Load], or 0. A host that is down, or
 // reserved at present, has none.
 func (h Host) FreeCores() int {
-	if h.h.Down() || h.h.Reserved.Avoid(h.board.Now, 0) > h.board.Now {
+	if h.h.Down() || h.h.Reserved().Avoid(h.run.Now(), 0) > h.run.Now() {
 		return 0
 	}
-	return max(0, h.h.Cores-h.h.PlacedCores)
+	return max(0, h.h.Cores-h.h.Placed().Cores)
 }
 
 // Up reports whether the host has not failed, is not withheld, and if it is a VM, has been
@@ -94,7 +96,7 @@ func (h Host) Up() bool { return !h.h.Down() }
 // without blocking others. One that overruns into a reservation is interrupted.
 func (h Host) Reservations() iter.Seq[Span] {
 	return func(yield func(Span) bool) {
-		for _, window := range h.h.Reserved.After(h.board.Now) {
+		for _, window := range h.h.Reserved().After(h.run.Now()) {
 			if !yield(Span(window)) {
 				return
 			}
@@ -103,8 +105,8 @@ func (h Host) Reservations() iter.Seq[Span] {
 }
 
 // FreeMemory returns the memory that the host's tasks do not ask for, or 0.
-func (h Host) FreeMemory() float64 { return max(0, h.Memory()-h.h.PlacedMemory) }
+func (h Host) FreeMemory() float64 { return max(0, h.Memory()-h.h.Placed().Memory) }
 
 // Backlog returns the estimated core-seconds of the host's tasks. Running ones
 // count in full.
-func (h Host) Backlog() float64 { return max(0, h.h.Backlog) }
+func (h Host) Backlog() float64 { return h.h.Backlog() }

@@ -5,7 +5,7 @@ import (
 	"slices"
 
 	"github.com/gridloom/gridloom/entities"
-	"github.com/gridloom/gridloom/internal/board"
+	"github.com/gridloom/gridloom/internal/state"
 	"github.com/gridloom/gridloom/network"
 )
 
@@ -51,7 +51,7 @@ func (l *linkBook) route(from, to int) []*linkTimeline {
 	if known {
 		return route
 	}
-	b := l.schedule.problem.board
+	b := l.schedule.problem.run
 	for _, r := range b.AppendResources(nil, from, to) {
 		if l.timelines[r] == nil {
 			l.timelines[r] = &linkTimeline{Timeline: NewTimeline(b.ResourceFree(r))}
@@ -69,27 +69,27 @@ func (l *linkBook) route(from, to int) []*linkTimeline {
 func (l *linkBook) fit(task, host int) (ready float64) {
 	s, t := l.schedule, l.schedule.problem.tasks[task]
 	l.wanted, l.fitted = l.wanted[:0], l.fitted+1
-	for _, d := range t.Job.Spec.Inputs(int(t.Index)) {
+	for _, d := range t.Inputs() {
 		if d.Datum == entities.NoDatum {
 			continue
 		}
-		parent := &t.Job.Tasks[d.Parent]
-		m := bookedMove{datum: Datum{Task{parent, s.problem.board}, d.Datum}, parent: none, from: int(parent.Host), to: host}
+		parent := t.Job().Task(d.Parent)
+		m := bookedMove{datum: Datum{taskOf(parent), d.Datum}, parent: none, from: parent.Host(), to: host}
 		if arrival, there := l.arrivals[m.datum.on(host)]; there {
 			ready = max(ready, arrival)
 			continue
 		}
-		store := board.NoStore
-		if m.span.Start = max(s.problem.Now(), parent.Finish); s.problem.has(parent) {
-			slot, _ := s.Booked(int(parent.Listed))
+		store := state.NoStore
+		if m.span.Start = max(s.problem.Now(), parent.Finish()); s.problem.has(parent) {
+			slot, _ := s.Booked(parent.Mark())
 			m.parent, m.from, m.span.Start, store = slot.Task, slot.Host, slot.Finish, s.storeOf(slot)
-		} else if !parent.Placed {
+		} else if !parent.Placed() {
 			continue
-		} else if s.problem.board.HasStores() {
-			store = s.problem.board.StoreOf(parent)
+		} else if s.problem.run.HasStores() {
+			store = s.problem.run.StoreOf(parent)
 		}
-		if store != board.NoStore {
-			l.wantThrough(m, s.problem.board.Endpoint(store))
+		if store != state.NoStore {
+			l.wantThrough(m, s.problem.run.Endpoint(store))
 		} else if len(l.route(m.from, host)) > 0 {
 			l.wanted = append(l.wanted, m)
 		}
@@ -100,7 +100,7 @@ func (l *linkBook) fit(task, host int) (ready float64) {
 		if m.afterWrite {
 			m.span.Start = l.wanted[i-1].span.Finish
 		}
-		m.span = l.fitMove(l.route(m.from, m.to), m.span.Start, s.problem.board.Paths.Between(m.from, m.to).Time(m.datum.Bytes()))
+		m.span = l.fitMove(l.route(m.from, m.to), m.span.Start, s.problem.run.Path(m.from, m.to).Time(m.datum.Bytes()))
 		ready = max(ready, m.span.Finish)
 	}
 	return ready

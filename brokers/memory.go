@@ -5,7 +5,7 @@ import (
 
 	"github.com/google/btree"
 
-	"github.com/gridloom/gridloom/internal/board"
+	"github.com/gridloom/gridloom/internal/state"
 )
 
 // A memoryProfile is how much of a host's memory is booked, as steps in time.
@@ -18,17 +18,17 @@ type memoryStep struct{ from, used float64 }
 
 // newMemoryProfile starts from what earlier plans hold. Steps that use memory
 // begin in list order, so a new one cannot begin before the last of theirs.
-func newMemoryProfile(h *board.Host, now float64) *memoryProfile {
+func newMemoryProfile(h *state.Host, now float64) *memoryProfile {
 	m := &memoryProfile{h.Memory, newTree(func(a, b memoryStep) bool { return a.from < b.from })}
 	open := now
 	for _, p := range h.Holders() {
-		open = max(open, p.Booking.Start)
+		open = max(open, p.Span().Start)
 	}
 	m.steps.ReplaceOrInsert(memoryStep{math.Inf(-1), math.Inf(1)})
 	m.steps.ReplaceOrInsert(memoryStep{open, 0})
 	for _, p := range h.Holders() {
-		if p.Booking.Finish > open {
-			m.book(open, p.Booking.Finish, p.Task.Spec.TermsOrNone().Memory)
+		if p.Span().Finish > open {
+			m.book(open, p.Span().Finish, p.Memory())
 		}
 	}
 	return m

@@ -1,11 +1,12 @@
 package brokers
 
 import (
+	"context"
 	"fmt"
 	"iter"
 
 	"github.com/gridloom/gridloom/entities"
-	"github.com/gridloom/gridloom/internal/board"
+	"github.com/gridloom/gridloom/internal/state"
 )
 
 // A Problem is tasks to be planned, and the hosts to run them. Both are numbered
@@ -13,8 +14,9 @@ import (
 // slices that its methods return must not be changed.
 type Problem struct {
 	view              *View
-	board             *board.Board
-	tasks             []*board.Task
+	run               *state.Run
+	turn              int
+	tasks             []*state.Task
 	parents, children [][]Edge
 	outside           map[int][]outsideInput // by task
 	order             []int                  // parents before children
@@ -40,16 +42,16 @@ const noData = -1
 
 // An outsideInput comes from a parent that was placed before this problem.
 type outsideInput struct {
-	parent  *board.Task
+	parent  *state.Task
 	largest float64
 	store   int // that its outputs go to, if there are stores
 }
 
 // Problem returns the problem of planning all tasks that have no place yet.
 func (v *View) Problem() *Problem {
-	tasks := make([]*board.Task, 0, len(v.desk().Unplaced.Tasks))
+	tasks := make([]*state.Task, 0, len(v.queue().Unplaced()))
 	for task := range v.Unplaced() {
-		tasks = append(tasks, task.t)
+		tasks = append(tasks, task.live())
 	}
 	return v.newProblem(tasks)
 }
@@ -57,17 +59,17 @@ func (v *View) Problem() *Problem {
 // ProblemOf returns the problem of planning some of those tasks, numbered as given. With
 // each must come all its parents that have no place.
 func (v *View) ProblemOf(tasks []Task) (*Problem, error) {
-	chosen, listed := make([]*board.Task, len(tasks)), make(map[Task]bool, len(tasks))
+	chosen, listed := make([]*state.Task, len(tasks)), make(map[Task]bool, len(tasks))
 	for i, task := range tasks {
-		if task.board != v.board() || !v.desk().Owes(task.t) || listed[task] {
+		if task.check(v.run()) != nil || !v.queue().Owes(task.live()) || listed[task] {
 			return nil, fmt.Errorf("task %d of a problem is not one of Unplaced, or is given twice", i)
 		}
-		chosen[i], listed[task] = task.t, true
+		chosen[i], listed[task] = task.live(), true
 	}
 	for _, task := range tasks {
-		for _, d := range task.t.Job.Spec.Inputs(int(task.t.Index)) {
-			if parent := &task.t.Job.Tasks[d.Parent]; v.desk().Owes(parent) && !listed[Task{parent, v.board()}] {
-				return nil, fmt.Errorf("a problem has task %q but not its parent %q, which has no place", task.Name(), parent.Spec.Name)
+		for _, d := range task.live().Inputs() {
+			if parent := task.live().Job().Task(d.Parent); v.queue().Owes(parent) && !listed[taskOf(parent)] {
+				return nil, fmt.Errorf("a problem has task %q but not its parent %q, which has no place", task.Name(), parent.Spec().Name)
 			}
 		}
 	}
@@ -77,13 +79,13 @@ func (v *View) ProblemOf(tasks []Task) (*Problem, error) {
 // ProblemsByJob yields all tasks without a place as a problem for each job, in order of
 // arrival. Each sees the plans followed before it.
 func (v *View) ProblemsByJob() iter.Seq[*Problem] {
-	var jobs [][]*board.Task
-	index := map[*board.Job]int{}
+	var jobs [][]*state.Task
+	index := map[*state.Job]int{}
 	for task := range v.Unplaced() {
-		if _, known := index[task.t.Job]; !known {
-			index[task.t.Job], jobs = len(jobs), append(jobs, nil)
+		if _, known := index[task.live().Job()]; !known {
+			index[task.live().Job()], jobs = len(jobs), append(jobs, nil)
 		}
-		jobs[index[task.t.Job]] = append(jobs[index[task.t.Job]], task.t)
+		jobs[index[task.live().Job()]] = append(jobs[index[task.live().Job()]], task.live())
 	}
 	return func(yield func(*Problem) bool) {
 		for _, tasks := range jobs {
@@ -94,13 +96,13 @@ func (v *View) ProblemsByJob() iter.Seq[*Problem] {
 	}
 }
 
-func (v *View) newProblem(tasks []*board.Task) *Problem {
-	p := &Problem{view: v, board: v.board(), tasks: tasks, site: entities.AllSites}
+func (v *View) newProblem(tasks []*state.Task) *Problem {
+	p := &Problem{view: v, run: v.run(), turn: v.run().Turn(), tasks: tasks, site: entities.AllSites}
 	p.stamp()
 	dependencies := 0
 	for _, t := range tasks {
-		dependencies += len(t.Job.Spec.Inputs(int(t.Index)))
-		if p.board.HasStores() {
+		dependencies += len(t.Inputs())
+		if p.run.HasStores() {
 			p.largestOutputs = append(p.largestOutputs, t.LargestOutput())
 		}
 	}
@@ -115,17 +117,20 @@ func (v *View) newProblem(tasks []*board.Task) *Problem {
 // looked up. Another problem may have overwritten that since.
 func (p *Problem) stamp() {
 	for i, t := range p.tasks {
-		t.Listed = int32(i)
+		t.SetMark(i)
 	}
 }
 
 // has reports whether a task is one of the problem's, once they are stamped.
-func (p *Problem) has(t *board.Task) bool {
-	return int(t.Listed) < len(p.tasks) && p.tasks[t.Listed] == t
+func (p *Problem) has(t *state.Task) bool {
+	return t.Mark() < len(p.tasks) && p.tasks[t.Mark()] == t
 }
 
 // Now returns the simulated time.
-func (p *Problem) Now() float64 { return p.board.Now }
+func (p *Problem) Now() float64 { return p.run.Now() }
+
+// Context is [View.Context].
+func (p *Problem) Context() context.Context { return p.run.Context() }
 
 // Warn is [View.Warn].
 func (p *Problem) Warn(text string) { p.view.Warn(text) }
@@ -134,10 +139,10 @@ func (p *Problem) Warn(text string) { p.view.Warn(text) }
 func (p *Problem) NumTasks() int { return len(p.tasks) }
 
 // NumHosts returns the number of hosts.
-func (p *Problem) NumHosts() int { return len(p.board.Hosts) }
+func (p *Problem) NumHosts() int { return p.run.NumHosts() }
 
 // Task describes a task.
-func (p *Problem) Task(task int) Task { return Task{p.tasks[task], p.board} }
+func (p *Problem) Task(task int) Task { return taskOf(p.tasks[task]) }
 
 // Host describes a host.
 func (p *Problem) Host(host int) Host { return p.view.Host(host) }

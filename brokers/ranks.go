@@ -27,7 +27,7 @@ func (p *Problem) MeanTimes() []float64 {
 			}
 			secondsAFlop = p.meanOver(task, paces.row)
 		}
-		means[task] = t.Spec.Work * secondsAFlop
+		means[task] = t.Spec().Work * secondsAFlop
 	}
 	return means
 }
@@ -56,7 +56,7 @@ func (p *Problem) MeanEdgeTime(e Edge) float64 {
 		return 0
 	}
 	if p.meanPath == nil {
-		p.meanPath = new(p.board.Platform.MeanPath(p.site))
+		p.meanPath = new(p.run.Platform().MeanPath(p.site))
 	}
 	return p.meanPath.Time(e.Bytes)
 }

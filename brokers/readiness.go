@@ -54,7 +54,7 @@ func (s *Schedule) readinessOf(task int) *readiness {
 }
 
 func (s *Schedule) assess(task int) readiness {
-	p, spec := s.problem, s.problem.tasks[task].Spec
+	p, spec := s.problem, s.problem.tasks[task].Spec()
 	release := max(p.Now(), spec.Submit)
 	ended, last, home := release, release, none
 	exact := p.outside[task] == nil && spec.TermsOrNone().StageIn == nil

@@ -4,7 +4,7 @@ import (
 	"slices"
 
 	"github.com/gridloom/gridloom/entities"
-	"github.com/gridloom/gridloom/internal/board"
+	"github.com/gridloom/gridloom/internal/state"
 )
 
 // Finish returns when the plan expects its last run to end; 0 if it does not say. [Problem.Finish] adds
@@ -29,23 +29,21 @@ func (p *Problem) Rehearse(plan Plan) (finish float64, err error) {
 	} else if expected := p.Finish(plan); expected >= noWayHome {
 		return expected, nil
 	}
-	r := rehearsal{Problem: p, firstDatum: map[*board.Job]int{}}
+	r := rehearsal{Problem: p, firstDatum: map[*state.Job]int{}}
 	r.copyTasks()
 	r.blockCores(plan)
 	job, err := entities.NewJob("rehearsal", r.specs, r.data, r.dependencies)
 	if err != nil {
 		return 0, err
 	}
-	return p.board.Rehearse(entities.NewWorkload([]entities.Job{job}, nil), func(b *board.Board) error {
-		if len(b.Top().Arrived) > 0 {
-			view := viewAt(b, b.Top())
+	return p.run.Rehearse(entities.NewWorkload([]entities.Job{job}, nil), func(queue *state.Queue) {
+		if view := (*View)(queue); len(queue.Arrived()) > 0 {
 			for host := range view.Hosts() {
 				view.SetPState(host, p.Host(host.Index()).RestingPState())
 			}
 			problem := view.Problem()
 			view.Follow(problem, r.translate(plan, problem))
 		}
-		return nil
 	})
 }
 
@@ -56,14 +54,14 @@ type rehearsal struct {
 	specs        []entities.Task
 	data         []entities.Datum
 	dependencies []entities.Dependency
-	firstDatum   map[*board.Job]int
+	firstDatum   map[*state.Job]int
 	blockers     Plan
 }
 
 func (r *rehearsal) copyTasks() {
 	r.stamp()
 	for i, t := range r.tasks {
-		spec := *t.Spec
+		spec := *t.Spec()
 		spec.Submit, spec.Position, spec.Work = max(spec.Submit, r.Now()), i, spec.Work*(1-t.Saved())
 		if spec.Terms != nil {
 			terms := *spec.Terms
@@ -71,23 +69,23 @@ func (r *rehearsal) copyTasks() {
 			terms.Divisible, terms.Distinct = nil, false // these hold within a job, and here all are one
 			if terms.Walltime = 0; t.IsBatch() {
 				terms.Times = entities.Times{}
-				for host := range r.board.Hosts {
-					if r.board.JoinObstacle(t, host) == "" {
+				for host := range r.run.NumHosts() {
+					if r.run.JoinObstacle(t, host) == "" {
 						terms.Times.Hosts = append(terms.Times.Hosts, r.Host(host).Name())
-						terms.Times.Seconds = append(terms.Times.Seconds, spec.Terms.Walltime/r.board.Hosts[host].StretchIn(nil, r.Now()))
+						terms.Times.Seconds = append(terms.Times.Seconds, spec.Terms.Walltime/r.run.Host(host).StretchIn(nil, r.Now()))
 					}
 				}
 			}
 			spec.Terms = &terms
 		}
 		r.specs = append(r.specs, spec)
-		if _, known := r.firstDatum[t.Job]; !known {
-			r.firstDatum[t.Job], r.data = len(r.data), append(r.data, t.Job.Spec.Data()...)
+		if _, known := r.firstDatum[t.Job()]; !known {
+			r.firstDatum[t.Job()], r.data = len(r.data), append(r.data, t.Job().Spec().Data()...)
 		}
-		for _, d := range t.Job.Spec.Inputs(int(t.Index)) {
-			if parent := &t.Job.Tasks[d.Parent]; r.has(parent) {
-				if d.Parent, d.Child = int(parent.Listed), i; d.Datum != entities.NoDatum {
-					d.Datum += r.firstDatum[t.Job]
+		for _, d := range t.Inputs() {
+			if parent := t.Job().Task(d.Parent); r.has(parent) {
+				if d.Parent, d.Child = parent.Mark(), i; d.Datum != entities.NoDatum {
+					d.Datum += r.firstDatum[t.Job()]
 				}
 				r.dependencies = append(r.dependencies, d)
 			}
@@ -106,7 +104,7 @@ func (r *rehearsal) blockCores(plan Plan) {
 		for _, core := range step.Run.Cores {
 			if busy := r.FreeAt(core) - r.Now(); busy > 0 && !seen[core] {
 				seen[core] = true
-				h := &r.board.Hosts[core.Host]
+				h := r.run.Host(core.Host)
 				r.blockers = append(r.blockers, Step{Run: &Run{Task: len(r.specs), Cores: []Core{core}}})
 				r.specs = append(r.specs, entities.Task{
 					Name: "earlier plans", Work: busy * h.Speed / h.StretchIn(nil, r.Now()), Submit: r.Now(), Cores: 1, Nodes: 1, Position: len(r.specs),
@@ -125,9 +123,9 @@ func (r *rehearsal) translate(plan Plan, onto *Problem) Plan {
 			step.After[i] += len(r.blockers)
 		}
 		if step.Move != nil {
-			move, producer := *step.Move, step.Move.Datum.producer.t
+			move, producer := *step.Move, step.Move.Datum.producer.live()
 			if step.Move = nil; r.has(producer) { // else the release has counted it
-				move.Datum = Datum{onto.Task(int(producer.Listed)), r.firstDatum[producer.Job] + move.Datum.index}
+				move.Datum = Datum{onto.Task(producer.Mark()), r.firstDatum[producer.Job()] + move.Datum.index}
 				step.Move = &move
 			}
 		}

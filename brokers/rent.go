@@ -14,8 +14,8 @@ func (h Host) Rent(work Span) float64 {
 	if terms == nil || terms.Price == 0 {
 		return 0
 	}
-	asked := max(h.board.Now, work.Start-h.h.Off.Leave.Seconds)
-	from, until, taken := h.h.ExpectedLease(h.board.Now)
+	asked := max(h.run.Now(), work.Start-h.h.Off.Leave.Seconds)
+	from, until, taken := h.h.ExpectedLease(h.run.Now())
 	if !taken {
 		return terms.Cost(work.Finish - asked)
 	}
@@ -26,7 +26,7 @@ func (h Host) Rent(work Span) float64 {
 type leases map[int]Span
 
 func (l *leases) hold(p *Problem, host int, span Span) {
-	if p.board.Hosts[host].Rental == nil {
+	if p.run.Host(host).Rental == nil {
 		return
 	} else if *l == nil {
 		*l = leases{}
@@ -47,7 +47,7 @@ func (l *leases) holdRun(p *Problem, task, lead int, cores []Core, span Span) {
 
 // holdSender keeps the host of an edge's parent until the data have left it.
 func (l *leases) holdSender(p *Problem, e Edge, parent Slot, to int) {
-	if p.board.Hosts[parent.Host].Rental != nil {
+	if p.run.Host(parent.Host).Rental != nil {
 		l.hold(p, parent.Host, Span{parent.Start, parent.Finish + p.SendTime(e, parent.Host, parent.Manner().Store, to)})
 	}
 }
@@ -55,7 +55,7 @@ func (l *leases) holdSender(p *Problem, e Edge, parent Slot, to int) {
 // SendTime estimates for how long after its parent ends an edge needs that one's host: until the
 // data are at the child's, or in the store. The zero Store is the default one.
 func (p *Problem) SendTime(e Edge, from int, store Store, to int) float64 {
-	if e.largest == noData || !p.board.HasStores() {
+	if e.largest == noData || !p.run.HasStores() {
 		return p.moveTime(e.largest, from, to)
 	} else if store.s == nil {
 		store = p.DefaultStore(e.Parent, from)
@@ -84,7 +84,7 @@ func (s *Schedule) hold(l *leases, slot Slot) {
 	p := s.problem
 	l.holdRun(p, slot.Task, slot.Host, slot.cores, Span{slot.Start, slot.Finish})
 	for _, e := range p.parents[slot.Task] {
-		if parent, _ := s.Booked(e.Parent); !s.bookedOn(e.Parent, slot.Host) || p.board.HasStores() {
+		if parent, _ := s.Booked(e.Parent); !s.bookedOn(e.Parent, slot.Host) || p.run.HasStores() {
 			l.holdSender(p, e, parent, slot.Host)
 		}
 	}
@@ -92,7 +92,7 @@ func (s *Schedule) hold(l *leases, slot Slot) {
 
 // Rent estimates what a slot adds to the [Host.Rent] of the bookings so far. A host is needed until its outputs have left.
 func (s *Schedule) Rent(slot Slot) float64 {
-	if !s.problem.board.AnyRented {
+	if !s.problem.run.AnyRented() {
 		return 0
 	} else if math.IsInf(slot.Finish, 1) {
 		return slot.Finish
@@ -109,7 +109,7 @@ func (s *Schedule) Rent(slot Slot) float64 {
 
 // Rent estimates the [Host.Rent] of a plan's runs that have times. A host is needed until its outputs have left.
 func (p *Problem) Rent(plan Plan) float64 {
-	if !p.board.AnyRented {
+	if !p.run.AnyRented() {
 		return 0
 	}
 	var needed leases
@@ -134,7 +134,7 @@ func (p *Problem) Rent(plan Plan) float64 {
 // sender returns the copy of a task that sends its outputs to a host, or nil if they are there.
 func (p *Problem) sender(copies []*Run, to int) (first *Run) {
 	for _, run := range copies {
-		if run.Cores[0].Host == to && !p.board.HasStores() {
+		if run.Cores[0].Host == to && !p.run.HasStores() {
 			return nil
 		} else if first == nil || run.Planned.Finish < first.Planned.Finish {
 			first = run

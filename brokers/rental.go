@@ -1,8 +1,7 @@
 package brokers
 
 import (
-	"fmt"
-
+	"github.com/gridloom/gridloom/decisions"
 	"github.com/gridloom/gridloom/entities"
 	"github.com/gridloom/gridloom/power"
 )
@@ -21,28 +20,23 @@ func (h Host) Rental() (terms entities.Rental, rented bool) {
 
 // Lease returns when a rented host was asked for, and until when it is paid, unless it is off.
 func (h Host) Lease() (span Span, leased bool) {
-	if !h.h.Leased {
-		return span, false
+	if span.Start, leased = h.h.Lease(); !leased {
+		return Span{}, false
 	}
-	return Span{h.h.LeasedAt, h.h.PaidUntil(h.board.Now)}, true
+	return Span{span.Start, h.h.PaidUntil(h.run.Now())}, true
 }
 
 // HoldsOutputs reports whether a rented host has outputs that are still to leave it. Its lease does not end before they have.
-func (h Host) HoldsOutputs() bool { return h.h.Outputs > 0 }
+func (h Host) HoldsOutputs() bool { return h.h.HoldsOutputs() }
 
 // Withhold has a host count as down for tasks, or with false no longer, so that a broker
 // that scales a platform can hide part of it from the one that places tasks. Giving the host a
 // task ends that. What a site's own broker withholds still counts as up in its [Local].
 func (v *View) Withhold(host Host, withheld bool) {
-	switch {
-	case !v.checkOwn(host):
-	case host.h.VM != nil || host.h.CarriesVMs:
-		v.fault(fmt.Errorf("it withheld host %q, which is a VM of the workload or carries those", host.Name()))
-	default:
-		v.board().Withhold(host.Index(), withheld)
-		v.desk().Withholds = v.desk().Withholds || withheld
+	if accepts(v, host) {
+		v.decide(&decisions.Decision{Kind: decisions.Withhold, Host: host.Index(), Undo: !withheld})
 	}
 }
 
 // Failed reports whether the host is down for a failure, not just withheld.
-func (h Host) Failed() bool { return h.h.Mode == power.Failed }
+func (h Host) Failed() bool { return h.h.Mode() == power.Failed }

@@ -3,7 +3,7 @@ package brokers
 import "github.com/gridloom/gridloom/network"
 
 // Network returns the run's network model.
-func (p *Problem) Network() network.Model { return p.board.Network }
+func (p *Problem) Network() network.Model { return p.run.Network() }
 
 // MoveTime estimates how long bytes take straight from one host to another, with the route
 // to themselves. Latency and overheads count. It is +Inf if there is no route.
@@ -11,12 +11,12 @@ func (p *Problem) MoveTime(bytes float64, from, to int) float64 { return p.moveT
 
 // Route returns the links from one host to another, and whether there is a route.
 func (p *Problem) Route(from, to int) ([]network.Hop, bool) {
-	return p.board.Platform.Topology().AppendRoute(nil, from, to)
+	return p.run.Platform().Topology().AppendRoute(nil, from, to)
 }
 
 // Link describes a link of a [Problem.Route].
 func (p *Problem) Link(hop network.Hop) network.Link {
-	return p.board.Platform.Topology().Link(hop.Link)
+	return p.run.Platform().Topology().Link(hop.Link)
 }
 
 // Overheads returns the seconds that the host adds to each transfer that it sends, and receives.

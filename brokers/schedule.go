@@ -85,15 +85,15 @@ func (s *Schedule) Reset() {
 func (s *Schedule) cores(host int) []Timeline {
 	h := &s.hosts[host]
 	if h.cores == nil {
-		count := s.problem.board.Hosts[host].Cores
+		count := s.problem.run.Host(host).Cores
 		if len(s.spare) < count { // neighbours in memory are quicker to scan
 			const mostAtOnce = 64
-			s.spare = make([]Timeline, max(count, min(mostAtOnce, len(s.latest), s.problem.board.Platform.Cores())))
+			s.spare = make([]Timeline, max(count, min(mostAtOnce, len(s.latest), s.problem.run.Platform().Cores())))
 		}
 		h.cores, s.spare = s.spare[:count], s.spare[count:]
 		for i := range h.cores {
 			h.cores[i] = NewTimeline(s.problem.FreeAt(Core{host, i}))
-			h.cores[i].reserved = s.problem.board.Hosts[host].Reserved
+			h.cores[i].reserved = s.problem.run.Host(host).Reserved()
 		}
 	}
 	return h.cores
@@ -105,13 +105,13 @@ func (s *Schedule) memory(task, host int, length float64) *memoryProfile {
 		return nil
 	}
 	if s.hosts[host].memory == nil {
-		s.hosts[host].memory = newMemoryProfile(&s.problem.board.Hosts[host], s.problem.Now())
+		s.hosts[host].memory = newMemoryProfile(s.problem.run.Host(host), s.problem.Now())
 	}
 	return s.hosts[host].memory
 }
 
 func (p *Problem) holdsMemory(task, host int, length float64) bool {
-	return length > 0 && p.Task(task).Memory() > 0 && p.board.MemoryBinds(host)
+	return length > 0 && p.Task(task).Memory() > 0 && p.run.MemoryBinds(host)
 }
 
 // Book takes slots in order: one from [Schedule.On] or [Schedule.Earliest], or those
@@ -150,13 +150,13 @@ func (s *Schedule) occupy(slot Slot) {
 
 // storeOf returns the store that takes the outputs of a slot, or NoStore if there are none.
 func (s *Schedule) storeOf(slot Slot) int {
-	if store := slot.Manner().Store; store.s != nil || !s.problem.board.HasStores() {
+	if store := slot.Manner().Store; store.s != nil || !s.problem.run.HasStores() {
 		return store.number()
 	}
 	return s.problem.DefaultStore(slot.Task, slot.Host).index
 }
 
-func (s *Schedule) name(task int) string { return s.problem.tasks[task].Spec.Name }
+func (s *Schedule) name(task int) string { return s.problem.tasks[task].Spec().Name }
 
 func (s *Schedule) fail(format string, args ...any) {
 	if s.err == nil {

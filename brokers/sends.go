@@ -83,7 +83,7 @@ func (r *relay) addSends() error {
 // lastFree returns when some resources are all free, and the one that is last.
 func (r *relay) lastFree(resources []network.Resource) (free float64, last network.Resource) {
 	for _, resource := range resources {
-		if at := max(r.board.ResourceFree(resource), r.busy[resource]); at > free {
+		if at := max(r.run.ResourceFree(resource), r.busy[resource]); at > free {
 			free, last = at, resource
 		}
 	}

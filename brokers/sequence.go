@@ -82,23 +82,23 @@ func (r *replay) all() error {
 func (r *replay) occupy(run Run, start float64) (Span, error) {
 	t := r.tasks[run.Task]
 	if !take(&r.taken, t, run.Cores[0].Host) {
-		return Span{}, fmt.Errorf("task %q needs a distinct host, but another has %q", t.Spec.Name, r.Host(run.Cores[0].Host).Name())
+		return Span{}, fmt.Errorf("task %q needs a distinct host, but another has %q", t.Spec().Name, r.Host(run.Cores[0].Host).Name())
 	}
 	r.shares = r.shares[:0]
 	for _, core := range run.Cores {
-		if obstacle := r.board.JoinObstacle(t, core.Host); obstacle != "" {
-			return Span{}, fmt.Errorf("task %q cannot run on host %q, which %s", t.Spec.Name, r.Host(core.Host).Name(), obstacle)
+		if obstacle := r.run.JoinObstacle(t, core.Host); obstacle != "" {
+			return Span{}, fmt.Errorf("task %q cannot run on host %q, which %s", t.Spec().Name, r.Host(core.Host).Name(), obstacle)
 		}
 		start, r.shares = max(start, *r.free(core)), append(r.shares, entities.Share{Host: core.Host})
 	}
-	length := r.board.EstimateOn(t, r.shares, run.Phases)
+	length := r.run.EstimateOn(t, r.shares, run.Phases)
 	if r.simple[run.Task] {
-		start = r.board.AvoidWindows(r.shares, start, length)
+		start = r.run.AvoidWindows(r.shares, start, length)
 	} else {
 		start = r.takeMemory(run, start, length)
 	}
 	if math.IsInf(start+length, 1) {
-		return Span{}, fmt.Errorf("task %q would never end on host %q", t.Spec.Name, r.Host(run.Cores[0].Host).Name())
+		return Span{}, fmt.Errorf("task %q would never end on host %q", t.Spec().Name, r.Host(run.Cores[0].Host).Name())
 	}
 	for _, core := range run.Cores {
 		*r.free(core) = start + length
@@ -122,22 +122,22 @@ func (r *replay) free(core Core) *float64 {
 func (r *replay) inputs(run Run) (ready float64, _ error) {
 	t, host := r.tasks[run.Task], run.Cores[0].Host
 	ready = r.Release(run.Task, host)
-	for _, d := range t.Job.Spec.Inputs(int(t.Index)) {
-		parent := &t.Job.Tasks[d.Parent]
+	for _, d := range t.Inputs() {
+		parent := t.Job().Task(d.Parent)
 		if !r.has(parent) {
 			continue
-		} else if r.latest[parent.Listed] == none {
-			return 0, fmt.Errorf("task %q needs task %q, which no earlier run is of", t.Spec.Name, parent.Spec.Name)
+		} else if r.latest[parent.Mark()] == none {
+			return 0, fmt.Errorf("task %q needs task %q, which no earlier run is of", t.Spec().Name, parent.Spec().Name)
 		}
-		key, copied := placedDatum{parent.Listed, int32(d.Datum), int32(host)}, r.copies[parent.Listed] > 1
+		key, copied := placedDatum{int32(parent.Mark()), int32(d.Datum), int32(host)}, r.copies[parent.Mark()] > 1
 		best, there := source{}, false
 		if copied && d.Datum != entities.NoDatum {
 			best, there = r.delivered[key]
 		}
 		if best.spelled = false; !there {
-			best = r.bestSource(t.Job.Spec, key)
+			best = r.bestSource(*t.Job().Spec(), key)
 			// By default the first copy to finish would serve, or a local one.
-			best.spelled = copied && (d.Datum == entities.NoDatum || r.runs[best.run].Cores[0].Host != host && !r.board.HasStores())
+			best.spelled = copied && (d.Datum == entities.NoDatum || r.runs[best.run].Cores[0].Host != host && !r.run.HasStores())
 			if copied {
 				r.delivered[key] = best
 			}
@@ -158,7 +158,7 @@ func (r *replay) bestSource(job entities.Job, want placedDatum) source {
 		bytes = job.Data()[want.datum].Bytes
 	}
 	best, local := source{datum: want.datum, arrival: math.Inf(1)}, false
-	if r.board.HasStores() { // the first copy to finish writes it
+	if r.run.HasStores() { // the first copy to finish writes it
 		best.run = r.firstCopy(int(want.producer))
 		from := &r.runs[best.run]
 		best.arrival = r.spans[best.run].Finish + r.EdgeTimeThrough(Edge{Parent: from.Task, largest: bytes}, from.Cores[0].Host, from.Store, int(want.host))

@@ -55,15 +55,15 @@ func (s *Schedule) Cost(slot Slot) float64 {
 			perHour += p.Host(core.Host).Price()
 		}
 	}
-	cost := perHour*(slot.Finish-slot.Start)/3600 + p.board.StagingCost(p.tasks[slot.Task], slot.Host)
-	if p.board.AnyRented {
+	cost := perHour*(slot.Finish-slot.Start)/3600 + p.run.StagingCost(p.tasks[slot.Task], slot.Host)
+	if p.run.AnyRented() {
 		cost += s.Rent(slot)
 	}
 	for _, e := range p.parents[slot.Task] {
-		if parent, _ := s.Booked(e.Parent); p.board.HasStores() { // both ends pay, even on one host
-			cost += p.board.TransferPrice(p.board.Node(parent.Host), e.Bytes) + p.board.TransferPrice(p.board.Node(slot.Host), e.Bytes)
+		if parent, _ := s.Booked(e.Parent); p.run.HasStores() { // both ends pay, even on one host
+			cost += p.run.TransferPrice(p.run.Node(parent.Host), e.Bytes) + p.run.TransferPrice(p.run.Node(slot.Host), e.Bytes)
 		} else {
-			cost += p.board.TransferCost(parent.Host, slot.Host, e.Bytes)
+			cost += p.run.TransferCost(parent.Host, slot.Host, e.Bytes)
 		}
 	}
 	return cost

@@ -53,7 +53,7 @@ func (p *Problem) StageOutTime(task, host int) float64 {
 }
 
 func (p *Problem) stageOutTime(task, host int) float64 {
-	return min(p.board.StageOutTime(p.tasks[task], host), noWayHome)
+	return min(p.run.StageOutTime(p.tasks[task], host), noWayHome)
 }
 
 // StageOutDelay returns the part of [Problem.StageOutTime] that can lengthen a plan: what is beyond the

@@ -1,11 +1,8 @@
 package brokers
 
 import (
-	"fmt"
-	"slices"
-
+	"github.com/gridloom/gridloom/decisions"
 	"github.com/gridloom/gridloom/entities"
-	"github.com/gridloom/gridloom/internal/board"
 )
 
 // A NewTask is a task of one core, in a job that a broker submits.
@@ -26,33 +23,25 @@ type NewInput struct {
 // the name. It arrives in a further call of Decide at this instant, to be placed like any
 // other, and counts in all results but the lower bound and the speedup.
 func (v *View) Submit(name string, tasks []NewTask) {
-	var (
-		specs        []entities.Task
-		data         []entities.Datum
-		dependencies []entities.Dependency
-	)
+	d := decisions.Decision{Kind: decisions.Submit, Text: name, NewTasks: make([]decisions.NewTask, len(tasks))}
 	for i, task := range tasks {
-		spec := entities.Task{Name: task.Name, Work: task.Work, Submit: v.Now(), Cores: 1, Nodes: 1, Position: i}
-		if task.Host.h != nil {
-			spec.Terms = &entities.Terms{Host: task.Host.Name()}
+		d.NewTasks[i] = decisions.NewTask{Name: task.Name, Work: task.Work}
+		if task.Host != (Host{}) {
+			if !accepts(v, task.Host) {
+				return
+			}
+			d.NewTasks[i].Host = new(task.Host.Index())
 		}
 		for _, in := range task.After {
-			dependencies, data = append(dependencies, entities.Dependency{Parent: in.Task, Child: i, Datum: len(data)}), append(data, entities.Datum{Bytes: in.Bytes})
+			d.NewTasks[i].Inputs = append(d.NewTasks[i].Inputs, decisions.NewInput(in))
 		}
-		specs = append(specs, spec)
 	}
-	job, err := entities.NewJob("broker/"+name, specs, data, dependencies)
-	if err == nil {
-		err = v.board().Submit(board.Submission{Job: job})
-	}
-	if err != nil {
-		v.fault(fmt.Errorf("the job %q that it submitted: %v", name, err)) //nolint:errorlint // the broker's fault, so no input error
-	}
+	v.decide(&d)
 }
 
 // Divisible describes how the task can be split, if it can.
 func (t Task) Divisible() (d entities.Divisible, divisible bool) {
-	if given := t.t.Spec.TermsOrNone().Divisible; given != nil {
+	if given := t.live().Terms().Divisible; given != nil {
 		return *given, true
 	}
 	return d, false
@@ -68,22 +57,15 @@ type Part struct {
 // further call of Decide at this instant. Its tasks name their hosts, and are to be placed
 // like any others. The whole task leaves no trace.
 func (v *View) Split(task Task, parts []Part) {
-	if !v.checkTask(task) || slices.ContainsFunc(parts, func(p Part) bool { return !v.checkHost(task, p.Host) }) {
+	if !accepts(v, task) {
 		return
 	}
-	if _, divisible := task.Divisible(); !divisible {
-		v.fault(fmt.Errorf("task %q cannot be split; ask Task.Divisible first", task.Name()))
-		return
-	}
-	named := make([]entities.Part, len(parts))
+	d := decisions.Decision{Kind: decisions.Split, Task: task.id(), Parts: make([]decisions.Part, len(parts))}
 	for i, part := range parts {
-		named[i] = entities.Part{Host: part.Host.Name(), Units: part.Units}
+		if !v.acceptsHostFor(task, part.Host) {
+			return
+		}
+		d.Parts[i] = decisions.Part{Host: part.Host.Index(), Units: part.Units}
 	}
-	job, err := task.t.Spec.Split(task.Job(), v.Now(), named)
-	if err == nil {
-		err = v.board().Submit(board.Submission{Job: job, Replaces: task.t})
-	}
-	if err != nil {
-		v.fault(fmt.Errorf("its split of task %q: %v", task.Name(), err)) //nolint:errorlint // the broker's fault, so no input error
-	}
+	v.decide(&d)
 }

@@ -3,64 +3,75 @@ package brokers
 import (
 	"iter"
 	"math"
-	"slices"
 
+	"github.com/gridloom/gridloom/decisions"
 	"github.com/gridloom/gridloom/entities"
-	"github.com/gridloom/gridloom/internal/board"
+	"github.com/gridloom/gridloom/internal/state"
 )
 
-// A Task is a task as a broker sees it. It can be kept, compared and used as a
-// map key, and always shows the present.
-type Task struct {
-	t     *board.Task
-	board *board.Board
-}
+// A Task is a task as a broker sees it. It can be kept, compared and used as a map key, and always shows the present.
+//
+// It is valid up to and including the call of Decide after its job has ended. From then on it needs no place, is equal to no
+// other task, and any other use of it ends the run with an error.
+type Task struct{ ref state.Ref }
+
+func taskOf(t *state.Task) Task { return Task{t.Ref()} }
+
+func (t Task) live() *state.Task  { return t.ref.Task() }
+func (t Task) run() *state.Run    { return t.ref.Task().Run() }
+func (t Task) id() decisions.Task { return t.ref.Task().ID() }
+
+// Valid reports whether the task may still be used.
+func (t Task) Valid() bool { return t.ref.Valid() }
 
 // Name returns the task's name, which is unique in its job.
-func (t Task) Name() string { return t.t.Spec.Name }
+func (t Task) Name() string { return t.live().Spec().Name }
 
 // Job returns the name of the task's job.
-func (t Task) Job() string { return t.t.Job.Spec.Name() }
+func (t Task) Job() string { return t.live().Job().Spec().Name() }
+
+// OfJob returns the job itself.
+func (t Task) OfJob() Job { return Job{taskOf(t.live().Job().Task(0))} }
 
 // State returns how far the task has come.
-func (t Task) State() entities.State { return t.t.State }
+func (t Task) State() entities.State { return t.live().State() }
 
 // Submit returns the time before which the task cannot start.
-func (t Task) Submit() float64 { return t.t.Spec.Submit }
+func (t Task) Submit() float64 { return t.live().Spec().Submit }
 
 // Cores returns how many cores the task takes on each host, or in all if it is
 // spread.
-func (t Task) Cores() int { return t.t.Spec.Cores }
+func (t Task) Cores() int { return t.live().Spec().Cores }
 
 // Nodes returns how many hosts the task takes, unless it is spread.
-func (t Task) Nodes() int { return t.t.Spec.Nodes }
+func (t Task) Nodes() int { return t.live().Spec().Nodes }
 
 // Spread reports whether the task takes its cores from any hosts of one site.
-func (t Task) Spread() bool { return t.t.Spec.TermsOrNone().Spread }
+func (t Task) Spread() bool { return t.live().Terms().Spread }
 
 // Memory returns the bytes that the task takes on each of its hosts.
-func (t Task) Memory() float64 { return t.t.Spec.TermsOrNone().Memory }
+func (t Task) Memory() float64 { return t.live().Terms().Memory }
 
 // Walltime returns how long the task may run; +Inf if it has no limit.
-func (t Task) Walltime() float64 { return orUnlimited(t.t.Spec.TermsOrNone().Walltime) }
+func (t Task) Walltime() float64 { return orUnlimited(t.live().Terms().Walltime) }
 
 // Deadline returns the time by which the task should be done; +Inf if none.
-func (t Task) Deadline() float64 { return orUnlimited(t.t.Spec.TermsOrNone().Deadline) }
+func (t Task) Deadline() float64 { return orUnlimited(t.live().Terms().Deadline) }
 
 // User returns who submitted the task; it may be empty.
-func (t Task) User() string { return t.t.Spec.TermsOrNone().User }
+func (t Task) User() string { return t.live().Terms().User }
 
 // Needs returns the tags that the task's hosts must have. The slice must not be changed.
-func (t Task) Needs() []string { return t.t.Spec.TermsOrNone().Needs }
+func (t Task) Needs() []string { return t.live().Terms().Needs }
 
 // Budget returns the task's part of what its job should cost at most; +Inf if it has none.
-func (t Task) Budget() float64 { return orUnlimited(t.t.Spec.TermsOrNone().Budget) }
+func (t Task) Budget() float64 { return orUnlimited(t.live().Terms().Budget) }
 
 // NamedHosts yields the hosts that must be among the task's. The first must be its lead.
 func (t Task) NamedHosts() iter.Seq[Host] {
 	return func(yield func(Host) bool) {
-		for _, i := range t.t.Named() {
-			if !yield(Host{&t.board.Hosts[i], t.board}) {
+		for _, i := range t.live().Named() {
+			if !yield(hostOf(t.run(), i)) {
 				return
 			}
 		}
@@ -69,43 +80,35 @@ func (t Task) NamedHosts() iter.Seq[Host] {
 
 // Distinct reports whether the task needs a host that no other such task of its job has.
 // Eligibility counts those that are placed, and a [Schedule] those that it has booked.
-func (t Task) Distinct() bool { return t.t.Distinct() }
+func (t Task) Distinct() bool { return t.live().Distinct() }
 
 // Siblings yields all the tasks of the task's job, itself included.
-func (t Task) Siblings() iter.Seq[Task] {
-	return func(yield func(Task) bool) {
-		for i := range t.t.Job.Tasks {
-			if !yield(Task{&t.t.Job.Tasks[i], t.board}) {
-				return
-			}
-		}
-	}
-}
+func (t Task) Siblings() iter.Seq[Task] { return t.OfJob().Tasks() }
 
 // Finish returns when the task ended, or once it is placed, when it is expected to: by its
 // plan, or by its estimate from when it was placed or started.
-func (t Task) Finish() float64 { return t.t.Finish }
+func (t Task) Finish() float64 { return t.live().Finish() }
 
 // NeedsPlace reports whether the task waits for a broker: it has no place, and has not ended.
-func (t Task) NeedsPlace() bool { return t.t.NeedsPlace() }
+func (t Task) NeedsPlace() bool { return t.Valid() && t.live().NeedsPlace() }
 
 // StagingCost returns what it costs to stage the task's files in to a host, and out from it.
-func (t Task) StagingCost(host Host) float64 { return t.board.StagingCost(t.t, host.Index()) }
+func (t Task) StagingCost(host Host) float64 { return t.run().StagingCost(t.live(), host.Index()) }
 
 // StagingTimes estimates how long that takes.
 func (t Task) StagingTimes(host Host) (in, out float64) {
-	return t.board.StagingTimes(t.t, host.Index())
+	return t.run().StagingTimes(t.live(), host.Index())
 }
 
 // StagesOut reports whether the task sends files home when it is done.
 func (t Task) StagesOut() bool {
-	_, homes := t.t.Homes()
+	_, homes := t.live().Homes()
 	return len(homes) > 0
 }
 
 // RestrictsHosts reports whether anything but its cores, its site and failures keeps some hosts from
 // being among the task's: times, tags, memory, rights or named hosts.
-func (t Task) RestrictsHosts() bool { return t.board.Picky(t.t) }
+func (t Task) RestrictsHosts() bool { return t.run().Picky(t.live()) }
 
 func orUnlimited(limit float64) float64 {
 	if limit == 0 {
@@ -116,48 +119,48 @@ func orUnlimited(limit float64) float64 {
 
 // CanRun reports whether the host is eligible: whether it can be the task's only
 // host, or the lead of its several.
-func (t Task) CanRun(host Host) bool { return t.board.Eligible(t.t, host.Index()) }
+func (t Task) CanRun(host Host) bool { return t.run().Eligible(t.live(), host.Index()) }
 
 // Estimate returns the task's expected run time on the host, or +Inf if the host
 // cannot be one of its hosts, or is down or [Task.TooSlow] and not needed.
 // A job of one task that has a walltime shows that.
 func (t Task) Estimate(host Host) float64 {
-	if !t.board.Joins(t.t, host.Index()) {
+	if !t.run().Joins(t.live(), host.Index()) {
 		return math.Inf(1)
 	}
-	return t.board.Estimate(t.t, host.Index())
+	return t.run().Estimate(t.live(), host.Index())
 }
 
 // EstimateIfUp is [Task.Estimate] as if no host were down, or too slow.
 func (t Task) EstimateIfUp(host Host) float64 {
-	if t.board.OfferEver(t.t, host.Index()) == 0 {
+	if t.run().OfferEver(t.live(), host.Index()) == 0 {
 		return math.Inf(1)
 	}
-	return t.board.Estimate(t.t, host.Index())
+	return t.run().Estimate(t.live(), host.Index())
 }
 
 // RunsOnHostsUp reports whether the task can do without the hosts that are down.
-func (t Task) RunsOnHostsUp() bool { return t.Distinct() || t.board.FitsUp(t.t) }
+func (t Task) RunsOnHostsUp() bool { return t.Distinct() || t.run().FitsUp(t.live()) }
 
 // Start returns when the task last started; −Inf if it never has.
-func (t Task) Start() float64 { return t.t.Start }
+func (t Task) Start() float64 { return t.live().Start() }
 
 // Host returns the task's only or lead host, if it has been placed.
 func (t Task) Host() (host Host, placed bool) {
-	if !t.t.Placed {
+	if !t.live().Placed() {
 		return Host{}, false
 	}
-	return Host{&t.board.Hosts[t.t.Host], t.board}, true
+	return hostOf(t.run(), t.live().Host()), true
 }
 
 // Parents yields the tasks that this one waits for, each once.
 func (t Task) Parents() iter.Seq[Task] {
-	return t.relatives(t.t.Job.Spec.Inputs(int(t.t.Index)), func(d entities.Dependency) int { return d.Parent })
+	return t.relatives(t.live().Inputs(), func(d entities.Dependency) int { return d.Parent })
 }
 
 // Children yields the tasks that wait for this one, each once.
 func (t Task) Children() iter.Seq[Task] {
-	return t.relatives(t.t.Job.Spec.Outputs(int(t.t.Index)), func(d entities.Dependency) int { return d.Child })
+	return t.relatives(t.live().Outputs(), func(d entities.Dependency) int { return d.Child })
 }
 
 func (t Task) relatives(dependencies []entities.Dependency, end func(entities.Dependency) int) iter.Seq[Task] {
@@ -165,7 +168,7 @@ func (t Task) relatives(dependencies []entities.Dependency, end func(entities.De
 		seen := map[int]bool{}
 		for _, d := range dependencies {
 			if i := end(d); !seen[i] {
-				if seen[i] = true; !yield(Task{&t.t.Job.Tasks[i], t.board}) {
+				if seen[i] = true; !yield(taskOf(t.live().Job().Task(i))) {
 					return
 				}
 			}
@@ -176,8 +179,8 @@ func (t Task) relatives(dependencies []entities.Dependency, end func(entities.De
 // Inputs yields the data that the task reads.
 func (t Task) Inputs() iter.Seq[Datum] {
 	return func(yield func(Datum) bool) {
-		for _, d := range t.t.Job.Spec.Inputs(int(t.t.Index)) {
-			if d.Datum != entities.NoDatum && !yield(Datum{Task{&t.t.Job.Tasks[d.Parent], t.board}, d.Datum}) {
+		for _, d := range t.live().Inputs() {
+			if d.Datum != entities.NoDatum && !yield(Datum{taskOf(t.live().Job().Task(d.Parent)), d.Datum}) {
 				return
 			}
 		}
@@ -188,7 +191,7 @@ func (t Task) Inputs() iter.Seq[Datum] {
 func (t Task) Outputs() iter.Seq[Datum] {
 	return func(yield func(Datum) bool) {
 		seen := map[int]bool{entities.NoDatum: true}
-		for _, d := range t.t.Job.Spec.Outputs(int(t.t.Index)) {
+		for _, d := range t.live().Outputs() {
 			if !seen[d.Datum] {
 				if seen[d.Datum] = true; !yield(Datum{t, d.Datum}) {
 					return
@@ -197,21 +200,3 @@ func (t Task) Outputs() iter.Seq[Datum] {
 		}
 	}
 }
-
-// A Datum is an output of one task. It can be compared and used as a map key.
-type Datum struct {
-	producer Task
-	index    int
-}
-
-// Producer returns the task that writes the datum.
-func (d Datum) Producer() Task { return d.producer }
-
-// Readers yields the tasks that read the datum.
-func (d Datum) Readers() iter.Seq[Task] {
-	outputs := slices.DeleteFunc(slices.Clone(d.producer.t.Job.Spec.Outputs(int(d.producer.t.Index))), func(o entities.Dependency) bool { return o.Datum != d.index })
-	return d.producer.relatives(outputs, func(o entities.Dependency) int { return o.Child })
-}
-
-// Bytes returns the datum's expected size.
-func (d Datum) Bytes() float64 { return d.producer.t.Job.Spec.Data()[d.index].Bytes }

@@ -3,7 +3,7 @@ package brokers
 import (
 	"slices"
 
-	"github.com/gridloom/gridloom/internal/board"
+	"github.com/gridloom/gridloom/internal/state"
 )
 
 // A Timeline is the free time of one resource: gaps between its bookings, and
@@ -14,7 +14,7 @@ import (
 type Timeline struct {
 	end        float64
 	lastGapEnd float64       // no earlier than any gap's
-	reserved   board.Windows // of a core's host, which only a schedule heeds
+	reserved   state.Windows // of a core's host, which only a schedule heeds
 	gaps       gapList
 	joints     []float64 // rising; where bookings touch
 }

@@ -18,8 +18,8 @@ func (p *Problem) pacesOfHosts() *paces {
 		hosts := p.NumHosts()
 		room := make([]float64, 3*hosts)
 		p.paces = paces{speed: room[:hosts], stretch: room[hosts : 2*hosts], row: room[2*hosts:]}
-		for i := range p.board.Hosts {
-			h := &p.board.Hosts[i]
+		for i := range p.run.NumHosts() {
+			h := p.run.Host(i)
 			p.paces.speed[i], p.paces.stretch[i] = h.Speed, h.StretchIn(nil, p.Now())
 		}
 	}
@@ -42,7 +42,7 @@ func (p *Problem) Times(task int, times []float64) {
 
 // runsAnywhere reports true only if the task can run on every host.
 func (p *Problem) runsAnywhere(task int) bool {
-	return p.site == entities.AllSites && p.tasks[task].TakesAnyCore() && !p.tasks[task].Tight() && p.board.AllUp()
+	return p.site == entities.AllSites && p.tasks[task].TakesAnyCore() && !p.tasks[task].Tight() && p.run.AllUp()
 }
 
 // timesWhereItRuns returns a row by host that is [Problem.Time] where the task can run, and
@@ -56,11 +56,11 @@ func (p *Problem) timesWhereItRuns(task int) []float64 {
 	speed, stretch := paces.speed[:len(row)], paces.stretch[:len(row)]
 	switch usual := !t.IsBatch() && t.Saved() == 0; {
 	case usual && !t.Timed():
-		for host, work := 0, t.Spec.Work; host < len(row); host++ {
+		for host, work := 0, t.Spec().Work; host < len(row); host++ {
 			row[host] = work / speed[host] * stretch[host]
 		}
-	case usual && p.board.NamesAll(t.Spec.Terms.Times.Hosts):
-		for host, seconds := range t.Spec.Terms.Times.Seconds[:len(row)] {
+	case usual && p.run.NamesAll(t.Spec().Terms.Times.Hosts):
+		for host, seconds := range t.Spec().Terms.Times.Seconds[:len(row)] {
 			row[host] = seconds * stretch[host]
 		}
 	default:

@@ -1,46 +1,45 @@
 package brokers
 
 import (
-	"fmt"
+	"context"
 	"iter"
-	"math"
-	"slices"
 
-	"github.com/gridloom/gridloom/internal/board"
-	"github.com/gridloom/gridloom/internal/pq"
+	"github.com/gridloom/gridloom/decisions"
+	"github.com/gridloom/gridloom/internal/state"
 )
 
 // A View is a broker's window on a run, and its way to decide. A decision shows
 // in the view at once. An illegal one ends the run when the broker returns, with
 // an error that names the task and the rule; decisions after it are ignored.
-type View board.Seat
+type View state.Queue
 
-func (v *View) board() *board.Board { return (*board.Seat)(v).Board() }
-func (v *View) desk() *board.Desk   { return (*board.Seat)(v).Desk() }
+func (v *View) queue() *state.Queue { return (*state.Queue)(v) }
+func (v *View) run() *state.Run     { return v.queue().Run() }
 
-func viewAt(b *board.Board, desk *board.Desk) *View { return (*View)(b.SeatAt(desk)) }
+// Context is done when the run is cancelled, as by Ctrl-C. A broker that thinks for long should then return.
+func (v *View) Context() context.Context { return v.run().Context() }
 
 // Now returns the simulated time.
-func (v *View) Now() float64 { return v.board().Now }
+func (v *View) Now() float64 { return v.run().Now() }
 
 // NumHosts returns the number of hosts of the whole platform.
-func (v *View) NumHosts() int { return len(v.board().Hosts) }
+func (v *View) NumHosts() int { return v.run().NumHosts() }
 
 // Host returns the i-th host.
-func (v *View) Host(i int) Host { return Host{&v.board().Hosts[i], v.board()} }
+func (v *View) Host(i int) Host { return hostOf(v.run(), i) }
 
 // Hosts yields the broker's hosts, in the platform's order: all that run tasks, or for
 // a [Local] one those of its site.
 func (v *View) Hosts() iter.Seq[Host] {
 	switch {
-	case v.desk().Hosts != nil:
-		return v.some(v.desk().Hosts)
-	case v.board().Cloud.Carriers != nil:
-		return v.some(v.board().Workers)
+	case v.queue().Hosts() != nil:
+		return v.some(v.queue().Hosts())
+	case v.run().Carriers() != nil:
+		return v.some(v.run().Workers())
 	default:
 		return func(yield func(Host) bool) {
-			for b, i := v.board(), 0; i < len(b.Hosts); i++ {
-				if !yield(Host{&b.Hosts[i], b}) {
+			for b, i := v.run(), 0; i < b.NumHosts(); i++ {
+				if !yield(hostOf(b, i)) {
 					return
 				}
 			}
@@ -49,10 +48,10 @@ func (v *View) Hosts() iter.Seq[Host] {
 }
 
 // NumSites returns the number of sites of the whole platform.
-func (v *View) NumSites() int { return len(v.board().Platform.Sites()) }
+func (v *View) NumSites() int { return len(v.run().Platform().Sites()) }
 
 // SiteHosts yields the hosts at the same site as the given one, itself included.
-func (v *View) SiteHosts(host Host) iter.Seq[Host] { return v.some(siteHosts(v.board(), host.Index())) }
+func (v *View) SiteHosts(host Host) iter.Seq[Host] { return v.some(v.run().SiteHosts(host.Index())) }
 
 func (v *View) some(hosts []int) iter.Seq[Host] {
 	return func(yield func(Host) bool) {
@@ -64,17 +63,14 @@ func (v *View) some(hosts []int) iter.Seq[Host] {
 	}
 }
 
-func siteHosts(b *board.Board, host int) []int {
-	return b.Platform.Sites()[b.Platform.SiteOf(host)].Hosts
-}
-
 // Eligible yields the hosts that can run the task, busy or not. Every task that
 // a broker is shown has at least one: hosts that are down or [Task.TooSlow] are left out, unless
 // the task cannot do without them.
 func (v *View) Eligible(task Task) iter.Seq[Host] {
 	return func(yield func(Host) bool) {
-		for i, end := v.board().Candidates(task.t); i < end; i++ {
-			if v.board().Eligible(task.t, i) && !yield(v.Host(i)) {
+		run, t := v.run(), task.live()
+		for i, end := run.Candidates(t); i < end; i++ {
+			if run.Eligible(t, i) && !yield(hostOf(run, i)) {
 				return
 			}
 		}
@@ -83,19 +79,28 @@ func (v *View) Eligible(task Task) iter.Seq[Host] {
 
 // Arrived yields the tasks that have arrived since the last call of Decide,
 // ready or not, in listed order. A task that was interrupted arrives again.
-func (v *View) Arrived() iter.Seq[Task] { return v.unplaced(v.desk().Arrived) }
+func (v *View) Arrived() iter.Seq[Task] {
+	arrived := v.queue().Arrived()
+	return func(yield func(Task) bool) {
+		for _, t := range arrived {
+			if v.queue().Owes(t) && !yield(taskOf(t)) {
+				return
+			}
+		}
+	}
+}
 
 // Unplaced yields all tasks without a place, ready or not, in order of arrival.
-func (v *View) Unplaced() iter.Seq[Task] { return v.unplaced(v.desk().Unplaced.Tasks) }
+func (v *View) Unplaced() iter.Seq[Task] { return v.unplaced(v.queue().Unplaced()) }
 
 // Ready yields the tasks without a place whose parents are done and whose submit
 // time has come, in the order they became so.
-func (v *View) Ready() iter.Seq[Task] { return v.unplaced(v.desk().Ready.Tasks) }
+func (v *View) Ready() iter.Seq[Task] { return v.unplaced(v.queue().Ready()) }
 
-func (v *View) unplaced(tasks []*board.Task) iter.Seq[Task] {
+func (v *View) unplaced(tasks []state.Ref) iter.Seq[Task] {
 	return func(yield func(Task) bool) {
 		for _, t := range tasks {
-			if v.desk().Owes(t) && !yield(Task{t, v.board()}) {
+			if v.queue().OwesRef(t) && !yield(Task{t}) {
 				return
 			}
 		}
@@ -103,21 +108,21 @@ func (v *View) unplaced(tasks []*board.Task) iter.Seq[Task] {
 }
 
 // Ended yields the tasks that have ended since the last call of Decide.
-func (v *View) Ended() iter.Seq[Task] { return v.all(v.desk().Ended) }
+func (v *View) Ended() iter.Seq[Task] { return v.all(v.queue().Ended()) }
 
 // Interrupted yields the tasks that the broker had placed, and that a failure or a
 // reservation has since taken off their hosts. They arrive again:
 // here, or if a [Local] broker's site cannot run them now, at the top.
-func (v *View) Interrupted() iter.Seq[Task] { return v.all(v.desk().Interrupted) }
+func (v *View) Interrupted() iter.Seq[Task] { return v.all(v.queue().Interrupted()) }
 
 // HostsChanged reports whether, since the last call of Decide, a host has failed or been
 // repaired, or a reservation has begun or ended.
-func (v *View) HostsChanged() bool { return v.board().HostsChanged }
+func (v *View) HostsChanged() bool { return v.run().HostsChanged() }
 
-func (v *View) all(tasks []*board.Task) iter.Seq[Task] {
+func (v *View) all(tasks []*state.Task) iter.Seq[Task] {
 	return func(yield func(Task) bool) {
 		for _, t := range tasks {
-			if !yield(Task{t, v.board()}) {
+			if !yield(taskOf(t)) {
 				return
 			}
 		}
@@ -128,28 +133,15 @@ func (v *View) all(tasks []*board.Task) iter.Seq[Task] {
 // themselves, by way of the nearest store if there are any.
 // It is +Inf if there is no route.
 func (v *View) TransferTime(from, to Host, bytes float64) float64 {
-	if v.board().HasStores() {
-		return throughStore(v.board(), bytes, from.Index(), v.board().NearestStore(from.Index(), bytes), to.Index())
+	if v.run().HasStores() {
+		return throughStore(v.run(), bytes, from.Index(), v.run().NearestStore(from.Index(), bytes), to.Index())
 	}
-	return v.board().Paths.Between(from.Index(), to.Index()).Time(bytes)
+	return v.run().Path(from.Index(), to.Index()).Time(bytes)
 }
 
 // WakeAt asks for a call of Decide at a later time, if any task is left then.
-func (v *View) WakeAt(time float64) {
-	if !(time > v.Now()) || math.IsInf(time, 1) {
-		v.fault(fmt.Errorf("it asked at time %v to be woken at %v; ask for a later, finite time", v.Now(), time))
-		return
-	}
-	if v.board().Decisions.Wakes = append(v.board().Decisions.Wakes, time); v.desk() != v.board().Top() {
-		v.desk().Wakes.Push(pq.Item[struct{}]{Key: time})
-	}
-}
+func (v *View) WakeAt(time float64) { v.decide(&decisions.Decision{Kind: decisions.Wake, Time: time}) }
 
 // Warn tells the user something about the run, such as that a goal was missed. Only the
 // first five different warnings are kept.
-func (v *View) Warn(text string) {
-	const most = 5
-	if len(v.board().Warnings) < most && !slices.Contains(v.board().Warnings, text) {
-		v.board().Warnings = append(v.board().Warnings, text)
-	}
-}
+func (v *View) Warn(text string) { v.decide(&decisions.Decision{Kind: decisions.Warn, Text: text}) }

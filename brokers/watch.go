@@ -10,6 +10,6 @@ type LoadWatch struct {
 // placed the tasks. They may repeat, and are valid until the next call. The first time, and after very
 // many changes, it reports that it does not know.
 func (w *LoadWatch) Changed(view *View) (hosts []int, known bool) {
-	w.changed, w.mark, known = view.board().Loads.Since(w.mark, w.changed[:0])
+	w.changed, w.mark, known = view.run().LoadsSince(w.mark, w.changed[:0])
 	return w.changed, known
 }

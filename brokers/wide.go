@@ -4,7 +4,7 @@ import (
 	"cmp"
 	"slices"
 
-	"github.com/gridloom/gridloom/internal/board"
+	"github.com/gridloom/gridloom/internal/state"
 )
 
 // improveWide is improve for a task that needs several things at once: cores,
@@ -13,8 +13,8 @@ import (
 // A task runs at the pace of its slowest host, so each pace at the site is tried
 // in turn, from the lead's down, with the hosts that can keep it.
 func (s *Schedule) improveWide(best *Slot, lead int, ready float64) {
-	b, t := s.problem.board, s.problem.tasks[best.Task]
-	if s.taken[jobHost{t.Job, lead}] && t.Distinct() {
+	b, t := s.problem.run, s.problem.tasks[best.Task]
+	if s.taken[jobHost{t.Job(), lead}] && t.Distinct() {
 		return
 	}
 	required, phases := t.Named(), best.phases()
@@ -26,7 +26,7 @@ func (s *Schedule) improveWide(best *Slot, lead int, ready float64) {
 		lengths[0] = max(lengths[0], b.EstimateIn(t, host, phases))
 	}
 	if t.Wide() {
-		for _, host := range siteHosts(b, lead) {
+		for _, host := range b.SiteHosts(lead) {
 			if !slices.Contains(required, host) && b.Joins(t, host) {
 				helpers, lengths = append(helpers, host), append(lengths, max(lengths[0], b.EstimateIn(t, host, phases)))
 			}
@@ -46,19 +46,19 @@ func (s *Schedule) improveWide(best *Slot, lead int, ready float64) {
 
 // A jobHost is a host that one of a job's distinct tasks has.
 type jobHost struct {
-	job  *board.Job
+	job  *state.Job
 	host int
 }
 
 // take notes a task's host, and reports whether it was free to have it.
-func take(taken *map[jobHost]bool, t *board.Task, host int) bool {
+func take(taken *map[jobHost]bool, t *state.Task, host int) bool {
 	if !t.Distinct() {
 		return true
 	} else if *taken == nil {
 		*taken = map[jobHost]bool{}
 	}
-	free := !(*taken)[jobHost{t.Job, host}] && !t.Taken(host)
-	(*taken)[jobHost{t.Job, host}] = true
+	free := !(*taken)[jobHost{t.Job(), host}] && !t.Taken(host)
+	(*taken)[jobHost{t.Job(), host}] = true
 	return free
 }
 

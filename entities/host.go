@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 
+	"github.com/gridloom/gridloom/internal/resource"
 	"github.com/gridloom/gridloom/power"
 )
 
@@ -183,10 +184,7 @@ type Store struct {
 }
 
 // Holds reports whether the store is large enough for the bytes.
-func (s *Store) Holds(bytes float64) bool {
-	const rounding = 1 + 1e-12
-	return s.Capacity == 0 || bytes <= s.Capacity*rounding
-}
+func (s *Store) Holds(bytes float64) bool { return resource.Within(bytes, s.Capacity) }
 
 func (s *Store) check() error {
 	switch {

@@ -38,6 +38,7 @@ type Job struct {
 
 type graph struct {
 	data            []Datum
+	producers       []int32 // by datum; negative if nobody reads it
 	inputs, outputs adjacency
 	rank            []int // by task: its place in a topological order; nil if that is as listed
 }
@@ -61,10 +62,10 @@ func NewJob(name string, tasks []Task, data []Datum, dependencies []Dependency) 
 	if len(dependencies) == 0 {
 		return job, nil
 	}
-	if err := checkDependencies(tasks, data, dependencies); err != nil {
+	job.graph = &graph{data: data, producers: slices.Repeat([]int32{-1}, len(data))}
+	if err := job.graph.checkDependencies(tasks, dependencies); err != nil {
 		return Job{}, err
 	}
-	job.graph = &graph{data: data}
 	if parentsFirst := job.graph.index(len(tasks), dependencies); parentsFirst {
 		return job, nil
 	}
@@ -95,8 +96,8 @@ func (t *Task) blame(err error) error {
 	return input.Position{Line: t.Line}.Errorf("task %q: %w", t.Name, err)
 }
 
-func checkDependencies(tasks []Task, data []Datum, dependencies []Dependency) error {
-	producers := slices.Repeat([]int{-1}, len(data))
+func (g *graph) checkDependencies(tasks []Task, dependencies []Dependency) error {
+	data, producers := g.data, g.producers
 	for _, d := range dependencies {
 		if min(d.Parent, d.Child) < 0 || max(d.Parent, d.Child) >= len(tasks) || d.Datum < NoDatum || d.Datum >= len(data) {
 			return fmt.Errorf("dependency %+v is out of range", d)
@@ -107,10 +108,10 @@ func checkDependencies(tasks []Task, data []Datum, dependencies []Dependency) er
 		if bytes := data[d.Datum].Bytes; !isAmount(bytes) {
 			return tasks[d.Child].blame(notAmount("the size of an input", bytes))
 		}
-		if other := producers[d.Datum]; other >= 0 && other != d.Parent {
+		if other := producers[d.Datum]; other >= 0 && int(other) != d.Parent {
 			return tasks[d.Parent].blame(fmt.Errorf("task %q produces datum %q too", tasks[other].Name, data[d.Datum].Name))
 		}
-		producers[d.Datum] = d.Parent
+		producers[d.Datum] = int32(d.Parent)
 	}
 	return nil
 }
@@ -210,6 +211,11 @@ func (j Job) Data() []Datum {
 		return nil
 	}
 	return j.graph.data
+}
+
+// Produces reports whether a task writes a datum that another reads.
+func (j Job) Produces(task, datum int) bool {
+	return datum >= 0 && datum < len(j.Data()) && int(j.graph.producers[datum]) == task
 }
 
 // Inputs returns the dependencies whose child is the given task.

@@ -5,8 +5,9 @@ import (
 	"errors"
 
 	"github.com/gridloom/gridloom/brokers"
+	"github.com/gridloom/gridloom/entities"
+	"github.com/gridloom/gridloom/events"
 	"github.com/gridloom/gridloom/internal/scenario"
-	"github.com/gridloom/gridloom/internal/sink"
 	"github.com/gridloom/gridloom/internal/store"
 	"github.com/gridloom/gridloom/internal/trial"
 	"github.com/gridloom/gridloom/traces"
@@ -51,11 +52,12 @@ func Run(ctx context.Context, s Scenario, options Options) (Result, error) {
 	if err != nil {
 		return Result{}, err
 	}
-	var rows *sink.Rows
+	defer t.Close()
+	var rows *traces.Sink
 	var out *store.Single
 	keep := func() bool { return true }
 	if options.Detail != nil {
-		rows = sink.Into(options.Detail)
+		rows = options.Detail.Sink()
 	} else if options.Out != "" {
 		manifest, err := resolver.Manifest(point.Document, options.Out)
 		if err != nil {
@@ -69,11 +71,7 @@ func Run(ctx context.Context, s Scenario, options Options) (Result, error) {
 		rows, keep = out.Sink(), context.AfterFunc(ctx, out.Abandon)
 		defer keep()
 	}
-	var progress func(int)
-	if workload := t.Setup.Workload; options.Progress != nil {
-		progress = func(ended int) { options.Progress(ended, workload.Tasks+len(workload.Transfers)) }
-	}
-	run, err := t.Run(ctx, rows, progress)
+	run, err := t.Run(ctx, rows, reportProgress(t.Setup.Workload, options.Progress))
 	if !keep() {
 		err = context.Cause(ctx)
 	} else if err == nil && out != nil {
@@ -92,6 +90,29 @@ func Run(ctx context.Context, s Scenario, options Options) (Result, error) {
 		}
 	}
 	return result, nil
+}
+
+// reportProgress returns an observer that tells, now and then, how many tasks and listed transfers have ended.
+func reportProgress(workload *entities.Workload, report func(ended, total int)) events.Observer {
+	if report == nil {
+		return events.Observer{}
+	}
+	const endsPerReport = 256
+	ended, total := 0, workload.Tasks+len(workload.Transfers)
+	count := func() {
+		if ended%endsPerReport == 0 {
+			report(ended, total)
+		}
+		ended++
+	}
+	return events.Observer{
+		TaskEnded: func(events.TaskEnded) { count() },
+		TransferEnded: func(e events.Transfer) {
+			if e.Cargo == events.Traffic {
+				count()
+			}
+		},
+	}
 }
 
 // pick returns the run to make, as a scenario of its own: run 0, without axes.

@@ -39,13 +39,18 @@ func (k *Kernel) RunUntil(end float64) {
 	if !(end >= k.now) {
 		return
 	}
-	for {
-		if next := k.queue.first(); k.requested == 0 && (next == nil || next.time() > end) {
-			break
-		}
-		k.step(true)
+	for k.StepUntil(end) {
 	}
 	k.now = end
+}
+
+// StepUntil fires one timer, a background one too, or runs one hook. It reports false, and
+// does nothing, once the instant is quiet and no timer is set for end or sooner.
+func (k *Kernel) StepUntil(end float64) bool {
+	if next := k.queue.first(); k.requested == 0 && (next == nil || next.time() > end) {
+		return false
+	}
+	return k.step(true)
 }
 
 // Step fires one timer or runs one hook. It reports false, and does nothing,

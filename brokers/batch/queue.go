@@ -37,6 +37,14 @@ func (q *queue) Decide(view *brokers.View) error {
 	for _, j := range q.left {
 		j.user.change(q.now, -j.cores)
 	}
+	for _, j := range q.dropped {
+		if j.link.line != nil {
+			q.remove(j)
+		}
+	}
+	if len(q.dropped) > 0 {
+		q.parked = slices.DeleteFunc(q.parked, func(j *job) bool { return j.stage == gone })
+	}
 	if len(q.ready)+len(q.lines)+len(q.parked) == 0 {
 		return nil
 	}

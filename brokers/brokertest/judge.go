@@ -10,7 +10,6 @@ import (
 	"time"
 
 	"github.com/gridloom/gridloom/internal/scenario"
-	"github.com/gridloom/gridloom/internal/sink"
 	"github.com/gridloom/gridloom/internal/trial"
 	"github.com/gridloom/gridloom/internal/verify"
 	"github.com/gridloom/gridloom/traces"
@@ -94,7 +93,7 @@ func (j judge) run(point scenario.Point) (*scenario.Setup, outcome, error) {
 			err = refusal{failure}
 		} else {
 			setup = t.Setup
-			o.run, err = t.Run(ctx, sink.Into(&o.detail), nil)
+			o.run, err = t.Run(ctx, o.detail.Sink())
 			o.run.PlanSeconds, o.run.WallSeconds = 0, 0
 		}
 	}()

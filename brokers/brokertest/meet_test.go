@@ -16,9 +16,9 @@ import (
 
 	"github.com/gridloom/gridloom/brokers"
 	"github.com/gridloom/gridloom/experiment"
-	"github.com/gridloom/gridloom/internal/board"
 	"github.com/gridloom/gridloom/internal/input"
 	"github.com/gridloom/gridloom/internal/scenario"
+	"github.com/gridloom/gridloom/internal/state"
 	"github.com/gridloom/gridloom/sim"
 )
 
@@ -100,7 +100,7 @@ func (s sample) withoutCauseOf(err error) (cause string, eased sample) {
 		}
 	}
 	isForGood := func(failure item) bool { return !has(failure.fixed, "repair") }
-	switch _, lacksRoute := errors.AsType[*board.NoRouteError](err); {
+	switch _, lacksRoute := errors.AsType[*state.NoRouteError](err); {
 	case s.excuses(err):
 		stripStores("capacity")
 		return "a full store", eased

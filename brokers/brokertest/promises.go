@@ -1,11 +1,10 @@
 package brokertest
 
 import (
-	"errors"
 	"slices"
 	"strings"
 
-	"github.com/gridloom/gridloom/internal/engine"
+	"github.com/gridloom/gridloom/simulation"
 )
 
 func anyHas(items []item, key string, test func(value string) bool) bool {
@@ -40,6 +39,6 @@ func (s sample) mayRunOutOfRoom() bool {
 // excuses reports whether the error is a fair outcome: planners do not foresee that
 // stores fill up, and noise can make a datum too large for any.
 func (s sample) excuses(err error) bool {
-	_, isFull := errors.AsType[*engine.NoRoomError](err)
+	isFull := simulation.IsNoRoom(err)
 	return isFull && s.mayRunOutOfRoom()
 }

@@ -44,7 +44,9 @@ func (a *adaptive) Decide(view *brokers.View) error {
 		if p := a.probes[task.Job()]; p != nil {
 			if p.open--; p.open == 0 {
 				delete(a.probes, task.Job())
-				a.split(view, p, slices.Collect(task.Siblings()))
+				if p.task.NeedsPlace() { // or it has been rejected meanwhile
+					a.split(view, p, slices.Collect(task.Siblings()))
+				}
 			}
 		}
 	}

@@ -14,7 +14,6 @@ import (
 
 	"github.com/gridloom/gridloom/internal/proptest"
 	"github.com/gridloom/gridloom/internal/scenario"
-	"github.com/gridloom/gridloom/internal/sink"
 	"github.com/gridloom/gridloom/internal/trial"
 	"github.com/gridloom/gridloom/internal/verify"
 	"github.com/gridloom/gridloom/traces"
@@ -46,7 +45,7 @@ func try(t rapid.TB, text, broker string) (o outcome, _ error) {
 	if err != nil {
 		return o, err
 	}
-	if o.Run, err = one.Run(context.Background(), sink.Into(&o.Detail), nil); err != nil {
+	if o.Run, err = one.Run(context.Background(), o.Detail.Sink()); err != nil {
 		return o, err
 	}
 	if violations := verify.Run(one.Setup, o.Run, &o.Detail); len(violations) > 0 {

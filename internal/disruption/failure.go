@@ -1,11 +1,9 @@
 package disruption
 
 import (
+	"cmp"
 	"errors"
 	"math"
-	"math/rand/v2"
-
-	"gonum.org/v1/gonum/stat/distuv"
 
 	"github.com/gridloom/gridloom/entities"
 	"github.com/gridloom/gridloom/internal/input"
@@ -28,14 +26,7 @@ type FailureKeys struct {
 	RepairShape *float64 `min:"0.1" inf:"ok" doc:"the same for repair times"`
 }
 
-// A Failure is hosts that go down together, once or again and again.
-type Failure struct {
-	Hosts []int
-	keys  *FailureKeys
-	key   sim.Key
-}
-
-func (k *FailureKeys) appendTo(failures []Failure, platform *entities.Platform, key sim.Key) ([]Failure, error) {
+func (k *FailureKeys) appendTo(failures []entities.Failure, platform *entities.Platform, key sim.Key) ([]entities.Failure, error) {
 	switch {
 	case (k.At == nil) == (k.MTBF == nil):
 		return nil, errors.New("a failure needs either at, to be listed, or mtbf, to be drawn")
@@ -46,7 +37,13 @@ func (k *FailureKeys) appendTo(failures []Failure, platform *entities.Platform, 
 	case k.At != nil && k.Host == "" && k.Site == "" && k.Each == "":
 		return nil, errors.New("a listed failure needs a host or a site; for all hosts, add each: host")
 	}
-	add := func(name string, hosts ...int) { failures = append(failures, Failure{hosts, k, key.Named(name)}) }
+	add := func(name string, hosts ...int) {
+		failures = append(failures, entities.Failure{
+			Hosts: hosts, At: float64(*cmp.Or(k.At, new(units.Seconds))), MTBF: float64(*cmp.Or(k.MTBF, new(units.Seconds))),
+			Repair: float64(*cmp.Or(k.Repair, new(units.Seconds(math.Inf(1))))),
+			Shape:  *cmp.Or(k.Shape, new(1.0)), RepairShape: *cmp.Or(k.RepairShape, new(1.0)), Key: key.Named(name),
+		})
+	}
 	if k.Host != "" {
 		host, err := platform.Find(k.Host)
 		add(k.Host, host)
@@ -70,54 +67,4 @@ func (k *FailureKeys) appendTo(failures []Failure, platform *entities.Platform, 
 		}
 	}
 	return failures, nil
-}
-
-// Outages go through the times at which a [Failure] has its hosts down.
-type Outages struct {
-	Down, Up float64 // of the present one; Down is +Inf after the last
-
-	keys   *FailureKeys
-	random *rand.Rand
-}
-
-// Outages returns the first outage. Drawn ones count from the given time of the first submit.
-func (f *Failure) Outages(firstSubmit float64) Outages {
-	o := Outages{keys: f.keys, Up: firstSubmit}
-	if f.keys.At != nil {
-		o.Down = float64(*f.keys.At)
-		o.Up = o.Down + o.meanRepair()
-	} else {
-		o.random = f.key.Rand()
-		o.Next()
-	}
-	return o
-}
-
-// Next moves on to the next outage.
-func (o *Outages) Next() {
-	if o.random == nil {
-		o.Down, o.Up = math.Inf(1), math.Inf(1)
-		return
-	}
-	// Time must pass even where the draws are finer than the clock.
-	o.Down = max(o.Up+o.draw(float64(*o.keys.MTBF), o.keys.Shape), math.Nextafter(o.Up, math.Inf(1)))
-	o.Up = o.Down + o.draw(o.meanRepair(), o.keys.RepairShape)
-}
-
-func (o *Outages) meanRepair() float64 {
-	if o.keys.Repair == nil {
-		return math.Inf(1)
-	}
-	return float64(*o.keys.Repair)
-}
-
-func (o *Outages) draw(mean float64, shape *float64) float64 {
-	k := 1.0
-	if shape != nil {
-		k = *shape
-	}
-	if mean == 0 || math.IsInf(mean, 1) || math.IsInf(k, 1) {
-		return mean
-	}
-	return distuv.Weibull{K: k, Lambda: mean / math.Gamma(1+1/k)}.Quantile(o.random.Float64())
 }

@@ -22,20 +22,13 @@ type ReservationKeys struct {
 	Nodes    int    `min:"1" doc:"in place of hosts: the first so many, of the site if one is given, that no reservation above has then"`
 }
 
-// A Reservation keeps whole hosts, from Start until Finish, for the tasks that name it.
-type Reservation struct {
-	Name          string
-	Hosts         []int // rising
-	Start, Finish float64
-}
-
 // resolveReservations returns them in order of start.
-func resolveReservations(listed []ReservationKeys, platform *entities.Platform) (all []Reservation, err error) {
-	names, byHost := map[string]bool{}, map[int][]Reservation{}
+func resolveReservations(listed []ReservationKeys, platform *entities.Platform) (all []entities.Reservation, err error) {
+	names, byHost := map[string]bool{}, map[int][]entities.Reservation{}
 	for _, k := range listed {
-		r := Reservation{Name: k.ID, Start: float64(k.Start), Finish: float64(k.Start + k.Duration)}
+		r := entities.Reservation{Name: k.ID, Start: float64(k.Start), Finish: float64(k.Start + k.Duration)}
 		holder := func(host int) string {
-			if i := slices.IndexFunc(byHost[host], func(o Reservation) bool { return o.Start < r.Finish && r.Start < o.Finish }); i >= 0 {
+			if i := slices.IndexFunc(byHost[host], func(o entities.Reservation) bool { return o.Start < r.Finish && r.Start < o.Finish }); i >= 0 {
 				return byHost[host][i].Name
 			}
 			return ""
@@ -53,7 +46,7 @@ func resolveReservations(listed []ReservationKeys, platform *entities.Platform) 
 		}
 		names[k.ID], all = true, append(all, r)
 	}
-	slices.SortStableFunc(all, func(a, b Reservation) int { return cmp.Compare(a.Start, b.Start) })
+	slices.SortStableFunc(all, func(a, b entities.Reservation) int { return cmp.Compare(a.Start, b.Start) })
 	return all, nil
 }
 

@@ -38,9 +38,6 @@ func (p *Pool[T]) Init(kernel *sim.Kernel, done func(T)) {
 // Use has an empty pool keep its members in storage, until they outgrow it.
 func (p *Pool[T]) Use(storage []pq.Item[T]) { p.members.Use(storage) }
 
-// Expect makes room for so many more members.
-func (p *Pool[T]) Expect(members int) { p.members.Grow(members) }
-
 // Len returns the number of members.
 func (p *Pool[T]) Len() int { return p.members.Len() }
 

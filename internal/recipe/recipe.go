@@ -54,12 +54,13 @@ type Env[B any] struct {
 	key       sim.Key
 	platform  *entities.Platform
 	build     func(spec string) (B, error)
+	onEnd     func(func() error)
 }
 
 // NewEnv returns the environment of a run on a platform. Its random numbers derive from
-// key, and build makes other brokers.
-func NewEnv[B any](key sim.Key, platform *entities.Platform, build func(spec string) (B, error)) *Env[B] {
-	return &Env[B]{key: key, platform: platform, build: build}
+// key, build makes other brokers, and onEnd takes what is to be called at its end.
+func NewEnv[B any](key sim.Key, platform *entities.Platform, build func(spec string) (B, error), onEnd func(func() error)) *Env[B] {
+	return &Env[B]{key: key, platform: platform, build: build, onEnd: onEnd}
 }
 
 // ClaimVMs notes that the broker places the VMs.
@@ -76,3 +77,6 @@ func (e *Env[B]) Platform() *entities.Platform { return e.platform }
 
 // Build makes another broker.
 func (e *Env[B]) Build(spec string) (B, error) { return e.build(spec) }
+
+// OnEnd has a function called at the end of the run.
+func (e *Env[B]) OnEnd(end func() error) { e.onEnd(end) }

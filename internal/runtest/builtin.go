@@ -39,5 +39,5 @@ func Planner(t testing.TB, spec string) brokers.Planner {
 
 // Env returns an environment for a constructor that needs only random numbers. They are the same each time.
 func Env() *brokers.Env {
-	return (*brokers.Env)(recipe.NewEnv[brokers.Broker](sim.NewKey(1), nil, nil))
+	return (*brokers.Env)(recipe.NewEnv[brokers.Broker](sim.NewKey(1), nil, nil, nil))
 }

@@ -6,7 +6,6 @@ import (
 
 	"github.com/gridloom/gridloom/brokers"
 	"github.com/gridloom/gridloom/internal/scenario"
-	"github.com/gridloom/gridloom/internal/sink"
 	"github.com/gridloom/gridloom/internal/trial"
 	"github.com/gridloom/gridloom/internal/verify"
 	"github.com/gridloom/gridloom/traces"
@@ -33,7 +32,7 @@ func Try(t testing.TB, text string, broker brokers.Broker) (o Outcome, err error
 	check(t, err)
 	run, err := trial.New(resolver, point)
 	check(t, err)
-	if o.Run, err = run.Run(t.Context(), sink.Into(&o.Detail), nil); err != nil {
+	if o.Run, err = run.Run(t.Context(), o.Detail.Sink()); err != nil {
 		return o, err
 	}
 	for _, violation := range verify.Run(run.Setup, o.Run, &o.Detail) {

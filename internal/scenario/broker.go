@@ -3,34 +3,96 @@ package scenario
 import (
 	"errors"
 	"fmt"
+	"io"
 	"slices"
 
 	"github.com/gridloom/gridloom/brokers"
 	"github.com/gridloom/gridloom/brokers/cloud"
+	"github.com/gridloom/gridloom/entities"
 	"github.com/gridloom/gridloom/internal/config"
 	"github.com/gridloom/gridloom/internal/input"
 	"github.com/gridloom/gridloom/internal/recipe"
 	"github.com/gridloom/gridloom/sim"
 )
 
-// NewBroker builds a setup's broker for one run.
-func (r *Resolver) NewBroker(s *Setup) (brokers.Broker, error) {
-	b := builder{Resolver: r, setup: s}
-	broker, claimsVMs, err := b.build(s.broker, r.Catalog.Brokers, s.key.Named("broker"), 0)
-	switch {
-	case err != nil || s.Workload.VMs == nil || claimsVMs:
-		return broker, err
-	case b.placer != "": // first-fit would leave it no VM to place
-		return nil, s.broker.At.Errorf("broker %s places VMs, but %s does not leave that to it; write %[1]s:base=%[2]s, or in a broker of your own call env.ClaimVMs",
-			b.placer, s.broker.Get(config.UseKey).Text)
+// NewBroker builds a setup's broker for one run. If it is an [io.Closer], it must be closed.
+func (r *Resolver) NewBroker(s *Setup) (brokers.Broker, error) { return r.Catalog.newBroker(s) }
+
+// NamedBroker is NewBroker for a text such as "heft" or "name:key=value", which may name one of a user's own.
+func NamedBroker(spec string, own []brokers.Definition, platform *entities.Platform, workload *entities.Workload, key sim.Key) (brokers.Broker, error) {
+	catalog, err := NewCatalog(own)
+	if err != nil {
+		return nil, err
 	}
-	return withFirstFit(broker, s)
+	node, err := config.Expand(config.NewScalar(spec, input.Position{}))
+	if err != nil {
+		return nil, err
+	}
+	return catalog.newBroker(&Setup{Platform: platform, Workload: workload, broker: node, key: key})
 }
 
-// withFirstFit has first-fit place the VMs before each turn of a broker of tasks.
-func withFirstFit(tasks brokers.Broker, s *Setup) (brokers.Broker, error) {
-	env := recipe.NewEnv(s.key, s.Platform, func(string) (brokers.Broker, error) { return tasks, nil })
+func (c *Catalog) newBroker(s *Setup) (brokers.Broker, error) {
+	b := builder{Catalog: c, setup: s}
+	broker, claimsVMs, err := b.build(s.broker, c.Brokers, s.key.Named("broker"), 0)
+	switch {
+	case err != nil || s.Workload.VMs == nil || claimsVMs:
+	case b.placer != "": // first-fit would leave it no VM to place
+		err = s.broker.At.Errorf("broker %s places VMs, but %s does not leave that to it; write %[1]s:base=%[2]s, or in a broker of your own call env.ClaimVMs",
+			b.placer, s.broker.Get(config.UseKey).Text)
+	default:
+		broker, err = placingByFirstFit(broker, s.Platform)
+	}
+	if err != nil {
+		Discard(closing{ends: b.ends})
+		return nil, err
+	}
+	return closedBy(broker, b.ends), nil
+}
+
+// WithFirstFit has first-fit place the VMs before each turn of a broker of tasks.
+func WithFirstFit(tasks brokers.Broker, platform *entities.Platform) (brokers.Broker, error) {
+	broker, err := placingByFirstFit(tasks, platform)
+	if closer, closes := tasks.(io.Closer); closes {
+		broker = closedBy(broker, []func() error{closer.Close})
+	}
+	return broker, err
+}
+
+func placingByFirstFit(tasks brokers.Broker, platform *entities.Platform) (brokers.Broker, error) {
+	env := recipe.NewEnv(sim.Key{}, platform, func(string) (brokers.Broker, error) { return tasks, nil }, nil)
 	return cloud.Place(cloud.PlaceParams{OvercommitCPU: true}, cloud.FirstFit, (*brokers.Env)(env))
+}
+
+// Discard closes a broker that will not run.
+func Discard(broker brokers.Broker) {
+	if closer, closes := broker.(io.Closer); closes {
+		_ = closer.Close() // it has no result that an error could spoil
+	}
+}
+
+// closing is a broker, and what is to be called at the end for it and those that it has built.
+type closing struct {
+	brokers.Broker
+	ends []func() error
+}
+
+func closedBy(broker brokers.Broker, ends []func() error) brokers.Broker {
+	if ends == nil {
+		return broker
+	}
+	return closing{broker, ends}
+}
+
+func (c closing) Close() (err error) {
+	for _, end := range slices.Backward(c.ends) {
+		err = errors.Join(err, end())
+	}
+	return err
+}
+
+func (c closing) HeedsOnlyArrivals() bool {
+	inner, asked := c.Broker.(interface{ HeedsOnlyArrivals() bool })
+	return asked && inner.HeedsOnlyArrivals()
 }
 
 func recipeOf(d brokers.Definition) *recipe.Recipe[brokers.Broker] {
@@ -57,7 +119,8 @@ const mostNestedBrokers = 20
 
 // A builder makes the brokers of one run.
 type builder struct {
-	*Resolver
+	*Catalog
+	ends   []func() error
 	setup  *Setup
 	placer string // one of them that has claimed the VMs
 }
@@ -76,13 +139,13 @@ func (b *builder) build(node *config.Node, among []BrokerEntry, key sim.Key, dep
 			return nil, errors.New("brokers build each other without end")
 		}
 		built++
-		among := b.Catalog.Brokers
+		among := b.Brokers
 		if !entry.own && !mentions(node, inner.Get(config.UseKey)) { // a default, which no user's broker replaces
-			among = b.Catalog.builtIn
+			among = b.builtIn
 		}
 		broker, _, err := b.build(inner, among, key.Indexed(built), depth+1)
 		return broker, err
-	})
+	}, func(end func() error) { b.ends = append(b.ends, end) })
 	defer func() {
 		if cause := recover(); cause != nil {
 			err = fmt.Errorf("broker %s: its constructor panicked: %v", entry.Name, cause)
@@ -90,6 +153,9 @@ func (b *builder) build(node *config.Node, among []BrokerEntry, key sim.Key, dep
 	}()
 	if broker, err = recipeOf(entry.Definition).Build(params, env); err == nil && broker == nil {
 		err = errors.New("its constructor returned no broker")
+	}
+	if closer, closes := broker.(io.Closer); closes && err == nil {
+		b.ends = append(b.ends, closer.Close)
 	}
 	if err != nil && !input.IsError(err) { // it has rejected its parameters
 		err = node.At.Errorf("broker %s: %w", entry.Name, err)

@@ -30,14 +30,14 @@ func (r *Resolver) Inspect(spec string) (*workloads.Contents, error) {
 			c.Format, isPlatform = "yaml", file.keys.Get("hosts") != nil || file.keys.Get("platform") != nil
 		case file.contents.Workload != nil: // it needs no platform
 			*c = *file.contents
-			c.Workload, err = r.resolveWorkload(node, nil, runKey(1, 0), true)
+			c.Workload, err = r.resolveWorkload(node, nil, RunKey(1, 0), true)
 			return c, err
 		default:
 			c.Format, c.Notes, isPlatform = file.contents.Format, file.contents.Notes, true
 		}
 	}
 	if isPlatform {
-		c.Platform, err = r.resolvePlatform(node, hostWishes{}, runKey(1, 0).Named("platform"))
+		c.Platform, err = r.resolvePlatform(node, hostWishes{}, RunKey(1, 0).Named("platform"))
 		return c, err
 	}
 	s, err := r.resolveRoot((&config.Node{Kind: config.Map}).With("workload", node))

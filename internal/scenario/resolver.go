@@ -8,7 +8,6 @@ import (
 	"github.com/gridloom/gridloom/internal/config"
 	"github.com/gridloom/gridloom/internal/disruption"
 	"github.com/gridloom/gridloom/internal/input"
-	"github.com/gridloom/gridloom/internal/noise"
 	"github.com/gridloom/gridloom/network"
 	"github.com/gridloom/gridloom/sim"
 	"github.com/gridloom/gridloom/workloads"
@@ -20,7 +19,7 @@ type Setup struct {
 	Network        string
 	Platform       *entities.Platform
 	Workload       *entities.Workload
-	Noise          noise.Noise
+	Noise          entities.Noise
 	Disruptions    disruption.Disruptions
 	BandwidthGiven bool // so a route without a limit is meant
 
@@ -60,7 +59,7 @@ func NewResolver(catalog *Catalog, warn func(string)) *Resolver {
 	return &Resolver{
 		Catalog: catalog, warn: warn, files: map[string]*input.File{}, copies: map[string]string{}, warned: map[string]bool{},
 		platform: config.MustSchema[platformKeys](), listed: config.MustSchema[listedWorkload](),
-		fileOptions: config.MustSchema[workloadFileParams](), stream: config.MustSchema[workloads.Stream](), noise: config.MustSchema[noise.Noise](),
+		fileOptions: config.MustSchema[workloadFileParams](), stream: config.MustSchema[workloads.Stream](), noise: config.MustSchema[entities.Noise](),
 		vmKeys: config.MustSchema[vmKeys](), listedVMs: config.MustSchema[listedVMs](),
 	}
 }
@@ -75,7 +74,7 @@ func (r *Resolver) resolve(d Document, generate bool) (*Setup, error) {
 	if err := topKeys().Decode(d.root, &k); err != nil {
 		return nil, err
 	}
-	s := &Setup{Seed: k.Seed, Repeat: k.Repeat, Network: k.Network, broker: k.Broker, key: runKey(k.Seed, k.Repeat)}
+	s := &Setup{Seed: k.Seed, Repeat: k.Repeat, Network: k.Network, broker: k.Broker, key: RunKey(k.Seed, k.Repeat)}
 	if k.Noise != nil {
 		if err := r.noise.Decode(expandNoise(k.Noise), &s.Noise); err != nil {
 			return nil, err
@@ -100,7 +99,8 @@ func (r *Resolver) resolve(d Document, generate bool) (*Setup, error) {
 	return s, r.resolveWork(s, k.Workload, generate)
 }
 
-func runKey(seed, repeat int64) sim.Key { return sim.NewKey(seed).Indexed(int(repeat)) }
+// RunKey returns that of all draws of a run.
+func RunKey(seed, repeat int64) sim.Key { return sim.NewKey(seed).Indexed(int(repeat)) }
 
 func (r *Resolver) warnOnce(warning string) {
 	if r.warn != nil && !r.warned[warning] {

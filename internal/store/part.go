@@ -10,7 +10,6 @@ import (
 	"slices"
 
 	"github.com/gridloom/gridloom/internal/owned"
-	"github.com/gridloom/gridloom/internal/sink"
 	"github.com/gridloom/gridloom/traces"
 )
 
@@ -21,7 +20,7 @@ type Part struct {
 	dir    string
 	layout *traces.Layout
 	runs   []traces.Run
-	sink   *sink.Rows
+	sink   *traces.Sink
 	detail []tableFile
 }
 
@@ -40,7 +39,7 @@ func newPart(scratch string, manifest *traces.Manifest) (*Part, error) {
 	}
 	p := &Part{dir: dir, layout: traces.NewLayout(manifest.Axes)}
 	if manifest.Trace {
-		p.sink = &sink.Rows{
+		p.sink = &traces.Sink{
 			Task: addTable[traces.Task](p, "tasks"), Transfer: addTable[traces.Transfer](p, "transfers"),
 			Power: addTable[traces.Power](p, "power"), PState: addTable[traces.PState](p, "pstates"),
 			Outage: addTable[traces.Outage](p, "outages"), Host: addTable[traces.Host](p, "hosts"), Store: addTable[traces.Store](p, "stores"),
@@ -60,7 +59,7 @@ func addTable[Row any](p *Part, table string) (write func(Row) error) {
 func (p *Part) staged(table string) string { return filepath.Join(p.dir, table) }
 
 // Sink returns where detail rows go, or nil if the result keeps none.
-func (p *Part) Sink() *sink.Rows { return p.sink }
+func (p *Part) Sink() *traces.Sink { return p.sink }
 
 // Add adds a run whose detail has been written.
 func (p *Part) Add(run traces.Run) { p.runs = append(p.runs, run) }

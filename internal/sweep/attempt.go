@@ -9,7 +9,6 @@ import (
 	"time"
 
 	"github.com/gridloom/gridloom/internal/scenario"
-	"github.com/gridloom/gridloom/internal/sink"
 	"github.com/gridloom/gridloom/internal/text"
 	"github.com/gridloom/gridloom/internal/trial"
 	"github.com/gridloom/gridloom/traces"
@@ -122,12 +121,12 @@ func (p *pass) simulate(ctx context.Context, point scenario.Point, o *outcome) {
 		o.err = err
 		return
 	}
-	var rows *sink.Rows
+	var rows *traces.Sink
 	if p.options.Trace {
 		o.detail = &recording{job: p.Job}
 		rows = o.detail.sink()
 	}
-	o.row, o.err = t.Run(ctx, rows, nil)
+	o.row, o.err = t.Run(ctx, rows)
 }
 
 func (j *Job) failed(point scenario.Point, cause error) traces.Run {

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"sync"
 
-	"github.com/gridloom/gridloom/internal/sink"
 	"github.com/gridloom/gridloom/internal/store"
 	"github.com/gridloom/gridloom/traces"
 )
@@ -43,7 +42,7 @@ func (b *batch) append(row traces.Run, detail *recording) (full bool, err error)
 		}
 	}
 	if detail != nil {
-		if err := sink.Replay(&detail.held, b.part.Sink()); err != nil {
+		if err := detail.held.CopyTo(b.part.Sink()); err != nil {
 			b.part.Discard() // it has half a run
 			b.part = nil
 			return false, err
@@ -75,12 +74,12 @@ type recording struct {
 	err  error // the disk's, which is not the run's fault
 }
 
-func (r *recording) sink() *sink.Rows {
-	memory := sink.Into(&r.held)
-	target := func() *sink.Rows {
+func (r *recording) sink() *traces.Sink {
+	memory := r.held.Sink()
+	target := func() *traces.Sink {
 		if r.rows++; r.rows == mostRowsHeld {
 			if r.part, r.err = r.job.NewPart(); r.err == nil {
-				r.err = sink.Replay(&r.held, r.part.Sink())
+				r.err = r.held.CopyTo(r.part.Sink())
 			}
 			r.held = traces.Detail{}
 		}
@@ -93,7 +92,7 @@ func (r *recording) sink() *sink.Rows {
 		r.err = cmp.Or(r.err, err)
 		return r.err
 	}
-	return &sink.Rows{
+	return &traces.Sink{
 		Task:      func(row traces.Task) error { return note(target().Task(row)) },
 		Transfer:  func(row traces.Transfer) error { return note(target().Transfer(row)) },
 		Power:     func(row traces.Power) error { return note(target().Power(row)) },

@@ -13,10 +13,11 @@ import (
 	"slices"
 	"time"
 
-	"github.com/gridloom/gridloom/internal/engine"
 	"github.com/gridloom/gridloom/internal/input"
 	"github.com/gridloom/gridloom/internal/scenario"
 	"github.com/gridloom/gridloom/internal/store"
+	"github.com/gridloom/gridloom/internal/trial"
+	"github.com/gridloom/gridloom/simulation"
 )
 
 // A Shard is the runs whose run_id leaves the remainder Index when divided by
@@ -48,7 +49,7 @@ func NewPlan(catalog *scenario.Catalog, source scenario.Source, warn func(string
 	if err != nil {
 		return nil, err
 	}
-	err = resolver.Check(expanded, func(s *scenario.Setup) error { return engine.Check(s.Platform, s.Workload, s.Disruptions) })
+	err = resolver.Check(expanded, func(s *scenario.Setup) error { return simulation.Check(trial.Config(s)) })
 	return &Plan{Sweep: expanded, source: source, resolver: resolver}, err
 }
 

@@ -1,57 +1,65 @@
-// Package trial runs one point of a scenario on the engine.
+// Package trial runs one point of a scenario.
 package trial
 
 import (
 	"context"
 	"slices"
 
-	"github.com/gridloom/gridloom/internal/engine"
+	"github.com/gridloom/gridloom/entities"
+	"github.com/gridloom/gridloom/events"
 	"github.com/gridloom/gridloom/internal/scenario"
-	"github.com/gridloom/gridloom/internal/sink"
+	"github.com/gridloom/gridloom/simulation"
 	"github.com/gridloom/gridloom/traces"
 )
 
-// A Trial is a run that is ready to start.
+// A Trial is a run that is ready to start, once.
 type Trial struct {
 	Setup  *scenario.Setup
 	row    traces.Run
-	config engine.Config
+	config simulation.Config
 }
 
-// New builds the point's platform, workload and broker.
+// Config returns a setup as package simulation takes it, without the broker.
+func Config(s *scenario.Setup) simulation.Config {
+	return simulation.Config{
+		Platform: s.Platform, Workload: s.Workload, Network: s.Model(), Seed: s.Seed, Repeat: s.Repeat, Noise: s.Noise,
+		Failures: s.Disruptions.Failures, Recovery: &s.Disruptions.Recovery, Reservations: s.Disruptions.Reservations,
+	}
+}
+
+// New builds the point's platform, workload and broker. Call Run or Close.
 func New(resolver *scenario.Resolver, point scenario.Point) (*Trial, error) {
 	setup, err := resolver.Resolve(point.Document)
 	if err != nil {
 		return nil, err
 	}
-	broker, err := resolver.NewBroker(setup)
-	if err != nil {
+	t := &Trial{Setup: setup, row: point.Row, config: Config(setup)}
+	t.config.BrokerName, t.config.PlacesVMs, t.config.RunID = point.Row.Broker, true, point.Row.RunID
+	if t.config.Broker, err = resolver.NewBroker(setup); err != nil {
 		return nil, err
 	}
-	if err := check(setup); err != nil {
-		return nil, err
-	}
-	return &Trial{Setup: setup, row: point.Row, config: engine.Config{
-		Platform: setup.Platform, Workload: setup.Workload, Network: setup.Model(), Noise: setup.Noise, Disruptions: setup.Disruptions,
-		Broker: broker, BrokerName: point.Row.Broker, RunID: point.Row.RunID,
-	}}, nil
-}
-
-// check refuses a workload that stores or reservations would stop in mid-run. Without those
-// it does not read the workload, which may be a long stream.
-func check(s *scenario.Setup) error {
-	if len(s.Disruptions.Reservations) > 0 {
-		if err := engine.Check(s.Platform, s.Workload, s.Disruptions); err != nil {
-			return err
+	// Other workloads are not read ahead, as they may be long streams.
+	stores := setup.Platform.Stores()
+	if len(t.config.Reservations) > 0 || len(stores) > 0 && !slices.ContainsFunc(stores, func(s entities.Store) bool { return s.Capacity == 0 }) {
+		if err := simulation.Check(t.config); err != nil {
+			t.Close()
+			return nil, err
 		}
 	}
-	return engine.CheckRoom(s.Platform, s.Workload, s.Noise)
+	return t, nil
 }
 
-// Run simulates, and returns the row of the runs table. The sink and progress may be nil.
-func (t *Trial) Run(ctx context.Context, rows *sink.Rows, progress func(ended int)) (traces.Run, error) {
-	t.config.Sink, t.config.Progress = rows, progress
-	result, err := engine.Run(ctx, t.config)
+// Close closes the broker of a trial that has not run.
+func (t *Trial) Close() {
+	scenario.Discard(t.config.Broker)
+	t.config.Broker = nil
+}
+
+// Run simulates, and returns the row of the runs table. The tables may be nil.
+func (t *Trial) Run(ctx context.Context, tables *traces.Sink, observers ...events.Observer) (traces.Run, error) {
+	config := t.config
+	config.Tables, config.Observers, t.config.Broker = tables, observers, nil
+	result, err := simulation.Run(ctx, config)
 	if t.Setup.BandwidthGiven {
 		result.Warnings = slices.DeleteFunc(result.Warnings, func(w traces.Warning) bool { return w.Kind == traces.WarningBandwidth })
 	}

@@ -4,7 +4,6 @@ import (
 	"fmt"
 
 	"github.com/gridloom/gridloom/entities"
-	"github.com/gridloom/gridloom/internal/disruption"
 	"github.com/gridloom/gridloom/power"
 	"github.com/gridloom/gridloom/traces"
 )
@@ -37,8 +36,8 @@ type host struct {
 	device
 	hosting
 	site, firstCore int
-	freeInside      bool                      // a move within it needs no transfer
-	reservations    []*disruption.Reservation // in order
+	freeInside      bool                    // a move within it needs no transfer
+	reservations    []*entities.Reservation // in order
 
 	failures []float64  // the instants at which it fails, rising
 	outages  []interval // in order, apart, and of some length

@@ -4,13 +4,13 @@ import (
 	"slices"
 	"sort"
 
-	"github.com/gridloom/gridloom/internal/disruption"
+	"github.com/gridloom/gridloom/entities"
 	"github.com/gridloom/gridloom/traces"
 )
 
 // readReservations gives each host its reservations, and each job the one that it names.
 func (a *audit) readReservations() {
-	named := map[string]*disruption.Reservation{}
+	named := map[string]*entities.Reservation{}
 	for i := range a.setup.Disruptions.Reservations {
 		r := &a.setup.Disruptions.Reservations[i]
 		named[r.Name] = r
@@ -44,7 +44,7 @@ func (a *audit) checkReservations(at *attempt) {
 	}
 }
 
-func (a *audit) checkWithin(at *attempt, r *disruption.Reservation) {
+func (a *audit) checkWithin(at *attempt, r *entities.Reservation) {
 	if at.start < r.Start || at.finish > r.Finish {
 		a.report(Reservations, "%v runs from %v to %v, but its reservation %q is from %v to %v", at, at.start, at.finish, r.Name, r.Start, r.Finish)
 	}
@@ -56,7 +56,7 @@ func (a *audit) checkWithin(at *attempt, r *disruption.Reservation) {
 }
 
 // checkClear checks an attempt against the next reservation of one of its hosts.
-func (a *audit) checkClear(at *attempt, h *host, r *disruption.Reservation) {
+func (a *audit) checkClear(at *attempt, h *host, r *entities.Reservation) {
 	estimate := at.slowestTime() * (1 - at.row.Saved) // P-states and load can only add to it
 	if walltime := at.task.TermsOrNone().Walltime; walltime > 0 && len(at.task.job.tasks) == 1 {
 		estimate = walltime

@@ -6,7 +6,6 @@ import (
 	"slices"
 
 	"github.com/gridloom/gridloom/entities"
-	"github.com/gridloom/gridloom/internal/disruption"
 	"github.com/gridloom/gridloom/traces"
 )
 
@@ -21,10 +20,10 @@ const (
 type job struct {
 	entities.Job
 	tasks       []task
-	submit      float64                 // when it arrived, or the divisible task that it replaces
-	replaced    *entities.Job           // that of the divisible task, if this is its split
-	distinct    int                     // how many of its tasks are, once asked
-	reservation *disruption.Reservation // that its tasks name
+	submit      float64               // when it arrived, or the divisible task that it replaces
+	replaced    *entities.Job         // that of the divisible task, if this is its split
+	distinct    int                   // how many of its tasks are, once asked
+	reservation *entities.Reservation // that its tasks name
 }
 
 // A task is a task of the workload, and what the rows say became of it.

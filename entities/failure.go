@@ -1,0 +1,98 @@
+package entities
+
+import (
+	"math"
+	"math/rand/v2"
+
+	"gonum.org/v1/gonum/stat/distuv"
+
+	"github.com/gridloom/gridloom/sim"
+)
+
+// A Failure is hosts that go down together: once, At a time, or with an MTBF again and again.
+type Failure struct {
+	Hosts  []int // rising
+	At     float64
+	MTBF   float64 // the mean time from the first submit to a failure, and from each repair to the next
+	Repair float64 // how long they are down, or with an MTBF the mean of that; +Inf is for good
+
+	// The shapes of the Weibull distributions of those two times. 0 and 1 are exponential, and +Inf makes all equal.
+	Shape, RepairShape float64
+	Key                sim.Key // of the draws
+}
+
+// Outages go through the times at which a [Failure] has its hosts down.
+type Outages struct {
+	Down, Up float64 // of the present one; Down is +Inf after the last
+
+	failure *Failure
+	random  *rand.Rand
+}
+
+// Outages returns the first outage. Drawn ones count from the given time of the first submit.
+func (f *Failure) Outages(firstSubmit float64) Outages {
+	if f.MTBF == 0 {
+		return Outages{Down: f.At, Up: f.At + f.Repair}
+	}
+	o := Outages{Up: firstSubmit, failure: f, random: f.Key.Rand()}
+	o.Next()
+	return o
+}
+
+// Next moves on to the next outage.
+func (o *Outages) Next() {
+	if o.random == nil {
+		o.Down, o.Up = math.Inf(1), math.Inf(1)
+		return
+	}
+	// Time must pass even where the draws are finer than the clock.
+	o.Down = max(o.Up+o.draw(o.failure.MTBF, o.failure.Shape), math.Nextafter(o.Up, math.Inf(1)))
+	o.Up = o.Down + o.draw(o.failure.Repair, o.failure.RepairShape)
+}
+
+func (o *Outages) draw(mean, shape float64) float64 {
+	if shape == 0 {
+		shape = 1
+	}
+	if mean == 0 || math.IsInf(mean, 1) || math.IsInf(shape, 1) {
+		return mean
+	}
+	return distuv.Weibull{K: shape, Lambda: mean / math.Gamma(1+1/shape)}.Quantile(o.random.Float64())
+}
+
+// Recovery is what becomes of the tasks that are cut short.
+type Recovery struct {
+	Retries        int     // how often a task may start again after a failure
+	Checkpoint     float64 // a task saves its work after each such time of it, at full speed; 0 is never
+	CheckpointTime float64 // how long saving takes
+	ReplanOnRepair bool    // a repair too voids the planned steps that have not started
+}
+
+// DefaultRetries are those of a run that says nothing of recovery.
+const DefaultRetries = 100
+
+const wholeOnPaper = 1e-9 // the rounding of a count of intervals
+
+// Duration returns how long so many seconds of work take with their checkpoints.
+func (r *Recovery) Duration(work float64) float64 {
+	if r.CheckpointTime == 0 {
+		return work
+	}
+	return work + float64(max(0, math.Ceil(work/r.Checkpoint-wholeOnPaper)-1)*r.CheckpointTime)
+}
+
+// Kept returns the seconds of work that are saved once a fraction of that duration has passed.
+func (r *Recovery) Kept(work, fraction float64) float64 {
+	if r.Checkpoint == 0 {
+		return 0
+	}
+	checkpoints := math.Floor(fraction*r.Duration(work)/(r.Checkpoint+r.CheckpointTime) + wholeOnPaper)
+	return min(work, checkpoints*r.Checkpoint)
+}
+
+// A Reservation keeps whole hosts, from Start until Finish, for the tasks that name it.
+type Reservation struct {
+	Name          string
+	Hosts         []int // rising
+	Start, Finish float64
+}

@@ -1,0 +1,83 @@
+// Package events is what happens in a run, as an [Observer] is told it.
+//
+// The tables and figures of a result are made from these events alone, so an observer of your own can know
+// all that they say. Unlike a broker it sees the truth, and it cannot change the run.
+//
+// Hosts, stores and VMs are numbered as in the run's platform and workload. An endpoint is a host, or
+// a store counted on from the last host. The slices and pointers in an event are valid only during the call.
+package events
+
+import "github.com/gridloom/gridloom/decisions"
+
+// An Observer has a function for each kind of event that it wants. The others are nil, and cost nothing.
+//
+// Events come in order of time, except for the spans of devices, VMs and leases. Those come once
+// it is known how much of them lies within the run.
+type Observer struct {
+	Decided func(decisions.Entry) // a broker's decision has been found legal
+
+	JobArrived     func(JobArrived)
+	TaskPlaced     func(TaskPlaced)
+	AttemptStarted func(Attempt)
+	AttemptEnded   func(AttemptEnded)
+	TaskEnded      func(TaskEnded)
+	JobEnded       func(Job) // copies and transfers may outlast it
+	TransferEnded  func(Transfer)
+
+	HostSwitched func(HostSwitched)
+	PowerSpan    func(PowerSpan)
+	PStateSpan   func(PStateSpan)
+	Outage       func(Outage)
+
+	VMPlaced     func(VMPlaced)
+	VMRejected   func(VMRejected)
+	VMStay       func(VMStay)
+	LeaseStarted func(Lease)
+	LeaseEnded   func(LeaseEnded)
+
+	// These come last, in this order.
+	RunEnded    func(RunEnded)
+	HostClosed  func(HostUsage)
+	StoreClosed func(StoreUsage)
+}
+
+// Add has the observer pass each event to another, after its own function.
+func (o *Observer) Add(other Observer) {
+	chain(&o.Decided, other.Decided)
+	chain(&o.JobArrived, other.JobArrived)
+	chain(&o.TaskPlaced, other.TaskPlaced)
+	chain(&o.AttemptStarted, other.AttemptStarted)
+	chain(&o.AttemptEnded, other.AttemptEnded)
+	chain(&o.TaskEnded, other.TaskEnded)
+	chain(&o.JobEnded, other.JobEnded)
+	chain(&o.TransferEnded, other.TransferEnded)
+	chain(&o.HostSwitched, other.HostSwitched)
+	chain(&o.PowerSpan, other.PowerSpan)
+	chain(&o.PStateSpan, other.PStateSpan)
+	chain(&o.Outage, other.Outage)
+	chain(&o.VMPlaced, other.VMPlaced)
+	chain(&o.VMRejected, other.VMRejected)
+	chain(&o.VMStay, other.VMStay)
+	chain(&o.LeaseStarted, other.LeaseStarted)
+	chain(&o.LeaseEnded, other.LeaseEnded)
+	chain(&o.RunEnded, other.RunEnded)
+	chain(&o.HostClosed, other.HostClosed)
+	chain(&o.StoreClosed, other.StoreClosed)
+}
+
+func chain[E any](own *func(E), next func(E)) {
+	if first := *own; first == nil {
+		*own = next
+	} else if next != nil {
+		*own = func(e E) {
+			first(e)
+			next(e)
+		}
+	}
+}
+
+// RunEnded gives the span of a run, from the first submit to the last finish.
+type RunEnded struct {
+	Start, Finish float64 // both 0 if nothing arrived
+	Events        int64   // of the kernel
+}

@@ -1,0 +1,74 @@
+package events
+
+import (
+	"github.com/gridloom/gridloom/decisions"
+	"github.com/gridloom/gridloom/entities"
+)
+
+// A Job is a job in flight.
+type Job struct {
+	Spec *entities.Job
+	// Slot is a small number that no other job in flight has, and that a later one will have. An observer can
+	// keep what it knows of jobs in a slice, and begin anew at each arrival.
+	Slot int
+}
+
+// A Task is a task in flight.
+type Task struct {
+	Job   Job
+	Index int // in its job
+	Slot  int // like that of a job
+}
+
+// Spec describes the task.
+func (t Task) Spec() *entities.Task { return &t.Job.Spec.Tasks()[t.Index] }
+
+// JobArrived tells of a job, before any broker sees it.
+type JobArrived struct {
+	Job
+	Time      float64
+	FirstTask int       // the slot of its first task; those of the others follow
+	Factors   []float64 // by task: its true run time over that which is described
+
+	OfBroker bool           // a broker has submitted it
+	Replaces *entities.Task // the divisible task whose parts it is; that leaves no further event
+}
+
+// TaskPlaced tells that a task, or a copy of it, has been given hosts.
+type TaskPlaced struct {
+	Task
+	Time    float64
+	Shares  []entities.Share // the lead first
+	Planned *decisions.Span  // if a planner has said when it will run
+}
+
+// An Attempt is a task, or a copy of it, that has its cores.
+type Attempt struct {
+	Task
+	Number       int              // no other attempt of the run has it
+	Shares       []entities.Share // the lead first
+	Ready, Start float64
+	Planned      *decisions.Span
+	Saved        float64 // the share of the work that checkpoints had kept
+}
+
+// AttemptEnded tells that an attempt has left its cores.
+type AttemptEnded struct {
+	Attempt
+	Finish float64
+	State  entities.State // done, killed, or failed if it was cut short
+	Cause  string         // unless it is done: as in the tasks table
+	Cores  []int          // that it held on space-shared hosts, numbered through the platform
+	Cost   float64        // of those, without rent
+	Last   bool           // its task ends by it
+}
+
+// TaskEnded tells that a task has reached its last state.
+type TaskEnded struct {
+	Task
+	Time      float64
+	State     entities.State
+	Cause     string  // unless it is done: as in the tasks table
+	ByAttempt bool    // it ends with an attempt, which has just been told
+	Saved     float64 // the share of the work that checkpoints had kept
+}

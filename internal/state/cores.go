@@ -1,0 +1,66 @@
+package state
+
+import "slices"
+
+// A bookedCore sums up the plan steps on one core that have not ended.
+type bookedCore struct {
+	steps        int
+	plannedUntil float64
+	ahead        float64 // how much sooner than planned its last step started or ended
+	runningUntil float64 // by the estimate of the step that has started
+	queued       float64 // estimated seconds of those that have not
+}
+
+func (r *Run) eachCore(p *Placement, visit func(*bookedCore)) {
+	cores := p.booking.cores
+	for _, share := range p.Shares() {
+		h := &r.hosts[share.Host]
+		if h.cores == nil {
+			h.cores, r.booked = make([]bookedCore, h.Cores), append(r.booked, share.Host)
+		}
+		for _, core := range cores[:share.Cores] {
+			visit(&h.cores[core-r.platform.FirstCore(share.Host)])
+		}
+		cores = cores[share.Cores:]
+	}
+}
+
+// CoreFree estimates when the host's i-th core will have served the plans so
+// far: when they said, sooner if it is ahead of them, or later if it has fallen behind.
+func (h *Host) CoreFree(i int, now float64) float64 {
+	if now = h.OnAt(now); h.cores == nil {
+		return now
+	}
+	c := h.cores[i]
+	const rounding = 1 + 1e-12
+	planned := c.plannedUntil - c.ahead
+	if behind := max(now, c.runningUntil) + c.queued; behind > planned*rounding {
+		return behind
+	}
+	return max(now, planned)
+}
+
+// HoldsMemory reports whether a placement uses limited memory on one of its
+// hosts. A task that takes no time uses none.
+func (r *Run) HoldsMemory(p *Placement, host int) bool {
+	return p.estimate > 0 && r.hosts[host].Memory > 0 && p.task.Terms().Memory > 0
+}
+
+// MemoryBinds reports whether tasks like those seen so far could run out of the
+// host's memory before they run out of its cores.
+func (r *Run) MemoryBinds(host int) bool {
+	h := &r.hosts[host]
+	return h.Memory > 0 && r.mostMemoryPerCore*float64(h.Cores) > h.Memory
+}
+
+// MemoryBindsAnywhere is MemoryBinds for any host.
+func (r *Run) MemoryBindsAnywhere() bool {
+	return r.tightestHost >= 0 && r.MemoryBinds(r.tightestHost)
+}
+
+// Holders returns the bookings that will still use its memory when the last
+// of them starts. No new one can start before that.
+func (h *Host) Holders() []*Booking {
+	h.holders = slices.DeleteFunc(h.holders, func(b *Booking) bool { return b.ended || b.span.Finish <= h.lastHolderStart })
+	return h.holders
+}

@@ -1,0 +1,167 @@
+package state
+
+import (
+	"iter"
+	"math"
+	"math/bits"
+	"slices"
+
+	"github.com/gridloom/gridloom/entities"
+	"github.com/gridloom/gridloom/events"
+	"github.com/gridloom/gridloom/internal/stock"
+)
+
+// A Job is a job in flight.
+//
+// It lies in a slot with its tasks, whose slots are adjacent. Brokers may use it until the turn after it has ended. Once
+// nothing pins it either, the slots go to the next job of about its size. So memory follows the jobs in flight, and
+// a long run allocates none for them.
+type Job struct {
+	run      *Run
+	spec     entities.Job
+	tasks    []Task
+	distinct *distinctHosts // made on first use
+	number   int            // in order of arrival
+
+	slot, firstTask int32
+	open            int32 // tasks that have not ended
+	pins            int32 // attempts and transfers that have not
+
+	hasData, lossy, expired bool
+}
+
+// Spec describes the job.
+func (j *Job) Spec() *entities.Job { return &j.spec }
+
+// Slot returns the job's dense number.
+func (j *Job) Slot() int { return int(j.slot) }
+
+// Event returns the job as events name it.
+func (j *Job) Event() events.Job { return events.Job{Spec: &j.spec, Slot: int(j.slot)} }
+
+// NumTasks returns how many tasks the job has.
+func (j *Job) NumTasks() int { return len(j.tasks) }
+
+// Task returns one of them.
+func (j *Job) Task(index int) *Task { return &j.tasks[index] }
+
+// Ended reports whether they have all ended.
+func (j *Job) Ended() bool { return j.open == 0 }
+
+// Lossy reports whether one has ended other than done.
+func (j *Job) Lossy() bool { return j.lossy }
+
+// HasData reports whether the job has data, or stages files.
+func (j *Job) HasData() bool { return j.hasData }
+
+// AnyNeedsPlace reports whether a task of the job waits for a broker.
+func (j *Job) AnyNeedsPlace() bool {
+	for i := range j.tasks {
+		if j.tasks[i].NeedsPlace() {
+			return true
+		}
+	}
+	return false
+}
+
+// jobs are the slots of a run's jobs and tasks.
+type jobs struct {
+	bySlot   []*Job
+	free     [][]*Job // by size class
+	finished []*Job   // since the last turn: those that have ended, or lost their last pin
+	arrived  int
+
+	taskSlots  int
+	jobStock   stock.Stock[Job]
+	taskStock  stock.Stock[Task]
+	limitStock stock.Stock[limits]
+}
+
+// sizeClass rounds a number of tasks up by less than a quarter, to one of a few sizes.
+func sizeClass(tasks int) (class, size int) {
+	shift := max(0, bits.Len(uint(tasks-1))-3)
+	quarters := (tasks-1)>>shift + 1
+	return 4*shift + quarters, quarters << shift
+}
+
+// take returns slots for a job.
+func (s *jobs) take(r *Run, spec entities.Job) *Job {
+	specs := spec.Tasks()
+	class, size := sizeClass(len(specs))
+	var j *Job
+	if class < len(s.free) && len(s.free[class]) > 0 {
+		last := len(s.free[class]) - 1
+		j, s.free[class] = s.free[class][last], s.free[class][:last]
+	} else {
+		j = s.jobStock.Take()
+		j.slot, j.firstTask, j.tasks = int32(len(s.bySlot)), int32(s.taskSlots), s.taskStock.Resized(nil, size)
+		s.bySlot, s.taskSlots = stock.Append(s.bySlot, j), s.taskSlots+size
+	}
+	s.arrived++
+	*j = Job{
+		run: r, spec: spec, tasks: j.tasks[:len(specs)], number: s.arrived, slot: j.slot, firstTask: j.firstTask,
+		open: int32(len(specs)), hasData: len(spec.Data()) > 0,
+	}
+	for i := range specs {
+		t := &j.tasks[i]
+		*t = Task{spec: &specs[i], job: j, index: int32(i), generation: t.generation, start: math.Inf(-1)}
+	}
+	return j
+}
+
+// recycle is for the end of a turn. Brokers have had their last look at the jobs that had ended before it.
+func (s *jobs) recycle() {
+	for _, j := range s.finished {
+		if !j.expired {
+			j.expired = true
+			for i := range j.tasks {
+				j.tasks[i].generation++
+			}
+		}
+		if j.pins == 0 && len(j.tasks) > 0 {
+			s.giveBack(j)
+		}
+	}
+	s.finished = s.finished[:0]
+}
+
+func (s *jobs) giveBack(j *Job) {
+	class, _ := sizeClass(len(j.tasks))
+	for i := range j.tasks {
+		t := &j.tasks[i]
+		if t.limits != nil {
+			*t.limits = limits{}
+			s.limitStock.GiveBack(t.limits)
+		}
+		t.spec, t.limits, t.first = nil, nil, Placement{}
+	}
+	j.spec, j.tasks, j.distinct = entities.Job{}, j.tasks[:0], nil
+	for len(s.free) <= class {
+		s.free = append(s.free, nil)
+	}
+	s.free[class] = stock.Append(s.free[class], j)
+}
+
+func (s *jobs) unpin(j *Job) {
+	if j.pins--; j.pins == 0 && j.expired {
+		s.finished = append(s.finished, j)
+	}
+}
+
+// TaskAt returns the task that an event names.
+func (r *Run) TaskAt(jobSlot, index int) *Task { return &r.jobs.bySlot[jobSlot].tasks[index] }
+
+// OpenTasks yields the tasks that have not ended, in order of arrival. It takes time linear in the slots.
+func (r *Run) OpenTasks() iter.Seq[*Task] {
+	open := slices.DeleteFunc(slices.Clone(r.jobs.bySlot), (*Job).Ended)
+	slices.SortFunc(open, func(a, b *Job) int { return a.number - b.number })
+	return func(yield func(*Task) bool) {
+		for _, j := range open {
+			for i := range j.tasks {
+				if t := &j.tasks[i]; !t.state.Ended() && !yield(t) {
+					return
+				}
+			}
+		}
+	}
+}

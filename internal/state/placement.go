@@ -1,0 +1,192 @@
+package state
+
+import (
+	"slices"
+
+	"github.com/gridloom/gridloom/decisions"
+	"github.com/gridloom/gridloom/entities"
+	"github.com/gridloom/gridloom/power"
+)
+
+// A Placement is the decision to run a task, or a copy of it, on certain hosts.
+type Placement struct {
+	task     *Task
+	lead     [1]entities.Share
+	unusual  *unusual // or nil
+	booking  *Booking // nil outside a plan
+	estimate float64
+	started  bool
+}
+
+// unusual is what only a placement of several hosts, or with phases, has.
+type unusual struct {
+	shares []entities.Share
+	phases []entities.Phase
+}
+
+// A Booking is what a plan says of a placement beyond its hosts.
+type Booking struct {
+	cores        []int // platform-wide numbers, share by share
+	core         [1]int
+	span         decisions.Span
+	memory       float64
+	timed, ended bool
+}
+
+// Span returns when the booking is expected to start and finish; 0 if its planner did not say.
+func (b *Booking) Span() decisions.Span { return b.span }
+
+// Memory returns the bytes that it takes on each host.
+func (b *Booking) Memory() float64 { return b.memory }
+
+// Task returns the task that is placed.
+func (p *Placement) Task() *Task { return p.task }
+
+// Lead returns the host that receives the task's inputs and holds its outputs.
+func (p *Placement) Lead() int { return p.lead[0].Host }
+
+// Shares returns all its hosts, the lead first.
+func (p *Placement) Shares() []entities.Share {
+	if p.unusual == nil {
+		return p.lead[:]
+	}
+	return p.unusual.shares
+}
+
+// Phases returns the P-states that it asks for, or nil.
+func (p *Placement) Phases() []entities.Phase {
+	if p.unusual == nil {
+		return nil
+	}
+	return p.unusual.phases
+}
+
+// Estimate returns its expected run time.
+func (p *Placement) Estimate() float64 { return p.estimate }
+
+// InPlan reports whether it is a step of a plan.
+func (p *Placement) InPlan() bool { return p.booking != nil }
+
+// Cores returns those that its plan names, numbered through the platform and share by share; nil outside a plan.
+func (p *Placement) Cores() []int {
+	if p.booking == nil {
+		return nil
+	}
+	return p.booking.cores
+}
+
+// Planned returns when its planner expects it to run, or nil.
+func (p *Placement) Planned() *decisions.Span {
+	if p.booking == nil || !p.booking.timed {
+		return nil
+	}
+	return &p.booking.span
+}
+
+// place records a legal decision. It copies the shares.
+func (r *Run) place(t *Task, shares []entities.Share, booking *Booking, phases []entities.Phase) *Placement {
+	p := &t.first
+	if p.task != nil {
+		p = new(Placement)
+	}
+	p.task, p.lead[0], p.booking, p.estimate = t, shares[0], booking, r.EstimateOn(t, shares, phases)
+	if len(shares) > 1 || phases != nil {
+		p.unusual = &unusual{slices.Clone(shares), phases}
+	}
+	for _, share := range shares {
+		h := &r.hosts[share.Host]
+		r.call(h, p)
+		h.noteUse(booking)
+		r.placedWhileDown = r.placedWhileDown || h.Down()
+	}
+	r.count(p, +1)
+	if !t.placed {
+		r.withdraw(t)
+		t.take(p.Lead(), true)
+		t.placed, t.host, t.finish = true, int32(p.Lead()), r.Now()+p.estimate
+		if planned := p.Planned(); planned != nil {
+			t.finish = planned.Finish
+		}
+	}
+	if booking != nil {
+		r.book(p)
+	}
+	return p
+}
+
+// call ends the withholding of a host that is given a task, and rents it unless a plan says when it is needed.
+// The cluster wakes other hosts in time, and a VM comes when its broker places it.
+func (r *Run) call(h *Host, p *Placement) {
+	if h.withheld && h.VM == nil {
+		r.withhold(h.index, false)
+	}
+	if r.anyRented && h.Rental != nil && (h.leased || p.Planned() == nil) {
+		r.want(h.index, power.On)
+	}
+}
+
+func (r *Run) book(p *Placement) {
+	b := p.booking
+	r.eachCore(p, func(c *bookedCore) {
+		c.steps++
+		c.queued += p.estimate
+		if b.timed {
+			c.plannedUntil, c.ahead = b.span.Finish, 0
+		}
+	})
+	b.memory = p.task.Terms().Memory
+	for _, share := range p.Shares() {
+		if h := &r.hosts[share.Host]; r.HoldsMemory(p, share.Host) {
+			h.lastHolderStart = max(h.lastHolderStart, b.span.Start)
+			if len(h.holders) == cap(h.holders) {
+				h.holders = slices.Grow(h.Holders(), len(h.holders)/2)
+			}
+			h.holders = append(h.holders, b)
+		}
+	}
+}
+
+func (r *Run) countRunning(p *Placement, sign int) {
+	for _, share := range p.Shares() {
+		r.hosts[share.Host].runningCores += sign * share.Cores
+	}
+}
+
+func (r *Run) count(p *Placement, sign int) {
+	for _, share := range p.Shares() {
+		h := &r.hosts[share.Host]
+		h.placed.Add(p.task.Needs(share.Cores), sign)
+		h.backlog += float64(float64(sign*share.Cores) * p.estimate)
+		if h.placed.Cores == 0 {
+			h.backlog = 0 // not some residue of rounding
+		}
+		r.loads.note(share.Host)
+	}
+}
+
+// SharesFrom appends a way to run a task from a lead: on it, on the hosts that it names, and on as many as are
+// needed of the fitting hosts that follow the lead round its site.
+func (r *Run) SharesFrom(shares []entities.Share, t *Task, lead int) []entities.Share {
+	if !t.Wide() || r.LeadObstacle(t, lead) != "" {
+		return append(shares, entities.Share{Host: lead, Cores: t.spec.Cores})
+	}
+	missing, patient := t.spec.Cores*t.spec.Nodes, !r.Eligible(t, lead)
+	take := func(host int) {
+		if !patient && !r.Joins(t, host) { // else the broker has chosen to wait for repairs, or a slow host
+			return
+		}
+		if cores := min(missing, r.OfferEver(t, host)); cores > 0 {
+			shares, missing = append(shares, entities.Share{Host: host, Cores: cores}), missing-cores
+		}
+	}
+	for _, host := range t.Named() {
+		take(host)
+	}
+	site := r.SiteHosts(lead)
+	for i, _ := slices.BinarySearch(site, lead); missing > 0; i = (i + 1) % len(site) {
+		if !slices.Contains(t.Named(), site[i]) {
+			take(site[i])
+		}
+	}
+	return shares
+}

@@ -1,0 +1,169 @@
+// Package state is what brokers see of a run: the tasks in flight, what is placed on each host, and estimates.
+//
+// Its fields are private, and there are two ways in. A broker's decision goes through [Queue.Apply], which checks it.
+// Facts go through the [Writers], which [New] gives to the engine alone; each kind of fact has one.
+package state
+
+import (
+	"context"
+	"math"
+
+	"github.com/gridloom/gridloom/decisions"
+	"github.com/gridloom/gridloom/entities"
+	"github.com/gridloom/gridloom/network"
+	"github.com/gridloom/gridloom/power"
+	"github.com/gridloom/gridloom/sim"
+)
+
+// Config is what a run's state begins with, and whom it asks for what it does not keep.
+type Config struct {
+	Clock    *sim.Kernel
+	Platform *entities.Platform
+	Network  network.Model
+	VMs      []entities.VM // for which the platform was made
+	Context  context.Context
+
+	// HasDatum reports whether an output of a task is on a host.
+	HasDatum func(producer *Task, datum, host int) bool
+	// Rehearse runs another workload on an idle copy of the platform, without noise,
+	// and returns when it ended. Decide takes the place of a broker.
+	Rehearse func(workload *entities.Workload, decide func(*Queue)) (float64, error)
+}
+
+// A Run is the state of one run.
+type Run struct {
+	config   Config
+	clock    *sim.Kernel
+	platform *entities.Platform
+
+	hosts   []Host
+	workers []int // the hosts that run tasks, if some carry VMs
+	stores  []Store
+	cloud   cloud
+	paths   paths
+	jobs    jobs
+	queues  []*Queue
+
+	effects  Effects
+	late     LateEffects
+	turn     int
+	watcher  func(decisions.Decision) // or nil
+	warnings []string
+	shares   []entities.Share // scratch, for the decision that is being checked
+
+	loads             loadLog
+	upCores           []int // by site
+	speeds            speeds
+	booked            []int                        // the hosts that plans have used
+	bookedUntil       map[network.Resource]float64 // by moves that go alone
+	submitted         map[string]bool              // the names of the broker's jobs
+	allNames          *string                      // the first of a list that is known to name all hosts
+	mostMemoryPerCore float64                      // of any task so far
+	tightestHost      int                          // that with the least memory for each core, or -1
+	down, outages     int                          // hosts that are down; how often that has changed
+
+	guarded         bool // some host is closed to some users, or to all tasks
+	anyReserved     bool
+	anyRented       bool
+	hostsChanged    bool // since the last turn
+	placedWhileDown bool // some host may be down and have tasks
+}
+
+// Writers change a run's facts.
+type Writers struct {
+	Tasks TaskWriter
+	Hosts HostWriter
+	Data  DataWriter
+}
+
+// New returns the state of an idle platform.
+func New(c Config) (*Run, Writers) {
+	p := c.Platform
+	r := &Run{
+		config: c, clock: c.Clock, platform: p, hosts: make([]Host, len(p.Hosts())), stores: make([]Store, len(p.Stores())),
+		paths: paths{platform: p, uniform: p.Topology().Uniform()}, upCores: make([]int, len(p.Sites())), speeds: speedsOf(p.Hosts()), tightestHost: -1,
+	}
+	r.newQueue(nil)
+	least := math.Inf(1)
+	for i := range r.hosts {
+		h := r.addHost(i)
+		if h.Memory > 0 && h.Memory/float64(h.Cores) < least {
+			r.tightestHost, least = i, h.Memory/float64(h.Cores)
+		}
+	}
+	for i := 0; i < len(r.hosts) && r.cloud.carriers != nil; i++ {
+		if !r.hosts[i].CarriesVMs {
+			r.workers = append(r.workers, i)
+		}
+	}
+	r.addVMs(c.VMs)
+	return r, Writers{TaskWriter{r}, HostWriter{r}, DataWriter{r}}
+}
+
+func (r *Run) addHost(index int) *Host {
+	h := &r.hosts[index]
+	h.description, h.index = &r.platform.Hosts()[index], index
+	h.mode, h.wanted = h.FirstMode(), h.FirstMode()
+	if h.Scaling.Governor != power.Sampling {
+		h.resting = h.FirstPState()
+	}
+	r.guarded, r.anyRented = r.guarded || h.Users != nil || h.CarriesVMs, r.anyRented || h.Rental != nil
+	switch {
+	case h.CarriesVMs:
+		r.cloud.carriers = append(r.cloud.carriers, index)
+	case h.VM != nil:
+		h.withheld, r.down, r.outages = true, r.down+1, 1
+	default:
+		r.upCores[r.platform.SiteOf(index)] += h.Cores
+	}
+	return h
+}
+
+// Now returns the simulated time.
+func (r *Run) Now() float64 { return r.clock.Now() }
+
+// Turn returns how many turns are over.
+func (r *Run) Turn() int { return r.turn }
+
+// Context is done when the run is cancelled.
+func (r *Run) Context() context.Context { return r.config.Context }
+
+// Platform returns the run's platform.
+func (r *Run) Platform() *entities.Platform { return r.platform }
+
+// Network returns the run's model of it.
+func (r *Run) Network() network.Model { return r.config.Network }
+
+// NumHosts returns the number of hosts.
+func (r *Run) NumHosts() int { return len(r.hosts) }
+
+// Host returns the i-th host.
+func (r *Run) Host(i int) *Host { return &r.hosts[i] }
+
+// Workers returns the hosts that run tasks, if some carry VMs.
+func (r *Run) Workers() []int { return r.workers }
+
+// SiteHosts returns the hosts at the site of one.
+func (r *Run) SiteHosts(host int) []int { return r.platform.Sites()[r.platform.SiteOf(host)].Hosts }
+
+// AnyReserved reports whether some host has reservations.
+func (r *Run) AnyReserved() bool { return r.anyReserved }
+
+// AnyRented reports whether some host is for rent.
+func (r *Run) AnyRented() bool { return r.anyRented }
+
+// HostsChanged reports whether, since the last turn, a host has gone down or come up, or a reservation has begun or ended.
+func (r *Run) HostsChanged() bool { return r.hostsChanged }
+
+// Warnings returns those of the broker.
+func (r *Run) Warnings() []string { return r.warnings }
+
+// HasDatum is that of the [Config].
+func (r *Run) HasDatum(producer *Task, datum, host int) bool {
+	return r.config.HasDatum(producer, datum, host)
+}
+
+// Rehearse is that of the [Config].
+func (r *Run) Rehearse(workload *entities.Workload, decide func(*Queue)) (float64, error) {
+	return r.config.Rehearse(workload, decide)
+}

@@ -1,0 +1,146 @@
+package state
+
+import (
+	"math"
+	"slices"
+
+	"github.com/gridloom/gridloom/entities"
+)
+
+// A walltime acts as a request for a least speed: brokers are not offered a host on which the task,
+// as it is described, would be killed, while there are hosts on which it would not. They learn no
+// more than that of its run time, and on equal hosts nothing.
+
+// speeds bound the flop per second of all hosts that run tasks, at all times.
+type speeds struct {
+	least, most float64
+	drift       bool // some change with time alone
+	changes     int  // how often a broker or a VM's place has changed one
+}
+
+func speedsOf(hosts []entities.Host) speeds {
+	s := speeds{least: math.Inf(1)}
+	for i := range hosts {
+		h := &hosts[i]
+		if h.CarriesVMs {
+			continue
+		}
+		s.least, s.most = min(s.least, h.PState(h.NumPStates()-1).Speed), max(s.most, h.Speed)
+		if s.drift = s.drift || h.BackgroundLoad != nil; s.drift || h.VM != nil {
+			s.least = 0
+		}
+	}
+	return s
+}
+
+// A tightness is what is known of a task whose walltime may be too short on some hosts.
+type tightness struct {
+	shortest float64 // its time on the best of all hosts
+
+	asOf  moment
+	sites []bool // which can run it in time; nil if none can
+}
+
+// A moment is all that decides which hosts can run a task in time.
+type moment struct {
+	queue            *Queue
+	outages, changes int
+	now, saved       float64
+}
+
+func (r *Run) tightnessOf(t *Task) *tightness {
+	terms := t.Terms()
+	if terms.Walltime == 0 || terms.Distinct || terms.Divisible != nil {
+		return nil
+	}
+	shortest, longest := t.spec.Work/r.speeds.most, t.spec.Work/r.speeds.least
+	if t.Timed() {
+		shortest, longest = slices.Min(t.limits.seconds), math.Inf(1)
+	}
+	if longest == shortest || !t.exceeds(longest) {
+		return nil
+	}
+	return &tightness{shortest: shortest}
+}
+
+// Tight reports false only if the task's walltime tells no hosts apart.
+func (t *Task) Tight() bool { return t.limits != nil && t.limits.tight != nil }
+
+// exceeds reports whether what is left of so long a run is over the walltime by more than rounding.
+func (t *Task) exceeds(seconds float64) bool {
+	return seconds*(1-t.Saved()) > t.spec.Terms.Walltime*(1+1e-15)
+}
+
+// TooSlow reports whether the task would be killed on a host that can join it, but not on the best
+// of all hosts. Phases may be nil.
+func (r *Run) TooSlow(t *Task, host int, phases []entities.Phase) bool {
+	return t.Tight() && !t.exceeds(t.limits.tight.shortest) && t.exceeds(r.Nominal(t, host)*r.hosts[host].StretchIn(phases, r.Now()))
+}
+
+// Shuns reports whether a host that can join the task is not offered for it, because of its walltime.
+func (r *Run) Shuns(t *Task, host int) bool { return t.Tight() && r.shuns(t, host) }
+
+func (r *Run) shuns(t *Task, host int) bool {
+	slow := r.TooSlow(t, host, nil)
+	if !slow && !t.Wide() || t.Queue().blind || t.exceeds(t.limits.tight.shortest) {
+		return false
+	}
+	sites := r.sitesInTime(t)
+	return sites != nil && (slow || !sites[r.platform.SiteOf(host)])
+}
+
+func (r *Run) sitesInTime(t *Task) []bool {
+	known, present := t.limits.tight, moment{t.Queue(), r.outages, r.speeds.changes, 0, t.Saved()}
+	if r.speeds.drift {
+		present.now = r.Now()
+	}
+	if known.asOf == present {
+		return known.sites
+	}
+	known.asOf, known.sites = present, nil
+	offered := func(host int) bool { return r.Offer(t, host) > 0 && !r.TooSlow(t, host, nil) }
+	for i, site := range r.platform.Sites() {
+		if r.enough(t, site.Hosts, offered) {
+			if known.sites == nil {
+				known.sites = make([]bool, len(r.platform.Sites()))
+			}
+			known.sites[i] = true
+		}
+	}
+	return known.sites
+}
+
+// inTimeAt reports false only if a task would be killed on the usable hosts of a queue that is one site's.
+// They count in their first P-states, as the queue's broker may have slowed them while they are idle.
+func (r *Run) inTimeAt(t *Task, q *Queue, usable func(host int) bool) bool {
+	if !t.Tight() {
+		return true
+	}
+	trial := t.at(r, q)
+	return r.enough(trial, q.hosts, func(host int) bool {
+		first := [...]entities.Phase{{PState: r.hosts[host].FirstPState(), Share: 1}}
+		return usable(host) && r.OfferEver(trial, host) > 0 && !r.TooSlow(t, host, first[:])
+	})
+}
+
+// enough reports whether those of a site's hosts, in rising order, that suit a task can run all of it.
+func (r *Run) enough(t *Task, hosts []int, suits func(host int) bool) bool {
+	for _, named := range t.Named() {
+		if _, there := slices.BinarySearch(hosts, named); !there || !suits(named) {
+			return false
+		}
+	}
+	missing := t.spec.Cores * t.spec.Nodes
+	for i := 0; i < len(hosts) && missing > 0; i++ {
+		if suits(hosts[i]) {
+			missing -= r.OfferEver(t, hosts[i])
+		}
+	}
+	return missing <= 0
+}
+
+// Eligible is [Run.CanLead], without the hosts that the task shuns.
+func (r *Run) Eligible(t *Task, host int) bool { return r.CanLead(t, host) && !r.Shuns(t, host) }
+
+// Joins is whether the task has an [Run.Offer] of the host, and does not shun it.
+func (r *Run) Joins(t *Task, host int) bool { return r.Offer(t, host) > 0 && !r.Shuns(t, host) }

@@ -1,0 +1,152 @@
+package simulation
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"math"
+	"slices"
+
+	"github.com/gridloom/gridloom/brokers"
+	"github.com/gridloom/gridloom/entities"
+	"github.com/gridloom/gridloom/events"
+	"github.com/gridloom/gridloom/internal/scenario"
+	"github.com/gridloom/gridloom/network"
+	"github.com/gridloom/gridloom/sim"
+	"github.com/gridloom/gridloom/simulation/internal/engine"
+	"github.com/gridloom/gridloom/traces"
+)
+
+// Config describes a run. Only the platform and the workload must be given. Runs that go on side by side
+// may share all of it but the broker, the observers and the tables.
+type Config struct {
+	Platform *entities.Platform
+	Workload *entities.Workload
+	Network  network.Model
+
+	// Seed and Repeat key the draws of a named broker, and those of noise and failures that have no key of their own.
+	Seed, Repeat int64
+
+	Noise        entities.Noise
+	Failures     []entities.Failure
+	Recovery     *entities.Recovery // by default, [entities.DefaultRetries] and no checkpoints
+	Reservations []entities.Reservation
+
+	// Broker decides. If it is an [io.Closer], it is closed when the run ends, fails or is cancelled.
+	Broker brokers.Broker
+	// BrokerName is what messages call it. Without a Broker, it names one as a scenario does, as in "heft" or
+	// "dbc:objective=cost". With neither, you decide: see [Simulation.Next].
+	BrokerName string
+	// Brokers can be named, beside the built-in ones.
+	Brokers []brokers.Definition
+	// PlacesVMs says that the Broker places the workload's VMs. Otherwise first-fit does that before each of its turns.
+	PlacesVMs bool
+
+	Observers []events.Observer
+	Tables    *traces.Sink // takes the rows of the detail tables, such as [traces.Detail.Sink]; or nil
+	RunID     int64        // that those rows have
+}
+
+// complete checks the description, and fills in all but the broker.
+func (c *Config) complete() (whole engine.Config, err error) {
+	if c.Platform == nil || c.Workload == nil {
+		return whole, errors.New("a run needs a platform and a workload")
+	}
+	key := scenario.RunKey(c.Seed, c.Repeat)
+	whole = engine.Config{
+		Platform: c.Platform, Workload: c.Workload, Network: c.Network, Noise: c.Noise, Failures: slices.Clone(c.Failures),
+		Recovery: *cmp.Or(c.Recovery, &entities.Recovery{Retries: entities.DefaultRetries}), BrokerName: cmp.Or(c.BrokerName, "of your own"),
+		Reservations: slices.SortedStableFunc(slices.Values(c.Reservations), func(a, b entities.Reservation) int { return cmp.Compare(a.Start, b.Start) }),
+	}
+	if c.Workload.Jobs == nil {
+		whole.Workload = new(*c.Workload)
+		whole.Workload.Jobs = func(func(entities.Job, error) bool) {}
+	}
+	whole.Noise.Key = cmp.Or(c.Noise.Key, key.Named("noise"))
+	for i := range whole.Failures {
+		if f := &whole.Failures[i]; f.Key == (sim.Key{}) {
+			f.Key = key.Named("failures").Indexed(i)
+		}
+	}
+	if err := checkDisruptions(&whole); err != nil {
+		return whole, err
+	}
+	if len(c.Workload.VMs) > 0 && !slices.ContainsFunc(c.Platform.Hosts(), func(h entities.Host) bool { return h.CarriesVMs }) {
+		whole.Platform, err = c.Platform.WithVMs(c.Workload.VMs)
+	}
+	return whole, err
+}
+
+func isTime(x float64) bool { return x >= 0 && !math.IsInf(x, 1) }
+
+func checkDisruptions(c *engine.Config) error {
+	if r := c.Recovery; r.Retries < 0 || !isTime(r.Checkpoint) || !isTime(r.CheckpointTime) || r.CheckpointTime > 0 && r.Checkpoint == 0 {
+		return errors.New("the figures of recovery must be finite and not negative, and CheckpointTime needs Checkpoint")
+	} else if !isTime(c.Noise.Runtime) || !isTime(c.Noise.Size) {
+		return errors.New("the figures of noise must be finite and not negative")
+	}
+	for i, f := range c.Failures {
+		if err := checkHosts(c.Platform, f.Hosts); err != nil {
+			return fmt.Errorf("failure %d: %w", i, err)
+		} else if !isTime(f.At) || !isTime(f.MTBF) || !(f.Repair >= 0 && f.Shape >= 0 && f.RepairShape >= 0) {
+			return fmt.Errorf("failure %d: its figures must not be negative, and At and MTBF must be finite", i)
+		}
+	}
+	names, reservedUntil := map[string]bool{"": true}, map[int]float64{}
+	for _, r := range c.Reservations {
+		err := checkHosts(c.Platform, r.Hosts)
+		switch {
+		case names[r.Name]:
+			err = errors.New("it needs a name of its own")
+		case !isTime(r.Start) || !isTime(r.Finish) || r.Finish <= r.Start:
+			err = errors.New("it must finish after it starts")
+		case slices.ContainsFunc(r.Hosts, func(host int) bool { return reservedUntil[host] > r.Start }):
+			err = errors.New("another has one of its hosts then")
+		}
+		if err != nil {
+			return fmt.Errorf("reservation %q: %w", r.Name, err)
+		}
+		for _, host := range r.Hosts {
+			reservedUntil[host] = r.Finish
+		}
+		names[r.Name] = true
+	}
+	return nil
+}
+
+func checkHosts(platform *entities.Platform, hosts []int) error {
+	if len(hosts) == 0 {
+		return errors.New("it has no hosts")
+	}
+	for i, host := range hosts {
+		if host < 0 || host >= len(platform.Hosts()) || i > 0 && host <= hosts[i-1] {
+			return fmt.Errorf("its hosts must rise, from 0 to %d at most", len(platform.Hosts())-1)
+		}
+	}
+	return nil
+}
+
+// broker returns who decides in a completed run, or nil.
+func (c *Config) broker(whole *engine.Config) (brokers.Broker, error) {
+	switch {
+	case c.Broker == nil && c.BrokerName == "":
+		return nil, nil //nolint:nilnil // the caller decides
+	case c.Broker == nil:
+		return scenario.NamedBroker(c.BrokerName, c.Brokers, whole.Platform, whole.Workload, scenario.RunKey(c.Seed, c.Repeat))
+	case len(c.Workload.VMs) > 0 && !c.PlacesVMs:
+		return scenario.WithFirstFit(c.Broker, whole.Platform)
+	default:
+		return c.Broker, nil
+	}
+}
+
+// Check finds, without a run, what would stop one for the workload's fault: a host, a store or a reservation that it names and that
+// is not there, a listed transfer without a route, a job that its reservation does not suit, and a datum that no store can hold.
+// It reads the whole workload.
+func Check(config Config) error {
+	whole, err := config.complete()
+	if err != nil {
+		return err
+	}
+	return engine.Check(whole)
+}

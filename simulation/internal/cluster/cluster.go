@@ -1,0 +1,20 @@
+// Package cluster is where attempts run: hosts and their power states, leases, VMs and failures.
+//
+// It knows no task. What happens to a host reaches the tasks on it through [Tasks]. Package compute has
+// how a host that is on serves work.
+package cluster
+
+// Tasks is those who run tasks on the cluster.
+type Tasks interface {
+	// Reopen tells that a host has come on, and so has room.
+	Reopen(host int)
+	// Evict takes all that is placed on some hosts, which are in rising order, off them.
+	Evict(hosts []int, cause string)
+	// Rescue tells that a host has come up, so that tasks need not wait for those that are down. With
+	// replan, no planned step that has not started keeps its place.
+	Rescue(replan bool)
+	// RejectUnfit tells that a host has gone for good.
+	RejectUnfit()
+	// AnyLeft reports whether a task has yet to end, or to arrive.
+	AnyLeft() bool
+}

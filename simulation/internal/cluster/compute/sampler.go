@@ -1,0 +1,101 @@
+package compute
+
+import (
+	"slices"
+
+	"github.com/gridloom/gridloom/internal/tick"
+	"github.com/gridloom/gridloom/power"
+	"github.com/gridloom/gridloom/sim"
+)
+
+// A sampler measures the load of one domain for its governor's policy. It samples at
+// whole multiples of its period, but leaves out the samples that could change nothing:
+// while no core starts or stops, and the policy keeps its setting at that load.
+type sampler struct {
+	timer   *sim.Timer
+	setting power.Setting
+	begin   float64 // of the period that the timer ends
+	asOf    float64
+
+	// For each core of a package; otherwise one for the whole domain.
+	busy    []bool
+	busyFor []float64 // from begin to asOf
+}
+
+func (m *Machines) newSampler(d *domain) *sampler {
+	cores := 1
+	if d.core == allCores && d.host.shared == nil && d.host.OneFrequency() {
+		cores = d.host.Cores
+	}
+	return &sampler{
+		timer:   m.kernel.NewBackgroundTimer(func() { m.sample(d) }),
+		setting: power.Setting{State: d.state, Target: d.host.PStates[d.state].Speed},
+		busy:    make([]bool, cores), busyFor: make([]float64, cores),
+	}
+}
+
+func (s *sampler) advance(now float64) {
+	for core, busy := range s.busy {
+		if busy {
+			s.busyFor[core] += now - s.asOf
+		}
+	}
+	s.asOf = now
+}
+
+// hasWork reports whether one of the sampler's cores is busy.
+func (d *domain) hasWork(core int) bool {
+	switch {
+	case d.host.shared != nil:
+		return d.host.demand.Cores > 0
+	case len(d.sampler.busy) > 1:
+		return d.host.taken.has(core)
+	default:
+		return len(d.running) > 0
+	}
+}
+
+// watch notes which of a domain's cores have work.
+func (m *Machines) watch(d *domain) {
+	if d.sampler == nil {
+		d.sampler = m.newSampler(d)
+	}
+	s, now := d.sampler, m.kernel.Now()
+	for core, busy := range s.busy {
+		if d.hasWork(core) == busy {
+			continue
+		}
+		if !s.timer.Pending() {
+			m.beginPeriod(d)
+		}
+		if s.asOf < now {
+			s.advance(now)
+		}
+		s.busy[core] = !busy
+	}
+}
+
+// beginPeriod sets the timer for the end of the period that the clock is in.
+func (m *Machines) beginPeriod(d *domain) {
+	s, now, period := d.sampler, m.kernel.Now(), d.host.Scaling.Period
+	n, next := tick.Around(now, period)
+	s.begin = min(n*period, now)
+	s.asOf = s.begin
+	clear(s.busyFor)
+	s.timer.At(next)
+}
+
+func (m *Machines) sample(d *domain) {
+	s, now, policy, states := d.sampler, m.kernel.Now(), d.host.Scaling.Policy, d.host.PStates
+	s.advance(now)
+	s.setting = policy.Next(min(1, slices.Max(s.busyFor)/(now-s.begin)), s.setting, states)
+	m.switchTo(d, s.setting.State)
+
+	steadyLoad := 0.0
+	if slices.Contains(s.busy, true) {
+		steadyLoad = 1
+	}
+	if policy.Next(steadyLoad, s.setting, states) != s.setting {
+		m.beginPeriod(d)
+	}
+}

@@ -1,0 +1,114 @@
+package cluster
+
+import (
+	"math"
+
+	"github.com/gridloom/gridloom/entities"
+	"github.com/gridloom/gridloom/events"
+	"github.com/gridloom/gridloom/internal/state"
+	"github.com/gridloom/gridloom/simulation/internal/meter"
+	"github.com/gridloom/gridloom/traces"
+)
+
+// FailuresConfig is what [Failures] need.
+type FailuresConfig struct {
+	Run      *state.Run
+	Calendar *Calendar
+	Power    *Power
+	VMs      *VMs
+	Tasks    Tasks
+	Meter    *meter.Meter
+	Observer *events.Observer
+
+	ReplanOnRepair bool
+}
+
+// Failures takes hosts down and brings them back. Only computing stops: a host's data
+// can still be read, and transfers go on.
+type Failures struct {
+	c    FailuresConfig
+	down map[int]outage // by host
+	lost map[int]bool   // the hosts that will never be repaired
+}
+
+type outage struct {
+	since  float64
+	causes int // failures may overlap
+}
+
+// NewFailures enters the first outage of each failure in the calendar. Drawn ones count from the first submit.
+func NewFailures(c FailuresConfig, failures []entities.Failure, firstSubmit float64) *Failures {
+	f := &Failures{c, map[int]outage{}, map[int]bool{}}
+	for i := range failures {
+		f.schedule(failures[i].Hosts, new(failures[i].Outages(firstSubmit)))
+	}
+	return f
+}
+
+// Lost returns the hosts that are down for good.
+func (f *Failures) Lost() map[int]bool { return f.lost }
+
+func (f *Failures) schedule(hosts []int, outages *entities.Outages) {
+	f.c.Calendar.Add(outages.Down, hostsFail, func() {
+		f.strike(hosts)
+		for i := 0; i < len(hosts) && math.IsInf(outages.Up, 1); i++ {
+			f.lost[hosts[i]] = true
+		}
+		f.c.Calendar.Add(outages.Up, hostsAreRepaired, func() {
+			f.mend(hosts)
+			outages.Next()
+			f.schedule(hosts, outages)
+		})
+	})
+}
+
+func (f *Failures) strike(hosts []int) {
+	var fallen []int
+	anyInUse := false
+	for _, host := range hosts {
+		o, wasDown := f.down[host]
+		if wasDown {
+			f.down[host] = outage{o.since, o.causes + 1}
+			continue
+		}
+		f.down[host], fallen = outage{f.c.Run.Now(), 1}, append(fallen, host)
+		anyInUse = anyInUse || f.c.Run.Host(host).Placed().Cores > 0
+		f.c.VMs.hostFails(host)
+		f.c.Power.crash(host)
+	}
+	if anyInUse {
+		f.c.Tasks.Evict(hosts, traces.CauseFailure)
+	}
+	for _, host := range fallen {
+		f.c.Power.loseLease(host)
+	}
+}
+
+func (f *Failures) mend(hosts []int) {
+	for _, host := range hosts {
+		o := f.down[host]
+		if o.causes > 1 {
+			f.down[host] = outage{o.since, o.causes - 1}
+			continue
+		}
+		delete(f.down, host)
+		f.tell(host, o)
+		f.c.Power.repair(host)
+	}
+	f.c.Tasks.Rescue(f.c.ReplanOnRepair)
+}
+
+func (f *Failures) tell(host int, o outage) {
+	if observe := f.c.Observer.Outage; observe != nil {
+		f.c.Meter.Within(o.since, f.c.Run.Now(), func(start, finish float64) { observe(events.Outage{Host: host, Start: start, Finish: finish}) })
+	}
+}
+
+// Close tells of the outages that outlast the run.
+func (f *Failures) Close() {
+	for host := 0; host < f.c.Run.NumHosts() && len(f.down) > 0; host++ {
+		if o, isDown := f.down[host]; isDown {
+			f.tell(host, o)
+		}
+	}
+}

@@ -1,0 +1,164 @@
+package data
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/gridloom/gridloom/internal/state"
+	"github.com/gridloom/gridloom/network"
+	"github.com/gridloom/gridloom/units"
+)
+
+// A stored datum is one on a platform with stores. It takes room from the start of its
+// write until no reader can still want it. If one does after all, as its host has
+// failed, it is written again.
+type stored struct {
+	write    *move // nil before that is decided, and once the room is freed
+	unplaced int32 // dependencies on it whose child has yet to ask for it
+	reads    int32 // that have not ended
+}
+
+// stores keeps the room in the stores.
+type stores struct {
+	run    *state.Run
+	writer state.DataWriter
+	fail   func(error)
+
+	peak     []float64 // by store: the most bytes
+	waiting  []*move   // writes that found no room, in the order they came
+	smallest float64   // no more than the bytes of any of them
+}
+
+func newStores(run *state.Run, writer state.DataWriter, fail func(error)) stores {
+	return stores{run: run, writer: writer, fail: fail, peak: make([]float64, run.NumStores())}
+}
+
+// start sends a write whose producer has finished, or has it wait for room.
+func (s *stores) start(m *move) {
+	if !s.tryToStart(m) {
+		if len(s.waiting) == 0 || m.size() < s.smallest {
+			s.smallest = m.size()
+		}
+		s.waiting = append(s.waiting, m)
+	}
+}
+
+func (s *stores) tryToStart(m *move) bool {
+	store, found := s.choose(m)
+	if !found {
+		return false
+	}
+	m.dst = int32(s.run.Endpoint(store))
+	s.writer.Put(store, m.size())
+	s.peak[store] = max(s.peak[store], s.run.Store(store).Used())
+	m.send()
+	return true
+}
+
+// choose returns the store that was named, or else the nearest, if it has room. Of stores
+// equally near it takes the least busy, wherever transfers can slow each other.
+func (s *stores) choose(m *move) (best int, found bool) {
+	first, end := 0, s.run.NumStores()
+	if named := m.namedStore(); named != state.NoStore {
+		first, end = named, named+1
+	}
+	var (
+		reachable, largeEnough bool
+		bytes, largest         = m.size(), m.largestOfProducer()
+		bestRank               state.StoreRank
+	)
+	for store := first; store < end; store++ {
+		spec, held := &s.run.Platform().Stores()[store], s.run.Store(store)
+		rank, hasRoute := s.run.RankStore(store, int(m.src), largest) // estimates take a task's outputs to go to one store
+		if !hasRoute {
+			continue
+		}
+		reachable, largeEnough = true, largeEnough || spec.Holds(bytes)
+		isLessBusy := s.run.Network() != network.Ideal && held.Transfers() < s.run.Store(best).Transfers()
+		if spec.Holds(held.Used()+bytes) && (!found || rank.Beats(bestRank) || rank == bestRank && isLessBusy) {
+			best, bestRank, found = store, rank, true
+		}
+	}
+	if producer := m.producer.Spec(); !reachable {
+		s.fail(state.NewNoRouteError(s.run.Platform(), producer.Line, fmt.Sprintf("datum %q", m.name()), int(m.src), s.run.Endpoint(first)))
+	} else if !largeEnough {
+		s.fail(tooLarge(producer, m.name(), bytes, s.describe(m)))
+	}
+	return best, found
+}
+
+// largestOfProducer is worked out once, as a task may have very many outputs.
+func (m *move) largestOfProducer() float64 {
+	own := &m.job.outputs[m.producer.Index()]
+	if own.largest == 0 {
+		own.largest = m.producer.LargestOutput()
+	}
+	return own.largest
+}
+
+func (m *move) namedStore() int {
+	if m.dst >= 0 {
+		return int(m.dst) - m.job.mover.run.NumHosts()
+	}
+	return m.producer.Store()
+}
+
+func (s *stores) describe(m *move) string {
+	if named := m.namedStore(); named != state.NoStore || s.run.NumStores() == 1 {
+		return state.Describe(s.run.Platform(), s.run.Endpoint(max(0, named)))
+	}
+	return "any store within reach"
+}
+
+// ended does the books for a write or a read that is over, delivered or not.
+func (s *stores) ended(m *move) {
+	datum := &m.job.stored[m.datum]
+	if !m.writes {
+		datum.reads--
+	} else if !m.delivered {
+		datum.write = nil
+	}
+	s.freeIfRead(datum)
+}
+
+func (s *stores) freeIfRead(datum *stored) {
+	m := datum.write
+	if m == nil || !m.delivered || datum.unplaced > 0 || datum.reads > 0 {
+		return
+	}
+	store := m.namedStore()
+	datum.write = nil
+	s.writer.Remove(store, m.bytes)
+	hasRoom := func() bool { return s.run.Platform().Stores()[store].Holds(s.run.Store(store).Used() + s.smallest) }
+	for i := 0; i < len(s.waiting) && hasRoom(); i++ {
+		if s.tryToStart(s.waiting[i]) {
+			copy(s.waiting[1:], s.waiting[:i])
+			s.waiting, i = s.waiting[1:], i-1
+		}
+	}
+}
+
+// DropUnwanted ends the writes that wait for room, and whose readers have all failed.
+func (m *Mover) DropUnwanted() {
+	var dropped []*move
+	m.stores.waiting = slices.DeleteFunc(m.stores.waiting, func(write *move) bool {
+		unwanted := write.unwanted()
+		if unwanted {
+			dropped = append(dropped, write)
+		}
+		return unwanted
+	})
+	for _, write := range dropped {
+		write.end()
+	}
+}
+
+// FullStore describes a write that waits for room, if one does.
+func (m *Mover) FullStore() (description string, found bool) {
+	if len(m.stores.waiting) == 0 {
+		return "", false
+	}
+	write := m.stores.waiting[0]
+	return fmt.Sprintf("datum %q of %v finds no room in %s, which is full of data whose readers cannot take them yet",
+		write.name(), units.Bytes(write.size()), m.stores.describe(write)), true
+}

@@ -1,0 +1,126 @@
+package engine
+
+import (
+	"context"
+	"time"
+
+	"github.com/gridloom/gridloom/entities"
+	"github.com/gridloom/gridloom/internal/state"
+	"github.com/gridloom/gridloom/network"
+	"github.com/gridloom/gridloom/simulation/internal/cluster"
+	"github.com/gridloom/gridloom/simulation/internal/cluster/compute"
+	"github.com/gridloom/gridloom/simulation/internal/data"
+	"github.com/gridloom/gridloom/simulation/internal/meter"
+)
+
+// New returns a run at time 0. The context cancels it. If the workload cannot be begun, Err says why.
+func New(ctx context.Context, c Config) *Engine {
+	e := &Engine{file: c.Workload.File}
+	e.cancelled.Store(ctx.Err() != nil)
+	e.unwatch = context.AfterFunc(ctx, func() { e.cancelled.Store(true) })
+	kernel, graph, observer := &e.kernel, &e.graph, &e.observer
+
+	// The phases of an instant. Each runs only if it has been requested, and only once the instant's timers
+	// and the phases above it are quiet.
+	var (
+		machines *compute.Machines
+
+		vmsEnd     = kernel.NewHook(func() { e.vms.EndLives() })
+		hostsFail  = kernel.NewHook(e.disrupt)
+		tasksStart = kernel.NewHook(e.dispatcher.dispatch)
+		turn       = kernel.NewHook(e.turns.open)
+		hostsRest  = kernel.NewHook(func() { e.power.RestIdle() })
+		links      = network.New(kernel, c.Platform.Topology(), c.Network) // its hook sets the rates of transfers
+		setRates   = kernel.NewHook(func() { machines.SetRates() })
+		setPStates = kernel.NewHook(func() { machines.SetPStates() }) // last, so work that takes no time is over
+	)
+
+	run, writers := state.New(state.Config{
+		Clock: kernel, Platform: c.Platform, Network: c.Network, VMs: c.Workload.VMs, Context: ctx,
+		HasDatum: func(producer *state.Task, datum, host int) bool { return e.mover.Has(producer, datum, host) },
+		Rehearse: func(workload *entities.Workload, decide func(*state.Queue)) (float64, error) {
+			return rehearse(ctx, e.run, workload, decide)
+		},
+	})
+	e.run, e.meter = run, meter.New(run.NumHosts()+run.NumStores(), observer)
+
+	// The parts that use each other in a circle are declared first.
+	var (
+		tasks        = new(taskTable)
+		attempts     = new(attempts)
+		recovery     = new(recovery)
+		reservations = new(reservations)
+	)
+
+	machines = compute.New(kernel, c.Platform, e.meter, observer, setRates, setPStates)
+	e.calendar = cluster.NewCalendar(kernel, hostsFail)
+	e.power = cluster.NewPower(cluster.PowerConfig{
+		Kernel: kernel, Run: run, Writer: writers.Hosts, Machines: machines, Meter: e.meter, Observer: observer, Phase: hostsRest,
+		CameOn: func(host int) {
+			e.dispatcher.reopen(host)
+			e.vms.HostIsOn(host)
+		},
+	})
+	transfers := data.NewTransfers(run, writers.Data, links, e.meter, observer, e.power.HoldOutputs)
+	e.mover = data.NewMover(data.Config{
+		Run: run, Writer: writers.Data, Graph: graph, Transfers: transfers, Noise: &c.Noise,
+		CopyOn: tasks.copyOn, HoldOutputs: e.power.HoldOutputs, Fail: e.Fail,
+	})
+	tenants := clusterTasks{&e.dispatcher, recovery, &e.lifecycle, &e.arrivals}
+	e.vms = cluster.NewVMs(cluster.VMsConfig{
+		Kernel: kernel, Run: run, Writer: writers.Hosts, Machines: machines, Power: e.power, Transfers: transfers, Tasks: tenants, Meter: e.meter,
+		Observer: observer, Phase: vmsEnd, Turn: turn, Progress: e.watchdog.vmStarted, Fail: e.Fail, RejectWhenFull: c.Workload.RejectVMs,
+	})
+
+	e.dispatcher = dispatcher{
+		kernel: kernel, run: run, machines: machines, power: e.power, reservations: reservations, phase: tasksStart,
+		queues: make([]hostQueue, run.NumHosts()),
+	}
+	*attempts = newAttempts(attemptsConfig{
+		run: run, writer: writers.Tasks, graph: graph, tasks: tasks, mover: e.mover, machines: machines, power: e.power, dispatcher: &e.dispatcher,
+		observer: observer, recovery: c.Recovery, onStart: e.watchdog.attemptStarted, onNews: e.turns.inform, settle: e.lifecycle.settle,
+	})
+	e.lifecycle = lifecycle{
+		kernel: kernel, run: run, writer: writers.Tasks, tasks: tasks, attempts: attempts, mover: e.mover, reservations: reservations,
+		noise: &c.Noise, observer: observer, turn: turn, onNews: e.turns.inform,
+	}
+	*recovery = newRecovery(run, writers.Tasks, graph, attempts, &e.lifecycle, e.mover, reservations, turn, c.Recovery.Retries)
+	e.turns = turns{
+		kernel: kernel, run: run, writer: writers.Tasks, broker: c.Broker, name: c.BrokerName, observer: observer, phase: turn,
+		plans:    &plans{run: run, graph: graph, attempts: attempts, mover: e.mover, power: e.power},
+		attempts: attempts, machines: machines, power: e.power, vms: e.vms, lifecycle: &e.lifecycle, recovery: recovery, reservations: reservations,
+		begin: e.begin, anyLeft: e.anyLeft, fail: e.Fail, alarm: kernel.NewTimer(turn.Request), epoch: time.Now(),
+	}
+
+	var err error
+	if e.traffic, err = data.NewTraffic(c.Platform, c.Workload.Transfers, transfers, &c.Noise); err != nil {
+		e.Fail(err)
+		e.traffic = new(data.Traffic)
+	}
+	e.arrivals = arrivals{kernel: kernel, lifecycle: &e.lifecycle, vms: e.vms, traffic: e.traffic, begin: e.begin, fail: e.Fail}
+	e.arrivals.open(c.Workload)
+	e.failures = cluster.NewFailures(cluster.FailuresConfig{
+		Run: run, Calendar: e.calendar, Power: e.power, VMs: e.vms, Tasks: tenants, Meter: e.meter, Observer: observer, ReplanOnRepair: c.Recovery.ReplanOnRepair,
+	}, c.Failures, e.arrivals.next())
+	*reservations = newReservations(run, writers.Tasks, c.Reservations)
+	reservations.schedule(e.calendar, recovery)
+	e.watchdog = watchdog{
+		run: run, graph: graph, tasks: tasks, attempts: attempts, lifecycle: &e.lifecycle, arrivals: &e.arrivals, mover: e.mover,
+		calendar: e.calendar, vms: e.vms, failures: e.failures, brokerName: c.BrokerName, fail: e.Fail,
+	}
+	return e
+}
+
+// clusterTasks implements [cluster.Tasks].
+type clusterTasks struct {
+	dispatcher *dispatcher
+	recovery   *recovery
+	lifecycle  *lifecycle
+	arrivals   *arrivals
+}
+
+func (t clusterTasks) Reopen(host int)                 { t.dispatcher.reopen(host) }
+func (t clusterTasks) Evict(hosts []int, cause string) { t.recovery.evictFrom(hosts, cause) }
+func (t clusterTasks) Rescue(replan bool)              { t.recovery.rescue(replan) }
+func (t clusterTasks) RejectUnfit()                    { t.recovery.rejectUnfit() }
+func (t clusterTasks) AnyLeft() bool                   { return t.lifecycle.anyOpen() || t.arrivals.anyJobLeft() }

@@ -1,0 +1,132 @@
+package engine
+
+import (
+	"slices"
+
+	"github.com/gridloom/gridloom/entities"
+	"github.com/gridloom/gridloom/events"
+	"github.com/gridloom/gridloom/internal/resource"
+	"github.com/gridloom/gridloom/internal/state"
+	"github.com/gridloom/gridloom/simulation/internal/cluster/compute"
+	"github.com/gridloom/gridloom/simulation/internal/steps"
+)
+
+// An attempt is the step that runs a task, or one copy of it.
+type attempt struct {
+	steps.Step
+	owner     *attempts
+	task      *task
+	placement *state.Placement
+	next      *attempt           // of its task
+	execution *compute.Execution // while it runs
+	extras    *attemptExtras     // or nil
+	serial    int                // attempts that could start do so in this order
+
+	ticket  int32 // of its entries in the hosts' queues; older ones are void
+	stuckOn int32 // the share that last had no room
+
+	killed, cancelled bool
+	needsHosts        bool // it is queued or running
+}
+
+type attemptExtras struct {
+	started *steps.Step // if it is planned and holds memory: a step that ends when it starts
+
+	// If tasks take checkpoints. Its slowest host sets how many there are.
+	checkpointed    bool
+	saved           float64 // the share of the work that it starts from
+	whole, duration float64 // there: the time of all the work, and of the rest with its checkpoints
+}
+
+// recycled returns a blank attempt for the place of this one, to which no old reference applies.
+func (a *attempt) recycled() attempt { return attempt{Step: a.Recycled(), ticket: a.ticket + 1} }
+
+func (a *attempt) ownExtras() *attemptExtras {
+	if a.extras == nil {
+		a.extras = new(attemptExtras)
+	}
+	return a.extras
+}
+
+func (a *attempt) isRunning() bool      { return a.execution != nil }
+func (a *attempt) isPlanned() bool      { return a.placement.InPlan() }
+func (a *attempt) isCheckpointed() bool { return a.extras != nil && a.extras.checkpointed }
+
+// isOnAny reports whether the attempt has any of some hosts, which are in rising order.
+func (a *attempt) isOnAny(hosts []int) bool {
+	return slices.ContainsFunc(a.placement.Shares(), func(s entities.Share) bool {
+		_, found := slices.BinarySearch(hosts, s.Host)
+		return found
+	})
+}
+
+// needs returns what the attempt needs free for one of its shares. One that takes no time needs no memory.
+func (a *attempt) needs(share entities.Share) resource.Amounts {
+	if a.placement.Estimate() == 0 {
+		return resource.Amounts{Cores: share.Cores}
+	}
+	return a.task.Needs(share.Cores)
+}
+
+// trueSeconds returns the true run time of all the task's work, at top speed on a host that it has to itself.
+func (a *attempt) trueSeconds(host int) float64 {
+	return float64(a.owner.run.Nominal(a.task.Task, host) * a.task.factor)
+}
+
+func (a *attempt) event(start float64) events.Attempt {
+	e := events.Attempt{
+		Task: a.task.Event(), Number: a.serial, Shares: a.placement.Shares(), Ready: a.task.ReadyAt(), Start: start,
+		Planned: a.placement.Planned(), Saved: a.task.Saved(),
+	}
+	if a.isCheckpointed() {
+		e.Saved = a.extras.saved
+	}
+	return e
+}
+
+// Begin implements [steps.Action].
+func (a *attempt) Begin() { a.owner.begin(a) }
+
+// Seconds implements [compute.Owner].
+func (a *attempt) Seconds(host int) float64 {
+	seconds := a.trueSeconds(host)
+	if a.isCheckpointed() && seconds > 0 {
+		return a.extras.duration * (seconds / a.extras.whole)
+	}
+	return seconds
+}
+
+// Finished implements [compute.Owner].
+func (a *attempt) Finished(outcome compute.Outcome) { a.owner.finish(a, outcome) }
+
+// Lead implements [data.Copy].
+func (a *attempt) Lead() int { return a.placement.Lead() }
+
+// End implements [data.Copy].
+func (a *attempt) End() *steps.Step { return &a.Step }
+
+// Delivers implements [data.Copy].
+func (a *attempt) Delivers() bool { return !a.killed && !a.cancelled }
+
+// An attemptRef is an attempt that may have ended since.
+type attemptRef struct{ ref steps.Ref }
+
+func refTo(a *attempt) attemptRef { return attemptRef{a.Ref()} }
+
+// open returns the attempt, or nil if it has ended.
+func (r attemptRef) open() *attempt { return attemptOf(r.ref.Open()) }
+
+// StillToCome implements [cluster.Expected].
+func (r attemptRef) StillToCome() bool {
+	a := r.open()
+	return a != nil && !a.cancelled && !a.needsHosts
+}
+
+// attemptOf returns the attempt that a step is, or nil.
+func attemptOf(s *steps.Step) *attempt {
+	if s == nil {
+		return nil
+	}
+	a, _ := s.Action().(*attempt)
+	return a
+}

@@ -1,0 +1,200 @@
+// Package engine is the loop of one run, and the life of its tasks.
+//
+// Arrivals bring jobs, whose tasks the lifecycle follows to their end. In a turn the broker decides, and each
+// placement becomes an attempt: a step that waits for its parents, its data and its place in a plan. The
+// dispatcher starts it once its hosts have room. Recovery takes attempts off their hosts again.
+//
+// Each part is given the others that it needs in [New], and uses them by their methods.
+package engine
+
+import (
+	"context"
+	"errors"
+	"math"
+	"sync/atomic"
+	"time"
+
+	"github.com/gridloom/gridloom/brokers"
+	"github.com/gridloom/gridloom/entities"
+	"github.com/gridloom/gridloom/events"
+	"github.com/gridloom/gridloom/internal/input"
+	"github.com/gridloom/gridloom/internal/state"
+	"github.com/gridloom/gridloom/network"
+	"github.com/gridloom/gridloom/sim"
+	"github.com/gridloom/gridloom/simulation/internal/cluster"
+	"github.com/gridloom/gridloom/simulation/internal/data"
+	"github.com/gridloom/gridloom/simulation/internal/meter"
+	"github.com/gridloom/gridloom/simulation/internal/steps"
+)
+
+// Config is everything that a run needs.
+type Config struct {
+	Platform     *entities.Platform
+	Workload     *entities.Workload
+	Network      network.Model
+	Noise        entities.Noise
+	Failures     []entities.Failure
+	Recovery     entities.Recovery
+	Reservations []entities.Reservation
+
+	Broker     brokers.Broker // or nil, if the caller decides
+	BrokerName string
+}
+
+// An Engine is one run. Only this file and assemble.go see all its parts.
+type Engine struct {
+	kernel   sim.Kernel
+	run      *state.Run
+	graph    steps.Graph
+	meter    *meter.Meter
+	observer events.Observer
+
+	mover    *data.Mover
+	traffic  *data.Traffic
+	calendar *cluster.Calendar
+	power    *cluster.Power
+	vms      *cluster.VMs
+	failures *cluster.Failures
+
+	arrivals   arrivals
+	lifecycle  lifecycle
+	turns      turns
+	dispatcher dispatcher
+	watchdog   watchdog
+
+	file      string // of the workload
+	err       error
+	cancelled atomic.Bool // quicker to ask than the context
+	unwatch   func() bool // the context
+	over      bool
+}
+
+// A Stop is why [Engine.Advance] has returned.
+type Stop int
+
+// The stops.
+const (
+	AtEnd Stop = iota // or by an error
+	AtTurn
+	AtTime
+)
+
+// Advance goes on until the run is over, or all has happened up to a time, which may be +Inf. With toTurn
+// it also stops as the next turn begins, before the broker's part of it.
+func (e *Engine) Advance(until float64, toTurn bool) Stop {
+	for !e.over && e.err == nil {
+		switch {
+		case e.cancelled.Load():
+			e.Fail(context.Cause(e.run.Context()))
+		case e.turns.isDue():
+			e.turns.take()
+		case !math.IsInf(until, 1) && (e.kernel.Pending() > 0 || e.turns.broker == nil && e.anyLeft()):
+			if !e.kernel.StepUntil(until) {
+				e.kernel.RunUntil(until)
+				return AtTime
+			}
+		case !e.kernel.Step() && !e.watchdog.await():
+			e.finish()
+		}
+		e.graph.Advance()
+		if toTurn && e.turns.isOpen && e.err == nil {
+			return AtTurn
+		}
+	}
+	return AtEnd
+}
+
+// anyLeft reports whether a task or a VM has yet to end, or to arrive.
+func (e *Engine) anyLeft() bool {
+	return e.lifecycle.open > 0 || e.arrivals.anyJobLeft() || e.vms.AnyLeft()
+}
+
+// begin is the first submit, and does nothing after that.
+func (e *Engine) begin() {
+	if !e.meter.Begun() {
+		e.meter.Begin(e.kernel.Now())
+		e.power.Begin()
+	}
+}
+
+// disrupt is the phase in which hosts fail and come back.
+func (e *Engine) disrupt() {
+	e.calendar.Happen()
+	e.watchdog.look()
+	if e.meter.Begun() && e.anyLeft() {
+		e.turns.phase.Request()
+	}
+}
+
+// finish closes the books of a run to which no event is to come.
+func (e *Engine) finish() {
+	e.over = true
+	if e.lifecycle.open > 0 || e.graph.Open() > 0 || e.traffic.UnderWay() {
+		e.Fail(e.watchdog.stuck())
+		return
+	}
+	e.vms.Close()
+	e.failures.Close()
+	if observe := e.observer.RunEnded; observe != nil {
+		start, finish := e.meter.Span()
+		observe(events.RunEnded{Start: start, Finish: finish, Events: int64(e.kernel.Events())})
+	}
+	e.power.Close()
+	e.mover.Close(e.observer.StoreClosed)
+}
+
+// Fail ends the run after the present event.
+func (e *Engine) Fail(err error) {
+	if e.err == nil {
+		e.err = blame(err, e.file)
+	}
+}
+
+// blame adds the workload's file to errors that are the input's fault.
+func blame(err error, file string) error {
+	if noRoute, ok := errors.AsType[*state.NoRouteError](err); ok {
+		return input.Position{File: file, Line: noRoute.Line}.Locate(noRoute)
+	}
+	if input.IsError(err) {
+		return input.Position{File: file}.Locate(err)
+	}
+	return err
+}
+
+// Err returns what has ended the run early, if anything has.
+func (e *Engine) Err() error { return e.err }
+
+// State returns what brokers see of the run.
+func (e *Engine) State() *state.Run { return e.run }
+
+// Observe adds an observer.
+func (e *Engine) Observe(o events.Observer) {
+	e.observer.Add(o)
+	if o.Decided != nil {
+		e.turns.watchDecisions()
+	}
+}
+
+// InTurn reports whether a turn is open, or decisions wait for one.
+func (e *Engine) InTurn() bool { return e.turns.isDue() }
+
+// TimeDeciding returns how long the broker has taken, on the wall clock.
+func (e *Engine) TimeDeciding() time.Duration { return e.turns.spent }
+
+// Close lets go of the workload and the context.
+func (e *Engine) Close() {
+	e.over = true
+	e.unwatch()
+	e.arrivals.jobs.close()
+}
+
+// rehearse is a run within a run, in which a planner tries a plan out.
+func rehearse(ctx context.Context, outer *state.Run, workload *entities.Workload, decide func(*state.Queue)) (finish float64, err error) {
+	e := New(ctx, Config{Platform: outer.Platform(), Network: outer.Network(), Workload: workload, BrokerName: "in rehearsal"})
+	defer e.Close()
+	for e.Advance(math.Inf(1), true) == AtTurn {
+		decide(e.run.Top())
+	}
+	_, finish = e.meter.Span()
+	return finish, e.err
+}

@@ -1,0 +1,193 @@
+package engine
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/gridloom/gridloom/entities"
+	"github.com/gridloom/gridloom/events"
+	"github.com/gridloom/gridloom/internal/state"
+	"github.com/gridloom/gridloom/internal/stock"
+	"github.com/gridloom/gridloom/sim"
+	"github.com/gridloom/gridloom/simulation/internal/data"
+	"github.com/gridloom/gridloom/traces"
+)
+
+// lifecycle takes tasks from arrival through readiness to their end.
+type lifecycle struct {
+	kernel       *sim.Kernel
+	run          *state.Run
+	writer       state.TaskWriter
+	tasks        *taskTable
+	attempts     *attempts
+	mover        *data.Mover
+	reservations *reservations
+	noise        *entities.Noise
+	observer     *events.Observer
+	turn         sim.Hook
+	onNews       func(*state.Task)
+
+	open       int     // tasks that have not ended
+	admitted   []*task // and not yet announced
+	disordered bool    // they are not by position
+	factors    []float64
+}
+
+func (l *lifecycle) anyOpen() bool { return l.open > 0 }
+
+// admit takes in a job of the workload, or one that a broker has submitted. Once all of an instant
+// are in, announce lists their tasks for the broker.
+func (l *lifecycle) admit(spec entities.Job, submitted *state.Submission) error {
+	j, err := l.writer.Admit(spec)
+	if err == nil {
+		err = l.reservations.check(j)
+	}
+	if err != nil {
+		return err
+	}
+	arrival := events.JobArrived{Job: j.Event(), Time: l.run.Now(), FirstTask: j.Task(0).Slot(), OfBroker: submitted != nil}
+	l.factors = l.factors[:0]
+	for i := range j.NumTasks() {
+		var factor float64
+		if submitted != nil && submitted.Replaces != nil { // so every split meets the same work, which the lower bound has counted
+			factor, arrival.Replaces = l.tasks.of(submitted.Replaces).factor, submitted.Replaces.Spec()
+		} else {
+			factor = l.noise.OfTask(spec, i)
+		}
+		t, last := l.tasks.add(j.Task(i), factor), len(l.admitted)-1
+		l.disordered = l.disordered || last >= 0 && l.admitted[last].Spec().Position > t.Spec().Position
+		l.admitted, l.factors = stock.Append(l.admitted, t), append(l.factors, factor)
+	}
+	l.mover.Admit(j)
+	if arrival.Factors = l.factors; l.observer.JobArrived != nil {
+		l.observer.JobArrived(arrival)
+	}
+	return nil
+}
+
+func (l *lifecycle) announce() {
+	l.open += len(l.admitted)
+	l.writer.Expect(len(l.admitted))
+	if l.disordered {
+		slices.SortStableFunc(l.admitted, func(a, b *task) int { return cmp.Compare(a.Spec().Position, b.Spec().Position) })
+	}
+	var unfit []*task
+	for _, t := range l.admitted {
+		l.writer.Give(t.Task, l.reservations.queueFor(t.Task))
+		switch {
+		case !l.run.Fits(t.Task):
+			unfit = append(unfit, t)
+		case t.Spec().Submit > l.run.Now():
+			l.awaitSubmit(t)
+		case t.awaited == 0:
+			l.becomeReady(t)
+		}
+		l.turn.Request()
+	}
+	l.reject(unfit)
+	l.admitted, l.disordered = l.admitted[:0], false
+}
+
+func (l *lifecycle) awaitSubmit(t *task) {
+	t.awaited++
+	ref := t.Ref()
+	l.kernel.NewTimer(func() {
+		if ref.Valid() {
+			l.release(t)
+		}
+	}).At(t.Spec().Submit)
+}
+
+// submit takes in a job of the broker's, and forgets the task that it replaces.
+func (l *lifecycle) submit(s state.Submission) error {
+	err := l.admit(s.Job, &s)
+	if s.Replaces != nil {
+		l.open--
+		l.writer.Discard(s.Replaces.Job())
+	}
+	l.announce()
+	return err
+}
+
+// release takes away one of the things that a task waits for.
+func (l *lifecycle) release(t *task) {
+	if t.awaited--; t.awaited == 0 && t.State() == entities.Waiting {
+		l.becomeReady(t)
+	}
+}
+
+func (l *lifecycle) becomeReady(t *task) {
+	l.writer.BecomeReady(t.Task)
+	l.attempts.taskIsReady(t)
+	l.onNews(t.Task)
+}
+
+// settle ends a task by one of its attempts.
+func (l *lifecycle) settle(a *attempt) {
+	t := a.task
+	if a.killed {
+		l.fail(t, entities.Killed, traces.CauseWalltime)
+		return
+	}
+	l.writer.SetHost(t.Task, a.Lead())
+	l.end(t, entities.Done, "", true)
+	for _, d := range t.Outputs() {
+		l.release(l.tasks.of(t.Job().Task(d.Child)))
+	}
+}
+
+// fail ends a task whose last attempt has not done it.
+func (l *lifecycle) fail(t *task, last entities.State, cause string) {
+	l.end(t, last, cause, true)
+	l.failDescendants(t)
+}
+
+// reject rejects all before any fails for it, whatever their order.
+func (l *lifecycle) reject(unfit []*task) {
+	for _, t := range unfit {
+		l.endUnstarted(t, entities.Rejected, traces.CauseNoFit)
+	}
+	for _, t := range unfit {
+		l.failDescendants(t)
+	}
+}
+
+// decline ends a task that its broker has given up, unless it has failed with an ancestor.
+func (l *lifecycle) decline(declined *state.Task) {
+	if !declined.State().Ended() {
+		t := l.tasks.of(declined)
+		l.endUnstarted(t, entities.Rejected, traces.CauseBroker)
+		l.failDescendants(t)
+	}
+}
+
+func (l *lifecycle) failDescendants(root *task) {
+	for queue := []*task{root}; len(queue) > 0; queue = queue[1:] {
+		for _, d := range queue[0].Outputs() {
+			if child := l.tasks.of(root.Job().Task(d.Child)); !child.State().Ended() {
+				l.endUnstarted(child, entities.Failed, traces.CauseParent)
+				queue = append(queue, child)
+			}
+		}
+	}
+	l.mover.DropUnwanted()
+}
+
+// endUnstarted ends a task that has no attempt, or never became ready.
+func (l *lifecycle) endUnstarted(t *task, last entities.State, cause string) {
+	l.end(t, last, cause, false)
+	l.attempts.callOff(t)
+}
+
+func (l *lifecycle) end(t *task, last entities.State, cause string, byAttempt bool) {
+	l.open--
+	l.writer.End(t.Task, last)
+	l.mover.TaskEnded(t.Task)
+	if observe := l.observer.TaskEnded; observe != nil {
+		observe(events.TaskEnded{Task: t.Event(), Time: l.run.Now(), State: last, Cause: cause, ByAttempt: byAttempt, Saved: t.Saved()})
+	}
+	if observe := l.observer.JobEnded; observe != nil && t.Job().Ended() {
+		observe(t.Job().Event())
+	}
+	l.onNews(t.Task)
+}

@@ -1,0 +1,153 @@
+package engine
+
+import (
+	"maps"
+	"slices"
+
+	"github.com/gridloom/gridloom/decisions"
+	"github.com/gridloom/gridloom/internal/state"
+	"github.com/gridloom/gridloom/network"
+	"github.com/gridloom/gridloom/simulation/internal/cluster"
+	"github.com/gridloom/gridloom/simulation/internal/data"
+	"github.com/gridloom/gridloom/simulation/internal/steps"
+)
+
+// plans turns a plan into steps, and has each wait for those ahead of it on its cores, its memory and its route.
+type plans struct {
+	run      *state.Run
+	graph    *steps.Graph
+	attempts *attempts
+	mover    *data.Mover
+	power    *cluster.Power
+
+	lastOnCore     [][]steps.Ref // by host, made on first use
+	lastOnResource map[network.Resource]*steps.Step
+	inTurn         map[int][]*steps.Step // by source; a failure may void the last and leave an earlier one
+	holders        map[int]steps.Refs    // by host: starts of memory's users that no later one waits for yet
+	keptLast       int                   // the entries of the two maps of moves when they were last pruned
+	resources      []network.Resource    // scratch
+}
+
+func (p *plans) follow(plan []state.Step) {
+	p.forgetEndedMoves()
+	made := make([]*steps.Step, len(plan))
+	for i, entry := range plan {
+		switch {
+		case entry.Run != nil:
+			a := p.attempts.add(entry.Run)
+			p.queueOnCores(a)
+			p.queueOnMemory(a)
+			p.rentInTime(a)
+			made[i] = &a.Step
+		case entry.Move != nil:
+			made[i] = p.mover.Planned(entry.Producer, entry.Move)
+			p.queueOnRoute(made[i], entry.Move)
+			p.queueOnSender(made[i], entry.Move)
+		default:
+			made[i] = p.graph.NewBarrier()
+		}
+		for _, earlier := range entry.After {
+			p.graph.Wait(made[i], made[earlier])
+		}
+		p.graph.Unblock(made[i])
+	}
+}
+
+// forgetEndedMoves takes amortised constant time for each move. One that is kept keeps all those of its job in memory.
+func (p *plans) forgetEndedMoves() {
+	if len(p.lastOnResource)+len(p.inTurn) <= 2*p.keptLast {
+		return
+	}
+	maps.DeleteFunc(p.lastOnResource, func(_ network.Resource, last *steps.Step) bool { return last.Ended() })
+	maps.DeleteFunc(p.inTurn, func(_ int, sends []*steps.Step) bool {
+		return !slices.ContainsFunc(sends, func(s *steps.Step) bool { return !s.Ended() })
+	})
+	p.keptLast = len(p.lastOnResource) + len(p.inTurn)
+}
+
+func (p *plans) rentInTime(a *attempt) {
+	if planned := a.placement.Planned(); planned != nil && p.run.AnyRented() {
+		p.power.RentInTime(a.placement.Shares(), planned.Start, refTo(a))
+	}
+}
+
+func (p *plans) queueOnCores(a *attempt) {
+	if p.lastOnCore == nil {
+		p.lastOnCore = make([][]steps.Ref, p.run.NumHosts())
+	}
+	cores := a.placement.Cores()
+	for _, share := range a.placement.Shares() {
+		if p.lastOnCore[share.Host] == nil {
+			p.lastOnCore[share.Host] = make([]steps.Ref, p.run.Host(share.Host).Cores)
+		}
+		for _, core := range cores[:share.Cores] {
+			last := &p.lastOnCore[share.Host][core-p.run.Platform().FirstCore(share.Host)]
+			p.graph.Wait(&a.Step, last.Open())
+			*last = a.Ref()
+		}
+		cores = cores[share.Cores:]
+	}
+}
+
+// queueOnRoute has exclusive ports serve a plan's moves in list order, and links too
+// for moves that go alone.
+func (p *plans) queueOnRoute(s *steps.Step, m *decisions.Move) {
+	if !m.Alone && p.run.Network() != network.Exclusive {
+		return
+	}
+	if p.lastOnResource == nil {
+		p.lastOnResource = map[network.Resource]*steps.Step{}
+	}
+	p.resources = p.run.AppendResources(p.resources[:0], m.From, m.To)
+	for _, r := range p.resources {
+		if m.Alone || r.IsPort() {
+			p.graph.Wait(s, p.lastOnResource[r])
+			p.lastOnResource[r] = s
+		}
+	}
+}
+
+func (p *plans) queueOnSender(s *steps.Step, m *decisions.Move) {
+	if !m.InTurn {
+		return
+	} else if p.inTurn == nil {
+		p.inTurn = map[int][]*steps.Step{}
+	}
+	sends := p.inTurn[m.From]
+	for len(sends) > 0 && sends[0].Ended() {
+		sends = sends[1:]
+	}
+	for len(sends) > 0 && sends[len(sends)-1].Ended() {
+		sends = sends[:len(sends)-1]
+	}
+	if len(sends) > 0 {
+		p.graph.Wait(s, sends[len(sends)-1])
+	}
+	p.inTurn[m.From] = append(sends, s)
+}
+
+// queueOnMemory keeps an attempt from taking memory that an earlier one, still
+// waiting for its data, was planned to have.
+func (p *plans) queueOnMemory(a *attempt) {
+	for _, share := range a.placement.Shares() {
+		if !p.run.HoldsMemory(a.placement, share.Host) {
+			continue
+		}
+		extras := a.ownExtras()
+		if extras.started == nil {
+			extras.started = p.graph.NewBarrier()
+		}
+		if p.holders == nil {
+			p.holders = map[int]steps.Refs{}
+		}
+		earlier := p.holders[share.Host]
+		if p.run.MemoryBinds(share.Host) {
+			for _, start := range earlier {
+				p.graph.Wait(&a.Step, start.Open())
+			}
+			earlier = earlier[:0]
+		}
+		earlier.Add(extras.started)
+		p.holders[share.Host] = earlier
+	}
+}

@@ -1,0 +1,163 @@
+package engine
+
+import (
+	"fmt"
+	"math"
+	"slices"
+	"strings"
+
+	"github.com/gridloom/gridloom/entities"
+	"github.com/gridloom/gridloom/internal/state"
+	"github.com/gridloom/gridloom/simulation/internal/cluster"
+	"github.com/gridloom/gridloom/simulation/internal/data"
+	"github.com/gridloom/gridloom/simulation/internal/steps"
+)
+
+// watchdog tells a run that waits from one that will never end. Failures and repairs may go on for ever, so
+// that the second need not come to a halt.
+type watchdog struct {
+	run        *state.Run
+	graph      *steps.Graph
+	tasks      *taskTable
+	attempts   *attempts
+	lifecycle  *lifecycle
+	arrivals   *arrivals
+	mover      *data.Mover
+	calendar   *cluster.Calendar
+	vms        *cluster.VMs
+	failures   *cluster.Failures
+	brokerName string
+	fail       func(error)
+
+	waits int // entries of the calendar waited for since a task or a VM last started
+	idle  int // instants with entries since a task last ran, or was still to arrive
+}
+
+const (
+	mostWaits          = 100_000
+	mostIdleWhenDoomed = 1000 // gives a broker time to decline a task that can never start
+)
+
+func (w *watchdog) attemptStarted() { w.waits, w.idle = 0, 0 }
+func (w *watchdog) vmStarted()      { w.waits = 0 }
+
+// look follows each instant at which the calendar had entries.
+func (w *watchdog) look() {
+	if w.attempts.anyRunning() || !math.IsInf(w.arrivals.next(), 1) {
+		w.idle = 0
+		return
+	}
+	if w.vms.OnlyWait() { // while others may keep restarting
+		if w.waits++; w.waits > mostWaits {
+			w.vms.GiveUp()
+			w.waits = 0
+		}
+	}
+	if w.idle++; w.idle%mostIdleWhenDoomed == 0 && w.anyDoomed() {
+		w.fail(w.stuck())
+	}
+}
+
+// await keeps a run alive that has come to a halt, and reports whether anything more can happen.
+func (w *watchdog) await() bool {
+	w.waits++
+	anyWaits := w.lifecycle.anyOpen() || w.graph.Open() > 0 || len(w.run.PendingVMs()) > 0
+	return anyWaits && w.waits <= mostWaits && w.calendar.Await() || w.vms.GiveUp()
+}
+
+// anyDoomed reports whether a ready task needs a host that is down for good.
+func (w *watchdog) anyDoomed() bool {
+	lost := w.failures.Lost()
+	if len(lost) == 0 {
+		return false
+	}
+	for t := range w.run.OpenTasks() {
+		if t.State() == entities.Ready && w.run.NeedsOneOf(t, lost) {
+			return true
+		}
+	}
+	return false
+}
+
+// stuck describes a run that has work left and can make no progress. It names first the tasks that others may be waiting for.
+func (w *watchdog) stuck() error {
+	const mostNamed = 5
+	var byRank [4][]string
+	open := 0
+	for t := range w.run.OpenTasks() {
+		open++
+		if rank := w.rank(w.tasks.of(t)); len(byRank[rank]) < mostNamed {
+			byRank[rank] = append(byRank[rank], fmt.Sprintf("task %q %s", t.Name(), w.obstacle(w.tasks.of(t))))
+		}
+	}
+	named := slices.Concat(byRank[:]...)
+	named = named[:min(len(named), mostNamed)]
+	if more := open - len(named); more > 0 {
+		named = append(named, fmt.Sprintf("and %d more", more))
+	} else if len(named) == 0 {
+		named = []string{"a transfer or a copy would end beyond the largest time there is"}
+	}
+	full, isFull := w.mover.FullStore()
+	if isFull {
+		named = slices.Insert(named, 0, full)
+	}
+	err := fmt.Errorf("the run can make no progress at time %v: %s", w.run.Now(), strings.Join(named, "; "))
+	if isFull {
+		return &data.NoRoomError{Cause: err}
+	}
+	return err
+}
+
+func (w *watchdog) rank(t *task) int {
+	switch isWaiting := t.State() == entities.Waiting; {
+	case (!isWaiting || t.NeedsPlace()) && w.needsRepair(t): // a broker may hold its whole job back
+		return 0
+	case !isWaiting && (t.attempts == nil || t.attempts.isRunning()): // it is held up by more than other steps
+		return 1
+	case !isWaiting:
+		return 2
+	default:
+		return 3
+	}
+}
+
+func (w *watchdog) needsRepair(t *task) bool {
+	if t.attempts == nil {
+		return !w.run.FitsUp(t.Task)
+	}
+	return waitsForRepair(w.run, t.attempts)
+}
+
+func (w *watchdog) obstacle(t *task) string {
+	a := t.attempts
+	switch {
+	case t.State() == entities.Waiting && t.NeedsPlace() && w.needsRepair(t):
+		return fmt.Sprintf("waits for task %q, and needs hosts that are down", openParent(t))
+	case t.State() == entities.Waiting:
+		return fmt.Sprintf("waits for task %q", openParent(t))
+	case a == nil && w.needsRepair(t):
+		return "is ready, but needs hosts that are down"
+	case a == nil:
+		return fmt.Sprintf("is ready and waits for broker %s to place it", w.brokerName)
+	}
+	host := w.run.Host(a.Lead()).Name
+	if w.needsRepair(t) {
+		return fmt.Sprintf("waits on host %q, but needs hosts that are down", host)
+	} else if a.isRunning() {
+		return fmt.Sprintf("would end on host %q beyond the largest time there is", host)
+	} else if datum, isMissing := w.mover.Missing(t.Task, a.Lead()); isMissing {
+		return fmt.Sprintf("waits for datum %q to reach host %q", datum, host)
+	} else if a.Blocked() {
+		return fmt.Sprintf("waits on host %q for an earlier step of its plan", host)
+	}
+	return fmt.Sprintf("waits for room on host %q", host)
+}
+
+func openParent(t *task) string {
+	for _, d := range t.Inputs() {
+		if parent := t.Job().Task(d.Parent); !parent.State().Ended() {
+			return parent.Name()
+		}
+	}
+	return ""
+}

@@ -1,0 +1,161 @@
+package record
+
+import (
+	"cmp"
+	"math"
+	"slices"
+
+	"github.com/gridloom/gridloom/events"
+	"github.com/gridloom/gridloom/internal/resource"
+	"github.com/gridloom/gridloom/internal/state"
+)
+
+// bounds gathers, as jobs arrive, the times against which a makespan is judged.
+type bounds struct {
+	run        *state.Run
+	bySpeed    []int   // hosts, fastest first
+	totalSpeed float64 // of the hosts that run tasks
+	allCores   int
+	least      []float64 // scratch: by task of a job
+
+	path        float64   // the longest, with least times and free transfers
+	pathEnd     float64   // the latest end of such a path, given the submit times
+	coreSeconds float64   // of all tasks, at their least times
+	flop        float64   // of all cores of the tasks that have work
+	serialFlop  float64   // of one core of each
+	serialTimes []float64 // by host: summed over the tasks that have times
+
+	// What one host would need to run them all.
+	cores  int
+	memory float64
+	needs  []string
+}
+
+func newBounds(run *state.Run) bounds {
+	hosts := run.Platform().Hosts()
+	b := bounds{run: run, bySpeed: make([]int, len(hosts))}
+	for i := range hosts {
+		if b.bySpeed[i] = i; !hosts[i].CarriesVMs {
+			b.totalSpeed += float64(hosts[i].Speed * float64(hosts[i].Cores))
+			b.allCores += hosts[i].Cores
+		}
+	}
+	slices.SortFunc(b.bySpeed, func(x, y int) int { return cmp.Compare(hosts[y].Speed, hosts[x].Speed) })
+	return b
+}
+
+// A noisyTask is a task, and its true run time over that which is described.
+type noisyTask struct {
+	*state.Task
+	factor float64
+}
+
+func (t noisyTask) seconds(host int) float64 {
+	return float64(t.Run().Nominal(t.Task, host) * t.factor)
+}
+
+func (b *bounds) add(j *events.JobArrived) {
+	specs := j.Spec.Tasks()
+	b.least = slices.Grow(b.least[:0], len(specs))
+	latestSubmit := 0.0
+	for i := range specs {
+		t := noisyTask{b.run.TaskAt(j.Slot, i), j.Factors[i]}
+		least, cores := b.leastTime(t), float64(t.Spec().Cores*t.Spec().Nodes)
+		b.least, b.coreSeconds = append(b.least, least), b.coreSeconds+float64(least*cores)
+		latestSubmit = max(latestSubmit, t.Spec().Submit)
+		b.addTerms(t.Task)
+		if t.Timed() {
+			b.addTimes(t)
+		} else {
+			b.flop += float64(t.Spec().Work * t.factor * cores)
+			b.serialFlop += float64(t.Spec().Work * t.factor)
+		}
+	}
+	end := j.Spec.LongestPath(func(i int, parentsDone float64) float64 { return max(parentsDone, specs[i].Submit) + b.least[i] })
+	if b.pathEnd = max(b.pathEnd, end); latestSubmit == 0 {
+		b.path = max(b.path, end)
+	} else if end > b.path {
+		b.path = max(b.path, j.Spec.LongestPath(func(i int, parentsDone float64) float64 { return parentsDone + b.least[i] }))
+	}
+}
+
+func (b *bounds) leastTime(t noisyTask) float64 {
+	if t.Terms().Divisible != nil { // only its work bounds it
+		return 0
+	}
+	if times := t.TimesEverywhere(); times != nil {
+		return float64(slices.Min(times) * t.factor) // rounding keeps the order
+	}
+	if t.TakesAnyCore() { // and has work, so the fastest host is best
+		return t.seconds(b.bySpeed[0])
+	}
+	least := math.Inf(1)
+	first, end := b.run.Candidates(t.Task)
+	hosts := b.bySpeed
+	if end-first == 1 {
+		hosts = []int{first}
+	}
+	for _, host := range hosts {
+		if b.run.LeadObstacle(t.Task, host) == "" {
+			if least = min(least, t.seconds(host)); !t.Timed() {
+				break
+			}
+		}
+	}
+	return least
+}
+
+func (b *bounds) addTerms(t *state.Task) {
+	terms := t.Terms()
+	if b.memory = max(b.memory, terms.Memory); !terms.Spread {
+		b.cores = max(b.cores, t.Spec().Cores)
+	}
+	for _, need := range terms.Needs {
+		if !slices.Contains(b.needs, need) {
+			b.needs = append(b.needs, need)
+		}
+	}
+}
+
+func (b *bounds) addTimes(t noisyTask) {
+	if b.serialTimes == nil {
+		b.serialTimes = make([]float64, len(b.run.Platform().Hosts()))
+	}
+	if times := t.TimesEverywhere(); times != nil {
+		for host, seconds := range times {
+			b.serialTimes[host] += float64(seconds * t.factor)
+		}
+		return
+	}
+	for host := range b.serialTimes {
+		if b.run.JoinObstacle(t.Task, host) == "" {
+			b.serialTimes[host] += t.seconds(host)
+		} else {
+			b.serialTimes[host] = math.Inf(1)
+		}
+	}
+}
+
+// lowest returns a makespan that no schedule beats: it needs the longest path,
+// and the platform cannot do more than it has speed or cores for.
+func (b *bounds) lowest(firstSubmit float64) float64 {
+	return max(b.pathEnd-firstSubmit, b.flop/b.totalSpeed, b.coreSeconds/float64(b.allCores))
+}
+
+// serial returns the least time of all tasks one after another on one host, or
+// +Inf if none could run a node of each.
+func (b *bounds) serial() float64 {
+	least := math.Inf(1)
+	for i := range b.run.NumHosts() {
+		h := b.run.Host(i)
+		if h.CarriesVMs || h.Cores < b.cores || !resource.Within(b.memory, h.Memory) || slices.ContainsFunc(b.needs, func(tag string) bool { return !slices.Contains(h.Tags, tag) }) {
+			continue
+		}
+		total := b.serialFlop / h.Speed
+		if b.serialTimes != nil {
+			total += b.serialTimes[i]
+		}
+		least = min(least, total)
+	}
+	return least
+}

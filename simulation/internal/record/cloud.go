@@ -1,0 +1,96 @@
+package record
+
+import (
+	"slices"
+
+	"github.com/gridloom/gridloom/entities"
+	"github.com/gridloom/gridloom/events"
+	"github.com/gridloom/gridloom/internal/state"
+	"github.com/gridloom/gridloom/power"
+	"github.com/gridloom/gridloom/traces"
+)
+
+// cloudSums are the sums behind the figures of VMs, and of hosts that are switched.
+type cloudSums struct {
+	run *state.Run
+	end float64
+
+	shutdowns              []float64 // their times
+	demanded, served, lost float64
+	migrations             int64
+	onTime, unmet          float64 // of the hosts that carry VMs
+
+	waited   tally
+	rejected []rejection // in order of first use
+}
+
+type rejection struct {
+	tally
+	reason string
+}
+
+func newCloudSums(run *state.Run) cloudSums { return cloudSums{run: run} }
+
+func (s *cloudSums) observer() events.Observer {
+	return events.Observer{HostSwitched: s.switched, VMPlaced: s.placed, VMRejected: s.reject, VMStay: s.stay, HostClosed: s.hostClosed}
+}
+
+func (s *cloudSums) switched(e events.HostSwitched) {
+	if s.run.Host(e.Host).Rental == nil && (e.Mode == power.ShuttingDown || e.Mode == power.FallingAsleep) {
+		s.shutdowns = append(s.shutdowns, e.Time)
+	}
+}
+
+func (s *cloudSums) placed(e events.VMPlaced) {
+	if spec := s.run.VM(e.VM).Spec(); !e.Again && e.Time > spec.Submit {
+		s.waited.add(spec.Name)
+	}
+}
+
+func (s *cloudSums) reject(e events.VMRejected) {
+	i := slices.IndexFunc(s.rejected, func(r rejection) bool { return r.reason == e.Reason })
+	if i < 0 {
+		i, s.rejected = len(s.rejected), append(s.rejected, rejection{reason: e.Reason})
+	}
+	s.rejected[i].add(s.run.VM(e.VM).Spec().Name)
+}
+
+func (s *cloudSums) stay(e events.VMStay) {
+	s.demanded, s.served, s.lost = s.demanded+e.Demanded, s.served+e.Served, s.lost+e.Lost
+	if e.Status == traces.StayMigrated {
+		s.migrations++
+	}
+}
+
+func (s *cloudSums) hostClosed(e events.HostUsage) {
+	if s.run.Host(e.Host).CarriesVMs {
+		s.onTime, s.unmet = s.onTime+e.OnTime, s.unmet+e.UnmetTime
+	}
+}
+
+func (s *cloudSums) close(m *traces.Metrics) {
+	if slices.ContainsFunc(s.run.Platform().Hosts(), func(h entities.Host) bool { return h.Rental == nil && (h.Off != nil || h.Sleep != nil) }) {
+		before, _ := slices.BinarySearch(s.shutdowns, s.end)
+		m.Shutdowns = new(int64(before))
+	}
+	if s.run.NumVMs() == 0 {
+		return
+	}
+	m.VMs, m.VMsRejected, m.Migrations = new(int64(s.run.NumVMs())), new(int64), new(s.migrations)
+	for _, r := range s.rejected {
+		*m.VMsRejected += int64(r.count)
+	}
+	m.SLATAH, m.PDM, m.DemandServed = ratio(s.unmet, s.onTime), ratio(s.lost, s.demanded), ratio(s.served, s.demanded)
+}
+
+func (s *cloudSums) warn(w *warnings) {
+	say := func(t tally, what string) {
+		w.add(traces.WarningVMs, "%d of %d VMs %s; the first is %q", t.count, s.run.NumVMs(), what, t.first)
+	}
+	if s.waited.count > 0 {
+		say(s.waited, "had to wait for a host")
+	}
+	for _, r := range s.rejected {
+		say(r.tally, "rejected, "+r.reason)
+	}
+}

@@ -1,0 +1,164 @@
+package record
+
+import (
+	"slices"
+
+	"github.com/gridloom/gridloom/entities"
+	"github.com/gridloom/gridloom/events"
+	"github.com/gridloom/gridloom/internal/state"
+	"github.com/gridloom/gridloom/internal/stock"
+	"github.com/gridloom/gridloom/traces"
+)
+
+// costs is what hosts charge for cores, transfers and rent, and what that costs the jobs that have a budget.
+type costs struct {
+	run       *state.Run
+	anyPriced bool
+
+	transfers, rents map[int]float64      // by host
+	leases           map[int][]*rentSplit // by host, the present one last; the end of one may be told after the next has begun
+	renters          map[int][]*rentUser  // by the number of an attempt, and its share
+
+	accounts          stock.Table[*account] // by job slot; nil for a job without a budget
+	budgets, exceeded int64
+}
+
+// An account may outlast its job, as rent is shared out later.
+type account struct {
+	cost, budget float64
+	exceeded     bool
+}
+
+func newCosts(run *state.Run) costs {
+	isPriced := func(h entities.Host) bool { return h.Price != nil || h.TransferPrice != nil || h.Rental != nil }
+	return costs{
+		run: run, anyPriced: slices.ContainsFunc(run.Platform().Hosts(), isPriced),
+		transfers: map[int]float64{}, rents: map[int]float64{}, leases: map[int][]*rentSplit{}, renters: map[int][]*rentUser{},
+	}
+}
+
+func (c *costs) observer() events.Observer {
+	o := events.Observer{JobEnded: c.jobEnded}
+	if c.anyPriced {
+		o.JobArrived, o.AttemptStarted, o.AttemptEnded, o.TransferEnded = c.jobArrived, c.attemptStarted, c.attemptEnded, c.transferEnded
+		o.LeaseStarted, o.LeaseEnded = c.leaseStarted, c.leaseEnded
+	}
+	return o
+}
+
+func budgetOf(job *entities.Job) (budget float64) {
+	for i := range job.Tasks() {
+		if terms := job.Tasks()[i].Terms; terms != nil {
+			budget += terms.Budget
+		}
+	}
+	return budget
+}
+
+func (c *costs) jobArrived(e events.JobArrived) {
+	own := c.accounts.Grow(e.Slot)
+	*own = nil
+	if budget := budgetOf(e.Spec); budget > 0 {
+		*own = &account{budget: budget}
+	}
+}
+
+func (c *costs) jobEnded(j events.Job) {
+	if budgetOf(j.Spec) > 0 {
+		c.budgets++
+	}
+}
+
+func (c *costs) accountOf(t events.Task) *account { return *c.accounts.At(t.Job.Slot) }
+
+func (c *costs) pay(a *account, amount float64) {
+	if a == nil {
+		return
+	}
+	a.cost += amount
+	if !a.exceeded && a.cost > a.budget*(1+1e-9) {
+		a.exceeded = true
+		c.exceeded++
+	}
+}
+
+func (c *costs) leaseOf(host int) *rentSplit {
+	if leases := c.leases[host]; len(leases) > 0 {
+		return leases[len(leases)-1]
+	}
+	return nil
+}
+
+func (c *costs) attemptStarted(e events.Attempt) {
+	if !c.run.AnyRented() {
+		return
+	}
+	var pay func(float64)
+	if a := c.accountOf(e.Task); a != nil {
+		pay = func(amount float64) { c.pay(a, amount) }
+	}
+	users := make([]*rentUser, len(e.Shares))
+	for i, share := range e.Shares {
+		if lease := c.leaseOf(share.Host); lease != nil {
+			users[i] = lease.join(e.Start, share.Cores, pay)
+		}
+	}
+	c.renters[e.Number] = users
+}
+
+func (c *costs) attemptEnded(e events.AttemptEnded) {
+	c.pay(c.accountOf(e.Task), e.Cost)
+	for i, user := range c.renters[e.Number] {
+		if lease := c.leaseOf(e.Shares[i].Host); lease != nil {
+			lease.leave(e.Finish, e.Shares[i].Cores, user)
+		}
+	}
+	delete(c.renters, e.Number)
+}
+
+// transferEnded has both ends charge. Those of a VM are the hosts that carried it.
+func (c *costs) transferEnded(e events.Transfer) {
+	for _, end := range [...]int{e.From, e.To} {
+		if price := c.run.TransferPrice(end, e.Bytes); price > 0 && e.From != e.To {
+			c.transfers[end] += price
+			if e.Task.Job.Spec != nil {
+				c.pay(c.accountOf(e.Task), price)
+			}
+		}
+	}
+}
+
+func (c *costs) leaseStarted(e events.Lease) {
+	terms := c.run.Host(e.Host).Rental
+	c.leases[e.Host] = append(c.leases[e.Host], newRentSplit(e.Start, terms.Billing, terms.Price))
+}
+
+func (c *costs) leaseEnded(e events.LeaseEnded) {
+	c.rents[e.Host] += e.Cost
+	c.leases[e.Host][0].close(e.Finish, e.Cost)
+	c.leases[e.Host] = c.leases[e.Host][1:]
+}
+
+// ofHost adds what a host has charged to the run's figures, and returns it; nil if the host has no price.
+func (c *costs) ofHost(m *traces.Metrics, h *entities.Host, usage events.HostUsage) (cost *float64) {
+	if h.Rental != nil {
+		addTo(&cost, c.rents[usage.Host])
+		addTo(&m.RentalCost, c.rents[usage.Host])
+	}
+	if h.Price != nil {
+		addTo(&cost, usage.BusyTime**h.Price/3600)
+	}
+	if h.TransferPrice != nil {
+		addTo(&cost, c.transfers[usage.Host])
+	}
+	if cost != nil {
+		addTo(&m.Cost, *cost)
+	}
+	return cost
+}
+
+func (c *costs) close(m *traces.Metrics) {
+	if c.budgets > 0 {
+		m.BudgetsExceeded = new(c.exceeded)
+	}
+}

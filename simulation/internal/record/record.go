@@ -1,0 +1,117 @@
+// Package record makes a run's figures, warnings and tables, from its events alone.
+//
+// A new column of the runs table is a field of [traces.Metrics], and a sum in one of the files here.
+package record
+
+import (
+	"errors"
+	"math"
+
+	"github.com/gridloom/gridloom/events"
+	"github.com/gridloom/gridloom/internal/state"
+	"github.com/gridloom/gridloom/traces"
+)
+
+// A Recorder keeps the books of one run.
+type Recorder struct {
+	run     *state.Run
+	metrics traces.Metrics
+
+	tasks   taskSums
+	traffic trafficSums
+	costs   costs
+	energy  energySums
+	cloud   cloudSums
+	tables  *tables // or nil
+
+	busyTime, storeBusyTime float64
+	cores                   int
+}
+
+// New returns a recorder, which reads the state but never changes it. The sink may be nil; if it fails, fail is told.
+func New(run *state.Run, sink *traces.Sink, runID int64, fail func(error)) *Recorder {
+	r := &Recorder{run: run, tasks: newTaskSums(run), traffic: newTrafficSums(run), costs: newCosts(run), cloud: newCloudSums(run)}
+	if sink != nil {
+		r.tables = &tables{run: run, sink: sink, runID: runID, fail: fail}
+	}
+	return r
+}
+
+// Observer returns what the run must tell.
+func (r *Recorder) Observer() events.Observer {
+	o := events.Observer{RunEnded: r.runEnded, HostClosed: r.hostClosed, StoreClosed: r.storeClosed}
+	o.Add(r.tasks.observer())
+	o.Add(r.traffic.observer())
+	o.Add(r.costs.observer())
+	o.Add(r.cloud.observer())
+	if r.tables != nil {
+		o.Add(r.tables.observer())
+	}
+	return o
+}
+
+func (r *Recorder) runEnded(e events.RunEnded) {
+	r.metrics.Makespan, r.metrics.Events = e.Finish-e.Start, e.Events
+	r.tasks.close(&r.metrics, e)
+	r.cloud.end = e.Finish
+}
+
+func (r *Recorder) hostClosed(e events.HostUsage) {
+	m, h := &r.metrics, r.run.Host(e.Host).Spec()
+	if h.VM == nil { // or it would count twice
+		r.busyTime, r.cores = r.busyTime+e.BusyTime, r.cores+h.Cores
+		if e.Used {
+			m.HostsUsed++
+		}
+	}
+	cost, bill := r.costs.ofHost(m, h, e), r.energy.ofHost(m, h, e)
+	if r.tables != nil {
+		r.tables.host(e, cost, bill)
+	}
+}
+
+func (r *Recorder) storeClosed(e events.StoreUsage) {
+	store := &r.run.Platform().Stores()[e.Store]
+	r.storeBusyTime += e.BusyTime
+	bill := r.energy.bill(&r.metrics, e.Usage, store.Power, store.Tariff, &r.metrics.EnergyData)
+	if r.tables != nil {
+		r.tables.store(e, r.traffic.stores[e.Store], ratio(e.BusyTime, r.metrics.Makespan), bill)
+	}
+}
+
+// Result returns the figures of a run that has ended, and what its user should know.
+func (r *Recorder) Result(brokerName string) (traces.Metrics, []traces.Warning, error) {
+	m := &r.metrics
+	m.BytesMoved, m.TransferTime = r.traffic.bytes, r.traffic.seconds
+	m.Utilization = ratio(r.busyTime, float64(r.cores)*m.Makespan)
+	m.StoreUtilization = ratio(r.storeBusyTime, float64(r.run.NumStores())*m.Makespan)
+	r.costs.close(m)
+	r.cloud.close(m)
+	for _, sum := range []*float64{&m.BytesMoved, &m.TransferTime, m.Cost, m.Energy, m.EnergyCost, m.Carbon, m.MeanTurnaround, m.LowerBound} {
+		if sum != nil && math.IsInf(*sum, 0) {
+			return *m, nil, errors.New("a total of the run is beyond the largest number there is")
+		}
+	}
+	var w warnings
+	r.tasks.warn(&w)
+	w.ofBroker(brokerName, r.run.Warnings())
+	r.traffic.warn(&w)
+	r.energy.warn(&w)
+	r.cloud.warn(&w)
+	return *m, w, nil
+}
+
+func addTo(sum **float64, x float64) {
+	if *sum == nil {
+		*sum = new(float64)
+	}
+	**sum += x
+}
+
+// ratio returns a/b, or nil if that is no finite number.
+func ratio(a, b float64) *float64 {
+	if q := a / b; q <= math.MaxFloat64 {
+		return &q
+	}
+	return nil
+}

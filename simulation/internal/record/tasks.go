@@ -1,0 +1,165 @@
+package record
+
+import (
+	"math"
+	"slices"
+
+	"github.com/gridloom/gridloom/decisions"
+	"github.com/gridloom/gridloom/entities"
+	"github.com/gridloom/gridloom/events"
+	"github.com/gridloom/gridloom/internal/state"
+	"github.com/gridloom/gridloom/traces"
+)
+
+// taskSums are the sums behind the figures of tasks.
+type taskSums struct {
+	run    *state.Run
+	bounds bounds
+
+	tasks, done, attemptsFailed int64
+	deadlines, deadlinesMissed  int64
+
+	started                               int
+	waits, maxWait, turnarounds, slowdown float64
+	cut                                   map[int]decisions.Span // by slot: the last attempt of a task that has not ended, if that was cut short
+
+	plannedFinish      float64
+	planned, unplanned bool // there are placements with, and without, expected times
+
+	losses  map[string]tally // by cause
+	misfits []misfit
+}
+
+// A misfit is the tasks that were rejected for lack of one thing, and why the first was.
+type misfit struct {
+	tally
+	state.Lack
+}
+
+// slowdownFloor is the run time, in seconds, below which a task's slowdown is
+// taken as if it had run that long (Feitelson and Rudolph, 1998).
+const slowdownFloor = 10
+
+func newTaskSums(run *state.Run) taskSums {
+	return taskSums{run: run, bounds: newBounds(run), cut: map[int]decisions.Span{}, losses: map[string]tally{}}
+}
+
+func (s *taskSums) observer() events.Observer {
+	return events.Observer{JobArrived: s.jobArrived, TaskPlaced: s.placed, AttemptEnded: s.attemptEnded, TaskEnded: s.taskEnded}
+}
+
+func (s *taskSums) stateOf(t events.Task) *state.Task { return s.run.TaskAt(t.Job.Slot, t.Index) }
+
+func (s *taskSums) jobArrived(e events.JobArrived) {
+	s.tasks += int64(len(e.Factors))
+	if !e.OfBroker {
+		s.bounds.add(&e)
+	} else if e.Replaces != nil {
+		s.tasks--
+	}
+}
+
+func (s *taskSums) placed(e events.TaskPlaced) {
+	if e.Planned == nil {
+		s.unplanned = true
+		return
+	}
+	stageOut := s.run.StageOutTime(s.stateOf(e.Task), e.Shares[0].Host)
+	s.planned, s.plannedFinish = true, max(s.plannedFinish, e.Planned.Finish+stageOut)
+	s.unplanned = s.unplanned || math.IsInf(stageOut, 1) // its outputs have no route home from there
+}
+
+func (s *taskSums) attemptEnded(e events.AttemptEnded) {
+	ran, wasCut := decisions.Span{Start: e.Start, Finish: e.Finish}, e.State == entities.Failed
+	if wasCut {
+		s.attemptsFailed++
+	}
+	if e.Last {
+		s.addToMeans(e.Spec().Submit, e.Ready, ran)
+	} else if wasCut && !s.stateOf(e.Task).State().Ended() {
+		s.cut[e.Slot] = ran
+	}
+}
+
+func (s *taskSums) addToMeans(submit, ready float64, ran decisions.Span) {
+	wait := ran.Start - ready
+	s.started++
+	s.waits, s.maxWait = s.waits+wait, max(s.maxWait, wait)
+	s.turnarounds += ran.Finish - submit
+	s.slowdown += max(1, (ran.Finish-ready)/max(ran.Finish-ran.Start, slowdownFloor))
+}
+
+func (s *taskSums) taskEnded(e events.TaskEnded) {
+	spec := e.Spec()
+	if len(s.cut) > 0 {
+		if ran, wasCut := s.cut[e.Slot]; wasCut && !e.ByAttempt {
+			s.addToMeans(spec.Submit, s.stateOf(e.Task).ReadyAt(), ran)
+		}
+		delete(s.cut, e.Slot)
+	}
+	switch e.Cause {
+	case "":
+		s.done++
+	case traces.CauseNoFit:
+		s.addMisfit(s.stateOf(e.Task))
+	default:
+		lost := s.losses[e.Cause]
+		lost.add(spec.Name)
+		s.losses[e.Cause] = lost
+	}
+	if spec.Terms != nil && spec.Terms.Deadline > 0 {
+		const rounding = 1 + 1e-12
+		s.deadlines++
+		if e.Cause != "" || e.Time > spec.Terms.Deadline*rounding {
+			s.deadlinesMissed++
+		}
+	}
+}
+
+func (s *taskSums) addMisfit(t *state.Task) {
+	lack := s.run.WhyUnfit(t)
+	i := slices.IndexFunc(s.misfits, func(m misfit) bool { return m.Of == lack.Of })
+	if i < 0 {
+		i, s.misfits = len(s.misfits), append(s.misfits, misfit{Lack: lack})
+	}
+	s.misfits[i].add(t.Name())
+}
+
+func (s *taskSums) close(m *traces.Metrics, run events.RunEnded) {
+	m.Tasks, m.TasksDone, m.AttemptsFailed = s.tasks, s.done, s.attemptsFailed
+	if s.planned && !s.unplanned {
+		m.PlannedMakespan = new(s.plannedFinish - run.Start)
+	}
+	if s.tasks > 0 && s.done == s.tasks {
+		serial := s.bounds.serial()
+		m.LowerBound, m.SLR = new(s.bounds.lowest(run.Start)), ratio(m.Makespan, s.bounds.path)
+		m.Speedup, m.Efficiency = ratio(serial, m.Makespan), ratio(serial, float64(s.bounds.allCores)*m.Makespan)
+	}
+	if n := float64(s.started); n > 0 {
+		m.MeanWait, m.MaxWait = new(s.waits/n), new(s.maxWait)
+		m.MeanTurnaround, m.MeanBoundedSlowdown = new(s.turnarounds/n), new(s.slowdown/n)
+	}
+	if s.deadlines > 0 {
+		m.DeadlinesMissed = new(s.deadlinesMissed)
+	}
+}
+
+func (s *taskSums) warn(w *warnings) {
+	for _, m := range s.misfits {
+		w.add(traces.WarningRejected, "%d of %d tasks rejected for lack of %s; the first is %q, which %s", m.count, s.tasks, m.Of, m.first, m.Detail)
+	}
+	for _, loss := range [...]struct {
+		cause string
+		kind  traces.WarningKind
+		what  string
+	}{
+		{traces.CauseWalltime, traces.WarningKilled, "killed, over the walltime"},
+		{traces.CauseBroker, traces.WarningRejected, "rejected, declined by the broker"},
+		{traces.CauseFailure, traces.WarningFailed, "failed, out of retries"},
+		{traces.CauseParent, traces.WarningFailed, "failed, after a parent that was not done"},
+	} {
+		if lost := s.losses[loss.cause]; lost.count > 0 {
+			w.add(loss.kind, "%d of %d tasks %s; the first is %q", lost.count, s.tasks, loss.what, lost.first)
+		}
+	}
+}

@@ -1,0 +1,63 @@
+package simulation
+
+import (
+	"context"
+	"fmt"
+
+	"github.com/gridloom/gridloom/decisions"
+	"github.com/gridloom/gridloom/events"
+)
+
+// Logging returns an observer that adds every decision to a log.
+func Logging(log *decisions.Log) events.Observer { return events.Observer{Decided: log.Add} }
+
+// Replay runs a configuration with the decisions of a log in place of its broker. If the log is
+// of the same configuration, so is the result, but for the times on the wall clock.
+func Replay(ctx context.Context, config Config, log decisions.Log) (Result, error) {
+	name := config.BrokerName
+	config.Broker, config.BrokerName = nil, ""
+	s, err := New(ctx, config)
+	if err != nil {
+		return Result{}, err
+	}
+	defer s.Close() //nolint:errcheck // there is no broker to close
+	if name != "" {
+		s.brokerName = name
+	}
+	for i := range log {
+		entry := log[i]
+		if !s.reach(&entry) {
+			if err := s.engine.Err(); err != nil {
+				return Result{}, fmt.Errorf("before entry %d of the log: %w", i, err)
+			}
+			return Result{}, fmt.Errorf("entry %d of the log is for turn %d at time %v, which this run does not have", i, entry.Turn, entry.At)
+		}
+		queue := s.engine.State().Queue(entry.Queue)
+		if queue == nil {
+			return Result{}, fmt.Errorf("entry %d of the log is of a local broker that this run does not have", i)
+		} else if !queue.Apply(&entry.Decision) {
+			_, err := s.Finish()
+			return Result{}, fmt.Errorf("entry %d of the log: %w", i, err)
+		}
+	}
+	return s.Finish()
+}
+
+// reach advances to where an entry was decided, and reports whether the run has such a place.
+func (s *Simulation) reach(entry *decisions.Entry) bool {
+	turn := func() int { return s.engine.State().Turn() + 1 }
+	switch isThere := s.engine.InTurn() && turn() == entry.Turn; {
+	case isThere, entry.Paused && entry.Turn == 1 && entry.At == 0: // the second is before the run
+	case entry.Paused:
+		if entry.At < s.Now() || !s.AdvanceTo(entry.At) {
+			return false
+		}
+	default:
+		for s.Next() && turn() < entry.Turn {
+		}
+		if !s.engine.InTurn() {
+			return false
+		}
+	}
+	return turn() == entry.Turn && s.Now() == entry.At
+}

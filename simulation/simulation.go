@@ -1,0 +1,152 @@
+// Package simulation is one run, built from Go values.
+//
+// [Run] simulates a [Config] to its end. [New] returns a run that you advance yourself, to each decision or to a time: you look at it
+// through a broker's view, decide, and go on. Observers are told of all that happens. A log of the decisions can be replayed, by [Replay].
+//
+// For scenario files, sweeps and comparisons, see package experiment.
+package simulation
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"math"
+	"time"
+
+	"github.com/gridloom/gridloom/brokers"
+	"github.com/gridloom/gridloom/decisions"
+	"github.com/gridloom/gridloom/events"
+	"github.com/gridloom/gridloom/internal/scenario"
+	"github.com/gridloom/gridloom/simulation/internal/data"
+	"github.com/gridloom/gridloom/simulation/internal/engine"
+	"github.com/gridloom/gridloom/simulation/internal/record"
+	"github.com/gridloom/gridloom/traces"
+)
+
+// A Result is the figures of a run, and what its user should know.
+type Result struct {
+	traces.Metrics
+	Warnings []traces.Warning
+}
+
+// Run simulates to the end.
+func Run(ctx context.Context, config Config) (Result, error) {
+	s, err := New(ctx, config)
+	if err != nil {
+		return Result{}, err
+	}
+	return s.Finish()
+}
+
+// A Simulation is a run under way. It is not safe for concurrent use.
+type Simulation struct {
+	engine     *engine.Engine
+	recorder   *record.Recorder
+	broker     brokers.Broker // or nil
+	brokerName string
+	began      time.Time
+
+	closed bool
+	result Result
+	err    error
+}
+
+// New returns a run at time 0. The context cancels it. Call [Simulation.Finish] or [Simulation.Close] when you are done with it.
+func New(ctx context.Context, config Config) (*Simulation, error) {
+	began := time.Now()
+	whole, err := config.complete()
+	if err == nil {
+		whole.Broker, err = config.broker(&whole)
+	}
+	if err != nil {
+		scenario.Discard(config.Broker)
+		return nil, err
+	}
+	e := engine.New(ctx, whole)
+	s := &Simulation{engine: e, recorder: record.New(e.State(), config.Tables, config.RunID, e.Fail), broker: whole.Broker, brokerName: whole.BrokerName, began: began}
+	e.Observe(s.recorder.Observer())
+	for _, observer := range config.Observers {
+		e.Observe(observer)
+	}
+	if b, asked := whole.Broker.(interface{ HeedsOnlyArrivals() bool }); asked && b.HeedsOnlyArrivals() {
+		e.State().Top().Apply(&decisions.Decision{Kind: decisions.HeedArrivals})
+	}
+	return s, nil
+}
+
+// Observe adds an observer, which is told of what happens from now on.
+func (s *Simulation) Observe(observer events.Observer) { s.engine.Observe(observer) }
+
+// Next advances to the next turn of the broker, and reports whether there is one. If there is none, the run is over.
+//
+// Look and decide through [Simulation.View]. Any broker of the run decides after you, when the run goes on.
+func (s *Simulation) Next() bool { return s.engine.Advance(math.Inf(1), true) == engine.AtTurn }
+
+// NextUntil is [Simulation.Next], but stops at a time if no turn has come by then. It reports whether the run goes on.
+func (s *Simulation) NextUntil(time float64) bool { return s.advance(time, true) }
+
+// AdvanceTo goes on until all has happened up to and including a time, and reports whether the run goes on. The
+// broker takes the turns on the way. Without one they pass, and tasks wait in [brokers.View.Unplaced].
+//
+// Stopping changes nothing. You may decide there, which makes a turn.
+func (s *Simulation) AdvanceTo(time float64) bool { return s.advance(time, false) }
+
+func (s *Simulation) advance(until float64, toTurn bool) bool {
+	if !(until >= s.Now()) {
+		s.engine.Fail(fmt.Errorf("the run is at time %v, and cannot be advanced to %v", s.Now(), until))
+	}
+	return s.engine.Advance(until, toTurn) != engine.AtEnd
+}
+
+// Now returns the simulated time.
+func (s *Simulation) Now() float64 { return s.engine.State().Now() }
+
+// View returns the broker's window on the run. An illegal decision ends the run when it goes on.
+func (s *Simulation) View() *brokers.View { return (*brokers.View)(s.engine.State().Top()) }
+
+// Finish simulates what is left, closes the run, and returns its result or what has stopped it.
+func (s *Simulation) Finish() (Result, error) {
+	if s.closed {
+		return s.result, s.err
+	}
+	defer s.Close() //nolint:errcheck // for a panic; otherwise it has been closed
+	s.engine.Advance(math.Inf(1), false)
+	result, err := Result{}, s.engine.Err()
+	if err == nil {
+		result.Metrics, result.Warnings, err = s.recorder.Result(s.brokerName)
+	}
+	if failure := s.Close(); err == nil {
+		err = failure
+	}
+	if s.err = err; err == nil {
+		result.PlanSeconds, result.WallSeconds = s.engine.TimeDeciding().Seconds(), time.Since(s.began).Seconds()
+		s.result = result
+	}
+	return s.result, s.err
+}
+
+// Close gives up a run that has not finished, and closes its broker. It may be called again.
+func (s *Simulation) Close() error {
+	if s.closed {
+		return nil
+	}
+	s.closed, s.err = true, errors.New("the run was closed before it had finished")
+	s.engine.Close()
+	return closeBroker(s.broker, s.brokerName)
+}
+
+func closeBroker(broker brokers.Broker, name string) error {
+	if closer, closes := broker.(io.Closer); closes {
+		if err := closer.Close(); err != nil {
+			return fmt.Errorf("broker %s, as it was closed: %w", name, err)
+		}
+	}
+	return nil
+}
+
+// IsNoRoom reports whether a run has stopped for a datum that the stores cannot take.
+func IsNoRoom(err error) bool {
+	_, is := errors.AsType[*data.NoRoomError](err)
+	return is
+}

@@ -1,0 +1,46 @@
+package traces
+
+import "cmp"
+
+// A Sink takes the rows of the detail tables as a run produces them.
+type Sink struct {
+	Task      func(Task) error
+	Transfer  func(Transfer) error
+	Power     func(Power) error
+	PState    func(PState) error
+	Outage    func(Outage) error
+	Host      func(Host) error
+	Store     func(Store) error
+	Submitted func(Submitted) error
+	VM        func(VM) error
+}
+
+// Sink returns one that appends to the tables.
+func (d *Detail) Sink() *Sink {
+	return &Sink{
+		appendTo(&d.Tasks), appendTo(&d.Transfers), appendTo(&d.Power), appendTo(&d.PStates),
+		appendTo(&d.Outages), appendTo(&d.Hosts), appendTo(&d.Stores), appendTo(&d.Submitted), appendTo(&d.VMs),
+	}
+}
+
+func appendTo[Row any](rows *[]Row) func(Row) error {
+	return func(row Row) error {
+		*rows = append(*rows, row)
+		return nil
+	}
+}
+
+// CopyTo writes all rows to a sink.
+func (d *Detail) CopyTo(to *Sink) error {
+	return cmp.Or(each(d.Tasks, to.Task), each(d.Transfers, to.Transfer), each(d.Power, to.Power), each(d.PStates, to.PState),
+		each(d.Outages, to.Outage), each(d.Hosts, to.Host), each(d.Stores, to.Store), each(d.Submitted, to.Submitted), each(d.VMs, to.VM))
+}
+
+func each[Row any](rows []Row, write func(Row) error) error {
+	for _, row := range rows {
+		if err := write(row); err != nil {
+			return err
+		}
+	}
+	return nil
+}
