@@ -10,62 +10,55 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/gridloom/gridloom/internal/version"
+	"github.com/gridloom/gridloom/internal/base/version"
 )
 
-// layers is the import order: a package imports only earlier layers, and its own
-// layer's packages below its folder. A name ending in / stands for all below it.
+// layers is the import order of the folders. A package imports only earlier layers, and what is in its own folder.
 var layers = [][]string{
-	{"internal/pq", "internal/resource", "internal/stock", "internal/tick", "internal/null", "internal/input", "internal/text", "internal/version", "internal/proptest", "internal/publicdata", "internal/stats"},
-	{"sim"},
-	{"units"},
-	{"power"},
-	{"internal/fluid", "internal/config"},
-	{"network", "internal/jsonschema", "internal/tabular"},
+	{"internal/base"},
+	{"sim", "internal/input"},
+	{"units", "internal/resource"},
+	{"power", "network"},
 	{"entities"},
-	{"internal/listing", "internal/disruption", "internal/recipe"},
-	{"decisions"},
-	{"events"},
+	{"internal/keys", "decisions", "traces"},
+	{"workloads", "events"},
 	{"internal/state"},
-	{"workloads", "workloads/"},
-	{"traces", "internal/inventory"},
-	{"internal/owned"},
 	{"brokers"},
-	{"brokers/internal/"},
-	{"brokers/dag", "brokers/comm", "brokers/cloud", "brokers/grid", "brokers/bag", "brokers/batch", "brokers/energy", "brokers/refine"},
-	{"internal/scenario", "internal/store", "internal/compare"},
-	{"simulation/internal/steps", "simulation/internal/meter", "simulation/internal/record"},
-	{"simulation/internal/data", "simulation/internal/cluster/compute"},
-	{"simulation/internal/cluster"},
-	{"simulation/internal/engine"},
+	{"internal/scenario"},
 	{"simulation"},
-	{"internal/trial", "internal/timeline"},
-	{"internal/sweep", "internal/slurm", "internal/scaffold", "internal/studies"},
-	{"internal/verify", "internal/figure"},
-	{"experiment", "internal/report", "internal/promises"},
-	{"brokers/brokertest", "internal/runtest"},
-	{"cmd/simrun/cli"},
-	{"cmd/simrun", "examples/", "bench/", "api/testdata/"},
+	{"internal/sweep"},
+	{"internal/studies", "internal/verify"},
+	{"internal/analysis"},
+	{"experiment"},
+	{"internal/testkit", "brokers/brokertest"},
+	{"cmd"},
+	{"examples", "bench", "api"},
 }
 
-// forbidden are imports that the order would allow.
+// forbidden are imports that the order would allow, by folder.
 var forbidden = map[string][]string{
 	// The audit shares no logic with the simulator.
-	"internal/verify": {"simulation", "internal/state", "internal/resource", "internal/fluid", "internal/trial", "experiment", "brokers"},
+	"internal/verify": {"simulation", "internal/state", "internal/resource", "internal/sweep", "events", "brokers"},
 }
 
-// isPrivileged reports whether a built-in broker imports what a user's cannot, beyond plain utilities.
+// isPrivileged reports whether a built-in broker imports what a user's cannot, beyond plain utilities and the rule for what fits.
 func isPrivileged(pkg, imported string) bool {
-	builtIn := strings.HasPrefix(pkg, "brokers/") && pkg != "brokers/brokertest"
-	return builtIn && strings.HasPrefix(imported, "internal/") && layerOf(imported) > 0
+	_, folder := layerOf(pkg)
+	_, from := layerOf(imported)
+	return folder == "brokers" && pkg != folder && strings.HasPrefix(from, "internal/") && !slices.Contains([]string{"internal/base", "internal/resource"}, from)
 }
 
-func layerOf(pkg string) int {
-	return slices.IndexFunc(layers, func(layer []string) bool {
-		return slices.ContainsFunc(layer, func(name string) bool {
-			return name == pkg || strings.HasSuffix(name, "/") && strings.HasPrefix(pkg, name)
-		})
-	})
+// layerOf returns the innermost folder of the order that has a package, and its layer, or -1.
+func layerOf(pkg string) (layer int, folder string) {
+	layer = -1
+	for i, folders := range layers {
+		for _, name := range folders {
+			if strings.HasPrefix(pkg+"/", name+"/") && len(name) > len(folder) {
+				layer, folder = i, name
+			}
+		}
+	}
+	return layer, folder
 }
 
 func TestImportOrder(t *testing.T) {
@@ -82,7 +75,8 @@ func TestImportOrder(t *testing.T) {
 			return err
 		}
 		pkg := filepath.ToSlash(filepath.Dir(path))
-		if layerOf(pkg) < 0 {
+		layer, folder := layerOf(pkg)
+		if layer < 0 {
 			t.Errorf("%s is in no layer", pkg)
 		}
 		for _, spec := range file.Imports {
@@ -92,8 +86,7 @@ func TestImportOrder(t *testing.T) {
 				continue
 			}
 			checked++
-			inside := strings.HasPrefix(pkg, "workloads") && strings.HasPrefix(imported, "workloads/")
-			if layerOf(imported) >= layerOf(pkg) && !inside || slices.Contains(forbidden[pkg], imported) || isPrivileged(pkg, imported) {
+			if below, from := layerOf(imported); below >= layer && from != folder || slices.Contains(forbidden[folder], from) || isPrivileged(pkg, imported) {
 				t.Errorf("%s must not import %s", path, imported)
 			}
 		}

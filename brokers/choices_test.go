@@ -16,7 +16,7 @@ import (
 	"github.com/gridloom/gridloom/brokers/grid"
 	"github.com/gridloom/gridloom/brokers/refine"
 	"github.com/gridloom/gridloom/experiment"
-	"github.com/gridloom/gridloom/internal/runtest"
+	"github.com/gridloom/gridloom/internal/testkit/runtest"
 	"github.com/gridloom/gridloom/traces"
 )
 

@@ -5,13 +5,13 @@ import (
 	"math/rand/v2"
 
 	"github.com/gridloom/gridloom/entities"
-	"github.com/gridloom/gridloom/internal/recipe"
+	"github.com/gridloom/gridloom/internal/keys/definition"
 )
 
 // A Definition is a broker as scenarios and the command line know it.
-type Definition recipe.Recipe[Broker]
+type Definition definition.Definition[Broker]
 
-func labelOf(d *Definition) *recipe.Label { return (*recipe.Recipe[Broker])(d).Label() }
+func labelOf(d *Definition) *definition.Label { return (*definition.Definition[Broker])(d).Label() }
 
 // Define names a broker. Build is called once for each run, possibly from
 // several goroutines at once.
@@ -27,7 +27,7 @@ func labelOf(d *Definition) *recipe.Label { return (*recipe.Recipe[Broker])(d).L
 //		Objective string        `default:"time" choices:"time,cost"`
 //	}
 func Define[Params any](name, doc string, build func(Params, *Env) (Broker, error)) Definition {
-	return Definition(recipe.New(recipe.Label{Name: name, Doc: doc}, func(params Params, env *recipe.Env[Broker]) (Broker, error) {
+	return Definition(definition.New(definition.Label{Name: name, Doc: doc}, func(params Params, env *definition.Env[Broker]) (Broker, error) {
 		return build(params, (*Env)(env))
 	}))
 }
@@ -60,9 +60,9 @@ func (d Definition) Doc() string { return labelOf(&d).Doc }
 func (d Definition) Refuses() entities.Traits { return labelOf(&d).Refuses }
 
 // An Env is what a broker's constructor may draw on.
-type Env recipe.Env[Broker]
+type Env definition.Env[Broker]
 
-func (e *Env) inside() *recipe.Env[Broker] { return (*recipe.Env[Broker])(e) }
+func (e *Env) inside() *definition.Env[Broker] { return (*definition.Env[Broker])(e) }
 
 // Platform returns the run's platform, so that parameters that do not suit it can be refused
 // before the run. Decide by the [View], which may show only part of it.

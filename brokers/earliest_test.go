@@ -10,8 +10,8 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/gridloom/gridloom/brokers"
-	"github.com/gridloom/gridloom/internal/proptest"
-	"github.com/gridloom/gridloom/internal/runtest"
+	"github.com/gridloom/gridloom/internal/testkit/proptest"
+	"github.com/gridloom/gridloom/internal/testkit/runtest"
 )
 
 // drawWorkflows writes workflows that arrive in turn, with all that can make a bound inexact.

@@ -5,7 +5,7 @@ import (
 	"math"
 	"slices"
 
-	"github.com/gridloom/gridloom/internal/pq"
+	"github.com/gridloom/gridloom/internal/base/pq"
 )
 
 // MeanTimes returns each task's mean run time, over the hosts that can run it.

@@ -5,7 +5,7 @@ import (
 	"testing"
 
 	"github.com/gridloom/gridloom/brokers"
-	"github.com/gridloom/gridloom/internal/runtest"
+	"github.com/gridloom/gridloom/internal/testkit/runtest"
 )
 
 func TestARankTakesTheLongestParentNotTheSum(t *testing.T) {

@@ -8,8 +8,8 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/gridloom/gridloom/brokers"
-	"github.com/gridloom/gridloom/internal/proptest"
-	"github.com/gridloom/gridloom/internal/runtest"
+	"github.com/gridloom/gridloom/internal/testkit/proptest"
+	"github.com/gridloom/gridloom/internal/testkit/runtest"
 )
 
 // Random trees send many moves over the few links between switches, and equal links make ties.

@@ -7,8 +7,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/gridloom/gridloom/internal/base/pq"
 	"github.com/gridloom/gridloom/internal/input"
-	"github.com/gridloom/gridloom/internal/pq"
 )
 
 // A Datum is an output of one task. However many tasks read it, it moves to a

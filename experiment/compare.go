@@ -3,7 +3,7 @@ package experiment
 import (
 	"io"
 
-	"github.com/gridloom/gridloom/internal/compare"
+	"github.com/gridloom/gridloom/internal/analysis/compare"
 	"github.com/gridloom/gridloom/traces"
 )
 

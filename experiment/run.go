@@ -8,8 +8,8 @@ import (
 	"github.com/gridloom/gridloom/entities"
 	"github.com/gridloom/gridloom/events"
 	"github.com/gridloom/gridloom/internal/scenario"
-	"github.com/gridloom/gridloom/internal/store"
-	"github.com/gridloom/gridloom/internal/trial"
+	"github.com/gridloom/gridloom/internal/sweep/store"
+	"github.com/gridloom/gridloom/internal/sweep/trial"
 	"github.com/gridloom/gridloom/traces"
 )
 

@@ -7,9 +7,9 @@ import (
 	"os"
 
 	"github.com/gridloom/gridloom/brokers"
+	"github.com/gridloom/gridloom/internal/base/text"
 	"github.com/gridloom/gridloom/internal/input"
 	"github.com/gridloom/gridloom/internal/scenario"
-	"github.com/gridloom/gridloom/internal/text"
 )
 
 // A Scenario says what to simulate. Its fields are the command's flags of the same

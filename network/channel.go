@@ -3,8 +3,8 @@ package network
 import (
 	"math"
 
-	"github.com/gridloom/gridloom/internal/fluid"
-	"github.com/gridloom/gridloom/internal/pq"
+	"github.com/gridloom/gridloom/internal/base/pq"
+	"github.com/gridloom/gridloom/internal/resource/fluid"
 )
 
 // A channel is a bandwidth that flows compete for: a link, or one direction of a

@@ -1,8 +1,8 @@
 package network
 
 import (
-	"github.com/gridloom/gridloom/internal/pq"
-	"github.com/gridloom/gridloom/internal/stock"
+	"github.com/gridloom/gridloom/internal/base/pool"
+	"github.com/gridloom/gridloom/internal/base/pq"
 )
 
 // A crossing is the flows of one group on one channel.
@@ -68,7 +68,7 @@ func (x *crossing) unwatch() {
 }
 
 // crossingStore makes crossings when a first leg needs one, and reuses them.
-type crossingStore struct{ stock.Stock[crossing] }
+type crossingStore struct{ pool.Pool[crossing] }
 
 // attach enters a leg in its group's crossing. That tightens the channel: an
 // allowance holds only for the flows that it was counted for.

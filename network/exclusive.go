@@ -4,7 +4,7 @@ import (
 	"math"
 	"slices"
 
-	"github.com/gridloom/gridloom/internal/pq"
+	"github.com/gridloom/gridloom/internal/base/pq"
 )
 
 // A Resource is something that transfers get in each other's way on: a link, one

@@ -7,7 +7,7 @@ import (
 
 	"pgregory.net/rapid"
 
-	"github.com/gridloom/gridloom/internal/proptest"
+	"github.com/gridloom/gridloom/internal/testkit/proptest"
 	"github.com/gridloom/gridloom/network"
 	"github.com/gridloom/gridloom/sim"
 )
@@ -54,8 +54,8 @@ func TestFatTreeMatchesFullSolve(t *testing.T) {
 	proptest.Check(t, 200, func(t *rapid.T) {
 		hosts := rapid.IntRange(2, 20).Draw(t, "hosts")
 		each := network.Link{Bandwidth: 6, Latency: 0.25, Sharing: network.Sharing(rapid.IntRange(0, 2).Draw(t, "sharing"))}
-		store := network.Annex{Node: hosts - 1, Disk: &network.Link{Bandwidth: 2, Sharing: network.Shared}}
-		topology := network.FatTree(make([]string, hosts), rapid.IntRange(2, 5).Draw(t, "arity"), each).WithAnnexes(hosts, []network.Annex{store})
+		store := network.Attachment{Node: hosts - 1, Disk: &network.Link{Bandwidth: 2, Sharing: network.Shared}}
+		topology := network.FatTree(make([]string, hosts), rapid.IntRange(2, 5).Draw(t, "arity"), each).WithAttachments(hosts, []network.Attachment{store})
 
 		var k sim.Kernel
 		var links []network.Link

@@ -3,8 +3,8 @@ package network
 import (
 	"errors"
 
-	"github.com/gridloom/gridloom/internal/pq"
-	"github.com/gridloom/gridloom/internal/stock"
+	"github.com/gridloom/gridloom/internal/base/pool"
+	"github.com/gridloom/gridloom/internal/base/pq"
 	"github.com/gridloom/gridloom/sim"
 )
 
@@ -41,9 +41,9 @@ type Network struct {
 	arbiter  arbiter
 	channels channelTable
 	starting []*flow // past their latency since the rates were last set
-	flows    stock.Stock[flow]
-	legs     stock.Stock[leg]
-	hops     stock.Stock[Hop]
+	flows    pool.Pool[flow]
+	legs     pool.Pool[leg]
+	hops     pool.Pool[Hop]
 	started  int
 	remote   Path // between any two endpoints, if the topology is uniform and one has been used
 
@@ -121,9 +121,9 @@ func (n *Network) Send(src, dst int, bytes float64, receiver Receiver) error {
 	return nil
 }
 
-// pathOf sums up only one route of a uniform topology. That promises nothing of loopbacks and annexes.
+// pathOf sums up only one route of a uniform topology. That promises nothing of loopbacks and attachments.
 func (n *Network) pathOf(route []Hop, src, dst int) Path {
-	if src == dst || !n.topology.uniform || n.topology.annexed {
+	if src == dst || !n.topology.uniform || n.topology.attached {
 		return n.topology.Path(route)
 	} else if n.remote.Bandwidth == 0 {
 		n.remote = n.topology.Path(route)

@@ -8,7 +8,7 @@ import (
 
 	"pgregory.net/rapid"
 
-	"github.com/gridloom/gridloom/internal/proptest"
+	"github.com/gridloom/gridloom/internal/testkit/proptest"
 	"github.com/gridloom/gridloom/network"
 	"github.com/gridloom/gridloom/sim"
 )
@@ -233,8 +233,8 @@ func TestExclusiveMatchesPlainQueue(t *testing.T) {
 func TestAnIdealTransferTakesTheTimeOfItsOwnPath(t *testing.T) {
 	proptest.Check(t, 100, func(t *rapid.T) {
 		topology, endpoints := network.Star(numberedEndpoints(3), network.Link{Bandwidth: 2, Latency: 1}).WithLoopback(8), 3
-		if rapid.Bool().Draw(t, "annexed") {
-			topology, endpoints = topology.WithAnnexes(3, []network.Annex{{Disk: &network.Link{Bandwidth: 1}}}), 4
+		if rapid.Bool().Draw(t, "attached") {
+			topology, endpoints = topology.WithAttachments(3, []network.Attachment{{Disk: &network.Link{Bandwidth: 1}}}), 4
 		}
 		var kernel sim.Kernel
 		carrier := network.New(&kernel, topology, network.Ideal)

@@ -3,7 +3,7 @@ package network
 import (
 	"math"
 
-	"github.com/gridloom/gridloom/internal/pq"
+	"github.com/gridloom/gridloom/internal/base/pq"
 )
 
 // solver keeps rates max-min fair as flows come and go.

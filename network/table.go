@@ -3,7 +3,7 @@ package network
 import (
 	"math"
 
-	"github.com/gridloom/gridloom/internal/stock"
+	"github.com/gridloom/gridloom/internal/base/pool"
 	"github.com/gridloom/gridloom/sim"
 )
 
@@ -12,7 +12,7 @@ import (
 type channelTable struct {
 	first  [128]*channel
 	others map[Resource]*channel
-	stock  stock.Stock[channel]
+	pool   pool.Pool[channel]
 	finish func(*flow)
 }
 
@@ -47,8 +47,8 @@ func (t *channelTable) find(r Resource) *channel {
 }
 
 func (t *channelTable) add(r Resource, link Link, kernel *sim.Kernel) *channel {
-	c := t.stock.Take()
-	c.id, c.capacity, c.unshared = t.stock.Made(), link.Bandwidth, link.Sharing == Unshared
+	c := t.pool.Take()
+	c.id, c.capacity, c.unshared = t.pool.Made(), link.Bandwidth, link.Sharing == Unshared
 	c.watched, c.crossings = c.firstWatched[:0], c.firstCrossings[:0]
 	c.members.Init(kernel, t.finish)
 	c.members.Use(c.firstMembers[:])

@@ -50,7 +50,7 @@ type Topology struct {
 	ample     func(id int) bool   // if not nil, tells the links that others keep from overfilling
 	router    Router
 	uniform   bool
-	annexed   bool
+	attached  bool
 	overheads []Overhead // of the first endpoints
 	loopback  float64    // 0 leaves the way from an endpoint to itself to the router
 }
@@ -96,7 +96,7 @@ func (t *Topology) Overhead(src, dst int) (seconds float64) {
 // Link describes the link that a hop crosses.
 func (t *Topology) Link(id int) Link {
 	link := t.unnamed(id)
-	if t.name != nil && id != loopbackLink && id < firstAnnexLink {
+	if t.name != nil && id != loopbackLink && id < firstAttachmentLink {
 		link.Name = t.name(id)
 	}
 	return link

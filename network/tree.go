@@ -39,7 +39,7 @@ func FatTree(endpoints []string, arity int, each Link) *Topology {
 	}
 	// Whatever crosses an upper link also crosses, in the same direction, the link of one
 	// endpoint below it. Together those carry no more than it can.
-	t.ample = func(id int) bool { return n <= id && id < firstAnnexLink }
+	t.ample = func(id int) bool { return n <= id && id < firstAttachmentLink }
 	return t
 }
 

@@ -4,9 +4,10 @@ import (
 	"slices"
 	"testing"
 
-	"github.com/gridloom/gridloom/internal/proptest"
-	"github.com/gridloom/gridloom/power"
 	"pgregory.net/rapid"
+
+	"github.com/gridloom/gridloom/internal/testkit/proptest"
+	"github.com/gridloom/gridloom/power"
 )
 
 func TestAStateChangeDoesNotRebillThePast(t *testing.T) {

@@ -9,7 +9,7 @@ import (
 
 	"pgregory.net/rapid"
 
-	"github.com/gridloom/gridloom/internal/proptest"
+	"github.com/gridloom/gridloom/internal/testkit/proptest"
 	"github.com/gridloom/gridloom/sim"
 )
 
@@ -70,7 +70,7 @@ func TestKernelMatchesPlainList(t *testing.T) {
 	})
 }
 
-// With enough timers the queue spills into its annex. Every setting that is not
+// With enough timers the queue spills into its overflow. Every setting that is not
 // replaced must fire, in the order of a stable sort.
 func TestManyTimersFireInOrder(t *testing.T) {
 	proptest.Check(t, 12, func(t *rapid.T) {

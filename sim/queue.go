@@ -4,15 +4,15 @@ import (
 	"slices"
 )
 
-// eventQueue is the heap, and an annex for when the heap outgrows the
-// processor's cache and every level would cost a miss. While the annex holds
+// eventQueue is the heap, and an overflow for when the heap outgrows the
+// processor's cache and every level would cost a miss. While the overflow holds
 // anything, the heap holds just the events up to its horizon.
 //
 // Cancelling only marks an event as stale. It is dropped when it surfaces, or
 // when half of all are stale, which bounds memory at constant amortised cost.
 type eventQueue struct {
 	near    eventHeap
-	far     annex
+	far     overflow
 	stale   int
 	spillAt int // the heap's size, beyond cachedEvents, at which to spill again
 }
@@ -67,14 +67,14 @@ func (q *eventQueue) push(e event) {
 }
 
 // rebuild drops every stale event, and files the others by the horizon anew.
-func (q *eventQueue) rebuild(useAnnex bool) {
+func (q *eventQueue) rebuild(useOverflow bool) {
 	buckets := q.far.buckets
 	clear(q.far.buckets[:])
 	for _, bucket := range buckets {
 		q.refile(bucket, true)
 	}
 	q.near.keep(func(e event) bool {
-		late := useAnnex && e.timeBits > q.far.horizon
+		late := useOverflow && e.timeBits > q.far.horizon
 		if late && e.live() {
 			q.far.push(e)
 		}

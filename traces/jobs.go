@@ -8,8 +8,8 @@ import (
 	"slices"
 	"strconv"
 
+	"github.com/gridloom/gridloom/internal/base/null"
 	"github.com/gridloom/gridloom/internal/input"
-	"github.com/gridloom/gridloom/internal/null"
 )
 
 // JobFormats returns the formats of [Result.ExportJobs].

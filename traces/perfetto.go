@@ -12,7 +12,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/gridloom/gridloom/internal/null"
+	"github.com/gridloom/gridloom/internal/base/null"
 )
 
 // ExportPerfetto writes one run in the Trace Event Format, the JSON that Perfetto opens.

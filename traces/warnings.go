@@ -5,7 +5,7 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/gridloom/gridloom/internal/text"
+	"github.com/gridloom/gridloom/internal/base/text"
 )
 
 // warningsColumn is the last of the runs table. It holds JSON as text, so that the table stays flat.

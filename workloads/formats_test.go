@@ -6,7 +6,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 	"github.com/google/go-cmp/cmp/cmpopts"
 
-	"github.com/gridloom/gridloom/internal/inventory"
+	"github.com/gridloom/gridloom/internal/analysis/inventory"
 	"github.com/gridloom/gridloom/workloads"
 )
 

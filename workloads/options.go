@@ -8,9 +8,9 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/gridloom/gridloom/internal/config"
 	"github.com/gridloom/gridloom/internal/input"
-	"github.com/gridloom/gridloom/internal/listing"
+	"github.com/gridloom/gridloom/internal/input/config"
+	"github.com/gridloom/gridloom/internal/keys"
 	"github.com/gridloom/gridloom/units"
 	"github.com/gridloom/gridloom/workloads/internal/batsim"
 	"github.com/gridloom/gridloom/workloads/internal/excerpt"
@@ -74,7 +74,7 @@ func (o Options) check(format string) error {
 	return nil
 }
 
-func (o Options) files(notes *input.Notes) *listing.Files {
+func (o Options) files(notes *input.Notes) *keys.Files {
 	if o.Open == nil {
 		return nil
 	}
@@ -85,7 +85,7 @@ func (o Options) files(notes *input.Notes) *listing.Files {
 		}
 		return input.NewFile(path, data)
 	}
-	return &listing.Files{Open: open, Warn: func(path string, found []string) { notes.Add(0, "in "+path+", "+strings.Join(found, ", ")) }}
+	return &keys.Files{Open: open, Warn: func(path string, found []string) { notes.Add(0, "in "+path+", "+strings.Join(found, ", ")) }}
 }
 
 func (o Options) speed() float64 { return cmp.Or(float64(o.ReferenceSpeed), DefaultReferenceSpeed) }

@@ -10,7 +10,7 @@ import (
 	"testing"
 
 	"github.com/gridloom/gridloom/experiment"
-	"github.com/gridloom/gridloom/internal/publicdata"
+	"github.com/gridloom/gridloom/internal/testkit/publicdata"
 )
 
 // publicFiles returns the figures that were worked out for each file apart from this simulator.

@@ -6,7 +6,7 @@ import (
 	"testing"
 
 	"github.com/gridloom/gridloom/entities"
-	"github.com/gridloom/gridloom/internal/inventory"
+	"github.com/gridloom/gridloom/internal/analysis/inventory"
 	"github.com/gridloom/gridloom/workloads"
 )
 

@@ -14,8 +14,8 @@ import (
 	"gonum.org/v1/gonum/stat"
 
 	"github.com/gridloom/gridloom/entities"
-	"github.com/gridloom/gridloom/internal/inventory"
-	"github.com/gridloom/gridloom/internal/publicdata"
+	"github.com/gridloom/gridloom/internal/analysis/inventory"
+	"github.com/gridloom/gridloom/internal/testkit/publicdata"
 	"github.com/gridloom/gridloom/sim"
 	"github.com/gridloom/gridloom/workloads"
 )

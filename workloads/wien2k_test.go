@@ -5,8 +5,9 @@ import (
 	"os"
 	"testing"
 
-	"github.com/gridloom/gridloom/internal/publicdata"
 	"gonum.org/v1/gonum/stat"
+
+	"github.com/gridloom/gridloom/internal/testkit/publicdata"
 )
 
 func TestWIEN2KStagesAreThoseOfThePublicRuns(t *testing.T) {

@@ -15,7 +15,7 @@ import (
 	"gonum.org/v1/gonum/graph/formats/dot/ast"
 
 	"github.com/gridloom/gridloom/entities"
-	"github.com/gridloom/gridloom/internal/inventory"
+	"github.com/gridloom/gridloom/internal/analysis/inventory"
 	"github.com/gridloom/gridloom/sim"
 	"github.com/gridloom/gridloom/workloads"
 )

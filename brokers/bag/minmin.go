@@ -5,7 +5,7 @@ import (
 
 	"github.com/gridloom/gridloom/brokers"
 	"github.com/gridloom/gridloom/brokers/internal/race"
-	"github.com/gridloom/gridloom/internal/pq"
+	"github.com/gridloom/gridloom/internal/base/pq"
 )
 
 // minMin repeatedly places the task that can finish soonest, after the last task

@@ -9,8 +9,8 @@ import (
 
 	"github.com/gridloom/gridloom/brokers"
 	"github.com/gridloom/gridloom/brokers/bag"
-	"github.com/gridloom/gridloom/internal/proptest"
-	"github.com/gridloom/gridloom/internal/runtest"
+	"github.com/gridloom/gridloom/internal/testkit/proptest"
+	"github.com/gridloom/gridloom/internal/testkit/runtest"
 )
 
 // plainOLB tries every waiting task on every host, at every turn.

@@ -9,7 +9,7 @@ import (
 
 	"github.com/gridloom/gridloom/brokers/bag"
 	"github.com/gridloom/gridloom/experiment"
-	"github.com/gridloom/gridloom/internal/runtest"
+	"github.com/gridloom/gridloom/internal/testkit/runtest"
 )
 
 // erlangWait is the mean wait in an M/M/c queue, in mean service times.

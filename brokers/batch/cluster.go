@@ -3,7 +3,7 @@ package batch
 import (
 	"github.com/gridloom/gridloom/brokers"
 	"github.com/gridloom/gridloom/entities"
-	"github.com/gridloom/gridloom/internal/pq"
+	"github.com/gridloom/gridloom/internal/base/pq"
 )
 
 // A cluster is the books that all the policies keep: their jobs, their hosts, and what is

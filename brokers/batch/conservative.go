@@ -5,7 +5,7 @@ import (
 	"slices"
 
 	"github.com/gridloom/gridloom/brokers"
-	"github.com/gridloom/gridloom/internal/pq"
+	"github.com/gridloom/gridloom/internal/base/pq"
 )
 
 // newConservative returns a broker that gives each job, as it becomes ready, the earliest

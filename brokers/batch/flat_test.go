@@ -9,8 +9,8 @@ import (
 
 	"pgregory.net/rapid"
 
-	"github.com/gridloom/gridloom/internal/proptest"
-	"github.com/gridloom/gridloom/internal/runtest"
+	"github.com/gridloom/gridloom/internal/testkit/proptest"
+	"github.com/gridloom/gridloom/internal/testkit/runtest"
 )
 
 // A plainJob's start is -1 until it has one.

@@ -5,7 +5,7 @@ import (
 	"math"
 
 	"github.com/gridloom/gridloom/brokers"
-	"github.com/gridloom/gridloom/internal/pq"
+	"github.com/gridloom/gridloom/internal/base/pq"
 )
 
 // A job is a task in a batch system. Each task of a workflow is one.

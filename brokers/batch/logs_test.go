@@ -5,7 +5,7 @@ import (
 	"testing"
 
 	"github.com/gridloom/gridloom/experiment"
-	"github.com/gridloom/gridloom/internal/publicdata"
+	"github.com/gridloom/gridloom/internal/testkit/publicdata"
 )
 
 func replay(t testing.TB, scenario experiment.Scenario) experiment.Result {

@@ -9,8 +9,8 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/gridloom/gridloom/brokers/batch"
-	"github.com/gridloom/gridloom/internal/proptest"
-	"github.com/gridloom/gridloom/internal/runtest"
+	"github.com/gridloom/gridloom/internal/testkit/proptest"
+	"github.com/gridloom/gridloom/internal/testkit/runtest"
 )
 
 // The queues are long enough for a profile of several blocks, and for openings to be joined.

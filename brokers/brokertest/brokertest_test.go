@@ -14,8 +14,8 @@ import (
 	"github.com/gridloom/gridloom/brokers/brokertest"
 	"github.com/gridloom/gridloom/entities"
 	"github.com/gridloom/gridloom/experiment"
-	"github.com/gridloom/gridloom/internal/runtest"
 	"github.com/gridloom/gridloom/internal/scenario"
+	"github.com/gridloom/gridloom/internal/testkit/runtest"
 )
 
 var (

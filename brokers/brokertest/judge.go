@@ -10,7 +10,7 @@ import (
 	"time"
 
 	"github.com/gridloom/gridloom/internal/scenario"
-	"github.com/gridloom/gridloom/internal/trial"
+	"github.com/gridloom/gridloom/internal/sweep/trial"
 	"github.com/gridloom/gridloom/internal/verify"
 	"github.com/gridloom/gridloom/traces"
 )

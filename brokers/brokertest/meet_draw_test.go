@@ -10,7 +10,7 @@ import (
 	"strings"
 
 	"github.com/gridloom/gridloom/entities"
-	"github.com/gridloom/gridloom/internal/config"
+	"github.com/gridloom/gridloom/internal/input/config"
 	"github.com/gridloom/gridloom/internal/scenario"
 )
 

@@ -5,7 +5,7 @@ import (
 	"errors"
 
 	"github.com/gridloom/gridloom/brokers"
-	"github.com/gridloom/gridloom/internal/tick"
+	"github.com/gridloom/gridloom/internal/base/tick"
 	"github.com/gridloom/gridloom/units"
 )
 

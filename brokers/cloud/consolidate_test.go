@@ -11,7 +11,7 @@ import (
 	"github.com/gridloom/gridloom/brokers"
 	"github.com/gridloom/gridloom/brokers/cloud"
 	"github.com/gridloom/gridloom/experiment"
-	"github.com/gridloom/gridloom/internal/proptest"
+	"github.com/gridloom/gridloom/internal/testkit/proptest"
 	"github.com/gridloom/gridloom/traces"
 )
 

@@ -12,8 +12,8 @@ import (
 	"github.com/gridloom/gridloom/brokers"
 	"github.com/gridloom/gridloom/brokers/cloud"
 	"github.com/gridloom/gridloom/experiment"
-	"github.com/gridloom/gridloom/internal/proptest"
-	"github.com/gridloom/gridloom/internal/runtest"
+	"github.com/gridloom/gridloom/internal/testkit/proptest"
+	"github.com/gridloom/gridloom/internal/testkit/runtest"
 )
 
 func rentedDAG(tasks, seed int, billing float64, broker string) experiment.Scenario {

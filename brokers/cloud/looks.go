@@ -2,7 +2,7 @@ package cloud
 
 import (
 	"github.com/gridloom/gridloom/brokers"
-	"github.com/gridloom/gridloom/internal/tick"
+	"github.com/gridloom/gridloom/internal/base/tick"
 )
 
 // looks times what a broker does once a period. It can doze through those looks that would

@@ -4,7 +4,7 @@ import (
 	"math"
 	"slices"
 
-	"github.com/gridloom/gridloom/internal/pq"
+	"github.com/gridloom/gridloom/internal/base/pq"
 )
 
 // order returns the tasks in an order that respects edges and cores.

@@ -9,7 +9,7 @@ import (
 	"gonum.org/v1/gonum/stat"
 	"pgregory.net/rapid"
 
-	"github.com/gridloom/gridloom/internal/proptest"
+	"github.com/gridloom/gridloom/internal/testkit/proptest"
 	"github.com/gridloom/gridloom/sim"
 )
 

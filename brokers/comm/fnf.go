@@ -6,7 +6,7 @@ import (
 	"slices"
 
 	"github.com/gridloom/gridloom/brokers"
-	"github.com/gridloom/gridloom/internal/pq"
+	"github.com/gridloom/gridloom/internal/base/pq"
 )
 
 // fnf (fastest node first) reaches the hosts in order of how quickly they send, each from the

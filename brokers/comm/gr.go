@@ -4,7 +4,7 @@ import (
 	"slices"
 
 	"github.com/gridloom/gridloom/brokers"
-	"github.com/gridloom/gridloom/internal/pq"
+	"github.com/gridloom/gridloom/internal/base/pq"
 )
 
 // gr (global reordering) goes through all pairs of a block and a host by rising cost, and

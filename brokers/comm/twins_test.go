@@ -8,7 +8,7 @@ import (
 
 	"pgregory.net/rapid"
 
-	"github.com/gridloom/gridloom/internal/proptest"
+	"github.com/gridloom/gridloom/internal/testkit/proptest"
 )
 
 // drawCosts draws small whole numbers, some columns twice, and a few pairs without a route.

@@ -5,7 +5,7 @@ import (
 	"slices"
 
 	"github.com/gridloom/gridloom/brokers"
-	"github.com/gridloom/gridloom/internal/pq"
+	"github.com/gridloom/gridloom/internal/base/pq"
 )
 
 // hets rewrites the graph in four ways, and then takes ready tasks by falling

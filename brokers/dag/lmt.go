@@ -6,7 +6,7 @@ import (
 	"slices"
 
 	"github.com/gridloom/gridloom/brokers"
-	"github.com/gridloom/gridloom/internal/pq"
+	"github.com/gridloom/gridloom/internal/base/pq"
 )
 
 // lmt (Levelized Min Time) goes level by level. While a level has more tasks than

@@ -6,7 +6,7 @@ import (
 	"slices"
 
 	"github.com/gridloom/gridloom/brokers"
-	"github.com/gridloom/gridloom/internal/pq"
+	"github.com/gridloom/gridloom/internal/base/pq"
 )
 
 // A mergedGraph groups a problem's tasks into nodes, each numbered like one of its

@@ -11,8 +11,8 @@ import (
 
 	"github.com/gridloom/gridloom/brokers"
 	"github.com/gridloom/gridloom/brokers/dag"
-	"github.com/gridloom/gridloom/internal/proptest"
-	"github.com/gridloom/gridloom/internal/runtest"
+	"github.com/gridloom/gridloom/internal/testkit/proptest"
+	"github.com/gridloom/gridloom/internal/testkit/runtest"
 )
 
 // plainDLS tries every ready task on every core, for every placement.

@@ -2,7 +2,7 @@ package energy
 
 import (
 	"github.com/gridloom/gridloom/brokers"
-	"github.com/gridloom/gridloom/internal/pq"
+	"github.com/gridloom/gridloom/internal/base/pq"
 )
 
 // lad gives each task, once it is ready, to the eligible host with the least load for

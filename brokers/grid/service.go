@@ -2,7 +2,7 @@ package grid
 
 import (
 	"github.com/gridloom/gridloom/brokers"
-	"github.com/gridloom/gridloom/internal/tick"
+	"github.com/gridloom/gridloom/internal/base/tick"
 )
 
 // A report is what a site tells of itself.

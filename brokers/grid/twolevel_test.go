@@ -4,7 +4,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/gridloom/gridloom/internal/runtest"
+	"github.com/gridloom/gridloom/internal/testkit/runtest"
 )
 
 func TestAJobHeldForADeadHostNamesTheTaskThatNeedsIt(t *testing.T) {

@@ -11,8 +11,8 @@ import (
 	"github.com/gridloom/gridloom/brokers"
 	"github.com/gridloom/gridloom/brokers/refine"
 	"github.com/gridloom/gridloom/experiment"
-	"github.com/gridloom/gridloom/internal/proptest"
-	"github.com/gridloom/gridloom/internal/runtest"
+	"github.com/gridloom/gridloom/internal/testkit/proptest"
+	"github.com/gridloom/gridloom/internal/testkit/runtest"
 	"github.com/gridloom/gridloom/traces"
 )
 

@@ -9,9 +9,9 @@ import (
 	"github.com/gridloom/gridloom/brokers"
 	"github.com/gridloom/gridloom/brokers/cloud"
 	"github.com/gridloom/gridloom/entities"
-	"github.com/gridloom/gridloom/internal/config"
 	"github.com/gridloom/gridloom/internal/input"
-	"github.com/gridloom/gridloom/internal/recipe"
+	"github.com/gridloom/gridloom/internal/input/config"
+	"github.com/gridloom/gridloom/internal/keys/definition"
 	"github.com/gridloom/gridloom/sim"
 )
 
@@ -59,7 +59,7 @@ func WithFirstFit(tasks brokers.Broker, platform *entities.Platform) (brokers.Br
 }
 
 func placingByFirstFit(tasks brokers.Broker, platform *entities.Platform) (brokers.Broker, error) {
-	env := recipe.NewEnv(sim.Key{}, platform, func(string) (brokers.Broker, error) { return tasks, nil }, nil)
+	env := definition.NewEnv(sim.Key{}, platform, func(string) (brokers.Broker, error) { return tasks, nil }, nil)
 	return cloud.Place(cloud.PlaceParams{OvercommitCPU: true}, cloud.FirstFit, (*brokers.Env)(env))
 }
 
@@ -95,8 +95,8 @@ func (c closing) HeedsOnlyArrivals() bool {
 	return asked && inner.HeedsOnlyArrivals()
 }
 
-func recipeOf(d brokers.Definition) *recipe.Recipe[brokers.Broker] {
-	return (*recipe.Recipe[brokers.Broker])(&d)
+func insideOf(d brokers.Definition) *definition.Definition[brokers.Broker] {
+	return (*definition.Definition[brokers.Broker])(&d)
 }
 
 func brokerParams(node *config.Node, among []BrokerEntry, s *Setup) (entry BrokerEntry, params any, err error) {
@@ -111,7 +111,7 @@ func brokerParams(node *config.Node, among []BrokerEntry, s *Setup) (entry Broke
 	if refused := entry.Definition.Refuses() & s.Workload.Traits; refused != 0 {
 		return entry, nil, use.At.Errorf("broker %s cannot serve %s, which this workload has", entry.Name, refused)
 	}
-	params = recipeOf(entry.Definition).NewParams()
+	params = insideOf(entry.Definition).NewParams()
 	return entry, params, entry.Params.Decode(node.Without(config.UseKey), params)
 }
 
@@ -131,7 +131,7 @@ func (b *builder) build(node *config.Node, among []BrokerEntry, key sim.Key, dep
 		return nil, false, err
 	}
 	built := 0
-	env := recipe.NewEnv(key, b.setup.Platform, func(spec string) (brokers.Broker, error) {
+	env := definition.NewEnv(key, b.setup.Platform, func(spec string) (brokers.Broker, error) {
 		inner, err := config.Expand(config.NewScalar(spec, node.At))
 		if err != nil {
 			return nil, err
@@ -151,7 +151,7 @@ func (b *builder) build(node *config.Node, among []BrokerEntry, key sim.Key, dep
 			err = fmt.Errorf("broker %s: its constructor panicked: %v", entry.Name, cause)
 		}
 	}()
-	if broker, err = recipeOf(entry.Definition).Build(params, env); err == nil && broker == nil {
+	if broker, err = insideOf(entry.Definition).Build(params, env); err == nil && broker == nil {
 		err = errors.New("its constructor returned no broker")
 	}
 	if closer, closes := broker.(io.Closer); closes && err == nil {

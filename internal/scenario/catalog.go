@@ -7,7 +7,7 @@ import (
 
 	"github.com/gridloom/gridloom/brokers"
 	"github.com/gridloom/gridloom/entities"
-	"github.com/gridloom/gridloom/internal/config"
+	"github.com/gridloom/gridloom/internal/input/config"
 	"github.com/gridloom/gridloom/network"
 	"github.com/gridloom/gridloom/sim"
 	"github.com/gridloom/gridloom/units"
@@ -134,7 +134,7 @@ func NewCatalog(own []brokers.Definition) (*Catalog, error) {
 		if err := CheckBrokerName(d.Name()); err != nil {
 			return nil, err
 		}
-		params, err := config.NewSchema(recipeOf(d).NewParams())
+		params, err := config.NewSchema(insideOf(d).NewParams())
 		if err != nil {
 			return nil, fmt.Errorf("broker %s: %w", d.Name(), err)
 		}

@@ -4,7 +4,7 @@ import (
 	"reflect"
 	"slices"
 
-	"github.com/gridloom/gridloom/internal/config"
+	"github.com/gridloom/gridloom/internal/input/config"
 	"github.com/gridloom/gridloom/units"
 )
 

@@ -9,13 +9,13 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/gridloom/gridloom/internal/config"
-	"github.com/gridloom/gridloom/internal/disruption"
 	"github.com/gridloom/gridloom/internal/input"
+	"github.com/gridloom/gridloom/internal/input/config"
+	"github.com/gridloom/gridloom/internal/keys/disruption"
 )
 
-// keys are the top level of a scenario.
-type keys struct {
+// topLevel is the top level of a scenario.
+type topLevel struct {
 	At       input.Position
 	Version  int          `default:"1" min:"1" max:"1" doc:"of the scenario format"`
 	Seed     int64        `default:"1" doc:"of all randomness"`
@@ -31,7 +31,7 @@ type keys struct {
 }
 
 // topKeys is built once, by reflection; every run of a sweep consults it.
-var topKeys = sync.OnceValue(config.MustSchema[keys])
+var topKeys = sync.OnceValue(config.MustSchema[topLevel])
 
 // A Source is a scenario as a user gives it. It mirrors experiment.Scenario.
 type Source struct {

@@ -9,9 +9,9 @@ import (
 	"regexp"
 	"strings"
 
-	"github.com/gridloom/gridloom/internal/config"
 	"github.com/gridloom/gridloom/internal/input"
-	"github.com/gridloom/gridloom/internal/listing"
+	"github.com/gridloom/gridloom/internal/input/config"
+	"github.com/gridloom/gridloom/internal/keys"
 	"github.com/gridloom/gridloom/workloads"
 )
 
@@ -79,8 +79,8 @@ func (r *Resolver) namedFile(name *config.Node) (*input.File, error) {
 	return r.readFile("file", name, nil)
 }
 
-func (r *Resolver) namedFiles() *listing.Files {
-	return &listing.Files{Open: r.namedFile, Warn: r.warnOfNotes}
+func (r *Resolver) namedFiles() *keys.Files {
+	return &keys.Files{Open: r.namedFile, Warn: r.warnOfNotes}
 }
 
 func (r *Resolver) warnOfNotes(path string, notes []string) {

@@ -6,7 +6,7 @@ import (
 	"path/filepath"
 	"strings"
 
-	"github.com/gridloom/gridloom/internal/config"
+	"github.com/gridloom/gridloom/internal/input/config"
 )
 
 func namesFiles(path string) bool {

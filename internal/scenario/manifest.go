@@ -6,9 +6,9 @@ import (
 	"path/filepath"
 	"slices"
 
-	"github.com/gridloom/gridloom/internal/config"
+	"github.com/gridloom/gridloom/internal/base/version"
 	"github.com/gridloom/gridloom/internal/input"
-	"github.com/gridloom/gridloom/internal/version"
+	"github.com/gridloom/gridloom/internal/input/config"
 	"github.com/gridloom/gridloom/traces"
 )
 

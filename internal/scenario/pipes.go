@@ -3,8 +3,8 @@ package scenario
 import (
 	"path/filepath"
 
-	"github.com/gridloom/gridloom/internal/config"
 	"github.com/gridloom/gridloom/internal/input"
+	"github.com/gridloom/gridloom/internal/input/config"
 )
 
 // What comes through a pipe can be read once. So a result keeps a copy of it, from which

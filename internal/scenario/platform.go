@@ -6,9 +6,9 @@ import (
 	"slices"
 
 	"github.com/gridloom/gridloom/entities"
-	"github.com/gridloom/gridloom/internal/config"
 	"github.com/gridloom/gridloom/internal/input"
-	"github.com/gridloom/gridloom/internal/listing"
+	"github.com/gridloom/gridloom/internal/input/config"
+	"github.com/gridloom/gridloom/internal/keys"
 	"github.com/gridloom/gridloom/network"
 	"github.com/gridloom/gridloom/sim"
 	"github.com/gridloom/gridloom/units"
@@ -17,17 +17,17 @@ import (
 
 // platformParams are the keys that go with hosts from anywhere.
 type platformParams struct {
-	listing.HostDefaults
-	Stores []listing.Store `doc:"storage nodes, through which all data then go"`
-	listing.Hosting
-	listing.Wiring
+	keys.HostDefaults
+	Stores []keys.Store `doc:"storage nodes, through which all data then go"`
+	keys.Hosting
+	keys.Wiring
 	Loopback *units.Bandwidth `inf:"ok" doc:"of a move inside a host; free if not given"`
 }
 
 type platformKeys struct {
 	At    input.Position
 	Use   *config.Node
-	Hosts []listing.Host `doc:"in place of use"`
+	Hosts []keys.Host `doc:"in place of use"`
 	platformParams
 }
 
@@ -83,8 +83,8 @@ func (r *Resolver) buildPlatform(node *config.Node, from hostSource, fitted *wor
 	if err != nil {
 		return nil, err
 	}
-	var tally listing.Tally
-	if err = cmp.Or(listing.Each(k.Hosts, tally.Host), listing.Each(k.Stores, tally.Store)); err != nil {
+	var tally keys.Tally
+	if err = cmp.Or(keys.Each(k.Hosts, tally.Host), keys.Each(k.Stores, tally.Store)); err != nil {
 		return nil, err
 	}
 	defaults, err := k.Resolve(r.namedFiles())
@@ -146,7 +146,7 @@ func (r *Resolver) buildPlatform(node *config.Node, from hostSource, fitted *wor
 	if a, b, found := lookalikeSites(hosts); found {
 		r.warnOnce(fmt.Sprintf("%s: %+q and %+q look alike, but are two sites", source, a, b))
 	}
-	stores, err := listing.ResolveStores(k.Stores, hosts, defaults, r.namedFiles())
+	stores, err := keys.ResolveStores(k.Stores, hosts, defaults, r.namedFiles())
 	if err != nil {
 		return nil, err
 	}
@@ -161,7 +161,7 @@ func (r *Resolver) buildPlatform(node *config.Node, from hostSource, fitted *wor
 }
 
 // connect completes the network. The topology is that of the hosts' file, or nil.
-func (r *Resolver) connect(k *platformKeys, topology *network.Topology, stores *listing.Stores) (_ *network.Topology, err error) {
+func (r *Resolver) connect(k *platformKeys, topology *network.Topology, stores *keys.Stores) (_ *network.Topology, err error) {
 	if name, found := stores.Unplaced(); found && topology != nil {
 		return nil, fmt.Errorf("store %q has no place in the network of %s; give it host or bandwidth_to", name, k.Use.Text)
 	}

@@ -5,9 +5,9 @@ import (
 	"sync"
 
 	"github.com/gridloom/gridloom/entities"
-	"github.com/gridloom/gridloom/internal/config"
-	"github.com/gridloom/gridloom/internal/disruption"
 	"github.com/gridloom/gridloom/internal/input"
+	"github.com/gridloom/gridloom/internal/input/config"
+	"github.com/gridloom/gridloom/internal/keys/disruption"
 	"github.com/gridloom/gridloom/network"
 	"github.com/gridloom/gridloom/sim"
 	"github.com/gridloom/gridloom/workloads"
@@ -70,7 +70,7 @@ func (r *Resolver) Resolve(d Document) (*Setup, error) { return r.resolve(d, tru
 // resolve, unless told to generate, only checks a generator's parameters, and
 // leaves its workload empty.
 func (r *Resolver) resolve(d Document, generate bool) (*Setup, error) {
-	var k keys
+	var k topLevel
 	if err := topKeys().Decode(d.root, &k); err != nil {
 		return nil, err
 	}

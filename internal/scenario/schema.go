@@ -5,8 +5,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/gridloom/gridloom/internal/config"
-	"github.com/gridloom/gridloom/internal/jsonschema"
+	"github.com/gridloom/gridloom/internal/input/config"
+	"github.com/gridloom/gridloom/internal/input/jsonschema"
 )
 
 type (

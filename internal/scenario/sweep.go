@@ -6,8 +6,8 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/gridloom/gridloom/internal/config"
 	"github.com/gridloom/gridloom/internal/input"
+	"github.com/gridloom/gridloom/internal/input/config"
 	"github.com/gridloom/gridloom/traces"
 )
 
@@ -48,7 +48,7 @@ func (d Document) withoutSweep() Document { return Document{d.root.Without("swee
 
 // Expand reads a document's sweep; without one it is a sweep of one run.
 func (r *Resolver) Expand(d Document) (*Sweep, error) {
-	var k keys
+	var k topLevel
 	if err := topKeys().Decode(d.root, &k); err != nil {
 		return nil, err
 	}

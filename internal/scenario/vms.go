@@ -5,9 +5,9 @@ import (
 	"slices"
 
 	"github.com/gridloom/gridloom/entities"
-	"github.com/gridloom/gridloom/internal/config"
 	"github.com/gridloom/gridloom/internal/input"
-	"github.com/gridloom/gridloom/internal/listing"
+	"github.com/gridloom/gridloom/internal/input/config"
+	"github.com/gridloom/gridloom/internal/keys"
 )
 
 // vmKeys go with a workload from anywhere.
@@ -17,7 +17,7 @@ type vmKeys struct {
 }
 
 type listedVMs struct {
-	VMs []listing.VM `key:"vms"`
+	VMs []keys.VM `key:"vms"`
 }
 
 // resolveWork completes a setup with its workload, and fits its platform to the VMs in that.
@@ -79,13 +79,13 @@ func (r *Resolver) resolveVMs(node *config.Node, s *Setup) (vms []entities.VM, e
 		return nil, err
 	} else if len(listed.VMs) == 0 {
 		return nil, node.At.Errorf("vms lists none")
-	} else if err = listing.Each(listed.VMs, new(listing.Tally).VM); err != nil {
+	} else if err = keys.Each(listed.VMs, new(keys.Tally).VM); err != nil {
 		return nil, err
 	}
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	all := listing.VMs{Files: r.namedFiles()}
-	if err = listing.Each(listed.VMs, all.Add); err == nil {
+	all := keys.VMs{Files: r.namedFiles()}
+	if err = keys.Each(listed.VMs, all.Add); err == nil {
 		all.WarnOfUnread()
 	}
 	return all.List, err

@@ -2,7 +2,7 @@ package scenario
 
 import (
 	"github.com/gridloom/gridloom/entities"
-	"github.com/gridloom/gridloom/internal/config"
+	"github.com/gridloom/gridloom/internal/input/config"
 	"github.com/gridloom/gridloom/workloads"
 )
 

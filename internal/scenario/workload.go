@@ -5,17 +5,17 @@ import (
 	"slices"
 
 	"github.com/gridloom/gridloom/entities"
-	"github.com/gridloom/gridloom/internal/config"
 	"github.com/gridloom/gridloom/internal/input"
-	"github.com/gridloom/gridloom/internal/listing"
+	"github.com/gridloom/gridloom/internal/input/config"
+	"github.com/gridloom/gridloom/internal/keys"
 	"github.com/gridloom/gridloom/sim"
 	"github.com/gridloom/gridloom/workloads"
 )
 
 type listedWorkload struct {
 	At        input.Position
-	Tasks     []listing.Task     `doc:"in place of use"`
-	Transfers []listing.Transfer `doc:"traffic that belongs to no task"`
+	Tasks     []keys.Task     `doc:"in place of use"`
+	Transfers []keys.Transfer `doc:"traffic that belongs to no task"`
 }
 
 type workloadFileParams struct {
@@ -142,16 +142,16 @@ func (r *Resolver) listWorkload(node *config.Node) (*workloads.Contents, error) 
 	if err := r.listed.Decode(node, &listed); err != nil {
 		return nil, err
 	}
-	if slices.ContainsFunc(listed.Tasks, func(t listing.Task) bool { return t.Count > 1 }) {
-		if err := listing.Each(listed.Tasks, new(listing.Tally).Task); err != nil {
+	if slices.ContainsFunc(listed.Tasks, func(t keys.Task) bool { return t.Count > 1 }) {
+		if err := keys.Each(listed.Tasks, new(keys.Tally).Task); err != nil {
 			return nil, err
 		}
 	}
-	var builder listing.Workload
+	var builder keys.Workload
 	if len(listed.Tasks) > 1 { // one has room made for its count
 		builder.Reserve(len(listed.Tasks))
 	}
-	if err := cmp.Or(listing.Each(listed.Tasks, builder.AddTask), listing.Each(listed.Transfers, builder.AddTransfer)); err != nil {
+	if err := cmp.Or(keys.Each(listed.Tasks, builder.AddTask), keys.Each(listed.Transfers, builder.AddTransfer)); err != nil {
 		return nil, err
 	}
 	workload, err := builder.Build()

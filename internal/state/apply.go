@@ -8,7 +8,7 @@ import (
 
 	"github.com/gridloom/gridloom/decisions"
 	"github.com/gridloom/gridloom/entities"
-	"github.com/gridloom/gridloom/internal/pq"
+	"github.com/gridloom/gridloom/internal/base/pq"
 	"github.com/gridloom/gridloom/power"
 )
 

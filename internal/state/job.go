@@ -8,7 +8,7 @@ import (
 
 	"github.com/gridloom/gridloom/entities"
 	"github.com/gridloom/gridloom/events"
-	"github.com/gridloom/gridloom/internal/stock"
+	"github.com/gridloom/gridloom/internal/base/pool"
 )
 
 // A Job is a job in flight.
@@ -71,10 +71,10 @@ type jobs struct {
 	finished []*Job   // since the last turn: those that have ended, or lost their last pin
 	arrived  int
 
-	taskSlots  int
-	jobStock   stock.Stock[Job]
-	taskStock  stock.Stock[Task]
-	limitStock stock.Stock[limits]
+	taskSlots int
+	jobPool   pool.Pool[Job]
+	taskPool  pool.Pool[Task]
+	limitPool pool.Pool[limits]
 }
 
 // sizeClass rounds a number of tasks up by less than a quarter, to one of a few sizes.
@@ -93,9 +93,9 @@ func (s *jobs) take(r *Run, spec entities.Job) *Job {
 		last := len(s.free[class]) - 1
 		j, s.free[class] = s.free[class][last], s.free[class][:last]
 	} else {
-		j = s.jobStock.Take()
-		j.slot, j.firstTask, j.tasks = int32(len(s.bySlot)), int32(s.taskSlots), s.taskStock.Resized(nil, size)
-		s.bySlot, s.taskSlots = stock.Append(s.bySlot, j), s.taskSlots+size
+		j = s.jobPool.Take()
+		j.slot, j.firstTask, j.tasks = int32(len(s.bySlot)), int32(s.taskSlots), s.taskPool.Resized(nil, size)
+		s.bySlot, s.taskSlots = pool.Append(s.bySlot, j), s.taskSlots+size
 	}
 	s.arrived++
 	*j = Job{
@@ -131,7 +131,7 @@ func (s *jobs) giveBack(j *Job) {
 		t := &j.tasks[i]
 		if t.limits != nil {
 			*t.limits = limits{}
-			s.limitStock.GiveBack(t.limits)
+			s.limitPool.GiveBack(t.limits)
 		}
 		t.spec, t.limits, t.first = nil, nil, Placement{}
 	}
@@ -139,7 +139,7 @@ func (s *jobs) giveBack(j *Job) {
 	for len(s.free) <= class {
 		s.free = append(s.free, nil)
 	}
-	s.free[class] = stock.Append(s.free[class], j)
+	s.free[class] = pool.Append(s.free[class], j)
 }
 
 func (s *jobs) unpin(j *Job) {

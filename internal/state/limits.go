@@ -32,7 +32,7 @@ var unlimited = limits{site: entities.AllSites, anyHost: true, byTerms: true}
 
 func (t *Task) ownLimits() *limits {
 	if t.limits == nil {
-		t.limits = t.job.run.jobs.limitStock.Take()
+		t.limits = t.job.run.jobs.limitPool.Take()
 		*t.limits = unlimited
 	}
 	return t.limits

@@ -4,8 +4,8 @@ import (
 	"slices"
 
 	"github.com/gridloom/gridloom/entities"
-	"github.com/gridloom/gridloom/internal/pq"
-	"github.com/gridloom/gridloom/internal/stock"
+	"github.com/gridloom/gridloom/internal/base/pool"
+	"github.com/gridloom/gridloom/internal/base/pq"
 )
 
 // A Queue is one broker's tasks and news. That of the run's own broker is the top one; others serve a site, or a
@@ -138,7 +138,7 @@ type backlog struct {
 	skipped int // no fewer than the tasks that need no place
 }
 
-func (l *backlog) add(t *Task) { l.tasks = stock.Append(l.tasks, t.Ref()) }
+func (l *backlog) add(t *Task) { l.tasks = pool.Append(l.tasks, t.Ref()) }
 
 func (l *backlog) sweep(q *Queue) {
 	if l.skipped > 0 {

@@ -7,7 +7,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/gridloom/gridloom/internal/stats"
+	"github.com/gridloom/gridloom/internal/base/stats"
 	"github.com/gridloom/gridloom/traces"
 )
 

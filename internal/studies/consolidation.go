@@ -5,7 +5,7 @@ import (
 	"regexp"
 	"strconv"
 
-	"github.com/gridloom/gridloom/internal/stats"
+	"github.com/gridloom/gridloom/internal/base/stats"
 )
 
 //go:embed consolidation.yaml

@@ -1,6 +1,6 @@
 package studies
 
-import "github.com/gridloom/gridloom/internal/stats"
+import "github.com/gridloom/gridloom/internal/base/stats"
 
 // A direction is the side on which a claim expects a value.
 type direction int

@@ -12,7 +12,7 @@ import (
 	"path/filepath"
 
 	"github.com/gridloom/gridloom/internal/input"
-	"github.com/gridloom/gridloom/internal/owned"
+	"github.com/gridloom/gridloom/internal/sweep/owned"
 	"github.com/gridloom/gridloom/traces"
 )
 

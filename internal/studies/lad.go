@@ -4,7 +4,7 @@ import (
 	_ "embed"
 	"fmt"
 
-	"github.com/gridloom/gridloom/internal/stats"
+	"github.com/gridloom/gridloom/internal/base/stats"
 )
 
 //go:embed lad.yaml

@@ -4,7 +4,7 @@ import (
 	"math"
 	"slices"
 
-	"github.com/gridloom/gridloom/internal/stats"
+	"github.com/gridloom/gridloom/internal/base/stats"
 	"github.com/gridloom/gridloom/traces"
 )
 

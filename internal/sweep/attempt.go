@@ -8,9 +8,9 @@ import (
 	"strings"
 	"time"
 
+	"github.com/gridloom/gridloom/internal/base/text"
 	"github.com/gridloom/gridloom/internal/scenario"
-	"github.com/gridloom/gridloom/internal/text"
-	"github.com/gridloom/gridloom/internal/trial"
+	"github.com/gridloom/gridloom/internal/sweep/trial"
 	"github.com/gridloom/gridloom/traces"
 )
 

@@ -4,7 +4,7 @@ import (
 	"cmp"
 	"sync"
 
-	"github.com/gridloom/gridloom/internal/store"
+	"github.com/gridloom/gridloom/internal/sweep/store"
 	"github.com/gridloom/gridloom/traces"
 )
 

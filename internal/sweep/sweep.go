@@ -15,8 +15,8 @@ import (
 
 	"github.com/gridloom/gridloom/internal/input"
 	"github.com/gridloom/gridloom/internal/scenario"
-	"github.com/gridloom/gridloom/internal/store"
-	"github.com/gridloom/gridloom/internal/trial"
+	"github.com/gridloom/gridloom/internal/sweep/store"
+	"github.com/gridloom/gridloom/internal/sweep/trial"
 	"github.com/gridloom/gridloom/simulation"
 )
 

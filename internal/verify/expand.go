@@ -5,8 +5,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/gridloom/gridloom/internal/config"
 	"github.com/gridloom/gridloom/internal/input"
+	"github.com/gridloom/gridloom/internal/input/config"
 	"github.com/gridloom/gridloom/internal/scenario"
 	"github.com/gridloom/gridloom/traces"
 	"github.com/gridloom/gridloom/units"

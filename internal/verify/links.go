@@ -5,7 +5,7 @@ import (
 	"math"
 	"slices"
 
-	"github.com/gridloom/gridloom/internal/pq"
+	"github.com/gridloom/gridloom/internal/base/pq"
 	"github.com/gridloom/gridloom/network"
 )
 

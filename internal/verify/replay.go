@@ -5,7 +5,7 @@ import (
 	"math"
 	"slices"
 
-	"github.com/gridloom/gridloom/internal/pq"
+	"github.com/gridloom/gridloom/internal/base/pq"
 )
 
 // Effort is counted in visits to a link.

@@ -4,7 +4,7 @@ import (
 	"testing"
 
 	"github.com/gridloom/gridloom/brokers"
-	"github.com/gridloom/gridloom/internal/runtest"
+	"github.com/gridloom/gridloom/internal/testkit/runtest"
 	"github.com/gridloom/gridloom/internal/verify"
 	"github.com/gridloom/gridloom/power"
 )

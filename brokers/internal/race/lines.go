@@ -3,7 +3,7 @@ package race
 import (
 	"math"
 
-	"github.com/gridloom/gridloom/internal/pq"
+	"github.com/gridloom/gridloom/internal/base/pq"
 )
 
 // slack keeps a bound below a score, however that is summed and rounded.

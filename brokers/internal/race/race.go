@@ -5,7 +5,7 @@ import (
 	"math"
 
 	"github.com/gridloom/gridloom/brokers"
-	"github.com/gridloom/gridloom/internal/pq"
+	"github.com/gridloom/gridloom/internal/base/pq"
 )
 
 // A Race is ready tasks on a schedule without gaps. There a booking never brings a finish forward,

@@ -14,10 +14,10 @@ import (
 	"github.com/go-json-experiment/json"
 
 	"github.com/gridloom/gridloom/experiment"
-	"github.com/gridloom/gridloom/internal/compare"
-	"github.com/gridloom/gridloom/internal/inventory"
-	"github.com/gridloom/gridloom/internal/promises"
+	"github.com/gridloom/gridloom/internal/analysis/compare"
+	"github.com/gridloom/gridloom/internal/analysis/inventory"
 	"github.com/gridloom/gridloom/internal/studies"
+	"github.com/gridloom/gridloom/internal/testkit/promises"
 	"github.com/gridloom/gridloom/internal/verify"
 	"github.com/gridloom/gridloom/traces"
 )

@@ -4,8 +4,8 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/gridloom/gridloom/internal/base/text"
 	"github.com/gridloom/gridloom/internal/studies"
-	"github.com/gridloom/gridloom/internal/text"
 )
 
 func (a *app) printFindings(study studies.Study, findings *studies.Findings, warnings []string) error {

@@ -15,10 +15,10 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/gridloom/gridloom/brokers"
+	"github.com/gridloom/gridloom/internal/base/text"
+	"github.com/gridloom/gridloom/internal/base/version"
 	"github.com/gridloom/gridloom/internal/input"
 	"github.com/gridloom/gridloom/internal/scenario"
-	"github.com/gridloom/gridloom/internal/text"
-	"github.com/gridloom/gridloom/internal/version"
 )
 
 // Main runs the command line, with the given brokers beside the built-in ones,

@@ -6,7 +6,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/gridloom/gridloom/experiment"
-	"github.com/gridloom/gridloom/internal/compare"
+	"github.com/gridloom/gridloom/internal/analysis/compare"
 )
 
 func (a *app) compareCommand() *cobra.Command {

@@ -13,7 +13,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/gridloom/gridloom/internal/promises"
+	"github.com/gridloom/gridloom/internal/testkit/promises"
 )
 
 // The first release made testdata/format1/result. If a test here fails, mend the code: users have such results too.

@@ -3,9 +3,9 @@ package cli
 import (
 	"github.com/spf13/cobra"
 
-	"github.com/gridloom/gridloom/internal/inventory"
+	"github.com/gridloom/gridloom/internal/analysis/inventory"
+	"github.com/gridloom/gridloom/internal/base/text"
 	"github.com/gridloom/gridloom/internal/scenario"
-	"github.com/gridloom/gridloom/internal/text"
 	"github.com/gridloom/gridloom/units"
 )
 

@@ -3,8 +3,8 @@ package cli
 import (
 	"fmt"
 
+	"github.com/gridloom/gridloom/internal/base/text"
 	"github.com/gridloom/gridloom/internal/sweep"
-	"github.com/gridloom/gridloom/internal/text"
 )
 
 // What sweep and reproduce both say about the runs that they make.

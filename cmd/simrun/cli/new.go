@@ -7,9 +7,9 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/gridloom/gridloom/internal/scaffold"
+	"github.com/gridloom/gridloom/cmd/simrun/internal/scaffold"
+	"github.com/gridloom/gridloom/internal/base/text"
 	"github.com/gridloom/gridloom/internal/scenario"
-	"github.com/gridloom/gridloom/internal/text"
 )
 
 func (a *app) newCommand() *cobra.Command {

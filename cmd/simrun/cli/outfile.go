@@ -6,8 +6,8 @@ import (
 	"path/filepath"
 	"slices"
 
-	"github.com/gridloom/gridloom/internal/owned"
 	"github.com/gridloom/gridloom/internal/studies"
+	"github.com/gridloom/gridloom/internal/sweep/owned"
 	"github.com/gridloom/gridloom/traces"
 )
 

@@ -10,7 +10,7 @@ import (
 
 	"golang.org/x/term"
 
-	"github.com/gridloom/gridloom/internal/text"
+	"github.com/gridloom/gridloom/internal/base/text"
 )
 
 func (a *app) printJSON(value any) error {

@@ -13,11 +13,11 @@ import (
 	"github.com/spf13/cobra"
 	"gonum.org/v1/plot/vg"
 
-	"github.com/gridloom/gridloom/internal/compare"
-	"github.com/gridloom/gridloom/internal/figure"
+	"github.com/gridloom/gridloom/internal/analysis/compare"
+	"github.com/gridloom/gridloom/internal/analysis/figure"
+	"github.com/gridloom/gridloom/internal/analysis/timeline"
+	"github.com/gridloom/gridloom/internal/base/text"
 	"github.com/gridloom/gridloom/internal/input"
-	"github.com/gridloom/gridloom/internal/text"
-	"github.com/gridloom/gridloom/internal/timeline"
 )
 
 type plotFlags struct {

@@ -8,12 +8,12 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/gridloom/gridloom/internal/compare"
-	"github.com/gridloom/gridloom/internal/figure"
+	"github.com/gridloom/gridloom/internal/analysis/compare"
+	"github.com/gridloom/gridloom/internal/analysis/figure"
+	"github.com/gridloom/gridloom/internal/analysis/timeline"
+	"github.com/gridloom/gridloom/internal/base/text"
 	"github.com/gridloom/gridloom/internal/input"
 	"github.com/gridloom/gridloom/internal/studies"
-	"github.com/gridloom/gridloom/internal/text"
-	"github.com/gridloom/gridloom/internal/timeline"
 	"github.com/gridloom/gridloom/traces"
 )
 

@@ -7,7 +7,7 @@ import (
 
 	"github.com/schollz/progressbar/v3"
 
-	"github.com/gridloom/gridloom/internal/text"
+	"github.com/gridloom/gridloom/internal/base/text"
 )
 
 // progress shows how far long work has come: as a bar on a terminal, and otherwise

@@ -5,9 +5,9 @@ import (
 	"testing"
 
 	"github.com/gridloom/gridloom/experiment"
-	"github.com/gridloom/gridloom/internal/promises"
 	"github.com/gridloom/gridloom/internal/scenario"
 	"github.com/gridloom/gridloom/internal/studies"
+	"github.com/gridloom/gridloom/internal/testkit/promises"
 )
 
 // TestPromises is here because only this package has the flags.

@@ -9,9 +9,9 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/gridloom/gridloom/internal/owned"
-	"github.com/gridloom/gridloom/internal/report"
-	"github.com/gridloom/gridloom/internal/text"
+	"github.com/gridloom/gridloom/internal/analysis/report"
+	"github.com/gridloom/gridloom/internal/base/text"
+	"github.com/gridloom/gridloom/internal/sweep/owned"
 	"github.com/gridloom/gridloom/units"
 )
 

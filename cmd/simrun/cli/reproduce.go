@@ -12,9 +12,9 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/gridloom/gridloom/internal/scenario"
-	"github.com/gridloom/gridloom/internal/store"
 	"github.com/gridloom/gridloom/internal/studies"
 	"github.com/gridloom/gridloom/internal/sweep"
+	"github.com/gridloom/gridloom/internal/sweep/store"
 )
 
 type reproduceFlags struct {

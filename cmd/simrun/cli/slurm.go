@@ -11,10 +11,10 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/gridloom/gridloom/internal/owned"
-	"github.com/gridloom/gridloom/internal/slurm"
+	"github.com/gridloom/gridloom/internal/base/text"
 	"github.com/gridloom/gridloom/internal/sweep"
-	"github.com/gridloom/gridloom/internal/text"
+	"github.com/gridloom/gridloom/internal/sweep/owned"
+	"github.com/gridloom/gridloom/internal/sweep/slurm"
 )
 
 type slurmFlags struct {

@@ -7,7 +7,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/gridloom/gridloom/internal/text"
+	"github.com/gridloom/gridloom/internal/base/text"
 	"github.com/gridloom/gridloom/internal/verify"
 	"github.com/gridloom/gridloom/traces"
 )

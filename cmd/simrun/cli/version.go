@@ -6,7 +6,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/gridloom/gridloom/internal/version"
+	"github.com/gridloom/gridloom/internal/base/version"
 	"github.com/gridloom/gridloom/traces"
 )
 

@@ -3,7 +3,7 @@ package cluster
 import (
 	"math"
 
-	"github.com/gridloom/gridloom/internal/pq"
+	"github.com/gridloom/gridloom/internal/base/pq"
 	"github.com/gridloom/gridloom/sim"
 )
 

@@ -4,7 +4,7 @@ import (
 	"math"
 
 	"github.com/gridloom/gridloom/entities"
-	"github.com/gridloom/gridloom/internal/pq"
+	"github.com/gridloom/gridloom/internal/base/pq"
 	"github.com/gridloom/gridloom/internal/state"
 	"github.com/gridloom/gridloom/power"
 	"github.com/gridloom/gridloom/sim"

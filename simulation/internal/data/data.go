@@ -7,8 +7,8 @@ package data
 import (
 	"github.com/gridloom/gridloom/entities"
 	"github.com/gridloom/gridloom/events"
+	"github.com/gridloom/gridloom/internal/base/pool"
 	"github.com/gridloom/gridloom/internal/state"
-	"github.com/gridloom/gridloom/internal/stock"
 	"github.com/gridloom/gridloom/simulation/internal/steps"
 )
 
@@ -47,7 +47,7 @@ type Mover struct {
 	holdOutputs func(host, change int)
 	fail        func(error)
 
-	jobs   stock.Table[*job] // by slot; nil for one without data or files
+	jobs   pool.Table[*job] // by slot; nil for one without data or files
 	stores stores
 }
 

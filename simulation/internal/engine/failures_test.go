@@ -5,7 +5,7 @@ import (
 	"testing"
 
 	"github.com/gridloom/gridloom/brokers"
-	"github.com/gridloom/gridloom/internal/runtest"
+	"github.com/gridloom/gridloom/internal/testkit/runtest"
 )
 
 // Host b fails and is repaired about every 2 s, so 1,000 of those pass by about time 1,000.

@@ -1,6 +1,6 @@
 package engine
 
-import "github.com/gridloom/gridloom/internal/pq"
+import "github.com/gridloom/gridloom/internal/base/pq"
 
 // A hostQueue has the attempts that wait for a host, by serial. Mostly they join in that order,
 // and go to the end of a list. The others go to a heap, and the first is the lesser of the two heads.

@@ -6,8 +6,8 @@ import (
 
 	"pgregory.net/rapid"
 
-	"github.com/gridloom/gridloom/internal/proptest"
 	"github.com/gridloom/gridloom/internal/state"
+	"github.com/gridloom/gridloom/internal/testkit/proptest"
 )
 
 func TestHostQueueMatchesASortedList(t *testing.T) {

@@ -6,8 +6,8 @@ import (
 
 	"github.com/gridloom/gridloom/entities"
 	"github.com/gridloom/gridloom/events"
+	"github.com/gridloom/gridloom/internal/base/pool"
 	"github.com/gridloom/gridloom/internal/state"
-	"github.com/gridloom/gridloom/internal/stock"
 	"github.com/gridloom/gridloom/sim"
 	"github.com/gridloom/gridloom/simulation/internal/data"
 	"github.com/gridloom/gridloom/traces"
@@ -56,7 +56,7 @@ func (l *lifecycle) admit(spec entities.Job, submitted *state.Submission) error 
 		}
 		t, last := l.tasks.add(j.Task(i), factor), len(l.admitted)-1
 		l.disordered = l.disordered || last >= 0 && l.admitted[last].Spec().Position > t.Spec().Position
-		l.admitted, l.factors = stock.Append(l.admitted, t), append(l.factors, factor)
+		l.admitted, l.factors = pool.Append(l.admitted, t), append(l.factors, factor)
 	}
 	l.mover.Admit(j)
 	if arrival.Factors = l.factors; l.observer.JobArrived != nil {

@@ -5,7 +5,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/gridloom/gridloom/internal/runtest"
+	"github.com/gridloom/gridloom/internal/testkit/runtest"
 )
 
 // Along a chain of tenths, the run drifts from its plan by a few steps of the clock.

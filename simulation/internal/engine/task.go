@@ -1,8 +1,8 @@
 package engine
 
 import (
+	"github.com/gridloom/gridloom/internal/base/pool"
 	"github.com/gridloom/gridloom/internal/state"
-	"github.com/gridloom/gridloom/internal/stock"
 	"github.com/gridloom/gridloom/simulation/internal/data"
 )
 
@@ -18,7 +18,7 @@ type task struct {
 }
 
 // A taskTable has the tasks by slot.
-type taskTable struct{ slots stock.Table[task] }
+type taskTable struct{ slots pool.Table[task] }
 
 func (l *taskTable) of(t *state.Task) *task { return l.slots.At(t.Slot()) }
 

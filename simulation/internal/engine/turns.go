@@ -9,7 +9,7 @@ import (
 	"github.com/gridloom/gridloom/brokers"
 	"github.com/gridloom/gridloom/decisions"
 	"github.com/gridloom/gridloom/events"
-	"github.com/gridloom/gridloom/internal/pq"
+	"github.com/gridloom/gridloom/internal/base/pq"
 	"github.com/gridloom/gridloom/internal/state"
 	"github.com/gridloom/gridloom/sim"
 	"github.com/gridloom/gridloom/simulation/internal/cluster"

@@ -5,8 +5,8 @@ import (
 
 	"github.com/gridloom/gridloom/entities"
 	"github.com/gridloom/gridloom/events"
+	"github.com/gridloom/gridloom/internal/base/pool"
 	"github.com/gridloom/gridloom/internal/state"
-	"github.com/gridloom/gridloom/internal/stock"
 	"github.com/gridloom/gridloom/traces"
 )
 
@@ -19,7 +19,7 @@ type costs struct {
 	leases           map[int][]*rentSplit // by host, the present one last; the end of one may be told after the next has begun
 	renters          map[int][]*rentUser  // by the number of an attempt, and its share
 
-	accounts          stock.Table[*account] // by job slot; nil for a job without a budget
+	accounts          pool.Table[*account] // by job slot; nil for a job without a budget
 	budgets, exceeded int64
 }
 

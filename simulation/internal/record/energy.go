@@ -3,7 +3,7 @@ package record
 import (
 	"github.com/gridloom/gridloom/entities"
 	"github.com/gridloom/gridloom/events"
-	"github.com/gridloom/gridloom/internal/text"
+	"github.com/gridloom/gridloom/internal/base/text"
 	"github.com/gridloom/gridloom/power"
 	"github.com/gridloom/gridloom/traces"
 )

@@ -5,9 +5,9 @@ import (
 
 	"github.com/gridloom/gridloom/entities"
 	"github.com/gridloom/gridloom/events"
+	"github.com/gridloom/gridloom/internal/base/pool"
+	"github.com/gridloom/gridloom/internal/base/text"
 	"github.com/gridloom/gridloom/internal/state"
-	"github.com/gridloom/gridloom/internal/stock"
-	"github.com/gridloom/gridloom/internal/text"
 	"github.com/gridloom/gridloom/network"
 	"github.com/gridloom/gridloom/power"
 	"github.com/gridloom/gridloom/traces"
@@ -19,7 +19,7 @@ type tables struct {
 	sink  *traces.Sink
 	runID int64
 	fail  func(error)
-	rows  stock.Table[int32] // by task slot: how many it has
+	rows  pool.Table[int32] // by task slot: how many it has
 }
 
 func (t *tables) observer() events.Observer {

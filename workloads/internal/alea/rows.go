@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"github.com/gridloom/gridloom/internal/input"
-	"github.com/gridloom/gridloom/internal/tabular"
+	"github.com/gridloom/gridloom/internal/input/tabular"
 )
 
 // Find returns the line of the first cluster, if that is near the top of a text.

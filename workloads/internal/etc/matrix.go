@@ -8,7 +8,7 @@ import (
 	"strings"
 
 	"github.com/gridloom/gridloom/internal/input"
-	"github.com/gridloom/gridloom/internal/tabular"
+	"github.com/gridloom/gridloom/internal/input/tabular"
 )
 
 // separatingCommas matches what shows that the comma of a line such as 1,5 is not decimal.

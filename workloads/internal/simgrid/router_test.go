@@ -10,7 +10,7 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/gridloom/gridloom/entities"
-	"github.com/gridloom/gridloom/internal/proptest"
+	"github.com/gridloom/gridloom/internal/testkit/proptest"
 	"github.com/gridloom/gridloom/network"
 )
 

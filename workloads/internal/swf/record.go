@@ -7,7 +7,7 @@ import (
 
 	"github.com/gridloom/gridloom/entities"
 	"github.com/gridloom/gridloom/internal/input"
-	"github.com/gridloom/gridloom/internal/tabular"
+	"github.com/gridloom/gridloom/internal/input/tabular"
 )
 
 // The fields of a line that are read.

@@ -15,7 +15,7 @@ import (
 	"strings"
 
 	"github.com/gridloom/gridloom/internal/input"
-	"github.com/gridloom/gridloom/internal/tabular"
+	"github.com/gridloom/gridloom/internal/input/tabular"
 	"github.com/gridloom/gridloom/workloads/internal/excerpt"
 )
 

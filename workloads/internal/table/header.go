@@ -6,8 +6,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/gridloom/gridloom/internal/config"
-	"github.com/gridloom/gridloom/internal/tabular"
+	"github.com/gridloom/gridloom/internal/input/config"
+	"github.com/gridloom/gridloom/internal/input/tabular"
 )
 
 // ownMarks are the columns of which each of our lists has one.

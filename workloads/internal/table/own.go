@@ -6,8 +6,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/gridloom/gridloom/internal/config"
 	"github.com/gridloom/gridloom/internal/input"
+	"github.com/gridloom/gridloom/internal/input/config"
 )
 
 // withUnit matches as in "memory_(gb)" and "walltime_s". R turns brackets into points.

@@ -5,9 +5,9 @@ import (
 	"regexp"
 	"strings"
 
-	"github.com/gridloom/gridloom/internal/config"
 	"github.com/gridloom/gridloom/internal/input"
-	"github.com/gridloom/gridloom/internal/tabular"
+	"github.com/gridloom/gridloom/internal/input/config"
+	"github.com/gridloom/gridloom/internal/input/tabular"
 )
 
 const mostColumns = 20_000

@@ -8,10 +8,10 @@ import (
 	"strings"
 
 	"github.com/gridloom/gridloom/entities"
-	"github.com/gridloom/gridloom/internal/config"
 	"github.com/gridloom/gridloom/internal/input"
-	"github.com/gridloom/gridloom/internal/listing"
-	"github.com/gridloom/gridloom/internal/tabular"
+	"github.com/gridloom/gridloom/internal/input/config"
+	"github.com/gridloom/gridloom/internal/input/tabular"
+	"github.com/gridloom/gridloom/internal/keys"
 )
 
 // A List is what a file lists: hosts, VMs, or a workload.
@@ -36,11 +36,11 @@ func HeadsRow(text []byte, line int) bool {
 		return false
 	}
 	const detailedColumns = 10
-	keys := keysOf(t)
-	if !slices.Contains(keys, "id") || !slices.Contains(keys, "name") || kindOf(keys) != hosts {
+	columns := keysOf(t)
+	if !slices.Contains(columns, "id") || !slices.Contains(columns, "name") || kindOf(columns) != hosts {
 		return true
 	}
-	return len(keys) > 2 && len(keys) < detailedColumns && keys[2] != "count" && config.MustSchema[listing.Host]().Field(keys[2]) != nil
+	return len(columns) > 2 && len(columns) < detailedColumns && columns[2] != "count" && config.MustSchema[keys.Host]().Field(columns[2]) != nil
 }
 
 // IsWide reports whether the text is a list of ours with so many columns, most of them the user's own.
@@ -60,9 +60,9 @@ const (
 )
 
 // kindOf goes first by what a list cannot do without, since any other column may be the user's own.
-func kindOf(keys []string) kind {
+func kindOf(header []string) kind {
 	has := func(columns ...string) bool {
-		return slices.ContainsFunc(keys, func(key string) bool {
+		return slices.ContainsFunc(header, func(key string) bool {
 			head, _, _ := strings.Cut(key, ".")
 			return slices.Contains(columns, head)
 		})
@@ -83,7 +83,7 @@ func kindOf(keys []string) kind {
 }
 
 // Read reads a file that [Recognize] has accepted.
-func Read(file *input.File, files *listing.Files, notes *input.Notes) (list List, err error) {
+func Read(file *input.File, files *keys.Files, notes *input.Notes) (list List, err error) {
 	r, err := newReader(file, notes, ownMarks()...)
 	if errors.Is(err, tabular.ErrNotFound) {
 		return list, errors.New("the table needs a column id, for tasks or transfers, or name, for hosts or VMs")
@@ -91,8 +91,8 @@ func Read(file *input.File, files *listing.Files, notes *input.Notes) (list List
 		return list, err
 	}
 	var (
-		workload listing.Workload
-		tally    listing.Tally
+		workload keys.Workload
+		tally    keys.Tally
 	)
 	switch kindOf(r.keys) {
 	case transfers:
@@ -108,7 +108,7 @@ func Read(file *input.File, files *listing.Files, notes *input.Notes) (list List
 		return list, err
 	default:
 		list.Format = "csv-hosts"
-		err = eachCountedRow(r, tally.Host, func(h *listing.Host) (err error) {
+		err = eachCountedRow(r, tally.Host, func(h *keys.Host) (err error) {
 			list.Hosts, err = h.Append(list.Hosts, nil, nil)
 			return err
 		})
@@ -124,12 +124,12 @@ func Read(file *input.File, files *listing.Files, notes *input.Notes) (list List
 }
 
 // readVMs takes a column vm for name, which tells a list of plain VMs from one of hosts.
-func readVMs(r *reader, files *listing.Files) ([]entities.VM, error) {
+func readVMs(r *reader, files *keys.Files) ([]entities.VM, error) {
 	if i := slices.Index(r.keys, "vm"); i >= 0 {
 		r.keys[i] = "name"
 	}
-	all := listing.VMs{Files: files}
-	err := eachCountedRow(r, new(listing.Tally).VM, all.Add)
+	all := keys.VMs{Files: files}
+	err := eachCountedRow(r, new(keys.Tally).VM, all.Add)
 	if err == nil && all.List == nil {
 		err = r.atHeader().Errorf("no VMs follow the header")
 	}

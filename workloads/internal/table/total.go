@@ -5,7 +5,7 @@ import (
 	"strings"
 
 	"github.com/gridloom/gridloom/internal/input"
-	"github.com/gridloom/gridloom/internal/tabular"
+	"github.com/gridloom/gridloom/internal/input/tabular"
 )
 
 func isTotal(cell string) bool {

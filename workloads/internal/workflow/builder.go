@@ -10,8 +10,8 @@ import (
 	"strings"
 
 	"github.com/gridloom/gridloom/entities"
+	"github.com/gridloom/gridloom/internal/base/pool"
 	"github.com/gridloom/gridloom/internal/input"
-	"github.com/gridloom/gridloom/internal/stock"
 )
 
 // Options say how a workflow becomes a job.
@@ -84,7 +84,7 @@ func NewBuilder(file *input.File, notes *input.Notes) *Builder {
 func (b *Builder) TaskID(name []byte) TaskID {
 	id := b.taskNames.number(name)
 	if int(id) == len(b.byID) {
-		b.byID = stock.Append(b.byID, task{index: absent, cost: Cost{Unstated, Unstated, Unstated}})
+		b.byID = pool.Append(b.byID, task{index: absent, cost: Cost{Unstated, Unstated, Unstated}})
 	}
 	return TaskID(id)
 }
@@ -93,7 +93,7 @@ func (b *Builder) TaskID(name []byte) TaskID {
 func (b *Builder) FileID(name []byte) FileID {
 	id := b.fileNames.number(name)
 	if int(id) == len(b.sizes) {
-		b.sizes = stock.Append(b.sizes, Unstated)
+		b.sizes = pool.Append(b.sizes, Unstated)
 	}
 	return FileID(id)
 }
@@ -107,13 +107,13 @@ func (b *Builder) AddTask(id TaskID, line int, uses []Use) error {
 		return b.file.At(line).Errorf("task %q is already defined on line %d; give each task its own id", b.taskNames.list[id], t.line)
 	}
 	t.index, t.line = int32(len(b.order)), int32(line)
-	b.order = stock.Append(b.order, id)
+	b.order = pool.Append(b.order, id)
 	for _, use := range uses {
 		a := access{t.index, int32(use.File), int32(use.Line), use.Bytes}
 		if use.Writes {
-			b.writes = stock.Append(b.writes, a)
+			b.writes = pool.Append(b.writes, a)
 		} else {
-			b.reads = stock.Append(b.reads, a)
+			b.reads = pool.Append(b.reads, a)
 		}
 	}
 	return nil
@@ -143,7 +143,7 @@ func (b *Builder) SetSize(id FileID, line int, bytes float64) {
 
 // AddEdge makes child wait for parent. An edge may be repeated.
 func (b *Builder) AddEdge(parent, child TaskID, line int) {
-	b.edges = stock.Append(b.edges, edge{int32(parent), int32(child), int32(line)})
+	b.edges = pool.Append(b.edges, edge{int32(parent), int32(child), int32(line)})
 }
 
 // Job checks the workflow and returns it; the builder is then spent. Without a name,

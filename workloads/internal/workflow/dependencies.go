@@ -5,7 +5,7 @@ import (
 	"slices"
 
 	"github.com/gridloom/gridloom/entities"
-	"github.com/gridloom/gridloom/internal/stock"
+	"github.com/gridloom/gridloom/internal/base/pool"
 )
 
 const twoSizesNote = "file with two sizes taken at its producer's size"
@@ -129,7 +129,7 @@ func (m *matcher) pass(p *product, read access) {
 			m.notes.Add(int(p.line), "missing file size taken as 0")
 		}
 		p.datum = int32(len(m.data))
-		m.data = stock.Append(m.data, entities.Datum{Name: m.fileNames.list[p.file], Bytes: max(0, p.bytes)})
+		m.data = pool.Append(m.data, entities.Datum{Name: m.fileNames.list[p.file], Bytes: max(0, p.bytes)})
 	}
 	if read.bytes != Unstated && p.bytes != Unstated && read.bytes != p.bytes {
 		m.notes.Add(int(read.line), twoSizesNote)
@@ -139,5 +139,5 @@ func (m *matcher) pass(p *product, read access) {
 }
 
 func (m *matcher) depend(parent, child, datum int32) {
-	m.dependencies = stock.Append(m.dependencies, entities.Dependency{Parent: int(parent), Child: int(child), Datum: int(datum)})
+	m.dependencies = pool.Append(m.dependencies, entities.Dependency{Parent: int(parent), Child: int(child), Datum: int(datum)})
 }

@@ -6,7 +6,7 @@ import (
 	"math/bits"
 	"strings"
 
-	"github.com/gridloom/gridloom/internal/stock"
+	"github.com/gridloom/gridloom/internal/base/pool"
 )
 
 // CheckName limits the length of a task's name, which is repeated in messages and rows.
@@ -46,7 +46,7 @@ func (n *names) number(name []byte) int32 {
 	for i := hash; ; i++ {
 		s := &n.slots[i&mask]
 		if s.place == 0 {
-			n.list = stock.Append(n.list, n.keep(name))
+			n.list = pool.Append(n.list, n.keep(name))
 			*s = slot{hash, int32(len(n.list))}
 			return s.place - 1
 		}

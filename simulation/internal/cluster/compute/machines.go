@@ -8,8 +8,8 @@ import (
 
 	"github.com/gridloom/gridloom/entities"
 	"github.com/gridloom/gridloom/events"
+	"github.com/gridloom/gridloom/internal/base/pool"
 	"github.com/gridloom/gridloom/internal/resource"
-	"github.com/gridloom/gridloom/internal/stock"
 	"github.com/gridloom/gridloom/power"
 	"github.com/gridloom/gridloom/sim"
 	"github.com/gridloom/gridloom/simulation/internal/meter"
@@ -22,7 +22,7 @@ type Machines struct {
 	meter    *meter.Meter
 	observer *events.Observer
 	hosts    []host
-	spare    stock.Stock[Execution]
+	spare    pool.Pool[Execution]
 	started  int
 
 	// What has changed in this instant, for the hooks.

@@ -3,7 +3,7 @@ package compute
 import (
 	"slices"
 
-	"github.com/gridloom/gridloom/internal/tick"
+	"github.com/gridloom/gridloom/internal/base/tick"
 	"github.com/gridloom/gridloom/power"
 	"github.com/gridloom/gridloom/sim"
 )

@@ -1,7 +1,7 @@
 package compute
 
 import (
-	"github.com/gridloom/gridloom/internal/fluid"
+	"github.com/gridloom/gridloom/internal/resource/fluid"
 )
 
 // timeSharing is what runs on a time-shared host.

@@ -1,0 +1,69 @@
+package compare
+
+import "github.com/gridloom/gridloom/internal/base/stats"
+
+func (a *analysis) countDraws() {
+	draws := map[int32]bool{}
+	for i := range a.observations {
+		draws[a.observations[i].draw] = true
+	}
+	a.Draws = len(draws)
+}
+
+// copies returns for each broker how many of its usable runs only repeat the result of another
+// draw. There are none unless it gives one result in every setting: that some draws agree is
+// what chance gives too, and a setting without randomness adds nothing to an interval.
+func (a *analysis) copies(usable func(*observation) bool, fingerprint func(*observation) uint32) []int {
+	copies, varies := make([]int, len(a.Brokers)), make([]bool, len(a.Brokers))
+	first := make([]*observation, len(a.Brokers))
+	for setting := range spans(a.observations, sameSetting) {
+		for i := range setting {
+			o := &setting[i]
+			switch seat := a.seats[o.contestant]; {
+			case !usable(o):
+			case first[seat] == nil:
+				first[seat] = o
+			case fingerprint(o) == fingerprint(first[seat]):
+				copies[seat]++
+			default:
+				varies[seat] = true
+			}
+		}
+		clear(first)
+	}
+	for seat := range copies {
+		if varies[seat] {
+			copies[seat] = 0
+		}
+	}
+	return copies
+}
+
+func (a *analysis) countCopies() {
+	for seat, copies := range a.copies((*observation).hasValue, func(o *observation) uint32 { return mix(o.fingerprint, o.value) }) {
+		a.Brokers[seat].Copies = copies
+	}
+}
+
+// countedAs returns the draw that an observation counts as. Copies are all one draw.
+func (o *observation) countedAs(isCopied bool) int {
+	if isCopied {
+		return 0
+	}
+	return int(o.draw)
+}
+
+// samples returns each broker's values on the shared instances, and on all that it has.
+func (a *analysis) samples() (shared, own []stats.Sample) {
+	shared, own = make([]stats.Sample, len(a.Brokers)), make([]stats.Sample, len(a.Brokers))
+	for entries, complete := range a.instances((*observation).hasValue) {
+		for _, e := range entries {
+			draw := e.countedAs(a.Brokers[e.seat].Copies > 0)
+			own[e.seat].Add(draw, e.value)
+			if complete {
+				shared[e.seat].Add(draw, e.value)
+			}
+		}
+	}
+	return shared, own
+}

@@ -1,0 +1,111 @@
+package compare
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/gridloom/gridloom/internal/base/null"
+	"github.com/gridloom/gridloom/internal/input"
+	"github.com/gridloom/gridloom/internal/input/config"
+	"github.com/gridloom/gridloom/traces"
+)
+
+// usePath is an axis whose value is already in the broker column.
+const usePath = "broker." + config.UseKey
+
+// A contestant is a broker with one value for each of its swept parameters.
+type contestant struct {
+	name    string
+	cells   []traces.Cell // the broker column, then the parameters
+	failure *Failure
+}
+
+// A roster is the contestants in sweep order.
+type roster struct {
+	contestants []contestant
+	numbering   *numbering
+	parameters  []string
+	namesakes   map[string]int
+}
+
+func newRoster(layout *traces.Layout, axes []traces.Axis) *roster {
+	r, columns := &roster{namesakes: map[string]int{}}, []int{layout.Find("broker")}
+	for _, axis := range axes {
+		if parameter, ok := strings.CutPrefix(axis.Path, "broker."); ok && axis.Path != usePath {
+			r.parameters, columns = append(r.parameters, parameter), append(columns, layout.Find(axis.Name))
+		}
+	}
+	r.numbering = newNumbering(layout, columns...)
+	return r
+}
+
+// enter returns the index of a run's contestant.
+func (r *roster) enter(run *traces.Run) int32 {
+	id, isNew := r.numbering.id(run)
+	if isNew {
+		cells := r.numbering.cells(run)
+		name := r.name(run.Broker, cells[1:])
+		if r.namesakes[name]++; r.namesakes[name] > 1 { // they differed only in what the sweep overrides
+			name = fmt.Sprint(name, "#", r.namesakes[name])
+		}
+		r.contestants = append(r.contestants, contestant{name: name, cells: cells})
+	}
+	if c := &r.contestants[id]; run.Status != traces.StatusOK && c.failure == nil {
+		c.failure = &Failure{Broker: c.name, RunID: run.RunID, Error: null.OrZero(run.Error), Command: null.OrZero(run.Command)}
+	}
+	return id
+}
+
+// name adds the swept parameters to the broker column, which may hold values that
+// they override. A null one is left to its default.
+func (r *roster) name(broker string, values []traces.Cell) string {
+	if len(values) == 0 {
+		return broker
+	}
+	separator := ":"
+	if node, err := config.Expand(config.NewScalar(broker, input.Position{})); err == nil {
+		if node = node.Without(r.parameters...); len(node.Entries) > 1 {
+			separator = ","
+		}
+		broker = config.Contract(node)
+	}
+	for i, value := range values {
+		if value.Kind != "" {
+			broker, separator = broker+separator+r.parameters[i]+"="+value.String(), ","
+		}
+	}
+	return broker
+}
+
+// find returns the contestant with a name, or the only one that adds parameters to
+// it. For no name it is the first.
+func (r *roster) find(role, name string) (int32, error) {
+	var names, longer []string
+	for _, c := range r.contestants {
+		if names = append(names, c.name); strings.HasPrefix(c.name, name+":") || strings.HasPrefix(c.name, name+",") {
+			longer = append(longer, c.name)
+		}
+	}
+	switch exact := slices.Index(names, cmp.Or(name, names[0])); {
+	case exact >= 0:
+		return int32(exact), nil
+	case len(longer) == 1:
+		return int32(slices.Index(names, longer[0])), nil
+	case len(longer) > 1:
+		return 0, input.Position{}.Errorf("%s %q could be any of %d brokers; give its parameters, as in %q", role, name, len(longer), longer[0])
+	default:
+		return 0, unknown(role, name, names)
+	}
+}
+
+// differOnlyIn reports whether two contestants are the same but for some columns.
+func (r *roster) differOnlyIn(columns []int, a, b int32) bool {
+	for i, column := range r.numbering.columns {
+		if r.contestants[a].cells[i] != r.contestants[b].cells[i] && !slices.Contains(columns, column) {
+			return false
+		}
+	}
+	return true
+}

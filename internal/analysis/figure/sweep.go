@@ -1,0 +1,193 @@
+package figure
+
+import (
+	"fmt"
+	"math"
+	"slices"
+	"strings"
+
+	"gonum.org/v1/plot/vg"
+
+	"github.com/gridloom/gridloom/internal/analysis/compare"
+	"github.com/gridloom/gridloom/internal/base/stats"
+	"github.com/gridloom/gridloom/internal/input"
+)
+
+// A Comparison draws what compare finds on one metric. A broker keeps its style,
+// whichever others are shown.
+type Comparison struct {
+	*compare.Result
+	palette Palette
+	sweep   *compare.Sweep
+	shown   []int // seats in the overall group
+}
+
+// mostShown brokers make a figure as high as a page.
+const mostShown = 60
+
+// Compare compares a sweep's brokers, and shows those named, or else all.
+func Compare(sweep *compare.Sweep, palette Palette, options compare.Options, brokers ...string) (*Comparison, error) {
+	result, err := sweep.Compare(options)
+	if err != nil {
+		return nil, err
+	}
+	c := &Comparison{Result: result, palette: palette, sweep: sweep}
+	for _, name := range brokers {
+		seat, err := sweep.Seat(name)
+		if err != nil {
+			return nil, err
+		} else if !slices.Contains(c.shown, seat) {
+			c.shown = append(c.shown, seat)
+		}
+	}
+	if all := len(result.Overall.Brokers); len(brokers) == 0 {
+		for seat := range min(all, mostShown) {
+			c.shown = append(c.shown, seat)
+		}
+		if all > mostShown {
+			c.Warnings = append(c.Warnings, fmt.Sprintf("the figures show only the first %d of %d brokers", mostShown, all))
+		}
+	}
+	return c, nil
+}
+
+// Figures returns those of the means, distribution, differences, matrix and Pareto
+// front that have something to show. See also Curve.
+func (c *Comparison) Figures() (figures []Figure) {
+	if c.shows(func(b compare.Broker) bool { return b.Shared.N > 0 }) {
+		figures = append(figures, c.means())
+	}
+	if c.shows(func(b compare.Broker) bool { return b.Shared.N > 0 }) && c.Overall.Shared > 1 {
+		figures = append(figures, c.distribution())
+	}
+	if c.shows(func(b compare.Broker) bool { return b.Difference != nil && b.Difference.Mean != nil }) {
+		figures = append(figures, c.differences())
+	}
+	if len(c.shown) > 1 && c.shows(func(b compare.Broker) bool { return b.Versus != nil && b.Own.N > 0 }) {
+		figures = append(figures, c.matrix())
+	}
+	if front, err := c.Front(); err == nil {
+		figures = append(figures, front)
+	}
+	return figures
+}
+
+func (c *Comparison) shows(holds func(compare.Broker) bool) bool {
+	return slices.ContainsFunc(c.shown, func(seat int) bool { return holds(c.Overall.Brokers[seat]) })
+}
+
+func (c *Comparison) names(seats []int) (names []string) {
+	for _, seat := range seats {
+		names = append(names, c.Overall.Brokers[seat].Name)
+	}
+	return names
+}
+
+// caption adds which way is better, and what may mislead.
+func (c *Comparison) caption(format string, args ...any) string {
+	better := " Lower is better."
+	if c.Metric.HigherIsBetter {
+		better = " Higher is better."
+	}
+	return fmt.Sprintf(format, args...) + better + c.Overall.Cautions()
+}
+
+// intervals ends a caption's first words, for estimates on up to n draws.
+func intervals(n int, drawnAs string) string {
+	if n < 2 {
+		return ", without intervals, which need two draws (seeds or repeats) that differ"
+	}
+	return ", with 95% confidence intervals over the draws (seeds and repeats)" + drawnAs
+}
+
+// sharedInstances says which instances the means are on.
+func (c *Comparison) sharedInstances() string {
+	switch g := c.Overall; {
+	case g.Shared < g.Instances:
+		return fmt.Sprintf("the %s of %s instances that all brokers with figures share", numeral(float64(g.Shared), 0), numeral(float64(g.Instances), 0))
+	case g.Shared == 1:
+		return "the only instance"
+	default:
+		return numeral(float64(g.Shared), 0) + " instances"
+	}
+}
+
+// metricName is a metric as it stands in a sentence.
+func metricName(m compare.Metric) string {
+	if name, ok := map[string]string{
+		"slr": "SLR", "slatah": "SLATAH", "pdm": "PDM", "vms": "VMs", "vms_rejected": "VMs rejected", "max_wait": "longest wait",
+		"plan_seconds": "planning time", "wall_seconds": "wall time", "bytes_moved": "data moved",
+		"energy_compute": "computing energy", "energy_data": "data access energy", "energy_idle": "idle energy",
+	}[m.Name]; ok {
+		return name
+	}
+	return strings.ReplaceAll(m.Name, "_", " ")
+}
+
+func capital(s string) string { return strings.ToUpper(s[:1]) + s[1:] }
+
+func metricAxis(m compare.Metric) Axis {
+	if slices.Contains([]string{"utilization", "store_utilization", "efficiency", "demand_served", "slatah", "pdm"}, m.Name) {
+		return noRange(capital(metricName(m)), Percent)
+	}
+	return noRange(capital(metricName(m)), Unit(m.Unit()))
+}
+
+// An estimate has NaN for what the sample does not define.
+type estimate struct{ mean, low, high float64 }
+
+func orNaN(x *float64) float64 {
+	if x == nil {
+		return math.NaN()
+	}
+	return *x
+}
+
+func estimateOf(e stats.Estimate) estimate {
+	return estimate{orNaN(e.Mean), orNaN(e.Low), orNaN(e.High)}
+}
+
+// span makes an axis hold estimates. It is logarithmic if the means span two decades
+// and the intervals stay above 0.
+func (a *Axis) span(estimates ...estimate) {
+	for _, e := range estimates {
+		a.cover(e.mean)
+	}
+	a.Log = a.Min > 0 && a.Max >= 100*a.Min
+	for _, e := range estimates {
+		a.cover(e.low, e.high)
+	}
+	a.Log = a.Log && a.Min > 0
+	a.pad()
+}
+
+// pad keeps marks off the ends of a linear axis, but for an end at 0.
+func (a *Axis) pad() {
+	if margin := (a.Max - a.Min) / 50; !a.Log && finite(margin) {
+		if a.Min < 0 || a.Min > margin {
+			a.Min -= margin
+		}
+		if a.Max != 0 {
+			a.Max += margin
+		}
+	}
+}
+
+// rows is a chart with a row for each name, from the top down.
+func rows(x Axis, names []string) Chart {
+	return Chart{X: x, Y: Axis{Names: names, Reverse: true}, Height: vg.Length(len(names))*10 + min(vg.Length(len(names))*4, 24)}
+}
+
+// dot draws an estimate in a row.
+func (f Frame) dot(style Style, e estimate, row int) {
+	f.interval(style.Color, e.low, float64(row), e.high, float64(row))
+	f.Mark(style, e.mean, float64(row))
+}
+
+func (f Frame) upright(x float64) {
+	f.Line(Style{Color: Grey, Width: 0.7}, []float64{x, x}, []float64{f.y.Min, f.y.Max})
+}
+
+func nothingToDraw(what string) error {
+	return input.Position{}.Errorf("there is nothing to draw: no instance has %s for every broker", what)
+}

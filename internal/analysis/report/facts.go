@@ -1,0 +1,71 @@
+package report
+
+import (
+	"fmt"
+	"slices"
+	"strconv"
+
+	"github.com/gridloom/gridloom/internal/analysis/compare"
+	"github.com/gridloom/gridloom/internal/base/text"
+	"github.com/gridloom/gridloom/traces"
+	"github.com/gridloom/gridloom/units"
+)
+
+func duration(seconds float64) string { return units.Seconds(seconds).String() }
+
+func percent(share float64) string {
+	if share > 0 && share < 1e-5 {
+		return "<0.001%"
+	}
+	return fmt.Sprintf("%.3g%%", 100*share)
+}
+
+func amount(x float64) string { return strconv.FormatFloat(x, 'g', 6, 64) }
+
+func joules(x float64) string { return units.Joules(x).String() }
+
+func whole(n int64) string { return text.Count(n, "") }
+
+// say puts a figure into a phrase, or is empty if the figure does not apply.
+func say[T any](phrase string, figure *T, write func(T) string) string {
+	if figure == nil {
+		return ""
+	}
+	return fmt.Sprintf(phrase, write(*figure))
+}
+
+func headline(m *traces.Metrics) []fact {
+	planner := "by the broker"
+	if m.AttemptsFailed > 0 {
+		planner = "in the last plan"
+	}
+	facts := []fact{
+		{"Makespan", duration(m.Makespan), say("lower bound %s", m.LowerBound, duration)},
+		{"Planned", say("%s", m.PlannedMakespan, duration), planner},
+		{"Tasks done", whole(m.TasksDone), "of " + whole(m.Tasks)},
+		{"Utilisation", say("%s", m.Utilization, percent), text.Count(m.HostsUsed, "host") + " used"},
+		{"Mean wait", say("%s", m.MeanWait, duration), say("longest %s", m.MaxWait, duration)},
+		{"Energy", say("%s", m.Energy, joules), say("%s of it idle", m.EnergyIdle, joules)},
+		{"Cost", say("%s", m.Cost, amount), say("%s of it rent", m.RentalCost, amount)},
+		{"Deadlines missed", say("%s", m.DeadlinesMissed, whole), ""},
+		{"VMs", say("%s", m.VMs, whole), say("migrations: %s", m.Migrations, whole)},
+	}
+	if m.BytesMoved > 0 {
+		facts = append(facts, fact{"Data moved", units.Bytes(m.BytesMoved).String(), "in " + duration(m.TransferTime) + " of transfers"})
+	}
+	if m.AttemptsFailed > 0 {
+		facts = append(facts, fact{"Attempts cut short", whole(m.AttemptsFailed), ""})
+	}
+	return slices.DeleteFunc(facts, func(f fact) bool { return f.Value == "" })
+}
+
+func metricsTable(row *traces.Run) table {
+	t := table{Note: "In seconds, bytes, joules and grams, with every digit.", Header: []string{"column", "value"}, Text: 1}
+	layout := traces.NewLayout(nil)
+	for _, name := range compare.Metrics() {
+		if value := layout.Cell(row, layout.Find(name)).String(); value != "" {
+			t.Rows = append(t.Rows, []string{name, value})
+		}
+	}
+	return t
+}

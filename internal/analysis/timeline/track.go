@@ -1,0 +1,113 @@
+package timeline
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/gridloom/gridloom/internal/base/pq"
+)
+
+// A track is a host or link, and what used it.
+type track struct {
+	name     string
+	capacity int // the most lanes that it gets
+	uses     []use
+}
+
+type use struct {
+	*activity
+	first, cores int32
+}
+
+// fill gives the tracks their uses, which it visits twice so as to allocate only once.
+func fill(tracks []track, uses func(add func(track int, u use))) {
+	counts := make([]int, len(tracks))
+	uses(func(track int, _ use) { counts[track]++ })
+	for i, count := range counts {
+		tracks[i].uses = make([]use, 0, count)
+	}
+	uses(func(track int, u use) { tracks[track].uses = append(tracks[track].uses, u) })
+}
+
+// hostTracks returns the hosts that any of the activities used, with their outages.
+func (l *log) hostTracks(activities, outages []*activity) []track {
+	tracks := make([]track, len(l.hosts))
+	fill(tracks, func(add func(int, use)) {
+		for _, a := range activities {
+			for _, h := range a.holds {
+				add(int(h.host), use{a, h.first, h.cores})
+			}
+		}
+	})
+	for _, a := range outages {
+		if t := &tracks[a.holds[0].host]; len(t.uses) > 0 {
+			t.uses = append(t.uses, use{activity: a})
+		}
+	}
+	for i, h := range l.hosts {
+		tracks[i].name, tracks[i].capacity = h.name, max(1, h.cores)
+	}
+	return slices.DeleteFunc(tracks, func(t track) bool { return len(t.uses) == 0 })
+}
+
+// linkTracks gives transfers that cross no link a track for their two ends.
+func linkTracks(transfers []*activity) (tracks []track) {
+	transfers = slices.DeleteFunc(transfers, func(a *activity) bool { return a.finish == a.start })
+	numbers := map[string]int{}
+	for _, a := range transfers {
+		r := a.move.route
+		links := r.links
+		if r.tracks != nil {
+			continue
+		} else if len(links) == 0 {
+			links = []string{r.src + " → " + r.dst}
+		}
+		for _, name := range links {
+			number, known := numbers[name]
+			if !known {
+				number, numbers[name], tracks = len(tracks), len(tracks), append(tracks, track{name: name, capacity: 1})
+			}
+			r.tracks = append(r.tracks, number)
+		}
+	}
+	fill(tracks, func(add func(int, use)) {
+		for _, a := range transfers {
+			for _, number := range a.move.tracks {
+				add(number, use{a, shared, 1})
+			}
+		}
+	})
+	slices.SortFunc(tracks, func(a, b track) int { return compareNames(a.name, b.name) })
+	return tracks
+}
+
+// pack returns how many slots the track needs. Uses without cores of their own each get a
+// slot that is free while they last, the fewest in all, and keep its complement as their first.
+func (t track) pack() (slots int) {
+	if t.uses[0].first != shared {
+		for _, u := range t.uses {
+			slots = max(slots, int(u.first+u.cores))
+		}
+		return max(1, slots)
+	}
+	slices.SortStableFunc(t.uses, func(a, b use) int { return cmp.Compare(a.start, b.start) })
+	var taken, free pq.Queue[int]
+	for i, u := range t.uses {
+		if u.kind == Outage {
+			continue
+		}
+		for taken.Len() > 0 && taken.First().Key <= u.start {
+			slot := taken.Pop().Value
+			free.Push(pq.Item[int]{Key: float64(slot), Value: slot})
+		}
+		slot := slots
+		if free.Len() > 0 {
+			slot = free.Pop().Value
+		} else {
+			slots++
+		}
+		taken.Push(pq.Item[int]{Key: u.finish, Value: slot})
+		t.uses[i].first = ^int32(slot)
+	}
+	return slots
+}

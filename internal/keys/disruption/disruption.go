@@ -1,0 +1,44 @@
+// Package disruption is what takes hosts away from a broker, as a scenario describes
+// it: failures, and advance reservations.
+package disruption
+
+import (
+	"github.com/gridloom/gridloom/entities"
+	"github.com/gridloom/gridloom/sim"
+)
+
+// Keys are the top-level keys of a scenario that describe disruptions.
+type Keys struct {
+	Failures     []FailureKeys     `doc:"of hosts or sites, listed or drawn"`
+	Recovery     *Recovery         `doc:"what becomes of the tasks that a failure cuts short"`
+	Reservations []ReservationKeys `doc:"hosts that are set aside for a time"`
+}
+
+// Disruptions are those of one run. The zero value has none.
+type Disruptions struct {
+	Failures     []entities.Failure
+	Recovery     entities.Recovery
+	Reservations []entities.Reservation
+}
+
+// Resolve checks the keys against a platform. Drawn failures depend on the key and on
+// the names of their hosts or sites alone.
+func (k *Keys) Resolve(platform *entities.Platform, key sim.Key) (d Disruptions, err error) {
+	d.Recovery.Retries = entities.DefaultRetries
+	if r := k.Recovery; r != nil {
+		if r.CheckpointTime > 0 && r.Checkpoint == 0 {
+			return d, r.At.Errorf("checkpoint_time needs checkpoint, the time between two")
+		}
+		d.Recovery = entities.Recovery{Retries: r.Retries, Checkpoint: float64(r.Checkpoint), CheckpointTime: float64(r.CheckpointTime), ReplanOnRepair: r.ReplanOnRepair}
+	}
+	for i := range k.Failures {
+		if d.Failures, err = k.Failures[i].appendTo(d.Failures, platform, key.Indexed(i)); err != nil {
+			return d, k.Failures[i].Where.Locate(err)
+		}
+	}
+	d.Reservations, err = resolveReservations(k.Reservations, platform)
+	return d, err
+}
+
+// Any reports whether a task can lose its place.
+func (d *Disruptions) Any() bool { return len(d.Failures)+len(d.Reservations) > 0 }

@@ -1,0 +1,134 @@
+package keys
+
+import (
+	"slices"
+
+	"github.com/gridloom/gridloom/entities"
+	"github.com/gridloom/gridloom/internal/input"
+	"github.com/gridloom/gridloom/internal/input/config"
+	"github.com/gridloom/gridloom/network"
+	"github.com/gridloom/gridloom/power"
+	"github.com/gridloom/gridloom/units"
+)
+
+// A Store is one storage node, or several alike.
+type Store struct {
+	At          input.Position
+	Name        string           `required:"true"`
+	Count       int              `min:"1" max:"1e4" doc:"makes name1, name2, …"`
+	Capacity    *units.Bytes     `inf:"ok" doc:"unlimited if not given"`
+	Bandwidth   *units.Bandwidth `inf:"ok" doc:"of its disk, which reads and writes share; unlimited if not given"`
+	Power       *StorePower
+	Host        string       `doc:"puts it inside a host, whose routes it shares"`
+	BandwidthTo *config.Node `doc:"gives it a link of its own to each host named, or of a site or tag named, and no other route"`
+	TariffKeys
+}
+
+// StorePower is a store's draw.
+type StorePower struct {
+	Idle units.Watts `required:"true"`
+	Busy units.Watts `required:"true" doc:"while any transfer is under way"`
+}
+
+// Stores are a platform's stores, and where they are in its network.
+type Stores struct {
+	List []entities.Store
+	// Nodes are the names of the topology's endpoints: the hosts, and then the stores that
+	// have no other place.
+	Nodes []string
+
+	hosts       int
+	attachments []network.Attachment
+}
+
+// ResolveStores expands the listed stores.
+func ResolveStores(listed []Store, hosts []entities.Host, defaults *Defaults, files *Files) (*Stores, error) {
+	all := &Stores{Nodes: make([]string, len(hosts)), hosts: len(hosts)}
+	for i := range hosts {
+		all.Nodes[i] = hosts[i].Name
+	}
+	for i := range listed {
+		if err := all.add(&listed[i], hosts, defaults, files); err != nil {
+			return nil, err
+		}
+	}
+	return all, nil
+}
+
+func (all *Stores) add(s *Store, hosts []entities.Host, defaults *Defaults, files *Files) error {
+	capacity, err := limit("capacity", s.Capacity, s.At)
+	if err != nil {
+		return err
+	}
+	tariff, err := s.resolveTariff(files)
+	if err != nil {
+		return err
+	}
+	store := entities.Store{Capacity: capacity, Tariff: tariffOr(tariff, defaults.tariff), Line: s.At.Line}
+	if s.Power != nil {
+		store.Power = power.Linear(float64(s.Power.Idle), float64(s.Power.Busy))
+	}
+	for i := range max(1, s.Count) {
+		store.Name = numbered(s.Name, i, s.Count)
+		attachment := network.Attachment{Node: len(all.Nodes)}
+		switch {
+		case s.Host != "" && s.BandwidthTo != nil:
+			return s.At.Errorf("store %q: give host or bandwidth_to, not both", s.Name)
+		case s.Host != "":
+			if attachment.Node = slices.Index(all.Nodes[:all.hosts], s.Host); attachment.Node < 0 {
+				return s.At.Errorf("store %q: %w", s.Name, input.Unknown("host", s.Host, all.Nodes[:all.hosts]))
+			}
+		case s.BandwidthTo != nil:
+			if attachment.Links, err = ownLinks(store.Name, s.BandwidthTo, hosts); err != nil {
+				return err
+			}
+		default:
+			all.Nodes = append(all.Nodes, store.Name)
+		}
+		if s.Bandwidth != nil {
+			attachment.Disk = &network.Link{Name: store.Name + "/disk", Bandwidth: float64(*s.Bandwidth), Sharing: network.Shared}
+		}
+		all.List, all.attachments = append(all.List, store), append(all.attachments, attachment)
+	}
+	return nil
+}
+
+// ownLinks lets a later entry replace an earlier one.
+func ownLinks(store string, bandwidths *config.Node, hosts []entities.Host) (map[int]network.Link, error) {
+	if len(bandwidths.Entries) == 0 {
+		return nil, bandwidths.At.Errorf("bandwidth_to needs hosts, sites or tags with their bandwidths, as in {brno: 1Gbps}")
+	}
+	links := map[int]network.Link{}
+	for _, e := range bandwidths.Entries {
+		bandwidth, err := config.Amount[units.Bandwidth]("bandwidth_to."+e.Key, e.Value)
+		if err != nil {
+			return nil, err
+		}
+		matched := false
+		for i := range hosts {
+			if h := &hosts[i]; h.Name == e.Key || h.Site == e.Key || slices.Contains(h.Tags, e.Key) {
+				links[i], matched = network.Link{Name: h.Name + "-" + store, Bandwidth: bandwidth}, true
+			}
+		}
+		if !matched {
+			return nil, e.At.Errorf("bandwidth_to: no host has the name, site or tag %q", e.Key)
+		}
+	}
+	return links, nil
+}
+
+// Unplaced returns the name of a store that needs a node of the topology, if there is one.
+func (all *Stores) Unplaced() (name string, found bool) {
+	if len(all.Nodes) == all.hosts {
+		return "", false
+	}
+	return all.Nodes[all.hosts], true
+}
+
+// Attach returns the topology, given that between the Nodes.
+func (all *Stores) Attach(base *network.Topology) *network.Topology {
+	if len(all.List) == 0 {
+		return base
+	}
+	return base.WithAttachments(all.hosts, all.attachments)
+}

@@ -1,0 +1,92 @@
+package network
+
+import "math"
+
+// An Attachment is a further endpoint of a topology, such as a storage node.
+type Attachment struct {
+	// Node is the endpoint of the base topology whose routes it has, unless it has Links.
+	Node int
+	// Links, if not nil, are its own links, to the endpoints that are the keys. It can
+	// reach no others.
+	Links map[int]Link
+	// Disk, if not nil, is crossed by everything that enters or leaves it.
+	Disk *Link
+}
+
+// Links of attachments are numbered from here, above those of any topology.
+const firstAttachmentLink = 1 << 50
+
+// WithAttachments returns a topology of the first so many endpoints of t, followed by the
+// attachments. [Topology.Uniform] goes on to speak of the first alone.
+func (t *Topology) WithAttachments(endpoints int, attachments []Attachment) *Topology {
+	changed := *t
+	changed.router, changed.attached = attachmentRouter{t.router, endpoints, attachments}, true
+	changed.link = func(id int) Link {
+		if id < firstAttachmentLink {
+			return t.link(id)
+		}
+		attachment, end := &attachments[(id-firstAttachmentLink)/(endpoints+1)], (id-firstAttachmentLink)%(endpoints+1)
+		if end == endpoints {
+			return *attachment.Disk
+		}
+		return attachment.Links[end]
+	}
+	return &changed
+}
+
+type attachmentRouter struct {
+	base        Router
+	endpoints   int
+	attachments []Attachment
+}
+
+func (r attachmentRouter) AppendRoute(route []Hop, src, dst int) (_ []Hop, found bool) {
+	if max(src, dst) < r.endpoints {
+		return r.base.AppendRoute(route, src, dst)
+	} else if src == dst {
+		return route, true
+	}
+	route = r.appendDisk(route, src)
+	switch from, to := r.node(src), r.node(dst); {
+	case from == noNode:
+		route, found = r.appendOwn(route, src, dst, true)
+	case to == noNode:
+		route, found = r.appendOwn(route, dst, src, false)
+	case from == to:
+		found = true
+	default:
+		route, found = r.base.AppendRoute(route, from, to)
+	}
+	return r.appendDisk(route, dst), found
+}
+
+const noNode = math.MinInt
+
+func (r attachmentRouter) node(endpoint int) int {
+	switch {
+	case endpoint < r.endpoints:
+		return endpoint
+	case r.attachments[endpoint-r.endpoints].Links != nil:
+		return noNode
+	default:
+		return r.attachments[endpoint-r.endpoints].Node
+	}
+}
+
+func (r attachmentRouter) linkID(attachment, end int) int {
+	return firstAttachmentLink + (attachment-r.endpoints)*(r.endpoints+1) + end
+}
+
+func (r attachmentRouter) appendOwn(route []Hop, attachment, other int, leaving bool) ([]Hop, bool) {
+	if _, linked := r.attachments[attachment-r.endpoints].Links[other]; !linked || other >= r.endpoints {
+		return route, false
+	}
+	return append(route, Hop{Link: r.linkID(attachment, other), Reverse: leaving}), true
+}
+
+func (r attachmentRouter) appendDisk(route []Hop, endpoint int) []Hop {
+	if endpoint < r.endpoints || r.attachments[endpoint-r.endpoints].Disk == nil {
+		return route
+	}
+	return append(route, Hop{Link: r.linkID(endpoint, r.endpoints)})
+}
