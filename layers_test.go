@@ -22,7 +22,7 @@ var layers = [][]string{
 	{"entities"},
 	{"internal/keys", "decisions", "traces"},
 	{"workloads", "events"},
-	{"internal/state"},
+	{"internal/state", "define"},
 	{"brokers"},
 	{"internal/scenario"},
 	{"simulation"},

@@ -8,10 +8,9 @@ import (
 	"github.com/gridloom/gridloom/internal/keys/definition"
 )
 
-// A Definition is a broker as scenarios and the command line know it.
-type Definition definition.Definition[Broker]
-
-func labelOf(d *Definition) *definition.Label { return (*definition.Definition[Broker])(d).Label() }
+// A Definition is a broker as scenarios and the command line know it. It has the methods Name and Doc,
+// and Refusing(traits), which returns the definition of a broker that cannot serve workloads with any of them.
+type Definition = definition.Definition
 
 // Define names a broker. Build is called once for each run, possibly from
 // several goroutines at once.
@@ -27,9 +26,9 @@ func labelOf(d *Definition) *definition.Label { return (*definition.Definition[B
 //		Objective string        `default:"time" choices:"time,cost"`
 //	}
 func Define[Params any](name, doc string, build func(Params, *Env) (Broker, error)) Definition {
-	return Definition(definition.New(definition.Label{Name: name, Doc: doc}, func(params Params, env *definition.Env[Broker]) (Broker, error) {
+	return definition.New(definition.Broker, name, doc, func(params Params, env *definition.Env[Broker]) (Broker, error) {
 		return build(params, (*Env)(env))
-	}))
+	})
 }
 
 // DefinePlanner is [Define] for a planner without parameters or state, which all
@@ -42,22 +41,6 @@ func DefinePlanner(name, doc string, planner Planner) Definition {
 func DefinePlannerType[P Planner](name, doc string) Definition {
 	return Define(name, doc, func(planner P, _ *Env) (Broker, error) { return Planning(planner), nil })
 }
-
-// Refusing returns the definition of a broker that cannot serve workloads with
-// any of the traits. Such a scenario is refused before it runs.
-func (d Definition) Refusing(traits entities.Traits) Definition {
-	labelOf(&d).Refuses |= traits
-	return d
-}
-
-// Name returns the name by which scenarios ask for the broker.
-func (d Definition) Name() string { return labelOf(&d).Name }
-
-// Doc returns the broker's one-line description.
-func (d Definition) Doc() string { return labelOf(&d).Doc }
-
-// Refuses returns the traits that the broker cannot serve.
-func (d Definition) Refuses() entities.Traits { return labelOf(&d).Refuses }
 
 // An Env is what a broker's constructor may draw on.
 type Env definition.Env[Broker]

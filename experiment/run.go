@@ -3,8 +3,10 @@ package experiment
 import (
 	"context"
 	"errors"
+	"slices"
 
 	"github.com/gridloom/gridloom/brokers"
+	"github.com/gridloom/gridloom/define"
 	"github.com/gridloom/gridloom/entities"
 	"github.com/gridloom/gridloom/events"
 	"github.com/gridloom/gridloom/internal/scenario"
@@ -15,7 +17,8 @@ import (
 
 // Options are the choices of [Run]. The zero value keeps only the summary.
 type Options struct {
-	Brokers []brokers.Definition // beside the built-in ones
+	Brokers     []brokers.Definition // beside the built-in ones
+	Definitions []define.Definition  // likewise: generators and all else that package define names
 
 	Out       string         // a folder to write the tables to
 	Overwrite bool           // replace a result that is there
@@ -40,7 +43,7 @@ func Run(ctx context.Context, s Scenario, options Options) (Result, error) {
 		return Result{}, errors.New("give Out or Detail, not both; traces.Open reads what Out has")
 	}
 	warn := orStandardError(options.Warn)
-	resolver, document, err := load(s, options.Brokers, warn)
+	resolver, document, err := load(s, slices.Concat(options.Brokers, options.Definitions), warn)
 	if err != nil {
 		return Result{}, err
 	}

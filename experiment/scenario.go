@@ -6,7 +6,7 @@ import (
 	"fmt"
 	"os"
 
-	"github.com/gridloom/gridloom/brokers"
+	"github.com/gridloom/gridloom/define"
 	"github.com/gridloom/gridloom/internal/base/text"
 	"github.com/gridloom/gridloom/internal/input"
 	"github.com/gridloom/gridloom/internal/scenario"
@@ -32,7 +32,7 @@ type Scenario struct {
 func IsInputError(err error) bool { return input.IsError(err) }
 
 // load returns a scenario's document, and a resolver for it.
-func load(s Scenario, own []brokers.Definition, warn func(string)) (*scenario.Resolver, scenario.Document, error) {
+func load(s Scenario, own []define.Definition, warn func(string)) (*scenario.Resolver, scenario.Document, error) {
 	catalog, err := scenario.NewCatalog(own)
 	if err != nil {
 		return nil, scenario.Document{}, err

@@ -2,9 +2,11 @@ package experiment
 
 import (
 	"context"
+	"slices"
 	"time"
 
 	"github.com/gridloom/gridloom/brokers"
+	"github.com/gridloom/gridloom/define"
 	"github.com/gridloom/gridloom/internal/input"
 	"github.com/gridloom/gridloom/internal/scenario"
 	"github.com/gridloom/gridloom/internal/sweep"
@@ -12,7 +14,8 @@ import (
 
 // SweepOptions are the choices of [Sweep]. Only Out is needed.
 type SweepOptions struct {
-	Brokers []brokers.Definition // beside the built-in ones
+	Brokers     []brokers.Definition // beside the built-in ones
+	Definitions []define.Definition  // likewise: generators and all else that package define names
 
 	Out         string // the folder of the result
 	Overwrite   bool   // start over if it holds another result
@@ -26,7 +29,7 @@ type SweepOptions struct {
 	// core until the program ends.
 	Timeout time.Duration
 
-	// Program is how to start a simrun that knows the Brokers, for the command that is
+	// Program is how to start a simrun that knows the definitions, for the command that is
 	// recorded with a failed run. In Go, [Options.RunID] repeats any run.
 	Program []string
 
@@ -48,7 +51,7 @@ func Sweep(ctx context.Context, s Scenario, options SweepOptions) (SweepResult, 
 	if options.Out == "" {
 		return SweepResult{}, input.Position{}.Errorf("a sweep needs a folder, Out")
 	}
-	catalog, err := scenario.NewCatalog(options.Brokers)
+	catalog, err := scenario.NewCatalog(slices.Concat(options.Brokers, options.Definitions))
 	if err != nil {
 		return SweepResult{}, err
 	}

@@ -23,6 +23,9 @@ type PlanetLabHosts struct {
 	Bandwidth units.Bandwidth `default:"62.5MBps" inf:"ok" doc:"of each link: the half of 1Gbps that is for migrating"`
 }
 
+// Random reports that the platform does not depend on the key.
+func (PlanetLabHosts) Random() bool { return false }
+
 // Build returns the hosts and their network.
 func (p PlanetLabHosts) Build(sim.Key) ([]entities.Host, *network.Topology, error) {
 	if p.Count < 1 || !(p.Bandwidth > 0) {

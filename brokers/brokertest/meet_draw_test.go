@@ -37,9 +37,9 @@ func specialists(generator string) []string {
 func drawMixed(catalog *scenario.Catalog, random *rand.Rand) (s sample) {
 	m := &mixer{drawer: drawer{random, map[string]bool{}}, catalog: catalog}
 	if m.IntN(5) < 2 {
-		entry := catalog.Workloads[m.IntN(len(catalog.Workloads))].Entry
+		entry := catalog.Workloads[m.IntN(len(catalog.Workloads))]
 		for tries := m.IntN(3); tries > 0 && len(specialists(entry.Name)) == 0; tries-- {
-			entry = catalog.Workloads[m.IntN(len(catalog.Workloads))].Entry
+			entry = catalog.Workloads[m.IntN(len(catalog.Workloads))]
 		}
 		s.workloadUse = m.parameters(entry, 0)
 	}
@@ -113,10 +113,10 @@ func (m *mixer) broker(depth int, names ...string) item {
 	entry := m.catalog.Brokers[m.IntN(len(m.catalog.Brokers)-1)]
 	if len(names) > 0 {
 		name := m.oneOf(names...)
-		entry = m.catalog.Brokers[slices.IndexFunc(m.catalog.Brokers, func(e scenario.BrokerEntry) bool { return e.Name == name })]
+		entry = m.catalog.Brokers[slices.IndexFunc(m.catalog.Brokers, func(e scenario.Entry) bool { return e.Name == name })]
 	}
 	m.refused |= entry.Definition.Refuses()
-	return m.parameters(entry.Entry, depth)
+	return m.parameters(entry, depth)
 }
 
 // sizes returns the values of a key that sets how much work a run is. Its default would be too much.

@@ -2,7 +2,6 @@ package scenario
 
 import (
 	"errors"
-	"fmt"
 	"io"
 	"slices"
 
@@ -95,24 +94,20 @@ func (c closing) HeedsOnlyArrivals() bool {
 	return asked && inner.HeedsOnlyArrivals()
 }
 
-func insideOf(d brokers.Definition) *definition.Definition[brokers.Broker] {
-	return (*definition.Definition[brokers.Broker])(&d)
-}
-
-func brokerParams(node *config.Node, among []BrokerEntry, s *Setup) (entry BrokerEntry, params any, err error) {
+func brokerParams(node *config.Node, among []Entry, s *Setup) (entry Entry, params any, err error) {
 	use := node.Get(config.UseKey)
 	if use == nil {
 		return entry, nil, node.At.Errorf("the broker needs a name, as in broker: heft, or use: heft")
 	}
-	entry, known := find(among, use)
+	entry, known := definition.Find(among, use)
 	if !known {
-		return entry, nil, use.At.Locate(input.Unknown("broker", use.Text, names(among)))
+		return entry, nil, use.At.Locate(input.Unknown("broker", use.Text, definition.Names(among)))
 	}
 	if refused := entry.Definition.Refuses() & s.Workload.Traits; refused != 0 {
 		return entry, nil, use.At.Errorf("broker %s cannot serve %s, which this workload has", entry.Name, refused)
 	}
-	params = insideOf(entry.Definition).NewParams()
-	return entry, params, entry.Params.Decode(node.Without(config.UseKey), params)
+	params, err = entry.Decode(node)
+	return entry, params, err
 }
 
 const mostNestedBrokers = 20
@@ -125,7 +120,7 @@ type builder struct {
 	placer string // one of them that has claimed the VMs
 }
 
-func (b *builder) build(node *config.Node, among []BrokerEntry, key sim.Key, depth int) (broker brokers.Broker, claimsVMs bool, err error) {
+func (b *builder) build(node *config.Node, among []Entry, key sim.Key, depth int) (broker brokers.Broker, claimsVMs bool, err error) {
 	entry, params, err := brokerParams(node, among, b.setup)
 	if err != nil {
 		return nil, false, err
@@ -140,18 +135,13 @@ func (b *builder) build(node *config.Node, among []BrokerEntry, key sim.Key, dep
 		}
 		built++
 		among := b.Brokers
-		if !entry.own && !mentions(node, inner.Get(config.UseKey)) { // a default, which no user's broker replaces
-			among = b.builtIn
+		if !entry.Own && !mentions(node, inner.Get(config.UseKey)) { // a default, which no user's broker replaces
+			among = b.builtInBrokers
 		}
 		broker, _, err := b.build(inner, among, key.Indexed(built), depth+1)
 		return broker, err
 	}, func(end func() error) { b.ends = append(b.ends, end) })
-	defer func() {
-		if cause := recover(); cause != nil {
-			err = fmt.Errorf("broker %s: its constructor panicked: %v", entry.Name, cause)
-		}
-	}()
-	if broker, err = insideOf(entry.Definition).Build(params, env); err == nil && broker == nil {
+	if broker, err = definition.Build[brokers.Broker](entry, params, env); err == nil && broker == nil {
 		err = errors.New("its constructor returned no broker")
 	}
 	if closer, closes := broker.(io.Closer); closes && err == nil {
@@ -168,5 +158,5 @@ func (b *builder) build(node *config.Node, among []BrokerEntry, key sim.Key, dep
 
 // mentions reports whether a broker's parameters have a name as one of their words.
 func mentions(node, name *config.Node) bool {
-	return name == nil || slices.Contains(brokerWord.FindAllString(node.Without(config.UseKey).String(), -1), name.Text)
+	return name == nil || slices.Contains(definition.Words(node.Without(config.UseKey).String()), name.Text)
 }

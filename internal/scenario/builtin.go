@@ -12,8 +12,57 @@ import (
 	"github.com/gridloom/gridloom/brokers/energy"
 	"github.com/gridloom/gridloom/brokers/grid"
 	"github.com/gridloom/gridloom/brokers/refine"
+	"github.com/gridloom/gridloom/define"
+	"github.com/gridloom/gridloom/entities"
+	"github.com/gridloom/gridloom/network"
+	"github.com/gridloom/gridloom/sim"
+	"github.com/gridloom/gridloom/units"
+	"github.com/gridloom/gridloom/workloads"
 )
 
 func builtInBrokers() []brokers.Definition {
 	return slices.Concat(bag.Brokers(), dag.Brokers(), batch.Brokers(), grid.Brokers(), energy.Brokers(), comm.Brokers(), cloud.Brokers(), refine.Brokers())
 }
+
+func builtInWorkloads() []define.Definition {
+	return []define.Definition{
+		define.Workload("wien2k", "The WIEN2k chemistry workflow: two parallel sections, much data.", workloads.WIEN2K.Generate),
+		define.Workload("random-dag", "The random layered graphs of Topcuoglu, Hariri and Wu.", workloads.RandomDAG.Generate),
+		define.Workload("gaussian-elimination", "Pivots and column updates, in ever narrower steps.", workloads.GaussianElimination.Generate),
+		define.Workload("fft", "The fast Fourier transform: a tree of calls, then butterflies.", workloads.FFT.Generate),
+		define.Workload("fork-join", "Stages in which one task feeds many, which all feed one.", workloads.ForkJoin.Generate),
+		define.Workload("laplace", "A wavefront over a square grid.", workloads.Laplace.Generate),
+		define.Workload("in-tree", "A full tree, from the leaves to the root.", workloads.InTree.Generate),
+		define.Workload("out-tree", "A full tree, from the root to the leaves.", workloads.OutTree.Generate),
+		define.Workload("frames", "An MPI program whose first host streams batches of frames to the others.", workloads.Frames.Generate),
+		define.Workload("batch-jobs", "Jobs of several hosts with walltimes, for a queue.", workloads.BatchJobs.Generate),
+		define.Workload("bag", "Independent tasks, whose work follows a distribution.", workloads.Bag.Generate),
+		define.Workload("etc", "Independent tasks with a time on each machine: the twelve classes of Braun et al.", workloads.ETC.Generate),
+		define.Workload("qos", "Independent tasks, some of which need the machines tagged qos.", workloads.QoS.Generate),
+		define.Workload("refinement", "A block for each host, to be placed, whose pieces are dealt round all hosts.", workloads.Refinement.Generate),
+		define.Workload("redistribution", "An array that is recut from one list of consecutive pieces into another.", workloads.Redistribution.Generate),
+		define.Workload("broadcast", "One message that every host must get.", workloads.Broadcast.Generate),
+		define.Workload("matmul", "A matrix product, which a broker may split by rows among hosts.", workloads.MatMul.Generate),
+		define.Workload("planetlab-like", "VMs with made-up demand curves, like a day of PlanetLab traces.", workloads.PlanetLabLike.Generate),
+	}
+}
+
+func builtInPlatforms() []define.Definition {
+	return []define.Definition{
+		define.Platform("metacentrum", "The Czech national grid: 254 hosts with 559 cores. Their links are assumed to be 1Gbps, unless bandwidth is given.", metaCentrum.Build),
+		define.Platform("clusters", "Clusters with a cost per byte from each to each, given or random.", workloads.Clusters.Build),
+		define.Platform("switched", "A random network of switches, with workstations of mixed speeds and overheads.", workloads.Switched.Build),
+		define.Platform("planetlab-hosts", "The data centre of CloudSim's PlanetLab examples: two kinds of server, with SPECpower figures.", workloads.PlanetLabHosts.Build),
+	}
+}
+
+type metaCentrum struct{}
+
+// metaCentrumBandwidth is our assumption, 1Gbps, as the source of the hosts gives no network.
+const metaCentrumBandwidth units.Bandwidth = 125e6
+
+func (metaCentrum) Build(sim.Key) ([]entities.Host, *network.Topology, error) {
+	return workloads.MetaCentrum(), nil, nil
+}
+
+func (metaCentrum) Random() bool { return false }

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/gridloom/gridloom/internal/input/config"
+	"github.com/gridloom/gridloom/internal/keys/definition"
 	"github.com/gridloom/gridloom/units"
 )
 
@@ -51,13 +52,13 @@ func (r *Resolver) schemasOf(d Document, component string) (schemas []*config.Sc
 	var generated []*config.Schema
 	for _, candidate := range candidates {
 		expanded, _ := config.Expand(candidate) // found out later, if it is wrong
-		if entry, ok := find(r.Catalog.Brokers, expanded.Get(config.UseKey)); ok && component == "broker" {
+		if entry, ok := definition.Find(r.Catalog.Brokers, expanded.Get(config.UseKey)); ok && component == "broker" {
 			generated = append(generated, entry.Params)
 		}
-		if entry, ok := find(r.Catalog.Platforms, expanded.Get(config.UseKey)); ok && component == "platform" {
+		if entry, ok := definition.Find(r.Catalog.Platforms, expanded.Get(config.UseKey)); ok && component == "platform" {
 			schemas = append(schemas, entry.Params)
 		}
-		if entry, ok := find(r.Catalog.Workloads, expanded.Get(config.UseKey)); ok && component == "workload" {
+		if entry, ok := definition.Find(r.Catalog.Workloads, expanded.Get(config.UseKey)); ok && component == "workload" {
 			generated = append(generated, entry.Params)
 		}
 	}

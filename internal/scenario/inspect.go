@@ -3,6 +3,7 @@ package scenario
 import (
 	"github.com/gridloom/gridloom/internal/input"
 	"github.com/gridloom/gridloom/internal/input/config"
+	"github.com/gridloom/gridloom/internal/keys/definition"
 	"github.com/gridloom/gridloom/workloads"
 )
 
@@ -15,11 +16,11 @@ func (r *Resolver) Inspect(spec string) (*workloads.Contents, error) {
 	}
 	use := node.Get(config.UseKey)
 	c := &workloads.Contents{Format: "built-in"}
-	_, isPlatform := find(r.Catalog.Platforms, use)
-	_, isWorkload := find(r.Catalog.Workloads, use)
+	_, isPlatform := definition.Find(r.Catalog.Platforms, use)
+	_, isWorkload := definition.Find(r.Catalog.Workloads, use)
 	if !isPlatform && !isWorkload {
 		r.mu.Lock()
-		file, _, err := r.parseWithOptions("file or name", node, append(names(r.Catalog.Workloads), names(r.Catalog.Platforms)...))
+		file, _, err := r.parseWithOptions("file or name", node, append(definition.Names(r.Catalog.Workloads), definition.Names(r.Catalog.Platforms)...))
 		r.mu.Unlock()
 		switch {
 		case err != nil:

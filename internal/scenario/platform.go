@@ -9,6 +9,7 @@ import (
 	"github.com/gridloom/gridloom/internal/input"
 	"github.com/gridloom/gridloom/internal/input/config"
 	"github.com/gridloom/gridloom/internal/keys"
+	"github.com/gridloom/gridloom/internal/keys/definition"
 	"github.com/gridloom/gridloom/network"
 	"github.com/gridloom/gridloom/sim"
 	"github.com/gridloom/gridloom/units"
@@ -41,7 +42,7 @@ func (r *Resolver) resolvePlatform(node *config.Node, wishes hostWishes, random 
 	if err != nil {
 		return nil, err
 	}
-	if g, asked := generator.(interface{ Random() bool }); asked && g.Random() {
+	if generator != nil && generator.isRandom() {
 		key += fmt.Sprint(random)
 	}
 	r.mu.Lock()
@@ -55,25 +56,42 @@ func (r *Resolver) resolvePlatform(node *config.Node, wishes hostWishes, random 
 	})
 }
 
+// A platformGenerator is a named platform, with its parameters.
+type platformGenerator struct {
+	Entry
+	params any
+}
+
+func (g *platformGenerator) isRandom() bool {
+	asked, says := g.params.(interface{ Random() bool })
+	return !says || asked.Random()
+}
+
+func (g *platformGenerator) build(key sim.Key) ([]entities.Host, *network.Topology, error) {
+	hosts, err := definition.Build[definition.Hosts](g.Entry, g.params, key)
+	return slices.Clone(hosts.List), hosts.Network, err // a user's may return the same hosts each time
+}
+
 // splitGenerator takes a named platform's own parameters out of its keys.
-func (r *Resolver) splitGenerator(node *config.Node) (rest *config.Node, _ platformGenerator, err error) {
-	entry, builtIn := find(r.Catalog.Platforms, node.Get(config.UseKey))
+func (r *Resolver) splitGenerator(node *config.Node) (rest *config.Node, _ *platformGenerator, err error) {
+	entry, builtIn := definition.Find(r.Catalog.Platforms, node.Get(config.UseKey))
 	if !builtIn {
 		return node, nil, nil
 	}
-	own, generator := entry.Params.Keys(), entry.newParams()
+	own := entry.Params.Keys()
 	for _, e := range node.Entries {
 		if known := slices.Concat(own, r.platform.Keys()); !slices.Contains(known, e.Key) {
 			return nil, nil, e.At.Locate(input.Unknown("key", e.Key, known))
 		}
 	}
-	return node.Without(own...), generator, entry.Params.Decode(only(node, own), generator)
+	params, err := entry.Decode(only(node, own))
+	return node.Without(own...), &platformGenerator{entry, params}, err
 }
 
 // A hostSource is where hosts come from if a platform lists none and names no file.
 type hostSource struct {
 	implied   []entities.Host
-	generator platformGenerator
+	generator *platformGenerator
 	key       sim.Key
 }
 
@@ -94,23 +112,23 @@ func (r *Resolver) buildPlatform(node *config.Node, from hostSource, fitted *wor
 	var hosts []entities.Host
 	var topology *network.Topology
 	source, format := k.At, "" // of the hosts
-	if k.Use == nil && k.Hosts == nil && from.implied == nil {
-		from.generator = new(metaCentrum)
-	}
-	if _, assumed := from.generator.(*metaCentrum); assumed {
+	byDefault := k.Use == nil && k.Hosts == nil && from.implied == nil
+	if byDefault || from.generator != nil && from.generator.Name == "metacentrum" && !from.generator.Own {
 		k.Bandwidth = cmp.Or(k.Bandwidth, new(metaCentrumBandwidth))
 	}
 	switch {
 	case k.Use != nil && k.Hosts != nil:
 		return nil, k.At.Errorf("the platform has both use and hosts; give one")
+	case byDefault:
+		hosts = workloads.MetaCentrum()
 	case from.generator != nil:
-		if hosts, topology, err = from.generator.Build(from.key); err != nil {
+		if hosts, topology, err = from.generator.build(from.key); err != nil {
 			return nil, k.Use.At.Errorf("%s: %w", k.Use.Text, err)
 		} else if topology != nil && !k.IsZero() {
 			return nil, k.hasOwnNetwork(k.Use.Text)
 		}
 	case k.Use != nil:
-		file, err := r.parseFile("platform", k.Use, names(r.Catalog.Platforms), workloads.Options{})
+		file, err := r.parseFile("platform", k.Use, definition.Names(r.Catalog.Platforms), workloads.Options{})
 		if err != nil {
 			return nil, err
 		}

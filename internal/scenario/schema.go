@@ -7,6 +7,7 @@ import (
 
 	"github.com/gridloom/gridloom/internal/input/config"
 	"github.com/gridloom/gridloom/internal/input/jsonschema"
+	"github.com/gridloom/gridloom/internal/keys/definition"
 )
 
 type (
@@ -44,20 +45,20 @@ func (r *Resolver) JSONSchema() jsonschema.Schema {
 }
 
 func (r *Resolver) brokerSchema(d jsonschema.Definitions) schema {
-	known := names(r.Catalog.Brokers)
-	s := byName(d, Entries(r.Catalog.Brokers))
+	known := definition.Names(r.Catalog.Brokers)
+	s := byName(d, r.Catalog.Brokers)
 	s.Pattern, s.Properties = "^("+strings.Join(known, "|")+")(:.*=.*)?$", properties{config.UseKey: jsonschema.OneOf(known...)}
 	return s
 }
 
 func (r *Resolver) platformSchema(d jsonschema.Definitions) schema {
-	s := byName(d, Entries(r.Catalog.Platforms), r.platform)
+	s := byName(d, r.Catalog.Platforms, r.platform)
 	s.Properties = d.Object(r.platform).Properties
 	return orFile(s, closed(nil, r.platform))
 }
 
 func (r *Resolver) workloadSchema(d jsonschema.Definitions) schema {
-	s := byName(d, Entries(r.Catalog.Workloads), r.vmKeys)
+	s := byName(d, r.Catalog.Workloads, r.vmKeys)
 	s.Properties = d.Object(r.vmKeys).Properties
 	vms := d.Object(r.listedVMs).Properties["vms"]
 	vms.Type, vms.Description = []string{"array", "string", "object"}, s.Properties["vms"].Description

@@ -3,6 +3,7 @@ package scenario
 import (
 	"github.com/gridloom/gridloom/entities"
 	"github.com/gridloom/gridloom/internal/input/config"
+	"github.com/gridloom/gridloom/internal/keys/definition"
 	"github.com/gridloom/gridloom/workloads"
 )
 
@@ -25,10 +26,10 @@ func (r *Resolver) hostWishesOf(workload *config.Node, hostsNamed bool) (w hostW
 		return w, nil
 	}
 	node := workload.Without(r.vmKeys.Keys()...)
-	entry, builtIn := find(r.Catalog.Workloads, use)
+	entry, builtIn := definition.Find(r.Catalog.Workloads, use)
 	if !builtIn {
 		w, err = r.wishesOfFile(node, hostsNamed, workload.Get("vms") != nil)
-	} else if params, implies := entry.newParams().(hostImplier); implies && !hostsNamed {
+	} else if params, implies := entry.NewParams().(hostImplier); implies && !hostsNamed {
 		if err = entry.Params.Decode(node.Without(config.UseKey), params); err == nil {
 			w.implied, err = params.ImpliedHosts()
 			err = use.At.Locate(err)

@@ -8,6 +8,7 @@ import (
 	"github.com/gridloom/gridloom/internal/input"
 	"github.com/gridloom/gridloom/internal/input/config"
 	"github.com/gridloom/gridloom/internal/keys"
+	"github.com/gridloom/gridloom/internal/keys/definition"
 	"github.com/gridloom/gridloom/sim"
 	"github.com/gridloom/gridloom/workloads"
 )
@@ -25,15 +26,15 @@ type workloadFileParams struct {
 
 func (r *Resolver) resolveWorkload(node *config.Node, platform *entities.Platform, key sim.Key, generate bool) (*entities.Workload, error) {
 	use := node.Get(config.UseKey)
-	if entry, builtIn := find(r.Catalog.Workloads, use); builtIn {
-		params := entry.newParams()
-		if err := entry.Params.Decode(node.Without(config.UseKey), params); err != nil {
+	if entry, builtIn := definition.Find(r.Catalog.Workloads, use); builtIn {
+		params, err := entry.Decode(node)
+		if err != nil {
 			return nil, err
 		}
 		if !generate {
 			return entities.NewWorkload(nil, nil), nil
 		}
-		workload, err := params.Generate(key.Named("workload"), r.targetOf(platform))
+		workload, err := definition.Build[*entities.Workload](entry, params, definition.ForWorkload[*workloads.Target]{Key: key.Named("workload"), Target: r.targetOf(platform)})
 		if err != nil {
 			return nil, use.At.Locate(err)
 		}
@@ -119,7 +120,7 @@ func (r *Resolver) parseWithOptions(kind string, node *config.Node, known []stri
 }
 
 func (r *Resolver) readWorkload(node, use *config.Node) (*workloads.Contents, error) {
-	file, wrongKeys, err := r.parseWithOptions("workload", node, names(r.Catalog.Workloads))
+	file, wrongKeys, err := r.parseWithOptions("workload", node, definition.Names(r.Catalog.Workloads))
 	switch {
 	case err != nil:
 		return nil, err

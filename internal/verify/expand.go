@@ -7,14 +7,15 @@ import (
 
 	"github.com/gridloom/gridloom/internal/input"
 	"github.com/gridloom/gridloom/internal/input/config"
+	"github.com/gridloom/gridloom/internal/keys/definition"
 	"github.com/gridloom/gridloom/internal/scenario"
 	"github.com/gridloom/gridloom/traces"
 	"github.com/gridloom/gridloom/units"
 )
 
 // expand returns the runs of a result's scenario, once its inputs have proved unchanged.
-func expand(result *traces.Result) (*scenario.Resolver, *scenario.Sweep, error) {
-	catalog, err := scenario.NewCatalog(nil)
+func expand(result *traces.Result, own []definition.Definition) (*scenario.Resolver, *scenario.Sweep, error) {
+	catalog, err := scenario.NewCatalog(own)
 	if err != nil {
 		return nil, nil, err
 	}
@@ -39,7 +40,7 @@ func expand(result *traces.Result) (*scenario.Resolver, *scenario.Sweep, error) 
 // standIns returns entries for a scenario's brokers, whose swept parameters have
 // the types that the manifest records. The program that made the result may have
 // had brokers that this one lacks, or others of the same names.
-func standIns(root *config.Node, axes []traces.Axis) (entries []scenario.BrokerEntry) {
+func standIns(root *config.Node, axes []traces.Axis) (entries []scenario.Entry) {
 	sweep, params := root.Get("sweep"), new(config.Schema)
 	for _, axis := range axes {
 		if key, ok := strings.CutPrefix(axis.Path, "broker."); ok {
@@ -48,7 +49,7 @@ func standIns(root *config.Node, axes []traces.Axis) (entries []scenario.BrokerE
 	}
 	for _, broker := range slices.Concat([]*config.Node{root.Get("broker")}, listed(sweep.Get("broker")), listed(sweep.Get("broker."+config.UseKey))) {
 		if expanded, err := config.Expand(broker); err == nil && expanded.Get(config.UseKey) != nil {
-			entries = append(entries, scenario.BrokerEntry{Entry: scenario.Entry{Name: expanded.Get(config.UseKey).Text, Params: params}})
+			entries = append(entries, scenario.Entry{Name: expanded.Get(config.UseKey).Text, Params: params})
 		}
 	}
 	return entries

@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/gridloom/gridloom/internal/input"
+	"github.com/gridloom/gridloom/internal/keys/definition"
 	"github.com/gridloom/gridloom/internal/scenario"
 	"github.com/gridloom/gridloom/traces"
 )
@@ -50,16 +51,16 @@ type folderAudit struct {
 }
 
 // Folder audits the result of a run or a sweep, with one run in memory at a time.
-// It needs none of the brokers. An error means that the result or one of its
+// It needs none of the brokers, but the user's other definitions. An error means that the result or one of its
 // inputs cannot be read, or that ctx has ended.
-func Folder(ctx context.Context, dir string) (*Report, error) {
+func Folder(ctx context.Context, dir string, own ...definition.Definition) (*Report, error) {
 	result, err := traces.Open(dir)
 	if err != nil {
 		return nil, err
 	}
 	f := &folderAudit{findings: findings{listed: []Violation{}, counts: map[Rule]int64{}}}
 	f.summary.Model = result.Manifest.Model
-	if f.resolver, f.sweep, err = expand(result); err != nil {
+	if f.resolver, f.sweep, err = expand(result, own); err != nil {
 		return nil, err
 	}
 	if err := f.checkFiles(dir); err != nil {

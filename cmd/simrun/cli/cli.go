@@ -1,5 +1,5 @@
 // Package cli is the simrun command. A program that calls [Main] with its own
-// brokers is the whole tool, plus those.
+// definitions is the whole tool, plus those.
 package cli
 
 import (
@@ -14,27 +14,27 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/gridloom/gridloom/brokers"
+	"github.com/gridloom/gridloom/define"
 	"github.com/gridloom/gridloom/internal/base/text"
 	"github.com/gridloom/gridloom/internal/base/version"
 	"github.com/gridloom/gridloom/internal/input"
 	"github.com/gridloom/gridloom/internal/scenario"
 )
 
-// Main runs the command line, with the given brokers beside the built-in ones,
+// Main runs the command line, with the given brokers and other definitions beside the built-in ones,
 // and exits: with 0, with 1 if a run or check failed, with 2 for bad usage or
 // input, or with 130 or 143 if interrupted.
 //
-// A broker takes the place of a built-in one of its name, wherever a scenario gives that name. The
-// built-in ones go on using each other by default.
-func Main(own ...brokers.Definition) {
+// Each takes the place of a built-in one of its kind and name, wherever a scenario gives that name. The
+// built-in brokers go on using each other by default.
+func Main(own ...define.Definition) {
 	a := &app{own: own, stdout: os.Stdout, stderr: os.Stderr}
 	os.Exit(a.execute(interruptible(), os.Args[1:]))
 }
 
 // app is what all commands share.
 type app struct {
-	own            []brokers.Definition
+	own            []define.Definition
 	catalog        *scenario.Catalog
 	stdout, stderr io.Writer
 

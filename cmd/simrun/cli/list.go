@@ -48,14 +48,8 @@ func (a *app) listCommand() *cobra.Command {
 }
 
 func (a *app) everythingNamed() (all []listed) {
-	for _, entry := range scenario.Entries(a.catalog.Brokers) {
-		all = append(all, describe(entry, "broker"))
-	}
-	for _, entry := range scenario.Entries(a.catalog.Workloads) {
-		all = append(all, describe(entry, "workload"))
-	}
-	for _, entry := range scenario.Entries(a.catalog.Platforms) {
-		all = append(all, describe(entry, "platform"))
+	for _, entry := range a.catalog.All() {
+		all = append(all, describe(entry))
 	}
 	for _, study := range studies.All() {
 		all = append(all, listed{list: "studies", Name: study.Name, Kind: "study", Description: study.Summary, Parameters: []parameter{}})
@@ -63,8 +57,9 @@ func (a *app) everythingNamed() (all []listed) {
 	return all
 }
 
-func describe(entry scenario.Entry, kind string) listed {
-	l := listed{list: kind + "s", Name: entry.Name, Kind: kind, Description: entry.Doc, Parameters: []parameter{}}
+func describe(entry scenario.Entry) listed {
+	kind := string(entry.Kind)
+	l := listed{list: strings.ReplaceAll(kind, " ", "-") + "s", Name: entry.Name, Kind: kind, Description: entry.Doc, Parameters: []parameter{}}
 	for _, f := range entry.Params.Fields {
 		l.Parameters = append(l.Parameters, parameter{f.Key, f.Type.Name, f.Default, f.Choices, f.Doc})
 	}

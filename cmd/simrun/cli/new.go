@@ -9,7 +9,7 @@ import (
 
 	"github.com/gridloom/gridloom/cmd/simrun/internal/scaffold"
 	"github.com/gridloom/gridloom/internal/base/text"
-	"github.com/gridloom/gridloom/internal/scenario"
+	"github.com/gridloom/gridloom/internal/keys/definition"
 )
 
 func (a *app) newCommand() *cobra.Command {
@@ -31,7 +31,7 @@ func (a *app) newCommand() *cobra.Command {
 		dir, name := args[1], filepath.Base(args[1])
 		if args[0] != "broker" {
 			return usageErrorf("there is no new %q; try: new broker NAME --kind %s", args[0], strings.Join(scaffold.Kinds(), "|"))
-		} else if err := scenario.CheckBrokerName(name); err != nil {
+		} else if err := definition.CheckName(definition.Broker, name); err != nil {
 			return usageErrorf("%w", err)
 		}
 		for _, entry := range a.catalog.Brokers {

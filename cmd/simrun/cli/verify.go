@@ -22,7 +22,7 @@ func (a *app) verifyCommand() *cobra.Command {
 		Args:    cobra.ExactArgs(1),
 		RunE: func(command *cobra.Command, args []string) error {
 			report, err := untilInterrupted(command.Context(), func() (*verify.Report, error) {
-				return verify.Folder(command.Context(), args[0])
+				return verify.Folder(command.Context(), args[0], a.own...)
 			})
 			if err != nil && command.Context().Err() == nil || err == nil && breaksRules(report) {
 				a.explainModel(args[0], err != nil)

@@ -1,82 +1,146 @@
-// Package definition has the insides of a brokers.Definition and a brokers.Env, which are its types
-// by other names. So a scenario can build brokers, though package brokers exports no way to.
-//
-// B is always brokers.Broker, which cannot be named here.
+// Package definition is how a broker, a generator or anything else gets a name and parameters
+// by which scenarios ask for it. Packages brokers and define make definitions, and only a
+// scenario can build from them.
 package definition
 
 import (
+	"errors"
 	"fmt"
+	"regexp"
 
 	"github.com/gridloom/gridloom/entities"
-	"github.com/gridloom/gridloom/sim"
+	"github.com/gridloom/gridloom/internal/input/config"
 )
 
-// A Definition makes one kind of broker.
-type Definition[B any] struct {
-	label  Label
-	params func() any
-	build  func(params any, env *Env[B]) (B, error)
+// A Kind is what a definition makes, as messages call it.
+type Kind string
+
+// The kinds.
+const (
+	Broker   Kind = "broker"
+	Workload Kind = "workload"
+	Platform Kind = "platform"
+)
+
+// A Definition is something that scenarios and the command line can ask for by name.
+type Definition struct {
+	kind      Kind
+	name, doc string
+	refuses   entities.Traits
+	newParams func() any
+	build     any // a constructor
 }
 
-// A Label is what is known of a broker before it is built.
-type Label struct {
-	Name, Doc string
-	Refuses   entities.Traits
-}
+type constructor[In, Out any] func(params any, in In) (Out, error)
 
-// New returns the definition of a constructor.
-func New[Params, B any](label Label, build func(Params, *Env[B]) (B, error)) Definition[B] {
-	return Definition[B]{
-		label:  label,
-		params: func() any { return new(Params) },
-		build: func(params any, env *Env[B]) (none B, _ error) {
+// New returns the definition of a constructor. In and Out are the same for all of a kind.
+func New[Params, In, Out any](kind Kind, name, doc string, build func(Params, In) (Out, error)) Definition {
+	return Definition{
+		kind: kind, name: name, doc: doc,
+		newParams: func() any { return new(Params) },
+		build: constructor[In, Out](func(params any, in In) (none Out, _ error) {
 			typed, ok := params.(*Params)
 			if !ok {
-				return none, fmt.Errorf("broker %s takes %T, not %T", label.Name, typed, params)
+				return none, fmt.Errorf("it takes %T, not %T", typed, params)
 			}
-			return build(*typed, env)
-		},
+			return build(*typed, in)
+		}),
 	}
 }
 
-// Label returns the definition's label, to read or change.
-func (r *Definition[B]) Label() *Label { return &r.label }
+// Name returns the name by which scenarios ask for it.
+func (d Definition) Name() string { return d.name }
 
-// NewParams returns a pointer to a zero value of the broker's parameters.
-func (r *Definition[B]) NewParams() any { return r.params() }
+// Doc returns its one-line description.
+func (d Definition) Doc() string { return d.doc }
 
-// Build makes the broker for one run, from a filled-in result of NewParams.
-func (r *Definition[B]) Build(params any, env *Env[B]) (B, error) { return r.build(params, env) }
-
-// An Env is what a broker's constructor may draw on.
-type Env[B any] struct {
-	claimsVMs bool
-	key       sim.Key
-	platform  *entities.Platform
-	build     func(spec string) (B, error)
-	onEnd     func(func() error)
+// Refusing returns the definition of a broker that cannot serve workloads with
+// any of the traits. Such a scenario is refused before it runs.
+func (d Definition) Refusing(traits entities.Traits) Definition {
+	d.refuses |= traits
+	return d
 }
 
-// NewEnv returns the environment of a run on a platform. Its random numbers derive from
-// key, build makes other brokers, and onEnd takes what is to be called at its end.
-func NewEnv[B any](key sim.Key, platform *entities.Platform, build func(spec string) (B, error), onEnd func(func() error)) *Env[B] {
-	return &Env[B]{key: key, platform: platform, build: build, onEnd: onEnd}
+// Refuses returns the traits that a broker cannot serve.
+func (d Definition) Refuses() entities.Traits { return d.refuses }
+
+// An Entry is a definition whose parameters have been understood.
+type Entry struct {
+	Kind       Kind
+	Name, Doc  string
+	Params     *config.Schema
+	Definition Definition
+	Own        bool // the user's, not built in
 }
 
-// ClaimVMs notes that the broker places the VMs.
-func (e *Env[B]) ClaimVMs() { e.claimsVMs = true }
+// NewEntry checks a definition's name and parameters.
+func NewEntry(d Definition, own bool) (Entry, error) {
+	if d.kind == "" {
+		return Entry{}, errors.New("a definition is empty; make it with package brokers or define")
+	} else if err := CheckName(d.kind, d.name); err != nil {
+		return Entry{}, err
+	}
+	params, err := config.NewSchema(d.newParams())
+	if err != nil {
+		return Entry{}, fmt.Errorf("%s %s: %w", d.kind, d.name, err)
+	}
+	return Entry{d.kind, d.name, d.doc, params, d, own}, nil
+}
 
-// ClaimsVMs reports whether it does.
-func (e *Env[B]) ClaimsVMs() bool { return e.claimsVMs }
+var word = regexp.MustCompile(`[A-Za-z][A-Za-z0-9_-]*`)
 
-// Key returns that of the broker's random numbers.
-func (e *Env[B]) Key() sim.Key { return e.key }
+// Words returns all in a text that could be a name.
+func Words(text string) []string { return word.FindAllString(text, -1) }
 
-// Platform returns the run's platform.
-func (e *Env[B]) Platform() *entities.Platform { return e.platform }
+// CheckName allows the names that are safe in a flag, a spec and a path.
+func CheckName(kind Kind, name string) error {
+	if name == "" || word.FindString(name) != name {
+		return fmt.Errorf("a %s's name is a letter and then letters, digits, - and _, not %q", kind, name)
+	}
+	return nil
+}
 
-// Build makes another broker.
-func (e *Env[B]) Build(spec string) (B, error) { return e.build(spec) }
+// NewParams returns a pointer to a zero value of the parameters.
+func (e Entry) NewParams() any { return e.Definition.newParams() }
 
-// OnEnd has a function called at the end of the run.
-func (e *Env[B]) OnEnd(end func() error) { e.onEnd(end) }
+// Decode returns a pointer to the parameters that a map gives beside its key use.
+func (e Entry) Decode(node *config.Node) (any, error) {
+	params := e.NewParams()
+	return params, e.Params.Decode(node.Without(config.UseKey), params)
+}
+
+// Build calls the constructor with what Decode has returned. A panic in it is an error.
+func Build[Out, In any](e Entry, params any, in In) (out Out, err error) {
+	build, ok := e.Definition.build.(constructor[In, Out])
+	if !ok {
+		return out, fmt.Errorf("it makes no %T", out)
+	}
+	defer Recover("its constructor", &err)
+	return build(params, in)
+}
+
+// Recover, when deferred, turns a panic in a user's code into an error.
+func Recover(who string, err *error) {
+	if cause := recover(); cause != nil {
+		*err = fmt.Errorf("%s panicked: %v", who, cause)
+	}
+}
+
+// Find returns the entry that a key's value names. The value may be nil.
+func Find(entries []Entry, use *config.Node) (Entry, bool) {
+	for _, e := range entries {
+		if use != nil && e.Name == use.Text {
+			return e, true
+		}
+	}
+	return Entry{}, false
+}
+
+// Names returns those of the entries.
+func Names(entries []Entry) []string {
+	names := make([]string, len(entries))
+	for i, e := range entries {
+		names[i] = e.Name
+	}
+	return names
+}

@@ -1,0 +1,14 @@
+// Package define gives names to workload generators and platforms of your own, as package brokers
+// does to brokers. Hand the definitions to cli.Main, or to package experiment. Scenarios can then
+// ask for them, and sweep their parameters.
+//
+// Params is always a struct whose fields are the keys, as for [brokers.Define]. Each function may be
+// called from several goroutines at once. It must give the same result for the same arguments,
+// since verify, reports and resumed sweeps call it again.
+package define
+
+import "github.com/gridloom/gridloom/internal/keys/definition"
+
+// A Definition is anything that scenarios can ask for by name. A brokers.Definition is one too.
+// It takes the place of a built-in one of its kind and name.
+type Definition = definition.Definition
