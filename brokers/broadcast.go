@@ -28,6 +28,7 @@ func (b *Broadcast) Bytes() float64 { return b.datum.Bytes() }
 
 // Time is [Problem.MoveTime] for the datum, between two of the broadcast's hosts.
 func (b *Broadcast) Time(from, to int) float64 {
+	b.problem.StopIfCancelled()
 	return b.problem.MoveTime(b.Bytes(), b.hosts[from], b.hosts[to])
 }
 

@@ -5,6 +5,7 @@ import "math"
 // On returns the slot on, or led by, the host in which the task finishes first.
 // Ties go to the earlier core.
 func (s *Schedule) On(task, host int) Slot {
+	s.problem.StopIfCancelled()
 	best := nowhere(task, host)
 	s.improve(&best, host, s.problem.Time(task, host))
 	return best
@@ -22,6 +23,7 @@ func (s *Schedule) OnIn(task, host int, phases []Phase) Slot {
 // [Problem.Completion]. Ties go to the earlier host, then the earlier core.
 func (s *Schedule) Earliest(task int) Slot {
 	p := s.problem
+	p.StopIfCancelled()
 	if p.StagesOut(task) {
 		return s.earliestHome(task)
 	}

@@ -10,8 +10,8 @@ import (
 )
 
 // A Problem is tasks to be planned, and the hosts to run them. Both are numbered
-// from 0, the tasks in listed order. It is valid until Decide returns, and the
-// slices that its methods return must not be changed.
+// from 0, the tasks in listed order. It is valid until Decide returns, on the goroutine
+// of Decide. The slices that its methods return must not be changed.
 type Problem struct {
 	view              *View
 	run               *state.Run
@@ -131,6 +131,9 @@ func (p *Problem) Now() float64 { return p.run.Now() }
 
 // Context is [View.Context].
 func (p *Problem) Context() context.Context { return p.run.Context() }
+
+// StopIfCancelled is [View.StopIfCancelled]. [Problem.ByPriority], [Problem.Sequence] and a [Schedule] call it for you.
+func (p *Problem) StopIfCancelled() { p.run.StopIfCancelled() }
 
 // Warn is [View.Warn].
 func (p *Problem) Warn(text string) { p.view.Warn(text) }

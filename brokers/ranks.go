@@ -13,6 +13,7 @@ func (p *Problem) MeanTimes() []float64 {
 	means, secondsAFlop := make([]float64, len(p.tasks)), 0.0
 	for task, t := range p.tasks {
 		if !t.Plain() {
+			p.StopIfCancelled()
 			if first, end := p.hostRange(task); end-first == 1 { // it names its host, and needs no row
 				means[task] = p.Time(task, first)
 			} else {
@@ -148,6 +149,7 @@ func (p *Problem) ByPriority(priority []float64) iter.Seq[int] {
 			}
 		}
 		for ready.Len() > 0 {
+			p.StopIfCancelled()
 			task := ready.Pop().Tie
 			if !yield(task) {
 				return

@@ -117,6 +117,7 @@ func (p *Problem) holdsMemory(task, host int, length float64) bool {
 // Book takes slots in order: one from [Schedule.On] or [Schedule.Earliest], or those
 // of a [Trial]. A task that is booked on a further host is copied there.
 func (s *Schedule) Book(slots ...Slot) {
+	s.problem.StopIfCancelled()
 	for _, slot := range slots {
 		if s.bookedOn(slot.Task, slot.Host) || s.links != nil && s.latest[slot.Task] != none {
 			s.fail("task %q was booked twice, on one host or with links booked", s.name(slot.Task))

@@ -15,6 +15,7 @@ import (
 //
 // It serves planners that choose places and an order, such as searches.
 func (p *Problem) Sequence(runs []Run) (Plan, error) {
+	p.StopIfCancelled()
 	p.stamp()
 	for {
 		r := replay{Problem: p, runs: runs}

@@ -16,6 +16,7 @@ type Trial struct {
 
 // Try returns an empty trial on the host. It is valid until the next call, or booking.
 func (s *Schedule) Try(host int) *Trial {
+	s.problem.StopIfCancelled()
 	t := &s.trial
 	if t.finish == nil {
 		t.schedule, t.finish = s, make([]float64, s.problem.NumTasks())

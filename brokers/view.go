@@ -19,6 +19,10 @@ func (v *View) run() *state.Run     { return v.queue().Run() }
 // Context is done when the run is cancelled, as by Ctrl-C. A broker that thinks for long should then return.
 func (v *View) Context() context.Context { return v.run().Context() }
 
+// StopIfCancelled does not return if the run has been cancelled: Decide is left as by a panic, so deferred calls run, and the
+// run ends with the context's error. It takes a few nanoseconds. Call it in a long loop, and only on the goroutine of Decide.
+func (v *View) StopIfCancelled() { v.run().StopIfCancelled() }
+
 // Now returns the simulated time.
 func (v *View) Now() float64 { return v.run().Now() }
 

@@ -70,7 +70,7 @@ func Run(ctx context.Context, s Scenario, options Options) (Result, error) {
 			return Result{}, err
 		}
 		defer out.Close()
-		// A planner cannot be stopped, and the program may exit without waiting for it.
+		// A user's broker may never notice the context, and the program may exit without waiting for it.
 		rows, keep = out.Sink(), context.AfterFunc(ctx, out.Abandon)
 		defer keep()
 	}

@@ -110,6 +110,7 @@ func (m *machines) finish(task, machine int) float64 {
 // finishes returns two rows by machine, whose sums are the task's finishes. They are
 // good until the next call.
 func (m *machines) finishes(task int) (base, added []float64) {
+	m.p.StopIfCancelled()
 	switch {
 	case m.rows[task] != nil:
 		return m.free, m.rows[task]

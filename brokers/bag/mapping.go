@@ -62,6 +62,7 @@ func (j *judge) place(task, machine int) place { return place{machine, j.time(ta
 // makespan returns when the last of the tasks ends. In a bag it takes O(n) time, however
 // many machines there are.
 func (j *judge) makespan(places mapping) (last float64) {
+	j.p.StopIfCancelled()
 	if !j.isBag() {
 		j.replay(places, func(slot brokers.Slot) { last = max(last, j.p.Completion(slot)) })
 		return last

@@ -14,6 +14,7 @@ func (w *walk) improves(o outcome) bool { return clearlyBefore(o.changed, w.end(
 
 // try judges a step. It reports false if that is no legal step, or the budget is spent.
 func (w *walk) try(s step) (o outcome, legal bool) {
+	w.p.StopIfCancelled()
 	from := w.places[s.task].machine
 	if s.to == from || w.left == 0 {
 		return o, false

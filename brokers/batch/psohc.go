@@ -77,7 +77,7 @@ func (p *psoHC) replan() {
 		c.add(j)
 	}
 	p.plan = p.plan[:0]
-	fly(len(c.climbs), p.Patience, p.random, c.spent, c.climb, func(order []int) {
+	fly(len(c.climbs), p.Patience, p.random, func() bool { p.view.StopIfCancelled(); return c.spent() }, c.climb, func(order []int) {
 		p.plan = p.plan[:0]
 		for _, i := range order {
 			p.plan = append(p.plan, c.climbs[i].planned())

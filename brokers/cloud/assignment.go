@@ -130,6 +130,7 @@ func neighbours(queue []int, index int) (before, after int) {
 }
 
 func (a *assignment) put(path []int, at place) {
+	a.StopIfCancelled()
 	before, after := neighbours(a.queues[at.core], at.index)
 	a.queues[at.core] = slices.Insert(a.queues[at.core], at.index, path...)
 	for _, task := range path {

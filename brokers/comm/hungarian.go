@@ -17,11 +17,11 @@ type hungarian struct{}
 
 // Plan implements [brokers.Planner].
 func (hungarian) Plan(p *brokers.Problem) (brokers.Plan, error) {
-	return placeBlocks(p, func(l *layout) []int { return leastAssignment(l.costs()) })
+	return placeBlocks(p, func(l *layout) []int { return leastAssignment(l.costs(), p.StopIfCancelled) })
 }
 
 // leastAssignment returns a column for each row. It overwrites the costs.
-func leastAssignment(costs [][]float64) []int {
+func leastAssignment(costs [][]float64, stopIfCancelled func()) []int {
 	capInfinite(costs)
 	firsts := mergeEqualColumns(costs)
 	groups := len(firsts) - 1
@@ -33,6 +33,7 @@ func leastAssignment(costs [][]float64) []int {
 		m.room[group] = firsts[group+1] - firsts[group]
 	}
 	for row := range costs {
+		stopIfCancelled()
 		m.augment(row)
 	}
 	columns := make([]int, len(costs))

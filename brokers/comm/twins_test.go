@@ -63,7 +63,7 @@ func TestHungarianEqualsExhaustiveSearch(t *testing.T) {
 		for i := range costs {
 			scratch[i] = slices.Clone(costs[i])
 		}
-		columns := leastAssignment(scratch)
+		columns := leastAssignment(scratch, func() {})
 		for row, column := range columns {
 			if total += costs[row][column]; slices.Index(columns, column) != row {
 				t.Fatalf("%v has a column twice", columns)

@@ -46,6 +46,7 @@ func optimisticCosts(p *brokers.Problem) (table [][]float64, rank []float64) {
 		table[task] = cells[task*hosts : (task+1)*hosts]
 	}
 	for _, child := range slices.Backward(p.Order()) {
+		p.StopIfCancelled()
 		count := 0.0
 		for host := 0; p.StagesOut(child) && host < hosts; host++ { // one more path below it
 			table[child][host] = max(table[child][host], p.StageOutTime(child, host))

@@ -54,6 +54,7 @@ func (s *search) balance(start brokers.Plan, evaluations int) (brokers.Plan, err
 			b.lanes[i].penalty = b.penalty(b.lanes[i].finish, len(b.lanes[i].tasks))
 		}
 		for left := stage; left > 0; left -= stride {
+			s.StopIfCancelled()
 			last := b.last()
 			for range stride {
 				b.step(last, firstSlack*float64(left)/float64(stage))

@@ -117,6 +117,7 @@ func (s *search) anneal(j judge, evaluations int, heat float64) {
 	const tidyEvery = 256
 	var score float64
 	for i := range evaluations {
+		s.StopIfCancelled()
 		if i == 0 || i%tidyEvery == 0 && heat > 0 {
 			if i > 0 {
 				s.current = s.tidy(s.current)

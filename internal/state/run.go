@@ -23,6 +23,9 @@ type Config struct {
 	VMs      []entities.VM // for which the platform was made
 	Context  context.Context
 
+	// StopIfCancelled unwinds a broker that is deciding, once the Context is done.
+	StopIfCancelled func()
+
 	// HasDatum reports whether an output of a task is on a host.
 	HasDatum func(producer *Task, datum, host int) bool
 	// Rehearse runs another workload on an idle copy of the platform, without noise,
@@ -127,6 +130,9 @@ func (r *Run) Turn() int { return r.turn }
 
 // Context is done when the run is cancelled.
 func (r *Run) Context() context.Context { return r.config.Context }
+
+// StopIfCancelled does not return to a broker of a cancelled run.
+func (r *Run) StopIfCancelled() { r.config.StopIfCancelled() }
 
 // Platform returns the run's platform.
 func (r *Run) Platform() *entities.Platform { return r.platform }

@@ -79,7 +79,7 @@ func (a *app) runCommand() *cobra.Command {
 }
 
 // untilInterrupted gives work a moment to tidy up after an interruption, but does
-// not wait for a planner, which cannot be told to stop.
+// not wait for what ignores the context, such as a loop in a user's broker.
 func untilInterrupted[T any](ctx context.Context, work func() (T, error)) (none T, _ error) {
 	var result T
 	done := make(chan error, 1)

@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"context"
 	"fmt"
 	"runtime"
 	"strings"
@@ -38,7 +39,8 @@ type turns struct {
 	anyLeft      func() bool
 	fail         func(error)
 
-	isOpen bool
+	isOpen   bool
+	inBroker bool // and not in a caller that decides itself
 
 	alarm     *sim.Timer
 	wakes     pq.Queue[struct{}]
@@ -84,7 +86,10 @@ func (t *turns) take() {
 	if illegal := t.writer.Effects().Illegal; illegal != nil {
 		err = illegal
 	}
-	if err != nil {
+	if err != nil && t.run.Context().Err() != nil {
+		t.fail(context.Cause(t.run.Context()))
+		return
+	} else if err != nil {
 		t.fail(fmt.Errorf("broker %s: %w", t.name, err))
 		return
 	}
@@ -92,8 +97,17 @@ func (t *turns) take() {
 	t.makeNews(t.writer.EndTurn())
 }
 
+// stopIfCancelled unwinds the broker, from any depth, as far as decide.
+func (t *turns) stopIfCancelled() {
+	if err := t.run.Context().Err(); err != nil && t.inBroker {
+		panic(err)
+	}
+}
+
 func (t *turns) decide() (err error) {
+	t.inBroker = true
 	defer func() {
+		t.inBroker = false
 		if cause := recover(); cause == state.ErrExpired { //nolint:errorlint // it is the very value
 			err = fmt.Errorf("%w (the use is%s)", state.ErrExpired, panicSite())
 		} else if cause != nil {
