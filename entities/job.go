@@ -75,9 +75,9 @@ func NewJob(name string, tasks []Task, data []Datum, dependencies []Dependency) 
 func checkTasks(tasks []Task) error {
 	var distinct *Terms
 	for i := range tasks {
-		terms, err := tasks[i].TermsOrNone(), tasks[i].check()
+		terms, err := tasks[i].Terms, tasks[i].check()
 		switch {
-		case err != nil:
+		case err != nil || terms == nil:
 		case terms.Divisible != nil && len(tasks) > 1:
 			err = errors.New("a divisible task must be a job of its own")
 		case terms.Distinct && distinct != nil && distinct.User != terms.User:

@@ -103,7 +103,7 @@ func (j Job) Traits() (traits Traits) {
 	}
 	for i := range j.tasks {
 		t := &j.tasks[i]
-		if t.TermsOrNone().Distinct {
+		if t.Terms != nil && t.Terms.Distinct {
 			traits |= DistinctHosts
 		}
 		if t.Cores > 1 || t.Nodes > 1 {

@@ -45,11 +45,11 @@ type TaskPlaced struct {
 // An Attempt is a task, or a copy of it, that has its cores.
 type Attempt struct {
 	Task
-	Number       int              // no other attempt of the run has it
-	Shares       []entities.Share // the lead first
-	Ready, Start float64
-	Planned      *decisions.Span
-	Saved        float64 // the share of the work that checkpoints had kept
+	Number               int              // no other attempt of the run has it
+	Shares               []entities.Share // the lead first
+	Submit, Ready, Start float64
+	Planned              *decisions.Span
+	Saved                float64 // the share of the work that checkpoints had kept
 }
 
 // AttemptEnded tells that an attempt has left its cores.
@@ -67,6 +67,7 @@ type AttemptEnded struct {
 type TaskEnded struct {
 	Task
 	Time      float64
+	Deadline  float64 // 0 if it has none
 	State     entities.State
 	Cause     string  // unless it is done: as in the tasks table
 	ByAttempt bool    // it ends with an attempt, which has just been told

@@ -7,7 +7,7 @@ type distinctHosts struct {
 }
 
 // Distinct reports whether the task must have a host that no other such task of its job has.
-func (t *Task) Distinct() bool { return t.spec.Terms != nil && t.spec.Terms.Distinct }
+func (t *Task) Distinct() bool { return t.terms.Distinct }
 
 func (j *Job) distinctHosts() *distinctHosts {
 	if j.distinct == nil {

@@ -6,7 +6,7 @@ import "github.com/gridloom/gridloom/entities"
 // speed of a host that can join it. It is for the engine: brokers get the Estimate.
 func (r *Run) Nominal(t *Task, host int) float64 {
 	if !t.Timed() {
-		return t.spec.Work / r.hosts[host].Speed
+		return t.work / r.hosts[host].Speed
 	}
 	return t.limits.secondsOn(host)
 }

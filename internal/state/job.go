@@ -1,6 +1,7 @@
 package state
 
 import (
+	"cmp"
 	"iter"
 	"math"
 	"math/bits"
@@ -103,8 +104,8 @@ func (s *jobs) take(r *Run, spec entities.Job) *Job {
 		open: int32(len(specs)), hasData: len(spec.Data()) > 0,
 	}
 	for i := range specs {
-		t := &j.tasks[i]
-		*t = Task{spec: &specs[i], job: j, index: int32(i), generation: t.generation, start: math.Inf(-1)}
+		t, spec := &j.tasks[i], &specs[i]
+		*t = Task{spec: spec, terms: cmp.Or(spec.Terms, &noTerms), work: spec.Work, submit: spec.Submit, job: j, index: int32(i), generation: t.generation, start: math.Inf(-1)}
 	}
 	return j
 }
@@ -133,7 +134,7 @@ func (s *jobs) giveBack(j *Job) {
 			*t.limits = limits{}
 			s.limitPool.GiveBack(t.limits)
 		}
-		t.spec, t.limits, t.first = nil, nil, Placement{}
+		t.spec, t.terms, t.limits, t.first = nil, nil, nil, Placement{}
 	}
 	j.spec, j.tasks, j.distinct = entities.Job{}, j.tasks[:0], nil
 	for len(s.free) <= class {

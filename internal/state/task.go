@@ -15,6 +15,10 @@ type Task struct {
 	job    *Job
 	limits *limits // nil if any core can run it
 
+	// All that its start and its end need of its description, which by then has left the cache.
+	terms        *entities.Terms
+	work, submit float64
+
 	readyAt, start, finish float64
 
 	generation uint32 // of its slot
@@ -71,12 +75,10 @@ func (t *Task) Name() string { return t.spec.Name }
 var noTerms entities.Terms // never leaves the simulator, unlike a task's description
 
 // Terms returns the task's terms, or empty ones. They must not be changed.
-func (t *Task) Terms() *entities.Terms {
-	if t.spec.Terms == nil {
-		return &noTerms
-	}
-	return t.spec.Terms
-}
+func (t *Task) Terms() *entities.Terms { return t.terms }
+
+// Submit returns the time before which the task cannot start.
+func (t *Task) Submit() float64 { return t.submit }
 
 // Needs returns what the task holds on a host of which it takes so many cores.
 func (t *Task) Needs(cores int) resource.Amounts {
@@ -155,7 +157,7 @@ func (t *Task) Timed() bool { return t.limits != nil && t.limits.seconds != nil 
 
 // IsBatch reports whether the task is a job of its own with a walltime.
 func (t *Task) IsBatch() bool {
-	return t.spec.Terms != nil && t.spec.Terms.Walltime > 0 && len(t.job.tasks) == 1
+	return t.terms.Walltime > 0 && len(t.job.tasks) == 1
 }
 
 // Pinned reports whether the task names its host.

@@ -5,6 +5,7 @@ import (
 
 	"github.com/gridloom/gridloom/decisions"
 	"github.com/gridloom/gridloom/entities"
+	"github.com/gridloom/gridloom/internal/base/pool"
 )
 
 // A TaskWriter records what becomes of tasks, and takes a turn's decisions away.
@@ -96,7 +97,7 @@ func (w TaskWriter) End(t *Task, last entities.State) {
 	r.withdraw(t)
 	t.state, t.finish, j.lossy = last, r.Now(), j.lossy || last != entities.Done
 	if j.open--; j.open == 0 {
-		r.jobs.finished = append(r.jobs.finished, j)
+		r.jobs.finished = pool.Append(r.jobs.finished, j)
 	}
 	if top := r.Top(); q != top && top.HeedsAll() {
 		top.ended = append(top.ended, t)

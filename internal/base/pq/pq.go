@@ -2,7 +2,9 @@
 // comparing calls nothing and pushing boxes nothing.
 package pq
 
-import "slices"
+import (
+	"github.com/gridloom/gridloom/internal/base/pool"
+)
 
 // A Handle follows an item through a queue, so that it can be moved or removed.
 // The zero value is in no queue.
@@ -30,9 +32,6 @@ type Queue[T any] struct{ items []Item[T] }
 // Use has an empty queue keep its items in storage, until they outgrow it.
 func (q *Queue[T]) Use(storage []Item[T]) { q.items = storage[:0] }
 
-// Grow makes room for so many more items.
-func (q *Queue[T]) Grow(items int) { q.items = slices.Grow(q.items, items) }
-
 // Len returns the number of items.
 func (q *Queue[T]) Len() int { return len(q.items) }
 
@@ -42,7 +41,7 @@ func (q *Queue[T]) First() *Item[T] { return &q.items[0] }
 
 // Push adds an item.
 func (q *Queue[T]) Push(item Item[T]) {
-	q.items = append(q.items, item)
+	q.items = pool.Append(q.items, item)
 	q.rise(len(q.items)-1, item)
 }
 

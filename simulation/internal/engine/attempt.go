@@ -75,7 +75,7 @@ func (a *attempt) trueSeconds(host int) float64 {
 
 func (a *attempt) event(start float64) events.Attempt {
 	e := events.Attempt{
-		Task: a.task.Event(), Number: a.serial, Shares: a.placement.Shares(), Ready: a.task.ReadyAt(), Start: start,
+		Task: a.task.Event(), Number: a.serial, Shares: a.placement.Shares(), Submit: a.task.Submit(), Ready: a.task.ReadyAt(), Start: start,
 		Planned: a.placement.Planned(), Saved: a.task.Saved(),
 	}
 	if a.isCheckpointed() {

@@ -70,14 +70,24 @@ func (s *attempts) add(p *state.Placement) *attempt {
 	return a
 }
 
-// assign carries out an online decision: an attempt that keeps no place in any plan.
-func (s *attempts) assign(p *state.Placement) { s.graph.Unblock(&s.add(p).Step) }
+// assign carries out online decisions: attempts that keep no place in any plan.
+func (s *attempts) assign(placements []*state.Placement) {
+	s.graph.Expect(len(placements))
+	for _, p := range placements {
+		s.graph.Unblock(&s.add(p).Step)
+	}
+}
+
+// mostExpected limits the room that a host's lists get for the cores placed on it, which may be those of few tasks.
+const mostExpected = 128
 
 func (s *attempts) listOnHosts(a *attempt) {
 	for _, share := range a.placement.Shares() {
 		list := &s.assigned[share.Host]
-		if s.run.Host(share.Host).Placed().Cores == share.Cores { // all earlier ones have left
+		if placed := s.run.Host(share.Host).Placed().Cores; placed == share.Cores { // all earlier ones have left
 			*list = (*list)[:0]
+		} else if *list == nil {
+			*list = make(steps.Refs, 0, min(placed, mostExpected))
 		}
 		list.Add(&a.Step)
 	}

@@ -33,7 +33,11 @@ func (d *dispatcher) enqueue(a *attempt) {
 	}
 	d.need(a, true)
 	for _, share := range a.placement.Shares() {
-		d.queues[share.Host].push(a)
+		q := &d.queues[share.Host]
+		if q.list == nil {
+			q.list = make([]queued, 0, min(d.run.Host(share.Host).Placed().Cores, mostExpected))
+		}
+		q.push(a)
 	}
 	d.wake(a)
 }

@@ -184,7 +184,7 @@ func (l *lifecycle) end(t *task, last entities.State, cause string, byAttempt bo
 	l.writer.End(t.Task, last)
 	l.mover.TaskEnded(t.Task)
 	if observe := l.observer.TaskEnded; observe != nil {
-		observe(events.TaskEnded{Task: t.Event(), Time: l.run.Now(), State: last, Cause: cause, ByAttempt: byAttempt, Saved: t.Saved()})
+		observe(events.TaskEnded{Task: t.Event(), Time: l.run.Now(), Deadline: t.Terms().Deadline, State: last, Cause: cause, ByAttempt: byAttempt, Saved: t.Saved()})
 	}
 	if observe := l.observer.JobEnded; observe != nil && t.Job().Ended() {
 		observe(t.Job().Event())

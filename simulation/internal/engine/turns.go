@@ -136,9 +136,7 @@ func panicSite() string {
 }
 
 func (t *turns) carryOut(effects *state.Effects) {
-	for _, placement := range effects.Assigned {
-		t.attempts.assign(placement)
-	}
+	t.attempts.assign(effects.Assigned)
 	for _, plan := range effects.Plans {
 		t.plans.follow(plan)
 	}

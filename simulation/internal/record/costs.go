@@ -38,9 +38,9 @@ func newCosts(run *state.Run) costs {
 }
 
 func (c *costs) observer() events.Observer {
-	o := events.Observer{JobEnded: c.jobEnded}
+	o := events.Observer{JobArrived: c.jobArrived}
 	if c.anyPriced {
-		o.JobArrived, o.AttemptStarted, o.AttemptEnded, o.TransferEnded = c.jobArrived, c.attemptStarted, c.attemptEnded, c.transferEnded
+		o.AttemptStarted, o.AttemptEnded, o.TransferEnded = c.attemptStarted, c.attemptEnded, c.transferEnded
 		o.LeaseStarted, o.LeaseEnded = c.leaseStarted, c.leaseEnded
 	}
 	return o
@@ -56,16 +56,15 @@ func budgetOf(job *entities.Job) (budget float64) {
 }
 
 func (c *costs) jobArrived(e events.JobArrived) {
-	own := c.accounts.Grow(e.Slot)
-	*own = nil
+	var own *account
 	if budget := budgetOf(e.Spec); budget > 0 {
-		*own = &account{budget: budget}
+		own, c.budgets = &account{budget: budget}, c.budgets+1
 	}
-}
-
-func (c *costs) jobEnded(j events.Job) {
-	if budgetOf(j.Spec) > 0 {
-		c.budgets++
+	if e.Replaces != nil && e.Replaces.TermsOrNone().Budget > 0 {
+		c.budgets--
+	}
+	if c.anyPriced {
+		*c.accounts.Grow(e.Slot) = own
 	}
 }
 

@@ -3,6 +3,7 @@ package record
 import (
 	"github.com/gridloom/gridloom/entities"
 	"github.com/gridloom/gridloom/events"
+	"github.com/gridloom/gridloom/internal/base/pool"
 	"github.com/gridloom/gridloom/internal/base/text"
 	"github.com/gridloom/gridloom/power"
 	"github.com/gridloom/gridloom/traces"
@@ -19,7 +20,7 @@ type bill struct{ energy, working, idle, cost, carbon *float64 }
 
 func (s *energySums) ofHost(m *traces.Metrics, h *entities.Host, usage events.HostUsage) bill {
 	if usage.Used && h.VM == nil && h.Power == nil {
-		s.unmetered = append(s.unmetered, h.Name)
+		s.unmetered = pool.Append(s.unmetered, h.Name)
 	}
 	return s.bill(m, usage.Usage, h.Power, h.Tariff, &m.EnergyCompute)
 }

@@ -75,7 +75,7 @@ func (s *taskSums) attemptEnded(e events.AttemptEnded) {
 		s.attemptsFailed++
 	}
 	if e.Last {
-		s.addToMeans(e.Spec().Submit, e.Ready, ran)
+		s.addToMeans(e.Submit, e.Ready, ran)
 	} else if wasCut && !s.stateOf(e.Task).State().Ended() {
 		s.cut[e.Slot] = ran
 	}
@@ -90,10 +90,9 @@ func (s *taskSums) addToMeans(submit, ready float64, ran decisions.Span) {
 }
 
 func (s *taskSums) taskEnded(e events.TaskEnded) {
-	spec := e.Spec()
 	if len(s.cut) > 0 {
 		if ran, wasCut := s.cut[e.Slot]; wasCut && !e.ByAttempt {
-			s.addToMeans(spec.Submit, s.stateOf(e.Task).ReadyAt(), ran)
+			s.addToMeans(e.Spec().Submit, s.stateOf(e.Task).ReadyAt(), ran)
 		}
 		delete(s.cut, e.Slot)
 	}
@@ -104,13 +103,13 @@ func (s *taskSums) taskEnded(e events.TaskEnded) {
 		s.addMisfit(s.stateOf(e.Task))
 	default:
 		lost := s.losses[e.Cause]
-		lost.add(spec.Name)
+		lost.add(e.Spec().Name)
 		s.losses[e.Cause] = lost
 	}
-	if spec.Terms != nil && spec.Terms.Deadline > 0 {
+	if e.Deadline > 0 {
 		const rounding = 1 + 1e-12
 		s.deadlines++
-		if e.Cause != "" || e.Time > spec.Terms.Deadline*rounding {
+		if e.Cause != "" || e.Time > e.Deadline*rounding {
 			s.deadlinesMissed++
 		}
 	}

@@ -126,6 +126,9 @@ func (g *Graph) NewBarrier() *Step {
 // Tied returns the tied steps that have not ended, in the order they were added.
 func (g *Graph) Tied() []*Step { return g.tied.Open() }
 
+// Expect makes room for so many steps that are about to be unblocked.
+func (g *Graph) Expect(steps int) { g.unblocked = slices.Grow(g.unblocked, steps) }
+
 // Block has a step wait for one more call of Unblock.
 func (g *Graph) Block(s *Step) { s.blockers++ }
 

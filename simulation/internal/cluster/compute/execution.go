@@ -8,44 +8,87 @@ import (
 	"github.com/gridloom/gridloom/sim"
 )
 
-// An Execution is work under way. Mostly its timer ends it, or its present phase, and
-// is set again whenever the pace of one of its hosts changes. Plain work on one
-// time-shared host is a member of that host's pool instead, and its timer only watches
-// its walltime.
+// An Execution is work under way. Mostly its timer ends it, or its present phase, and is set again whenever
+// the pace of one of its hosts changes. Plain work on one time-shared host is a member of that host's pool
+// instead, and any timer only watches its walltime.
 type Execution struct {
-	timer            sim.Timer
-	machines         *Machines
-	owner            Owner
-	shares           []entities.Share
-	cores            []int
-	firstCore        [1]int // spares most an allocation
-	memory, walltime float64
-	start, cost      float64
+	owner  Owner
+	shares []entities.Share
+	memory float64
 
-	length     float64 // of the whole, at the present pace; at full pace in a pool
-	left, asOf float64 // the fraction not done, and when; that is ahead during a switch
+	start, cost float64
+	length      float64 // of the whole, at the present pace; at full pace in a pool
 
-	phases    []entities.Phase // from the present one on, or nil
-	leftAfter float64          // the fraction not done when the present phase ends
+	member pq.Handle
+	pooled bool
+	killed bool // if nothing changes
 
-	member        pq.Handle
-	pooled, stale bool
-	killed        bool // if nothing changes
+	*timing // nil if nothing but its pool can end it, and the speed of its host is fixed
 }
 
-func (m *Machines) newExecution() *Execution {
-	e := m.spare.Take()
-	if e.machines == nil { // it has not been used before
+// timing is the greater part of an execution, which very many on time-shared hosts can do without.
+type timing struct {
+	timer     sim.Timer
+	machines  *Machines
+	cores     []int
+	firstCore [1]int // spares most an allocation
+	walltime  float64
+
+	left, asOf float64          // the fraction not done, and when; that is ahead during a switch
+	phases     []entities.Phase // from the present one on, or nil
+	leftAfter  float64          // the fraction not done when the present phase ends
+	stale      bool
+}
+
+// A timed execution lies beside its timing.
+type timed struct {
+	Execution
+	own timing
+}
+
+func (m *Machines) newExecution(request *Request, lead *host) *Execution {
+	pooled := lead.pools(request)
+	if pooled && lead.cpu == nil && request.Walltime == 0 {
+		e := m.spare.Take()
+		e.pooled = true
+		return e
+	}
+	var e *Execution
+	if last := len(m.spareTimed) - 1; last >= 0 {
+		e, m.spareTimed = m.spareTimed[last], m.spareTimed[:last]
+	} else {
+		whole := m.timed.Take()
+		e, whole.timing = &whole.Execution, &whole.own
 		e.machines, e.cores, e.timer = m, e.firstCore[:0], *m.kernel.NewTimerFor(e)
 	}
+	e.pooled, e.cores, e.walltime, e.asOf, e.left = pooled, e.cores[:0], request.Walltime, m.kernel.Now(), 1
+	e.beginPhase(request.Phases)
 	return e
+}
+
+func (m *Machines) recycle(e *Execution) {
+	e.owner, e.shares = nil, nil
+	if e.timing == nil {
+		m.spare.GiveBack(e)
+		return
+	}
+	e.timer.Stop()
+	e.phases, m.spareTimed = nil, append(m.spareTimed, e)
+}
+
+// held returns the cores that the execution has to itself.
+func (e *Execution) held() []int {
+	if e.timing == nil {
+		return nil
+	}
+	return e.cores
 }
 
 func (m *Machines) leadOf(e *Execution) *host { return &m.hosts[e.shares[0].Host] }
 
 // eachShare calls visit with each of an execution's hosts, and the cores it holds there.
 func (m *Machines) eachShare(e *Execution, visit func(h *host, share entities.Share, cores []int)) {
-	held := e.cores
+	held := e.held()
 	for _, share := range e.shares {
 		if h := &m.hosts[share.Host]; h.shared != nil {
 			visit(h, share, nil)
@@ -145,24 +188,26 @@ func (e *Execution) Fire() {
 		m.retimeSoon(e)
 		return
 	}
-	e.finish()
+	m.finish(e)
 }
 
 // AboutToEnd reports whether work is over but for rounding.
 func (m *Machines) AboutToEnd(e *Execution) bool {
-	due := e.asOf + float64(e.left*e.length)
+	const rounding = 1 + 1e-14
 	if e.pooled {
-		due = m.leadOf(e).shared.pool.Due(&e.member)
+		return m.leadOf(e).shared.pool.Due(&e.member) <= m.kernel.Now()*rounding
 	}
-	return due <= m.kernel.Now()*(1+1e-14)
+	return e.asOf+float64(e.left*e.length) <= m.kernel.Now()*rounding
 }
 
 // Abort ends work at once. Its owner is not told.
 func (m *Machines) Abort(e *Execution) Outcome {
+	left := 1.0
 	if !e.pooled {
 		e.advance(m.kernel.Now())
-	} else if left := m.leadOf(e).shared.pool.Remove(&e.member); e.length > 0 {
-		e.left = left / e.length
+		left = e.left
+	} else if unserved := m.leadOf(e).shared.pool.Remove(&e.member); e.length > 0 {
+		left = unserved / e.length
 	}
-	return m.end(e, Outcome{Done: 1 - e.left})
+	return m.end(e, Outcome{Done: 1 - left})
 }

@@ -17,13 +17,15 @@ import (
 
 // Machines are one run's hosts.
 type Machines struct {
-	kernel   *sim.Kernel
-	platform *entities.Platform
-	meter    *meter.Meter
-	observer *events.Observer
-	hosts    []host
-	spare    pool.Pool[Execution]
-	started  int
+	kernel     *sim.Kernel
+	platform   *entities.Platform
+	meter      *meter.Meter
+	observer   *events.Observer
+	hosts      []host
+	spare      pool.Pool[Execution]
+	timed      pool.Pool[timed]
+	spareTimed []*Execution
+	started    int
 
 	// What has changed in this instant, for the hooks.
 	rates, states   sim.Hook
@@ -97,16 +99,14 @@ func (m *Machines) Full(host int) bool {
 // Start begins work for which every host has room. The execution is valid until it has ended.
 func (m *Machines) Start(request Request, owner Owner) *Execution {
 	m.started++
-	e := m.newExecution()
-	e.owner, e.shares, e.memory, e.walltime = owner, request.Shares, request.Memory, request.Walltime
-	e.start, e.asOf, e.left, e.length, e.cost, e.killed = m.kernel.Now(), m.kernel.Now(), 1, 0, 0, false
-	e.beginPhase(request.Phases)
-	lead := m.leadOf(e)
-	e.cores, e.pooled = e.cores[:0], lead.pools(&request)
+	lead := &m.hosts[request.Shares[0].Host]
+	e := m.newExecution(&request, lead)
+	e.owner, e.shares, e.memory = owner, request.Shares, request.Memory
+	e.start, e.length, e.cost, e.killed = m.kernel.Now(), 0, 0, false
 
 	timeShared, named := false, request.Cores
 	for _, share := range e.shares {
-		h, held := m.load(share, e.memory, +1), len(e.cores)
+		h, held := m.load(share, e.memory, +1), len(e.held())
 		e.cost -= h.costOf(share.Cores, e.start)
 		if h.shared == nil {
 			e.cores = m.takeCores(e.cores, share, named)
@@ -189,14 +189,13 @@ func (m *Machines) SetRates() {
 	m.changedHosts, m.stale = m.changedHosts[:0], m.stale[:0]
 }
 
-func (e *Execution) finish() {
+func (m *Machines) finish(e *Execution) {
 	owner := e.owner
-	owner.Finished(e.machines.end(e, Outcome{Killed: e.killed}))
+	owner.Finished(m.end(e, Outcome{Killed: e.killed}))
 }
 
 // end frees what an execution holds, and completes its outcome.
 func (m *Machines) end(e *Execution, outcome Outcome) Outcome {
-	e.timer.Stop()
 	m.eachShare(e, func(h *host, share entities.Share, cores []int) {
 		m.load(share, e.memory, -1)
 		e.cost += h.costOf(share.Cores, m.kernel.Now())
@@ -210,8 +209,7 @@ func (m *Machines) end(e *Execution, outcome Outcome) Outcome {
 			m.join(e, h, cores, -1)
 		}
 	})
-	outcome.Start, outcome.Cores, outcome.Cost = e.start, e.cores, e.cost
-	e.owner, e.shares, e.phases = nil, nil, nil
-	m.spare.GiveBack(e)
+	outcome.Start, outcome.Cores, outcome.Cost = e.start, e.held(), e.cost
+	m.recycle(e)
 	return outcome
 }

@@ -14,7 +14,7 @@ type timeSharing struct {
 
 func (m *Machines) newTimeSharing() *timeSharing {
 	s := new(timeSharing)
-	s.pool.Init(m.kernel, (*Execution).finish)
+	s.pool.Init(m.kernel, m.finish)
 	return s
 }
 
@@ -26,7 +26,7 @@ func (h *host) pools(request *Request) bool {
 func (m *Machines) joinPool(e *Execution, h *host) {
 	e.length = e.owner.Seconds(h.index)
 	h.shared.pool.Add(e, &e.member, e.length, m.started)
-	if e.walltime > 0 {
+	if e.timing != nil && e.walltime > 0 {
 		e.killed = e.exceeds(e.length, e.start)
 		e.timer.After(e.walltime)
 	}
