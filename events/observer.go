@@ -42,30 +42,48 @@ type Observer struct {
 }
 
 // Add has the observer pass each event to another, after its own function.
-func (o *Observer) Add(other Observer) {
-	chain(&o.Decided, other.Decided)
-	chain(&o.JobArrived, other.JobArrived)
-	chain(&o.TaskPlaced, other.TaskPlaced)
-	chain(&o.AttemptStarted, other.AttemptStarted)
-	chain(&o.AttemptEnded, other.AttemptEnded)
-	chain(&o.TaskEnded, other.TaskEnded)
-	chain(&o.JobEnded, other.JobEnded)
-	chain(&o.TransferEnded, other.TransferEnded)
-	chain(&o.HostSwitched, other.HostSwitched)
-	chain(&o.PowerSpan, other.PowerSpan)
-	chain(&o.PStateSpan, other.PStateSpan)
-	chain(&o.Outage, other.Outage)
-	chain(&o.VMPlaced, other.VMPlaced)
-	chain(&o.VMRejected, other.VMRejected)
-	chain(&o.VMStay, other.VMStay)
-	chain(&o.LeaseStarted, other.LeaseStarted)
-	chain(&o.LeaseEnded, other.LeaseEnded)
-	chain(&o.RunEnded, other.RunEnded)
-	chain(&o.HostClosed, other.HostClosed)
-	chain(&o.StoreClosed, other.StoreClosed)
+func (o *Observer) Add(other Observer) { o.add(&other, nil) }
+
+// Recovering returns the observer with each of its panics handed to a function, which is called before the stack unwinds.
+func (o Observer) Recovering(panicked func(cause any)) (safe Observer) {
+	safe.add(&o, panicked)
+	return safe
 }
 
-func chain[E any](own *func(E), next func(E)) {
+func (o *Observer) add(other *Observer, panicked func(any)) {
+	chain(&o.Decided, other.Decided, panicked)
+	chain(&o.JobArrived, other.JobArrived, panicked)
+	chain(&o.TaskPlaced, other.TaskPlaced, panicked)
+	chain(&o.AttemptStarted, other.AttemptStarted, panicked)
+	chain(&o.AttemptEnded, other.AttemptEnded, panicked)
+	chain(&o.TaskEnded, other.TaskEnded, panicked)
+	chain(&o.JobEnded, other.JobEnded, panicked)
+	chain(&o.TransferEnded, other.TransferEnded, panicked)
+	chain(&o.HostSwitched, other.HostSwitched, panicked)
+	chain(&o.PowerSpan, other.PowerSpan, panicked)
+	chain(&o.PStateSpan, other.PStateSpan, panicked)
+	chain(&o.Outage, other.Outage, panicked)
+	chain(&o.VMPlaced, other.VMPlaced, panicked)
+	chain(&o.VMRejected, other.VMRejected, panicked)
+	chain(&o.VMStay, other.VMStay, panicked)
+	chain(&o.LeaseStarted, other.LeaseStarted, panicked)
+	chain(&o.LeaseEnded, other.LeaseEnded, panicked)
+	chain(&o.RunEnded, other.RunEnded, panicked)
+	chain(&o.HostClosed, other.HostClosed, panicked)
+	chain(&o.StoreClosed, other.StoreClosed, panicked)
+}
+
+func chain[E any](own *func(E), next func(E), panicked func(any)) {
+	if bare := next; bare != nil && panicked != nil {
+		next = func(e E) {
+			defer func() {
+				if cause := recover(); cause != nil {
+					panicked(cause)
+				}
+			}()
+			bare(e)
+		}
+	}
 	if first := *own; first == nil {
 		*own = next
 	} else if next != nil {

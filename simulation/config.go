@@ -43,14 +43,17 @@ type Config struct {
 	PlacesVMs bool
 
 	Observers []events.Observer
-	Tables    *traces.Sink // takes the rows of the detail tables, such as [traces.Detail.Sink]; or nil
-	RunID     int64        // that those rows have
+	Metrics   []events.Metric // of your own, for [Result.Own]
+	Tables    *traces.Sink    // takes the rows of the detail tables, such as [traces.Detail.Sink]; or nil
+	RunID     int64           // that those rows have
 }
 
 // complete checks the description, and fills in all but the broker.
 func (c *Config) complete() (whole engine.Config, err error) {
 	if c.Platform == nil || c.Workload == nil {
 		return whole, errors.New("a run needs a platform and a workload")
+	} else if _, err := events.Columns(c.Metrics); err != nil {
+		return whole, err
 	}
 	key := scenario.RunKey(c.Seed, c.Repeat)
 	whole = engine.Config{

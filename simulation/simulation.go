@@ -16,7 +16,6 @@ import (
 
 	"github.com/gridloom/gridloom/brokers"
 	"github.com/gridloom/gridloom/decisions"
-	"github.com/gridloom/gridloom/events"
 	"github.com/gridloom/gridloom/internal/scenario"
 	"github.com/gridloom/gridloom/simulation/internal/data"
 	"github.com/gridloom/gridloom/simulation/internal/engine"
@@ -27,6 +26,7 @@ import (
 // A Result is the figures of a run, and what its user should know.
 type Result struct {
 	traces.Metrics
+	Own      map[string]float64 // the figures of Config.Metrics that apply, by name
 	Warnings []traces.Warning
 }
 
@@ -45,6 +45,7 @@ type Simulation struct {
 	recorder   *record.Recorder
 	broker     brokers.Broker // or nil
 	brokerName string
+	gauges     []gauge
 	began      time.Time
 
 	closed bool
@@ -67,16 +68,16 @@ func New(ctx context.Context, config Config) (*Simulation, error) {
 	s := &Simulation{engine: e, recorder: record.New(e.State(), config.Tables, config.RunID, e.Fail), broker: whole.Broker, brokerName: whole.BrokerName, began: began}
 	e.Observe(s.recorder.Observer())
 	for _, observer := range config.Observers {
-		e.Observe(observer)
+		s.Observe(observer)
+	}
+	for _, metric := range config.Metrics {
+		s.measure(metric)
 	}
 	if b, asked := whole.Broker.(interface{ HeedsOnlyArrivals() bool }); asked && b.HeedsOnlyArrivals() {
 		e.State().Top().Apply(&decisions.Decision{Kind: decisions.HeedArrivals})
 	}
 	return s, nil
 }
-
-// Observe adds an observer, which is told of what happens from now on.
-func (s *Simulation) Observe(observer events.Observer) { s.engine.Observe(observer) }
 
 // Next advances to the next turn of the broker, and reports whether there is one. If there is none, the run is over.
 //
@@ -115,6 +116,10 @@ func (s *Simulation) Finish() (Result, error) {
 	result, err := Result{}, s.engine.Err()
 	if err == nil {
 		result.Metrics, result.Warnings, err = s.recorder.Result(s.brokerName)
+	}
+	if err == nil {
+		result.Own = s.readGauges(result.Metrics)
+		err = s.engine.Err()
 	}
 	if failure := s.Close(); err == nil {
 		err = failure

@@ -9,7 +9,7 @@ import (
 )
 
 // A Layout is the columns of one result's runs table: the fields of [Run], with
-// the swept ones in their place.
+// the swept ones and the user's own in their places.
 type Layout struct {
 	columns []Column
 	sources []source
@@ -18,23 +18,29 @@ type Layout struct {
 // A source is where in a Run a column's value is.
 type source struct {
 	field    []int // or nil, for a swept column
+	own      bool
 	swept    int
 	warnings bool
 }
 
-// NewLayout returns the layout for a sweep's axes; a single run has none.
-func NewLayout(axes []Axis) *Layout {
+// NewLayout returns the layout for a sweep's axes; a single run has none. A user's metric
+// displaces a built-in one that a later release has given the same name.
+func NewLayout(axes []Axis, own ...Metric) *Layout {
 	l := new(Layout)
 	for _, field := range reflect.VisibleFields(reflect.TypeFor[Run]()) {
-		switch name := field.Tag.Get("json"); name {
-		case "":
-		case "-":
+		switch name := field.Tag.Get("json"); {
+		case name == "", len(field.Index) > 1 && slices.ContainsFunc(own, func(m Metric) bool { return m.Name == name }):
+		case field.Name == "Own":
+			for _, m := range own {
+				l.columns, l.sources = append(l.columns, Column{m.Name, Number}), append(l.sources, source{own: true})
+			}
+		case field.Name == "Swept":
 			for i, axis := range axes {
 				if l.Find(axis.Name) < 0 { // broker and seed have their columns
 					l.columns, l.sources = append(l.columns, axis.Column), append(l.sources, source{swept: i})
 				}
 			}
-		case warningsColumn:
+		case name == warningsColumn:
 			l.columns, l.sources = append(l.columns, Column{name, Text}), append(l.sources, source{warnings: true})
 		default:
 			t := field.Type
@@ -65,6 +71,11 @@ func (l *Layout) Cell(run *Run, column int) Cell {
 	case from.warnings:
 		list, _ := json.Marshal(run.Warnings) // strings cannot fail
 		return Cell{Kind: Text, Text: string(list)}
+	case from.own:
+		if x, applies := run.Own[l.columns[column].Name]; applies {
+			return Cell{Kind: Number, Number: x}
+		}
+		return Cell{}
 	case from.field == nil:
 		return run.Swept[from.swept]
 	}
@@ -88,7 +99,13 @@ func (l *Layout) set(run *Run, column int, cell Cell) error {
 	switch {
 	case to.warnings && cell.Kind == Text:
 		return json.Unmarshal([]byte(cell.Text), &run.Warnings)
-	case to.warnings:
+	case to.own && cell.Kind == Number:
+		if run.Own == nil {
+			run.Own = map[string]float64{}
+		}
+		run.Own[l.columns[column].Name] = cell.Number
+		return nil
+	case to.warnings, to.own:
 		return nil
 	case to.field == nil:
 		run.Swept[to.swept] = cell

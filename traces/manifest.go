@@ -27,8 +27,9 @@ type Manifest struct {
 	ProgramVersion string          `json:"program_version"`
 	Scenario       json.RawMessage `json:"scenario"` // with flags, defaults and globs applied
 	Inputs         []Input         `json:"inputs"`
-	Runs           int64           `json:"runs"`  // when it is complete
-	Trace          bool            `json:"trace"` // it has the detail tables
+	Runs           int64           `json:"runs"`              // when it is complete
+	Trace          bool            `json:"trace"`             // it has the detail tables
+	Metrics        []Metric        `json:"metrics,omitempty"` // that the program which made it has added
 
 	// Of a sweep.
 	Axes             []Axis   `json:"axes,omitempty"`

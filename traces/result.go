@@ -38,6 +38,11 @@ func Open(dir string) (*Result, error) {
 	if version := r.Manifest.FormatVersion; version < 1 || version > FormatVersion {
 		return nil, at.Errorf("it has format version %d, and this build reads up to %d", version, FormatVersion)
 	}
+	for _, metric := range r.Manifest.Metrics {
+		if err := metric.Check(); err != nil {
+			return nil, at.Locate(err)
+		}
+	}
 	entries, err := os.ReadDir(filepath.Join(dir, "runs"))
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return nil, err
@@ -67,7 +72,7 @@ func (r *Result) paths(table string) ([]string, error) {
 
 // Runs yields the runs table.
 func (r *Result) Runs() iter.Seq2[Run, error] {
-	axes, layout := r.Manifest.Axes, NewLayout(r.Manifest.Axes)
+	axes, layout := r.Manifest.Axes, NewLayout(r.Manifest.Axes, r.Manifest.Metrics...)
 	return func(yield func(Run, error) bool) {
 		for record, err := range r.records("runs") {
 			run := Run{Swept: make([]Cell, len(axes))}

@@ -18,7 +18,8 @@ type Run struct {
 	Command *string `json:"command"` // that repeats it, if it failed
 	Metrics         // null in the table if it failed
 
-	Warnings []Warning `json:"warnings"`
+	Own      map[string]float64 `json:"-"` // the manifest's Metrics that apply, by name
+	Warnings []Warning          `json:"warnings"`
 }
 
 // The statuses of a run.

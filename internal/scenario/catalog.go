@@ -13,6 +13,7 @@ type Entry = definition.Entry
 // A Catalog is all that has a name, by kind.
 type Catalog struct {
 	Brokers, Workloads, Platforms []Entry
+	Metrics                       Metrics
 
 	builtInBrokers []Entry // even those that the user's have replaced
 }
@@ -30,6 +31,7 @@ func (c *Catalog) shelves() []shelf {
 		{definition.Broker, &c.Brokers, builtInBrokers()},
 		{definition.Workload, &c.Workloads, builtInWorkloads()},
 		{definition.Platform, &c.Platforms, builtInPlatforms()},
+		{definition.Metric, &c.Metrics.entries, nil},
 	}
 }
 
@@ -59,7 +61,7 @@ func NewCatalog(own []definition.Definition) (*Catalog, error) {
 		// A user's replaces a built-in one, so a later release can add any name.
 		*entries = append(slices.DeleteFunc(*entries, func(e Entry) bool { return e.Name == entry.Name }), entry)
 	}
-	return c, nil
+	return c, c.Metrics.build()
 }
 
 // All returns the entries of every kind.

@@ -16,6 +16,7 @@ import (
 // files the resolver has read.
 func (r *Resolver) Manifest(d Document, dir string) (*traces.Manifest, error) {
 	m := &traces.Manifest{FormatVersion: traces.FormatVersion, Model: traces.Model, ProgramVersion: version.String(), Inputs: []traces.Input{}, Runs: 1, Trace: true}
+	m.Metrics = r.Catalog.Metrics.Columns
 	dir, err := filepath.Abs(dir)
 	if err != nil {
 		return nil, err

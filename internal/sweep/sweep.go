@@ -18,6 +18,7 @@ import (
 	"github.com/gridloom/gridloom/internal/sweep/store"
 	"github.com/gridloom/gridloom/internal/sweep/trial"
 	"github.com/gridloom/gridloom/simulation"
+	"github.com/gridloom/gridloom/traces"
 )
 
 // A Shard is the runs whose run_id leaves the remainder Index when divided by
@@ -48,6 +49,11 @@ func NewPlan(catalog *scenario.Catalog, source scenario.Source, warn func(string
 	expanded, err := resolver.Expand(document)
 	if err != nil {
 		return nil, err
+	}
+	for _, axis := range expanded.Axes() {
+		if slices.ContainsFunc(catalog.Metrics.Columns, func(m traces.Metric) bool { return m.Name == axis.Name }) {
+			return nil, input.Position{}.Errorf("%s cannot be swept: the column %s is taken by a metric; give that another name", axis.Path, axis.Name)
+		}
 	}
 	err = resolver.Check(expanded, func(s *scenario.Setup) error { return simulation.Check(trial.Config(s)) })
 	return &Plan{Sweep: expanded, source: source, resolver: resolver}, err

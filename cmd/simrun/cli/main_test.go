@@ -3,6 +3,7 @@ package cli_test
 import (
 	"errors"
 	"log"
+	"math"
 	"testing"
 	"time"
 
@@ -10,15 +11,19 @@ import (
 
 	"github.com/gridloom/gridloom/brokers"
 	"github.com/gridloom/gridloom/cmd/simrun/cli"
+	"github.com/gridloom/gridloom/define"
 	"github.com/gridloom/gridloom/entities"
+	"github.com/gridloom/gridloom/events"
+	"github.com/gridloom/gridloom/traces"
 	"github.com/gridloom/gridloom/units"
 )
 
-// TestMain puts two programs on the PATH: simrun, and ownrun, a user's simrun with
+// TestMain puts programs on the PATH: simrun; measured, a user's simrun with metrics; and ownrun, one with
 // a broker that can be told to misbehave.
 func TestMain(m *testing.M) {
 	testscript.Main(m, map[string]func(){
-		"simrun": func() { cli.Main() },
+		"simrun":   func() { cli.Main() },
+		"measured": func() { cli.Main(define.Metric(earlyShare), define.Metric(longestQueueing)) },
 		"ownrun": func() {
 			own := brokers.Define("own", "Misbehaves on request.", newOwn)
 			cli.Main(own, brokers.Define("narrow", "", newOwn).Refusing(entities.MultiCore))
@@ -65,3 +70,26 @@ func recurse(depth int) int {
 	}
 	return recurse(depth+1) + 1
 }
+
+var earlyShare = events.Metric{Name: "early_share", HigherIsBetter: true, Measure: func(on *events.Observer, _ *entities.Platform) events.Figure {
+	early := 0.0
+	on.TaskEnded = func(e events.TaskEnded) {
+		if e.Spec().Name == "cursed" {
+			panic("oops")
+		} else if e.Time < 5 {
+			early++
+		}
+	}
+	return func(m traces.Metrics) float64 { return early / float64(m.Tasks) }
+}}
+
+// longestQueueing does not apply if no task waits.
+var longestQueueing = events.Metric{Name: "longest_queueing", Unit: "s", Measure: func(on *events.Observer, _ *entities.Platform) events.Figure {
+	longest := math.NaN()
+	on.AttemptStarted = func(a events.Attempt) {
+		if wait := a.Start - a.Ready; wait > 0 && !(wait <= longest) {
+			longest = wait
+		}
+	}
+	return func(traces.Metrics) float64 { return longest }
+}}

@@ -71,7 +71,7 @@ func (a *app) runCommand() *cobra.Command {
 		if err != nil {
 			return err
 		} else if a.json {
-			return a.printJSON(result.Run)
+			return a.printRun(&result.Run)
 		}
 		return a.printSummary(result, options.Out)
 	}
@@ -165,6 +165,7 @@ func (a *app) printSummary(r experiment.Result, out string) error {
 	if r.Cost != nil {
 		s.rowf("cost", "%.6g", *r.Cost)
 	}
+	a.addOwnFigures(s, &r.Run)
 	s.rowf("simulated", "%s in %v, of which the broker took %v", text.Count(r.Events, "event"), units.Seconds(r.WallSeconds), units.Seconds(r.PlanSeconds))
 	if out != "" {
 		s.row("tables", out)

@@ -20,7 +20,7 @@ type Options struct {
 
 // Runs compares a result's runs, which come in order of run_id.
 func Runs(manifest traces.Manifest, runs iter.Seq2[traces.Run, error], options Options) (*Result, error) {
-	r, err := newResult(options)
+	r, err := newResult(options, manifest.Metrics)
 	if err != nil {
 		return nil, err
 	}
@@ -37,7 +37,7 @@ func Runs(manifest traces.Manifest, runs iter.Seq2[traces.Run, error], options O
 
 // Compare compares the sweep's brokers.
 func (s *Sweep) Compare(options Options) (*Result, error) {
-	r, err := newResult(options)
+	r, err := newResult(options, s.manifest.Metrics)
 	if err != nil {
 		return nil, err
 	}
@@ -95,10 +95,10 @@ func groupColumns(names []string, axes []traces.Axis) ([]string, error) {
 }
 
 // newResult checks the metrics. Its lists are empty, not nil, for the sake of JSON.
-func newResult(o Options) (r *Result, err error) {
+func newResult(o Options, own []traces.Metric) (r *Result, err error) {
 	r = &Result{Pareto: []Metric{}, By: []string{}, Failures: []Failure{}, Groups: []Group{}}
 	for _, name := range slices.Concat(o.Maximize, o.Minimize) {
-		if _, err := o.metric(name); err != nil {
+		if _, err := o.metric(name, own); err != nil {
 			return nil, err
 		}
 	}
@@ -106,12 +106,12 @@ func newResult(o Options) (r *Result, err error) {
 		return nil, input.Position{}.Errorf("a Pareto front takes two different metrics, as in makespan,energy")
 	}
 	for _, name := range o.Pareto {
-		metric, err := o.metric(name)
+		metric, err := o.metric(name, own)
 		if err != nil {
 			return nil, err
 		}
 		r.Pareto = append(r.Pareto, metric)
 	}
-	r.Metric, err = o.metric(cmp.Or(o.Metric, "makespan"))
+	r.Metric, err = o.metric(cmp.Or(o.Metric, "makespan"), own)
 	return r, err
 }

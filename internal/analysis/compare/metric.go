@@ -14,12 +14,18 @@ import (
 type Metric struct {
 	Name           string `json:"name"`
 	HigherIsBetter bool   `json:"higher_is_better"`
+	Unit           string `json:"-"` // its symbol, or nothing for a count, a ratio or money
 }
 
-// Metrics returns the names that can be compared on.
-func Metrics() (names []string) {
+// Metrics returns the names that can be compared on, those of a result's own metrics first.
+func Metrics(own ...traces.Metric) (names []string) {
+	for _, m := range own {
+		names = append(names, m.Name)
+	}
 	for field := range reflect.TypeFor[traces.Metrics]().Fields() {
-		names = append(names, field.Tag.Get("json"))
+		if name := field.Tag.Get("json"); !slices.Contains(names[:len(own)], name) {
+			names = append(names, name)
+		}
 	}
 	return names
 }
@@ -29,15 +35,20 @@ func UsuallyHigher() []string {
 	return []string{"speedup", "efficiency", "utilization", "tasks_done", "demand_served"}
 }
 
-func (o Options) metric(name string) (Metric, error) {
-	if !slices.Contains(Metrics(), name) {
-		return Metric{}, unknown("metric", name, Metrics())
+func (o Options) metric(name string, own []traces.Metric) (Metric, error) {
+	m := Metric{name, slices.Contains(UsuallyHigher(), name), builtInUnit(name)}
+	switch i := slices.Index(Metrics(own...), name); {
+	case i < 0:
+		return Metric{}, unknown("metric", name, Metrics(own...))
+	case i < len(own):
+		m.HigherIsBetter, m.Unit = own[i].HigherIsBetter, own[i].Unit
 	}
 	maximize, minimize := slices.Contains(o.Maximize, name), slices.Contains(o.Minimize, name)
 	if maximize && minimize {
 		return Metric{}, input.Position{}.Errorf("%s cannot be both maximized and minimized", name)
 	}
-	return Metric{name, maximize || slices.Contains(UsuallyHigher(), name) && !minimize}, nil
+	m.HigherIsBetter = maximize || m.HigherIsBetter && !minimize
+	return m, nil
 }
 
 // loss turns a value, or a difference, so that lower is better.
@@ -48,9 +59,8 @@ func (m Metric) loss(value float64) float64 {
 	return value
 }
 
-// Unit returns the symbol of the metric's unit, or nothing for a count, a ratio or money.
-func (m Metric) Unit() string {
-	switch m.Name {
+func builtInUnit(name string) string {
+	switch name {
 	case "makespan", "planned_makespan", "lower_bound", "mean_wait", "max_wait", "mean_turnaround", "transfer_time", "plan_seconds", "wall_seconds":
 		return "s"
 	case "energy", "energy_compute", "energy_data", "energy_idle":
@@ -66,8 +76,8 @@ func (m Metric) Unit() string {
 
 // describe gives the name, the unit if the name does not, and the direction.
 func (m Metric) describe() string {
-	unit := map[string]string{"s": " in seconds", "J": " in joules", "g": " in grams"}[m.Unit()]
-	if strings.HasSuffix(m.Name, "_seconds") {
+	unit := map[string]string{"s": " in seconds", "J": " in joules", "g": " in grams", "W": " in watts", "B": " in bytes"}[m.Unit]
+	if strings.Contains(m.Name, strings.TrimPrefix(unit, " in ")) {
 		unit = ""
 	}
 	if m.HigherIsBetter {

@@ -46,11 +46,11 @@ func Load(manifest traces.Manifest, runs iter.Seq2[traces.Run, error]) (*Sweep, 
 	if err != nil {
 		return nil, err
 	}
-	return load(manifest, runs, Metrics(), by)
+	return load(manifest, runs, Metrics(manifest.Metrics...), by)
 }
 
 func load(manifest traces.Manifest, runs iter.Seq2[traces.Run, error], metrics, by []string) (*Sweep, error) {
-	layout := traces.NewLayout(manifest.Axes)
+	layout := traces.NewLayout(manifest.Axes, manifest.Metrics...)
 	s := &Sweep{manifest: manifest, layout: layout, roster: newRoster(layout, manifest.Axes)}
 	for _, name := range metrics {
 		s.metrics = append(s.metrics, measure{name: name, column: layout.Find(name)})

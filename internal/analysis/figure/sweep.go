@@ -130,7 +130,7 @@ func metricAxis(m compare.Metric) Axis {
 	if slices.Contains([]string{"utilization", "store_utilization", "efficiency", "demand_served", "slatah", "pdm"}, m.Name) {
 		return noRange(capital(metricName(m)), Percent)
 	}
-	return noRange(capital(metricName(m)), Unit(m.Unit()))
+	return noRange(capital(metricName(m)), Unit(m.Unit))
 }
 
 // An estimate has NaN for what the sample does not define.

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/gridloom/gridloom/internal/analysis/compare"
 	"github.com/gridloom/gridloom/internal/base/text"
@@ -59,10 +60,19 @@ func headline(m *traces.Metrics) []fact {
 	return slices.DeleteFunc(facts, func(f fact) bool { return f.Value == "" })
 }
 
-func metricsTable(row *traces.Run) table {
+func ownFacts(row *traces.Run, own []traces.Metric) (facts []fact) {
+	for _, m := range own {
+		if x, applies := row.Own[m.Name]; applies {
+			facts = append(facts, fact{m.Name, strings.TrimSpace(amount(x) + " " + m.Unit), ""})
+		}
+	}
+	return facts
+}
+
+func metricsTable(row *traces.Run, own []traces.Metric) table {
 	t := table{Note: "In seconds, bytes, joules and grams, with every digit.", Header: []string{"column", "value"}, Text: 1}
-	layout := traces.NewLayout(nil)
-	for _, name := range compare.Metrics() {
+	layout := traces.NewLayout(nil, own...)
+	for _, name := range compare.Metrics(own...) {
 		if value := layout.Cell(row, layout.Find(name)).String(); value != "" {
 			t.Rows = append(t.Rows, []string{name, value})
 		}

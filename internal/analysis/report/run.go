@@ -55,8 +55,8 @@ func (s *source) pageOf(row *traces.Run) (*page, error) {
 	if lost := row.Tasks - row.TasksDone; lost > 0 {
 		p.Warnings = append(p.Warnings, fmt.Sprintf("Killed, rejected or failed: %s of %s. Lost tasks flatter a makespan.", text.Count(lost, ""), text.Count(row.Tasks, "task")))
 	}
-	p.Facts = headline(&row.Metrics)
-	all := section{Title: "All figures", Folds: []section{{Title: "The row of the runs table", Tables: []table{metricsTable(row)}}}}
+	p.Facts = append(headline(&row.Metrics), ownFacts(row, s.Manifest.Metrics)...)
+	all := section{Title: "All figures", Folds: []section{{Title: "The row of the runs table", Tables: []table{metricsTable(row, s.Manifest.Metrics)}}}}
 	p.Sections = append(p.Sections, all, again, s.scenario())
 	return p, nil
 }

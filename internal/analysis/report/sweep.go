@@ -9,6 +9,7 @@ import (
 	"github.com/gridloom/gridloom/internal/analysis/compare"
 	"github.com/gridloom/gridloom/internal/analysis/figure"
 	"github.com/gridloom/gridloom/internal/base/text"
+	"github.com/gridloom/gridloom/traces"
 )
 
 // Further metrics are left out of a page once it has compared so many values or is so
@@ -54,7 +55,7 @@ func (s *source) sweptPaths() string {
 func (s *source) addComparisons(p *page, sweep *compare.Sweep, runs int, left budget) error {
 	metrics, others := s.Metrics, section{Title: "Other metrics"}
 	if metrics == nil {
-		metrics = telling(sweep)
+		metrics = telling(sweep, s.Manifest.Metrics)
 	}
 	for i, metric := range metrics {
 		if i > 0 && s.Metrics == nil && (left.values < runs || left.bytes < 0) {
@@ -89,10 +90,10 @@ func (s *source) addComparisons(p *page, sweep *compare.Sweep, runs int, left bu
 	return nil
 }
 
-// telling returns the makespan, then the metrics that differ between runs: the usual ones first.
-func telling(sweep *compare.Sweep) []string {
+// telling returns the makespan, then the metrics that differ between runs: the user's own first, and then the usual ones.
+func telling(sweep *compare.Sweep, own []traces.Metric) []string {
 	metrics, all := []string{"makespan"}, sweep.Metrics()
-	for _, name := range slices.Concat([]string{"energy", "cost", "slr", "mean_wait", "mean_bounded_slowdown", "utilization", "bytes_moved"}, all) {
+	for _, name := range slices.Concat(compare.Metrics(own...)[:len(own)], []string{"energy", "cost", "slr", "mean_wait", "mean_bounded_slowdown", "utilization", "bytes_moved"}, all) {
 		if !slices.Contains(all, name) || slices.Contains(metrics, name) {
 			continue
 		}

@@ -20,6 +20,7 @@ const (
 	Broker   Kind = "broker"
 	Workload Kind = "workload"
 	Platform Kind = "platform"
+	Metric   Kind = "metric"
 )
 
 // A Definition is something that scenarios and the command line can ask for by name.

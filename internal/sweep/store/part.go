@@ -37,7 +37,7 @@ func newPart(scratch string, manifest *traces.Manifest) (*Part, error) {
 	if err != nil {
 		return nil, err
 	}
-	p := &Part{dir: dir, layout: traces.NewLayout(manifest.Axes)}
+	p := &Part{dir: dir, layout: traces.NewLayout(manifest.Axes, manifest.Metrics...)}
 	if manifest.Trace {
 		p.sink = &traces.Sink{
 			Task: addTable[traces.Task](p, "tasks"), Transfer: addTable[traces.Transfer](p, "transfers"),

@@ -29,6 +29,9 @@ func differences(old, now *traces.Manifest) string {
 	if old.ExecutableSHA256 != now.ExecutableSHA256 {
 		causes = append(causes, "the executable has changed")
 	}
+	if !slices.Equal(old.Metrics, now.Metrics) {
+		causes = append(causes, "the program's own metrics have changed")
+	}
 	if old.Trace && !now.Trace {
 		causes = append(causes, "it was begun with --trace")
 	} else if now.Trace && !old.Trace {

@@ -35,6 +35,7 @@ func New(resolver *scenario.Resolver, point scenario.Point) (*Trial, error) {
 	}
 	t := &Trial{Setup: setup, row: point.Row, config: Config(setup)}
 	t.config.BrokerName, t.config.PlacesVMs, t.config.RunID = point.Row.Broker, true, point.Row.RunID
+	t.config.Metrics = resolver.Catalog.Metrics.All
 	if t.config.Broker, err = resolver.NewBroker(setup); err != nil {
 		return nil, err
 	}
@@ -63,6 +64,6 @@ func (t *Trial) Run(ctx context.Context, tables *traces.Sink, observers ...event
 	if t.Setup.BandwidthGiven {
 		result.Warnings = slices.DeleteFunc(result.Warnings, func(w traces.Warning) bool { return w.Kind == traces.WarningBandwidth })
 	}
-	t.row.Status, t.row.Metrics, t.row.Warnings = traces.StatusOK, result.Metrics, result.Warnings
+	t.row.Status, t.row.Metrics, t.row.Own, t.row.Warnings = traces.StatusOK, result.Metrics, result.Own, result.Warnings
 	return t.row, err
 }

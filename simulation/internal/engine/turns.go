@@ -109,9 +109,9 @@ func (t *turns) decide() (err error) {
 	defer func() {
 		t.inBroker = false
 		if cause := recover(); cause == state.ErrExpired { //nolint:errorlint // it is the very value
-			err = fmt.Errorf("%w (the use is%s)", state.ErrExpired, panicSite())
+			err = fmt.Errorf("%w (the use is%s)", state.ErrExpired, PanicSite())
 		} else if cause != nil {
-			err = fmt.Errorf("it panicked%s: %v", panicSite(), cause)
+			err = fmt.Errorf("it panicked%s: %v", PanicSite(), cause)
 		}
 	}()
 	if t.broker != nil {
@@ -122,13 +122,15 @@ func (t *turns) decide() (err error) {
 	return t.writer.ServeLocals()
 }
 
-// panicSite names the innermost place that is the broker's own code.
-func panicSite() string {
+// PanicSite names the innermost place of the panic under way that is a user's own code.
+func PanicSite() string {
 	callers := make([]uintptr, 32)
 	frames := runtime.CallersFrames(callers[:runtime.Callers(3, callers)])
+	inPanic := false // and no longer in what recovers from it
 	for frame, more := frames.Next(); more; frame, more = frames.Next() {
+		inPanic = inPanic || frame.Function == "runtime.gopanic"
 		ours := strings.Contains(frame.Function, "/gridloom/brokers.") || strings.Contains(frame.Function, "/gridloom/internal/state.")
-		if !ours && !strings.HasPrefix(frame.Function, "runtime.") {
+		if inPanic && !ours && !strings.HasPrefix(frame.Function, "runtime.") {
 			return fmt.Sprintf(" at %s:%d", frame.File[strings.LastIndex(frame.File, "/")+1:], frame.Line)
 		}
 	}

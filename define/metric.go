@@ -1,0 +1,12 @@
+package define
+
+import (
+	"github.com/gridloom/gridloom/events"
+	"github.com/gridloom/gridloom/internal/keys/definition"
+)
+
+// Metric has every run record a figure of your own, as a column of the runs table.
+// A scenario need not ask for it, and any simrun can compare, plot and report the result.
+func Metric(metric events.Metric) Definition {
+	return definition.New(definition.Metric, metric.Name, metric.Doc, func(struct{}, struct{}) (events.Metric, error) { return metric, nil })
+}
