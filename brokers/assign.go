@@ -68,8 +68,12 @@ func (v *View) SharesFrom(task Task, lead Host) []Share {
 
 // Decline gives a task up, as an economic broker does with one that it cannot afford.
 // The task ends rejected, and all that depend on it fail.
-func (v *View) Decline(task Task) {
+func (v *View) Decline(task Task) { v.DeclineFor(task, "", "") }
+
+// DeclineFor is [View.Decline] with a reason for the run's warnings. The lack is a word that such tasks share, as
+// "budget". The detail gives the figures, and follows the task's name: "needs 0.1, but 0.01 is left".
+func (v *View) DeclineFor(task Task, lack, detail string) {
 	if accepts(v, task) {
-		v.decide(&decisions.Decision{Kind: decisions.Decline, Task: task.id()})
+		v.decide(&decisions.Decision{Kind: decisions.Decline, Task: task.id(), Lack: lack, Text: detail})
 	}
 }

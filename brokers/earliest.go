@@ -20,8 +20,10 @@ func (s *Schedule) OnIn(task, host int, phases []Phase) Slot {
 }
 
 // Earliest returns the slot in which the task finishes first, or if it stages files out, that of least
-// [Problem.Completion]. Ties go to the earlier host, then the earlier core.
-func (s *Schedule) Earliest(task int) Slot {
+// [Problem.Completion]. Ties go to a [Problem.Faster] host, then the earlier host, then the earlier core.
+func (s *Schedule) Earliest(task int) Slot { return s.Fastest(s.earliest(task)) }
+
+func (s *Schedule) earliest(task int) Slot {
 	p := s.problem
 	p.StopIfCancelled()
 	if p.StagesOut(task) {

@@ -52,7 +52,7 @@ func (t Task) Spread() bool { return t.live().Terms().Spread }
 // Memory returns the bytes that the task takes on each of its hosts.
 func (t Task) Memory() float64 { return t.live().Terms().Memory }
 
-// Walltime returns how long the task may run; +Inf if it has no limit.
+// Walltime returns the time that the task has asked for; +Inf if none. It is killed then, unless it may overuse.
 func (t Task) Walltime() float64 { return orUnlimited(t.live().Terms().Walltime) }
 
 // Deadline returns the time by which the task should be done; +Inf if none.

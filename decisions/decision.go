@@ -18,7 +18,7 @@ type Kind string
 const (
 	Assign  Kind = "assign"  // Task, Manner, and Shares or else Host as the lead
 	Follow  Kind = "follow"  // Plan
-	Decline Kind = "decline" // Task
+	Decline Kind = "decline" // Task, and perhaps Lack with Text as its figures
 	Submit  Kind = "submit"  // Text as the job's name, and NewTasks
 	Split   Kind = "split"   // Task, Parts
 
@@ -63,6 +63,7 @@ type Decision struct {
 
 	Time float64 `json:"time,omitzero"`
 	Text string  `json:"text,omitzero"`
+	Lack string  `json:"lack,omitzero"`
 }
 
 // A Task names a task in flight. The slot of a job that has ended is given to a later one.

@@ -25,6 +25,7 @@ type Terms struct {
 	Spread      bool       // take the Cores from any hosts of one site
 	Memory      float64    // on each of its hosts
 	Walltime    float64    // it is killed if it runs longer; 0 is no limit
+	Overuse     bool       // the Walltime is only an estimate, and does not kill it
 	Deadline    float64    // the time by which it should be done; 0 is none
 	Needs       []string   // tags that its hosts must have
 	Host        string     // the only host that may lead it
@@ -37,6 +38,14 @@ type Terms struct {
 	Divisible   *Divisible // or nil; such a task is a job of its own
 	StageIn     []File     // brought to its lead before it starts
 	StageOut    []File     // taken from there once it is done
+}
+
+// TimeLimit returns the run time past which the task is killed; 0 is no limit.
+func (t *Terms) TimeLimit() float64 {
+	if t.Overuse {
+		return 0
+	}
+	return t.Walltime
 }
 
 // A File is data that no task produces, or that none reads. Tasks of one job that stage

@@ -44,7 +44,7 @@ type job struct {
 	number                          int64 // its name, if that is a number
 	cores                           int32
 	submit, start, finish, walltime float64
-	started, done                   bool
+	started, done, overuse          bool
 }
 
 // jobsOf returns a run's tasks by submit time, then by number, then as they ended.
@@ -78,7 +78,7 @@ func newJob(t *Task) job {
 		parent: t.Job, name: t.Task, user: null.OrZero(t.User), coreIDs: null.OrZero(t.CoreIDs), number: numberIn(t.Task), cores: t.Cores,
 		submit: t.Submit, start: null.OrZero(t.Start), finish: null.OrZero(t.Finish), walltime: null.OrZero(t.Walltime),
 	}
-	j.started, j.done = t.Start != nil && t.Finish != nil, t.Status == "done"
+	j.started, j.done, j.overuse = t.Start != nil && t.Finish != nil, t.Status == "done", t.Overuse
 	return j
 }
 

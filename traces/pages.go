@@ -47,6 +47,8 @@ func fillerOf[Row any](field reflect.StructField, pages parquet.Pages) func([]Ro
 		return shaped[Row](field, &pagedColumn[string]{pages: pages, decode: texts})
 	case reflect.Float64:
 		return shaped[Row](field, &pagedColumn[float64]{pages: pages, decode: func(v encoding.Values) []float64 { return slices.Clone(v.Double()) }})
+	case reflect.Bool:
+		return shaped[Row](field, &pagedColumn[bool]{pages: pages, decode: truths})
 	case reflect.Int32:
 		return shaped[Row](field, &pagedColumn[int32]{pages: pages, decode: func(v encoding.Values) []int32 { return slices.Clone(v.Int32()) }})
 	default:
@@ -85,6 +87,16 @@ func texts(values encoding.Values) []string {
 		parts[i] = all[offsets[i]:offsets[i+1]]
 	}
 	return parts
+}
+
+// truths unpacks a page's bits, with those that fill its last byte.
+func truths(values encoding.Values) []bool {
+	bits := values.Boolean()
+	all := make([]bool, 8*len(bits))
+	for i := range all {
+		all[i] = bits[i/8]>>(i%8)&1 == 1
+	}
+	return all
 }
 
 // A pagedColumn hands out a column's values in order. Pointers and lists point into the

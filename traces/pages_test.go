@@ -31,6 +31,8 @@ func scramble(v reflect.Value, random *rand.Rand) {
 		}
 	case reflect.String:
 		v.SetString(strings.Repeat(string('a'+random.Int32N(26)), n))
+	case reflect.Bool:
+		v.SetBool(n > 1)
 	case reflect.Float64:
 		v.SetFloat(random.NormFloat64())
 	default:

@@ -96,6 +96,7 @@ type Task struct {
 	Saved         float64  `parquet:"saved"` // the share of its work that checkpoints had kept when it started
 	PlannedStart  *float64 `parquet:"planned_start"`
 	PlannedFinish *float64 `parquet:"planned_finish"`
+	Overuse       bool     `parquet:"overuse"` // its walltime is only an estimate
 }
 
 // The causes for which an attempt or task is not done.

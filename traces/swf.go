@@ -24,6 +24,9 @@ func (r *Result) writeSWF(out *bufio.Writer, runID int64, jobs []job) (warnings 
 	}
 	fmt.Fprintf(out, "; Version: 2.2\n; Computer: simulated by Gridloom\n; Note: run %d\n", runID)
 	fmt.Fprintf(out, "; MaxJobs: %d\n; MaxRecords: %[1]d\n; MaxNodes: %d\n; MaxProcs: %d\n", len(jobs), nodes, procs)
+	if slices.ContainsFunc(jobs, func(j job) bool { return j.overuse }) {
+		fmt.Fprintln(out, "; AllowOveruse: True")
+	}
 
 	numbered := namesAreUnique(jobs) && !slices.ContainsFunc(jobs, func(j job) bool { return j.number < 0 })
 	users, unusable, fractions := userNumbers(jobs), 0, false

@@ -14,7 +14,8 @@ const warningsColumn = "warnings"
 // A Warning is something to know before trusting the figures of a run.
 type Warning struct {
 	Kind    WarningKind `json:"kind"`
-	Message string      `json:"message"` // for people; its wording may change
+	Lack    string      `json:"lack,omitempty"` // for which tasks or VMs were rejected, such as "memory"
+	Message string      `json:"message"`        // for people; its wording may change
 }
 
 // A WarningKind is a stable word for what a warning is about.
@@ -29,14 +30,16 @@ const (
 	WarningEnergy    WarningKind = "energy"    // a total of energy, its cost or its carbon leaves devices out
 	WarningVMs       WarningKind = "vms"       // VMs waited or were rejected
 	WarningBandwidth WarningKind = "bandwidth" // data moved in no time
+	WarningInput     WarningKind = "input"     // a reader or generator left something out, or assumed it
 )
 
-// A WarningCount tells how many runs have a warning of one kind.
+// A WarningCount tells how many runs have a warning of one kind and lack. Of [WarningInput], each message has its own.
 type WarningCount struct {
 	Kind    WarningKind `json:"kind"`
+	Lack    string      `json:"lack,omitempty"`
 	Runs    int64       `json:"runs"`
 	RunID   int64       `json:"run_id"`  // the lowest of them
-	Example string      `json:"example"` // that run's first message of the kind
+	Example string      `json:"example"` // that run's first such message
 }
 
 // String returns the count as one line for people.
@@ -48,18 +51,27 @@ func (c WarningCount) String() string {
 	return fmt.Sprintf("%s, in %srun %d: %s", c.Kind, runs, c.RunID, c.Example)
 }
 
-// A WarningSummary sums up the warnings of many runs, in order of kind. The zero value is empty.
+// compare is 0 for a warning that is counted here.
+func (c WarningCount) compare(w Warning) int {
+	if c.Kind == WarningInput && w.Kind == WarningInput {
+		return cmp.Compare(c.Example, w.Message)
+	}
+	return cmp.Or(cmp.Compare(c.Kind, w.Kind), cmp.Compare(c.Lack, w.Lack))
+}
+
+// A WarningSummary sums up the warnings of many runs, in order of kind and lack. The zero value is empty.
 type WarningSummary []WarningCount
 
 // Add counts the warnings of a run. The order of the runs makes no difference.
 func (s *WarningSummary) Add(runID int64, warnings []Warning) {
 	for n, w := range warnings {
-		if slices.ContainsFunc(warnings[:n], func(earlier Warning) bool { return earlier.Kind == w.Kind }) {
+		first := WarningCount{Kind: w.Kind, Lack: w.Lack, Example: w.Message}
+		if slices.ContainsFunc(warnings[:n], func(earlier Warning) bool { return first.compare(earlier) == 0 }) {
 			continue
 		}
-		i, found := slices.BinarySearchFunc(*s, w.Kind, func(c WarningCount, kind WarningKind) int { return cmp.Compare(c.Kind, kind) })
+		i, found := slices.BinarySearchFunc(*s, w, WarningCount.compare)
 		if !found {
-			*s = slices.Insert(*s, i, WarningCount{Kind: w.Kind})
+			*s = slices.Insert(*s, i, first)
 		}
 		count := &(*s)[i]
 		if count.Runs == 0 || runID < count.RunID {

@@ -124,16 +124,20 @@ func (m *machines) finishes(task int) (base, added []float64) {
 	return m.free, m.scratch
 }
 
-// earliest returns the first of the machines that would finish the task soonest.
+// earliest returns the machine that would finish the task soonest. Ties go to a faster one, then the first.
 func (m *machines) earliest(task int) (best int, finish float64) {
 	finish = math.Inf(1)
 	base, added := m.finishes(task)
 	for machine := range base {
-		if f := base[machine] + added[machine]; clearlyBefore(f, finish) {
+		if f := base[machine] + added[machine]; clearlyBefore(f, finish) || !clearlyBefore(finish, f) && !math.IsInf(f, 1) && m.faster(task, machine, best) {
 			best, finish = machine, f
 		}
 	}
 	return best, finish
+}
+
+func (m *machines) faster(task, machine, than int) bool {
+	return m.p.Faster(task, m.cores[machine].Host, m.cores[than].Host)
 }
 
 func (m *machines) book(task, machine int) {

@@ -43,7 +43,7 @@ func bookLatestFirst(m *machines, tasks []int) {
 		w := witness{task: task, finish: math.Inf(1), isBest: true}
 		base, added := m.finishes(task)
 		for machine := range base {
-			if finish := base[machine] + added[machine]; finish < w.finish {
+			if finish := base[machine] + added[machine]; finish <= w.finish && m.beats(task, option{machine, finish}, option{w.machine, w.finish}) {
 				w.machine, w.finish = machine, finish
 			}
 		}

@@ -21,7 +21,7 @@ func (met) Plan(p *brokers.Problem) (brokers.Plan, error) {
 		fastest, least := 0, math.Inf(1)
 		p.Times(task, times)
 		for host, time := range times {
-			if time < least && !math.IsInf(schedule.Ready(task, host), 1) {
+			if (time < least || time == least && p.CanRun(task, host) && p.Faster(task, host, fastest)) && !math.IsInf(schedule.Ready(task, host), 1) {
 				fastest, least = host, time
 			}
 		}

@@ -90,7 +90,7 @@ func (s *soonestFirst) serve(lines []line) {
 					break
 				}
 			}
-			s.rest.Book(slot)
+			s.rest.Book(s.schedule.Fastest(slot))
 			s.order, s.booked[slot.Task] = append(s.order, slot.Task), true
 		}
 	}

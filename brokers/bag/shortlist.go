@@ -10,6 +10,10 @@ type option struct {
 
 const noMachine = -1
 
+func (m *machines) beats(task int, a, b option) bool {
+	return a.finish < b.finish || a.finish == b.finish && !math.IsInf(a.finish, 1) && m.faster(task, a.machine, b.machine)
+}
+
 // A shortlist is the machines that were best for a task when it last tried them all.
 // Finishes only rise, so while two of them still beat what the rest offered then, the
 // rest need not be tried. The zero value has tried none.
@@ -41,13 +45,13 @@ func (s *shortlist) review(m *machines, task int) (best, second option) {
 	second = best
 	for i := range s.options {
 		o := &s.options[i]
-		if o.finish >= second.finish {
+		if !m.beats(task, o.option, second) {
 			continue
 		}
 		if o.finish = m.free[o.machine] + o.time; !m.isBag() {
 			o.finish = m.finish(task, o.machine)
 		}
-		if o.finish < best.finish {
+		if m.beats(task, o.option, best) {
 			best, second = o.option, best
 		} else if o.finish < second.finish {
 			second = o.option
@@ -64,14 +68,14 @@ func (s *shortlist) drawUp(m *machines, task int) {
 	base, added := m.finishes(task)
 	for machine := range base {
 		finish := base[machine] + added[machine]
-		if finish >= cutoff {
+		if finish > cutoff || finish == cutoff && (math.IsInf(finish, 1) || !m.faster(task, machine, options[len(options)-1].machine)) {
 			continue
 		}
 		if len(options) < shortlistLength {
 			options = append(options, listed{})
 		}
 		i := len(options) - 1
-		for ; i > 0 && options[i-1].finish > finish; i-- {
+		for ; i > 0 && m.beats(task, option{machine, finish}, options[i-1].option); i-- {
 			options[i] = options[i-1]
 		}
 		if options[i] = (listed{option{machine, finish}, added[machine]}); len(options) == shortlistLength {

@@ -25,11 +25,12 @@ type cluster struct {
 	shared bool // at the last look, some node had more than the broker's jobs
 
 	probed, uneven bool // whether estimates have been checked against speeds; and disagree
+	anyTight       bool // some host has been too slow for a job
 
 	// In this turn.
 	eased    bool    // there is more room than was expected
 	upset    bool    // there is less
-	toggled  bool    // some host has failed, or been repaired
+	toggled  bool    // some host has failed, been repaired, or may be gone for good
 	nextLook float64 // when some guest should have left; or never
 
 	search
@@ -82,6 +83,9 @@ func (c *cluster) inspect() {
 			c.shared = true
 			c.lodge(n)
 		}
+	}
+	if c.stale && c.down > 0 && c.anyTight { // a host may be gone for good, so that jobs no longer wait for its speed
+		c.toggled, c.eased = true, true
 	}
 	c.stale = false
 }

@@ -32,8 +32,8 @@ func (c *cluster) admit(j *job) (least float64) {
 			}
 			j.size, greatest = min(j.size, size), max(greatest, size)
 		}
-		if j.task.TooSlow(p.sample) { // it suits them while faster ones are down
-			suits += 2
+		if j.task.TooSlow(p.sample) { // it suits them once faster ones are gone
+			suits, c.anyTight = suits+2, true
 		}
 		c.suits, regular = append(c.suits, suits), regular && p.capacity.cores > 0
 	}

@@ -149,6 +149,8 @@ func (c *copier) place(tasks []int, best []brokers.Slot) []brokers.Slot {
 		for _, task := range tasks {
 			c.schedule.Book(c.schedule.Earliest(task))
 		}
+	} else if len(best) == 1 {
+		c.schedule.Book(c.schedule.Fastest(best[0]))
 	} else {
 		c.schedule.Book(best...)
 	}

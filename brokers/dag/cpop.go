@@ -33,7 +33,7 @@ func (c cpop) Plan(p *brokers.Problem) (brokers.Plan, error) {
 	for task := range p.ByPriority(priority) {
 		if critical[task] {
 			if slot := schedule.On(task, pathHost); !math.IsInf(slot.Finish, 1) {
-				schedule.Book(slot)
+				schedule.Book(schedule.Fastest(slot))
 				continue
 			}
 		}

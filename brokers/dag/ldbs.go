@@ -83,6 +83,9 @@ func (l *levelTable) book(row levelRow) {
 			l.copied[e.Child] = l.booked
 		}
 	}
+	if len(slots) == 1 {
+		slots[0] = l.schedule.Fastest(slots[0])
+	}
 	l.schedule.Book(slots...)
 }
 

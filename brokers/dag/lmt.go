@@ -51,7 +51,7 @@ func (l lmt) Plan(p *brokers.Problem) (brokers.Plan, error) {
 			for _, task := range group {
 				var slot brokers.Slot
 				if found {
-					slot = schedule.On(task, host)
+					slot = schedule.Fastest(schedule.On(task, host))
 				} else {
 					slot = schedule.Earliest(task)
 				}

@@ -31,7 +31,7 @@ func (f peft) Plan(p *brokers.Problem) (brokers.Plan, error) {
 				best, least, found = slot, cost, true
 			}
 		}
-		schedule.Book(best)
+		schedule.Book(schedule.Fastest(best))
 	}
 	return schedule.Plan()
 }

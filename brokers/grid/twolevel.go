@@ -145,7 +145,15 @@ func (b *twoLevel) recallStranded() error {
 
 func (b *twoLevel) hasStranded(s *site) bool {
 	for task := range s.Unplaced() {
-		if !task.RunsOnHostsUp() && !s.Runs(task) && slices.ContainsFunc(b.sites, func(other *site) bool { return other.known.cores > 0 && other.Runs(task) }) {
+		if task.RunsOnHostsUp() {
+			continue
+		}
+		_, inTime := s.InTime(task)
+		runs := s.Runs(task)
+		if (!runs || !inTime) && slices.ContainsFunc(b.sites, func(other *site) bool {
+			_, inTime := other.InTime(task)
+			return other.known.cores > 0 && other.Runs(task) && (inTime || !runs)
+		}) {
 			return true
 		}
 	}
@@ -190,17 +198,24 @@ func (b *twoLevel) route(task brokers.Task, held map[brokers.Task]bool) {
 	}
 }
 
-// tooSlowFor returns the sites at which a task of a job would be killed, though another is believed to run it in time.
+// tooSlowFor returns the sites at which a task of a job would be killed, though another is believed to run it in time, now or later.
 func (b *twoLevel) tooSlowFor(member brokers.Task) (tooSlow map[*site]bool) {
 	for task := range b.sites[0].Job(member) {
 		if math.IsInf(task.Walltime(), 1) {
 			continue
 		}
-		var slow []*site
+		var slow, never []*site
 		for _, s := range b.sites {
-			if ever, now := s.InTime(task); !ever || s.isKnown() && !now || s.known.cores == 0 && !now {
+			ever, now := s.InTime(task)
+			if !ever || s.isKnown() && !now || s.known.cores == 0 && !now {
 				slow = append(slow, s)
 			}
+			if !ever {
+				never = append(never, s)
+			}
+		}
+		if len(slow) == len(b.sites) { // it waits for fast hosts to come up
+			slow = never
 		}
 		if len(slow) == len(b.sites) {
 			continue

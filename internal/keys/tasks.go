@@ -26,6 +26,7 @@ type Task struct {
 	Memory      units.Bytes    `doc:"on each of its hosts"`
 	Submit      units.Seconds  `doc:"it starts no earlier"`
 	Walltime    *units.Seconds `inf:"ok" doc:"it is killed if it runs longer"`
+	Overuse     bool           `doc:"its walltime is only an estimate, and does not kill it"`
 	Deadline    *units.Seconds `inf:"ok" doc:"a time on the clock"`
 	Needs       []string       `doc:"tags that its hosts must have"`
 	Host        string         `doc:"its only or first host"`
@@ -132,7 +133,7 @@ func (t *Task) terms() (*entities.Terms, error) {
 	}
 	terms := &entities.Terms{
 		Spread: t.Spread, Memory: float64(t.Memory), Needs: t.Needs, Host: t.Host, Hosts: t.Hosts, Site: t.Site, User: t.User,
-		Reservation: t.Reservation, Distinct: t.Distinct, StageIn: staged(t.StageIn), StageOut: staged(t.StageOut),
+		Reservation: t.Reservation, Distinct: t.Distinct, Overuse: t.Overuse, StageIn: staged(t.StageIn), StageOut: staged(t.StageOut),
 	}
 	var err error
 	if terms.Budget, err = limit("budget", t.Budget, t.At); err != nil {

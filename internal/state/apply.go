@@ -125,6 +125,9 @@ func (q *Queue) applyToTask(t *Task, d *decisions.Decision) error {
 		}
 		return l.hand(t.job)
 	default:
+		if d.Lack != "" {
+			t.ownLimits().declined = &Lack{d.Lack, d.Text}
+		}
 		r.decline(t)
 		return nil
 	}

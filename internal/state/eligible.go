@@ -138,8 +138,10 @@ func (r *Run) Fits(t *Task) bool {
 	return missing == 0
 }
 
-// FitsUp reports whether the hosts that are up could run a task that Fits.
-func (r *Run) FitsUp(t *Task) bool {
+// FitsUp reports whether the hosts that are up could run a task that Fits, and it need not wait for faster ones.
+func (r *Run) FitsUp(t *Task) bool { return r.fitsUp(t) && !r.awaitsFaster(t) }
+
+func (r *Run) fitsUp(t *Task) bool {
 	l := t.limits
 	if r.down == 0 || t.TakesAnyCore() {
 		return r.down < len(r.hosts)
@@ -179,7 +181,7 @@ func (r *Run) NeedsOneOf(t *Task, hosts map[int]bool) bool {
 func (r *Run) FitsAt(t *Task, q *Queue) (ever, now bool) {
 	trial := t.at(r, q)
 	ever = r.Fits(trial)
-	return ever, ever && r.FitsUp(trial)
+	return ever, ever && r.fitsUp(trial)
 }
 
 // at returns a copy of the task that is kept to another queue.

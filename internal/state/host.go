@@ -19,6 +19,7 @@ type Host struct {
 	carried      float64 // if it is a VM: how many times as long work takes on its host as at its cap; 0 until it is placed
 	mode, wanted power.Mode
 	withheld     bool
+	lost         bool // it will never be up again
 	leased, kept bool
 	index        int
 

@@ -23,6 +23,9 @@ func (w HostWriter) Want(host int, mode power.Mode) {
 // Withhold has the host of a VM count as down, until the VM is placed again.
 func (w HostWriter) Withhold(guest int) { w.run.withhold(guest, true) }
 
+// Lose records that a host fails for good.
+func (w HostWriter) Lose(host int) { w.run.lose(host) }
+
 // BeginLease records that a rented host is asked for now.
 func (w HostWriter) BeginLease(host int) {
 	w.run.hosts[host].leased, w.run.hosts[host].leasedAt = true, w.run.Now()
@@ -73,4 +76,8 @@ func (w HostWriter) Vacate(vm *VM, host int) {
 }
 
 // EndVM records that a VM will not run again.
-func (w HostWriter) EndVM(vm *VM) { vm.state = Over }
+func (w HostWriter) EndVM(vm *VM) {
+	if vm.state = Over; vm.guest != Nowhere {
+		w.run.lose(vm.guest)
+	}
+}

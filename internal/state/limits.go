@@ -10,14 +10,15 @@ import (
 
 // limits are a task's terms, resolved against the platform, and what has come to bind it since.
 type limits struct {
-	named   []int
-	timed   []int     // the hosts in its times, rising; nil if it has none, or all
-	seconds []float64 // parallel to timed, or by host
-	homes   []int     // of its files, those staged in first
-	site    int       // or entities.AllSites
-	queue   *Queue    // to whose hosts it is kept, or nil
-	saved   float64
-	tight   *tightness // or nil
+	named    []int
+	timed    []int     // the hosts in its times, rising; nil if it has none, or all
+	seconds  []float64 // parallel to timed, or by host
+	homes    []int     // of its files, those staged in first
+	site     int       // or entities.AllSites
+	queue    *Queue    // to whose hosts it is kept, or nil
+	saved    float64
+	tight    *tightness // or nil
+	declined *Lack      // why, if its broker has said so
 
 	anyHost    bool   // nothing but its times tells one host from another
 	byTerms    bool   // anyHost, were it kept to no queue

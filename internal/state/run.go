@@ -21,6 +21,7 @@ type Config struct {
 	Platform *entities.Platform
 	Network  network.Model
 	VMs      []entities.VM // for which the platform was made
+	Recovery entities.Recovery
 	Context  context.Context
 
 	// StopIfCancelled unwinds a broker that is deciding, once the Context is done.

@@ -5,18 +5,18 @@ import (
 	"slices"
 
 	"github.com/gridloom/gridloom/entities"
+	"github.com/gridloom/gridloom/internal/base/text"
 	"github.com/gridloom/gridloom/internal/resource"
 	"github.com/gridloom/gridloom/units"
 )
 
-// A Lack is why no hosts can ever run a task.
+// A Lack is why a task or a VM is rejected.
 type Lack struct {
 	Of     string // such as "memory"; the same for all tasks that lack that
-	Detail string // with the figures; it follows the task's name in a sentence
+	Detail string // with the figures; it follows its name in a sentence
 }
 
-// WhyUnfit explains a task that does not [Run.Fits]. It narrows the hosts down by one of the
-// task's terms after another, and blames the first that leaves none.
+// WhyUnfit explains a task that does not [Run.Fits].
 func (r *Run) WhyUnfit(t *Task) Lack {
 	for _, named := range t.Named() {
 		h := &r.hosts[named]
@@ -53,44 +53,103 @@ func (r *Run) WhyUnfit(t *Task) Lack {
 
 // narrow returns those of some hosts that can join the task, or why there are none.
 func (r *Run) narrow(t *Task, hosts []*Host) (fitting []*Host, lack *Lack) {
-	terms, l, among := t.Terms(), t.ownLimits(), "a host"
-	keep := func(of string, suits func(*Host) bool, explain func() string) {
-		if lack != nil {
-			return
+	terms, l, s := t.Terms(), t.ownLimits(), sieve{hosts: hosts}
+	s.keep("VMs", func(h *Host) bool { return !h.CarriesVMs && !h.Gone() }, say("needs a VM that runs tasks, but none is left"))
+	s.narrowed = false
+	s.keep("hosts", func(h *Host) bool { return l.site == entities.AllSites || l.site == r.platform.SiteOf(h.index) }, say("needs a host at site %q", terms.Site))
+	s.keep("hosts", func(h *Host) bool { return l.timed == nil || slices.Contains(l.timed, h.index) }, say("has times for no host that could run it"))
+	s.keep("rights", func(h *Host) bool { return h.Users == nil || slices.Contains(h.Users, terms.User) }, say("needs a host that is open to user %q", terms.User))
+	s.keepTags(terms.Needs)
+	s.keepCores(t.leastCores(), "", func(h *Host) int { return h.Cores })
+	s.keepMemory(terms.Memory, "", func(*Host) float64 { return 0 })
+	return s.hosts, s.lack
+}
+
+// WhyUnplaced explains a VM that has no host: by what no host has, or else by what none has free now.
+func (r *Run) WhyUnplaced(vm *VM) Lack {
+	spec, s, memory := vm.spec, sieve{}, vm.spec.Memory
+	for _, host := range r.cloud.carriers {
+		s.hosts = append(s.hosts, &r.hosts[host])
+	}
+	if r.platform.Hosting().OvercommitMemory {
+		memory = 0
+	}
+	s.keep("hosts", func(h *Host) bool { return spec.Site == "" || spec.Site == h.Site }, say("needs a host at site %q", spec.Site))
+	s.keep("hosts", func(h *Host) bool { return spec.Host == "" || vm.ran || spec.Host == h.Name }, say("names host %q, which cannot carry it", spec.Host))
+	s.keepTags(spec.Needs)
+	s.keepCores(spec.Cores, "", func(h *Host) int { return h.Cores })
+	s.keepMemory(memory, "", func(*Host) float64 { return 0 })
+	s.keep("hosts", func(h *Host) bool { return !h.Down() }, say("suits %s, all down", text.Count(len(s.hosts), "host")))
+	s.keepMemory(memory, " free", func(h *Host) float64 { return h.placed.Memory })
+	s.keepCores(spec.Cores, " free", func(h *Host) int { return max(0, h.Cores-h.placed.Cores) })
+	if s.lack != nil {
+		return *s.lack
+	}
+	return Lack{"a host that the broker would use", fmt.Sprintf("has cores and memory free on %s", text.Count(len(s.hosts), "host"))}
+}
+
+// Declined returns why the broker has given the task up. It is empty if that did not say.
+func (t *Task) Declined() Lack {
+	if t.limits == nil || t.limits.declined == nil {
+		return Lack{}
+	}
+	return *t.limits.declined
+}
+
+// A sieve narrows hosts down by one need after another, and blames the first that leaves none.
+type sieve struct {
+	hosts    []*Host
+	narrowed bool
+	lack     *Lack
+}
+
+func say(format string, args ...any) func() string {
+	return func() string { return fmt.Sprintf(format, args...) }
+}
+
+func (s *sieve) keep(of string, suits func(*Host) bool, explain func() string) {
+	if s.lack != nil {
+		return
+	}
+	kept := slices.DeleteFunc(slices.Clone(s.hosts), func(h *Host) bool { return !suits(h) })
+	if len(kept) == 0 {
+		s.lack = &Lack{of, explain()}
+	}
+	s.hosts, s.narrowed = kept, s.narrowed || len(kept) < len(s.hosts)
+}
+
+func (s *sieve) among() string {
+	if s.narrowed {
+		return "a host that suits it otherwise"
+	}
+	return "a host"
+}
+
+func (s *sieve) keepTags(needs []string) {
+	for _, tag := range needs {
+		s.keep("tags", func(h *Host) bool { return slices.Contains(h.Tags, tag) }, say("needs the tag %q, which is not on %s", tag, s.among()))
+	}
+}
+
+func (s *sieve) keepCores(needs int, free string, has func(*Host) int) {
+	s.keep("cores", func(h *Host) bool { return has(h) >= needs }, func() string {
+		most := 0
+		for _, h := range s.hosts {
+			most = max(most, has(h))
 		}
-		kept := slices.DeleteFunc(slices.Clone(hosts), func(h *Host) bool { return !suits(h) })
-		if len(kept) == 0 {
-			lack = &Lack{of, explain()}
-		} else if len(kept) < len(hosts) && of != "VMs" {
-			among = "a host that suits it otherwise"
-		}
-		hosts = kept
-	}
-	say := func(format string, args ...any) func() string {
-		return func() string { return fmt.Sprintf(format, args...) }
-	}
-	most := func(amount func(*Host) float64) (largest float64) {
-		for _, h := range hosts {
-			largest = max(largest, amount(h))
-		}
-		return largest
-	}
-	keep("VMs", func(h *Host) bool { return !h.CarriesVMs && !h.Gone() }, say("needs a VM that runs tasks, but none is left"))
-	keep("hosts", func(h *Host) bool { return l.site == entities.AllSites || l.site == r.platform.SiteOf(h.index) }, say("needs a host at site %q", terms.Site))
-	keep("hosts", func(h *Host) bool { return l.timed == nil || slices.Contains(l.timed, h.index) }, say("has times for no host that could run it"))
-	keep("rights", func(h *Host) bool { return h.Users == nil || slices.Contains(h.Users, terms.User) }, say("needs a host that is open to user %q", terms.User))
-	for _, tag := range terms.Needs {
-		keep("tags", func(h *Host) bool { return slices.Contains(h.Tags, tag) }, func() string { return fmt.Sprintf("needs the tag %q, which is not on %s", tag, among) })
-	}
-	keep("cores", func(h *Host) bool { return h.Cores >= t.leastCores() }, func() string {
-		return fmt.Sprintf("needs %d cores, but the most on %s is %v", t.leastCores(), among, int(most(func(h *Host) float64 { return float64(h.Cores) })))
+		return fmt.Sprintf("needs %s, but the most%s on %s is %d", text.Count(needs, "core"), free, s.among(), most)
 	})
-	keep("memory", func(h *Host) bool { return resource.Within(terms.Memory, h.Memory) }, func() string {
-		needs, has := terms.Memory, most(func(h *Host) float64 { return h.Memory })
-		if units.Bytes(needs).String() == units.Bytes(has).String() {
-			return fmt.Sprintf("needs %.0f bytes, but the most on %s is %.0f", needs, among, has)
+}
+
+func (s *sieve) keepMemory(needs float64, free string, taken func(*Host) float64) {
+	s.keep("memory", func(h *Host) bool { return resource.Within(needs+taken(h), h.Memory) }, func() string {
+		most := 0.0
+		for _, h := range s.hosts {
+			most = max(most, h.Memory-taken(h))
 		}
-		return fmt.Sprintf("needs %v, but the most on %s is %v", units.Bytes(needs), among, units.Bytes(has))
+		if units.Bytes(needs).String() == units.Bytes(most).String() {
+			return fmt.Sprintf("needs %.0f bytes, but the most%s on %s is %.0f", needs, free, s.among(), most)
+		}
+		return fmt.Sprintf("needs %v, but the most%s on %s is %v", units.Bytes(needs), free, s.among(), units.Bytes(most))
 	})
-	return hosts, lack
 }

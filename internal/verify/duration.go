@@ -41,7 +41,7 @@ func (a *audit) checkDuration(at *attempt) {
 
 	// With its cores to itself at full speed a task's duration is known exactly, even at a tie.
 	isExact := stages == 0 && needed == whole && !slices.ContainsFunc(at.shares, func(s share) bool { return s.host.Sharing == entities.TimeShared })
-	length, walltime := at.finish-at.start, t.TermsOrNone().Walltime
+	length, walltime := at.finish-at.start, t.TermsOrNone().TimeLimit()
 	switch {
 	case status == done && differs(served, needed, slack):
 		a.report(Duration, "%v needs %v s at full speed, but gets %v s from %v to %v on host %q", at, needed, served, at.start, at.finish, at.lead().Name)
@@ -53,7 +53,7 @@ func (a *audit) checkDuration(at *attempt) {
 		a.report(Walltime, "%v is cut short after %v s, but its walltime is %v s", at, length, walltime)
 	case status != killed:
 	case walltime == 0:
-		a.report(Walltime, "%v is killed, but has no walltime", at)
+		a.report(Walltime, "%v is killed, but has no walltime that kills", at)
 	case differs(length, walltime, slack):
 		a.report(Walltime, "%v is killed after %v s, but its walltime is %v s", at, length, walltime)
 	case exceeds(served, needed, slack) || isExact && needed <= walltime:

@@ -122,6 +122,9 @@ func (a *audit) readTask(t *task, row *traces.Task) {
 	if terms := t.TermsOrNone(); orEmpty(row.User) != terms.User || differsOrNull(row.Walltime, onlyIf(terms.Walltime > 0, terms.Walltime), 0) {
 		a.report(Accounting, "%v has user %q and walltime %s, but the workload says %q and %v", t, orEmpty(row.User), figure(row.Walltime), terms.User, terms.Walltime)
 	}
+	if overuse := t.TermsOrNone().Overuse; row.Overuse != overuse {
+		a.report(Accounting, "%v has overuse %t, but the workload says %t", t, row.Overuse, overuse)
+	}
 	if t.unstarted != nil {
 		a.report(Accounting, "%v has a row after the one by which it is %s", t, t.unstarted.Status)
 	}

@@ -1,4 +1,4 @@
-# Nobody knows when fast will be back, so the task takes the host that there is.
+# Fast is gone for good, so the task takes the host that there is.
 # with --broker heft
 # expect tasks[t].status = killed
 # with --broker easy

@@ -13,6 +13,7 @@ import (
 // FailuresConfig is what [Failures] need.
 type FailuresConfig struct {
 	Run      *state.Run
+	Writer   state.HostWriter
 	Calendar *Calendar
 	Power    *Power
 	VMs      *VMs
@@ -50,10 +51,11 @@ func (f *Failures) Lost() map[int]bool { return f.lost }
 
 func (f *Failures) schedule(hosts []int, outages *entities.Outages) {
 	f.c.Calendar.Add(outages.Down, hostsFail, func() {
-		f.strike(hosts)
 		for i := 0; i < len(hosts) && math.IsInf(outages.Up, 1); i++ {
 			f.lost[hosts[i]] = true
+			f.c.Writer.Lose(hosts[i])
 		}
+		f.strike(hosts)
 		f.c.Calendar.Add(outages.Up, hostsAreRepaired, func() {
 			f.mend(hosts)
 			outages.Next()

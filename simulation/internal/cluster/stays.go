@@ -110,6 +110,9 @@ func (v *VMs) retire(m *vm) {
 	if m.Guest() != state.Nowhere {
 		v.evictFrom(m.Guest(), traces.CauseVM)
 		v.c.Tasks.RejectUnfit()
+		if v.c.Tasks.AnyLeft() { // a broker may have held one back for its speed
+			v.c.Turn.Request()
+		}
 	}
 }
 

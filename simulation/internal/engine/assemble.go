@@ -36,7 +36,7 @@ func New(ctx context.Context, c Config) *Engine {
 	)
 
 	run, writers := state.New(state.Config{
-		Clock: kernel, Platform: c.Platform, Network: c.Network, VMs: c.Workload.VMs, Context: ctx, StopIfCancelled: e.turns.stopIfCancelled,
+		Clock: kernel, Platform: c.Platform, Network: c.Network, VMs: c.Workload.VMs, Recovery: c.Recovery, Context: ctx, StopIfCancelled: e.turns.stopIfCancelled,
 		HasDatum: func(producer *state.Task, datum, host int) bool { return e.mover.Has(producer, datum, host) },
 		Rehearse: func(workload *entities.Workload, decide func(*state.Queue)) (float64, error) {
 			return rehearse(ctx, e.run, workload, decide)
@@ -100,7 +100,7 @@ func New(ctx context.Context, c Config) *Engine {
 	e.arrivals = arrivals{kernel: kernel, lifecycle: &e.lifecycle, vms: e.vms, traffic: e.traffic, begin: e.begin, fail: e.Fail}
 	e.arrivals.open(c.Workload)
 	e.failures = cluster.NewFailures(cluster.FailuresConfig{
-		Run: run, Calendar: e.calendar, Power: e.power, VMs: e.vms, Tasks: tenants, Meter: e.meter, Observer: observer, ReplanOnRepair: c.Recovery.ReplanOnRepair,
+		Run: run, Writer: writers.Hosts, Calendar: e.calendar, Power: e.power, VMs: e.vms, Tasks: tenants, Meter: e.meter, Observer: observer, ReplanOnRepair: c.Recovery.ReplanOnRepair,
 	}, c.Failures, e.arrivals.next())
 	*reservations = newReservations(run, writers.Tasks, c.Reservations)
 	reservations.schedule(e.calendar, recovery)

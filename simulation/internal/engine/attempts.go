@@ -163,7 +163,7 @@ func (s *attempts) start(a *attempt) {
 	if observe := s.observer.AttemptStarted; observe != nil {
 		observe(a.event(s.run.Now()))
 	}
-	request := compute.Request{Shares: p.Shares(), Cores: p.Cores(), Memory: a.needs(p.Shares()[0]).Memory, Walltime: a.task.Terms().Walltime}
+	request := compute.Request{Shares: p.Shares(), Cores: p.Cores(), Memory: a.needs(p.Shares()[0]).Memory, Walltime: a.task.Terms().TimeLimit()}
 	if p.Estimate() > 0 { // or it is not worth a switch
 		request.Phases = p.Phases()
 	}

@@ -21,12 +21,7 @@ type cloudSums struct {
 	onTime, unmet          float64 // of the hosts that carry VMs
 
 	waited   tally
-	rejected []rejection // in order of first use
-}
-
-type rejection struct {
-	tally
-	reason string
+	rejected rejections
 }
 
 func newCloudSums(run *state.Run) cloudSums { return cloudSums{run: run} }
@@ -48,11 +43,8 @@ func (s *cloudSums) placed(e events.VMPlaced) {
 }
 
 func (s *cloudSums) reject(e events.VMRejected) {
-	i := slices.IndexFunc(s.rejected, func(r rejection) bool { return r.reason == e.Reason })
-	if i < 0 {
-		i, s.rejected = len(s.rejected), append(s.rejected, rejection{reason: e.Reason})
-	}
-	s.rejected[i].add(s.run.VM(e.VM).Spec().Name)
+	vm := s.run.VM(e.VM)
+	s.rejected.add(vm.Spec().Name, ", "+e.Reason+",", s.run.WhyUnplaced(vm))
 }
 
 func (s *cloudSums) stay(e events.VMStay) {
@@ -84,13 +76,8 @@ func (s *cloudSums) close(m *traces.Metrics) {
 }
 
 func (s *cloudSums) warn(w *warnings) {
-	say := func(t tally, what string) {
-		w.add(traces.WarningVMs, "%d of %d VMs %s; the first is %q", t.count, s.run.NumVMs(), what, t.first)
-	}
 	if s.waited.count > 0 {
-		say(s.waited, "had to wait for a host")
+		w.add(traces.WarningVMs, "%d of %d VMs had to wait for a host; the first is %q", s.waited.count, s.run.NumVMs(), s.waited.first)
 	}
-	for _, r := range s.rejected {
-		say(r.tally, "rejected, "+r.reason)
-	}
+	w.ofRejections(traces.WarningVMs, s.rejected, int64(s.run.NumVMs()), "VMs")
 }

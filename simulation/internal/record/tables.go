@@ -75,7 +75,7 @@ func (t *tables) taskRow(task events.Task, ended entities.State, cause string, s
 		Cores: int32(min(spec.Cores*spec.Nodes, entities.MaxCores)), Submit: spec.Submit, Status: ended.String(), Cause: orNull(cause), Saved: saved,
 	}
 	if spec.Terms != nil {
-		row.User, row.Walltime = orNull(spec.Terms.User), orNull(spec.Terms.Walltime)
+		row.User, row.Walltime, row.Overuse = orNull(spec.Terms.User), orNull(spec.Terms.Walltime), spec.Terms.Overuse
 	}
 	return row
 }

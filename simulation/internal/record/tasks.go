@@ -2,7 +2,6 @@ package record
 
 import (
 	"math"
-	"slices"
 
 	"github.com/gridloom/gridloom/decisions"
 	"github.com/gridloom/gridloom/entities"
@@ -26,14 +25,8 @@ type taskSums struct {
 	plannedFinish      float64
 	planned, unplanned bool // there are placements with, and without, expected times
 
-	losses  map[string]tally // by cause
-	misfits []misfit
-}
-
-// A misfit is the tasks that were rejected for lack of one thing, and why the first was.
-type misfit struct {
-	tally
-	state.Lack
+	losses   map[string]tally // by cause
+	rejected rejections
 }
 
 // slowdownFloor is the run time, in seconds, below which a task's slowdown is
@@ -100,7 +93,9 @@ func (s *taskSums) taskEnded(e events.TaskEnded) {
 	case "":
 		s.done++
 	case traces.CauseNoFit:
-		s.addMisfit(s.stateOf(e.Task))
+		s.rejected.add(e.Spec().Name, "", s.run.WhyUnfit(s.stateOf(e.Task)))
+	case traces.CauseBroker:
+		s.rejected.add(e.Spec().Name, ", declined by the broker", s.stateOf(e.Task).Declined())
 	default:
 		lost := s.losses[e.Cause]
 		lost.add(e.Spec().Name)
@@ -113,15 +108,6 @@ func (s *taskSums) taskEnded(e events.TaskEnded) {
 			s.deadlinesMissed++
 		}
 	}
-}
-
-func (s *taskSums) addMisfit(t *state.Task) {
-	lack := s.run.WhyUnfit(t)
-	i := slices.IndexFunc(s.misfits, func(m misfit) bool { return m.Of == lack.Of })
-	if i < 0 {
-		i, s.misfits = len(s.misfits), append(s.misfits, misfit{Lack: lack})
-	}
-	s.misfits[i].add(t.Name())
 }
 
 func (s *taskSums) close(m *traces.Metrics, run events.RunEnded) {
@@ -144,16 +130,13 @@ func (s *taskSums) close(m *traces.Metrics, run events.RunEnded) {
 }
 
 func (s *taskSums) warn(w *warnings) {
-	for _, m := range s.misfits {
-		w.add(traces.WarningRejected, "%d of %d tasks rejected for lack of %s; the first is %q, which %s", m.count, s.tasks, m.Of, m.first, m.Detail)
-	}
+	w.ofRejections(traces.WarningRejected, s.rejected, s.tasks, "tasks")
 	for _, loss := range [...]struct {
 		cause string
 		kind  traces.WarningKind
 		what  string
 	}{
 		{traces.CauseWalltime, traces.WarningKilled, "killed, over the walltime"},
-		{traces.CauseBroker, traces.WarningRejected, "rejected, declined by the broker"},
 		{traces.CauseFailure, traces.WarningFailed, "failed, out of retries"},
 		{traces.CauseParent, traces.WarningFailed, "failed, after a parent that was not done"},
 	} {

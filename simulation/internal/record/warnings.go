@@ -3,10 +3,12 @@ package record
 import (
 	"cmp"
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/gridloom/gridloom/internal/base/text"
+	"github.com/gridloom/gridloom/internal/state"
 	"github.com/gridloom/gridloom/traces"
 )
 
@@ -29,6 +31,38 @@ type tally struct {
 }
 
 func (t *tally) add(name string) { t.count, t.first = t.count+1, cmp.Or(t.first, name) }
+
+// A rejection is the tasks or VMs that were rejected in one way for lack of one thing, and why the first was.
+type rejection struct {
+	tally
+	state.Lack
+	how string // it follows "rejected"
+}
+
+// rejections are in order of first use.
+type rejections []rejection
+
+func (all *rejections) add(name, how string, lack state.Lack) {
+	i := slices.IndexFunc(*all, func(r rejection) bool { return r.how == how && r.Of == lack.Of })
+	if i < 0 {
+		i, *all = len(*all), append(*all, rejection{Lack: lack, how: how})
+	}
+	(*all)[i].add(name)
+}
+
+func (w *warnings) ofRejections(kind traces.WarningKind, all rejections, total int64, what string) {
+	for _, r := range all {
+		lack, why, detail := text.Printable(r.Of), "", ""
+		if lack != "" {
+			why = " for lack of " + lack
+		}
+		if r.Detail != "" {
+			detail = ", which " + text.Printable(r.Detail)
+		}
+		w.add(kind, "%d of %d %s rejected%s%s; the first is %q%s", r.count, total, what, r.how, why, r.first, detail)
+		(*w)[len(*w)-1].Lack = lack
+	}
+}
 
 // someOf names the first few.
 func someOf(names []string) string {

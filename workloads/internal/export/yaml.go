@@ -79,6 +79,9 @@ func (p yamlPrinter) tasks(together []listedTask) {
 func (p yamlPrinter) terms(terms *entities.Terms) {
 	p.figure("memory", terms.Memory, 0)
 	p.figure("walltime", terms.Walltime, 0)
+	if terms.Overuse {
+		p.print(", overuse: true")
+	}
 	p.figure("deadline", terms.Deadline, 0)
 	p.figure("budget", terms.Budget, 0)
 	p.texts("needs", terms.Needs)

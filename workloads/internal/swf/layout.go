@@ -1,7 +1,6 @@
 package swf
 
 import (
-	"cmp"
 	"math"
 
 	"github.com/gridloom/gridloom/entities"
@@ -20,7 +19,6 @@ type layout struct {
 type machine struct {
 	sites       [][]hostClass
 	mostCores   int     // of a host
-	slowest     float64 // speed in any P-state; 0 without hosts
 	leastMemory float64 // for each core, of the hosts that have several and a limit
 }
 
@@ -41,8 +39,7 @@ func newMachine(hosts []entities.Host) *machine {
 		if h.CarriesVMs || h.Users != nil && len(h.Users) == 0 {
 			continue
 		}
-		speed := h.PState(h.NumPStates() - 1).Speed
-		m.mostCores, m.slowest = max(m.mostCores, h.Cores), min(cmp.Or(m.slowest, speed), speed)
+		m.mostCores = max(m.mostCores, h.Cores)
 		memory := h.Memory
 		switch {
 		case memory == 0:

@@ -1,7 +1,6 @@
 package swf
 
 import (
-	"cmp"
 	"strconv"
 
 	"github.com/gridloom/gridloom/entities"
@@ -26,7 +25,7 @@ type Log struct {
 
 // On returns the jobs as tasks for the hosts, which may be nil, and notes on them.
 func (l *Log) On(hosts []entities.Host) (w *entities.Workload, notes []string) {
-	if l.mostMemory == 0 && !l.allowsOveruse {
+	if l.mostMemory == 0 {
 		hosts = nil // they make no difference
 	}
 	m := newMachine(hosts)
@@ -52,7 +51,7 @@ func (l *Log) On(hosts []entities.Host) (w *entities.Workload, notes []string) {
 				}
 				shares = divided[shares]
 			}
-			task := l.task(&r, e, shares, m)
+			task := l.task(&r, e, shares)
 			task.Position = position
 			job, err := entities.NewJob(task.Name, []entities.Task{task}, nil, nil)
 			if !yield(job, l.file.At(int(e.line)).Locate(err)) || err != nil {
@@ -63,13 +62,11 @@ func (l *Log) On(hosts []entities.Host) (w *entities.Workload, notes []string) {
 	return w, notes
 }
 
-func (l *Log) task(r *record, e entry, shares layout, m *machine) entities.Task {
+func (l *Log) task(r *record, e entry, shares layout) entities.Task {
 	o := &l.options
 	work := excerpt.Work(r.runTime, o.ReferenceSpeed)
 	terms := &entities.Terms{Spread: shares.spread, Memory: shares.memory, Walltime: excerpt.Walltime(o.Walltime, r.requestedTime, r.runTime)}
-	if l.allowsOveruse && o.Walltime != "exact" && work/cmp.Or(m.slowest, o.ReferenceSpeed) > terms.Walltime {
-		terms.Walltime = 0 // a walltime always kills
-	}
+	terms.Overuse = l.allowsOveruse && o.Walltime != "exact" && terms.Walltime > 0
 	if user := r.fields[userField]; string(user) != "-1" {
 		terms.User = string(user)
 	}
