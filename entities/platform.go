@@ -7,6 +7,7 @@
 package entities
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"math"
@@ -51,11 +52,27 @@ const (
 
 // NewPlatform checks the hosts and stores, and takes them over.
 func NewPlatform(hosts []Host, topology *network.Topology, stores ...Store) (*Platform, error) {
+	if topology == nil {
+		return nil, errors.New("a platform needs a topology, such as network.Star")
+	}
 	p, err := newPlatform(hosts, topology, stores)
 	if err == nil {
 		p.addOverheads()
 	}
 	return p, err
+}
+
+// PlatformOf joins hosts in a shape, such as [network.Star] or [network.Complete], by links like
+// the given one. Cores that are 0 stand for 1.
+func PlatformOf(shape func(names []string, each network.Link) *network.Topology, link network.Link, hosts ...Host) (*Platform, error) {
+	if !(link.Bandwidth > 0) || !isAmount(link.Latency) {
+		return nil, errors.New("a link needs a positive bandwidth, which may be +Inf, and a finite latency that is not negative")
+	}
+	hosts, names := slices.Clone(hosts), make([]string, len(hosts))
+	for i := range hosts {
+		hosts[i].Cores, names[i] = cmp.Or(hosts[i].Cores, 1), hosts[i].Name
+	}
+	return NewPlatform(hosts, shape(names, link))
 }
 
 func newPlatform(hosts []Host, topology *network.Topology, stores []Store) (*Platform, error) {
