@@ -40,7 +40,11 @@ func Replay(ctx context.Context, config Config, log decisions.Log) (Result, erro
 			return Result{}, fmt.Errorf("entry %d of the log: %w", i, err)
 		}
 	}
-	return s.Finish()
+	result, err := s.Finish()
+	if err != nil {
+		return result, fmt.Errorf("after the last entry of the log: %w", err)
+	}
+	return result, nil
 }
 
 // reach advances to where an entry was decided, and reports whether the run has such a place.

@@ -10,7 +10,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io"
 	"math"
 	"time"
 
@@ -138,14 +137,8 @@ func (s *Simulation) Close() error {
 	}
 	s.closed, s.err = true, errors.New("the run was closed before it had finished")
 	s.engine.Close()
-	return closeBroker(s.broker, s.brokerName)
-}
-
-func closeBroker(broker brokers.Broker, name string) error {
-	if closer, closes := broker.(io.Closer); closes {
-		if err := closer.Close(); err != nil {
-			return fmt.Errorf("broker %s, as it was closed: %w", name, err)
-		}
+	if err := scenario.Close(s.broker); err != nil {
+		return fmt.Errorf("broker %s, as it was closed: %w", s.brokerName, err)
 	}
 	return nil
 }

@@ -2,7 +2,6 @@ package scenario
 
 import (
 	"errors"
-	"io"
 	"slices"
 
 	"github.com/gridloom/gridloom/brokers"
@@ -31,7 +30,7 @@ func NamedBroker(spec string, own []brokers.Definition, platform *entities.Platf
 }
 
 func (c *Catalog) newBroker(s *Setup) (brokers.Broker, error) {
-	b := builder{Catalog: c, setup: s}
+	b := builder{Catalog: c, setup: s, opened: new(closing)}
 	broker, claimsVMs, err := b.build(s.broker, c.Brokers, s.key.Named("broker"), 0)
 	switch {
 	case err != nil || s.Workload.VMs == nil || claimsVMs:
@@ -42,56 +41,24 @@ func (c *Catalog) newBroker(s *Setup) (brokers.Broker, error) {
 		broker, err = placingByFirstFit(broker, s.Platform)
 	}
 	if err != nil {
-		Discard(closing{ends: b.ends})
+		Discard(b.opened)
 		return nil, err
 	}
-	return closedBy(broker, b.ends), nil
+	b.opened.Broker = broker
+	return b.opened, nil
 }
 
 // WithFirstFit has first-fit place the VMs before each turn of a broker of tasks.
 func WithFirstFit(tasks brokers.Broker, platform *entities.Platform) (brokers.Broker, error) {
 	broker, err := placingByFirstFit(tasks, platform)
-	if closer, closes := tasks.(io.Closer); closes {
-		broker = closedBy(broker, []func() error{closer.Close})
-	}
-	return broker, err
+	whole := &closing{Broker: broker}
+	whole.adopt(tasks)
+	return whole, err
 }
 
 func placingByFirstFit(tasks brokers.Broker, platform *entities.Platform) (brokers.Broker, error) {
 	env := definition.NewEnv(sim.Key{}, platform, func(string) (brokers.Broker, error) { return tasks, nil }, nil)
 	return cloud.Place(cloud.PlaceParams{OvercommitCPU: true}, cloud.FirstFit, (*brokers.Env)(env))
-}
-
-// Discard closes a broker that will not run.
-func Discard(broker brokers.Broker) {
-	if closer, closes := broker.(io.Closer); closes {
-		_ = closer.Close() // it has no result that an error could spoil
-	}
-}
-
-// closing is a broker, and what is to be called at the end for it and those that it has built.
-type closing struct {
-	brokers.Broker
-	ends []func() error
-}
-
-func closedBy(broker brokers.Broker, ends []func() error) brokers.Broker {
-	if ends == nil {
-		return broker
-	}
-	return closing{broker, ends}
-}
-
-func (c closing) Close() (err error) {
-	for _, end := range slices.Backward(c.ends) {
-		err = errors.Join(err, end())
-	}
-	return err
-}
-
-func (c closing) HeedsOnlyArrivals() bool {
-	inner, asked := c.Broker.(interface{ HeedsOnlyArrivals() bool })
-	return asked && inner.HeedsOnlyArrivals()
 }
 
 func brokerParams(node *config.Node, among []Entry, s *Setup) (entry Entry, params any, err error) {
@@ -115,7 +82,7 @@ const mostNestedBrokers = 20
 // A builder makes the brokers of one run.
 type builder struct {
 	*Catalog
-	ends   []func() error
+	opened *closing
 	setup  *Setup
 	placer string // one of them that has claimed the VMs
 }
@@ -140,12 +107,12 @@ func (b *builder) build(node *config.Node, among []Entry, key sim.Key, depth int
 		}
 		broker, _, err := b.build(inner, among, key.Indexed(built), depth+1)
 		return broker, err
-	}, func(end func() error) { b.ends = append(b.ends, end) })
+	}, b.opened.onEnd)
 	if broker, err = definition.Build[brokers.Broker](entry, params, env); err == nil && broker == nil {
 		err = errors.New("its constructor returned no broker")
 	}
-	if closer, closes := broker.(io.Closer); closes && err == nil {
-		b.ends = append(b.ends, closer.Close)
+	if err == nil {
+		b.opened.adopt(broker)
 	}
 	if err != nil && !input.IsError(err) { // it has rejected its parameters
 		err = node.At.Errorf("broker %s: %w", entry.Name, err)

@@ -24,7 +24,7 @@ func BuiltIn(t testing.TB, spec string) brokers.Broker {
 	check(t, err)
 	broker, err := resolver.NewBroker(run.Setup)
 	check(t, err)
-	return broker
+	return scenario.Bare(broker)
 }
 
 // Planner is BuiltIn for a planner.
