@@ -9,6 +9,7 @@ import (
 	"runtime/debug"
 	"time"
 
+	"github.com/gridloom/gridloom/events"
 	"github.com/gridloom/gridloom/internal/scenario"
 	"github.com/gridloom/gridloom/internal/sweep/trial"
 	"github.com/gridloom/gridloom/internal/verify"
@@ -28,10 +29,12 @@ type judge struct {
 	timeout     time.Duration
 	repetitions int // more give a dependence on map order more chances to show
 	plansHold   func(sample) bool
+	observer    events.Observer
 }
 
 // An outcome is all that a run leaves.
 type outcome struct {
+	setup  *scenario.Setup
 	run    traces.Run
 	detail traces.Detail
 }
@@ -53,19 +56,18 @@ func (j judge) audit(s sample) (first outcome, err error) {
 	if err != nil {
 		return first, refusal{err}
 	}
-	setup, first, err := j.run(point)
-	if err != nil {
+	if first, err = j.run(point); err != nil {
 		return first, err
 	}
 	for range j.repetitions - 1 {
-		if _, again, err := j.run(point); err != nil {
+		if again, err := j.run(point); err != nil {
 			return first, err
-		} else if !reflect.DeepEqual(again, first) {
+		} else if !reflect.DeepEqual(again.run, first.run) || !reflect.DeepEqual(again.detail, first.detail) {
 			return first, fmt.Errorf("broker %s does not repeat itself; draw random numbers from Env.Rand, "+
 				"do not range over maps, and keep no state between runs", s.broker.spec())
 		}
 	}
-	if violations := verify.Run(setup, first.run, &first.detail); len(violations) > 0 {
+	if violations := verify.Run(first.setup, first.run, &first.detail); len(violations) > 0 {
 		return first, fmt.Errorf("the traces break a rule, which is the simulator's fault: %v", violations[0])
 	}
 	if planned, took := first.run.PlannedMakespan, first.run.Makespan; planned != nil && j.plansHold(s) && math.Abs(*planned-took) > 1e-9*took {
@@ -74,10 +76,9 @@ func (j judge) audit(s sample) (first outcome, err error) {
 	return first, nil
 }
 
-func (j judge) run(point scenario.Point) (*scenario.Setup, outcome, error) {
+func (j judge) run(point scenario.Point) (outcome, error) {
 	ctx, cancel := context.WithTimeoutCause(context.Background(), j.timeout, errTimeout)
 	defer cancel()
-	var setup *scenario.Setup
 	var o outcome
 	done := make(chan error, 1)
 	go func() {
@@ -92,15 +93,15 @@ func (j judge) run(point scenario.Point) (*scenario.Setup, outcome, error) {
 		if failure != nil {
 			err = refusal{failure}
 		} else {
-			setup = t.Setup
-			o.run, err = t.Run(ctx, o.detail.Sink())
+			o.setup = t.Setup
+			o.run, err = t.Run(ctx, o.detail.Sink(), j.observer)
 			o.run.PlanSeconds, o.run.WallSeconds = 0, 0
 		}
 	}()
 	select {
 	case err := <-done:
-		return setup, o, err
+		return o, err
 	case <-ctx.Done():
-		return nil, outcome{}, fmt.Errorf("broker %s: %w within %v", point.Row.Broker, errTimeout, j.timeout)
+		return outcome{}, fmt.Errorf("broker %s: %w within %v", point.Row.Broker, errTimeout, j.timeout)
 	}
 }

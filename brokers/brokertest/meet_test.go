@@ -15,11 +15,13 @@ import (
 	"time"
 
 	"github.com/gridloom/gridloom/brokers"
+	"github.com/gridloom/gridloom/decisions"
 	"github.com/gridloom/gridloom/experiment"
 	"github.com/gridloom/gridloom/internal/input"
 	"github.com/gridloom/gridloom/internal/scenario"
 	"github.com/gridloom/gridloom/internal/state"
 	"github.com/gridloom/gridloom/sim"
+	"github.com/gridloom/gridloom/simulation"
 )
 
 var (
@@ -29,8 +31,8 @@ var (
 	patience  = flag.Duration("mixed.timeout", time.Minute, "of one run")
 )
 
-// onDiskEvery is how many scenarios there are for each that also goes through Parquet.
-const onDiskEvery = 50
+// How many scenarios there are for each that also goes through Parquet, or is also run with stops.
+const onDiskEvery, stoppedEvery = 50, 4
 
 // MeetWith draws scenarios from the whole catalog, and gives some to one more broker.
 func MeetWith(t *testing.T, own brokers.Definition) {
@@ -39,7 +41,7 @@ func MeetWith(t *testing.T, own brokers.Definition) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	j := judge{resolver: scenario.NewResolver(catalog, nil), timeout: *patience, repetitions: 2, plansHold: plansHold}
+	j := judge{resolver: scenario.NewResolver(catalog, nil), timeout: *patience, repetitions: 1, plansHold: plansHold}
 	ends, faults, served := map[string]int{}, map[string]bool{}, map[string]bool{}
 	for i := *firstDraw; i < *firstDraw+*mixed && len(faults) < *mostKinds; i++ {
 		folder := ""
@@ -131,7 +133,15 @@ func kindOf(err error) string { return particulars.ReplaceAllString(err.Error(),
 
 // meet returns how a sample ends, and an error if it may not end so.
 func (j judge) meet(ctx context.Context, s sample, folder string) (end string, _ error) {
+	var log decisions.Log
+	j.observer = simulation.Logging(&log)
 	o, err := j.audit(s)
+	if err == nil {
+		err = replay(ctx, o, log)
+	}
+	if err == nil && o.run.Events%stoppedEvery == 0 {
+		err = stopOften(ctx, j.resolver, o)
+	}
 	_, isRefused := errors.AsType[refusal](err)
 	switch cause, eased := s.withoutCauseOf(err); {
 	case isRefused && input.IsError(err) && !notARefusal.MatchString(err.Error()):
