@@ -38,6 +38,11 @@
 //   - Judging a plan: [Plan.Finish] by estimate, and [Problem.Rehearse] on the run's network model.
 //   - Broadcasts: [Broadcaster].
 //
+// # Keeping, closing and cancelling
+//
+// A [Task], [Job] or [Datum] may be kept until the turn that tells of its job's end; see [Task.Valid]. [Env.OnEnd] closes what
+// a broker has opened. A long loop calls [View.StopIfCancelled], as the planning helpers do.
+//
 // Compare times through [Rounded], so that rounding errors break no tie. Package brokertest
 // tests any broker on drawn scenarios.
 package brokers
