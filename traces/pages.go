@@ -11,8 +11,9 @@ import (
 	"github.com/parquet-go/parquet-go/encoding"
 )
 
-// rowReader decodes a file a column at a time, which is several times as fast as the library's
-// assembly of rows. That is left for files with other columns than Row's, as of another version.
+// rowReader decodes a file a column at a time, as the library's assembly of rows nearly doubles
+// the work of an audit; see BenchmarkReadTasks. The library is left for files with other
+// columns than Row's, as of another version.
 func rowReader[Row any](file *parquet.File) func([]Row) (int, error) {
 	left := file.NumRows()
 	if left == 0 || !parquet.EqualNodes(file.Schema(), parquet.SchemaOf(new(Row))) {

@@ -94,3 +94,32 @@ func TestColumnsOfAnotherVersionAreFoundByName(t *testing.T) {
 		t.Errorf("got %v", got)
 	}
 }
+
+func BenchmarkReadTasks(b *testing.B) {
+	rows, random := make([]Task, 20_000), rand.New(rand.NewPCG(1, 2))
+	for i := range rows {
+		scramble(reflect.ValueOf(&rows[i]).Elem(), random)
+	}
+	var data bytes.Buffer
+	if err := parquet.Write(&data, rows); err != nil {
+		b.Fatal(err)
+	}
+	file, err := parquet.OpenFile(bytes.NewReader(data.Bytes()), int64(data.Len()))
+	if err != nil {
+		b.Fatal(err)
+	}
+	byRows := func(file *parquet.File) func([]Task) (int, error) { return parquet.NewGenericReader[Task](file).Read }
+	for name, open := range map[string]func(*parquet.File) func([]Task) (int, error){"pages": rowReader[Task], "library": byRows} {
+		b.Run(name, func(b *testing.B) {
+			for batch := rows[:128]; b.Loop(); {
+				var err error
+				for read := open(file); err == nil; _, err = read(batch) {
+					clear(batch)
+				}
+				if !errors.Is(err, io.EOF) {
+					b.Fatal(err)
+				}
+			}
+		})
+	}
+}
