@@ -73,11 +73,11 @@ func (c Broadcaster) plan(p *Problem, addSends func(*relay) error) (Plan, error)
 	if err != nil || p.NumStores() > 0 {
 		return runs, err
 	}
-	w, wanted := p.newStopwatch(), readingHosts(p, runs)
+	e, wanted := p.newEvaluator(len(p.tasks)), readingHosts(p, runs)
 	for _, step := range runs {
 		for datum := range p.Task(step.Run.Task).Inputs() {
-			if b := w.broadcastOf(datum, wanted[datum]); b != nil {
-				r, err := w.newRelay(b, c.Sends(b), max(1, c.Segments))
+			if b := e.broadcastOf(datum, wanted[datum]); b != nil {
+				r, err := e.newRelay(b, c.Sends(b), max(1, c.Segments))
 				if err == nil {
 					err = addSends(r)
 				}
@@ -87,11 +87,11 @@ func (c Broadcaster) plan(p *Problem, addSends func(*relay) error) (Plan, error)
 			}
 			delete(wanted, datum)
 		}
-		if err := w.add(step); err != nil {
+		if err := e.add(step); err != nil {
 			return nil, err
 		}
 	}
-	return w.plan, nil
+	return e.plan, nil
 }
 
 // needsRank reports whether it matters when a task is booked. Ranks look at every route.
@@ -111,17 +111,17 @@ func readingHosts(p *Problem, runs Plan) map[Datum][]int {
 }
 
 // broadcastOf returns nil if too few hosts want the datum, or nobody knows where it will be.
-func (w *stopwatch) broadcastOf(datum Datum, readers []int) *Broadcast {
-	if producer := datum.producer.live(); len(readers) < 2 || !w.has(producer) && !producer.Placed() {
+func (e *evaluator) broadcastOf(datum Datum, readers []int) *Broadcast {
+	if producer := datum.producer.live(); len(readers) < 2 || !e.has(producer) && !producer.Placed() {
 		return nil
 	}
-	root, _ := w.origin(datum.producer.live())
-	hosts, n := append([]int{root}, readers...), w.NumHosts()
+	root, _ := e.origin(datum.producer.live())
+	hosts, n := append([]int{root}, readers...), e.NumHosts()
 	slices.SortFunc(hosts, func(a, b int) int { return (a+n-root)%n - (b+n-root)%n })
 	if hosts = slices.Compact(hosts); len(hosts) < 3 {
 		return nil
 	}
-	return &Broadcast{w.Problem, datum, hosts}
+	return &Broadcast{e.Problem, datum, hosts}
 }
 
 // receivers checks sends, and lists them by sender.

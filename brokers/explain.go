@@ -49,10 +49,10 @@ func (p *Problem) missingRoute(reader *state.Task, from, store, to int) error {
 }
 
 // explain returns the route that keeps an input from coming from a run, if one does.
-func (r *replay) explain(reader *state.Task, from *Run, to int) error {
+func (p *Problem) explain(reader *state.Task, from *Run, to int) error {
 	host, store := from.Cores[0].Host, from.Store.number()
-	if store == state.NoStore && r.run.HasStores() {
-		store = r.DefaultStore(from.Task, host).index
+	if store == state.NoStore && p.run.HasStores() {
+		store = p.DefaultStore(from.Task, host).index
 	}
-	return r.missingRoute(reader, host, store, to)
+	return p.missingRoute(reader, host, store, to)
 }

@@ -6,7 +6,8 @@ import (
 )
 
 // A gapList is disjoint spans of positive length, in order. They lie in blocks, so that a
-// change moves only a few, and a search passes over those in which all are too short.
+// change moves only a few, and a search passes over those in which all are too short. A B-tree loses
+// to that in BenchmarkTimeline.
 type gapList struct {
 	blocks []gapBlock // none is empty, unless it is the only one
 }

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/gridloom/gridloom/entities"
+	"github.com/gridloom/gridloom/internal/resource"
 	"github.com/gridloom/gridloom/internal/state"
 	"github.com/gridloom/gridloom/power"
 )
@@ -106,6 +107,22 @@ func (h Host) Reservations() iter.Seq[Span] {
 
 // FreeMemory returns the memory that the host's tasks do not ask for, or 0.
 func (h Host) FreeMemory() float64 { return max(0, h.Memory()-h.h.Placed().Memory) }
+
+// Amounts are so much of each resource of one host: its Cores, and its bytes of Memory.
+type Amounts = resource.Amounts
+
+// Capacity returns all that the host has. Its memory is 0 if that has no limit.
+func (h Host) Capacity() Amounts { return Amounts{Cores: h.h.Cores, Memory: h.h.Memory} }
+
+// Placed returns what the host's tasks ask for, whether they run or wait.
+func (h Host) Placed() Amounts { return h.h.Placed() }
+
+// HasRoom reports whether the host has so many [Host.FreeCores], and beside its tasks
+// all else that a task needs. It does not ask whether the host suits the task.
+func (h Host) HasRoom(task Task, cores int) bool {
+	capacity := h.Capacity()
+	return cores <= h.FreeCores() && resource.Fits(task.Amounts(cores), h.Placed().Capped(capacity), capacity)
+}
 
 // Backlog returns the estimated core-seconds of the host's tasks. Running ones
 // count in full.

@@ -3,77 +3,41 @@ package brokers
 import (
 	"math"
 
-	"github.com/google/btree"
-
+	"github.com/gridloom/gridloom/internal/resource"
 	"github.com/gridloom/gridloom/internal/state"
 )
 
-// A memoryProfile is how much of a host's memory is booked, as steps in time.
-type memoryProfile struct {
-	capacity float64
-	steps    *btree.BTreeG[memoryStep] // each holds until the next; the last is empty
+// A hostProfile is what a plan's runs take of a host over time. It limits all but
+// cores, which a plan books one by one.
+type hostProfile struct {
+	resource.Profile
+	room resource.Room
 }
 
-type memoryStep struct{ from, used float64 }
+// holdsMemory reports whether a run must be booked in its host's profile.
+func (p *Problem) holdsMemory(task, host int, length float64) bool {
+	return length > 0 && !p.tasks[task].Needs(1).OnlyCores() && p.run.MemoryBinds(host)
+}
 
-// newMemoryProfile starts from what earlier plans hold. Steps that use memory
+// newHostProfile starts from what earlier plans hold. Steps that use memory
 // begin in list order, so a new one cannot begin before the last of theirs.
-func newMemoryProfile(h *state.Host, now float64) *memoryProfile {
-	m := &memoryProfile{h.Memory, newTree(func(a, b memoryStep) bool { return a.from < b.from })}
-	open := now
-	for _, p := range h.Holders() {
-		open = max(open, p.Span().Start)
+func (p *Problem) newHostProfile(host int) *hostProfile {
+	open, holders := p.Now(), p.run.Host(host).Holders()
+	for _, b := range holders {
+		open = max(open, b.Span().Start)
 	}
-	m.steps.ReplaceOrInsert(memoryStep{math.Inf(-1), math.Inf(1)})
-	m.steps.ReplaceOrInsert(memoryStep{open, 0})
-	for _, p := range h.Holders() {
-		if p.Span().Finish > open {
-			m.book(open, p.Span().Finish, p.Memory())
-		}
+	h := &hostProfile{resource.NewProfile(open), resource.RoomIn(p.Host(host).Capacity().WithCores(resource.AnyCores))}
+	for _, b := range holders {
+		h.Add(open, b.Span().Finish, Amounts{Cores: 1, Memory: b.Memory()}, +1)
 	}
-	return m
+	return h
 }
 
-// stepAt returns the step in force at a time.
-func (m *memoryProfile) stepAt(time float64) (step memoryStep) {
-	m.steps.DescendLessOrEqual(memoryStep{from: time}, func(s memoryStep) bool {
-		step = s
-		return false
-	})
-	return step
+// fit returns the earliest start, not before ready, at which there is room for so long a run of a task.
+func (h *hostProfile) fit(t *state.Task, ready, length float64) float64 {
+	return h.Earliest(ready, math.Inf(1), length, h.room.Less(t.Needs(1)))
 }
 
-// fit returns the earliest start, not before ready, with bytes free for length.
-func (m *memoryProfile) fit(ready, length, bytes float64) float64 {
-	start, full := ready, false
-	m.steps.AscendGreaterOrEqual(m.stepAt(ready), func(s memoryStep) bool {
-		if full {
-			start = s.from
-		}
-		if s.from > start && s.from >= start+length {
-			return false
-		}
-		full = s.used+bytes > m.capacity
-		return true
-	})
-	return start
-}
-
-func (m *memoryProfile) book(start, finish, bytes float64) {
-	for _, time := range []float64{start, finish} {
-		m.steps.ReplaceOrInsert(memoryStep{time, m.stepAt(time).used})
-	}
-	var covered []memoryStep
-	m.steps.AscendRange(memoryStep{from: start}, memoryStep{from: finish}, func(s memoryStep) bool {
-		covered = append(covered, s)
-		return true
-	})
-	for _, s := range covered {
-		m.steps.ReplaceOrInsert(memoryStep{s.from, s.used + bytes})
-	}
-}
-
-// newTree keeps one spare node; the default list costs more than most of our trees hold.
-func newTree[T any](less btree.LessFunc[T]) *btree.BTreeG[T] {
-	return btree.NewWithFreeListG(16, less, btree.NewFreeListG[T](1))
+func (h *hostProfile) book(t *state.Task, start, finish float64) {
+	h.Add(start, finish, t.Needs(1), +1)
 }

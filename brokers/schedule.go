@@ -31,8 +31,8 @@ type Schedule struct {
 const none = -1
 
 type hostSchedule struct {
-	cores  []Timeline     // made on first use
-	memory *memoryProfile // likewise, if it can run out
+	cores  []Timeline   // made on first use
+	memory *hostProfile // likewise, if it can run out
 }
 
 // ScheduleOptions are the rules of a schedule. They can serve as a broker's parameters.
@@ -100,18 +100,14 @@ func (s *Schedule) cores(host int) []Timeline {
 }
 
 // memory returns the host's profile, or nil if the task need not consult it.
-func (s *Schedule) memory(task, host int, length float64) *memoryProfile {
+func (s *Schedule) memory(task, host int, length float64) *hostProfile {
 	if !s.problem.holdsMemory(task, host, length) {
 		return nil
 	}
 	if s.hosts[host].memory == nil {
-		s.hosts[host].memory = newMemoryProfile(s.problem.run.Host(host), s.problem.Now())
+		s.hosts[host].memory = s.problem.newHostProfile(host)
 	}
 	return s.hosts[host].memory
-}
-
-func (p *Problem) holdsMemory(task, host int, length float64) bool {
-	return length > 0 && p.Task(task).Memory() > 0 && p.run.MemoryBinds(host)
 }
 
 // Book takes slots in order: one from [Schedule.On] or [Schedule.Earliest], or those
@@ -141,7 +137,7 @@ func (s *Schedule) occupy(slot Slot) {
 	for i, core := range cores {
 		free = s.cores(core.Host)[core.Index].Book(slot.Start, slot.Finish) && free
 		if m := s.memory(slot.Task, core.Host, slot.Finish-slot.Start); m != nil && (i == 0 || core.Host != cores[i-1].Host) {
-			m.book(slot.Start, slot.Finish, s.problem.Task(slot.Task).Memory())
+			m.book(s.problem.tasks[slot.Task], slot.Start, slot.Finish)
 		}
 	}
 	if !free {

@@ -12,7 +12,7 @@ import (
 // of the plan keeps no send from a link that is free. Of those that can start together, the
 // ones that have waited longest for a link go first, then those of the earlier hosts.
 type relay struct {
-	*stopwatch
+	*evaluator
 	broadcast *Broadcast
 	segments  int
 	senders   []sender
@@ -46,12 +46,12 @@ type fork struct {
 // notAsked ranks a move behind all that have waited for a link.
 const notAsked = math.MaxInt / 2
 
-func (w *stopwatch) newRelay(b *Broadcast, sends []Send, segments int) (*relay, error) {
+func (e *evaluator) newRelay(b *Broadcast, sends []Send, segments int) (*relay, error) {
 	receivers, err := b.receivers(sends)
 	if err != nil {
 		return nil, err
 	}
-	r := &relay{stopwatch: w, broadcast: b, segments: segments, senders: make([]sender, len(b.hosts)), lines: map[fork]*line{}}
+	r := &relay{evaluator: e, broadcast: b, segments: segments, senders: make([]sender, len(b.hosts)), lines: map[fork]*line{}}
 	for i := range r.senders {
 		r.senders[i].receivers = receivers[i]
 	}

@@ -52,6 +52,9 @@ func (t Task) Spread() bool { return t.live().Terms().Spread }
 // Memory returns the bytes that the task takes on each of its hosts.
 func (t Task) Memory() float64 { return t.live().Terms().Memory }
 
+// Amounts returns all that the task takes on a host of which it has so many cores.
+func (t Task) Amounts(cores int) Amounts { return t.live().Needs(cores) }
+
 // Walltime returns the time that the task has asked for; +Inf if none. It is killed then, unless it may overuse.
 func (t Task) Walltime() float64 { return orUnlimited(t.live().Terms().Walltime) }
 

@@ -29,6 +29,9 @@ func (m VM) Speed() float64 { return orUnlimited(m.vm.Spec().Speed) }
 // Memory returns the bytes that the VM holds on its host.
 func (m VM) Memory() float64 { return m.vm.Spec().Memory }
 
+// Amounts returns all that the VM takes on the host that carries it.
+func (m VM) Amounts() Amounts { return Amounts{Cores: m.Cores(), Memory: m.Memory()} }
+
 // Demand returns the flop per second that the VM wants now: by its curve, or for its tasks that run.
 func (m VM) Demand() float64 {
 	spec := m.vm.Spec()

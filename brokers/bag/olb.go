@@ -154,15 +154,14 @@ func canJoin(task brokers.Task, host brokers.Host) bool { return !math.IsInf(tas
 
 // offer returns how many cores the task could take now on a host that suits it.
 func offer(task brokers.Task, host brokers.Host) int {
-	switch {
-	case host.FreeMemory() < task.Memory():
-		return 0
-	case task.Spread():
-		return host.FreeCores()
-	case host.FreeCores() < task.Cores():
+	cores := task.Cores()
+	if task.Spread() {
+		cores = host.FreeCores()
+	}
+	if !host.HasRoom(task, cores) {
 		return 0
 	}
-	return task.Cores()
+	return cores
 }
 
 // gather returns open hosts of one site that can start a wide task now, or nil.

@@ -37,7 +37,7 @@ func newClimber(books *cluster, moves int, random *rand.Rand, earliest bool) *cl
 	}
 	for i := range c.nodes {
 		n := &c.nodes[i]
-		times := slices.Concat(ends[n], slices.Repeat([]float64{n.guest.end}, n.guest.cores), slices.Repeat([]float64{c.now}, n.cores))[:n.cores]
+		times := slices.Concat(ends[n], slices.Repeat([]float64{n.guest.end}, n.guest.Cores), slices.Repeat([]float64{c.now}, n.cores))[:n.cores]
 		slices.Sort(times)
 		c.firstCore[n], c.free = len(c.free), append(c.free, times...)
 	}

@@ -4,6 +4,7 @@ import (
 	"github.com/gridloom/gridloom/brokers"
 	"github.com/gridloom/gridloom/entities"
 	"github.com/gridloom/gridloom/internal/base/pq"
+	"github.com/gridloom/gridloom/internal/resource"
 )
 
 // A cluster is the books that all the policies keep: their jobs, their hosts, and what is
@@ -46,7 +47,7 @@ func (c *cluster) update(view *brokers.View) {
 	}
 	c.stale = c.stale || view.HostsChanged()
 	for _, p := range c.pools {
-		p.advance(c.now)
+		p.Advance(c.now)
 	}
 	c.read(view)
 	for _, j := range c.left {
@@ -79,7 +80,7 @@ func (c *cluster) inspect() {
 		if c.stale && n.host.Up() != n.up {
 			c.toggle(n)
 		}
-		if n.host.Load() != n.own.cores || n.guest.cores > 0 {
+		if n.host.Load() != n.own.Cores || n.guest.Cores > 0 {
 			c.shared = true
 			c.lodge(n)
 		}
@@ -93,9 +94,9 @@ func (c *cluster) inspect() {
 // prolong books a job that should have ended by now.
 func (c *cluster) prolong(j *job) {
 	if j.task.State() == entities.Running {
-		j.end = max(j.task.Finish(), endOf(c.now, 0)) // it may have started late
+		j.end = max(j.task.Finish(), resource.EndOf(c.now, 0)) // it may have started late
 	} else {
-		j.end = endOf(c.now, j.length)
+		j.end = resource.EndOf(c.now, j.length)
 	}
 	c.upset = true
 	c.watch(j)
@@ -127,23 +128,20 @@ func (c *cluster) wake(time float64) {
 // hold puts a job's booking in the profiles.
 func (j *job) hold() {
 	for _, p := range j.parts {
-		p.pool.add(j.start, j.end, p.pool.taken(j, p.cores))
+		p.pool.Add(j.start, j.end, p.pool.taken(j, p.cores), +1)
 	}
 }
 
 // release takes it out.
 func (j *job) release() {
 	for _, p := range j.parts {
-		p.pool.add(j.start, j.end, p.pool.taken(j, p.cores).negated())
+		p.pool.Add(j.start, j.end, p.pool.taken(j, p.cores), -1)
 	}
 }
 
 func (j *job) occupy(sign int) {
 	for _, s := range j.shares {
-		own := &s.node.own
-		if own.cores, own.memory = own.cores+sign*s.cores, own.memory+float64(float64(sign)*j.memory); own.cores == 0 {
-			own.memory = 0
-		}
+		s.node.own.Add(j.needs(s.cores), sign)
 		s.node.noteFilled()
 	}
 }

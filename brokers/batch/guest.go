@@ -1,24 +1,28 @@
 package batch
 
-import "sort"
+import (
+	"sort"
+
+	"github.com/gridloom/gridloom/internal/resource"
+)
 
 // A guest is what other brokers have placed on a node. Its end may be no news to this
 // one, which so has to come back and look.
 type guest struct {
-	load
+	resource.Amounts
 	since, end float64
 }
 
 // lodge books a node's guest anew, if it has changed or should have left.
 func (c *cluster) lodge(n *node) {
-	cores := n.host.Load() - n.own.cores
+	cores := n.host.Load() - n.own.Cores
 	for window := range n.host.Reservations() {
 		if window.Start <= c.now { // they are its holders, and leave with it
 			cores = 0
 		}
 		break
 	}
-	if old := n.guest; cores != old.cores || cores > 0 && old.end <= c.now {
+	if old := n.guest; cores != old.Cores || cores > 0 && old.end <= c.now {
 		if len(n.pool.nodes) > 1 {
 			c.split(n.pool, func(other *node) aspect {
 				if other == n {
@@ -27,12 +31,12 @@ func (c *cluster) lodge(n *node) {
 				return aspect{grain: other.pool.grain}
 			})
 		}
-		n.pool.add(c.now, old.end, old.negated())
+		n.pool.Add(c.now, old.end, old.Amounts, -1)
 		n.guest = c.guestOf(n, cores)
-		n.pool.add(c.now, n.guest.end, n.guest.load)
+		n.pool.Add(c.now, n.guest.end, n.guest.Amounts, +1)
 		c.eased, c.upset = true, true
 	}
-	if n.guest.cores > 0 {
+	if n.guest.Cores > 0 {
 		c.nextLook = min(c.nextLook, n.guest.end)
 	}
 }
@@ -44,15 +48,15 @@ func (c *cluster) guestOf(n *node, cores int) (g guest) {
 	if cores == 0 {
 		return g
 	}
-	if g.cores, g.since = cores, c.now; n.host.Memory() < never {
-		g.memory = max(0, n.host.Memory()-n.host.FreeMemory()-n.own.memory)
-	}
+	g.Amounts, g.since = n.host.Placed().Capped(n.host.Capacity()), c.now
+	g.Add(n.own, -1)
+	g.Raise(resource.Amounts{})
 	stay := n.host.Backlog() / float64(n.host.Load())
-	if cores <= n.guest.cores {
+	if cores <= n.guest.Cores {
 		g.since = n.guest.since
 		stay = max(n.guest.end-c.now, (c.now-g.since)/8)
 	}
-	g.end = endOf(c.now, max(stay, leastStay))
+	g.end = resource.EndOf(c.now, max(stay, leastStay))
 	return g
 }
 
@@ -68,7 +72,7 @@ func (c *cluster) othersAtWork() bool {
 		if c.nodes[at].host.Index() != host {
 			at = sort.Search(at, func(i int) bool { return c.nodes[i].host.Index() >= host })
 		}
-		if n := &c.nodes[at]; n.host.Load() != n.own.cores {
+		if n := &c.nodes[at]; n.host.Load() != n.own.Cores {
 			return true
 		}
 	}

@@ -6,6 +6,7 @@ import (
 
 	"github.com/gridloom/gridloom/brokers"
 	"github.com/gridloom/gridloom/internal/base/pq"
+	"github.com/gridloom/gridloom/internal/resource"
 )
 
 // A job is a task in a batch system. Each task of a workflow is one.
@@ -42,18 +43,21 @@ const (
 
 // A shape is what a job takes.
 type shape struct {
-	cores   int     // in all
-	perHost int     // 0 if it is spread
-	memory  float64 // on each host
+	cores   int              // in all
+	perHost int              // 0 if it is spread
+	rest    resource.Amounts // on each host, all but cores
 }
 
 func shapeOf(task brokers.Task) shape {
-	s := shape{task.Cores() * task.Nodes(), task.Cores(), task.Memory()}
+	s := shape{task.Cores() * task.Nodes(), task.Cores(), task.Amounts(0)}
 	if task.Spread() && s.cores > 1 {
 		s.perHost = 0
 	}
 	return s
 }
+
+// needs returns what the job takes on a host of which it has so many cores.
+func (s shape) needs(cores int) resource.Amounts { return s.rest.WithCores(cores) }
 
 // unit returns the number of cores in which the job takes them.
 func (s shape) unit() int { return max(1, s.perHost) }
@@ -97,14 +101,6 @@ func inOrder(a, b *job) int {
 	default:
 		return a.serial - b.serial
 	}
-}
-
-// endOf returns when a run ends. One of no length still needs its cores for an instant.
-func endOf(start, length float64) float64 {
-	if end := start + length; end > start {
-		return end
-	}
-	return math.Nextafter(start, never)
 }
 
 var never = math.Inf(1)

@@ -35,7 +35,7 @@ func (c *cluster) admit(j *job) (least float64) {
 		if j.task.TooSlow(p.sample) { // it suits them once faster ones are gone
 			suits, c.anyTight = suits+2, true
 		}
-		c.suits, regular = append(c.suits, suits), regular && p.capacity.cores > 0
+		c.suits, regular = append(c.suits, suits), regular && p.capacity.Cores > 0
 	}
 	if !fixed && !picky && j.size > 0 && j.size < never {
 		c.probed, c.uneven = true, c.uneven || !j.hasSize(greatest)

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/gridloom/gridloom/brokers"
+	"github.com/gridloom/gridloom/internal/resource"
 )
 
 // openings are the times at which a pool has got more room. A waiting job had the earliest start
@@ -82,7 +83,7 @@ func hasRoomJustBefore(j *job, site []*pool) bool {
 	}
 	offered, instant := 0, math.Nextafter(j.start, 0)
 	for _, p := range site {
-		offered += p.offer(j, p.loadAt(instant))
+		offered += p.offer(j, p.At(instant))
 	}
 	return offered >= j.cores
 }
@@ -93,66 +94,25 @@ func hasOpeningFor(j *job, site []*pool) bool {
 		least = j.cores
 	}
 	for _, p := range site {
-		if len(p.opened.all) > 0 && p.fitsAcrossOpenings(j.start, j.length, p.limit(j, least)) {
+		if len(p.opened.all) > 0 && p.fitsAcrossOpenings(j.start, j.length, p.roomBeside(j, least)) {
 			return true
 		}
 	}
 	return false
 }
 
-func (p *profile) loadAt(time float64) load {
-	at, index := p.from(time)
-	b := &p.blocks[at]
-	return load{b.steps[index].cores + b.shift, b.steps[index].memory}
-}
-
-// fitsAcrossOpenings reports whether the load stays within the limit for so long a run that starts before
+// fitsAcrossOpenings reports whether the room holds the use for so long a run that starts before
 // the latest time. It may overlook runs that meet no opening.
-func (p *pool) fitsAcrossOpenings(latest, length float64, limit load) bool {
-	o, end := &p.opened, endOf(latest, length)
+func (p *pool) fitsAcrossOpenings(latest, length float64, room resource.Room) bool {
+	o, end := &p.opened, resource.EndOf(latest, length)
 	for i := 0; i < len(o.all) && o.all[i].Start < end; i++ {
 		span := o.all[i]
 		if i == len(o.least) {
-			o.least = append(o.least, p.trough(span))
+			o.least = append(o.least, p.FewestCores(span.Start, span.Finish))
 		}
-		if o.least[i] > limit.cores {
-			continue
-		}
-		at, index := p.from(span.Start)
-		if p.scanFrom(at, index, p.roomSince(at, index, limit), min(span.Finish, latest), length, limit) < latest {
+		if o.least[i] <= room.Cores && p.EarliestAround(span.Start, min(span.Finish, latest), length, room) < latest {
 			return true
 		}
 	}
 	return false
-}
-
-// trough returns the fewest cores that are in use during a span.
-func (p *profile) trough(span brokers.Span) int {
-	least := math.MaxInt
-	for at, index := p.from(span.Start); at < len(p.blocks); at, index = at+1, 0 {
-		b := &p.blocks[at]
-		for _, s := range b.steps[index:] {
-			if s.time >= span.Finish {
-				return least
-			}
-			least = min(least, s.cores+b.shift)
-		}
-	}
-	return least
-}
-
-// roomSince returns since when the load has been within the limit, up to and at a step; or never.
-func (p *profile) roomSince(at, index int, limit load) float64 {
-	for since := never; ; at, index = at-1, len(p.blocks[at-1].steps)-1 {
-		b := &p.blocks[at]
-		for own := b.shifted(limit); index >= 0; index-- {
-			if !b.steps[index].within(own) {
-				return since
-			}
-			since = b.steps[index].time
-		}
-		if at == 0 {
-			return p.now
-		}
-	}
 }

@@ -5,6 +5,7 @@ import (
 
 	"github.com/gridloom/gridloom/brokers"
 	"github.com/gridloom/gridloom/brokers/internal/bitset"
+	"github.com/gridloom/gridloom/internal/resource"
 )
 
 // A node is one of the broker's hosts.
@@ -13,8 +14,8 @@ type node struct {
 	pool  *pool
 	cores int
 	up    bool
-	place int  // among its pool's
-	own   load // of the broker's jobs
+	place int              // among its pool's
+	own   resource.Amounts // of the broker's jobs
 	guest guest
 }
 
@@ -22,10 +23,10 @@ func (n *node) free() int {
 	if !n.up {
 		return 0
 	}
-	return n.cores - n.own.cores - n.guest.cores
+	return n.cores - n.own.Cores - n.guest.Cores
 }
 
-func (n *node) noteFilled() { n.pool.roomy.Put(n.place, n.own.cores < n.cores) }
+func (n *node) noteFilled() { n.pool.roomy.Put(n.place, n.own.Cores < n.cores) }
 
 // A pool is hosts of one site that no job so far can tell apart. So a booking need only say
 // how many of a pool's cores it takes, and which they are is settled when the job starts. A
@@ -39,10 +40,11 @@ type pool struct {
 	roomy   bitset.Set // the nodes on which the broker's jobs leave a core
 	even    bool       // all nodes are up, and have as many cores
 
-	capacity load         // of the nodes that are up; memory counts only if there is one node
-	sample   brokers.Host // one that is up, if any is
+	capacity resource.Amounts // of the nodes that are up; only cores count, unless there is one node
+	room     resource.Room    // in that
+	sample   brokers.Host     // one that is up, if any is
 	opened   openings
-	profile
+	resource.Profile
 }
 
 // A grain is how jobs take the cores of a pool's hosts. If all have the same, enough free
@@ -69,7 +71,7 @@ func (s shape) grainOn(n *node) grain {
 		return byCore
 	case s.perHost == n.cores:
 		return byHost
-	case (s.perHost == 0 || s.cores == 1) && (s.memory == 0 || n.host.Memory() == never):
+	case (s.perHost == 0 || s.cores == 1) && s.rest.Capped(n.host.Capacity()).OnlyCores():
 		return byCore
 	default:
 		return mixedGrain
@@ -81,7 +83,7 @@ func speedOf(host brokers.Host) float64 { return host.PState(host.RestingPState(
 // newPool returns a pool on which only the advance reservations are booked.
 func newPool(nodes []*node, g grain, now float64) *pool {
 	host := nodes[0].host
-	p := &pool{nodes: nodes, site: host.SiteIndex(), speed: speedOf(host), windows: slices.Collect(host.Reservations()), grain: g, profile: newProfile(now)}
+	p := &pool{nodes: nodes, site: host.SiteIndex(), speed: speedOf(host), windows: slices.Collect(host.Reservations()), grain: g, Profile: resource.NewProfile(now)}
 	all := 0
 	p.roomy = bitset.New(len(nodes))
 	for i, n := range nodes {
@@ -90,7 +92,7 @@ func newPool(nodes []*node, g grain, now float64) *pool {
 		all += n.cores
 	}
 	for _, window := range p.windows {
-		p.add(window.Start, window.Finish, load{cores: all})
+		p.Add(window.Start, window.Finish, resource.Amounts{Cores: all}, +1)
 	}
 	p.count()
 	return p
@@ -98,40 +100,33 @@ func newPool(nodes []*node, g grain, now float64) *pool {
 
 // count notes which of the nodes are up.
 func (p *pool) count() {
-	const rounding = 1 + 1e-13 // less than hosts allow
-	p.capacity, p.sample = load{memory: never}, p.nodes[0].host
+	p.capacity, p.sample = resource.Amounts{}, p.nodes[0].host
 	if len(p.nodes) == 1 {
-		p.capacity.memory = p.sample.Memory() * rounding
+		p.capacity = p.sample.Capacity().WithCores(0)
 	}
 	p.even = true
 	for _, n := range p.nodes {
 		if p.even = p.even && n.up && n.cores == p.nodes[0].cores; n.up {
-			p.capacity.cores, p.sample = p.capacity.cores+n.cores, n.host
+			p.capacity.Cores, p.sample = p.capacity.Cores+n.cores, n.host
 		}
 	}
+	p.room = resource.RoomIn(p.capacity)
 }
 
-func (p *pool) free() int { return max(0, p.capacity.cores-p.present.cores) }
+func (p *pool) free() int { return max(0, p.capacity.Cores-p.Present().Cores) }
 
 // taken returns what so many of a job's cores put on the pool.
-func (p *pool) taken(j *job, cores int) load {
-	if p.capacity.memory == never {
-		return load{cores: cores}
-	}
-	return load{cores, j.memory}
-}
+func (p *pool) taken(j *job, cores int) resource.Amounts { return j.needs(cores).Capped(p.capacity) }
 
-// limit returns the greatest load beside which a job can have so many cores.
-func (p *pool) limit(j *job, cores int) load {
-	return load{p.capacity.cores - cores, p.capacity.memory - j.memory}
-}
+// roomBeside returns the greatest use beside which a job can have so many cores.
+func (p *pool) roomBeside(j *job, cores int) resource.Room { return p.room.Less(j.needs(cores)) }
 
-// offer returns how many cores a job, which the pool's hosts suit, can have beside a load.
-func (p *pool) offer(j *job, used load) int {
-	if !used.within(p.limit(j, j.unit())) {
+// offer returns how many cores a job, which the pool's hosts suit, can have beside some use.
+func (p *pool) offer(j *job, used resource.Amounts) int {
+	if !p.roomBeside(j, j.unit()).Holds(used) {
 		return 0
 	}
-	free := min(p.capacity.cores-used.cores, j.cores)
+	free := min(p.capacity.Cores-used.Cores, j.cores)
 	if j.perHost == 0 {
 		return free
 	}
@@ -140,22 +135,22 @@ func (p *pool) offer(j *job, used load) int {
 
 // offerFor returns how many cores a job can have for a whole run.
 func (p *pool) offerFor(j *job, start, length float64) int {
-	return p.offer(j, p.peak(start, endOf(start, length), p.limit(j, j.unit())))
+	return p.offer(j, p.Peak(start, resource.EndOf(start, length), p.roomBeside(j, j.unit())))
 }
 
 // firstFor returns the first start, from one time up to the latest, at which a job can have so
 // many cores for a whole run; or never.
 func (p *pool) firstFor(j *job, cores int, from, latest, length float64) float64 {
-	if p.offer(j, load{}) < cores {
+	if p.offer(j, resource.Amounts{}) < cores {
 		return never
 	}
-	return p.earliest(from, latest, length, p.limit(j, cores))
+	return p.Earliest(from, latest, length, p.roomBeside(j, cores))
 }
 
 // clearFrom returns the first start, from the given one on, of a run that meets no advance reservation.
 func (p *pool) clearFrom(start, length float64) float64 {
 	for _, window := range p.windows {
-		if window.Start >= endOf(start, length) {
+		if window.Start >= resource.EndOf(start, length) {
 			break
 		}
 		start = max(start, window.Finish)

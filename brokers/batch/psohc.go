@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/gridloom/gridloom/brokers"
+	"github.com/gridloom/gridloom/internal/resource"
 )
 
 // psoHCParams is the parameters of [newPSOHC].
@@ -91,7 +92,7 @@ func (p *psoHC) follow() {
 	barred := map[*node]bool{}
 	p.plan = slices.DeleteFunc(p.plan, func(next planned) bool {
 		if length, fits := p.fitsNow(next, barred); fits {
-			next.booking, next.job.shares = booking{start: p.now, end: endOf(p.now, length), length: length}, next.shares
+			next.booking, next.job.shares = booking{start: p.now, end: resource.EndOf(p.now, length), length: length}, next.shares
 			p.place(next.job)
 			return true
 		}
@@ -105,7 +106,7 @@ func (p *psoHC) follow() {
 func (p *psoHC) fitsNow(next planned, barred map[*node]bool) (length float64, fits bool) {
 	for _, s := range next.shares {
 		host := s.node.host
-		if barred[s.node] || host.FreeCores() < s.cores || host.FreeMemory() < next.memory-1e-13*host.Memory() {
+		if barred[s.node] || !host.HasRoom(next.task, s.cores) {
 			return 0, false
 		}
 		length = max(length, next.task.Estimate(host))

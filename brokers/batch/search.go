@@ -3,6 +3,8 @@ package batch
 import (
 	"cmp"
 	"slices"
+
+	"github.com/gridloom/gridloom/internal/resource"
 )
 
 // search is the state of [cluster.find], which keeps its slices.
@@ -60,9 +62,9 @@ func (c *cluster) gather(j *job, site []*pool, latest float64) bool {
 	c.candidates = c.candidates[:0]
 	total, named, least := 0, 0, 0.0
 	for _, p := range site {
-		var used load
+		var used resource.Amounts
 		if latest == c.now {
-			used = p.present
+			used = p.Present()
 		}
 		offer := p.offer(j, used)
 		if offer == 0 {
@@ -129,7 +131,7 @@ func (c *cluster) try(j *job, group []candidate, latest float64) {
 		}
 	}
 	if cmp.Or(cmp.Compare(start, c.best.start), cmp.Compare(time, c.bestTime), cmp.Compare(c.bestSpeed, speed)) < 0 {
-		c.best, c.parts, c.bestSpeed = booking{start, endOf(start, length), length, c.parts}, c.best.parts, speed
+		c.best, c.parts, c.bestSpeed = booking{start, resource.EndOf(start, length), length, c.parts}, c.best.parts, speed
 		c.bestTime = time
 	}
 }
@@ -140,7 +142,7 @@ func (c *cluster) try(j *job, group []candidate, latest float64) {
 func (c *cluster) firstTogether(j *job, group []candidate, latest, length float64) float64 {
 	most := 0
 	for i := range group {
-		most += group[i].pool.offer(j, load{})
+		most += group[i].pool.offer(j, resource.Amounts{})
 		group[i].rise = c.now
 	}
 	for start := c.now; start <= latest && start < never && most >= j.cores; {

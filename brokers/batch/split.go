@@ -95,7 +95,7 @@ func (c *cluster) distinguish(j *job, plain bool) {
 func (c *cluster) split(old *pool, look func(*node) aspect) {
 	c.pools = slices.DeleteFunc(slices.Clone(c.pools), func(p *pool) bool { return p == old })
 	for _, group := range groupBy(old.nodes, look) {
-		c.pools = append(c.pools, newPool(group, look(group[0]).grain, old.now))
+		c.pools = append(c.pools, newPool(group, look(group[0]).grain, old.Now()))
 	}
 	c.sortPools()
 	c.splits++

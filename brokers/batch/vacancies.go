@@ -1,13 +1,15 @@
 package batch
 
+import "github.com/gridloom/gridloom/internal/resource"
+
 // vacancies are the pools that have a core free now. No other can take part in a job that
 // starts now, and where there is a queue they are few.
 type vacancies struct {
 	sites [][]*pool // parts of pools; none is empty
 	pools []*pool
 
-	mostCores  int     // free at one site
-	mostMemory float64 // free on one of those hosts
+	mostCores int           // free at one site
+	room      resource.Room // no less than is left in any of those pools
 }
 
 func (v *vacancies) survey(sites [][]*pool) {
@@ -16,7 +18,8 @@ func (v *vacancies) survey(sites [][]*pool) {
 		first, cores := len(v.pools), 0
 		for _, p := range site {
 			if free := p.free(); free > 0 {
-				v.pools, cores, v.mostMemory = append(v.pools, p), cores+free, max(v.mostMemory, p.capacity.memory-p.present.memory)
+				v.pools, cores = append(v.pools, p), cores+free
+				v.room.Widen(p.room.Less(p.Present()))
 			}
 		}
 		if cores > 0 {
@@ -27,6 +30,5 @@ func (v *vacancies) survey(sites [][]*pool) {
 
 // mayHold reports false only if a job of the shape cannot start now.
 func (v *vacancies) mayHold(s shape) bool {
-	const rounding = 1 // byte; more than any difference between two ways to subtract
-	return s.cores <= v.mostCores && s.memory <= v.mostMemory+rounding
+	return s.cores <= v.mostCores && v.room.Holds(s.rest)
 }

@@ -1,9 +1,8 @@
 package cloud
 
 import (
-	"math"
-
 	"github.com/gridloom/gridloom/brokers"
+	"github.com/gridloom/gridloom/internal/resource"
 	"github.com/gridloom/gridloom/power"
 )
 
@@ -20,9 +19,9 @@ func (b *books) open(view *brokers.View) (first bool) {
 	}
 	b.vms = make([]*VM, view.NumVMs())
 	for host := range view.Carriers() {
-		c := &Carrier{host: host, memory: host.Memory()}
+		c := &Carrier{host: host, limits: host.Capacity().WithCores(resource.AnyCores)}
 		if view.OvercommitsMemory() {
-			c.memory = math.Inf(1)
+			c.limits.Memory = 0
 		}
 		_, rest := restOf(host)
 		c.restWatts, b.carriers = rest.Watts, append(b.carriers, c)
@@ -43,9 +42,9 @@ func (b *books) survey(measure bool) {
 	for _, c := range b.carriers {
 		state := c.host.PState(c.host.RestingPState())
 		c.speed, c.capacity, c.curve = state.Speed, state.Speed*float64(c.host.Cores()), state.Power
-		c.vms, c.held = c.vms[:0], 0
+		c.vms, c.held = c.vms[:0], resource.Amounts{}
 		for vm := range c.host.VMs() {
-			c.held += vm.Memory()
+			c.held.Add(vm.Amounts(), +1)
 			target, migrating := vm.Target()
 			if migrating && target != c.host {
 				continue

@@ -4,11 +4,9 @@ import (
 	"slices"
 
 	"github.com/gridloom/gridloom/brokers"
+	"github.com/gridloom/gridloom/internal/resource"
 	"github.com/gridloom/gridloom/power"
 )
-
-// rounding keeps sums that are equal on paper from counting as too much.
-const rounding = 1 + 1e-13
 
 // A Carrier is a host with the VMs that it will have once all moves decided so far are done.
 // It is valid during the call of the rule that gets it.
@@ -17,7 +15,7 @@ type Carrier struct {
 	speed, capacity float64
 	curve           *power.Curve // or nil
 	restWatts       float64
-	memory, held    float64 // a VM that is leaving still holds its memory
+	limits, held    resource.Amounts // a VM that is leaving still holds its memory
 
 	vms         []*VM
 	trial       *VM // the last of them, if it is there only to be judged
@@ -26,7 +24,6 @@ type Carrier struct {
 	wattsBefore float64   // the same, before the moves of this round
 	sums        []float64 // the history without the trial, in flop/s; empty until it is needed
 	history     []float64 // scratch
-
 }
 
 // Host returns the host as any broker sees it, which is without the moves of this round.
@@ -106,9 +103,9 @@ func (c *Carrier) remove(vm *VM) {
 	c.update()
 }
 
-func (c *Carrier) hasMemoryFor(vm *VM) bool { return c.held+vm.memory <= c.memory*rounding }
+func (c *Carrier) hasRoomFor(vm *VM) bool { return resource.Fits(vm.needs, c.held, c.limits) }
 
-func (c *Carrier) hasCPUFor(vm *VM) bool { return c.demand+vm.DemandOn(c) <= c.capacity*rounding }
+func (c *Carrier) hasCPUFor(vm *VM) bool { return resource.Within(c.demand+vm.DemandOn(c), c.capacity) }
 
 // failsWith reports whether one more VM would overload the host.
 func (c *Carrier) failsWith(vm *VM, overloaded OverloadTest) bool {

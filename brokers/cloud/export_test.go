@@ -23,12 +23,13 @@ type plainRound struct {
 
 // after returns a new host, as it is after the moves.
 func after(host *Carrier, moves ...move) *Carrier {
-	c := &Carrier{host: host.host, speed: host.speed, capacity: host.capacity, curve: host.curve, restWatts: host.restWatts, memory: host.memory, held: host.held}
+	c := &Carrier{host: host.host, speed: host.speed, capacity: host.capacity, curve: host.curve, restWatts: host.restWatts, limits: host.limits, held: host.held}
 	c.wattsBefore = host.wattsBefore
 	c.vms = slices.Clone(host.vms)
 	for _, m := range moves {
 		if m.to == host {
-			c.vms, c.held = append(c.vms, m.vm), c.held+m.vm.memory
+			c.vms = append(c.vms, m.vm)
+			c.held.Memory += m.vm.needs.Memory
 		} else if m.from == host {
 			c.vms = slices.DeleteFunc(c.vms, func(vm *VM) bool { return vm == m.vm })
 		}
@@ -42,7 +43,7 @@ func (r *plainRound) target(m move, hosts []*Carrier, moves []move) move {
 	for _, host := range hosts {
 		before := after(host, moves...)
 		with := after(before, move{vm: m.vm, to: before})
-		allowed := !r.Overload(with) && with.Load() <= rounding && with.held <= with.memory && m.vm.vm.Fits(host.host) &&
+		allowed := !r.Overload(with) && with.Load() <= rounding && (with.limits.Memory == 0 || with.held.Memory <= with.limits.Memory) && m.vm.vm.Fits(host.host) &&
 			host.speed >= m.vm.coreDemand(m.from) && (r.acrossSites || host.host.Site() == m.from.host.Site())
 		if score := r.Place(m.vm, before); allowed && score < lowest {
 			m.to, lowest = host, score

@@ -95,10 +95,14 @@ func TestICPCPListsPlacesAsItsPlainTwin(t *testing.T) {
 	})
 }
 
+// The plain twin times all tasks after each change.
 func BenchmarkICPCP(b *testing.B) {
-	for b.Loop() {
-		if _, err := experiment.Run(b.Context(), rentedDAG(500, 1, 3600, "ic-pcp"), experiment.Options{}); err != nil {
-			b.Fatal(err)
-		}
+	planner := cloud.ICPCP{DeadlineFactor: 2}
+	for name, plan := range map[string]func(*brokers.Problem) (brokers.Plan, error){"incremental": planner.Plan, "plain": planner.PlanPlainly} {
+		b.Run(name, func(b *testing.B) {
+			for b.Loop() {
+				runtest.Plan(b, rentedDAG(500, 1, 3600, "").Text, plan)
+			}
+		})
 	}
 }

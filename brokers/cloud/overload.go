@@ -5,6 +5,9 @@ import (
 	"slices"
 )
 
+// rounding keeps a load that is at a threshold on paper from counting as on the wrong side.
+const rounding = 1 + 1e-13
+
 // An OverloadTest reports whether a host that has VMs is overloaded. It is also asked about
 // hosts as they would be after a move, so it should keep no state.
 type OverloadTest func(host *Carrier) bool

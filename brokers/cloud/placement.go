@@ -39,7 +39,7 @@ func toMicrowatts(watts float64) float64 { return math.RoundToEven(watts*1e6) / 
 func (rule Placement) best(vm *VM, hosts []*Carrier, admits func(*Carrier) bool) (best *Carrier) {
 	lowest := math.Inf(1)
 	for _, host := range hosts {
-		if !host.hasMemoryFor(vm) || !host.hasCPUFor(vm) {
+		if !host.hasRoomFor(vm) || !host.hasCPUFor(vm) {
 			continue
 		}
 		if score := rule(vm, host); score < lowest && admits(host) {

@@ -8,6 +8,7 @@ import (
 )
 
 // PlanChecked assigns paths to the tasks in the given order, and before each checks the shortcuts against their plain twins.
+// The times that it ends with must be those of the plan.
 func (c ICPCP) PlanChecked(p *brokers.Problem, order []int) (brokers.Plan, error) {
 	a := newAssignment(p)
 	c.setDeadlines(a)
@@ -24,7 +25,13 @@ func (c ICPCP) PlanChecked(p *brokers.Problem, order []int) (brokers.Plan, error
 		}
 		assignPathTo(a, last)
 	}
-	return p.Sequence(a.runs())
+	plan, err := p.Sequence(a.runs())
+	for _, step := range plan {
+		if run := step.Run; run.Planned.Finish != a.finish[run.Task] {
+			return nil, fmt.Errorf("task %d ends at %v, and in the plan at %v", run.Task, a.finish[run.Task], run.Planned.Finish)
+		}
+	}
+	return plan, err
 }
 
 func (a *assignment) checkShortcuts(path []int) error {

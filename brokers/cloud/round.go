@@ -19,7 +19,7 @@ type round struct {
 type move struct {
 	vm       *VM
 	from, to *Carrier
-	held     float64 // by the target, before
+	held     brokers.Amounts // by the target, before
 }
 
 func (r *round) run(view *brokers.View, hosts []*Carrier) error {
@@ -85,7 +85,8 @@ func (r *round) book(m *move, targets []*Carrier) bool {
 	if m.to == nil {
 		return false
 	}
-	m.held, m.to.held, vm.movable = m.to.held, m.to.held+vm.memory, false
+	m.held, vm.movable = m.to.held, false
+	m.to.held.Add(vm.needs, +1)
 	m.to.add(vm)
 	return true
 }

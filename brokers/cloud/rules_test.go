@@ -9,6 +9,7 @@ import (
 	"gonum.org/v1/gonum/stat"
 	"pgregory.net/rapid"
 
+	"github.com/gridloom/gridloom/brokers"
 	"github.com/gridloom/gridloom/internal/testkit/proptest"
 	"github.com/gridloom/gridloom/sim"
 )
@@ -17,7 +18,7 @@ import (
 func carrying(histories ...[]float64) *Carrier {
 	host := &Carrier{speed: 100, capacity: 100}
 	for i, samples := range histories {
-		host.add(&VM{samples: samples, memory: float64(i)})
+		host.add(&VM{samples: samples, needs: brokers.Amounts{Memory: float64(i)}})
 	}
 	return host
 }

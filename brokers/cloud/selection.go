@@ -16,7 +16,7 @@ type Selection func(host *Carrier, movable []*VM) *VM
 
 // LeastMemory selects the first VM of least memory, which migrates in the least time.
 func LeastMemory(_ *Carrier, movable []*VM) *VM {
-	return slices.MinFunc(movable, func(a, b *VM) int { return cmp.Compare(a.memory, b.memory) })
+	return slices.MinFunc(movable, func(a, b *VM) int { return cmp.Compare(a.needs.Memory, b.needs.Memory) })
 }
 
 // AtRandom selects any VM with equal chance.

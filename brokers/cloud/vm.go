@@ -9,7 +9,7 @@ const window = 30
 // of the rule that gets it.
 type VM struct {
 	vm           brokers.VM
-	memory       float64
+	needs        brokers.Amounts
 	cores, speed float64
 	hasTasks     bool
 	// samples are oldest first: flop/s, or if it has tasks busy cores, as those take whatever
@@ -20,7 +20,7 @@ type VM struct {
 
 func newVM(vm brokers.VM) *VM {
 	_, hasTasks := vm.Guest()
-	return &VM{vm: vm, memory: vm.Memory(), cores: float64(vm.Cores()), speed: vm.Speed(), hasTasks: hasTasks}
+	return &VM{vm: vm, needs: vm.Amounts(), cores: float64(vm.Cores()), speed: vm.Speed(), hasTasks: hasTasks}
 }
 
 // VM returns the VM as any broker sees it.

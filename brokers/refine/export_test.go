@@ -3,6 +3,7 @@ package refine
 import (
 	"math"
 	"slices"
+	"testing"
 
 	"pgregory.net/rapid"
 
@@ -12,7 +13,7 @@ import (
 )
 
 // CheckTiming walks at random from a plan. At each step the incremental times must be
-// those of timing the whole list, and its end that of the plan that the list makes.
+// those of timing the whole list, and its end that of the plan that the list makes. Without copies, so must all its times be.
 func CheckTiming(t *rapid.T, p *brokers.Problem, base brokers.Planner) (brokers.Plan, error) {
 	start, err := base.Plan(p)
 	if err != nil {
@@ -45,6 +46,11 @@ func CheckTiming(t *rapid.T, p *brokers.Problem, base brokers.Planner) (brokers.
 			t.Errorf("the list ends at %v, and its plan at %v: %v", end, p.Finish(plan), err)
 		}
 		if s.time(whole, 0, math.Inf(1)); len(whole) == p.NumTasks() {
+			for i, run := range runsOf(plan) {
+				if quick := (brokers.Span{Start: whole[i].start, Finish: whole[i].finish}); quick != *run.Planned {
+					t.Errorf("run %d takes %v in the list, and %v in its plan", i, quick, *run.Planned)
+				}
+			}
 			if quick := s.rent(whole, make([]brokers.Span, p.NumHosts())); math.Abs(quick-p.Rent(plan)) > 1e-9 {
 				t.Errorf("the list's rent is %v, and its plan's %v", quick, p.Rent(plan))
 			}
@@ -82,4 +88,19 @@ func CheckScoring(t *rapid.T, p *brokers.Problem, base brokers.Planner, rest dvf
 		}
 	}
 	return plan, joules, nil
+}
+
+// BenchTiming times the search's proposals from a plan: by its timer, or as the plans that they make.
+func BenchTiming(b *testing.B, p *brokers.Problem, start brokers.Plan, asPlans bool) {
+	s := newSearch(p, sim.NewKey(1).Rand(), false)
+	s.current = s.listOf(start)
+	s.time(s.current, 0, math.Inf(1))
+	s.traceCriticalPath()
+	for b.Loop() {
+		if from, changed := s.propose(); changed && asPlans {
+			_, _ = s.plan(s.proposal) // one that puts a task before its parent fails
+		} else if changed {
+			s.time(s.proposal, from, math.Inf(1))
+		}
+	}
 }

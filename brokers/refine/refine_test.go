@@ -95,3 +95,18 @@ func TestAnObjectiveNeedsItsFigures(t *testing.T) {
 		}
 	}
 }
+
+func BenchmarkTiming(b *testing.B) {
+	const scenario = "network: ideal\nplatform: {hosts: [{name: h, count: 8}], bandwidth: 1Gbps}\nworkload: random-dag"
+	for _, name := range []string{"timer", "sequence"} {
+		b.Run(name, func(b *testing.B) {
+			runtest.Plan(b, scenario, func(p *brokers.Problem) (brokers.Plan, error) {
+				plan, err := runtest.Planner(b, "heft").Plan(p)
+				if err == nil {
+					refine.BenchTiming(b, p, plan, name == "sequence")
+				}
+				return plan, err
+			})
+		})
+	}
+}

@@ -9,7 +9,8 @@ import (
 // A timer works out when the runs of a list start and finish, as
 // [brokers.Problem.Sequence] does for narrow tasks without reservations. (It lets two
 // readers on different cores of a host take a datum from different copies, which a plan
-// cannot. So the list that wins is timed again as a plan.)
+// cannot. So the list that wins is timed again as a plan.) It times only what a step
+// has changed, and allocates nothing; BenchmarkTiming shows what that saves.
 type timer struct {
 	tables
 	latest  []int32 // by task: the position of its last run so far

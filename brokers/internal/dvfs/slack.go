@@ -2,7 +2,6 @@ package dvfs
 
 import (
 	"errors"
-	"math"
 	"slices"
 
 	"github.com/gridloom/gridloom/brokers"
@@ -143,8 +142,9 @@ func (t timetable) latestFinishes(pushes bool) []float64 {
 // movable reports whether only its readers and its cores can notice that a run ends later.
 // A copy could stop being the one that is read, and memory may be waited for.
 func (t timetable) movable(run *brokers.Run) bool {
-	limited := func(core brokers.Core) bool { return !math.IsInf(t.p.Host(core.Host).Memory(), 1) }
-	scarce := t.p.Task(run.Task).Memory() > 0 && !t.p.TakesOneCore(run.Task) && slices.ContainsFunc(run.Cores, limited)
+	needs := t.p.Task(run.Task).Amounts(1)
+	limited := func(core brokers.Core) bool { return !needs.Capped(t.p.Host(core.Host).Capacity()).OnlyCores() }
+	scarce := !t.p.TakesOneCore(run.Task) && slices.ContainsFunc(run.Cores, limited)
 	return t.only[run.Task] != nil && !scarce
 }
 

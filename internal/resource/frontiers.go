@@ -1,4 +1,4 @@
-package batch
+package resource
 
 import (
 	"cmp"
@@ -6,16 +6,16 @@ import (
 )
 
 // frontiers spare a search the part of a long profile that earlier ones found full. As long as
-// no load is taken off, a run cannot start before the earliest start of one that was no longer and
-// had the same limit.
+// no use is taken off, a run cannot start before the earliest start of one that was no longer and
+// had the same room.
 type frontiers struct {
-	byLimit  map[load][]frontier // rising in both length and start
-	searches int                 // since a load was last taken off
+	byRoom   map[Room][]frontier // rising in both length and start
+	searches int                 // since use was last taken off
 }
 
 type frontier struct{ length, start float64 }
 
-func (f *frontiers) forget() { f.byLimit, f.searches = nil, 0 }
+func (f *frontiers) forget() { f.byRoom, f.searches = nil, 0 }
 
 // areWorthKeeping counts a search, and reports whether the profile seems to be only growing.
 func (f *frontiers) areWorthKeeping() bool {
@@ -24,7 +24,7 @@ func (f *frontiers) areWorthKeeping() bool {
 	return f.searches > fewest
 }
 
-// upTo returns how many of a limit's frontiers are for no more than a length.
+// upTo returns how many of a room's frontiers are for no more than a length.
 func upTo(known []frontier, length float64) int {
 	i, found := slices.BinarySearchFunc(known, length, func(f frontier, length float64) int { return cmp.Compare(f.length, length) })
 	if found {
@@ -34,8 +34,8 @@ func upTo(known []frontier, length float64) int {
 }
 
 // before returns a time before which such a run cannot start.
-func (f *frontiers) before(limit load, length float64) float64 {
-	known := f.byLimit[limit]
+func (f *frontiers) before(room Room, length float64) float64 {
+	known := f.byRoom[room]
 	if i := upTo(known, length); i > 0 {
 		return known[i-1].start
 	}
@@ -43,8 +43,8 @@ func (f *frontiers) before(limit load, length float64) float64 {
 }
 
 // note records the earliest start of a run.
-func (f *frontiers) note(limit load, length, start float64) {
-	known := f.byLimit[limit]
+func (f *frontiers) note(room Room, length, start float64) {
+	known := f.byRoom[room]
 	first := upTo(known, length)
 	end := first
 	if first > 0 && known[first-1].start >= start {
@@ -55,8 +55,8 @@ func (f *frontiers) note(limit load, length, start float64) {
 	for end < len(known) && known[end].start <= start {
 		end++
 	}
-	if f.byLimit == nil {
-		f.byLimit = map[load][]frontier{}
+	if f.byRoom == nil {
+		f.byRoom = map[Room][]frontier{}
 	}
-	f.byLimit[limit] = slices.Replace(known, first, end, frontier{length, start})
+	f.byRoom[room] = slices.Replace(known, first, end, frontier{length, start})
 }
