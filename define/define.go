@@ -1,5 +1,5 @@
-// Package define gives names to workload generators and platforms of your own, as package brokers
-// does to brokers. Hand the definitions to cli.Main, or to package experiment. Scenarios can then
+// Package define gives names to workload generators, platforms, power models and governors of your own,
+// as package brokers does to brokers. Hand the definitions to cli.Main, or to package experiment. Scenarios can then
 // ask for them, and sweep their parameters.
 //
 // Params is always a struct whose fields are the keys, as for [brokers.Define]. Each function may be

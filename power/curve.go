@@ -26,6 +26,16 @@ func Linear(idle, busy float64) *Curve { return Table(idle, busy) }
 // the eleven of a SPECpower result. There must be at least two.
 func Table(watts ...float64) *Curve { return &Curve{Idle: watts[0], Loaded: watts} }
 
+// Sampled returns the curve through a function's watts at each hundredth of the load, from 0 to 1.
+func Sampled(watts func(load float64) float64) *Curve {
+	const steps = 100
+	table := make([]float64, steps+1)
+	for i := range table {
+		table[i] = watts(float64(i) / steps)
+	}
+	return Table(table...)
+}
+
 // Busy returns the watts at full load.
 func (c *Curve) Busy() float64 { return c.Loaded[len(c.Loaded)-1] }
 
@@ -65,6 +75,9 @@ func (c *Curve) Mean(from, to float64) Draw {
 func (c *Curve) Check() error {
 	if len(c.Loaded) < 2 {
 		return errors.New("power needs the watts of at least two loads")
+	}
+	if i := slices.IndexFunc(c.Loaded, func(watts float64) bool { return !(watts >= 0) || math.IsInf(watts, 1) }); i > 0 && i < len(c.Loaded)-1 {
+		return fmt.Errorf("power must be finite and not negative, but is %v at a load of %.3g", c.Loaded[i], float64(i)/float64(len(c.Loaded)-1))
 	}
 	if !(0 <= c.Idle && c.Idle <= c.Busy() && slices.Min(c.Loaded) >= 0) || math.IsInf(slices.Max(c.Loaded), 1) {
 		return fmt.Errorf("power needs 0 ≤ idle ≤ busy, not idle %v and busy %v", c.Idle, c.Busy())

@@ -44,6 +44,9 @@ type Scaling struct {
 	// Of Sampling.
 	Policy Policy
 	Period float64 // between samples
+	Name   string  // of the governor, for messages
+
+	raised int // by how many states the policy keeps idle cores above the slowest; see Settle
 }
 
 // Check reports what is wrong with the governor's settings. A policy may have a Check of its own.
@@ -63,13 +66,13 @@ func (s Scaling) Check() error {
 }
 
 // First returns the state, of so many, in which the processor begins. Under Sampling
-// that is the slowest, where idleness would have left it.
+// that is where idleness would have left it: the slowest, unless Settle has found another.
 func (s Scaling) First(states int) int {
 	switch s.Governor {
 	case Performance:
 		return 0
 	case Powersave, Sampling:
-		return max(0, states-1)
+		return max(0, states-1-s.raised)
 	default:
 		return s.Initial
 	}

@@ -12,11 +12,12 @@ type Policy interface {
 	Next(load float64, now Setting, states []PState) Setting
 }
 
-// A Setting is what a policy has chosen for some cores. They begin in the slowest state,
-// with its speed as the target.
+// A Setting is what a policy has chosen for some cores. They begin where idleness leads
+// from the slowest state, with its speed as the target.
 type Setting struct {
 	State  int
 	Target float64 // the speed that the policy asked for, which may lie between two states
+	Memory float64 // for whatever else a policy must remember, such as a mean load; 0 at first
 }
 
 // rounding keeps a load or a speed that is at a limit on paper from being taken as past it.
@@ -41,7 +42,7 @@ func (o Ondemand) Next(load float64, now Setting, states []PState) Setting {
 		slowest := states[last].Speed
 		state = nearest(states, slowest+float64((load+rounding)*(states[0].Speed-slowest)))
 	}
-	return Setting{state, states[state].Speed}
+	return Setting{State: state, Target: states[state].Speed}
 }
 
 // Check reports what is wrong with the settings.
@@ -78,13 +79,13 @@ func (c Conservative) Next(load float64, now Setting, states []PState) Setting {
 	step, slack := float64(c.Step*fastest), float64(rounding*fastest)
 	switch {
 	case load > c.UpThreshold+rounding:
-		next := Setting{0, min(now.Target+step, fastest)}
+		next := Setting{State: 0, Target: min(now.Target+step, fastest)}
 		for states[next.State].Speed > next.Target+slack {
 			next.State++
 		}
 		return next
 	case load < c.DownThreshold-rounding:
-		next := Setting{last, max(now.Target-step, slowest)}
+		next := Setting{State: last, Target: max(now.Target-step, slowest)}
 		for states[next.State].Speed < next.Target-slack {
 			next.State--
 		}

@@ -30,3 +30,10 @@ func CheckPStates(states []PState) error {
 	}
 	return nil
 }
+
+// A Processor is what a power model is told of a host. Its states have no Power yet.
+type Processor struct {
+	Cores   int
+	State   PState // for which the watts are wanted, with every core in it
+	Fastest PState
+}

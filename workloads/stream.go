@@ -70,6 +70,47 @@ func (s Stream) of(name string, key sim.Key, draw func(arrival) (entities.Job, e
 	return w, nil
 }
 
+// Draw returns the stream of the jobs that draw makes, for a generator whose parameters embed a Stream.
+// Draw gets each job's name and a key of its own, and makes it as if it arrived at time 0.
+//
+// The workload's Traits are those of the first thousand jobs. Add any that only later ones may have.
+func (s Stream) Draw(name string, key sim.Key, draw func(name string, key sim.Key) (entities.Job, error)) (*entities.Workload, error) {
+	const surveyed = 1000
+	w, err := s.of(name, key, func(next arrival) (entities.Job, error) {
+		job, err := draw(next.name, next.key.Named("job"))
+		if err != nil {
+			return job, err
+		}
+		tasks := delayed(job.Tasks(), next)
+		for i := range tasks {
+			tasks[i].Position = 0 // so jobs that arrive together keep their order, whatever their sizes
+		}
+		return entities.NewJob(next.name, tasks, job.Data(), dependenciesOf(job))
+	})
+	if err != nil {
+		return nil, err
+	}
+	jobs := 0
+	w.Tasks = 0
+	for job, err := range w.Jobs {
+		if err != nil {
+			return nil, err
+		} else if jobs++; jobs > surveyed {
+			w.Tasks = 0 // unknown
+			break
+		}
+		w.Traits, w.Tasks = w.Traits|job.Traits(), w.Tasks+len(job.Tasks())
+	}
+	return w, nil
+}
+
+func dependenciesOf(job entities.Job) (all []entities.Dependency) {
+	for i := range job.Tasks() {
+		all = append(all, job.Inputs(i)...)
+	}
+	return all
+}
+
 // ofTasks returns a stream of independent tasks t1, t2, …, each a job of its own. Draw
 // gives one its work or terms.
 func (p Pace) ofTasks(name string, tasks int, key sim.Key, draw func(index int, random *rand.Rand) entities.Task) (*entities.Workload, error) {
@@ -105,10 +146,7 @@ func Streamed(w *entities.Workload, s Stream, key sim.Key) (*entities.Workload, 
 	if count != 1 || len(w.Transfers) > 0 {
 		return nil, errors.New("jobs repeats one workflow, but this workload has several jobs, or transfers")
 	}
-	var dependencies []entities.Dependency
-	for i := range original.Tasks() {
-		dependencies = append(dependencies, original.Inputs(i)...)
-	}
+	dependencies := dependenciesOf(original)
 	stream, err := s.of(original.Name(), key, func(job arrival) (entities.Job, error) {
 		if job.index == 0 {
 			return original, nil

@@ -6,6 +6,7 @@ import (
 
 	"github.com/gridloom/gridloom/entities"
 	"github.com/gridloom/gridloom/internal/input/config"
+	"github.com/gridloom/gridloom/internal/keys/definition"
 	"github.com/gridloom/gridloom/power"
 	"github.com/gridloom/gridloom/units"
 )
@@ -20,8 +21,9 @@ type HostDefaults struct {
 	ReceiveOverhead *units.Seconds `doc:"added to each that it receives"`
 
 	Power         *Power         `doc:"the watts of a whole host, in its fastest P-state"`
+	PowerModel    *config.Node   `doc:"in place of power: a model of your own program, with its parameters"`
 	CPU           string         `key:"cpu" choices:"pentium-m,crusoe-tm5800,turion-mt34,phenom-x4" doc:"the P-states and watts of a known processor"`
-	Governor      string         `choices:"performance,powersave,userspace,ondemand,conservative" doc:"if not given, performance unless the broker asks for a P-state"`
+	Governor      *config.Node   `doc:"a name, with any parameters; if not given, performance unless the broker asks for a P-state"`
 	Frequency     string         `choices:"core,package" doc:"what has a P-state of its own; core if not given"`
 	SwitchLatency *units.Seconds `doc:"how long a change of P-state keeps its cores from working"`
 	Ondemand      *Ondemand      `doc:"that governor's settings"`
@@ -37,16 +39,25 @@ type TariffKeys struct {
 	CarbonIntensity  *config.Node `doc:"grams of CO2 per kWh, likewise"`
 }
 
-// Defaults are [HostDefaults] with their series read.
+// Defaults are [HostDefaults] with their series read and their names looked up.
 type Defaults struct {
 	keys   HostDefaults
 	load   *power.Series
 	tariff power.Tariff
+
+	governor, model *chosen // or nil
 }
 
-// Resolve reads the series.
+// Resolve reads the series, and looks up the names.
 func (k *HostDefaults) Resolve(files *Files) (d *Defaults, err error) {
 	d = &Defaults{keys: *k}
+	if k.Power != nil && k.PowerModel != nil {
+		return nil, k.PowerModel.At.Errorf("give power or power_model, not both")
+	} else if d.governor, err = choose(definition.Governor, k.Governor, files); err != nil {
+		return nil, err
+	} else if d.model, err = choose(definition.PowerModel, k.PowerModel, files); err != nil {
+		return nil, err
+	}
 	if d.load, err = readSeries("background_load", k.BackgroundLoad, files); err == nil {
 		d.tariff, err = k.resolveTariff(files)
 	}
@@ -77,13 +88,14 @@ func (d *Defaults) over(base *Defaults) *Defaults {
 	k, b := &d.keys, &base.keys
 	merged := &Defaults{load: cmp.Or(d.load, base.load), tariff: tariffOr(d.tariff, base.tariff), keys: HostDefaults{
 		Sharing: cmp.Or(k.Sharing, b.Sharing), Price: cmp.Or(k.Price, b.Price), TransferPrice: cmp.Or(k.TransferPrice, b.TransferPrice),
-		Power: cmp.Or(k.Power, b.Power), CPU: cmp.Or(k.CPU, b.CPU), Governor: cmp.Or(k.Governor, b.Governor), Frequency: cmp.Or(k.Frequency, b.Frequency),
+		Power: b.Power, CPU: cmp.Or(k.CPU, b.CPU), Frequency: cmp.Or(k.Frequency, b.Frequency),
 		SwitchLatency: cmp.Or(k.SwitchLatency, b.SwitchLatency), Ondemand: cmp.Or(k.Ondemand, b.Ondemand), Conservative: cmp.Or(k.Conservative, b.Conservative),
 		SendOverhead: cmp.Or(k.SendOverhead, b.SendOverhead), ReceiveOverhead: cmp.Or(k.ReceiveOverhead, b.ReceiveOverhead),
 		Off: cmp.Or(k.Off, b.Off), Sleep: cmp.Or(k.Sleep, b.Sleep),
 	}}
-	if k.CPU != "" { // its watts are the host's own
-		merged.keys.Power = k.Power
+	merged.governor, merged.model = cmp.Or(d.governor, base.governor), base.model
+	if k.CPU != "" || k.Power != nil || d.model != nil { // its watts are the host's own
+		merged.keys.Power, merged.model = k.Power, d.model
 	}
 	return merged
 }
@@ -97,14 +109,18 @@ func (d *Defaults) Apply(h *entities.Host) error {
 	h.SendOverhead, h.ReceiveOverhead = orSeconds(h.SendOverhead, k.SendOverhead), orSeconds(h.ReceiveOverhead, k.ReceiveOverhead)
 
 	s := &h.Scaling
-	k.applyGovernor(s)
+	if err := d.applyGovernor(s); err != nil {
+		return err
+	}
 	s.Domain = cmp.Or(s.Domain, power.Domain(choice(k.Frequency, "core", "package")))
 	s.Latency = orSeconds(s.Latency, k.SwitchLatency)
 
 	if h.Rental != nil { // its power is its provider's concern
 		return nil
 	}
-	if err := k.applyProcessor(h); err != nil {
+	if err := d.applyProcessor(h); err != nil {
+		return err
+	} else if err := s.Settle(h.PStates); err != nil {
 		return err
 	}
 	if h.Power == nil && (k.Off != nil || k.Sleep != nil) {

@@ -52,7 +52,7 @@ func (h *Host) Append(hosts []entities.Host, defaults *Defaults, files *Files) (
 	} else if err != nil {
 		return nil, h.At.Errorf("host %q: %w", h.Name, err)
 	}
-	if h.Rental != nil && (h.Power != nil || h.CPU != "" || h.Off != nil || h.Sleep != nil || h.PStates != nil) {
+	if h.Rental != nil && (h.Power != nil || h.PowerModel != nil || h.CPU != "" || h.Off != nil || h.Sleep != nil || h.PStates != nil) {
 		return nil, h.At.Errorf("host %q is rented, so it cannot have power, cpu, pstates, off or sleep", h.Name)
 	}
 	for i := range max(1, h.Count) {

@@ -81,6 +81,8 @@ func (h *Host) pstates() (states []power.PState, err error) {
 		return nil, errors.New("speed differs from that of the first P-state; leave it out")
 	case h.Power != nil && h.PStates[0].given():
 		return nil, errors.New("give power, or watts in the P-states, not both")
+	case h.PowerModel != nil && h.PStates[0].given():
+		return nil, errors.New("give power_model, or watts in the P-states, not both")
 	}
 	states = make([]power.PState, len(h.PStates))
 	for i, s := range h.PStates {
@@ -96,7 +98,8 @@ func (h *Host) pstates() (states []power.PState, err error) {
 const defaultSpeed = 1e9
 
 // applyProcessor settles a host's cores, speed, P-states and power.
-func (k *HostDefaults) applyProcessor(h *entities.Host) (err error) {
+func (d *Defaults) applyProcessor(h *entities.Host) (err error) {
+	k, hasWatts := &d.keys, h.Power != nil || h.PStates != nil && h.PStates[0].Power != nil
 	if h.Power == nil && k.Power != nil {
 		if h.Power, err = k.Power.curve(k.Power.At); err != nil {
 			return err
@@ -106,7 +109,9 @@ func (k *HostDefaults) applyProcessor(h *entities.Host) (err error) {
 		fitPreset(h, k.CPU)
 	}
 	h.Cores, h.Speed = cmp.Or(h.Cores, 1), cmp.Or(h.Speed, defaultSpeed)
-	if h.PStates == nil {
+	if d.model != nil && !hasWatts {
+		return applyPowerModel(d.model, h)
+	} else if h.PStates == nil {
 		return nil
 	}
 	if h.PStates[0].Power == nil && h.Power != nil {

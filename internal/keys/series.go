@@ -12,6 +12,7 @@ import (
 	"github.com/gridloom/gridloom/internal/input"
 	"github.com/gridloom/gridloom/internal/input/config"
 	"github.com/gridloom/gridloom/internal/input/tabular"
+	"github.com/gridloom/gridloom/internal/keys/definition"
 	"github.com/gridloom/gridloom/power"
 	"github.com/gridloom/gridloom/units"
 )
@@ -20,6 +21,9 @@ import (
 type Files struct {
 	Open func(name *config.Node) (*input.File, error)
 	Warn func(path string, notes []string) // of what was left out of one
+
+	// Named returns the governors or power models that keys may name. If it is nil, they are the built-in ones.
+	Named func(definition.Kind) []definition.Entry
 }
 
 // leftOut names the first few columns of a file that are not read.

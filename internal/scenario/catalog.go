@@ -4,8 +4,12 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/gridloom/gridloom/internal/keys"
 	"github.com/gridloom/gridloom/internal/keys/definition"
 )
+
+// A Definition is what a program adds to a catalog.
+type Definition = definition.Definition
 
 // An Entry is something that a scenario can ask for by name.
 type Entry = definition.Entry
@@ -13,6 +17,7 @@ type Entry = definition.Entry
 // A Catalog is all that has a name, by kind.
 type Catalog struct {
 	Brokers, Workloads, Platforms []Entry
+	PowerModels, Governors        []Entry
 	Metrics                       Metrics
 
 	builtInBrokers []Entry // even those that the user's have replaced
@@ -22,15 +27,17 @@ type Catalog struct {
 type shelf struct {
 	kind    definition.Kind
 	entries *[]Entry
-	builtIn []definition.Definition
+	builtIn func() []definition.Definition // or nil
 }
 
 // shelves has a row for each kind, in the order in which they are listed.
 func (c *Catalog) shelves() []shelf {
 	return []shelf{
-		{definition.Broker, &c.Brokers, builtInBrokers()},
-		{definition.Workload, &c.Workloads, builtInWorkloads()},
-		{definition.Platform, &c.Platforms, builtInPlatforms()},
+		{definition.Broker, &c.Brokers, builtInBrokers},
+		{definition.Workload, &c.Workloads, builtInWorkloads},
+		{definition.Platform, &c.Platforms, builtInPlatforms},
+		{definition.PowerModel, &c.PowerModels, nil},
+		{definition.Governor, &c.Governors, keys.Governors},
 		{definition.Metric, &c.Metrics.entries, nil},
 	}
 }
@@ -40,7 +47,10 @@ func NewCatalog(own []definition.Definition) (*Catalog, error) {
 	c, byKind := new(Catalog), map[definition.Kind]*[]Entry{}
 	for _, s := range c.shelves() {
 		byKind[s.kind] = s.entries
-		for _, d := range s.builtIn {
+		if s.builtIn == nil {
+			continue
+		}
+		for _, d := range s.builtIn() {
 			entry, err := definition.NewEntry(d, false)
 			if err != nil {
 				return nil, err
@@ -70,4 +80,10 @@ func (c *Catalog) All() (all []Entry) {
 		all = append(all, *s.entries...)
 	}
 	return all
+}
+
+// Of returns the entries of one kind.
+func (c *Catalog) Of(kind definition.Kind) []Entry {
+	shelves := c.shelves()
+	return *shelves[slices.IndexFunc(shelves, func(s shelf) bool { return s.kind == kind })].entries
 }

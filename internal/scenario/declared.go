@@ -19,9 +19,13 @@ func (r *Resolver) declaredType(d Document, path []string) config.Type {
 	if len(path) == 1 || !slices.Contains(components(), path[0]) {
 		return typeAt(topKeys(), path)
 	}
+	schemas, rest := r.schemasOf(d, path[0]), path[1:]
+	if i := hostKeyIn(path); i > 0 {
+		schemas, rest = paramsOf(r.Catalog.Of(hostKinds()[path[i]]), d.usesOf(path[0], path[i])), path[i+1:]
+	}
 	var found *config.Type
-	for _, schema := range r.schemasOf(d, path[0]) {
-		switch t := typeAt(schema, path[1:]); {
+	for _, schema := range schemas {
+		switch t := typeAt(schema, rest); {
 		case t.Kind == reflect.Invalid:
 		case found == nil || found.Kind == reflect.Int64 && t.Kind == reflect.Float64:
 			found = &t
@@ -36,34 +40,23 @@ func (r *Resolver) declaredType(d Document, path []string) config.Type {
 }
 
 // schemasOf returns the schemas of all that a component is at any point of a sweep.
-func (r *Resolver) schemasOf(d Document, component string) (schemas []*config.Schema) {
-	if component == "platform" {
-		schemas = append(schemas, r.platform)
+func (r *Resolver) schemasOf(d Document, component string) []*config.Schema {
+	named := paramsOf(r.Catalog.Of(definition.Kind(component)), d.usesOf(component, component))
+	switch {
+	case component == "platform":
+		return append([]*config.Schema{r.platform}, named...)
+	case component == "workload" && named == nil:
+		return []*config.Schema{r.listed, r.fileOptions, r.listedVMs, r.vmKeys}
+	default:
+		return named
 	}
-	if component == "workload" {
-		schemas = append(schemas, r.listed, r.fileOptions, r.listedVMs, r.vmKeys)
-	}
-	candidates := []*config.Node{d.root.Get(component)}
-	for _, path := range []string{component, component + "." + config.UseKey} {
-		if values := d.root.Get("sweep").Get(path); values != nil {
-			candidates = append(append(candidates, values), values.Items...)
-		}
-	}
-	var generated []*config.Schema
-	for _, candidate := range candidates {
-		expanded, _ := config.Expand(candidate) // found out later, if it is wrong
-		if entry, ok := definition.Find(r.Catalog.Brokers, expanded.Get(config.UseKey)); ok && component == "broker" {
-			generated = append(generated, entry.Params)
-		}
-		if entry, ok := definition.Find(r.Catalog.Platforms, expanded.Get(config.UseKey)); ok && component == "platform" {
+}
+
+func paramsOf(entries []Entry, uses []*config.Node) (schemas []*config.Schema) {
+	for _, use := range uses {
+		if entry, ok := definition.Find(entries, use); ok {
 			schemas = append(schemas, entry.Params)
 		}
-		if entry, ok := definition.Find(r.Catalog.Workloads, expanded.Get(config.UseKey)); ok && component == "workload" {
-			generated = append(generated, entry.Params)
-		}
-	}
-	if generated != nil {
-		return generated
 	}
 	return schemas
 }

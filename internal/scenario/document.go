@@ -165,6 +165,13 @@ func (d Document) With(path []string, value *config.Node) (_ Document, err error
 	if short := d.root.Get("noise"); path[0] == "noise" && len(path) > 1 && short != nil {
 		d.root = d.root.With("noise", expandNoise(short))
 	}
+	if i := hostKeyIn(path); i > 0 && d.root.Get("platform") != nil {
+		platform, err := expandHostKey(d.root.Get("platform"), path[i])
+		if err != nil {
+			return d, err
+		}
+		d.root = d.root.With("platform", platform)
+	}
 	d.root, err = d.root.WithPath(path, value)
 	return d, err
 }

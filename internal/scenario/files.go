@@ -80,7 +80,7 @@ func (r *Resolver) namedFile(name *config.Node) (*input.File, error) {
 }
 
 func (r *Resolver) namedFiles() *keys.Files {
-	return &keys.Files{Open: r.namedFile, Warn: r.warnOfNotes}
+	return &keys.Files{Open: r.namedFile, Warn: r.warnOfNotes, Named: r.Catalog.Of}
 }
 
 func (r *Resolver) warnOfNotes(path string, notes []string) {

@@ -16,8 +16,11 @@ func (r *Resolver) Inspect(spec string) (*workloads.Contents, error) {
 	}
 	use := node.Get(config.UseKey)
 	c := &workloads.Contents{Format: "built-in"}
-	_, isPlatform := definition.Find(r.Catalog.Platforms, use)
-	_, isWorkload := definition.Find(r.Catalog.Workloads, use)
+	platform, isPlatform := definition.Find(r.Catalog.Platforms, use)
+	workload, isWorkload := definition.Find(r.Catalog.Workloads, use)
+	if platform.Own || workload.Own {
+		c.Format = "defined"
+	}
 	if !isPlatform && !isWorkload {
 		r.mu.Lock()
 		file, _, err := r.parseWithOptions("file or name", node, append(definition.Names(r.Catalog.Workloads), definition.Names(r.Catalog.Platforms)...))

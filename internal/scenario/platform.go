@@ -2,6 +2,7 @@ package scenario
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"slices"
 
@@ -69,7 +70,20 @@ func (g *platformGenerator) isRandom() bool {
 
 func (g *platformGenerator) build(key sim.Key) ([]entities.Host, *network.Topology, error) {
 	hosts, err := definition.Build[definition.Hosts](g.Entry, g.params, key)
+	if err == nil && len(hosts.List) == 0 {
+		err = errors.New("it returned no hosts")
+	} else if err == nil && hosts.Network != nil && g.Own {
+		err = probe(hosts.Network, len(hosts.List))
+	}
 	return slices.Clone(hosts.List), hosts.Network, err // a user's may return the same hosts each time
+}
+
+// probe finds a network that was made for fewer hosts, since a topology does not tell its size.
+func probe(topology *network.Topology, hosts int) (err error) {
+	defer definition.Recover(fmt.Sprintf("it returned %d hosts, but its network, asked for the route between the first and the last,", hosts), &err)
+	topology.FindPath(nil, 0, hosts-1)
+	topology.FindPath(nil, hosts-1, 0)
+	return nil
 }
 
 // splitGenerator takes a named platform's own parameters out of its keys.
@@ -172,7 +186,9 @@ func (r *Resolver) buildPlatform(node *config.Node, from hostSource, fitted *wor
 		return nil, k.At.Locate(err)
 	}
 	platform, err := entities.NewPlatform(hosts, topology, stores.List...)
-	if err != nil {
+	if err != nil && from.generator != nil && from.generator.Own {
+		return nil, k.Use.At.Errorf("%s: %w", k.Use.Text, err)
+	} else if err != nil {
 		return nil, source.Locate(err)
 	}
 	return platform.WithHosting(k.Rules()), nil

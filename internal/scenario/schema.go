@@ -26,7 +26,7 @@ func (r *Resolver) JSONSchema() jsonschema.Schema {
 	root.Draft, root.Title, root.Definitions = jsonschema.Draft, "Gridloom scenario", d
 	root.Properties[schemaKey] = schema{Type: []string{"string"}}
 
-	parts := properties{"broker": d.Define("broker", r.brokerSchema(d)), "platform": d.Define("platform", r.platformSchema(d)), "workload": d.Define("workload", r.workloadSchema(d))}
+	parts := properties{"broker": d.Define("broker", namedSchema(d, r.Catalog.Brokers)), "platform": d.Define("platform", r.platformSchema(d)), "workload": d.Define("workload", r.workloadSchema(d))}
 	parts["sweep"] = sweepSchema(d, parts, root.Properties["network"])
 	parts["noise"] = schema{AnyOf: []schema{d.Object(r.noise).Properties["runtime"], d.Object(r.noise)}}
 	for key, part := range parts {
@@ -41,12 +41,22 @@ func (r *Resolver) JSONSchema() jsonschema.Schema {
 		swept := schema{Required: []string{"sweep"}, Properties: properties{"sweep": {Required: []string{part.key + "." + config.UseKey}}}}
 		root.AllOf = append(root.AllOf, schema{If: &swept, Else: &schema{Properties: properties{part.key: {If: &schema{Required: []string{config.UseKey}}, Else: &part.writtenOut}}}})
 	}
+	for _, key := range slices.Sorted(maps.Keys(hostKinds())) {
+		entries := r.Catalog.Of(hostKinds()[key])
+		named := d.Define(key, namedSchema(d, entries))
+		if len(entries) > 0 { // for an editor to offer
+			named = schema{AnyOf: []schema{jsonschema.OneOf(definition.Names(entries)...), named}}
+		}
+		named.Description = r.platform.Field(key).Doc
+		d["platform"].Properties[key], d["host"].Properties[key] = named, named
+	}
 	return root
 }
 
-func (r *Resolver) brokerSchema(d jsonschema.Definitions) schema {
-	known := definition.Names(r.Catalog.Brokers)
-	s := byName(d, r.Catalog.Brokers)
+// namedSchema allows only the entries.
+func namedSchema(d jsonschema.Definitions, entries []Entry) schema {
+	known := definition.Names(entries)
+	s := byName(d, entries)
 	s.Pattern, s.Properties = "^("+strings.Join(known, "|")+")(:.*=.*)?$", properties{config.UseKey: jsonschema.OneOf(known...)}
 	return s
 }

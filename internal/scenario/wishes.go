@@ -19,6 +19,11 @@ type hostImplier interface {
 	ImpliedHosts() ([]entities.Host, error)
 }
 
+func impliedHosts(name string, generator hostImplier) (_ []entities.Host, err error) {
+	defer definition.Recover("workload "+name, &err)
+	return generator.ImpliedHosts()
+}
+
 // hostWishesOf asks a generator, or the workload of a file.
 func (r *Resolver) hostWishesOf(workload *config.Node, hostsNamed bool) (w hostWishes, err error) {
 	use := workload.Get(config.UseKey)
@@ -31,7 +36,7 @@ func (r *Resolver) hostWishesOf(workload *config.Node, hostsNamed bool) (w hostW
 		w, err = r.wishesOfFile(node, hostsNamed, workload.Get("vms") != nil)
 	} else if params, implies := entry.NewParams().(hostImplier); implies && !hostsNamed {
 		if err = entry.Params.Decode(node.Without(config.UseKey), params); err == nil {
-			w.implied, err = params.ImpliedHosts()
+			w.implied, err = impliedHosts(entry.Name, params)
 			err = use.At.Locate(err)
 		}
 	}

@@ -26,7 +26,7 @@ type workloadFileParams struct {
 
 func (r *Resolver) resolveWorkload(node *config.Node, platform *entities.Platform, key sim.Key, generate bool) (*entities.Workload, error) {
 	use := node.Get(config.UseKey)
-	if entry, builtIn := definition.Find(r.Catalog.Workloads, use); builtIn {
+	if entry, named := definition.Find(r.Catalog.Workloads, use); named {
 		params, err := entry.Decode(node)
 		if err != nil {
 			return nil, err
@@ -34,12 +34,7 @@ func (r *Resolver) resolveWorkload(node *config.Node, platform *entities.Platfor
 		if !generate {
 			return entities.NewWorkload(nil, nil), nil
 		}
-		workload, err := definition.Build[*entities.Workload](entry, params, definition.ForWorkload[*workloads.Target]{Key: key.Named("workload"), Target: r.targetOf(platform)})
-		if err != nil {
-			return nil, use.At.Locate(err)
-		}
-		workload.File = entry.Name
-		return workload, nil
+		return generateWorkload(entry, params, key.Named("workload"), r.targetOf(platform), use.At)
 	}
 	if use == nil {
 		return r.workloadOn(node, platform)

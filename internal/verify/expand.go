@@ -7,14 +7,13 @@ import (
 
 	"github.com/gridloom/gridloom/internal/input"
 	"github.com/gridloom/gridloom/internal/input/config"
-	"github.com/gridloom/gridloom/internal/keys/definition"
 	"github.com/gridloom/gridloom/internal/scenario"
 	"github.com/gridloom/gridloom/traces"
 	"github.com/gridloom/gridloom/units"
 )
 
 // expand returns the runs of a result's scenario, once its inputs have proved unchanged.
-func expand(result *traces.Result, own []definition.Definition) (*scenario.Resolver, *scenario.Sweep, error) {
+func expand(result *traces.Result, own []scenario.Definition) (*scenario.Resolver, *scenario.Sweep, error) {
 	catalog, err := scenario.NewCatalog(own)
 	if err != nil {
 		return nil, nil, err
@@ -22,6 +21,9 @@ func expand(result *traces.Result, own []definition.Definition) (*scenario.Resol
 	resolver := scenario.NewResolver(catalog, nil)
 	document, err := resolver.Load(scenario.Source{File: result.Dir})
 	if err != nil {
+		return nil, nil, err
+	}
+	if err := resolver.CheckDefined(document, result.Dir); err != nil {
 		return nil, nil, err
 	}
 	file, err := input.NewFile(filepath.Join(result.Dir, traces.ManifestFile), result.Manifest.Scenario)

@@ -10,7 +10,6 @@ import (
 	"strings"
 
 	"github.com/gridloom/gridloom/internal/input"
-	"github.com/gridloom/gridloom/internal/keys/definition"
 	"github.com/gridloom/gridloom/internal/scenario"
 	"github.com/gridloom/gridloom/traces"
 )
@@ -53,7 +52,7 @@ type folderAudit struct {
 // Folder audits the result of a run or a sweep, with one run in memory at a time.
 // It needs none of the brokers, but the user's other definitions. An error means that the result or one of its
 // inputs cannot be read, or that ctx has ended.
-func Folder(ctx context.Context, dir string, own ...definition.Definition) (*Report, error) {
+func Folder(ctx context.Context, dir string, own ...scenario.Definition) (*Report, error) {
 	result, err := traces.Open(dir)
 	if err != nil {
 		return nil, err

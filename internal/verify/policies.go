@@ -8,8 +8,8 @@ import (
 	"github.com/gridloom/gridloom/power"
 )
 
-// A samplingRule judges the samples of one domain, in order. It reads a policy's
-// settings, and never calls it.
+// A samplingRule judges the samples of one domain, in order. Of a built-in policy it reads
+// the settings, and never calls it.
 type samplingRule interface {
 	fmt.Stringer
 	allows(load sample, before, after int) bool
@@ -17,19 +17,51 @@ type samplingRule interface {
 	atRest() bool
 }
 
-func newSamplingRule(policy power.Policy, states []power.PState) samplingRule {
+func newSamplingRule(scaling *power.Scaling, states []power.PState) samplingRule {
 	speeds := make([]float64, len(states))
 	for i, s := range states {
 		speeds[i] = s.Speed / states[0].Speed
 	}
-	switch p := policy.(type) {
+	switch p := scaling.Policy.(type) {
 	case power.Ondemand:
 		return ondemandRule{p.Threshold, p.StepDown, speeds}
 	case power.Conservative:
 		return &conservativeRule{up: p.UpThreshold, down: p.DownThreshold, step: p.Step, speeds: speeds, targets: []float64{slices.Min(speeds)}}
 	default:
-		panic(fmt.Sprintf("verify has no rule for the policy %T", policy))
+		idle, _ := scaling.Idle(states) // the platform has been built, so it comes to rest
+		return &replayedRule{scaling: scaling, states: states, settings: []power.Setting{idle}}
 	}
+}
+
+// A replayedRule asks a user's policy again. Where rounding leaves a load on either side of
+// one of its thresholds, it keeps each setting that fits the rows.
+type replayedRule struct {
+	scaling  *power.Scaling
+	states   []power.PState
+	settings []power.Setting // that of the loads as they were found comes first
+	moved    bool
+}
+
+func (r *replayedRule) String() string { return r.scaling.PolicyName() }
+func (r *replayedRule) atRest() bool   { return !r.moved }
+
+func (r *replayedRule) allows(load sample, before, after int) bool {
+	const mostSettings = 64
+	// A setting that follows the load smoothly would otherwise treble at each sample.
+	near := func(x, y float64) bool { return x == y || math.Abs(x-y) <= 1e-6*max(1, math.Abs(x)) }
+	var settings []power.Setting
+	slack := load.slack + relativeSlack
+	for _, now := range r.settings {
+		for _, share := range []float64{load.share, load.share - slack, load.share + slack} {
+			next, err := r.scaling.Next(min(1, max(0, share)), now, r.states)
+			known := slices.ContainsFunc(settings, func(s power.Setting) bool { return near(s.Target, next.Target) && near(s.Memory, next.Memory) })
+			if err == nil && now.State == before && next.State == after && !known && len(settings) < mostSettings {
+				settings = append(settings, next)
+			}
+		}
+	}
+	r.moved, r.settings = !slices.Equal(settings, r.settings), settings
+	return len(settings) > 0
 }
 
 type ondemandRule struct {

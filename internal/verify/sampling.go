@@ -19,7 +19,7 @@ func (a *audit) checkSampling(h *host) {
 // package is that of its busiest core, unless its cores are time-shared.
 func (a *audit) replaySamples(h *host) error {
 	replay := func(t *track, demands ...profile) error {
-		return a.replayDomain(t, demands, h.Scaling.Period, h.NumPStates()-1, newSamplingRule(h.Scaling.Policy, h.PStates))
+		return a.replayDomain(t, demands, h.Scaling.Period, h.FirstPState(), newSamplingRule(&h.Scaling, h.PStates))
 	}
 	if h.OneFrequency() && h.Sharing != entities.TimeShared {
 		return replay(&h.tracks[0], h.demandByCore()...)
@@ -38,9 +38,9 @@ func (a *audit) replaySamples(h *host) error {
 // replayDomain checks the samples next to a change of work or of state, and those that
 // follow while the rule has not come to rest. Any other finds what the one before it
 // found, and so changes nothing either.
-func (a *audit) replayDomain(t *track, demands []profile, period float64, slowest int, rule samplingRule) error {
-	if first := int(t.states[0].PState); first != slowest {
-		return fmt.Errorf("begins in P-state %d, but under %v in %d", first, rule, slowest)
+func (a *audit) replayDomain(t *track, demands []profile, period float64, idle int, rule samplingRule) error {
+	if first := int(t.states[0].PState); first != idle {
+		return fmt.Errorf("begins in P-state %d, but under %v in %d", first, rule, idle)
 	}
 	var samples []float64
 	for _, s := range t.states[1:] {

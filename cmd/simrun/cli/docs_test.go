@@ -50,6 +50,20 @@ assert len(runs) == 120 and runs.workload_n.dtype == "int64" and len(tasks) == r
 	})
 }
 
+func TestANewGeneratorWorks(t *testing.T) {
+	t.Parallel()
+	s := study{t, t.TempDir()}
+	said := s.expect(0, s.command("sh", "-ec", `simrun new generator fan; cd fan; go test; go build
+		./fan sweep sweep.yaml --out results --trace; ./fan verify results; ./fan report results --run 0 --out page.html
+		./fan list workloads; ./fan schema; ./fan inspect fan:width=3,jobs=2; ./fan gen fan --format dot
+		simrun verify results 2>&1 || echo "status $?"`))
+	for _, want := range []string{"60 runs in results", "no violations", "width=8", `"tasks that are fed"`, "8, in 2 jobs", "digraph", "needs the program that made it\nstatus 2"} {
+		if !strings.Contains(said, want) {
+			t.Errorf("no %q in:\n%.2000s", want, said)
+		}
+	}
+}
+
 func TestTheManualsScenariosRun(t *testing.T) {
 	t.Parallel()
 	s := study{t, t.TempDir()}

@@ -26,8 +26,8 @@ func TestTheReferenceIsCurrent(t *testing.T) {
 	for name, want := range map[string]string{
 		"commands.md": s.commandsPage(),
 		"brokers.md":  "# Brokers and their parameters\n\n[Brokers](../brokers.md) tells how they work, and when to use which.\n" + s.listing("brokers"),
-		"inputs.md": "# Workloads, platforms and their parameters\n\n[Inputs](../inputs.md) tells what they hold.\n" +
-			s.listing("workloads") + s.listing("platforms"),
+		"inputs.md": "# Workloads, platforms, governors and their parameters\n\n[Inputs](../inputs.md) and [energy](../energy.md) tell what they are.\n" +
+			s.listing("workloads") + s.listing("platforms") + s.listing("governors"),
 	} {
 		path := manual("docs", "reference", name)
 		if *updateReference {

@@ -1,4 +1,4 @@
-// Package scaffold writes a new module with a working broker.
+// Package scaffold writes a new module with a working broker or workload generator.
 package scaffold
 
 import (
@@ -24,40 +24,43 @@ var templates embed.FS
 // Kinds returns the kinds of broker that there are templates for, the default first.
 func Kinds() []string { return []string{"online", "planner", "placement"} }
 
-// A Broker describes the module to write.
-type Broker struct {
-	Name, Kind string
+// Generator is the kind of a module that has a workload generator.
+const Generator = "generator"
+
+// A Project describes the module to write.
+type Project struct {
+	Name, Kind string // one of Kinds, or Generator
 	Source     string // Gridloom's own folder, or empty to look for it
 }
 
 // Comparison returns the flags of simrun compare that suit the module's sweep.
-func (b Broker) Comparison() string {
-	if b.Kind == "placement" {
+func (p Project) Comparison() string {
+	if p.Kind == "placement" {
 		return "--baseline first-fit --metric energy"
 	}
 	return "--baseline heft"
 }
 
 // Module returns Gridloom's module path, for the templates.
-func (Broker) Module() string { return version.Module }
+func (Project) Module() string { return version.Module }
 
 // Write writes the module into dir, which must be empty or absent.
-func (b Broker) Write(dir string) error {
-	if !slices.Contains(Kinds(), b.Kind) {
-		return input.Position{File: "--kind"}.Locate(input.Unknown("kind", b.Kind, Kinds()))
+func (p Project) Write(dir string) error {
+	if p.Kind != Generator && !slices.Contains(Kinds(), p.Kind) {
+		return input.Position{File: "--kind"}.Locate(input.Unknown("kind", p.Kind, Kinds()))
 	}
 	if entries, err := os.ReadDir(dir); len(entries) > 0 || err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return input.Position{File: dir}.Errorf("it exists already; choose another name")
 	}
-	files, err := b.render()
+	files, err := p.render()
 	if err != nil {
 		return err
 	}
-	from, err := findSource(b.Source)
+	from, err := findSource(p.Source)
 	if err != nil {
 		return err
 	}
-	maps.Copy(files, from.moduleFiles(b.Name))
+	maps.Copy(files, from.moduleFiles(p.Name))
 	var made []string // in the order of removal
 	if !owned.Exists(dir) {
 		made = []string{dir}
@@ -78,12 +81,12 @@ func (b Broker) Write(dir string) error {
 	return nil
 }
 
-// render fills in the templates that all kinds share, and those of the broker's kind.
-func (b Broker) render() (map[string][]byte, error) {
+// render fills in the templates that all kinds share, and those of the project's kind, which take their place.
+func (p Project) render() (map[string][]byte, error) {
 	files := map[string][]byte{}
-	for _, t := range template.Must(template.ParseFS(templates, "template/*.tmpl", "template/"+b.Kind+"/*")).Templates() {
+	for _, t := range template.Must(template.ParseFS(templates, "template/*.tmpl", "template/"+p.Kind+"/*")).Templates() {
 		var content bytes.Buffer
-		if err := t.Execute(&content, b); err != nil {
+		if err := t.Execute(&content, p); err != nil {
 			return nil, err
 		}
 		files[strings.TrimSuffix(t.Name(), ".tmpl")] = content.Bytes()

@@ -35,7 +35,7 @@ func TestOnlyAFolderIsReplacedIn(t *testing.T) {
 }
 
 func TestARefusalLeavesNothing(t *testing.T) {
-	for want, broker := range map[string]Broker{
+	for want, broker := range map[string]Project{
 		"planner":     {Name: "x", Kind: "planer"},
 		"is not here": {Name: "x", Kind: "online", Source: t.TempDir()},
 	} {

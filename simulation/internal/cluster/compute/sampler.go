@@ -27,11 +27,23 @@ func (m *Machines) newSampler(d *domain) *sampler {
 	if d.core == allCores && d.host.shared == nil && d.host.OneFrequency() {
 		cores = d.host.Cores
 	}
+	idle := decided(d.host.Scaling.Idle(d.host.PStates))
+	if idle.State != d.state {
+		panic(&power.GovernorError{Governor: d.host.Scaling.PolicyName(), Fault: "keeps idle cores above the slowest P-state, so call Settle on the host's Scaling"})
+	}
 	return &sampler{
 		timer:   m.kernel.NewBackgroundTimer(func() { m.sample(d) }),
-		setting: power.Setting{State: d.state, Target: d.host.PStates[d.state].Speed},
+		setting: idle,
 		busy:    make([]bool, cores), busyFor: make([]float64, cores),
 	}
+}
+
+// decided ends the run if a policy is at fault.
+func decided(setting power.Setting, fault error) power.Setting {
+	if fault != nil {
+		panic(fault)
+	}
+	return setting
 }
 
 func (s *sampler) advance(now float64) {
@@ -86,16 +98,16 @@ func (m *Machines) beginPeriod(d *domain) {
 }
 
 func (m *Machines) sample(d *domain) {
-	s, now, policy, states := d.sampler, m.kernel.Now(), d.host.Scaling.Policy, d.host.PStates
+	s, now, governor, states := d.sampler, m.kernel.Now(), &d.host.Scaling, d.host.PStates
 	s.advance(now)
-	s.setting = policy.Next(min(1, slices.Max(s.busyFor)/(now-s.begin)), s.setting, states)
+	s.setting = decided(governor.Next(min(1, slices.Max(s.busyFor)/(now-s.begin)), s.setting, states))
 	m.switchTo(d, s.setting.State)
 
 	steadyLoad := 0.0
 	if slices.Contains(s.busy, true) {
 		steadyLoad = 1
 	}
-	if policy.Next(steadyLoad, s.setting, states) != s.setting {
+	if decided(governor.Next(steadyLoad, s.setting, states)) != s.setting {
 		m.beginPeriod(d)
 	}
 }
