@@ -35,7 +35,7 @@ func (s *Schedule) PlainReady(task, host int) float64 {
 	return ready
 }
 
-// PlainTime asks the board.
+// PlainTime asks the run state.
 func (p *Problem) PlainTime(task, host int) float64 { return p.estimate(task, host) }
 
 // PlainInputs walks through all the task's parents.

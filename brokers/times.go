@@ -46,7 +46,7 @@ func (p *Problem) runsAnywhere(task int) bool {
 }
 
 // timesWhereItRuns returns a row by host that is [Problem.Time] where the task can run, and
-// anything elsewhere. It is good until the next call. The arithmetic is that of the board's Estimate.
+// anything elsewhere. It is good until the next call. The arithmetic is that of state.Run's Estimate.
 func (p *Problem) timesWhereItRuns(task int) []float64 {
 	if p.times != nil {
 		return p.times[task*p.hosts:][:p.hosts]

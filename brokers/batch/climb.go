@@ -5,10 +5,10 @@ import (
 	"slices"
 )
 
-// A climber chooses the seats of jobs that each core is to serve in a given order.
+// A climber chooses the slots of jobs that each core is to serve in a given order.
 //
-// It sweeps over the jobs, and moves each request to the seat that most shortens the longest chain
-// of jobs through its own; on a tie, the longest chain through the seat. That never lengthens the
+// It sweeps over the jobs, and moves each request to the slot that most shortens the longest chain
+// of jobs through its own; on a tie, the longest chain through the slot. That never lengthens the
 // makespan, and every move that would shorten it is such a one. It stops when a sweep gains nothing.
 // Knowing how long each core is busy before the job (its head) and after it (its tail), it weighs
 // a move in constant time.
@@ -37,7 +37,7 @@ func newClimber(books *cluster, moves int, random *rand.Rand, earliest bool) *cl
 	}
 	for i := range c.nodes {
 		n := &c.nodes[i]
-		times := slices.Concat(ends[n], slices.Repeat([]float64{n.guest.end}, n.guest.Cores), slices.Repeat([]float64{c.now}, n.cores))[:n.cores]
+		times := slices.Concat(ends[n], slices.Repeat([]float64{n.foreign.end}, n.foreign.Cores), slices.Repeat([]float64{c.now}, n.cores))[:n.cores]
 		slices.Sort(times)
 		c.firstCore[n], c.free = len(c.free), append(c.free, times...)
 	}
@@ -48,13 +48,13 @@ func newClimber(books *cluster, moves int, random *rand.Rand, earliest bool) *cl
 // spent reports whether the moves are used up, or no plan could be better than one found.
 func (c *climber) spent() bool { return c.moves <= 0 || c.least <= c.bound }
 
-// climb returns when the last job ends, and leaves the jobs with their seats and starts.
+// climb returns when the last job ends, and leaves the jobs with their slots and starts.
 func (c *climber) climb(order []int) float64 {
-	seat := c.seatAnywhere
+	place := c.placeAnywhere
 	if c.earliest {
-		seat = c.seatEarliest
+		place = c.placeEarliest
 	}
-	end := c.sweep(order, seat)
+	end := c.sweep(order, place)
 	for before := never; end < before && c.moves > 0; {
 		c.findTails(order)
 		before, end = end, c.sweep(order, c.improve)
@@ -63,7 +63,7 @@ func (c *climber) climb(order []int) float64 {
 	return end
 }
 
-// sweep lets each job choose its seats, and times it. It returns when the last ends.
+// sweep lets each job choose its slots, and times it. It returns when the last ends.
 func (c *climber) sweep(order []int, choose func(*climb)) (last float64) {
 	copy(c.head, c.free)
 	for _, i := range order {
@@ -72,12 +72,12 @@ func (c *climber) sweep(order []int, choose func(*climb)) (last float64) {
 		span := c.spanOf(j, -1)
 		for j.start = -never; j.start < span.head; {
 			j.start = span.head
-			for _, s := range j.seats {
+			for _, s := range j.slots {
 				span.head = s.node.pool.clearFrom(span.head, span.length)
 			}
 		}
 		fill(c.head, j, j.start+span.length)
-		last = max(last, j.start+span.length+j.seats[0].stageOut)
+		last = max(last, j.start+span.length+j.slots[0].stageOut)
 	}
 	return last
 }
@@ -86,7 +86,7 @@ func (c *climber) findTails(order []int) {
 	clear(c.tail)
 	for _, i := range slices.Backward(order) {
 		j := &c.climbs[i]
-		for request, s := range j.seats {
+		for request, s := range j.slots {
 			copy(j.after[request*j.unit():], c.tail[s.core:s.core+j.unit()])
 		}
 		span := c.spanOf(j, -1)
@@ -95,14 +95,14 @@ func (c *climber) findTails(order []int) {
 }
 
 func fill(times []float64, j *climb, time float64) {
-	for _, s := range j.seats {
+	for _, s := range j.slots {
 		for core := range j.unit() {
 			times[s.core+core] = time
 		}
 	}
 }
 
-// A span is the longest chain of jobs through some seats.
+// A span is the longest chain of jobs through some slots.
 type span struct{ head, length, tail float64 }
 
 func (s span) total() float64 { return s.head + s.length + s.tail }
@@ -120,7 +120,7 @@ func later(a, b float64) float64 {
 }
 
 // spanAt counts the way home of the job's files as a tail of its lead.
-func (c *climber) spanAt(s *seat, cores int, leads bool) span {
+func (c *climber) spanAt(s *slot, cores int, leads bool) span {
 	at := span{c.head[s.core], s.estimate, c.tail[s.core]}
 	if cores > 1 {
 		at.head, at.tail = latest(c.head, s.core, cores), latest(c.tail, s.core, cores)
@@ -131,11 +131,11 @@ func (c *climber) spanAt(s *seat, cores int, leads bool) span {
 	return at
 }
 
-// spanOf returns that of a job's seats, but for one request's.
+// spanOf returns that of a job's slots, but for one request's.
 func (c *climber) spanOf(j *climb, except int) (all span) {
-	for request := range j.seats {
+	for request := range j.slots {
 		if request != except {
-			all = all.with(c.spanAt(&j.seats[request], j.unit(), request == 0))
+			all = all.with(c.spanAt(&j.slots[request], j.unit(), request == 0))
 		}
 	}
 	return all
@@ -143,12 +143,12 @@ func (c *climber) spanOf(j *climb, except int) (all span) {
 
 func (c *climber) improve(j *climb) {
 	unit := j.unit()
-	for request, s := range j.seats {
+	for request, s := range j.slots {
 		copy(c.tail[s.core:s.core+unit], j.after[request*unit:])
 	}
 	c.claim(j, true)
-	for request := 0; request < len(j.seats) && c.moves > 0; request++ {
-		best, others := j.seats[request], c.spanOf(j, request)
+	for request := 0; request < len(j.slots) && c.moves > 0; request++ {
+		best, others := j.slots[request], c.spanOf(j, request)
 		c.claimed[best.claim] = false
 		own := c.spanAt(&best, unit, request == 0)
 		shortest, alone := others.with(own).total(), own.total()
@@ -162,7 +162,7 @@ func (c *climber) improve(j *climb) {
 				best, shortest, alone = *s, total, own.total()
 			}
 		}
-		j.seats[request], c.claimed[best.claim], c.moves = best, true, c.moves-len(j.group)
+		j.slots[request], c.claimed[best.claim], c.moves = best, true, c.moves-len(j.group)
 	}
 	c.claim(j, false)
 }

@@ -32,7 +32,7 @@ type cluster struct {
 	eased    bool    // there is more room than was expected
 	upset    bool    // there is less
 	toggled  bool    // some host has failed, been repaired, or may be gone for good
-	nextLook float64 // when some guest should have left; or never
+	nextLook float64 // when some foreign load should have left; or never
 
 	search
 	suits []byte          // scratch
@@ -80,9 +80,9 @@ func (c *cluster) inspect() {
 		if c.stale && n.host.Up() != n.up {
 			c.toggle(n)
 		}
-		if n.host.Load() != n.own.Cores || n.guest.Cores > 0 {
+		if n.host.Load() != n.own.Cores || n.foreign.Cores > 0 {
 			c.shared = true
-			c.lodge(n)
+			c.bookForeign(n)
 		}
 	}
 	if c.stale && c.down > 0 && c.anyTight { // a host may be gone for good, so that jobs no longer wait for its speed

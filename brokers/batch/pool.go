@@ -10,20 +10,20 @@ import (
 
 // A node is one of the broker's hosts.
 type node struct {
-	host  brokers.Host
-	pool  *pool
-	cores int
-	up    bool
-	place int              // among its pool's
-	own   resource.Amounts // of the broker's jobs
-	guest guest
+	host    brokers.Host
+	pool    *pool
+	cores   int
+	up      bool
+	place   int              // among its pool's
+	own     resource.Amounts // of the broker's jobs
+	foreign foreignLoad
 }
 
 func (n *node) free() int {
 	if !n.up {
 		return 0
 	}
-	return n.cores - n.own.Cores - n.guest.Cores
+	return n.cores - n.own.Cores - n.foreign.Cores
 }
 
 func (n *node) noteFilled() { n.pool.roomy.Put(n.place, n.own.Cores < n.cores) }

@@ -171,7 +171,7 @@ func TestPSOHCKeepsToItsPlan(t *testing.T) {
 }
 
 // Each site has the broker, and the one above places every fifth ready job itself.
-func TestEveryMishapAndGuestIsSurvived(t *testing.T) {
+func TestEveryMishapAndForeignLoadIsSurvived(t *testing.T) {
 	for _, name := range []string{"sjf", "easy", "conservative", "fair-share", "pso-hc", "pso-hc with a horizon"} {
 		t.Run(name, func(t *testing.T) {
 			onScenarios(t, 25, nil, func() brokers.Func { return checked(build(t, name, 5)) })

@@ -38,14 +38,14 @@ func TestClimbingMatchesPlainTwin(t *testing.T) {
 		}
 		var order []int
 		for i := range rapid.IntRange(1, 6).Draw(t, "jobs") {
-			nodes, group := rapid.IntRange(1, hosts).Draw(t, "nodes"), make([]seat, hosts)
+			nodes, group := rapid.IntRange(1, hosts).Draw(t, "nodes"), make([]slot, hosts)
 			for h := range group {
-				group[h] = seat{node: &node{pool: new(pool)}, core: h, claim: h, estimate: float64(rapid.IntRange(1, 6).Draw(t, "estimate"))}
+				group[h] = slot{node: &node{pool: new(pool)}, core: h, claim: h, estimate: float64(rapid.IntRange(1, 6).Draw(t, "estimate"))}
 			}
 			j := &job{shape: shape{cores: nodes, perHost: 1}}
-			c.climbs, order = append(c.climbs, climb{job: j, groups: [][]seat{group}, seats: make([]seat, nodes), after: make([]float64, nodes)}), append(order, i)
+			c.climbs, order = append(c.climbs, climb{job: j, groups: [][]slot{group}, slots: make([]slot, nodes), after: make([]float64, nodes)}), append(order, i)
 		}
-		before, chosen := c.sweep(order, c.seatAnywhere), &c.climbs[rapid.IntRange(0, len(order)-1).Draw(t, "job")]
+		before, chosen := c.sweep(order, c.placeAnywhere), &c.climbs[rapid.IntRange(0, len(order)-1).Draw(t, "job")]
 		c.findTails(order)
 		after := c.sweep(order, func(j *climb) {
 			if c.moves = 0; j == chosen {
@@ -56,9 +56,9 @@ func TestClimbingMatchesPlainTwin(t *testing.T) {
 		if plain := plainMakespan(c); after != plain || after > before {
 			t.Fatalf("the makespan went from %v to %v, and is really %v", before, after, plain)
 		}
-		last := len(chosen.seats) - 1 // this request moved after all the others
+		last := len(chosen.slots) - 1 // this request moved after all the others
 		for _, s := range chosen.group {
-			if chosen.seats[last] = s; !slices.Contains(chosen.seats[:last], s) && plainMakespan(c) < after {
+			if chosen.slots[last] = s; !slices.Contains(chosen.slots[:last], s) && plainMakespan(c) < after {
 				t.Fatalf("host %d gives a makespan of %v, below %v", s.core, plainMakespan(c), after)
 			}
 		}
@@ -69,10 +69,10 @@ func plainMakespan(c *climber) (last float64) {
 	free := slices.Clone(c.free)
 	for _, j := range c.climbs {
 		var start, length float64
-		for _, s := range j.seats {
+		for _, s := range j.slots {
 			start, length = max(start, free[s.core]), max(length, s.estimate)
 		}
-		for _, s := range j.seats {
+		for _, s := range j.slots {
 			free[s.core] = start + length
 		}
 		last = max(last, start+length)

@@ -6,15 +6,15 @@ import (
 	"github.com/gridloom/gridloom/internal/resource"
 )
 
-// A guest is what other brokers have placed on a node. Its end may be no news to this
+// A foreignLoad is what other brokers have placed on a node. Its end may be no news to this
 // one, which so has to come back and look.
-type guest struct {
+type foreignLoad struct {
 	resource.Amounts
 	since, end float64
 }
 
-// lodge books a node's guest anew, if it has changed or should have left.
-func (c *cluster) lodge(n *node) {
+// bookForeign books a node's foreign load anew, if it has changed or should have left.
+func (c *cluster) bookForeign(n *node) {
 	cores := n.host.Load() - n.own.Cores
 	for window := range n.host.Reservations() {
 		if window.Start <= c.now { // they are its holders, and leave with it
@@ -22,7 +22,7 @@ func (c *cluster) lodge(n *node) {
 		}
 		break
 	}
-	if old := n.guest; cores != old.Cores || cores > 0 && old.end <= c.now {
+	if old := n.foreign; cores != old.Cores || cores > 0 && old.end <= c.now {
 		if len(n.pool.nodes) > 1 {
 			c.split(n.pool, func(other *node) aspect {
 				if other == n {
@@ -32,32 +32,32 @@ func (c *cluster) lodge(n *node) {
 			})
 		}
 		n.pool.Add(c.now, old.end, old.Amounts, -1)
-		n.guest = c.guestOf(n, cores)
-		n.pool.Add(c.now, n.guest.end, n.guest.Amounts, +1)
+		n.foreign = c.foreignOn(n, cores)
+		n.pool.Add(c.now, n.foreign.end, n.foreign.Amounts, +1)
 		c.eased, c.upset = true, true
 	}
-	if n.guest.Cores > 0 {
-		c.nextLook = min(c.nextLook, n.guest.end)
+	if n.foreign.Cores > 0 {
+		c.nextLook = min(c.nextLook, n.foreign.end)
 	}
 }
 
-// guestOf expects new tasks to take the mean estimate of those on the host. Those that stay on
+// foreignOn expects new tasks to take the mean estimate of those on the host. Those that stay on
 // get an eighth of their time so far, so that the looks grow rarer.
-func (c *cluster) guestOf(n *node, cores int) (g guest) {
+func (c *cluster) foreignOn(n *node, cores int) (f foreignLoad) {
 	const leastStay = 1 // second
 	if cores == 0 {
-		return g
+		return f
 	}
-	g.Amounts, g.since = n.host.Placed().Capped(n.host.Capacity()), c.now
-	g.Add(n.own, -1)
-	g.Raise(resource.Amounts{})
+	f.Amounts, f.since = n.host.Placed().Capped(n.host.Capacity()), c.now
+	f.Add(n.own, -1)
+	f.Raise(resource.Amounts{})
 	stay := n.host.Backlog() / float64(n.host.Load())
-	if cores <= n.guest.Cores {
-		g.since = n.guest.since
-		stay = max(n.guest.end-c.now, (c.now-g.since)/8)
+	if cores <= n.foreign.Cores {
+		f.since = n.foreign.since
+		stay = max(n.foreign.end-c.now, (c.now-f.since)/8)
 	}
-	g.end = resource.EndOf(c.now, max(stay, leastStay))
-	return g
+	f.end = resource.EndOf(c.now, max(stay, leastStay))
+	return f
 }
 
 // othersAtWork reports false only if every node's load is that of the broker's own jobs. Those come
