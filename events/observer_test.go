@@ -1,6 +1,7 @@
 package events_test
 
 import (
+	"fmt"
 	"reflect"
 	"slices"
 	"strings"
@@ -20,7 +21,7 @@ func TestEveryKindOfEventIsPassedOn(t *testing.T) {
 		var all events.Observer
 		all.Add(only(func() { calls = append(calls, "first") }))
 		all.Add(events.Observer{})
-		all.Add(only(func() { panic("second") }).Recovering(func(cause any) { calls = append(calls, cause.(string)) }))
+		all.Add(only(func() { panic("second") }).Recovering(func(cause any) { calls = append(calls, fmt.Sprint(cause)) }))
 		all.Add(only(func() { calls = append(calls, "third") }))
 		for other, function := range reflect.ValueOf(all).Fields() {
 			if !function.IsNil() {

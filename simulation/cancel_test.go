@@ -37,6 +37,7 @@ func TestSearchesStopWhenCancelled(t *testing.T) {
 		{"pso-hc:evaluations=1000000000,patience=1000000000", "bag:tasks=400", 200},
 		{"hill-climb", bag, 200},
 		{"min-min", bag, 20},
+		{"conservative", bag, 20},
 		{"max-min", bag, 20},
 		{"sufferage", bag, 20},
 		{"hets", workflow, 200},
@@ -54,7 +55,7 @@ func TestSearchesStopWhenCancelled(t *testing.T) {
 func TestHelpersStopAPlannerThatDoesNotAsk(t *testing.T) {
 	for name, use := range map[string]func(*brokers.Problem){
 		"ByPriority": func(p *brokers.Problem) {
-			for range p.ByPriority([]float64{1}) { //nolint:revive // the ranging is all
+			for range p.ByPriority([]float64{1}) {
 			}
 		},
 		"Schedule": func(p *brokers.Problem) { p.NewSchedule().Earliest(0) },

@@ -57,7 +57,7 @@ func (s *Simulation) reach(entry *decisions.Entry) bool {
 			return false
 		}
 	default:
-		for s.Next() && turn() < entry.Turn {
+		for s.Next() && turn() < entry.Turn { //nolint:revive // the advancing is all
 		}
 		if !s.engine.InTurn() {
 			return false

@@ -75,6 +75,7 @@ func (c *conservative) Decide(view *brokers.View) error {
 		c.compress()
 	}
 	for _, j := range c.enlist() {
+		view.StopIfCancelled()
 		c.reserve(j, c.find(j, never))
 	}
 	for c.starts.Len() > 0 && c.starts.First().Key <= c.now {

@@ -71,6 +71,7 @@ func (a *accounts) settle(view *brokers.View) {
 func (a *accounts) expect(p *brokers.Problem) {
 	a.run.needed = 0
 	for i := range p.NumTasks() {
+		p.StopIfCancelled()
 		task := p.Task(i)
 		if a.entries[task] == nil {
 			a.open(task)
