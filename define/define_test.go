@@ -219,7 +219,10 @@ func TestARandomPlatformIsBuiltForEachRepeat(t *testing.T) {
 		t.Fatal(err)
 	}
 	makespans := map[float64]bool{}
-	for row := range result.Runs() {
+	for row, err := range result.Runs() {
+		if err != nil {
+			t.Fatal(err)
+		}
 		makespans[row.Makespan] = true
 	}
 	if len(makespans) != 3 {

@@ -17,6 +17,7 @@ type curvedParams struct {
 }
 
 func (p curvedParams) draw(cpu power.Processor) (*power.Curve, error) {
-	dynamic := float64(p.PerCore) * float64(cpu.Cores) * math.Pow(cpu.State.Speed/cpu.Fastest.Speed, 3)
+	pace := cpu.State.Speed / cpu.Fastest.Speed
+	dynamic := float64(p.PerCore) * float64(cpu.Cores) * pace * pace * pace
 	return power.Sampled(func(load float64) float64 { return float64(p.Idle) + dynamic*math.Pow(load, p.Exponent) }), nil
 }

@@ -122,7 +122,7 @@ func Build[Out, In any](e Entry, params any, in In) (out Out, err error) {
 	return build(params, in)
 }
 
-// Recover, when deferred, turns a panic in a user's code into an error.
+// Recover turns a panic in a user's code into an error. It must be deferred.
 func Recover(who string, err *error) {
 	if cause := recover(); cause != nil {
 		*err = fmt.Errorf("%s panicked: %v", who, cause)
