@@ -72,7 +72,7 @@ func (r *rehearsal) copyTasks() {
 				for host := range r.run.NumHosts() {
 					if r.run.JoinObstacle(t, host) == "" {
 						terms.Times.Hosts = append(terms.Times.Hosts, r.Host(host).Name())
-						terms.Times.Seconds = append(terms.Times.Seconds, spec.Terms.Walltime/r.run.Host(host).StretchIn(nil, r.Now()))
+						terms.Times.Seconds = append(terms.Times.Seconds, t.Walltime()/r.run.Host(host).StretchIn(nil, r.Now()))
 					}
 				}
 			}

@@ -55,8 +55,9 @@ func (t Task) Memory() float64 { return t.live().Terms().Memory }
 // Amounts returns all that the task takes on a host of which it has so many cores.
 func (t Task) Amounts(cores int) Amounts { return t.live().Needs(cores) }
 
-// Walltime returns the time that the task has asked for; +Inf if none. It is killed then, unless it may overuse.
-func (t Task) Walltime() float64 { return orUnlimited(t.live().Terms().Walltime) }
+// Walltime returns the time that the task has asked for, less what it ran before a preemption that kept its progress; +Inf if none.
+// It is killed then, unless it may overuse.
+func (t Task) Walltime() float64 { return orUnlimited(t.live().Walltime()) }
 
 // Deadline returns the time by which the task should be done; +Inf if none.
 func (t Task) Deadline() float64 { return orUnlimited(t.live().Terms().Deadline) }

@@ -54,7 +54,7 @@ func (p *Problem) timesWhereItRuns(task int) []float64 {
 	t, paces := p.tasks[task], p.pacesOfHosts()
 	row := paces.row
 	speed, stretch := paces.speed[:len(row)], paces.stretch[:len(row)]
-	switch usual := !t.IsBatch() && t.Saved() == 0; {
+	switch usual := !t.IsBatch() && t.FromScratch(); {
 	case usual && !t.Timed():
 		for host, work := 0, t.Spec().Work; host < len(row); host++ {
 			row[host] = work / speed[host] * stretch[host]

@@ -83,16 +83,7 @@ func (v *View) Eligible(task Task) iter.Seq[Host] {
 
 // Arrived yields the tasks that have arrived since the last call of Decide,
 // ready or not, in listed order. A task that was interrupted arrives again.
-func (v *View) Arrived() iter.Seq[Task] {
-	arrived := v.queue().Arrived()
-	return func(yield func(Task) bool) {
-		for _, t := range arrived {
-			if v.queue().Owes(t) && !yield(taskOf(t)) {
-				return
-			}
-		}
-	}
-}
+func (v *View) Arrived() iter.Seq[Task] { return v.unplaced(v.queue().Arrived()) }
 
 // Unplaced yields all tasks without a place, ready or not, in order of arrival.
 func (v *View) Unplaced() iter.Seq[Task] { return v.unplaced(v.queue().Unplaced()) }
@@ -101,10 +92,10 @@ func (v *View) Unplaced() iter.Seq[Task] { return v.unplaced(v.queue().Unplaced(
 // time has come, in the order they became so.
 func (v *View) Ready() iter.Seq[Task] { return v.unplaced(v.queue().Ready()) }
 
-func (v *View) unplaced(tasks []state.Ref) iter.Seq[Task] {
+func (v *View) unplaced(entries []state.Entry) iter.Seq[Task] {
 	return func(yield func(Task) bool) {
-		for _, t := range tasks {
-			if v.queue().OwesRef(t) && !yield(Task{t}) {
+		for _, entry := range entries {
+			if t := entry.Owed(); t != nil && !yield(taskOf(t)) {
 				return
 			}
 		}
@@ -114,8 +105,8 @@ func (v *View) unplaced(tasks []state.Ref) iter.Seq[Task] {
 // Ended yields the tasks that have ended since the last call of Decide.
 func (v *View) Ended() iter.Seq[Task] { return v.all(v.queue().Ended()) }
 
-// Interrupted yields the tasks that the broker had placed, and that a failure or a
-// reservation has since taken off their hosts. They arrive again:
+// Interrupted yields the tasks that the broker had placed, and that a failure, a reservation or the broker itself
+// has since taken off their hosts; and ready ones that must wait again, as an input is lost. They arrive again:
 // here, or if a [Local] broker's site cannot run them now, at the top.
 func (v *View) Interrupted() iter.Seq[Task] { return v.all(v.queue().Interrupted()) }
 

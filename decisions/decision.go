@@ -16,11 +16,14 @@ type Kind string
 
 // The kinds, each with its fields.
 const (
-	Assign  Kind = "assign"  // Task, Manner, and Shares or else Host as the lead
-	Follow  Kind = "follow"  // Plan
-	Decline Kind = "decline" // Task, and perhaps Lack with Text as its figures
-	Submit  Kind = "submit"  // Text as the job's name, and NewTasks
-	Split   Kind = "split"   // Task, Parts
+	Assign   Kind = "assign"   // Task, Manner, and Shares or else Host as the lead
+	Follow   Kind = "follow"   // Plan
+	Unassign Kind = "unassign" // Task
+	Preempt  Kind = "preempt"  // Task
+	MoveTask Kind = "move"     // as Assign
+	Decline  Kind = "decline"  // Task, and perhaps Lack with Text as its figures
+	Submit   Kind = "submit"   // Text as the job's name, and NewTasks
+	Split    Kind = "split"    // Task, Parts
 
 	Switch   Kind = "switch"   // Host, Mode
 	Scale    Kind = "scale"    // Host, PState

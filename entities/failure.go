@@ -65,7 +65,24 @@ type Recovery struct {
 	Retries        int     // how often a task may start again after a failure
 	Checkpoint     float64 // a task saves its work after each such time of it, at full speed; 0 is never
 	CheckpointTime float64 // how long saving takes
-	ReplanOnRepair bool    // a repair too voids the planned steps that have not started
+	Data           DataFate
+	ReplanOnRepair bool // a repair too voids the planned steps that have not started
+}
+
+// A DataFate is what becomes of the data on a host that fails.
+type DataFate uint8
+
+// The fates.
+const (
+	DataUnreachable DataFate = iota // until the repair; without one they are lost
+	DataLost
+	DataKept // they are on safe storage, and transfers go on
+)
+
+// Preemption is what becomes of a task that a broker stops.
+type Preemption struct {
+	LosesProgress bool    // but for its checkpoints
+	Cost          float64 // seconds of each resumption, at full speed
 }
 
 // DefaultRetries are those of a run that says nothing of recovery.
@@ -88,6 +105,16 @@ func (r *Recovery) Kept(work, fraction float64) float64 {
 	}
 	checkpoints := math.Floor(fraction*r.Duration(work)/(r.Checkpoint+r.CheckpointTime) + wholeOnPaper)
 	return min(work, checkpoints*r.Checkpoint)
+}
+
+// Worked is Kept with the work since the last checkpoint.
+func (r *Recovery) Worked(work, fraction float64) float64 {
+	elapsed, kept := fraction*r.Duration(work), r.Kept(work, fraction)
+	if r.Checkpoint == 0 {
+		return elapsed
+	}
+	since := elapsed - float64(kept*(1+r.CheckpointTime/r.Checkpoint))
+	return min(work, kept+max(0, min(since, r.Checkpoint)))
 }
 
 // A Reservation keeps whole hosts, from Start until Finish, for the tasks that name it.

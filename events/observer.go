@@ -21,7 +21,7 @@ type Observer struct {
 	AttemptStarted func(Attempt)
 	AttemptEnded   func(AttemptEnded)
 	TaskEnded      func(TaskEnded)
-	JobEnded       func(Job) // copies and transfers may outlast it
+	JobEnded       func(Job) // its tasks have, and its files are home; copies may outlast it
 	TransferEnded  func(Transfer)
 
 	HostSwitched func(HostSwitched)

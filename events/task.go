@@ -45,22 +45,24 @@ type TaskPlaced struct {
 // An Attempt is a task, or a copy of it, that has its cores.
 type Attempt struct {
 	Task
-	Number               int              // no other attempt of the run has it
+	Number               int              // no other attempt that runs has it
 	Shares               []entities.Share // the lead first
 	Submit, Ready, Start float64
 	Planned              *decisions.Span
-	Saved                float64 // the share of the work that checkpoints had kept
+	Saved                float64 // the share of the work that had been kept
 }
 
 // AttemptEnded tells that an attempt has left its cores.
 type AttemptEnded struct {
 	Attempt
-	Finish float64
-	State  entities.State // done, killed, or failed if it was cut short
-	Cause  string         // unless it is done: as in the tasks table
-	Cores  []int          // that it held on space-shared hosts, numbered through the platform
-	Cost   float64        // of those, without rent
-	Last   bool           // its task ends by it
+	Finish    float64
+	State     entities.State // done, killed, or failed if it was cut short
+	Cause     string         // unless it is done: as in the tasks table
+	Cores     []int          // that it held on space-shared hosts, numbered through the platform
+	Cost      float64        // of those, without rent
+	Preempted bool           // a broker has cut it short
+	Again     bool           // its task was done before, and its outputs were lost
+	Last      bool           // its task ends by it
 }
 
 // TaskEnded tells that a task has reached its last state.
@@ -70,6 +72,7 @@ type TaskEnded struct {
 	Deadline  float64 // 0 if it has none
 	State     entities.State
 	Cause     string  // unless it is done: as in the tasks table
+	Again     bool    // it was done before, and has been run again as its outputs were lost
 	ByAttempt bool    // it ends with an attempt, which has just been told
-	Saved     float64 // the share of the work that checkpoints had kept
+	Saved     float64 // the share of the work that had been kept
 }

@@ -12,11 +12,12 @@ type Cargo uint8
 
 // The kinds of cargo.
 const (
-	Traffic  Cargo = iota // one of the workload's own transfers
-	Datum                 // an output of a task, or a segment of it
-	StageIn               // a file that a task needs from its home
-	StageOut              // a file that a task sends home
-	Memory                // a round of a VM's migration
+	Traffic    Cargo = iota // one of the workload's own transfers
+	Datum                   // an output of a task, or a segment of it
+	StageIn                 // a file that a task needs from its home
+	StageOut                // a file that a task sends home
+	TaskMemory              // that of a task that a broker moves
+	Memory                  // a round of a VM's migration
 )
 
 // A Transfer is bytes that have crossed the network.
@@ -26,6 +27,7 @@ type Transfer struct {
 	Src, Dst, From, To int
 	Bytes              float64
 	Start, Finish      float64
+	Cancelled          bool // Bytes are then those that did move
 	Route              []network.Hop
 
 	Task   Task   // that wrote the datum, or stages the file

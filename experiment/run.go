@@ -122,9 +122,13 @@ func reportProgress(workload *entities.Workload, report func(ended, total int)) 
 		ended++
 	}
 	return events.Observer{
-		TaskEnded: func(events.TaskEnded) { count() },
+		TaskEnded: func(e events.TaskEnded) {
+			if !e.Again {
+				count()
+			}
+		},
 		TransferEnded: func(e events.Transfer) {
-			if e.Cargo == events.Traffic {
+			if e.Cargo == events.Traffic && !e.Cancelled {
 				count()
 			}
 		},

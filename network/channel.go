@@ -32,7 +32,7 @@ type channel struct {
 	changed bool
 
 	// As a group: one crossing for each channel that the members cross.
-	members fluid.Pool[*flow]
+	members fluid.Pool[*Flow]
 	home    *crossing // of this channel itself, if it has members
 	watched []*crossing
 	allowed pq.Queue[*crossing] // those of relaxed channels, keyed by allowance
@@ -42,7 +42,7 @@ type channel struct {
 
 	// Most lists are short, and start here.
 	firstWatched, firstCrossings [6]*crossing
-	firstMembers                 [4]pq.Item[*flow]
+	firstMembers                 [4]pq.Item[*Flow]
 }
 
 func (c *channel) isBottleneck() bool { return c.own > 0 }

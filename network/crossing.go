@@ -20,7 +20,7 @@ type crossing struct {
 
 // A leg is one flow on one channel.
 type leg struct {
-	flow           *flow
+	flow           *Flow
 	over           *channel
 	crossing       *crossing
 	previous, next *leg // in the crossing

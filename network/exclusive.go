@@ -42,7 +42,7 @@ func (t *Topology) AppendResources(resources []Resource, route []Hop, src, dst i
 // one lock that is in its way, so a release looks at few of those that wait.
 type lock struct {
 	held   bool
-	parked pq.Queue[*flow]
+	parked pq.Queue[*Flow]
 }
 
 // arbiter grants flows all their locks at once, in the order they asked. A flow
@@ -56,11 +56,11 @@ type arbiter struct {
 
 // A candidate is a flow that may be able to go, and the lock it was parked on.
 type candidate struct {
-	flow *flow
+	flow *Flow
 	from *lock
 }
 
-func (a *arbiter) prepare(f *flow, topology *Topology, src, dst int) {
+func (a *arbiter) prepare(f *Flow, topology *Topology, src, dst int) {
 	a.resources = topology.AppendResources(a.resources[:0], f.route, src, dst, Exclusive)
 	for _, r := range a.resources {
 		if a.locks == nil {
@@ -73,12 +73,12 @@ func (a *arbiter) prepare(f *flow, topology *Topology, src, dst int) {
 	}
 }
 
-func (a *arbiter) ask(f *flow) {
+func (a *arbiter) ask(f *Flow) {
 	a.asked++
 	a.candidates.Push(pq.Item[candidate]{Tie: a.asked, Value: candidate{flow: f}})
 }
 
-func (a *arbiter) release(f *flow) {
+func (a *arbiter) release(f *Flow) {
 	for _, l := range f.locks {
 		l.held = false
 		a.callNext(l)
@@ -96,15 +96,19 @@ func (a *arbiter) grant() {
 	for a.candidates.Len() > 0 {
 		next := a.candidates.Pop()
 		f := next.Value.flow
+		if f.isCancelled() {
+			f.network.recycle(f)
+			a.callNext(next.Value.from)
+			continue
+		}
 		if i := slices.IndexFunc(f.locks, func(l *lock) bool { return l.held }); i >= 0 {
-			f.locks[i].parked.Push(pq.Item[*flow]{Tie: next.Tie, Value: f})
+			f.locks[i].parked.Push(pq.Item[*Flow]{Tie: next.Tie, Value: f})
 			a.callNext(next.Value.from)
 			continue
 		}
 		for _, l := range f.locks {
 			l.held = true
 		}
-		f.moving = true
-		f.timer.After(f.alone)
+		f.moveFor(f.alone)
 	}
 }

@@ -3,7 +3,7 @@ package network
 import "math"
 
 // add enters a flow under the likeliest bottleneck; solve corrects a bad guess.
-func (s *solver) add(f *flow) {
+func (s *solver) add(f *Flow) {
 	var guess *channel
 	least := math.Inf(1)
 	for i := range f.legs {
@@ -21,12 +21,12 @@ func (s *solver) add(f *flow) {
 }
 
 // remove forgets a flow that has left its group's pool.
-func (s *solver) remove(f *flow) {
+func (s *solver) remove(f *Flow) {
 	s.leave(f)
 	s.notifyRoute(f)
 }
 
-func (s *solver) join(f *flow, group *channel, bytes float64) {
+func (s *solver) join(f *Flow, group *channel, bytes float64) {
 	f.group = group
 	group.members.Add(f, &f.member, bytes, f.serial)
 	s.markChanged(group)
@@ -35,7 +35,7 @@ func (s *solver) join(f *flow, group *channel, bytes float64) {
 	}
 }
 
-func (s *solver) leave(f *flow) {
+func (s *solver) leave(f *Flow) {
 	for i := range f.legs {
 		s.crossings.detach(&f.legs[i])
 	}
@@ -86,7 +86,7 @@ func (s *solver) takeOver(x *crossing) {
 	}
 }
 
-func (s *solver) notifyRoute(f *flow) {
+func (s *solver) notifyRoute(f *Flow) {
 	for i := range f.legs {
 		s.notify(f.legs[i].over, 1)
 	}

@@ -40,8 +40,8 @@ type Network struct {
 	solver   solver
 	arbiter  arbiter
 	channels channelTable
-	starting []*flow // past their latency since the rates were last set
-	flows    pool.Pool[flow]
+	starting []*Flow // past their latency since the rates were last set
+	flows    pool.Pool[Flow]
 	legs     pool.Pool[leg]
 	hops     pool.Pool[Hop]
 	started  int
@@ -52,16 +52,18 @@ type Network struct {
 	crossed []*channel
 }
 
-// A flow is a transfer under way.
-type flow struct {
-	network  *Network
-	receiver Receiver
-	route    []Hop
-	bytes    float64
-	serial   int
-	alone    float64 // how long it moves with its route to itself
-	timer    sim.Timer
-	moving   bool // the timer ends it, and not its latency
+// A Flow is a transfer under way. It is valid until it is delivered or cancelled.
+type Flow struct {
+	network    *Network
+	receiver   Receiver
+	route      []Hop
+	bytes      float64
+	serial     int
+	alone      float64 // how long it moves with its route to itself
+	atFullRate float64 // the same without overheads
+	due        float64 // when the timer ends it
+	timer      sim.Timer
+	moving     bool // the timer ends it, and not its latency
 
 	locks []*lock // under Exclusive
 
@@ -83,9 +85,15 @@ func New(kernel *sim.Kernel, topology *Topology, model Model) *Network {
 // Send starts a transfer of a finite number of bytes. The receiver hears of its
 // end in a later event, even if it takes no time.
 func (n *Network) Send(src, dst int, bytes float64, receiver Receiver) error {
+	_, err := n.Start(src, dst, bytes, receiver)
+	return err
+}
+
+// Start is Send for a transfer that may have to be cancelled.
+func (n *Network) Start(src, dst int, bytes float64, receiver Receiver) (*Flow, error) {
 	route, found := n.topology.AppendRoute(n.route[:0], src, dst)
 	if !found {
-		return ErrNoRoute
+		return nil, ErrNoRoute
 	}
 	f := n.newFlow()
 	n.started, n.route = n.started+1, route
@@ -94,7 +102,8 @@ func (n *Network) Send(src, dst int, bytes float64, receiver Receiver) error {
 	copy(f.route, route)
 	f.legs, f.locks = f.legs[:0], f.locks[:0]
 	path := n.pathOf(route, src, dst)
-	f.alone = bytes / path.Bandwidth
+	f.atFullRate = bytes / path.Bandwidth
+	f.alone = f.atFullRate
 	if n.model == Exclusive {
 		n.arbiter.prepare(f, n.topology, src, dst)
 	} else if n.model == Fair && f.alone > 0 {
@@ -110,15 +119,51 @@ func (n *Network) Send(src, dst int, bytes float64, receiver Receiver) error {
 		path.Latency += overhead
 	}
 	if f.moving = len(f.legs)+len(f.locks) == 0; f.moving {
-		f.timer.After(path.Time(bytes))
-		return nil
+		f.moveFor(path.Time(bytes))
+		return f, nil
 	}
 	if path.Latency > 0 {
 		f.timer.After(path.Latency)
 	} else {
 		n.start(f)
 	}
-	return nil
+	return f, nil
+}
+
+// moveFor has the timer end a flow whose rate is fixed.
+func (f *Flow) moveFor(seconds float64) {
+	f.moving, f.due = true, f.network.kernel.Now()+seconds
+	f.timer.At(f.due)
+}
+
+// Cancel ends a flow at once, and frees its links. Its receiver is not told. It returns the bytes that
+// have moved, and the route, which is valid until another flow starts.
+func (f *Flow) Cancel() (moved float64, route []Hop) {
+	n := f.network
+	switch {
+	case f.member.Queued():
+		moved = max(0, f.bytes-f.group.members.Remove(&f.member))
+		n.solver.remove(f)
+	case f.moving:
+		if left := f.due - n.kernel.Now(); left < f.atFullRate { // any latency and overhead come first
+			moved = f.bytes * (1 - left/f.atFullRate)
+		}
+		n.arbiter.release(f)
+	case !f.timer.Pending(): // it waits in a list, and is reused once it has left that
+		f.receiver = nil
+		return 0, f.route
+	}
+	f.timer.Stop()
+	n.rates.Request()
+	n.recycle(f)
+	return moved, f.route
+}
+
+func (f *Flow) isCancelled() bool { return f.receiver == nil }
+
+func (n *Network) recycle(f *Flow) {
+	f.receiver = nil
+	n.flows.GiveBack(f)
 }
 
 // pathOf sums up only one route of a uniform topology. That promises nothing of loopbacks and attachments.
@@ -131,7 +176,7 @@ func (n *Network) pathOf(route []Hop, src, dst int) Path {
 	return n.remote
 }
 
-func (n *Network) newFlow() *flow {
+func (n *Network) newFlow() *Flow {
 	f := n.flows.Take()
 	if f.network == nil { // it has not been used before
 		f.network, f.timer = n, *n.kernel.NewTimerFor(f)
@@ -140,7 +185,7 @@ func (n *Network) newFlow() *flow {
 }
 
 // Fire implements [sim.Handler].
-func (f *flow) Fire() {
+func (f *Flow) Fire() {
 	n := f.network
 	if !f.moving {
 		n.start(f)
@@ -153,7 +198,7 @@ func (f *flow) Fire() {
 	n.deliver(f)
 }
 
-func (n *Network) start(f *flow) {
+func (n *Network) start(f *Flow) {
 	if n.model == Exclusive {
 		n.arbiter.ask(f)
 	} else {
@@ -164,21 +209,24 @@ func (n *Network) start(f *flow) {
 
 func (n *Network) setRates() {
 	for _, f := range n.starting {
-		n.solver.add(f)
+		if f.isCancelled() {
+			n.recycle(f)
+		} else {
+			n.solver.add(f)
+		}
 	}
 	n.starting = n.starting[:0]
 	n.solver.solve()
 	n.arbiter.grant()
 }
 
-func (n *Network) finish(f *flow) {
+func (n *Network) finish(f *Flow) {
 	n.solver.remove(f)
 	n.rates.Request()
 	n.deliver(f)
 }
 
-func (n *Network) deliver(f *flow) {
+func (n *Network) deliver(f *Flow) {
 	f.receiver.Delivered(f.route)
-	f.receiver = nil
-	n.flows.GiveBack(f)
+	n.recycle(f)
 }

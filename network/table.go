@@ -13,7 +13,7 @@ type channelTable struct {
 	first  [128]*channel
 	others map[Resource]*channel
 	pool   pool.Pool[channel]
-	finish func(*flow)
+	finish func(*Flow)
 }
 
 // appendCrossed appends what a route competes for, which leaves out the links that

@@ -30,6 +30,7 @@ type Config struct {
 	Noise        entities.Noise
 	Failures     []entities.Failure
 	Recovery     *entities.Recovery // by default, [entities.DefaultRetries] and no checkpoints
+	Preemption   entities.Preemption
 	Reservations []entities.Reservation
 
 	// Broker decides. If it is an [io.Closer], it is closed when the run ends, fails or is cancelled.
@@ -57,7 +58,7 @@ func (c *Config) complete() (whole engine.Config, err error) {
 	}
 	key := scenario.RunKey(c.Seed, c.Repeat)
 	whole = engine.Config{
-		Platform: c.Platform, Workload: c.Workload, Network: c.Network, Noise: c.Noise, Failures: slices.Clone(c.Failures),
+		Platform: c.Platform, Workload: c.Workload, Network: c.Network, Noise: c.Noise, Preemption: c.Preemption, Failures: slices.Clone(c.Failures),
 		Recovery: *cmp.Or(c.Recovery, &entities.Recovery{Retries: entities.DefaultRetries}), BrokerName: cmp.Or(c.BrokerName, "of your own"),
 		Reservations: slices.SortedStableFunc(slices.Values(c.Reservations), func(a, b entities.Reservation) int { return cmp.Compare(a.Start, b.Start) }),
 	}
@@ -85,6 +86,8 @@ func isTime(x float64) bool { return x >= 0 && !math.IsInf(x, 1) }
 func checkDisruptions(c *engine.Config) error {
 	if r := c.Recovery; r.Retries < 0 || !isTime(r.Checkpoint) || !isTime(r.CheckpointTime) || r.CheckpointTime > 0 && r.Checkpoint == 0 {
 		return errors.New("the figures of recovery must be finite and not negative, and CheckpointTime needs Checkpoint")
+	} else if !isTime(c.Preemption.Cost) {
+		return errors.New("the cost of a resumption must be finite and not negative")
 	} else if !isTime(c.Noise.Runtime) || !isTime(c.Noise.Size) {
 		return errors.New("the figures of noise must be finite and not negative")
 	}

@@ -47,6 +47,7 @@ type Metrics struct {
 	DeadlinesMissed     *int64   `json:"deadlines_missed"`
 	BudgetsExceeded     *int64   `json:"budgets_exceeded"`
 	AttemptsFailed      int64    `json:"attempts_failed"` // cut short by a failure or a reservation
+	Preemptions         *int64   `json:"preemptions"`     // attempts that a broker stopped; nil in older results
 	HostsUsed           int64    `json:"hosts_used"`
 	BytesMoved          float64  `json:"bytes_moved"`
 	TransferTime        float64  `json:"transfer_time"`
@@ -110,6 +111,15 @@ const (
 	CauseVM          = "vm"          // failed: its VM came to the end of its life
 )
 
+// StatusPreempted is that of an attempt that a broker has stopped. Its cause is [CauseBroker].
+const StatusPreempted = "preempted"
+
+// The statuses of a transfer.
+const (
+	TransferDone      = "done"
+	TransferCancelled = "cancelled" // its bytes are those that did move
+)
+
 // A Transfer is bytes moved from one host or store to another.
 type Transfer struct {
 	RunID    int64    `parquet:"run_id,delta"`
@@ -125,6 +135,8 @@ type Transfer struct {
 	Links    []string `parquet:"links,list"` // a duplex link's name ends in :up or :down
 	Segment  *int32   `parquet:"segment"`    // from 0, if the datum goes in equal parts
 	Segments *int32   `parquet:"segments"`
+	Task     *string  `parquet:"task"`        // whose memory it is, if a broker moves it
+	Status   *string  `parquet:"status,dict"` // TransferDone or TransferCancelled; nil in older results, where all are done
 }
 
 // A Submitted is a task that the broker added to the workload.

@@ -30,6 +30,8 @@ func (in *intake) read(view *brokers.View) {
 	for task := range view.Interrupted() {
 		if j := in.jobs[task]; j != nil && j.stage == placed {
 			j.stage, in.left = gone, append(in.left, j)
+		} else if j != nil { // an input is lost, and it arrives as a new job
+			in.end(task)
 		}
 	}
 	interrupted := in.left

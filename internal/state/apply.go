@@ -14,7 +14,8 @@ import (
 
 // Effects are what the engine must do for the legal decisions of one turn.
 type Effects struct {
-	Assigned []*Placement
+	Stopped  []*Placement // taken back, before all else
+	Assigned []*Placement // here and in the plans, some may have been released since
 	Plans    [][]Step
 	Wakes    []float64
 	Switched []int // hosts that are wanted in another mode
@@ -27,7 +28,8 @@ type Effects struct {
 
 // LateEffects are those that make news, and so must wait until the turn is over.
 type LateEffects struct {
-	VMs       []*VM // placed, migrated or suspended
+	VMs       []*VM   // placed, migrated or suspended
+	TakenBack []*Task // some have been placed again
 	Declined  []*Task
 	Recalled  []Recall
 	Submitted []Submission
@@ -76,6 +78,12 @@ func (q *Queue) apply(d *decisions.Decision) error {
 			return err
 		}
 		return q.applyToTask(t, d)
+	case decisions.Unassign, decisions.Preempt, decisions.MoveTask:
+		t, err := r.find(d.Task)
+		if err != nil {
+			return err
+		}
+		return q.takeBack(t, d)
 	case decisions.Follow:
 		return q.follow(d.Plan)
 	case decisions.Submit:

@@ -4,11 +4,11 @@ import "slices"
 
 // A bookedCore sums up the plan steps on one core that have not ended.
 type bookedCore struct {
-	steps        int
-	plannedUntil float64
-	ahead        float64 // how much sooner than planned its last step started or ended
-	runningUntil float64 // by the estimate of the step that has started
-	queued       float64 // estimated seconds of those that have not
+	steps, waiting int // of which the second have not started
+	plannedUntil   float64
+	ahead          float64 // how much sooner than planned its last step started or ended
+	runningUntil   float64 // by the estimate of the step that has started
+	queued         float64 // estimated seconds of those that have not
 }
 
 func (r *Run) eachCore(p *Placement, visit func(*bookedCore)) {
@@ -16,7 +16,7 @@ func (r *Run) eachCore(p *Placement, visit func(*bookedCore)) {
 	for _, share := range p.Shares() {
 		h := &r.hosts[share.Host]
 		if h.cores == nil {
-			h.cores, r.booked = make([]bookedCore, h.Cores), append(r.booked, share.Host)
+			h.cores = make([]bookedCore, h.Cores)
 		}
 		for _, core := range cores[:share.Cores] {
 			visit(&h.cores[core-r.platform.FirstCore(share.Host)])

@@ -18,11 +18,11 @@ func (r *Run) Estimate(t *Task, host int) float64 { return r.EstimateIn(t, host,
 // EstimateIn is Estimate for a task that asks for phases, which may be nil.
 func (r *Run) EstimateIn(t *Task, host int, phases []entities.Phase) float64 {
 	if t.IsBatch() {
-		return t.Terms().Walltime
+		return t.Walltime()
 	}
 	h, seconds := &r.hosts[host], r.Nominal(t, host)
-	if saved := t.Saved(); saved > 0 {
-		seconds *= 1 - saved
+	if !t.FromScratch() {
+		seconds = float64(seconds*(1-t.Saved())) + t.ResumeCost()
 	}
 	if phases == nil && h.resting == 0 && h.BackgroundLoad == nil && h.carried == 0 {
 		return seconds

@@ -25,7 +25,7 @@ type Job struct {
 	number   int            // in order of arrival
 
 	slot, firstTask int32
-	open            int32 // tasks that have not ended
+	open            int32 // tasks that have not ended, and files that are not home
 	pins            int32 // attempts and transfers that have not
 
 	hasData, lossy, expired bool
@@ -46,7 +46,7 @@ func (j *Job) NumTasks() int { return len(j.tasks) }
 // Task returns one of them.
 func (j *Job) Task(index int) *Task { return &j.tasks[index] }
 
-// Ended reports whether they have all ended.
+// Ended reports whether they have all ended, and the files that they stage out are home.
 func (j *Job) Ended() bool { return j.open == 0 }
 
 // Lossy reports whether one has ended other than done.
@@ -152,17 +152,29 @@ func (s *jobs) unpin(j *Job) {
 // TaskAt returns the task that an event names.
 func (r *Run) TaskAt(jobSlot, index int) *Task { return &r.jobs.bySlot[jobSlot].tasks[index] }
 
-// OpenTasks yields the tasks that have not ended, in order of arrival. It takes time linear in the slots.
+// Jobs returns those that have not ended or are pinned, in order of arrival. It takes time linear in the slots.
+func (r *Run) Jobs() []*Job {
+	jobs := slices.DeleteFunc(slices.Clone(r.jobs.bySlot), func(j *Job) bool { return j.Ended() && j.pins == 0 })
+	slices.SortFunc(jobs, func(a, b *Job) int { return a.number - b.number })
+	return jobs
+}
+
+// OpenTasks yields those of their tasks that have not ended.
 func (r *Run) OpenTasks() iter.Seq[*Task] {
-	open := slices.DeleteFunc(slices.Clone(r.jobs.bySlot), (*Job).Ended)
-	slices.SortFunc(open, func(a, b *Job) int { return a.number - b.number })
 	return func(yield func(*Task) bool) {
-		for _, j := range open {
+		for _, j := range r.Jobs() {
 			for i := range j.tasks {
 				if t := &j.tasks[i]; !t.state.Ended() && !yield(t) {
 					return
 				}
 			}
 		}
+	}
+}
+
+// close counts one of the things that keep a job open as over.
+func (s *jobs) close(j *Job) {
+	if j.open--; j.open == 0 {
+		s.finished = pool.Append(s.finished, j)
 	}
 }

@@ -10,13 +10,14 @@ import (
 
 // limits are a task's terms, resolved against the platform, and what has come to bind it since.
 type limits struct {
-	named    []int
-	timed    []int     // the hosts in its times, rising; nil if it has none, or all
-	seconds  []float64 // parallel to timed, or by host
-	homes    []int     // of its files, those staged in first
-	site     int       // or entities.AllSites
-	queue    *Queue    // to whose hosts it is kept, or nil
-	saved    float64
+	named   []int
+	timed   []int     // the hosts in its times, rising; nil if it has none, or all
+	seconds []float64 // parallel to timed, or by host
+	homes   []int     // of its files, those staged in first
+	site    int       // or entities.AllSites
+	queue   *Queue    // to whose hosts it is kept, or nil
+	progress
+	unmoved  *progress  // while its memory moves to other hosts: what it has if that is lost
 	tight    *tightness // or nil
 	declined *Lack      // why, if its broker has said so
 
@@ -26,6 +27,13 @@ type limits struct {
 	whileDown  int    // the Run.outages for which the next two hold
 	fitsUp     bool
 	sitesWhole []bool // sites, counting only hosts that are up
+}
+
+// progress is what earlier attempts have left of a task.
+type progress struct {
+	saved      float64 // the share of its work
+	used       float64 // of its walltime
+	resumeCost float64
 }
 
 // unlimited are the limits of a task that has none.

@@ -10,18 +10,20 @@ import (
 
 // A Placement is the decision to run a task, or a copy of it, on certain hosts.
 type Placement struct {
-	task     *Task
-	lead     [1]entities.Share
-	unusual  *unusual // or nil
-	booking  *Booking // nil outside a plan
-	estimate float64
-	started  bool
+	task              *Task
+	lead              [1]entities.Share
+	unusual           *unusual   // or nil
+	booking           *Booking   // nil outside a plan
+	next              *Placement // of the same task
+	estimate          float64
+	started, released bool
 }
 
-// unusual is what only a placement of several hosts, or with phases, has.
+// unusual is what only a placement of several hosts, with phases, or of a task that is moved has.
 type unusual struct {
 	shares []entities.Share
 	phases []entities.Phase
+	from   []entities.Share
 }
 
 // A Booking is what a plan says of a placement beyond its hosts.
@@ -61,6 +63,17 @@ func (p *Placement) Phases() []entities.Phase {
 	return p.unusual.phases
 }
 
+// MovedFrom returns the hosts on which the task ran until a broker moved it here, or nil.
+func (p *Placement) MovedFrom() []entities.Share {
+	if p.unusual == nil {
+		return nil
+	}
+	return p.unusual.from
+}
+
+// Released reports whether the placement is over, or has been taken back.
+func (p *Placement) Released() bool { return p.released }
+
 // Estimate returns its expected run time.
 func (p *Placement) Estimate() float64 { return p.estimate }
 
@@ -87,11 +100,12 @@ func (p *Placement) Planned() *decisions.Span {
 func (r *Run) place(t *Task, shares []entities.Share, booking *Booking, phases []entities.Phase) *Placement {
 	p := &t.first
 	if p.task != nil {
-		p = new(Placement)
+		p = &Placement{next: p.next}
+		t.first.next = p
 	}
 	p.task, p.lead[0], p.booking, p.estimate = t, shares[0], booking, r.EstimateOn(t, shares, phases)
 	if len(shares) > 1 || phases != nil {
-		p.unusual = &unusual{slices.Clone(shares), phases}
+		p.unusual = &unusual{shares: slices.Clone(shares), phases: phases}
 	}
 	for _, share := range shares {
 		h := &r.hosts[share.Host]
@@ -129,6 +143,7 @@ func (r *Run) book(p *Placement) {
 	b := p.booking
 	r.eachCore(p, func(c *bookedCore) {
 		c.steps++
+		c.waiting++
 		c.queued += p.estimate
 		if b.timed {
 			c.plannedUntil, c.ahead = b.span.Finish, 0
@@ -142,6 +157,44 @@ func (r *Run) book(p *Placement) {
 				h.holders = slices.Grow(h.Holders(), len(h.holders)/2)
 			}
 			h.holders = append(h.holders, b)
+		}
+	}
+}
+
+// release records that a placement has ended, or will never start. It does nothing a second time.
+func (r *Run) release(p *Placement) {
+	if p.released {
+		return
+	}
+	if p.released = true; p.started {
+		r.countRunning(p, -1)
+	}
+	r.count(p, -1)
+	if p.booking != nil {
+		r.unbook(p)
+	}
+}
+
+func (r *Run) unbook(p *Placement) {
+	b := p.booking
+	b.ended = true
+	r.eachCore(p, func(c *bookedCore) {
+		if p.started {
+			c.runningUntil, c.ahead = 0, max(0, b.span.Finish-r.Now())
+		} else if c.queued, c.waiting = c.queued-p.estimate, c.waiting-1; c.waiting == 0 {
+			c.plannedUntil, c.ahead, c.queued = 0, 0, 0
+		}
+		if c.steps--; c.steps == 0 {
+			*c = bookedCore{}
+		}
+	})
+	if p.started {
+		return
+	}
+	clear(r.bookedUntil)
+	for _, share := range p.Shares() {
+		if h := &r.hosts[share.Host]; b.span.Start >= h.lastHolderStart {
+			h.lastHolderStart = 0
 		}
 	}
 }

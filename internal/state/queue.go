@@ -15,8 +15,9 @@ type Queue struct {
 	hosts []int // rising: those to which its tasks are kept; nil for all
 
 	// Since the broker's last turn. The top queue hears of all tasks that end.
-	arrived, ended, interrupted []*Task
-	hasNews                     bool
+	arrived            []Entry
+	ended, interrupted []*Task
+	hasNews            bool
 
 	unplaced, ready backlog
 
@@ -55,7 +56,7 @@ func (q *Queue) Run() *Run { return q.run }
 func (q *Queue) Hosts() []int { return q.hosts }
 
 // Arrived returns the tasks that have come since the last turn. The queue may owe some no more.
-func (q *Queue) Arrived() []*Task { return q.arrived }
+func (q *Queue) Arrived() []Entry { return q.arrived }
 
 // Ended returns the tasks that have ended since the last turn.
 func (q *Queue) Ended() []*Task { return q.ended }
@@ -64,10 +65,10 @@ func (q *Queue) Ended() []*Task { return q.ended }
 func (q *Queue) Interrupted() []*Task { return q.interrupted }
 
 // Unplaced returns the tasks that the queue owes, in order of arrival, and some that it owes no more.
-func (q *Queue) Unplaced() []Ref { return q.unplaced.tasks }
+func (q *Queue) Unplaced() []Entry { return q.unplaced.tasks }
 
 // Ready is Unplaced for those that are ready, in the order they became so.
-func (q *Queue) Ready() []Ref { return q.ready.tasks }
+func (q *Queue) Ready() []Entry { return q.ready.tasks }
 
 // Closed reports whether the queue takes no more tasks.
 func (q *Queue) Closed() bool { return q.closed }
@@ -81,9 +82,23 @@ func (q *Queue) HeedsAll() bool { return !q.arrivalsOnly }
 // Owes reports whether the task waits for this queue's broker.
 func (q *Queue) Owes(t *Task) bool { return t.NeedsPlace() && t.queue == q.number }
 
-// OwesRef is Owes for a task that may be gone.
-func (q *Queue) OwesRef(ref Ref) bool {
-	return ref.task.generation == ref.generation && q.Owes(ref.task)
+// HasPlaced reports whether the queue's broker has given the task a place, and could take that back.
+func (q *Queue) HasPlaced(t *Task) bool { return t.placed && !t.declined && t.queue == q.number }
+
+// An Entry is a task in one of a queue's lists. It is stale once the task has a place, is gone, or has arrived anew.
+type Entry struct {
+	task                *Task
+	generation, listing uint32
+}
+
+func (t *Task) entry() Entry { return Entry{t, t.generation, t.listing} }
+
+// Owed returns the task, or nil if the entry is stale.
+func (e Entry) Owed() *Task {
+	if t := e.task; t.generation == e.generation && t.listing == e.listing && t.NeedsPlace() {
+		return t
+	}
+	return nil
 }
 
 func (q *Queue) has(host int) bool {
@@ -91,17 +106,28 @@ func (q *Queue) has(host int) bool {
 	return found || q.hosts == nil
 }
 
-// give lists a task that needs a place in a queue, as one that has just arrived. If it
-// has been there before, the queue must have been swept since.
+// give lists a task that needs a place in a queue, as one that has just arrived.
 func (r *Run) give(t *Task, q *Queue) {
+	r.list(t, q)
+	q.arrived, q.hasNews = append(q.arrived, t.entry()), true
+}
+
+// list is give without the news.
+func (r *Run) list(t *Task, q *Queue) {
 	if t.queue != q.number {
 		t.queue = q.number
 		r.confine(t, q)
 	}
-	q.arrived, q.hasNews = append(q.arrived, t), true
+	t.listing++
 	q.unplaced.add(t)
 	if t.state == entities.Ready {
 		q.ready.add(t)
+	}
+}
+
+func (t *Task) noteInterrupted() {
+	if q := t.Queue(); !t.interrupted {
+		t.interrupted, q.interrupted, q.hasNews = true, append(q.interrupted, t), true
 	}
 }
 
@@ -116,42 +142,36 @@ func (r *Run) withdraw(t *Task) {
 	}
 }
 
-// sweep drops from all lists the tasks that no longer belong there, so that they can be given anew.
-func (r *Run) sweep() {
-	for _, q := range r.queues {
-		q.unplaced.sweep(q)
-		q.ready.sweep(q)
-		q.arrived = slices.DeleteFunc(q.arrived, func(t *Task) bool { return !q.Owes(t) })
-	}
-}
-
 func (q *Queue) endTurn() {
+	for _, t := range q.interrupted {
+		t.interrupted = false
+	}
 	q.arrived, q.ended, q.interrupted, q.hasNews = q.arrived[:0], q.ended[:0], q.interrupted[:0], false
-	q.unplaced.tidy(q)
-	q.ready.tidy(q)
+	q.unplaced.tidy()
+	q.ready.tidy()
 }
 
 // A backlog lists tasks that need a place, in the order they were added. Tasks that no longer do
 // are dropped between turns, so a broker can place tasks as it ranges over them.
 type backlog struct {
-	tasks   []Ref
+	tasks   []Entry
 	skipped int // no fewer than the tasks that need no place
 }
 
-func (l *backlog) add(t *Task) { l.tasks = pool.Append(l.tasks, t.Ref()) }
+func (l *backlog) add(t *Task) { l.tasks = pool.Append(l.tasks, t.entry()) }
 
-func (l *backlog) sweep(q *Queue) {
+func (l *backlog) sweep() {
 	if l.skipped > 0 {
-		l.tasks, l.skipped = slices.DeleteFunc(l.tasks, func(t Ref) bool { return !q.OwesRef(t) }), 0
+		l.tasks, l.skipped = slices.DeleteFunc(l.tasks, func(e Entry) bool { return e.Owed() == nil }), 0
 	}
 }
 
 // tidy takes amortised constant time for each task that has left.
-func (l *backlog) tidy(q *Queue) {
+func (l *backlog) tidy() {
 	if l.skipped > len(l.tasks)/2 {
-		l.sweep(q)
+		l.sweep()
 	}
-	for l.skipped > 0 && len(l.tasks) > 0 && !q.OwesRef(l.tasks[0]) {
+	for l.skipped > 0 && len(l.tasks) > 0 && l.tasks[0].Owed() == nil {
 		l.tasks, l.skipped = l.tasks[1:], l.skipped-1
 	}
 }

@@ -17,18 +17,21 @@ import (
 
 // Config is what a run's state begins with, and whom it asks for what it does not keep.
 type Config struct {
-	Clock    *sim.Kernel
-	Platform *entities.Platform
-	Network  network.Model
-	VMs      []entities.VM // for which the platform was made
-	Recovery entities.Recovery
-	Context  context.Context
+	Clock      *sim.Kernel
+	Platform   *entities.Platform
+	Network    network.Model
+	VMs        []entities.VM // for which the platform was made
+	Recovery   entities.Recovery
+	Preemption entities.Preemption
+	Context    context.Context
 
 	// StopIfCancelled unwinds a broker that is deciding, once the Context is done.
 	StopIfCancelled func()
 
 	// HasDatum reports whether an output of a task is on a host.
 	HasDatum func(producer *Task, datum, host int) bool
+	// Progress returns the shares of its task's work that a placement that runs has done, and has saved by checkpoints.
+	Progress func(*Placement) (done, checkpointed float64)
 	// Rehearse runs another workload on an idle copy of the platform, without noise,
 	// and returns when it ended. Decide takes the place of a broker.
 	Rehearse func(workload *entities.Workload, decide func(*Queue)) (float64, error)
@@ -48,17 +51,17 @@ type Run struct {
 	jobs    jobs
 	queues  []*Queue
 
-	effects  Effects
-	late     LateEffects
-	turn     int
-	watcher  func(decisions.Decision) // or nil
-	warnings []string
-	shares   []entities.Share // scratch, for the decision that is being checked
+	effects   Effects
+	late      LateEffects
+	turn      int
+	watcher   func(decisions.Decision) // or nil
+	warnings  []string
+	takenBack takenBack
+	shares    []entities.Share // scratch, for the decision that is being checked
 
 	loads             loadLog
 	upCores           []int // by site
 	speeds            speeds
-	booked            []int                        // the hosts that plans have used
 	bookedUntil       map[network.Resource]float64 // by moves that go alone
 	submitted         map[string]bool              // the names of the broker's jobs
 	allNames          *string                      // the first of a list that is known to name all hosts

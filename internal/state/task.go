@@ -2,6 +2,7 @@ package state
 
 import (
 	"errors"
+	"math"
 
 	"github.com/gridloom/gridloom/decisions"
 	"github.com/gridloom/gridloom/entities"
@@ -22,17 +23,20 @@ type Task struct {
 	readyAt, start, finish float64
 
 	generation uint32 // of its slot
+	listing    uint32 // counts its arrivals, so that a queue knows its old entries
 	index      int32  // in its job
 	host       int32
 	queue      int32
 	store      int32 // 1 more than that chosen for its outputs
 	mark       int32
 
-	state    entities.State
-	placed   bool
-	declined bool // by the broker, or an ancestor was, or it was split; it is about to end
+	state             entities.State
+	placed            bool
+	wasReady, wasDone bool
+	interrupted       bool // its queue has it in that list
+	declined          bool // by the broker, or an ancestor was, or it was split; it is about to end
 
-	first Placement // most tasks have no other
+	first Placement // most tasks have no other; the others follow it
 }
 
 // A Ref is a task whose slot may have been given up since. It can be compared.
@@ -126,6 +130,9 @@ func (t *Task) Start() float64 { return t.start }
 // Finish returns when the task ended, or once it is placed, when it is expected to.
 func (t *Task) Finish() float64 { return t.finish }
 
+// WasDone reports whether the task has been done, whether or not its outputs have had to be made again since.
+func (t *Task) WasDone() bool { return t.wasDone }
+
 // Placed reports whether the task has, or at its end had, a place.
 func (t *Task) Placed() bool { return t.placed }
 
@@ -143,7 +150,7 @@ func (t *Task) NeedsPlace() bool { return !t.placed && !t.declined && !t.state.E
 
 // Plain reports whether any core that is up can run the task, with an estimate of work over speed.
 func (t *Task) Plain() bool {
-	return t.limits == nil || t.limits.anyHost && !t.Timed() && !t.IsBatch() && !t.Tight() && t.limits.saved == 0 && len(t.limits.homes) == 0
+	return t.limits == nil || t.limits.anyHost && !t.Timed() && !t.IsBatch() && !t.Tight() && t.FromScratch() && len(t.limits.homes) == 0
 }
 
 // TakesAnyCore reports whether the task needs one core, and any of any host will do.
@@ -196,10 +203,37 @@ func (t *Task) LargestOutput() (bytes float64) {
 	return bytes
 }
 
-// Saved returns the share of the task's work that checkpoints have kept.
+// Saved returns the share of the task's work that has been kept.
 func (t *Task) Saved() float64 {
 	if t.limits == nil {
 		return 0
 	}
 	return t.limits.saved
+}
+
+// FromScratch reports whether the task's next attempt is like a first one.
+func (t *Task) FromScratch() bool { return t.limits == nil || t.limits.progress == progress{} }
+
+// ResumeCost returns the seconds that the task's next attempt takes before it works, as it has been preempted.
+func (t *Task) ResumeCost() float64 {
+	if t.limits == nil {
+		return 0
+	}
+	return t.limits.resumeCost
+}
+
+// Walltime returns how long the task's next attempt may run; 0 is no limit. Attempts whose progress a preemption has kept count against it.
+func (t *Task) Walltime() float64 {
+	if t.limits == nil || t.terms.Walltime == 0 {
+		return t.terms.Walltime
+	}
+	return max(t.terms.Walltime-t.limits.used, math.SmallestNonzeroFloat64)
+}
+
+// TimeLimit returns the Walltime, or 0 if the task may overuse it.
+func (t *Task) TimeLimit() float64 {
+	if t.terms.Overuse {
+		return 0
+	}
+	return t.Walltime()
 }

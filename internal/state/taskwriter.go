@@ -5,7 +5,6 @@ import (
 
 	"github.com/gridloom/gridloom/decisions"
 	"github.com/gridloom/gridloom/entities"
-	"github.com/gridloom/gridloom/internal/base/pool"
 )
 
 // A TaskWriter records what becomes of tasks, and takes a turn's decisions away.
@@ -30,15 +29,15 @@ func (w TaskWriter) Expect(tasks int) {
 	}
 }
 
-// Give has a task that needs a place arrive at a queue. If it has been there before, Sweep must have been called since.
+// Give has a task that needs a place arrive at a queue.
 func (w TaskWriter) Give(t *Task, q *Queue) { w.run.give(t, q) }
-
-// Sweep drops from all queues the tasks that no longer belong there.
-func (w TaskWriter) Sweep() { w.run.sweep() }
 
 // BecomeReady notes that a task waits no longer for a parent or its submit time.
 func (w TaskWriter) BecomeReady(t *Task) {
-	t.state, t.readyAt = entities.Ready, w.run.Now()
+	t.state = entities.Ready
+	if !t.wasReady {
+		t.wasReady, t.readyAt = true, w.run.Now()
+	}
 	if q := t.Queue(); t.NeedsPlace() {
 		q.ready.add(t)
 		q.hasNews = true
@@ -53,34 +52,19 @@ func (w TaskWriter) Start(p *Placement) {
 	if t := p.task; t.state == entities.Ready {
 		t.state, t.start, t.finish = entities.Running, now, now+p.estimate
 	}
+	if l := p.task.limits; l != nil {
+		l.resumeCost, l.unmoved = 0, nil
+	}
 	if p.booking != nil {
 		w.run.eachCore(p, func(c *bookedCore) {
+			c.waiting--
 			c.queued, c.runningUntil, c.ahead = c.queued-p.estimate, now+p.estimate, max(0, p.booking.span.Start-now)
 		})
 	}
 }
 
 // Release records that a placement has ended, or will never start.
-func (w TaskWriter) Release(p *Placement) {
-	if p.started {
-		w.run.countRunning(p, -1)
-	}
-	w.run.count(p, -1)
-	if p.booking == nil {
-		return
-	}
-	p.booking.ended = true
-	w.run.eachCore(p, func(c *bookedCore) {
-		if p.started {
-			c.runningUntil, c.ahead = 0, max(0, p.booking.span.Finish-w.run.Now())
-		} else {
-			c.queued -= p.estimate
-		}
-		if c.steps--; c.steps == 0 {
-			*c = bookedCore{}
-		}
-	})
-}
+func (w TaskWriter) Release(p *Placement) { w.run.release(p) }
 
 // SetHost records the host on which a task is first done.
 func (w TaskWriter) SetHost(t *Task, host int) { t.host = int32(host) }
@@ -96,9 +80,10 @@ func (w TaskWriter) End(t *Task, last entities.State) {
 	r, j, q := w.run, t.job, t.Queue()
 	r.withdraw(t)
 	t.state, t.finish, j.lossy = last, r.Now(), j.lossy || last != entities.Done
-	if j.open--; j.open == 0 {
-		r.jobs.finished = pool.Append(r.jobs.finished, j)
+	if _, homes := t.Homes(); last == entities.Done && !t.wasDone {
+		t.wasDone, j.open = true, j.open+int32(len(homes))
 	}
+	r.jobs.close(j)
 	if top := r.Top(); q != top && top.HeedsAll() {
 		top.ended = append(top.ended, t)
 	}
@@ -121,26 +106,47 @@ func (w TaskWriter) Pin(j *Job) { j.pins++ }
 // Unpin undoes one Pin.
 func (w TaskWriter) Unpin(j *Job) { w.run.jobs.unpin(j) }
 
-// Interrupt records that a task has lost all its placements. Sweep comes before, and Give afterwards.
+// SentHome notes that a job need stage one of its files out no more.
+func (w TaskWriter) SentHome(j *Job) { w.run.jobs.close(j) }
+
+// Interrupt records that a task has lost all its placements. Give comes next.
 func (w TaskWriter) Interrupt(t *Task) {
-	t.take(int(t.host), false)
-	t.placed, t.store = false, 0
-	if t.state == entities.Running {
-		t.state = entities.Ready
-	}
-	q := t.Queue()
-	q.interrupted, q.hasNews = append(q.interrupted, t), true
+	t.unplace()
+	t.noteInterrupted()
 }
 
-// ForgetPlans records that all planned steps that have not started are void, once their placements are released.
-func (w TaskWriter) ForgetPlans() {
-	clear(w.run.bookedUntil)
-	for _, host := range w.run.booked {
-		h := &w.run.hosts[host]
-		for c := range h.cores {
-			h.cores[c].plannedUntil, h.cores[c].ahead, h.cores[c].queued = 0, 0, 0
+// Announce has a task that its broker took back in the last turn, and has not placed again, arrive anew.
+func (w TaskWriter) Announce(t *Task) {
+	t.noteInterrupted()
+	q := t.Queue()
+	q.arrived = append(q.arrived, t.entry())
+}
+
+// WaitAgain is for a ready task one of whose inputs is lost. Without a place, it arrives anew.
+func (w TaskWriter) WaitAgain(t *Task) {
+	w.run.withdraw(t)
+	if t.state = entities.Waiting; t.NeedsPlace() {
+		t.noteInterrupted()
+		w.run.give(t, t.Queue())
+	}
+}
+
+// Reopen has a task that is done run again, from the beginning. Unless a copy of it still runs, Give comes next.
+func (w TaskWriter) Reopen(t *Task, stillRuns bool) {
+	t.job.open++
+	t.state = entities.Running
+	if t.limits != nil {
+		t.limits.progress = progress{}
+	}
+	if stillRuns {
+		return
+	}
+	t.unplace()
+	for _, q := range [...]*Queue{t.Queue(), w.run.Top()} { // a broker that has yet to hear of its end hears this instead
+		if i := slices.Index(q.ended, t); i >= 0 {
+			q.ended = slices.Delete(q.ended, i, i+1)
+			t.noteInterrupted()
 		}
-		h.lastHolderStart = 0
 	}
 }
 
@@ -152,7 +158,6 @@ func (w TaskWriter) Refit(t *Task) bool {
 
 // Raise takes a task that needs a place back to the top queue.
 func (w TaskWriter) Raise(t *Task) {
-	w.run.sweep()
 	w.run.withdraw(t)
 	w.Interrupt(t)
 	w.run.give(t, w.run.Top())
@@ -160,13 +165,16 @@ func (w TaskWriter) Raise(t *Task) {
 
 // Recall closes a queue, and has its tasks without a place arrive at another. It reports whether there were any.
 func (w TaskWriter) Recall(from, to *Queue) bool {
-	w.run.sweep()
 	from.closed = true
-	for _, ref := range from.unplaced.tasks {
-		w.run.withdraw(ref.task)
-		w.run.give(ref.task, to)
+	moved := false
+	for _, entry := range from.unplaced.tasks {
+		if t := entry.Owed(); t != nil {
+			moved = true
+			w.run.withdraw(t)
+			w.run.give(t, to)
+		}
 	}
-	return len(from.unplaced.tasks) > 0
+	return moved
 }
 
 // DownWithTasks returns the hosts that are down, and on which something is placed.
@@ -208,7 +216,7 @@ func (w TaskWriter) Effects() *Effects { return &w.run.effects }
 func (w TaskWriter) EndTurn() (late LateEffects) {
 	r, e := w.run, &w.run.effects
 	clear(e.Plans)
-	*e = Effects{Assigned: e.Assigned[:0], Plans: e.Plans[:0], Wakes: e.Wakes[:0], Switched: e.Switched[:0], Scaled: e.Scaled[:0]}
+	*e = Effects{Stopped: e.Stopped[:0], Assigned: e.Assigned[:0], Plans: e.Plans[:0], Wakes: e.Wakes[:0], Switched: e.Switched[:0], Scaled: e.Scaled[:0]}
 	late, r.late = r.late, LateEffects{}
 	if late.VMs != nil {
 		r.cloud.pending = slices.DeleteFunc(r.cloud.pending, func(vm *VM) bool { return vm.state != Pending })

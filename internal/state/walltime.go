@@ -47,7 +47,8 @@ type tightness struct {
 type moment struct {
 	queue            *Queue
 	outages, changes int
-	now, saved       float64
+	now              float64
+	progress
 }
 
 func (r *Run) tightnessOf(t *Task) *tightness {
@@ -65,7 +66,7 @@ func (r *Run) tightnessOf(t *Task) *tightness {
 	if recovery := r.config.Recovery; recovery.CheckpointTime > 0 {
 		longest *= 1 + recovery.CheckpointTime/recovery.Checkpoint
 	}
-	if longest <= terms.Walltime {
+	if longest <= terms.Walltime && r.config.Preemption.Cost == 0 {
 		return nil
 	}
 	return &tightness{shortest: shortest}
@@ -77,7 +78,7 @@ func (t *Task) Tight() bool { return t.limits != nil && t.limits.tight != nil }
 // exceeds reports whether what is left of so long a run, with its checkpoints and stretched, is over the
 // walltime by more than rounding.
 func (r *Run) exceeds(t *Task, seconds, stretch float64) bool {
-	return r.config.Recovery.Duration(seconds*(1-t.Saved()))*stretch > t.spec.Terms.Walltime*(1+1e-15)
+	return (t.ResumeCost()+r.config.Recovery.Duration(seconds*(1-t.Saved())))*stretch > t.Walltime()*(1+1e-15)
 }
 
 // doomed reports whether a tight task would be killed even on the best of all hosts.
@@ -108,7 +109,7 @@ func (r *Run) awaitsFaster(t *Task) bool {
 
 // inTime brings what is known of a tight task up to date.
 func (r *Run) inTime(t *Task) *tightness {
-	known, present := t.limits.tight, moment{t.Queue(), r.outages, r.speeds.changes, 0, t.Saved()}
+	known, present := t.limits.tight, moment{t.Queue(), r.outages, r.speeds.changes, 0, t.limits.progress}
 	if r.speeds.drift {
 		present.now = r.Now()
 	}

@@ -11,6 +11,7 @@ import (
 type Keys struct {
 	Failures     []FailureKeys     `doc:"of hosts or sites, listed or drawn"`
 	Recovery     *Recovery         `doc:"what becomes of the tasks that a failure cuts short"`
+	Preemption   *Preemption       `doc:"what becomes of the tasks that a broker stops"`
 	Reservations []ReservationKeys `doc:"hosts that are set aside for a time"`
 }
 
@@ -18,6 +19,7 @@ type Keys struct {
 type Disruptions struct {
 	Failures     []entities.Failure
 	Recovery     entities.Recovery
+	Preemption   entities.Preemption
 	Reservations []entities.Reservation
 }
 
@@ -30,6 +32,10 @@ func (k *Keys) Resolve(platform *entities.Platform, key sim.Key) (d Disruptions,
 			return d, r.At.Errorf("checkpoint_time needs checkpoint, the time between two")
 		}
 		d.Recovery = entities.Recovery{Retries: r.Retries, Checkpoint: float64(r.Checkpoint), CheckpointTime: float64(r.CheckpointTime), ReplanOnRepair: r.ReplanOnRepair}
+		d.Recovery.Data = map[string]entities.DataFate{"lost": entities.DataLost, "kept": entities.DataKept}[r.Data]
+	}
+	if p := k.Preemption; p != nil {
+		d.Preemption = entities.Preemption{LosesProgress: p.Progress == "lost", Cost: float64(p.Cost)}
 	}
 	for i := range k.Failures {
 		if d.Failures, err = k.Failures[i].appendTo(d.Failures, platform, key.Indexed(i)); err != nil {

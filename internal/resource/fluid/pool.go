@@ -69,6 +69,11 @@ func (p *Pool[T]) Remove(handle *pq.Handle) float64 {
 	return max(0, p.members.Remove(handle).Key-p.served)
 }
 
+// Left returns the amount that a member has not been served yet.
+func (p *Pool[T]) Left(handle *pq.Handle) float64 {
+	return max(0, p.members.Key(handle)-p.served-float64(p.rate*(p.kernel.Now()-p.asOf)))
+}
+
 // Due returns when a member would be done at the present rate.
 func (p *Pool[T]) Due(handle *pq.Handle) float64 { return p.timeOf(p.members.Key(handle)) }
 

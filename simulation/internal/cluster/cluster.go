@@ -10,6 +10,10 @@ type Tasks interface {
 	Reopen(host int)
 	// Evict takes all that is placed on some hosts, which are in rising order, off them.
 	Evict(hosts []int, cause string)
+	// Disconnect tells that some hosts have failed, once their tasks are off them, and that some have lost their data.
+	Disconnect(failed, lost []int)
+	// Reconnect tells that a host has been repaired, or that a VM has another.
+	Reconnect()
 	// Rescue tells that a host has come up, so that tasks need not wait for those that are down. With
 	// replan, no planned step that has not started keeps its place.
 	Rescue(replan bool)

@@ -21,11 +21,10 @@ type FailuresConfig struct {
 	Meter    *meter.Meter
 	Observer *events.Observer
 
-	ReplanOnRepair bool
+	Recovery entities.Recovery
 }
 
-// Failures takes hosts down and brings them back. Only computing stops: a host's data
-// can still be read, and transfers go on.
+// Failures takes hosts down and brings them back.
 type Failures struct {
 	c    FailuresConfig
 	down map[int]outage // by host
@@ -51,11 +50,7 @@ func (f *Failures) Lost() map[int]bool { return f.lost }
 
 func (f *Failures) schedule(hosts []int, outages *entities.Outages) {
 	f.c.Calendar.Add(outages.Down, hostsFail, func() {
-		for i := 0; i < len(hosts) && math.IsInf(outages.Up, 1); i++ {
-			f.lost[hosts[i]] = true
-			f.c.Writer.Lose(hosts[i])
-		}
-		f.strike(hosts)
+		f.strike(hosts, math.IsInf(outages.Up, 1))
 		f.c.Calendar.Add(outages.Up, hostsAreRepaired, func() {
 			f.mend(hosts)
 			outages.Next()
@@ -64,11 +59,18 @@ func (f *Failures) schedule(hosts []int, outages *entities.Outages) {
 	})
 }
 
-func (f *Failures) strike(hosts []int) {
-	var fallen []int
+func (f *Failures) strike(hosts []int, forGood bool) {
+	var fallen, disks []int
 	anyInUse := false
 	for _, host := range hosts {
 		o, wasDown := f.down[host]
+		if fate := f.c.Recovery.Data; fate == entities.DataLost && !wasDown || fate == entities.DataUnreachable && forGood && !f.lost[host] {
+			disks = append(disks, host)
+		}
+		if forGood {
+			f.lost[host] = true
+			f.c.Writer.Lose(host)
+		}
 		if wasDown {
 			f.down[host] = outage{o.since, o.causes + 1}
 			continue
@@ -84,6 +86,7 @@ func (f *Failures) strike(hosts []int) {
 	for _, host := range fallen {
 		f.c.Power.loseLease(host)
 	}
+	f.c.Tasks.Disconnect(fallen, f.c.VMs.withGuests(disks))
 }
 
 func (f *Failures) mend(hosts []int) {
@@ -97,7 +100,8 @@ func (f *Failures) mend(hosts []int) {
 		f.tell(host, o)
 		f.c.Power.repair(host)
 	}
-	f.c.Tasks.Rescue(f.c.ReplanOnRepair)
+	f.c.Tasks.Reconnect()
+	f.c.Tasks.Rescue(f.c.Recovery.ReplanOnRepair)
 }
 
 func (f *Failures) tell(host int, o outage) {

@@ -13,8 +13,7 @@ import (
 
 // A migration sends a VM's memory in rounds, while the VM runs on at its source: first all
 // of it, and then what was changed during the round before. It follows Clark et al., "Live
-// Migration of Virtual Machines", NSDI 2005. If it is called off, the round under way runs
-// to its end all the same.
+// Migration of Virtual Machines", NSDI 2005.
 type migration struct {
 	vms      *VMs
 	vm       *vm
@@ -36,13 +35,25 @@ func (g *migration) send(bytes float64) {
 	}
 }
 
-// Delivered implements [network.Receiver].
+func (v *VMs) callOffMigration(m *vm) {
+	if g := m.migration; g != nil {
+		m.migration = nil
+		v.c.Transfers.Cancel(&g.transfer, g)
+	}
+}
+
+// Cargo implements [data.Owner].
+func (g *migration) Cargo() events.Transfer {
+	return events.Transfer{Cargo: events.Memory, Label: g.vm.Spec().Name}
+}
+
+// CutOff implements [data.Owner]. A failure has called the migration off before it cuts transfers.
+func (g *migration) CutOff() {}
+
+// Delivered implements [data.Owner].
 func (g *migration) Delivered(route []network.Hop) {
 	v, m, spec := g.vms, g.vm, g.vm.Spec()
-	v.c.Transfers.Finish(&g.transfer, route, events.Transfer{Cargo: events.Memory, Label: spec.Name})
-	if m.migration != g {
-		return
-	}
+	v.c.Transfers.Finish(&g.transfer, route, g)
 	sent, took := g.transfer.Bytes(), v.c.Run.Now()-g.transfer.Start()
 	if dirty := min(spec.Memory, spec.DirtyRate*took); dirty > 0 && !g.last {
 		rules := v.c.Run.Platform().Hosting()
@@ -55,6 +66,7 @@ func (g *migration) Delivered(route []network.Hop) {
 	v.vacate(m, m.Host())
 	m.migration = nil
 	v.attach(m)
+	v.c.Tasks.Reconnect()
 }
 
 func (v *VMs) pace(m *vm) compute.Pace {

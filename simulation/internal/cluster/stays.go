@@ -80,7 +80,7 @@ func (v *VMs) stop(m *vm, status, cause string) {
 	if m.tenant != nil {
 		v.detach(m, status)
 	}
-	m.migration = nil
+	v.callOffMigration(m)
 	host, target := m.Host(), m.Target()
 	v.vacate(m, host)
 	v.vacate(m, target)
@@ -123,7 +123,7 @@ func (v *VMs) hostFails(host int) {
 		m := &v.all[on.Index()]
 		switch isRunning := m.State() == state.Running; {
 		case m.Host() != host:
-			m.migration = nil
+			v.callOffMigration(m)
 			v.vacate(m, host)
 			v.advance(m)
 		case isRunning && !v.c.Tasks.AnyLeft() && !v.AnyLeft(): // it was only waiting for the end

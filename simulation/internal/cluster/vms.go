@@ -100,6 +100,9 @@ func (v *VMs) AfterTurn(decided []*state.VM) {
 		}
 		v.advance(&v.all[m.Index()])
 	}
+	if len(decided) > 0 {
+		v.c.Tasks.Reconnect()
+	}
 	if v.c.RejectWhenFull {
 		v.rejectPending("finding no room")
 	}
@@ -152,4 +155,17 @@ func (v *VMs) advance(m *vm) {
 	if m.tenant != nil {
 		v.c.Machines.SetPace(m.tenant, v.pace(m))
 	}
+}
+
+// withGuests returns some hosts, and after them the hosts of the VMs that they carry, or did last.
+func (v *VMs) withGuests(hosts []int) []int {
+	all := slices.Clone(hosts)
+	for i := 0; i < len(v.all) && len(hosts) > 0; i++ {
+		if guest := v.all[i].Guest(); guest != state.Nowhere {
+			if _, isOn := slices.BinarySearch(hosts, v.c.Run.Node(guest)); isOn {
+				all = append(all, guest)
+			}
+		}
+	}
+	return all
 }

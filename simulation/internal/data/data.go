@@ -5,6 +5,10 @@
 package data
 
 import (
+	"cmp"
+	"fmt"
+	"slices"
+
 	"github.com/gridloom/gridloom/entities"
 	"github.com/gridloom/gridloom/events"
 	"github.com/gridloom/gridloom/internal/base/pool"
@@ -33,7 +37,9 @@ type Config struct {
 	CopyOn func(t *state.Task, host int) Copy
 	// HoldOutputs counts what has yet to leave a host.
 	HoldOutputs func(host, change int)
-	Fail        func(error)
+	// SentHome is told of each file that a job need stage out no more.
+	SentHome func(*state.Job)
+	Fail     func(error)
 }
 
 // A Mover gets data to the hosts of their readers, and files to and from their homes.
@@ -45,16 +51,22 @@ type Mover struct {
 	noise       *entities.Noise
 	copyOn      func(*state.Task, int) Copy
 	holdOutputs func(host, change int)
+	sentHome    func(*state.Job)
 	fail        func(error)
 
-	jobs   pool.Table[*job] // by slot; nil for one without data or files
+	jobs   pool.Table[*job] // by slot, for those with data or files
 	stores stores
+
+	disksLost []int32    // by host; nil until one is
+	parked    steps.List // moves and stagings that wait for a repair
+	stranded  *staging   // the last of them
+	doubtful  []interface{ settle() }
 }
 
 // NewMover returns a mover that knows no job yet.
 func NewMover(c Config) *Mover {
 	return &Mover{
-		run: c.Run, writer: c.Writer, graph: c.Graph, transfers: c.Transfers, noise: c.Noise, copyOn: c.CopyOn, holdOutputs: c.HoldOutputs, fail: c.Fail,
+		run: c.Run, writer: c.Writer, graph: c.Graph, transfers: c.Transfers, noise: c.Noise, copyOn: c.CopyOn, holdOutputs: c.HoldOutputs, sentHome: c.SentHome, fail: c.Fail,
 		stores: newStores(c.Run, c.Writer, c.Fail),
 	}
 }
@@ -65,16 +77,20 @@ type job struct {
 	mover   *Mover
 	outputs []outputs // by task
 	moves   moveSet
-	stored  []stored // by datum, if there are stores
+	stored  []stored          // by datum, if there are stores
+	copies  map[int][]replica // by task: where its outputs were produced, other than first
 	staged  map[stagedFile]*staging
 }
 
 // outputs are those of one task, and its claim on its inputs.
 type outputs struct {
-	readers   steps.List // moves that wait for its first copy to finish
-	largest   float64    // 0 if not known yet
-	unfetched int32      // those of them that have not ended, and readers that have yet to ask for one
-	claims    bool       // its inputs are kept until it is placed
+	readers      steps.List // moves that wait for its first copy to finish
+	largest      float64    // 0 if not known yet
+	unfetched    int32      // those of them that have not ended, and readers that have yet to ask for one
+	unsent       int32      // files that it has yet to stage out
+	first        replica
+	everProduced bool
+	claims       bool // its inputs are kept until it is placed
 }
 
 func (m *Mover) jobOf(t *state.Task) *job {
@@ -107,11 +123,85 @@ func (m *Mover) Fetch(reader *steps.Step, t *state.Task, host int) {
 	}
 	for _, d := range t.Inputs() {
 		if d.Datum != entities.NoDatum {
-			m.graph.Wait(reader, j.implied(j.Task(d.Parent), d.Datum, t, host))
+			brings := j.implied(j.Task(d.Parent), d.Datum, t, host)
+			brings.readers++
+			m.graph.Wait(reader, &brings.Step)
 		}
 	}
 	j.stageIn(reader, t, host)
 	j.claim(t, false)
+}
+
+// awaited calls the functions for the moves and stagings that a Fetch still waits for.
+func (m *Mover) awaited(t *state.Task, host int, onMove func(*move), onStaging func(*staging)) {
+	j := m.jobOf(t)
+	if j == nil {
+		return
+	}
+	for _, d := range t.Inputs() {
+		if brings := j.moves.find(d.Datum, host); brings != nil && !brings.Ended() {
+			onMove(brings)
+		}
+	}
+	stagingsOf(t, host, func(key stagedFile, _ *entities.File) {
+		if s := j.staged[key]; !s.Ended() {
+			onStaging(s)
+		}
+	})
+}
+
+// Unfetch undoes a Fetch, and drops the moves that nobody wants any more. Transfers go on until Settle.
+func (m *Mover) Unfetch(t *state.Task, host int) {
+	m.awaited(t, host, func(brings *move) {
+		brings.readers--
+		brings.dropIfUnwanted()
+	}, func(s *staging) {
+		s.readers--
+		m.doubtful = append(m.doubtful, s)
+	})
+}
+
+// Settle cancels the transfers whose readers have gone, and which no other has asked for since.
+func (m *Mover) Settle() {
+	for i := 0; i < len(m.doubtful); i++ { //nolint:intrange // one may have been wanted only for another
+		m.doubtful[i].settle()
+	}
+	clear(m.doubtful)
+	m.doubtful = m.doubtful[:0]
+}
+
+// Hasten frees the moves of a Fetch from the order of any plan, and has a step wait for them.
+func (m *Mover) Hasten(reader *steps.Step, t *state.Task, host int) {
+	m.awaited(t, host, func(brings *move) {
+		brings.hasten()
+		m.graph.Wait(reader, &brings.Step)
+	}, func(s *staging) { m.graph.Wait(reader, &s.Step) })
+}
+
+// IsAwaited reports whether a move waits for an output of a task.
+func (m *Mover) IsAwaited(t *state.Task) bool {
+	j := m.jobOf(t)
+	return j != nil && slices.ContainsFunc(t.Outputs(), func(d entities.Dependency) bool {
+		for brings := j.moves.firstOf(d.Datum); brings != nil; brings = brings.next {
+			if !brings.Ended() && !brings.isUnderWay() {
+				return true
+			}
+		}
+		return false
+	})
+}
+
+func (m *Mover) awaitRepair(s *steps.Step) { m.graph.Join(s, &m.parked) }
+
+// Retry is for when a host has come up, or a VM has another. What has waited for a repair looks again.
+func (m *Mover) Retry() { m.graph.Release(&m.parked) }
+
+// Stranded describes a file that waits for a repair, if one does.
+func (m *Mover) Stranded() (description string, found bool) {
+	if s := m.stranded; s != nil && !s.Ended() && s.Blocked() {
+		return s.describe() + " needs hosts that are down", true
+	}
+	return "", false
 }
 
 // Reclaim keeps the inputs of a task that has lost its place, until it has another.
@@ -121,8 +211,13 @@ func (m *Mover) Reclaim(t *state.Task) {
 	}
 }
 
+// Reopen is for a task that is still done, and about to be run again.
+func (m *Mover) Reopen(t *state.Task) {
+	m.holdOutputs(t.Host(), -int(m.jobOf(t).outputs[t.Index()].unfetched))
+}
+
 // TaskEnded sends the outputs of a task that is done on their way, and calls off those of any other.
-func (m *Mover) TaskEnded(t *state.Task) {
+func (m *Mover) TaskEnded(t *state.Task, again bool) {
 	j := m.jobOf(t)
 	if j == nil {
 		return
@@ -130,6 +225,8 @@ func (m *Mover) TaskEnded(t *state.Task) {
 	own, isDone := &j.outputs[t.Index()], t.State() == entities.Done
 	if isDone {
 		m.holdOutputs(t.Host(), int(own.unfetched))
+	}
+	if isDone && !again {
 		j.stageOut(t)
 	}
 	j.claim(t, false)
@@ -138,9 +235,6 @@ func (m *Mover) TaskEnded(t *state.Task) {
 		if datum := t.Outputs()[i].Datum; datum != entities.NoDatum {
 			j.writeIfClaimed(t, datum) // whether or not its readers are placed
 		}
-	}
-	if j.Ended() {
-		*m.jobs.At(j.Slot()) = nil
 	}
 }
 
@@ -174,50 +268,18 @@ func (j *job) countUnfetched(producer *state.Task, change int) {
 	}
 }
 
-// Has reports whether a datum is on a host: a move has brought it, or without stores a copy has produced it there.
-func (m *Mover) Has(producer *state.Task, datum, host int) bool {
-	j := m.jobOf(producer)
-	if j == nil || producer.State() != entities.Done {
-		return false
-	}
-	if own := m.copyOn(producer, host); j.stored == nil && (producer.Host() == host || own != nil && own.End().Ended() && own.Delivers()) {
-		return true
-	}
-	brings := j.moves.find(datum, host)
-	return brings != nil && brings.delivered
-}
-
-// Missing returns the name of an input that has not reached a task's host, if there is one.
-func (m *Mover) Missing(t *state.Task, host int) (datum string, found bool) {
-	for _, d := range t.Inputs() {
-		if d.Datum == entities.NoDatum {
-			continue
-		}
-		if brings := m.jobOf(t).moves.find(d.Datum, host); !brings.Ended() {
-			return brings.name(), true
-		}
-	}
-	return "", false
+// Missing names an input or a file that has not reached a task's host, if there is one.
+func (m *Mover) Missing(t *state.Task, host int) (what string, found bool) {
+	m.awaited(t, host, func(brings *move) { what = cmp.Or(what, fmt.Sprintf("datum %q", brings.name())) },
+		func(s *staging) { what = cmp.Or(what, fmt.Sprintf("file %q", s.file.Name)) })
+	return what, what != ""
 }
 
 // Arrival estimates when the last input or file that a ready task has asked for will be on its host.
 func (m *Mover) Arrival(t *state.Task, host int) float64 {
-	j, at := m.jobOf(t), m.run.Now()
-	for _, d := range t.Inputs() {
-		if d.Datum == entities.NoDatum {
-			continue
-		}
-		if brings := j.moves.find(d.Datum, host); brings != nil && !brings.Ended() {
-			at = max(at, brings.arrival())
-		}
-	}
-	homes, _ := t.Homes()
-	for i, home := range homes {
-		file := &t.Terms().StageIn[i]
-		if s := j.staged[stagedFile{file.Name, home, host}]; !s.Ended() {
-			at = max(at, s.start+m.run.Path(home, host).Time(file.Bytes))
-		}
-	}
+	at := m.run.Now()
+	m.awaited(t, host, func(brings *move) { at = max(at, brings.arrival()) },
+		func(s *staging) { at = max(at, s.start+m.run.Path(int(s.src), host).Time(s.file.Bytes)) })
 	return at
 }
 

@@ -6,21 +6,21 @@ import (
 	"github.com/gridloom/gridloom/simulation/internal/steps"
 )
 
-// implied returns the step after which a reader's input is on a host.
-func (j *job) implied(producer *state.Task, datum int, reader *state.Task, host int) *steps.Step {
+// implied returns the move after which a reader's input is on a host.
+func (j *job) implied(producer *state.Task, datum int, reader *state.Task, host int) *move {
 	m := j.moves.find(datum, host)
 	if m == nil {
 		m = j.bring(producer, datum, host, nil, host)
 		m.reader = int32(reader.Index())
 		j.mover.graph.Unblock(&m.Step)
 	}
-	return &m.Step
+	return m
 }
 
 // Planned returns the step for a move that a plan spells out, still blocked once.
 func (m *Mover) Planned(producer *state.Task, plan *decisions.Move) *steps.Step {
 	j := m.jobOf(producer)
-	if j == nil { // it has ended
+	if j.Ended() {
 		return m.graph.NewBarrier()
 	}
 	earlier, writes := j.moves.find(plan.Datum, plan.To), plan.To >= m.run.NumHosts()
@@ -82,7 +82,7 @@ func (j *job) writeIfClaimed(producer *state.Task, datum int) {
 
 func (j *job) newWrite(producer *state.Task, datum, endpoint int) *move {
 	m := j.newMove(producer, datum, endpoint)
-	m.writes, j.stored[datum].write = true, m
+	m.writes, m.wish, j.stored[datum].write = true, int32(endpoint), m
 	return m
 }
 
@@ -94,13 +94,13 @@ func (j *job) newMove(producer *state.Task, datum, dst int) *move {
 }
 
 func (j *job) add(m *move) {
-	j.mover.graph.AddTied(&m.Step, m)
+	j.mover.graph.Add(&m.Step, m)
 	j.mover.writer.Pin(j.Job)
 }
 
 // A moveSet is the moves of one job to hosts. Most data go to one, and need no map.
 type moveSet struct {
-	first   []*move // by datum
+	first   []*move // by datum; the others follow it
 	further map[[2]int32]*move
 	unused  []move
 	made    int
@@ -118,34 +118,38 @@ func (s *moveSet) blank(data int) *move {
 	return m
 }
 
-func (s *moveSet) find(datum, host int) *move {
-	if s.first == nil {
+// firstOf returns the first of all the moves that a datum, which may be none, has ever had.
+func (s *moveSet) firstOf(datum int) *move {
+	if s.first == nil || datum < 0 {
 		return nil
 	}
-	if m := s.first[datum]; m != nil && int(m.dst) == host {
-		return m
-	} else if s.further == nil {
-		return nil
-	}
-	return s.further[[2]int32{int32(datum), int32(host)}]
+	return s.first[datum]
 }
+
+// find returns the move that brings a datum to a host, or has and it is still there; or nil.
+func (s *moveSet) find(datum, host int) *move {
+	m := s.firstOf(datum)
+	if m != nil && s.further != nil && (int(m.dst) != host || !m.counts()) {
+		m = s.further[[2]int32{int32(datum), int32(host)}]
+	}
+	if m == nil || int(m.dst) != host || !m.counts() {
+		return nil
+	}
+	return m
+}
+
+func (m *move) counts() bool { return !m.Ended() || m.hasBrought() }
 
 func (s *moveSet) add(m *move) {
 	if s.first == nil {
 		s.first = make([]*move, len(m.job.Spec().Data()))
 	}
-	if s.first[m.datum] == nil {
+	first := s.first[m.datum]
+	if first == nil {
 		s.first[m.datum] = m
 		return
 	} else if s.further == nil {
 		s.further = map[[2]int32]*move{}
 	}
-	s.further[[2]int32{m.datum, m.dst}] = m
-}
-
-func (s *moveSet) remove(m *move) {
-	delete(s.further, [2]int32{m.datum, m.dst})
-	if s.first[m.datum] == m {
-		s.first[m.datum] = nil
-	}
+	s.further[[2]int32{m.datum, m.dst}], m.next, first.next = m, first.next, m
 }

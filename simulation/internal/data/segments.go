@@ -1,8 +1,6 @@
 package data
 
 import (
-	"slices"
-
 	"github.com/gridloom/gridloom/decisions"
 	"github.com/gridloom/gridloom/internal/state"
 )
@@ -10,6 +8,7 @@ import (
 // segments are the equal parts in which a datum comes to a host. Each is a move of its own, and
 // the move of the whole only waits for them.
 type segments struct {
+	whole *move
 	parts []*move
 	made  int
 }
@@ -17,14 +16,20 @@ type segments struct {
 func (m *move) isSegment() bool { return m.segments != nil && m.segment >= 0 }
 func (m *move) isWhole() bool   { return m.segments != nil && m.segment < 0 }
 
-func (s *segments) any(is func(*move) bool) bool { return slices.ContainsFunc(s.parts, is) }
+// whole returns the move of all of a segment's datum; any other move is its own.
+func (m *move) whole() *move {
+	if m.segments == nil {
+		return m
+	}
+	return m.segments.whole
+}
 
 // segment returns the move of one segment, blocked once, given that of the whole if an
 // earlier segment has made it.
 func (j *job) segment(producer *state.Task, whole *move, plan *decisions.Move) *move {
 	if whole == nil {
 		whole = &move{job: j, producer: producer, datum: int32(plan.Datum), reader: -1, segment: -1, segments: &segments{parts: make([]*move, plan.Segments)}}
-		whole.dst = int32(plan.To)
+		whole.dst, whole.segments.whole = int32(plan.To), whole
 		j.moves.add(whole)
 	}
 	m := j.newMove(producer, plan.Datum, plan.To)
@@ -38,7 +43,7 @@ func (j *job) segment(producer *state.Task, whole *move, plan *decisions.Move) *
 		m.takeAfter(relay)
 	}
 	j.mover.graph.Wait(&whole.Step, &m.Step)
-	if whole.segments.made++; whole.segments.made == plan.Segments { // so it is listed after what it waits for
+	if whole.segments.made++; whole.segments.made == plan.Segments {
 		j.add(whole)
 		j.mover.graph.Unblock(&whole.Step)
 	}

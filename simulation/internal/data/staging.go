@@ -10,8 +10,8 @@ import (
 	"github.com/gridloom/gridloom/simulation/internal/steps"
 )
 
-// A staging is the step that brings a file in from its home, or takes it out there. It goes
-// directly, even on a platform with stores.
+// A staging is the step that brings a file in from its home, takes it out there, or takes the memory of a task
+// to its new host. It goes directly, even on a platform with stores.
 type staging struct {
 	steps.Step
 	Transfer
@@ -19,6 +19,11 @@ type staging struct {
 	task  *state.Task // the first to need the file, or the one that wrote it
 	file  *entities.File
 	cargo events.Cargo
+
+	readers   int     // attempts that wait for it, unless it goes out
+	brought   replica // once it has
+	delivered bool
+	onLost    func() // if it is memory: is told when its source fails
 }
 
 type stagedFile struct {
@@ -26,56 +31,151 @@ type stagedFile struct {
 	home, host int
 }
 
-// stageIn has a step wait for a task's files. Each goes to a host once for its job.
-func (j *job) stageIn(reader *steps.Step, t *state.Task, host int) {
+// stagingsOf calls visit with the key of each file that a task stages in to a host.
+func stagingsOf(t *state.Task, host int, visit func(stagedFile, *entities.File)) {
 	homes, _ := t.Homes()
 	for i, home := range homes {
 		file := &t.Terms().StageIn[i]
-		key := stagedFile{file.Name, home, host}
-		if j.staged == nil {
-			j.staged = map[stagedFile]*staging{}
-		}
-		if j.staged[key] == nil {
-			j.staged[key] = j.stage(t, file, events.StageIn, home, host)
-		}
-		j.mover.graph.Wait(reader, &j.staged[key].Step)
+		visit(stagedFile{file.Name, home, host}, file)
 	}
+}
+
+// stageIn has a step wait for a task's files. Each goes to a host once for its job.
+func (j *job) stageIn(reader *steps.Step, t *state.Task, host int) {
+	stagingsOf(t, host, func(key stagedFile, file *entities.File) {
+		s := j.staged[key]
+		if s == nil || s.Ended() && !(s.delivered && j.mover.survives(s.brought)) {
+			if j.staged == nil {
+				j.staged = map[stagedFile]*staging{}
+			}
+			s = j.mover.stage(t, file, events.StageIn, key.home, host)
+			j.staged[key] = s
+		}
+		s.readers++
+		j.mover.graph.Wait(reader, &s.Step)
+	})
 }
 
 func (j *job) stageOut(t *state.Task) {
 	_, homes := t.Homes()
 	for i, home := range homes {
-		j.stage(t, &t.Terms().StageOut[i], events.StageOut, t.Host(), home)
+		j.outputs[t.Index()].unsent++
+		j.mover.stage(t, &t.Terms().StageOut[i], events.StageOut, t.Host(), home)
 	}
 }
 
-func (j *job) stage(t *state.Task, file *entities.File, cargo events.Cargo, src, dst int) *staging {
-	m := j.mover
+// Memory is the memory of a task on its way to other hosts.
+type Memory struct{ parts []*staging }
+
+// MoveMemory has a step wait until a task's memory has gone from each of its old hosts to the new one of the same
+// rank. If one of the old hosts fails before, onLost is told.
+func (m *Mover) MoveMemory(waiter *steps.Step, t *state.Task, from, to []entities.Share, onLost func()) (memory Memory) {
+	file := &entities.File{Name: t.Name(), Bytes: t.Terms().Memory}
+	for i := 0; i < len(to) && file.Bytes > 0; i++ {
+		if src := from[i%len(from)].Host; src != to[i].Host {
+			s := m.stage(t, file, events.TaskMemory, src, to[i].Host)
+			s.readers, s.onLost, memory.parts = 1, onLost, append(memory.parts, s)
+			m.graph.Wait(waiter, &s.Step)
+		}
+	}
+	return memory
+}
+
+// Cancel stops what of the memory has not arrived.
+func (m Memory) Cancel() {
+	for _, s := range m.parts {
+		s.readers = 0
+		s.settle()
+	}
+}
+
+func (m *Mover) stage(t *state.Task, file *entities.File, cargo events.Cargo, src, dst int) *staging {
 	s := &staging{mover: m, task: t, file: file, cargo: cargo, Transfer: Transfer{src: int32(src), dst: int32(dst), start: m.run.Now()}}
 	m.graph.Add(&s.Step, s)
 	m.graph.Unblock(&s.Step)
-	m.writer.Pin(j.Job)
+	m.writer.Pin(t.Job())
 	return s
 }
 
 // Begin implements [steps.Action].
 func (s *staging) Begin() {
-	m, src, dst := s.mover, int(s.src), int(s.dst)
-	bytes := float64(s.file.Bytes * m.noise.OfFile(s.task.Job().Spec().Name(), s.file.Name))
-	if m.transfers.isFree(src, dst) {
-		s.end()
-	} else if spec := s.task.Spec(); !m.transfers.Send(&s.Transfer, src, dst, bytes, s) {
-		m.fail(state.NewNoRouteError(m.run.Platform(), spec.Line, fmt.Sprintf("file %q of task %q", s.file.Name, spec.Name), src, dst))
+	m := s.mover
+	if s.cargo == events.StageOut && !s.findResults() {
+		return
+	}
+	src, dst, bytes := int(s.src), int(s.dst), s.file.Bytes
+	if s.cargo != events.TaskMemory {
+		bytes = float64(bytes * m.noise.OfFile(s.task.Job().Spec().Name(), s.file.Name))
+	}
+	switch {
+	case s.onLost != nil && !m.transfers.isUp(src):
+		s.onLost()
+	case !m.transfers.isUp(src) || !m.transfers.isUp(dst):
+		m.awaitRepair(&s.Step)
+		m.stranded = s
+	case m.transfers.isFree(src, dst):
+		s.deliver()
+	case !m.transfers.Send(&s.Transfer, src, dst, bytes, s):
+		m.fail(state.NewNoRouteError(m.run.Platform(), s.task.Spec().Line, s.describe(), src, dst))
 	}
 }
 
-// Delivered implements [network.Receiver].
+func (s *staging) describe() string {
+	if s.cargo == events.TaskMemory {
+		return fmt.Sprintf("the memory of task %q", s.task.Name())
+	}
+	return fmt.Sprintf("file %q of task %q", s.file.Name, s.task.Name())
+}
+
+// findResults reports whether it has set src to a host that has the file. Otherwise the staging waits, or has ended.
+func (s *staging) findResults() bool {
+	j := s.mover.jobOf(s.task)
+	source, exists := j.pickSource(s.task, noDatum, int(s.dst), s.file.Bytes)
+	switch {
+	case source >= 0:
+		s.src = int32(source)
+	case exists:
+		s.mover.awaitRepair(&s.Step)
+	case s.task.State().Ended(): // it could not be made again
+		s.end()
+	default:
+		s.mover.graph.Join(&s.Step, &j.outputs[s.task.Index()].readers)
+	}
+	return source >= 0
+}
+
+// Cargo implements [Owner].
+func (s *staging) Cargo() events.Transfer {
+	return events.Transfer{Cargo: s.cargo, Task: s.task.Event(), Label: s.file.Name}
+}
+
+// Delivered implements [Owner].
 func (s *staging) Delivered(route []network.Hop) {
-	s.mover.transfers.Finish(&s.Transfer, route, events.Transfer{Cargo: s.cargo, Task: s.task.Event(), Label: s.file.Name})
+	s.mover.transfers.Finish(&s.Transfer, route, s)
+	s.deliver()
+}
+
+// CutOff implements [Owner].
+func (s *staging) CutOff() { s.mover.graph.BeginAgain(&s.Step) }
+
+func (s *staging) deliver() {
+	s.delivered, s.brought = true, s.mover.replicaOn(int(s.dst))
 	s.end()
 }
 
+func (s *staging) settle() {
+	if !s.Ended() && s.readers == 0 {
+		s.mover.transfers.Cancel(&s.Transfer, s)
+		s.end()
+	}
+}
+
 func (s *staging) end() {
-	s.mover.graph.End(&s.Step)
-	s.mover.writer.Unpin(s.task.Job())
+	m := s.mover
+	m.graph.End(&s.Step)
+	m.writer.Unpin(s.task.Job())
+	if s.cargo == events.StageOut {
+		m.jobOf(s.task).outputs[s.task.Index()].unsent--
+		m.sentHome(s.task.Job())
+	}
 }

@@ -43,7 +43,14 @@ func (s *stores) start(m *move) {
 	}
 }
 
+// tryToStart reports whether a write need wait for room no more.
 func (s *stores) tryToStart(m *move) bool {
+	if mover := m.job.mover; m.Ended() {
+		return true
+	} else if !mover.transfers.isUp(int(m.src)) || !m.job.isHeldOn(m.producer, noDatum, int(m.src)) {
+		mover.graph.BeginAgain(&m.Step)
+		return true
+	}
 	store, found := s.choose(m)
 	if !found {
 		return false
@@ -122,13 +129,25 @@ func (s *stores) ended(m *move) {
 }
 
 func (s *stores) freeIfRead(datum *stored) {
-	m := datum.write
-	if m == nil || !m.delivered || datum.unplaced > 0 || datum.reads > 0 {
-		return
+	switch m := datum.write; {
+	case m == nil:
+	case !m.delivered:
+		m.dropIfUnwanted()
+	case datum.unplaced == 0 && datum.reads == 0:
+		datum.write = nil
+		s.free(m.namedStore(), m.bytes)
 	}
+}
+
+// abandon frees the room of a write whose transfer has been cancelled.
+func (s *stores) abandon(m *move) {
 	store := m.namedStore()
-	datum.write = nil
-	s.writer.Remove(store, m.bytes)
+	m.dst = m.wish
+	s.free(store, m.bytes)
+}
+
+func (s *stores) free(store int, bytes float64) {
+	s.writer.Remove(store, bytes)
 	hasRoom := func() bool { return s.run.Platform().Stores()[store].Holds(s.run.Store(store).Used() + s.smallest) }
 	for i := 0; i < len(s.waiting) && hasRoom(); i++ {
 		if s.tryToStart(s.waiting[i]) {
@@ -138,27 +157,13 @@ func (s *stores) freeIfRead(datum *stored) {
 	}
 }
 
-// DropUnwanted ends the writes that wait for room, and whose readers have all failed.
-func (m *Mover) DropUnwanted() {
-	var dropped []*move
-	m.stores.waiting = slices.DeleteFunc(m.stores.waiting, func(write *move) bool {
-		unwanted := write.unwanted()
-		if unwanted {
-			dropped = append(dropped, write)
-		}
-		return unwanted
-	})
-	for _, write := range dropped {
-		write.end()
-	}
-}
-
 // FullStore describes a write that waits for room, if one does.
 func (m *Mover) FullStore() (description string, found bool) {
-	if len(m.stores.waiting) == 0 {
+	i := slices.IndexFunc(m.stores.waiting, func(write *move) bool { return !write.Ended() })
+	if i < 0 {
 		return "", false
 	}
-	write := m.stores.waiting[0]
+	write := m.stores.waiting[i]
 	return fmt.Sprintf("datum %q of %v finds no room in %s, which is full of data whose readers cannot take them yet",
 		write.name(), units.Bytes(write.size()), m.stores.describe(write)), true
 }

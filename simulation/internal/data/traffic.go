@@ -15,19 +15,22 @@ import (
 type Traffic struct {
 	transfers *Transfers
 	noise     *entities.Noise
+	isGone    func(host int) bool // it is down for good
 	coming    []listed
-	underWay  int
+	parked    []*listed // until a repair
+	open      int       // that have started and not ended
 }
 
 type listed struct {
 	Transfer
 	traffic *Traffic
 	spec    *entities.Transfer
+	wasSent bool
 }
 
 // NewTraffic checks the listed transfers against a platform.
-func NewTraffic(platform *entities.Platform, specs []entities.Transfer, transfers *Transfers, noise *entities.Noise) (*Traffic, error) {
-	t := &Traffic{transfers: transfers, noise: noise, coming: make([]listed, len(specs))}
+func NewTraffic(platform *entities.Platform, specs []entities.Transfer, transfers *Transfers, noise *entities.Noise, isGone func(host int) bool) (*Traffic, error) {
+	t := &Traffic{transfers: transfers, noise: noise, isGone: isGone, coming: make([]listed, len(specs))}
 	var route []network.Hop
 	earliest := 0.0
 	for i := range specs {
@@ -47,7 +50,7 @@ func NewTraffic(platform *entities.Platform, specs []entities.Transfer, transfer
 		if route, found = platform.Topology().AppendRoute(route[:0], src, dst); !found {
 			return nil, noRouteFor(platform, spec, src, dst)
 		}
-		t.coming[i], earliest = listed{Transfer{src: int32(src), dst: int32(dst)}, t, spec}, spec.Start
+		t.coming[i], earliest = listed{Transfer: Transfer{src: int32(src), dst: int32(dst)}, traffic: t, spec: spec}, spec.Start
 	}
 	return t, nil
 }
@@ -64,24 +67,62 @@ func (t *Traffic) Next() float64 {
 	return t.coming[0].spec.Start
 }
 
-// UnderWay reports whether any has started and not ended.
-func (t *Traffic) UnderWay() bool { return t.underWay > 0 }
+// AnyOpen reports whether any has come and not ended.
+func (t *Traffic) AnyOpen() bool { return t.open > 0 }
 
-// Start sends those whose time has come.
+// Start sends those whose time has come. One that needs a host that is down waits.
 func (t *Traffic) Start() error {
-	for run := t.transfers.run; t.Next() == run.Now(); t.coming = t.coming[1:] {
-		l := &t.coming[0]
-		src, dst := int(l.src), int(l.dst)
-		t.underWay++
-		if !t.transfers.Send(&l.Transfer, src, dst, l.spec.Bytes*t.noise.OfTransfer(l.spec.Name), l) {
-			return noRouteFor(run.Platform(), l.spec, src, dst)
+	for now := t.transfers.c.Run.Now(); t.Next() == now; t.coming = t.coming[1:] {
+		t.open++
+		if err := t.send(&t.coming[0]); err != nil {
+			return err
 		}
 	}
 	return nil
 }
 
-// Delivered implements [network.Receiver].
-func (l *listed) Delivered(route []network.Hop) {
-	l.traffic.underWay--
-	l.traffic.transfers.Finish(&l.Transfer, route, events.Transfer{Cargo: events.Traffic, Label: l.spec.Name})
+// Retry is for when a host has come up, or is known never to.
+func (t *Traffic) Retry() error {
+	parked := t.parked
+	t.parked = nil
+	for _, l := range parked {
+		if err := t.send(l); err != nil {
+			return err
+		}
+	}
+	return nil
 }
+
+func (t *Traffic) send(l *listed) error {
+	s, run, src, dst := t.transfers, t.transfers.c.Run, int(l.src), int(l.dst)
+	switch {
+	case s.isUp(src) && s.isUp(dst):
+		if l.wasSent = true; !s.Send(&l.Transfer, src, dst, l.spec.Bytes*t.noise.OfTransfer(l.spec.Name), l) {
+			return noRouteFor(run.Platform(), l.spec, src, dst)
+		}
+	case !t.isGone(run.Node(src)) && !t.isGone(run.Node(dst)):
+		t.parked = append(t.parked, l)
+	default: // it is given up, and has a row all the same
+		if t.open--; !l.wasSent {
+			l.start, l.nodes = run.Now(), [2]int32{int32(run.Node(src)), int32(run.Node(dst))}
+			route, _ := run.Platform().Topology().AppendRoute(nil, run.Node(src), run.Node(dst))
+			s.c.Meter.Reach(run.Now())
+			s.tell(&l.Transfer, route, l, 0, true)
+		}
+	}
+	return nil
+}
+
+// Cargo implements [Owner].
+func (l *listed) Cargo() events.Transfer {
+	return events.Transfer{Cargo: events.Traffic, Label: l.spec.Name}
+}
+
+// Delivered implements [Owner].
+func (l *listed) Delivered(route []network.Hop) {
+	l.traffic.open--
+	l.traffic.transfers.Finish(&l.Transfer, route, l)
+}
+
+// CutOff implements [Owner].
+func (l *listed) CutOff() { l.traffic.parked = append(l.traffic.parked, l) }

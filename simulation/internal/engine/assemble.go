@@ -11,6 +11,7 @@ import (
 	"github.com/gridloom/gridloom/simulation/internal/cluster/compute"
 	"github.com/gridloom/gridloom/simulation/internal/data"
 	"github.com/gridloom/gridloom/simulation/internal/meter"
+	"github.com/gridloom/gridloom/traces"
 )
 
 // New returns a run at time 0. The context cancels it. If the workload cannot be begun, Err says why.
@@ -35,22 +36,23 @@ func New(ctx context.Context, c Config) *Engine {
 		setPStates = kernel.NewHook(func() { machines.SetPStates() }) // last, so work that takes no time is over
 	)
 
+	// The parts that use each other in a circle are declared first.
+	var (
+		tasks        = new(taskTable)
+		attempts     = new(attempts)
+		recoverer    = new(recovery)
+		reservations = new(reservations)
+	)
+
 	run, writers := state.New(state.Config{
-		Clock: kernel, Platform: c.Platform, Network: c.Network, VMs: c.Workload.VMs, Recovery: c.Recovery, Context: ctx, StopIfCancelled: e.turns.stopIfCancelled,
+		Clock: kernel, Platform: c.Platform, Network: c.Network, VMs: c.Workload.VMs, Recovery: c.Recovery, Preemption: c.Preemption,
+		Context: ctx, StopIfCancelled: e.turns.stopIfCancelled, Progress: attempts.progressOf,
 		HasDatum: func(producer *state.Task, datum, host int) bool { return e.mover.Has(producer, datum, host) },
 		Rehearse: func(workload *entities.Workload, decide func(*state.Queue)) (float64, error) {
 			return rehearse(ctx, e.run, workload, decide)
 		},
 	})
 	e.run, e.meter = run, meter.New(run.NumHosts()+run.NumStores(), observer)
-
-	// The parts that use each other in a circle are declared first.
-	var (
-		tasks        = new(taskTable)
-		attempts     = new(attempts)
-		recovery     = new(recovery)
-		reservations = new(reservations)
-	)
 
 	machines = compute.New(kernel, c.Platform, e.meter, observer, setRates, setPStates)
 	e.calendar = cluster.NewCalendar(kernel, hostsFail)
@@ -61,12 +63,15 @@ func New(ctx context.Context, c Config) *Engine {
 			e.vms.HostIsOn(host)
 		},
 	})
-	transfers := data.NewTransfers(run, writers.Data, links, e.meter, observer, e.power.HoldOutputs)
+	transfers := data.NewTransfers(data.TransfersConfig{
+		Run: run, Writer: writers.Data, Network: links, Meter: e.meter, Observer: observer, HoldOutputs: e.power.HoldOutputs,
+		Fragile: len(c.Failures) > 0 && c.Recovery.Data != entities.DataKept,
+	})
 	e.mover = data.NewMover(data.Config{
 		Run: run, Writer: writers.Data, Graph: graph, Transfers: transfers, Noise: &c.Noise,
-		CopyOn: tasks.copyOn, HoldOutputs: e.power.HoldOutputs, Fail: e.Fail,
+		CopyOn: tasks.copyOn, HoldOutputs: e.power.HoldOutputs, SentHome: e.lifecycle.sentHome, Fail: e.Fail,
 	})
-	tenants := clusterTasks{&e.dispatcher, recovery, &e.lifecycle, &e.arrivals}
+	tenants := clusterTasks{&e.dispatcher, recoverer, &e.lifecycle, &e.arrivals, transfers, e.reconnect}
 	e.vms = cluster.NewVMs(cluster.VMsConfig{
 		Kernel: kernel, Run: run, Writer: writers.Hosts, Machines: machines, Power: e.power, Transfers: transfers, Tasks: tenants, Meter: e.meter,
 		Observer: observer, Phase: vmsEnd, Turn: turn, Progress: e.watchdog.vmStarted, Fail: e.Fail, RejectWhenFull: c.Workload.RejectVMs,
@@ -79,33 +84,37 @@ func New(ctx context.Context, c Config) *Engine {
 	*attempts = newAttempts(attemptsConfig{
 		run: run, writer: writers.Tasks, graph: graph, tasks: tasks, mover: e.mover, machines: machines, power: e.power, dispatcher: &e.dispatcher,
 		observer: observer, recovery: c.Recovery, onStart: e.watchdog.attemptStarted, onNews: e.turns.inform, settle: e.lifecycle.settle,
+		onMemoryLost: func(a *attempt) { recoverer.takeBack([]*attempt{a}, traces.CauseFailure) },
 	})
 	e.lifecycle = lifecycle{
 		kernel: kernel, run: run, writer: writers.Tasks, tasks: tasks, attempts: attempts, mover: e.mover, reservations: reservations,
 		noise: &c.Noise, observer: observer, turn: turn, onNews: e.turns.inform,
 	}
-	*recovery = newRecovery(run, writers.Tasks, graph, attempts, &e.lifecycle, e.mover, reservations, turn, c.Recovery.Retries)
+	*recoverer = recovery{
+		run: run, writer: writers.Tasks, tasks: tasks, attempts: attempts, lifecycle: &e.lifecycle, mover: e.mover, reservations: reservations,
+		turn: turn, retries: c.Recovery.Retries, fail: e.Fail,
+	}
 	e.turns = turns{
 		kernel: kernel, run: run, writer: writers.Tasks, broker: c.Broker, name: c.BrokerName, observer: observer, phase: turn,
-		plans:    &plans{run: run, graph: graph, attempts: attempts, mover: e.mover, power: e.power},
-		attempts: attempts, machines: machines, power: e.power, vms: e.vms, lifecycle: &e.lifecycle, recovery: recovery, reservations: reservations,
+		plans:    &plans{run: run, graph: graph, tasks: tasks, attempts: attempts, mover: e.mover, power: e.power},
+		attempts: attempts, machines: machines, power: e.power, vms: e.vms, lifecycle: &e.lifecycle, mover: e.mover, recovery: recoverer, reservations: reservations,
 		begin: e.begin, anyLeft: e.anyLeft, fail: e.Fail, alarm: kernel.NewTimer(turn.Request), epoch: time.Now(),
 	}
 
 	var err error
-	if e.traffic, err = data.NewTraffic(c.Platform, c.Workload.Transfers, transfers, &c.Noise); err != nil {
+	if e.traffic, err = data.NewTraffic(c.Platform, c.Workload.Transfers, transfers, &c.Noise, func(host int) bool { return e.failures.Lost()[host] }); err != nil {
 		e.Fail(err)
 		e.traffic = new(data.Traffic)
 	}
 	e.arrivals = arrivals{kernel: kernel, lifecycle: &e.lifecycle, vms: e.vms, traffic: e.traffic, begin: e.begin, fail: e.Fail}
 	e.arrivals.open(c.Workload)
 	e.failures = cluster.NewFailures(cluster.FailuresConfig{
-		Run: run, Writer: writers.Hosts, Calendar: e.calendar, Power: e.power, VMs: e.vms, Tasks: tenants, Meter: e.meter, Observer: observer, ReplanOnRepair: c.Recovery.ReplanOnRepair,
+		Run: run, Writer: writers.Hosts, Calendar: e.calendar, Power: e.power, VMs: e.vms, Tasks: tenants, Meter: e.meter, Observer: observer, Recovery: c.Recovery,
 	}, c.Failures, e.arrivals.next())
 	*reservations = newReservations(run, writers.Tasks, c.Reservations)
-	reservations.schedule(e.calendar, recovery)
+	reservations.schedule(e.calendar, recoverer)
 	e.watchdog = watchdog{
-		run: run, graph: graph, tasks: tasks, attempts: attempts, lifecycle: &e.lifecycle, arrivals: &e.arrivals, mover: e.mover,
+		run: run, graph: graph, tasks: tasks, attempts: attempts, lifecycle: &e.lifecycle, arrivals: &e.arrivals, mover: e.mover, transfers: transfers, traffic: e.traffic,
 		calendar: e.calendar, vms: e.vms, failures: e.failures, brokerName: c.BrokerName, fail: e.Fail,
 	}
 	return e
@@ -117,7 +126,21 @@ type clusterTasks struct {
 	recovery   *recovery
 	lifecycle  *lifecycle
 	arrivals   *arrivals
+	transfers  *data.Transfers
+	reconnect  func()
 }
+
+func (t clusterTasks) Disconnect(failed, lost []int) {
+	for _, host := range failed {
+		t.transfers.CutOff(host)
+	}
+	if len(lost) > 0 {
+		t.recovery.loseData(lost)
+	}
+	t.reconnect() // some may have to give up
+}
+
+func (t clusterTasks) Reconnect() { t.reconnect() }
 
 func (t clusterTasks) Reopen(host int)                 { t.dispatcher.reopen(host) }
 func (t clusterTasks) Evict(hosts []int, cause string) { t.recovery.evictFrom(hosts, cause) }

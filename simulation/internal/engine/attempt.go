@@ -8,6 +8,7 @@ import (
 	"github.com/gridloom/gridloom/internal/resource"
 	"github.com/gridloom/gridloom/internal/state"
 	"github.com/gridloom/gridloom/simulation/internal/cluster/compute"
+	"github.com/gridloom/gridloom/simulation/internal/data"
 	"github.com/gridloom/gridloom/simulation/internal/steps"
 )
 
@@ -26,16 +27,19 @@ type attempt struct {
 	stuckOn int32 // the share that last had no room
 
 	killed, cancelled bool
+	ahead             bool // it was placed before its task was ready, or by a plan
 	needsHosts        bool // it is queued or running
 }
 
 type attemptExtras struct {
 	started *steps.Step // if it is planned and holds memory: a step that ends when it starts
 
-	// If tasks take checkpoints. Its slowest host sets how many there are.
-	checkpointed    bool
-	saved           float64 // the share of the work that it starts from
-	whole, duration float64 // there: the time of all the work, and of the rest with its checkpoints
+	memory data.Memory // if it has been moved
+
+	// If it takes checkpoints, or resumes earlier work. These are of its slowest host.
+	partial         bool
+	saved, cost     float64 // the share of the work that it starts from, and the seconds before it does
+	whole, duration float64 // the time of all the work, and of this attempt
 }
 
 // recycled returns a blank attempt for the place of this one, to which no old reference applies.
@@ -48,9 +52,9 @@ func (a *attempt) ownExtras() *attemptExtras {
 	return a.extras
 }
 
-func (a *attempt) isRunning() bool      { return a.execution != nil }
-func (a *attempt) isPlanned() bool      { return a.placement.InPlan() }
-func (a *attempt) isCheckpointed() bool { return a.extras != nil && a.extras.checkpointed }
+func (a *attempt) isRunning() bool { return a.execution != nil }
+func (a *attempt) isPlanned() bool { return a.placement.InPlan() }
+func (a *attempt) isPartial() bool { return a.extras != nil && a.extras.partial }
 
 // isOnAny reports whether the attempt has any of some hosts, which are in rising order.
 func (a *attempt) isOnAny(hosts []int) bool {
@@ -76,9 +80,9 @@ func (a *attempt) trueSeconds(host int) float64 {
 func (a *attempt) event(start float64) events.Attempt {
 	e := events.Attempt{
 		Task: a.task.Event(), Number: a.serial, Shares: a.placement.Shares(), Submit: a.task.Submit(), Ready: a.task.ReadyAt(), Start: start,
-		Planned: a.placement.Planned(), Saved: a.task.Saved(),
+		Planned: a.placement.Planned(),
 	}
-	if a.isCheckpointed() {
+	if a.isPartial() {
 		e.Saved = a.extras.saved
 	}
 	return e
@@ -90,10 +94,14 @@ func (a *attempt) Begin() { a.owner.begin(a) }
 // Seconds implements [compute.Owner].
 func (a *attempt) Seconds(host int) float64 {
 	seconds := a.trueSeconds(host)
-	if a.isCheckpointed() && seconds > 0 {
+	switch {
+	case !a.isPartial():
+		return seconds
+	case a.extras.whole == 0:
+		return a.extras.duration
+	default:
 		return a.extras.duration * (seconds / a.extras.whole)
 	}
-	return seconds
 }
 
 // Finished implements [compute.Owner].

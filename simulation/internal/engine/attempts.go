@@ -1,6 +1,8 @@
 package engine
 
 import (
+	"slices"
+
 	"github.com/gridloom/gridloom/entities"
 	"github.com/gridloom/gridloom/events"
 	"github.com/gridloom/gridloom/internal/state"
@@ -23,27 +25,28 @@ type attemptsConfig struct {
 	observer   *events.Observer
 	recovery   entities.Recovery
 
-	onStart func()
-	onNews  func(*state.Task)
-	settle  func(*attempt) // ends the attempt's task
+	onStart      func()
+	onNews       func(*state.Task)
+	settle       func(*attempt) // ends the attempt's task
+	onMemoryLost func(*attempt)
 }
 
 // attempts makes an attempt of each placement, and starts, ends or stops it.
 type attempts struct {
 	attemptsConfig
-	assigned []steps.Refs // by host: those that are in no plan
-	made     int
-	running  int
+	onHosts []steps.Refs // by host
+	made    int
+	running int
 }
 
 func newAttempts(c attemptsConfig) attempts {
-	return attempts{attemptsConfig: c, assigned: make([]steps.Refs, c.run.NumHosts())}
+	return attempts{attemptsConfig: c, onHosts: make([]steps.Refs, c.run.NumHosts())}
 }
 
 func (s *attempts) anyRunning() bool { return s.running > 0 }
 
-// add returns the attempt of a placement, blocked once.
-func (s *attempts) add(p *state.Placement) *attempt {
+// add returns the attempt of a placement, blocked once. An urgent one takes the place in the order that its task has lost.
+func (s *attempts) add(p *state.Placement, urgent bool) *attempt {
 	t := s.tasks.of(p.Task())
 	a := &t.first
 	if a.task != nil {
@@ -51,18 +54,23 @@ func (s *attempts) add(p *state.Placement) *attempt {
 	}
 	s.made++
 	a.owner, a.task, a.placement, a.serial, a.next = s, t, p, s.made, t.attempts
-	t.attempts = a
-	s.writer.Pin(t.Job())
-	if a.isPlanned() {
-		s.graph.AddTied(&a.Step, a)
-	} else {
-		s.graph.Add(&a.Step, a)
-		s.listOnHosts(a)
+	if urgent && t.attempts == nil {
+		a.serial = t.serial
 	}
+	t.attempts, a.ahead = a, a.isPlanned() || t.State() == entities.Waiting
+	s.writer.Pin(t.Job())
+	s.graph.Add(&a.Step, a)
+	s.listOnHosts(a)
 	if t.State() == entities.Waiting {
 		s.graph.Block(&a.Step)
 	}
 	s.mover.Fetch(&a.Step, t.Task, p.Lead())
+	if urgent || t.serial != 0 && !a.isPlanned() { // steps of a plan may wait for it, so it must not wait for them
+		s.mover.Hasten(&a.Step, t.Task, p.Lead())
+	}
+	if from := p.MovedFrom(); from != nil {
+		a.ownExtras().memory = s.mover.MoveMemory(&a.Step, t.Task, from, p.Shares(), func() { s.onMemoryLost(a) })
+	}
 	s.foresee(a)
 	if observe := s.observer.TaskPlaced; observe != nil {
 		observe(events.TaskPlaced{Task: t.Event(), Time: s.run.Now(), Shares: p.Shares(), Planned: p.Planned()})
@@ -74,7 +82,9 @@ func (s *attempts) add(p *state.Placement) *attempt {
 func (s *attempts) assign(placements []*state.Placement) {
 	s.graph.Expect(len(placements))
 	for _, p := range placements {
-		s.graph.Unblock(&s.add(p).Step)
+		if !p.Released() {
+			s.graph.Unblock(&s.add(p, false).Step)
+		}
 	}
 }
 
@@ -83,7 +93,7 @@ const mostExpected = 128
 
 func (s *attempts) listOnHosts(a *attempt) {
 	for _, share := range a.placement.Shares() {
-		list := &s.assigned[share.Host]
+		list := &s.onHosts[share.Host]
 		if placed := s.run.Host(share.Host).Placed().Cores; placed == share.Cores { // all earlier ones have left
 			*list = (*list)[:0]
 		} else if *list == nil {
@@ -93,14 +103,42 @@ func (s *attempts) listOnHosts(a *attempt) {
 	}
 }
 
-// assignedTo returns the attempts on some hosts that are in no plan. A wide one may come twice.
-func (s *attempts) assignedTo(hosts []int) (found []*attempt) {
+// on returns the attempts that have any of some hosts, and have not been called off, in the order they were decided.
+func (s *attempts) on(hosts []int) (found []*attempt) {
 	for _, host := range hosts {
-		for _, step := range s.assigned[host].Open() {
-			found = append(found, attemptOf(step))
+		for _, step := range s.onHosts[host].Open() {
+			if a := attemptOf(step); !a.cancelled {
+				found = append(found, a)
+			}
 		}
 	}
-	return found
+	slices.SortFunc(found, bySerial)
+	return slices.Compact(found)
+}
+
+func bySerial(a, b *attempt) int { return a.serial - b.serial }
+
+// of returns the attempt of a placement, or nil if it has none yet.
+func (s *attempts) of(p *state.Placement) *attempt {
+	for a := s.tasks.of(p.Task()).attempts; a != nil; a = a.next {
+		if a.placement == p {
+			return a
+		}
+	}
+	return nil
+}
+
+// hasten has an attempt that is blocked wait for no plan, but only for its task and its data.
+func (s *attempts) hasten(a *attempt) {
+	if a.Ended() || !a.Blocked() {
+		return
+	}
+	s.graph.StartOver(&a.Step)
+	if a.task.State() == entities.Waiting {
+		s.graph.Block(&a.Step)
+	}
+	s.mover.Hasten(&a.Step, a.task.Task, a.Lead())
+	s.graph.Unblock(&a.Step)
 }
 
 // foresee has the hosts of an attempt on in time. It is called as its task is placed, and as that becomes ready.
@@ -124,13 +162,22 @@ func (s *attempts) taskIsReady(t *task) {
 	}
 }
 
+func (s *attempts) taskWaitsAgain(t *task) {
+	for a := t.attempts; a != nil; a = a.next {
+		s.graph.Block(&a.Step)
+	}
+}
+
 // callOff is for a task that ends before it is ready. Its attempts stay in their places as barriers, so that
 // later steps keep their order.
 func (s *attempts) callOff(t *task) {
 	for a := t.attempts; a != nil; a = a.next {
-		a.cancelled = true
-		s.release(a)
-		s.graph.Unblock(&a.Step)
+		if !a.Ended() {
+			a.cancelled = true
+			s.release(a)
+			s.unfetch(a)
+			s.graph.Unblock(&a.Step)
+		}
 	}
 }
 
@@ -156,33 +203,59 @@ func (s *attempts) start(a *attempt) {
 	s.running++
 	s.onStart()
 	s.markStarted(a)
-	s.writer.Start(p)
-	if s.recovery.Checkpoint > 0 {
-		s.planCheckpoints(a)
+	if s.recovery.Checkpoint > 0 || !a.task.FromScratch() {
+		s.measure(a)
 	}
+	s.writer.Start(p)
 	if observe := s.observer.AttemptStarted; observe != nil {
 		observe(a.event(s.run.Now()))
 	}
-	request := compute.Request{Shares: p.Shares(), Cores: p.Cores(), Memory: a.needs(p.Shares()[0]).Memory, Walltime: a.task.Terms().TimeLimit()}
+	request := compute.Request{Shares: p.Shares(), Cores: p.Cores(), Memory: a.needs(p.Shares()[0]).Memory, Walltime: a.task.TimeLimit()}
 	if p.Estimate() > 0 { // or it is not worth a switch
 		request.Phases = p.Phases()
 	}
 	a.execution = s.machines.Start(request, a)
 }
 
-func (s *attempts) planCheckpoints(a *attempt) {
-	c := a.ownExtras()
-	c.checkpointed, c.saved = true, a.task.Saved()
+// measure works out how long an attempt takes that has checkpoints, or earlier work to start from.
+func (s *attempts) measure(a *attempt) {
+	x := a.ownExtras()
+	x.partial, x.saved, x.cost = true, a.task.Saved(), a.task.ResumeCost()
 	for _, share := range a.placement.Shares() {
-		c.whole = max(c.whole, a.trueSeconds(share.Host))
+		x.whole = max(x.whole, a.trueSeconds(share.Host))
 	}
-	c.duration = s.recovery.Duration(c.whole * (1 - c.saved))
+	x.duration = x.cost + s.recovery.Duration(x.whole*(1-x.saved))
+}
+
+// progress returns the shares of its task's work that are done, and saved by checkpoints, when a fraction of an attempt is over.
+func (s *attempts) progress(a *attempt, fraction float64) (done, checkpointed float64) {
+	if !a.isPartial() {
+		return fraction, 0
+	}
+	x := a.extras
+	if x.cost > 0 {
+		fraction = (float64(fraction*x.duration) - x.cost) / (x.duration - x.cost)
+	}
+	work := x.whole * (1 - x.saved)
+	if !(fraction > 0 && work > 0) {
+		return x.saved, x.saved
+	}
+	return x.saved + s.recovery.Worked(work, fraction)/x.whole, x.saved + s.recovery.Kept(work, fraction)/x.whole
+}
+
+// progressOf is progress for a placement that runs.
+func (s *attempts) progressOf(p *state.Placement) (done, checkpointed float64) {
+	a := s.of(p)
+	return s.progress(a, s.machines.Done(a.execution))
 }
 
 // finish is when an attempt has done its work, or has been killed.
 func (s *attempts) finish(a *attempt, outcome compute.Outcome) {
 	a.killed = outcome.Killed
 	s.vacate(a)
+	if !a.killed {
+		s.mover.Produced(a.task.Task, a.Lead())
+	}
 	last := a.task.endsWith(a)
 	if a.killed {
 		s.tell(a, outcome, entities.Killed, traces.CauseWalltime, last)
@@ -195,13 +268,20 @@ func (s *attempts) finish(a *attempt, outcome compute.Outcome) {
 	s.end(a)
 }
 
-// withdraw takes back an attempt that has not started.
+// withdraw takes back an attempt that has not started. Unfetch comes next.
 func (s *attempts) withdraw(a *attempt) {
 	s.dispatcher.withdraw(a)
-	if !a.cancelled {
-		s.release(a)
-	}
+	s.release(a)
+	s.markStarted(a)
 	s.drop(a)
+}
+
+// unfetch gives up the data of an attempt that will not start.
+func (s *attempts) unfetch(a *attempt) {
+	s.mover.Unfetch(a.task.Task, a.Lead())
+	if a.extras != nil {
+		a.extras.memory.Cancel()
+	}
 }
 
 // abort stops an attempt that runs. The caller must tell of it.
@@ -212,12 +292,10 @@ func (s *attempts) abort(a *attempt) compute.Outcome {
 	return outcome
 }
 
-// save keeps what the checkpoints of an attempt had kept when a share of it was done.
-func (s *attempts) save(a *attempt, done float64) {
-	if c := a.extras; a.isCheckpointed() {
-		if kept := s.recovery.Kept(c.whole*(1-c.saved), done); kept > 0 {
-			s.writer.Save(a.task.Task, c.saved+kept/c.whole)
-		}
+// save keeps what the checkpoints of an attempt had kept when a fraction of it was over.
+func (s *attempts) save(a *attempt, fraction float64) {
+	if _, checkpointed := s.progress(a, fraction); checkpointed > 0 {
+		s.writer.Save(a.task.Task, checkpointed)
 	}
 }
 
@@ -239,7 +317,7 @@ func (s *attempts) release(a *attempt) {
 }
 
 func (s *attempts) drop(a *attempt) {
-	a.cancelled = true
+	a.cancelled, a.task.serial = true, a.serial
 	a.task.unlink(a)
 	s.end(a)
 }
@@ -251,7 +329,10 @@ func (s *attempts) end(a *attempt) {
 
 func (s *attempts) tell(a *attempt, outcome compute.Outcome, ended entities.State, cause string, last bool) {
 	if observe := s.observer.AttemptEnded; observe != nil {
-		observe(events.AttemptEnded{Attempt: a.event(outcome.Start), Finish: s.run.Now(), State: ended, Cause: cause, Cores: outcome.Cores, Cost: outcome.Cost, Last: last})
+		observe(events.AttemptEnded{
+			Attempt: a.event(outcome.Start), Finish: s.run.Now(), State: ended, Cause: cause, Cores: outcome.Cores, Cost: outcome.Cost,
+			Preempted: cause == traces.CauseBroker, Again: a.task.WasDone(), Last: last,
+		})
 	}
 }
 

@@ -10,7 +10,7 @@ import (
 // transfers that have no route, the jobs that their reservation does not suit, and data that no store can hold. A run finds the same.
 func Check(c Config) error {
 	platform, workload := c.Platform, c.Workload
-	if _, err := data.NewTraffic(platform, workload.Transfers, nil, nil); err != nil {
+	if _, err := data.NewTraffic(platform, workload.Transfers, nil, nil, nil); err != nil {
 		return blame(err, workload.File)
 	}
 	run, writers := state.New(state.Config{Clock: new(sim.Kernel), Platform: platform})

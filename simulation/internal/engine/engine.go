@@ -35,6 +35,7 @@ type Config struct {
 	Noise        entities.Noise
 	Failures     []entities.Failure
 	Recovery     entities.Recovery
+	Preemption   entities.Preemption
 	Reservations []entities.Reservation
 
 	Broker     brokers.Broker // or nil, if the caller decides
@@ -126,10 +127,18 @@ func (e *Engine) disrupt() {
 	}
 }
 
+// reconnect has what waits for a repair look again.
+func (e *Engine) reconnect() {
+	e.mover.Retry()
+	if err := e.traffic.Retry(); err != nil {
+		e.Fail(err)
+	}
+}
+
 // finish closes the books of a run to which no event is to come.
 func (e *Engine) finish() {
 	e.over = true
-	if e.lifecycle.open > 0 || e.graph.Open() > 0 || e.traffic.UnderWay() {
+	if e.lifecycle.open > 0 || e.graph.Open() > 0 || e.traffic.AnyOpen() {
 		e.Fail(e.watchdog.stuck())
 		return
 	}

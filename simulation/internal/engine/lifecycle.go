@@ -31,6 +31,7 @@ type lifecycle struct {
 	admitted   []*task // and not yet announced
 	disordered bool    // they are not by position
 	factors    []float64
+	remakes    map[*task]*remake
 }
 
 func (l *lifecycle) anyOpen() bool { return l.open > 0 }
@@ -130,7 +131,14 @@ func (l *lifecycle) settle(a *attempt) {
 		return
 	}
 	l.writer.SetHost(t.Task, a.Lead())
+	again := t.WasDone()
 	l.end(t, entities.Done, "", true)
+	if again {
+		for _, child := range l.takeWaiting(t) {
+			l.release(child)
+		}
+		return
+	}
 	for _, d := range t.Outputs() {
 		l.release(l.tasks.of(t.Job().Task(d.Child)))
 	}
@@ -161,16 +169,64 @@ func (l *lifecycle) decline(declined *state.Task) {
 	}
 }
 
+// failDescendants fails the tasks that wait for one that will not be done, or not again.
 func (l *lifecycle) failDescendants(root *task) {
 	for queue := []*task{root}; len(queue) > 0; queue = queue[1:] {
-		for _, d := range queue[0].Outputs() {
-			if child := l.tasks.of(root.Job().Task(d.Child)); !child.State().Ended() {
+		children := l.takeWaiting(queue[0])
+		for i := 0; !queue[0].WasDone() && i < len(queue[0].Outputs()); i++ {
+			children = append(children, l.tasks.of(root.Job().Task(queue[0].Outputs()[i].Child)))
+		}
+		for _, child := range children {
+			if !child.State().Ended() {
 				l.endUnstarted(child, entities.Failed, traces.CauseParent)
 				queue = append(queue, child)
 			}
 		}
 	}
-	l.mover.DropUnwanted()
+	l.mover.Settle()
+}
+
+// A remake is a task that runs again as its outputs are lost, and the children that wait for that.
+type remake struct {
+	waiting []*task
+	waits   map[*task]bool
+}
+
+// reopen has a task that is done run again.
+func (l *lifecycle) reopen(t *task, stillRuns bool) {
+	l.open++
+	l.mover.Reopen(t.Task)
+	l.writer.Reopen(t.Task, stillRuns)
+}
+
+// waitAgain has a task that has not started wait for a parent that runs again.
+func (l *lifecycle) waitAgain(t, parent *task) {
+	if l.remakes == nil {
+		l.remakes = map[*task]*remake{}
+	}
+	if l.remakes[parent] == nil {
+		l.remakes[parent] = &remake{waits: map[*task]bool{}}
+	}
+	r := l.remakes[parent]
+	if r.waits[t] {
+		return
+	}
+	r.waits[t], r.waiting = true, append(r.waiting, t)
+	t.awaited++
+	if t.State() == entities.Ready {
+		l.writer.WaitAgain(t.Task)
+		l.attempts.taskWaitsAgain(t)
+		l.turn.Request()
+	}
+}
+
+func (l *lifecycle) takeWaiting(parent *task) []*task {
+	r := l.remakes[parent]
+	if r == nil {
+		return nil
+	}
+	delete(l.remakes, parent)
+	return r.waiting
 }
 
 // endUnstarted ends a task that has no attempt, or never became ready.
@@ -180,14 +236,25 @@ func (l *lifecycle) endUnstarted(t *task, last entities.State, cause string) {
 }
 
 func (l *lifecycle) end(t *task, last entities.State, cause string, byAttempt bool) {
+	again := t.WasDone()
 	l.open--
 	l.writer.End(t.Task, last)
-	l.mover.TaskEnded(t.Task)
+	l.mover.TaskEnded(t.Task, again)
 	if observe := l.observer.TaskEnded; observe != nil {
-		observe(events.TaskEnded{Task: t.Event(), Time: l.run.Now(), Deadline: t.Terms().Deadline, State: last, Cause: cause, ByAttempt: byAttempt, Saved: t.Saved()})
+		observe(events.TaskEnded{Task: t.Event(), Time: l.run.Now(), Deadline: t.Terms().Deadline, State: last, Cause: cause, Again: again, ByAttempt: byAttempt, Saved: t.Saved()})
 	}
-	if observe := l.observer.JobEnded; observe != nil && t.Job().Ended() {
-		observe(t.Job().Event())
-	}
+	l.tellIfEnded(t.Job())
 	l.onNews(t.Task)
+}
+
+// sentHome notes that a job need stage one of its files out no more.
+func (l *lifecycle) sentHome(j *state.Job) {
+	l.writer.SentHome(j)
+	l.tellIfEnded(j)
+}
+
+func (l *lifecycle) tellIfEnded(j *state.Job) {
+	if observe := l.observer.JobEnded; observe != nil && j.Ended() {
+		observe(j.Event())
+	}
 }

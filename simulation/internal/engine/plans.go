@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/gridloom/gridloom/decisions"
+	"github.com/gridloom/gridloom/entities"
 	"github.com/gridloom/gridloom/internal/state"
 	"github.com/gridloom/gridloom/network"
 	"github.com/gridloom/gridloom/simulation/internal/cluster"
@@ -16,6 +17,7 @@ import (
 type plans struct {
 	run      *state.Run
 	graph    *steps.Graph
+	tasks    *taskTable
 	attempts *attempts
 	mover    *data.Mover
 	power    *cluster.Power
@@ -31,12 +33,23 @@ type plans struct {
 func (p *plans) follow(plan []state.Step) {
 	p.forgetEndedMoves()
 	made := make([]*steps.Step, len(plan))
+	var awaited map[*task]bool
 	for i, entry := range plan {
+		after := entry.After
 		switch {
-		case entry.Run != nil:
-			a := p.attempts.add(entry.Run)
-			p.queueOnCores(a)
-			p.queueOnMemory(a)
+		case entry.Run != nil && !entry.Run.Released():
+			t := p.tasks.of(entry.Run.Task())
+			if t.serial != 0 && awaited == nil {
+				awaited = map[*task]bool{}
+			}
+			urgent := t.serial != 0 && p.isAwaited(t, awaited)
+			a := p.attempts.add(entry.Run, urgent)
+			if urgent {
+				after = nil
+			} else {
+				p.queueOnCores(a)
+				p.queueOnMemory(a)
+			}
 			p.rentInTime(a)
 			made[i] = &a.Step
 		case entry.Move != nil:
@@ -46,11 +59,25 @@ func (p *plans) follow(plan []state.Step) {
 		default:
 			made[i] = p.graph.NewBarrier()
 		}
-		for _, earlier := range entry.After {
+		for _, earlier := range after {
 			p.graph.Wait(made[i], made[earlier])
 		}
 		p.graph.Unblock(made[i])
 	}
+}
+
+// isAwaited reports whether a step of an earlier decision waits for a task that is placed again, be it through others. Were the
+// task to queue behind that step, they would wait for each other.
+func (p *plans) isAwaited(t *task, known map[*task]bool) bool {
+	awaited, isKnown := known[t]
+	if !isKnown {
+		awaited = p.mover.IsAwaited(t.Task) || slices.ContainsFunc(t.Outputs(), func(d entities.Dependency) bool {
+			child := p.tasks.of(t.Job().Task(d.Child))
+			return child.hasAttemptToStart() || !child.State().Ended() && !child.hasAttemptToCome() && p.isAwaited(child, known)
+		})
+		known[t] = awaited
+	}
+	return awaited
 }
 
 // forgetEndedMoves takes amortised constant time for each move. One that is kept keeps all those of its job in memory.

@@ -7,7 +7,6 @@ import (
 	"github.com/gridloom/gridloom/internal/state"
 	"github.com/gridloom/gridloom/sim"
 	"github.com/gridloom/gridloom/simulation/internal/data"
-	"github.com/gridloom/gridloom/simulation/internal/steps"
 	"github.com/gridloom/gridloom/traces"
 )
 
@@ -15,84 +14,76 @@ import (
 type recovery struct {
 	run          *state.Run
 	writer       state.TaskWriter
-	graph        *steps.Graph
+	tasks        *taskTable
 	attempts     *attempts
 	lifecycle    *lifecycle
 	mover        *data.Mover
 	reservations *reservations
 	turn         sim.Hook
 	retries      int
+	fail         func(error)
+
+	remade map[state.Ref]int // how often
 }
 
-func newRecovery(run *state.Run, w state.TaskWriter, g *steps.Graph, a *attempts, l *lifecycle, m *data.Mover, r *reservations, turn sim.Hook, retries int) recovery {
-	return recovery{run, w, g, a, l, m, r, turn, retries}
+// evictFrom takes back all attempts that have any of some hosts.
+func (v *recovery) evictFrom(hosts []int, cause string) { v.takeBack(v.attempts.on(hosts), cause) }
+
+// evict takes back those of them that are hit.
+func (v *recovery) evict(hosts []int, cause string, hit func(*attempt) bool) {
+	v.takeBack(slices.DeleteFunc(v.attempts.on(hosts), func(a *attempt) bool { return !hit(a) }), cause)
 }
 
-// evictFrom evicts the attempts that have any of some hosts, which are in rising order.
-func (v *recovery) evictFrom(hosts []int, cause string) {
-	v.evict(hosts, cause, func(a *attempt) bool { return a.isOnAny(hosts) })
-}
-
-// evictRunning evicts only those of them that run, and are not about to end.
+// evictRunning takes back those that run, and are not about to end.
 func (v *recovery) evictRunning(hosts []int, cause string) {
-	v.evict(hosts, cause, func(a *attempt) bool { return a.isRunning() && a.isOnAny(hosts) && !v.attempts.isAboutToEnd(a) })
+	v.evict(hosts, cause, func(a *attempt) bool { return a.isRunning() && !v.attempts.isAboutToEnd(a) })
 }
 
-// rescue is for when a host has come up. A task that was placed on one that is down, for want
-// of any other, need not stay there.
+// rescue is for when a host has come up. A task that was placed on one that is down, for want of any
+// other, need not stay there. With replan, no planned attempt that has not started keeps its place.
 func (v *recovery) rescue(replan bool) {
-	if down := v.writer.DownWithTasks(); replan || len(down) > 0 {
-		v.evict(down, traces.CauseFailure, func(a *attempt) bool {
-			return !a.isRunning() && (replan && a.isPlanned() || waitsForRepair(v.run, a) && v.run.FitsUp(a.task.Task))
-		})
+	hosts := v.writer.DownWithTasks()
+	if replan {
+		hosts = hosts[:0]
+		for host := range v.run.NumHosts() {
+			hosts = append(hosts, host)
+		}
 	}
+	v.evict(hosts, traces.CauseFailure, func(a *attempt) bool {
+		return !a.isRunning() && (replan && a.isPlanned() || waitsForRepair(v.run, a) && v.run.FitsUp(a.task.Task))
+	})
 }
 
 func waitsForRepair(run *state.Run, a *attempt) bool {
 	return slices.ContainsFunc(a.placement.Shares(), func(s entities.Share) bool { return run.Host(s.Host).Down() })
 }
 
-func bySerial(a, b *attempt) int { return a.serial - b.serial }
-
-// evict ends the attempts that are hit, started or not. It asks about those on some hosts, and all planned ones.
-// If any is hit, all planned steps that have not started are void too, as their order may rest on it.
-func (v *recovery) evict(hosts []int, cause string, hit func(*attempt) bool) {
-	tied, candidates := v.graph.Tied(), v.attempts.assignedTo(hosts)
-	for _, s := range tied {
-		if a := attemptOf(s); a != nil {
-			candidates = append(candidates, a)
-		}
-	}
-	slices.SortFunc(candidates, bySerial)
-	var lost, void []*attempt
-	anyHit := false
-	for _, a := range slices.Compact(candidates) {
-		isHit := !a.cancelled && hit(a)
-		anyHit = anyHit || isHit
-		if isHit && a.isRunning() {
-			lost = append(lost, a)
-		} else if isHit || !a.isRunning() && a.isPlanned() {
-			void = append(void, a)
-		}
-	}
-	if !anyHit {
+// takeBack ends some attempts, started or not, which are in the order they were decided. All other steps keep their places.
+func (v *recovery) takeBack(hit []*attempt, cause string) {
+	if len(hit) == 0 {
 		return
 	}
-	v.writer.Sweep()
-	for _, a := range void {
+	unstarted := slices.DeleteFunc(slices.Clone(hit), (*attempt).isRunning)
+	for _, a := range unstarted {
 		v.attempts.withdraw(a)
 	}
-	for _, a := range lost {
-		v.cutShort(a, cause)
-	}
-	v.writer.ForgetPlans()
-	v.giveBack(slices.Concat(lost, void))
-	for _, s := range slices.Backward(tied) { // those that wait come before what they wait for
-		if s.Action() != nil {
-			data.DropIfIdle(s)
-		} else if !s.Ended() {
-			v.graph.End(s)
+	for _, a := range hit {
+		if a.isRunning() {
+			v.cutShort(a, cause)
 		}
+	}
+	givenBack := v.giveBack(hit)
+	for _, a := range unstarted {
+		v.attempts.unfetch(a)
+	}
+	for _, a := range hit { // steps that waited for the lost copy may be ahead of the others in their plans
+		for other := a.task.attempts; other != nil && !a.task.State().Ended(); other = other.next {
+			v.attempts.hasten(other)
+		}
+	}
+	v.mover.Settle()
+	for _, t := range givenBack {
+		v.checkInputs(t)
 	}
 }
 
@@ -111,22 +102,53 @@ func (v *recovery) cutShort(a *attempt, cause string) {
 	}
 }
 
+// stop ends the attempts of placements that their broker has taken back.
+func (v *recovery) stop(placements []*state.Placement) {
+	for _, p := range placements {
+		v.mover.Reclaim(p.Task())
+		switch a := v.attempts.of(p); {
+		case a == nil: // it was decided in the same turn
+		case a.isRunning():
+			v.attempts.tell(a, v.attempts.abort(a), entities.Failed, traces.CauseBroker, false)
+		default:
+			v.attempts.withdraw(a)
+			v.attempts.unfetch(a)
+		}
+	}
+	for _, p := range placements {
+		v.tasks.of(p.Task()).attempts = nil // any that are left were killed
+	}
+}
+
+// announce tells a broker of the tasks that it has taken back and not placed again.
+func (v *recovery) announce(takenBack []*state.Task) {
+	told := map[*state.Task]bool{}
+	for _, t := range takenBack {
+		if t.NeedsPlace() && !told[t] {
+			told[t] = true
+			v.writer.Announce(t)
+			v.turn.Request()
+		}
+	}
+	for _, t := range takenBack {
+		v.checkInputs(v.tasks.of(t))
+	}
+}
+
 // giveBack has the tasks that are left without an attempt arrive again, in the order in which they
 // were placed. A job goes back to the top if its own broker's hosts cannot run it now, or if it would go to two,
 // unless that still has some of its tasks to place: two brokers could order them against each other.
-func (v *recovery) giveBack(ended []*attempt) {
+func (v *recovery) giveBack(ended []*attempt) (tasks []*task) {
 	type fate struct {
 		queue             *state.Queue
 		queued, displaced bool
 	}
-	slices.SortFunc(ended, bySerial)
 	jobs := map[*state.Job]*fate{}
 	for _, a := range ended {
 		if j := a.task.Job(); jobs[j] == nil {
 			jobs[j] = &fate{queued: j.AnyNeedsPlace()}
 		}
 	}
-	var tasks []*task
 	for _, a := range ended {
 		t := a.task
 		if !t.Placed() || t.State().Ended() || t.hasAttemptToCome() {
@@ -147,6 +169,7 @@ func (v *recovery) giveBack(ended []*attempt) {
 		}
 	}
 	v.turn.Request()
+	return tasks
 }
 
 // recall closes a queue, and has its tasks without a place arrive at another.
@@ -168,7 +191,7 @@ func (v *recovery) rejectUnfit() {
 			v.writer.Raise(t)
 			v.turn.Request()
 		} else {
-			unfit = append(unfit, v.lifecycle.tasks.of(t))
+			unfit = append(unfit, v.tasks.of(t))
 		}
 	}
 	v.lifecycle.reject(unfit)

@@ -11,6 +11,7 @@ type task struct {
 	*state.Task
 	attempts *attempt // linked by next, latest first
 	factor   float64  // its true run time over that which is described
+	serial   int      // of an attempt that it has lost, or 0
 	awaited  int32    // dependencies whose parent is not done, and a submit time to come
 	failures int32    // attempts that count against its retries
 
@@ -42,6 +43,15 @@ func (l *taskTable) copyOn(t *state.Task, host int) (found data.Copy) {
 func (t *task) hasAttemptToCome() bool {
 	for a := t.attempts; a != nil; a = a.next {
 		if !a.Ended() {
+			return true
+		}
+	}
+	return false
+}
+
+func (t *task) hasAttemptToStart() bool {
+	for a := t.attempts; a != nil; a = a.next {
+		if !a.Ended() && !a.isRunning() {
 			return true
 		}
 	}

@@ -15,6 +15,7 @@ import (
 	"github.com/gridloom/gridloom/sim"
 	"github.com/gridloom/gridloom/simulation/internal/cluster"
 	"github.com/gridloom/gridloom/simulation/internal/cluster/compute"
+	"github.com/gridloom/gridloom/simulation/internal/data"
 )
 
 // turns calls the broker, once for all that changed in an instant, and has its decisions carried out.
@@ -32,6 +33,7 @@ type turns struct {
 	lifecycle    *lifecycle
 	recovery     *recovery
 	reservations *reservations
+	mover        *data.Mover
 	machines     *compute.Machines
 	power        *cluster.Power
 	vms          *cluster.VMs
@@ -138,10 +140,12 @@ func PanicSite() string {
 }
 
 func (t *turns) carryOut(effects *state.Effects) {
+	t.recovery.stop(effects.Stopped)
 	t.attempts.assign(effects.Assigned)
 	for _, plan := range effects.Plans {
 		t.plans.follow(plan)
 	}
+	t.mover.Settle()
 	for _, host := range effects.Switched {
 		t.power.Advance(host)
 	}
@@ -156,6 +160,9 @@ func (t *turns) carryOut(effects *state.Effects) {
 // makeNews carries out the decisions that the next turn is to hear of.
 func (t *turns) makeNews(late state.LateEffects) {
 	t.vms.AfterTurn(late.VMs)
+	if late.TakenBack != nil {
+		t.recovery.announce(late.TakenBack)
+	}
 	for _, task := range late.Declined {
 		t.lifecycle.decline(task)
 	}

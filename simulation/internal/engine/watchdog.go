@@ -23,6 +23,8 @@ type watchdog struct {
 	lifecycle  *lifecycle
 	arrivals   *arrivals
 	mover      *data.Mover
+	transfers  *data.Transfers
+	traffic    *data.Traffic
 	calendar   *cluster.Calendar
 	vms        *cluster.VMs
 	failures   *cluster.Failures
@@ -31,10 +33,14 @@ type watchdog struct {
 
 	waits int // entries of the calendar waited for since a task or a VM last started
 	idle  int // instants with entries since a task last ran, or was still to arrive
+
+	delivered, cutOff int // transfers, at the last look
+	futile            int // instants at which some were cut off, since one was delivered
 }
 
 const (
 	mostWaits          = 100_000
+	mostFutile         = 10_000
 	mostIdleWhenDoomed = 1000 // gives a broker time to decline a task that can never start
 )
 
@@ -43,6 +49,7 @@ func (w *watchdog) vmStarted()      { w.waits = 0 }
 
 // look follows each instant at which the calendar had entries.
 func (w *watchdog) look() {
+	w.lookAtTransfers()
 	if w.attempts.anyRunning() || !math.IsInf(w.arrivals.next(), 1) {
 		w.idle = 0
 		return
@@ -58,10 +65,22 @@ func (w *watchdog) look() {
 	}
 }
 
+func (w *watchdog) lookAtTransfers() {
+	delivered, cutOff := w.transfers.Counts()
+	if delivered > w.delivered {
+		w.futile = 0
+	} else if cutOff > w.cutOff {
+		w.futile++
+	}
+	if w.delivered, w.cutOff = delivered, cutOff; w.futile > mostFutile {
+		w.fail(fmt.Errorf("the run can make no progress at time %v: failures have cut transfers off %d times in a row, so they are too long for hosts that fail so often", w.run.Now(), mostFutile))
+	}
+}
+
 // await keeps a run alive that has come to a halt, and reports whether anything more can happen.
 func (w *watchdog) await() bool {
 	w.waits++
-	anyWaits := w.lifecycle.anyOpen() || w.graph.Open() > 0 || len(w.run.PendingVMs()) > 0
+	anyWaits := w.lifecycle.anyOpen() || w.graph.Open() > 0 || w.traffic.AnyOpen() || len(w.run.PendingVMs()) > 0
 	return anyWaits && w.waits <= mostWaits && w.calendar.Await() || w.vms.GiveUp()
 }
 
@@ -94,6 +113,9 @@ func (w *watchdog) stuck() error {
 	named = named[:min(len(named), mostNamed)]
 	if more := open - len(named); more > 0 {
 		named = append(named, fmt.Sprintf("and %d more", more))
+	}
+	if file, isStranded := w.mover.Stranded(); isStranded {
+		named = slices.Insert(named, 0, file)
 	} else if len(named) == 0 {
 		named = []string{"a transfer or a copy would end beyond the largest time there is"}
 	}
@@ -145,8 +167,8 @@ func (w *watchdog) obstacle(t *task) string {
 		return fmt.Sprintf("waits on host %q, but needs hosts that are down", host)
 	} else if a.isRunning() {
 		return fmt.Sprintf("would end on host %q beyond the largest time there is", host)
-	} else if datum, isMissing := w.mover.Missing(t.Task, a.Lead()); isMissing {
-		return fmt.Sprintf("waits for datum %q to reach host %q", datum, host)
+	} else if input, isMissing := w.mover.Missing(t.Task, a.Lead()); isMissing {
+		return fmt.Sprintf("waits for %s to reach host %q", input, host)
 	} else if a.Blocked() {
 		return fmt.Sprintf("waits on host %q for an earlier step of its plan", host)
 	}

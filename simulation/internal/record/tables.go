@@ -88,6 +88,9 @@ func (t *tables) unstarted(e events.TaskEnded) {
 
 func (t *tables) attempt(e events.AttemptEnded) {
 	row, cores := t.taskRow(e.Task, e.State, e.Cause, e.Saved), e.Cores
+	if e.Preempted {
+		row.Status = traces.StatusPreempted
+	}
 	row.Hosts, row.HostCores = make([]string, len(e.Shares)), make([]int32, len(e.Shares))
 	for i, share := range e.Shares {
 		row.Hosts[i], row.HostCores[i] = t.name(share.Host), int32(share.Cores)
@@ -110,13 +113,18 @@ func (t *tables) attempt(e events.AttemptEnded) {
 func (t *tables) transfer(e events.Transfer) {
 	row := traces.Transfer{
 		RunID: t.runID, Transfer: e.Name(), Src: t.name(e.Src), Dst: t.name(e.Dst), Bytes: e.Bytes, Start: e.Start, Finish: e.Finish,
-		Links: make([]string, len(e.Route)),
+		Links: make([]string, len(e.Route)), Status: new(traces.TransferDone),
+	}
+	if e.Cancelled {
+		row.Status = new(traces.TransferCancelled)
 	}
 	switch e.Cargo {
 	case events.Datum, events.StageOut:
 		row.Job, row.Producer = new(e.Task.Job.Spec.Name()), new(e.Task.Spec().Name)
 	case events.StageIn:
 		row.Job = new(e.Task.Job.Spec.Name())
+	case events.TaskMemory:
+		row.Job, row.Task = new(e.Task.Job.Spec.Name()), new(e.Label)
 	case events.Memory:
 		row.VM = new(e.Label)
 	}

@@ -15,8 +15,8 @@ type taskSums struct {
 	run    *state.Run
 	bounds bounds
 
-	tasks, done, attemptsFailed int64
-	deadlines, deadlinesMissed  int64
+	tasks, done, preemptions, attemptsFailed int64
+	deadlines, deadlinesMissed               int64
 
 	started                               int
 	waits, maxWait, turnarounds, slowdown float64
@@ -64,10 +64,14 @@ func (s *taskSums) placed(e events.TaskPlaced) {
 
 func (s *taskSums) attemptEnded(e events.AttemptEnded) {
 	ran, wasCut := decisions.Span{Start: e.Start, Finish: e.Finish}, e.State == entities.Failed
-	if wasCut {
+	if e.Preempted {
+		s.preemptions++
+	} else if wasCut {
 		s.attemptsFailed++
 	}
-	if e.Last {
+	if e.Again { // it has been counted
+		return
+	} else if e.Last {
 		s.addToMeans(e.Submit, e.Ready, ran)
 	} else if wasCut && !s.stateOf(e.Task).State().Ended() {
 		s.cut[e.Slot] = ran
@@ -83,6 +87,9 @@ func (s *taskSums) addToMeans(submit, ready float64, ran decisions.Span) {
 }
 
 func (s *taskSums) taskEnded(e events.TaskEnded) {
+	if e.Again {
+		return
+	}
 	if len(s.cut) > 0 {
 		if ran, wasCut := s.cut[e.Slot]; wasCut && !e.ByAttempt {
 			s.addToMeans(e.Spec().Submit, s.stateOf(e.Task).ReadyAt(), ran)
@@ -111,7 +118,7 @@ func (s *taskSums) taskEnded(e events.TaskEnded) {
 }
 
 func (s *taskSums) close(m *traces.Metrics, run events.RunEnded) {
-	m.Tasks, m.TasksDone, m.AttemptsFailed = s.tasks, s.done, s.attemptsFailed
+	m.Tasks, m.TasksDone, m.AttemptsFailed, m.Preemptions = s.tasks, s.done, s.attemptsFailed, new(s.preemptions)
 	if s.planned && !s.unplanned {
 		m.PlannedMakespan = new(s.plannedFinish - run.Start)
 	}

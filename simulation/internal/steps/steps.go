@@ -12,6 +12,7 @@ type Step struct {
 	action     Action // nil for a barrier
 	waiters    List
 	generation uint32
+	round      uint32 // of its waiting; what it waited for in an earlier one counts no more
 	blockers   int32
 	ended      bool
 }
@@ -24,18 +25,6 @@ func (s *Step) Ended() bool { return s.ended }
 
 // Blocked reports whether the step waits for anything.
 func (s *Step) Blocked() bool { return s.blockers > 0 }
-
-// Awaited reports whether a step that has not ended waits for this one.
-func (s *Step) Awaited() bool {
-	for w := s.waiters.last; w != nil; {
-		if w = w.next; w.Open() != nil {
-			return true
-		} else if w == s.waiters.last {
-			break
-		}
-	}
-	return false
-}
 
 // Recycled returns a new step to put in the place of this one, which has ended.
 func (s *Step) Recycled() Step { return Step{generation: s.generation + 1} }
@@ -87,8 +76,9 @@ type List struct {
 }
 
 type waiter struct {
-	Ref
-	next *waiter
+	step              *Step
+	generation, round uint32
+	next              *waiter
 }
 
 // A Graph begins steps from a queue, not from inside whatever unblocked them. So a chain of any length
@@ -96,7 +86,6 @@ type waiter struct {
 type Graph struct {
 	unblocked []Ref
 	open      int
-	tied      Refs
 	spare     *waiter // linked by next
 }
 
@@ -110,21 +99,18 @@ func (g *Graph) Add(s *Step, action Action) {
 	g.open++
 }
 
-// AddTied is Add for a step on which the order of others may rest.
-func (g *Graph) AddTied(s *Step, action Action) {
-	g.Add(s, action)
-	g.tied.Add(s)
-}
-
-// NewBarrier returns a tied step that does nothing, blocked once.
+// NewBarrier returns a step that does nothing, blocked once.
 func (g *Graph) NewBarrier() *Step {
 	s := new(Step)
-	g.AddTied(s, nil)
+	g.Add(s, nil)
 	return s
 }
 
-// Tied returns the tied steps that have not ended, in the order they were added.
-func (g *Graph) Tied() []*Step { return g.tied.Open() }
+// StartOver has a step that is blocked forget all that it waits for, and be blocked once.
+func (g *Graph) StartOver(s *Step) { s.round, s.blockers = s.round+1, 1 }
+
+// BeginAgain has a step that has begun, and not ended, begin once more.
+func (g *Graph) BeginAgain(s *Step) { g.unblocked = append(g.unblocked, s.Ref()) }
 
 // Expect makes room for so many steps that are about to be unblocked.
 func (g *Graph) Expect(steps int) { g.unblocked = slices.Grow(g.unblocked, steps) }
@@ -155,7 +141,8 @@ func (g *Graph) Join(s *Step, list *List) {
 		}
 	}
 	w := g.spare
-	g.spare, w.Ref, w.next = w.next, s.Ref(), w
+	g.spare = w.next
+	*w = waiter{s, s.generation, s.round, w}
 	if list.last != nil {
 		w.next, list.last.next = list.last.next, w
 	}
@@ -170,10 +157,10 @@ func (g *Graph) Release(list *List) {
 	}
 	first := list.last.next
 	for w := first; w.step != nil; w = w.next {
-		if s := w.Open(); s != nil {
+		if s := (Ref{w.step, w.generation}).Open(); s != nil && s.round == w.round {
 			g.Unblock(s)
 		}
-		w.Ref = Ref{}
+		w.step = nil
 	}
 	list.last.next, g.spare, list.last = g.spare, first, nil
 }
@@ -190,7 +177,7 @@ func (g *Graph) Advance() {
 	for i := 0; i < len(g.unblocked); i++ { //nolint:intrange // one step unblocks the next
 		s := g.unblocked[i].Open()
 		switch g.unblocked[i] = (Ref{}); {
-		case s == nil:
+		case s == nil || s.blockers > 0: // it has been blocked again since
 		case s.action != nil:
 			s.action.Begin()
 		default:

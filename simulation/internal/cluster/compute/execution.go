@@ -126,11 +126,14 @@ func (m *Machines) pace(e *Execution) (length, ready float64) {
 	return length, ready
 }
 
-func (e *Execution) advance(now float64) {
-	if now > e.asOf {
-		e.left, e.asOf = max(e.leftAfter, e.left-(now-e.asOf)/e.length), now
+func (e *Execution) leftAt(now float64) float64 {
+	if now <= e.asOf {
+		return e.left
 	}
+	return max(e.leftAfter, e.left-(now-e.asOf)/e.length)
 }
+
+func (e *Execution) advance(now float64) { e.left, e.asOf = e.leftAt(now), max(e.asOf, now) }
 
 // retime sets an execution's timer for its present pace.
 func (m *Machines) retime(e *Execution) {
@@ -200,14 +203,23 @@ func (m *Machines) AboutToEnd(e *Execution) bool {
 	return e.asOf+float64(e.left*e.length) <= m.kernel.Now()*rounding
 }
 
+// Done returns the fraction of some work that is done.
+func (m *Machines) Done(e *Execution) float64 {
+	switch now := m.kernel.Now(); {
+	case e.pooled && e.length > 0:
+		return max(0, 1-m.leadOf(e).shared.pool.Left(&e.member)/e.length)
+	case e.pooled:
+		return 0
+	default:
+		return 1 - e.leftAt(now)
+	}
+}
+
 // Abort ends work at once. Its owner is not told.
 func (m *Machines) Abort(e *Execution) Outcome {
-	left := 1.0
-	if !e.pooled {
-		e.advance(m.kernel.Now())
-		left = e.left
-	} else if unserved := m.leadOf(e).shared.pool.Remove(&e.member); e.length > 0 {
-		left = unserved / e.length
+	done := m.Done(e)
+	if e.pooled {
+		m.leadOf(e).shared.pool.Remove(&e.member)
 	}
-	return m.end(e, Outcome{Done: 1 - left})
+	return m.end(e, Outcome{Done: done})
 }

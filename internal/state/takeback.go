@@ -1,0 +1,118 @@
+package state
+
+import (
+	"fmt"
+
+	"github.com/gridloom/gridloom/decisions"
+	"github.com/gridloom/gridloom/entities"
+)
+
+// takenBack counts how often each task has been taken back in one instant.
+type takenBack struct {
+	at    float64
+	times map[Ref]int
+}
+
+// mostTakeBacks tells a broker that changes its mind from one that will never let time pass.
+const mostTakeBacks = 1000
+
+func (b *takenBack) count(t *Task, now float64) error {
+	if b.times == nil || b.at != now {
+		b.at, b.times = now, map[Ref]int{}
+	}
+	if b.times[t.Ref()]++; b.times[t.Ref()] > mostTakeBacks {
+		return fmt.Errorf("it has taken task %q back %d times at time %v, and so lets no time pass", t.Name(), mostTakeBacks, now)
+	}
+	return nil
+}
+
+// takeBack unassigns, preempts or moves a task, with all its copies.
+func (q *Queue) takeBack(t *Task, d *decisions.Decision) error {
+	r := q.run
+	if err := q.checkTakeBack(t, d.Kind); err != nil {
+		return err
+	} else if err := r.takenBack.count(t, r.Now()); err != nil {
+		return err
+	}
+	var ran []entities.Share
+	done, checkpointed := t.Saved(), t.Saved()
+	for p := &t.first; p != nil; p = p.next {
+		if p.released {
+			continue
+		}
+		if p.started {
+			ownDone, ownCheckpointed := r.config.Progress(p)
+			if ran == nil || ownDone > done {
+				ran = p.Shares()
+			}
+			done, checkpointed = max(done, ownDone), max(checkpointed, ownCheckpointed)
+		}
+		r.release(p)
+		r.effects.Stopped = append(r.effects.Stopped, p)
+	}
+	t.unplace()
+	var kept progress
+	if ran != nil {
+		kept = r.preempt(t, done, checkpointed)
+	}
+	r.list(t, q)
+	r.late.TakenBack, r.effects.Acted = append(r.late.TakenBack, t), true
+	if d.Kind != decisions.MoveTask {
+		return nil
+	}
+	if ran != nil { // its memory has all its progress
+		t.limits.unmoved, t.limits.progress = new(t.limits.progress), kept
+	}
+	if err := r.assign(t, d); err != nil || ran == nil {
+		return err
+	}
+	p := r.effects.Assigned[len(r.effects.Assigned)-1]
+	p.unusual = &unusual{shares: p.Shares(), phases: p.Phases(), from: ran}
+	return nil
+}
+
+func (q *Queue) checkTakeBack(t *Task, kind decisions.Kind) error {
+	verb := map[decisions.Kind]string{decisions.Unassign: "unassigned", decisions.Preempt: "preempted", decisions.MoveTask: "moved"}[kind]
+	why := ""
+	switch {
+	case t.state.Ended():
+		why = "it is " + t.state.String()
+	case t.queue != q.number:
+		why = "it is another broker's"
+	case t.declined:
+		why = "a task that it depends on was declined"
+	case kind == decisions.Preempt && t.state != entities.Running:
+		why = "it is not running; only a task of View.Running can be, and one of View.Assigned can be unassigned"
+	case !t.placed:
+		why = "it has no place; choose from View.Assigned"
+	case kind == decisions.Unassign && t.state == entities.Running:
+		why = "it has started; preempt it"
+	default:
+		return nil
+	}
+	return fmt.Errorf("task %q cannot be %s: %s", t.Name(), verb, why)
+}
+
+// preempt records what a task keeps of its attempt, and returns what it has if it keeps all.
+func (r *Run) preempt(t *Task, done, checkpointed float64) (all progress) {
+	l, rules := t.ownLimits(), r.config.Preemption
+	all = progress{saved: min(1, done), used: l.used + (r.Now() - t.start), resumeCost: rules.Cost}
+	if l.progress = all; rules.LosesProgress {
+		l.progress = progress{saved: checkpointed, resumeCost: rules.Cost}
+	}
+	return all
+}
+
+// unplace records that a task has lost all its placements.
+func (t *Task) unplace() {
+	if t.placed {
+		t.take(int(t.host), false)
+	}
+	t.placed, t.store, t.first.next = false, 0, nil
+	if t.state == entities.Running {
+		t.state = entities.Ready
+	}
+	if l := t.limits; l != nil && l.unmoved != nil {
+		l.progress, l.unmoved = *l.unmoved, nil
+	}
+}

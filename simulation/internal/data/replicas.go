@@ -1,0 +1,136 @@
+package data
+
+import (
+	"iter"
+	"math"
+
+	"github.com/gridloom/gridloom/internal/state"
+)
+
+// A replica is data that have come to a host. They are there until that loses its disk.
+type replica struct {
+	host int32
+	disk int32 // how many the host had lost before
+}
+
+func (m *Mover) replicaOn(endpoint int) replica {
+	if endpoint >= len(m.disksLost) {
+		return replica{host: int32(endpoint)}
+	}
+	return replica{int32(endpoint), m.disksLost[endpoint]}
+}
+
+func (m *Mover) survives(r replica) bool { return r == m.replicaOn(int(r.host)) }
+
+// LoseDisk notes that all outputs and staged files on a host are gone.
+func (m *Mover) LoseDisk(host int) {
+	if m.disksLost == nil {
+		m.disksLost = make([]int32, m.run.NumHosts())
+	}
+	m.disksLost[host]++
+}
+
+// AnyLost reports whether a host has ever lost its data.
+func (m *Mover) AnyLost() bool { return m.disksLost != nil }
+
+// Produced notes that a copy of a task has left its outputs on a host.
+func (m *Mover) Produced(t *state.Task, host int) {
+	j := m.jobOf(t)
+	if j == nil {
+		return
+	}
+	own := &j.outputs[t.Index()]
+	if !own.everProduced {
+		own.everProduced, own.first = true, m.replicaOn(host)
+		return
+	} else if j.copies == nil {
+		j.copies = map[int][]replica{}
+	}
+	j.copies[t.Index()] = append(j.copies[t.Index()], m.replicaOn(host))
+	m.Retry()
+}
+
+// noDatum asks for the hosts that have all of a task's outputs, and so the files that it stages out.
+const noDatum = -1
+
+// holders yields the hosts that have a datum and may send it, up or not: where it was produced first, where
+// it was by other copies, and without stores where it has been brought.
+func (j *job) holders(producer *state.Task, datum int) iter.Seq[int] {
+	return func(yield func(int) bool) {
+		own := &j.outputs[producer.Index()]
+		if !own.everProduced || j.mover.survives(own.first) && !yield(int(own.first.host)) {
+			return
+		}
+		for _, r := range j.copies[producer.Index()] {
+			if j.mover.survives(r) && !yield(int(r.host)) {
+				return
+			}
+		}
+		for m := j.moves.firstOf(datum); m != nil && j.stored == nil; m = m.next {
+			if m.hasBrought() && !yield(int(m.dst)) {
+				return
+			}
+		}
+	}
+}
+
+// pickSource returns the host from which a datum comes to an endpoint: that on which it was first produced, or else the
+// one from which it would be there first. That is negative if no host that is up has it.
+func (j *job) pickSource(producer *state.Task, datum, dst int, bytes float64) (source int, exists bool) {
+	m, own := j.mover, &j.outputs[producer.Index()]
+	if first := int(own.first.host); own.everProduced && m.survives(own.first) && m.transfers.isUp(first) {
+		return first, true
+	}
+	source, soonest := -1, math.Inf(1)
+	for host := range j.holders(producer, datum) {
+		if exists = true; !m.transfers.isUp(host) {
+			continue
+		}
+		seconds := 0.0
+		if dst >= 0 {
+			seconds = m.run.Path(host, dst).Time(bytes)
+		}
+		if source < 0 || seconds < soonest {
+			source, soonest = host, seconds
+		}
+	}
+	return source, exists
+}
+
+func (j *job) isHeldOn(producer *state.Task, datum, host int) bool {
+	for holder := range j.holders(producer, datum) {
+		if holder == host {
+			return true
+		}
+	}
+	return false
+}
+
+// Has reports whether a datum is on a host: a move has brought it, or without stores a copy has produced it there.
+func (m *Mover) Has(producer *state.Task, datum, host int) bool {
+	j := m.jobOf(producer)
+	if brings := j.moves.find(datum, host); brings != nil && brings.hasBrought() {
+		return true
+	}
+	return j.stored == nil && j.isHeldOn(producer, noDatum, host)
+}
+
+// Exists reports whether a datum that has been produced can still be had, be it only after a repair.
+func (m *Mover) Exists(producer *state.Task, datum int) bool {
+	j := m.jobOf(producer)
+	if j.stored != nil && j.stored[datum].write != nil && j.stored[datum].write.delivered {
+		return true
+	}
+	_, exists := j.pickSource(producer, datum, -1, 0)
+	return exists
+}
+
+// HasLostResults reports whether files that a task has yet to send home exist no more.
+func (m *Mover) HasLostResults(t *state.Task) bool {
+	j := m.jobOf(t)
+	if j == nil || j.outputs[t.Index()].unsent == 0 {
+		return false
+	}
+	_, exist := j.pickSource(t, noDatum, -1, 0)
+	return !exist
+}
