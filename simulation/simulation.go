@@ -143,6 +143,9 @@ func (s *Simulation) Close() error {
 	return nil
 }
 
+// ErrFailsTooOften is in the error of a run that has stopped as failures keep a transfer from ending, or an output from being read.
+var ErrFailsTooOften = engine.ErrFailsTooOften
+
 // IsNoRoom reports whether a run has stopped for a datum that the stores cannot take.
 func IsNoRoom(err error) bool {
 	_, is := errors.AsType[*data.NoRoomError](err)

@@ -118,6 +118,7 @@ func (d drawer) complete(s sample) sample {
 	if d.on["failures"] || d.uses("reservations/recovery", 1) {
 		s.top = append(s.top, d.recovery())
 	}
+	d.maybe(&s.top, "preemption", 0.6, "preemption", "{progress: lost}", "{cost: 0.5}", "{progress: lost, cost: 1}")
 	if d.uses("unordered", 1) {
 		d.Shuffle(len(s.tasks), func(i, j int) { s.tasks[i], s.tasks[j] = s.tasks[j], s.tasks[i] })
 	}

@@ -27,6 +27,9 @@ func (d drawer) recovery() setting {
 	if d.IntN(3) == 0 {
 		keys = append(keys, "replan_on_repair: true")
 	}
+	if d.IntN(2) == 0 {
+		keys = append(keys, "data: "+d.oneOf("lost", "lost", "kept"))
+	}
 	return setting{"recovery", "{" + strings.Join(keys, ", ") + "}"}
 }
 

@@ -16,6 +16,7 @@ type erratic struct {
 	delegates bool
 	locals    []*brokers.Local
 	whims     int // left, of those that could go on for ever
+	regrets   int // how many more decisions it may take back
 
 	isTop     bool // and not a site's
 	moves     int  // migrations left
@@ -26,7 +27,7 @@ type erratic struct {
 
 var erraticBroker = brokers.Define("erratic", "", func(_ struct{}, env *brokers.Env) (brokers.Broker, error) {
 	random := env.Rand("whims")
-	return &erratic{Rand: random, isTop: true, delegates: random.IntN(3) == 0, whims: 10, moves: 12, suspends: random.IntN(3) == 0}, nil
+	return &erratic{Rand: random, isTop: true, delegates: random.IntN(3) == 0, whims: 10, regrets: 12 * random.IntN(3), moves: 12, suspends: random.IntN(3) == 0}, nil
 })
 
 func TestTheCoreServesAnErraticBroker(t *testing.T) {
@@ -51,6 +52,7 @@ func (e *erratic) Decide(view *brokers.View) error {
 		defer e.meddle(view)
 	}
 	e.fiddle(view)
+	e.takeBack(view)
 	if e.hasWhim(3) {
 		if view.WakeAt(view.Now() + pick(e, []float64{0.5, 1, 2})); e.oneIn(2) {
 			return nil
@@ -78,8 +80,30 @@ func (e *erratic) Decide(view *brokers.View) error {
 	for task := range view.Ready() {
 		e.assign(view, task)
 	}
+	if e.oneIn(4) { // also what it has just decided
+		e.takeBack(view)
+	}
 	e.fiddle(view)
 	return nil
+}
+
+func (e *erratic) takeBack(view *brokers.View) {
+	regret := func(task brokers.Task, undo func(brokers.Task)) {
+		if e.regrets == 0 || !e.oneIn(4) {
+			return
+		}
+		if e.regrets--; e.oneIn(3) {
+			view.Move(task, pick(e, slices.Collect(view.Eligible(task))))
+		} else {
+			undo(task)
+		}
+	}
+	for task := range view.Running() {
+		regret(task, view.Preempt)
+	}
+	for task := range view.Assigned() {
+		regret(task, view.Unassign)
+	}
 }
 
 func (e *erratic) fiddle(view *brokers.View) {
@@ -117,7 +141,7 @@ func (e *erratic) newLocal() brokers.Broker {
 			return plan, err
 		}))
 	}
-	return &erratic{Rand: e.Rand, whims: 3}
+	return &erratic{Rand: e.Rand, whims: 3, regrets: 3 * e.IntN(2)}
 }
 
 func (e *erratic) delegate(view *brokers.View) {

@@ -49,7 +49,7 @@ func drawMixed(catalog *scenario.Catalog, random *rand.Rand) (s sample) {
 	case m.IntN(6) == 0:
 		s.broker = m.broker(0, catalog.Brokers[len(catalog.Brokers)-1].Name)
 	case m.IntN(3) == 0:
-		s.broker = m.broker(0, "two-level", "two-level", "autoscale", "autoscale", "consolidate", "worst-fit", "pick-site", "mmf-dvfs", "refine")
+		s.broker = m.broker(0, "two-level", "two-level", "autoscale", "autoscale", "consolidate", "worst-fit", "pick-site", "mmf-dvfs", "refine", "replan")
 	default:
 		s.broker = m.broker(0)
 	}

@@ -10,7 +10,6 @@ import (
 	"reflect"
 	"regexp"
 	"slices"
-	"strings"
 	"testing"
 	"time"
 
@@ -103,6 +102,9 @@ func (s sample) withoutCauseOf(err error) (cause string, eased sample) {
 	}
 	isForGood := func(failure item) bool { return !has(failure.fixed, "repair") }
 	switch _, lacksRoute := errors.AsType[*state.NoRouteError](err); {
+	case s.failsTooOften(err):
+		eased.failures = slices.DeleteFunc(eased.failures, func(failure item) bool { return has(failure.fixed, "mtbf") })
+		return "hosts that fail too often", eased
 	case s.excuses(err):
 		stripStores("capacity")
 		return "a full store", eased
@@ -114,7 +116,7 @@ func (s sample) withoutCauseOf(err error) (cause string, eased sample) {
 		}
 		stripStores("bandwidth_to")
 		return "a store out of reach", eased
-	case err != nil && strings.Contains(err.Error(), "needs hosts that are down") && slices.ContainsFunc(s.failures, isForGood):
+	case err != nil && needsLostHosts.MatchString(err.Error()) && slices.ContainsFunc(s.failures, isForGood):
 		eased.failures = slices.DeleteFunc(eased.failures, isForGood)
 		return "hosts that are down for good", eased
 	}
@@ -123,6 +125,8 @@ func (s sample) withoutCauseOf(err error) (cause string, eased sample) {
 
 // notARefusal also finds the keys that have been renamed since the draws were written.
 var notARefusal = regexp.MustCompile(`panicked|unknown (key|parameter)`)
+
+var needsLostHosts = regexp.MustCompile(`needs hosts that are down|down for good`)
 
 const verified = "verified"
 

@@ -1,6 +1,7 @@
 package brokertest
 
 import (
+	"errors"
 	"slices"
 	"strings"
 
@@ -39,6 +40,10 @@ func (s sample) mayRunOutOfRoom() bool {
 // excuses reports whether the error is a fair outcome: planners do not foresee that
 // stores fill up, and noise can make a datum too large for any.
 func (s sample) excuses(err error) bool {
-	isFull := simulation.IsNoRoom(err)
-	return isFull && s.mayRunOutOfRoom()
+	return simulation.IsNoRoom(err) && s.mayRunOutOfRoom() || s.failsTooOften(err)
+}
+
+// failsTooOften reports whether failures that go on for ever have kept a transfer from ending, or an output from being read.
+func (s sample) failsTooOften(err error) bool {
+	return errors.Is(err, simulation.ErrFailsTooOften) && anyHas(s.failures, "mtbf", whatever)
 }

@@ -95,7 +95,7 @@ func (v *recovery) remake(t *task) {
 		v.remade = map[state.Ref]int{}
 	}
 	if v.remade[t.Ref()]++; v.remade[t.Ref()] > mostRemakes {
-		v.fail(fmt.Errorf("the run can make no progress at time %v: failures have destroyed the outputs of task %q %d times", v.run.Now(), t.Name(), mostRemakes))
+		v.fail(fmt.Errorf("the run can make no progress at time %v: %w, and have lost the outputs of task %q %d times", v.run.Now(), ErrFailsTooOften, t.Name(), mostRemakes))
 	}
 	var running, unstarted []*attempt
 	for a := t.attempts; a != nil; a = a.next {

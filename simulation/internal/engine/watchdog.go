@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"errors"
 	"fmt"
 	"math"
 	"slices"
@@ -44,6 +45,9 @@ const (
 	mostIdleWhenDoomed = 1000 // gives a broker time to decline a task that can never start
 )
 
+// ErrFailsTooOften is why a run stops in which failures undo the same work again and again.
+var ErrFailsTooOften = errors.New("hosts fail too often")
+
 func (w *watchdog) attemptStarted() { w.waits, w.idle = 0, 0 }
 func (w *watchdog) vmStarted()      { w.waits = 0 }
 
@@ -73,7 +77,7 @@ func (w *watchdog) lookAtTransfers() {
 		w.futile++
 	}
 	if w.delivered, w.cutOff = delivered, cutOff; w.futile > mostFutile {
-		w.fail(fmt.Errorf("the run can make no progress at time %v: failures have cut transfers off %d times in a row, so they are too long for hosts that fail so often", w.run.Now(), mostFutile))
+		w.fail(fmt.Errorf("the run can make no progress at time %v: %w, and have cut transfers off %d times in a row", w.run.Now(), ErrFailsTooOften, mostFutile))
 	}
 }
 
