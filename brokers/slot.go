@@ -55,15 +55,42 @@ func (s *Schedule) Cost(slot Slot) float64 {
 			perHour += p.Host(core.Host).Price()
 		}
 	}
-	cost := perHour*(slot.Finish-slot.Start)/3600 + p.run.StagingCost(p.tasks[slot.Task], slot.Host)
-	if p.run.AnyRented() {
-		cost += s.Rent(slot)
-	}
+	return perHour*(slot.Finish-slot.Start)/3600 + s.Rent(slot) + s.TransferCost(slot)
+}
+
+// TransferCost is the part of [Schedule.Cost] that is for files and inputs.
+func (s *Schedule) TransferCost(slot Slot) float64 {
+	p := s.problem
+	cost := p.run.StagingCost(p.tasks[slot.Task], slot.Host)
 	for _, e := range p.parents[slot.Task] {
-		if parent, _ := s.Booked(e.Parent); p.run.HasStores() { // both ends pay, even on one host
-			cost += p.run.TransferPrice(p.run.Node(parent.Host), e.Bytes) + p.run.TransferPrice(p.run.Node(slot.Host), e.Bytes)
-		} else {
-			cost += p.run.TransferCost(parent.Host, slot.Host, e.Bytes)
+		parent, _ := s.Booked(e.Parent)
+		cost += p.EdgeCost(e, parent.Host, slot.Host)
+	}
+	return cost
+}
+
+// EdgeCost returns what the hosts at its ends charge for an edge's data. With stores both do, even if they are one.
+func (p *Problem) EdgeCost(e Edge, from, to int) float64 {
+	if p.run.HasStores() {
+		return p.run.TransferPrice(p.run.Node(from), e.Bytes) + p.run.TransferPrice(p.run.Node(to), e.Bytes)
+	}
+	return p.run.TransferCost(from, to, e.Bytes)
+}
+
+// TransferCost is [Schedule.TransferCost] for all of a plan's runs that have times.
+func (p *Problem) TransferCost(plan Plan) (cost float64) {
+	runs := make([][]*Run, len(p.tasks))
+	for _, step := range plan {
+		run := step.Run
+		if run == nil || run.Planned == nil {
+			continue
+		}
+		lead := run.Cores[0].Host
+		cost, runs[run.Task] = cost+p.run.StagingCost(p.tasks[run.Task], lead), append(runs[run.Task], run)
+		for _, e := range p.parents[run.Task] {
+			if from := p.sender(runs[e.Parent], lead); from != nil {
+				cost += p.EdgeCost(e, from.Cores[0].Host, lead)
+			}
 		}
 	}
 	return cost

@@ -86,7 +86,9 @@ func Run(ctx context.Context, s Scenario, options Options) (_ Result, err error)
 		return Result{}, err
 	}
 	for _, warning := range run.Warnings {
-		warn(warning.Message)
+		if warning.Kind != traces.WarningInput { // those were told as they came
+			warn(warning.Message)
+		}
 	}
 	result := Result{Run: run}
 	for _, host := range t.Setup.Platform.Hosts() {

@@ -1,10 +1,13 @@
 package experiment_test
 
 import (
+	"os"
+	"path/filepath"
 	"strings"
 	"testing"
 
 	"github.com/gridloom/gridloom/experiment"
+	"github.com/gridloom/gridloom/traces"
 )
 
 func TestWarningsNameTheirCause(t *testing.T) {
@@ -31,5 +34,40 @@ func TestWarningsNameTheirCause(t *testing.T) {
 		if all := strings.Join(got, "\n"); err != nil || !strings.Contains(all, c.want) || c.want == "" && all != "" {
 			t.Errorf("%s\nwarns %q, and fails with %v; want %q", c.scenario, got, err, c.want)
 		}
+	}
+}
+
+func TestEachRunKeepsTheWarningsOfItsOwnInputs(t *testing.T) {
+	dir := t.TempDir()
+	for name, text := range map[string]string{
+		"own.csv": "id,work,colour\na,1Gf,red\n", "clean.csv": "id,work\na,1Gf\n",
+		"s.yaml": "platform: {hosts: [{name: h}]}\nsweep: {workload: [own.csv, clean.csv]}\nrepeats: 3\n",
+	} {
+		if err := os.WriteFile(filepath.Join(dir, name), []byte(text), 0o600); err != nil {
+			t.Fatal(err)
+		}
+	}
+	out := filepath.Join(dir, "out")
+	if _, err := experiment.Sweep(t.Context(), experiment.Scenario{File: filepath.Join(dir, "s.yaml")}, experiment.SweepOptions{Out: out, Warn: func(string) {}}); err != nil {
+		t.Fatal(err)
+	}
+	result, err := traces.Open(out)
+	if err != nil {
+		t.Fatal(err)
+	}
+	got, err := result.Warnings()
+	if err != nil || len(got) != 1 || got[0].Kind != traces.WarningInput || got[0].Runs != 3 || !strings.HasPrefix(got[0].Example, `own.csv: column "colour" left out`) {
+		t.Errorf("got %v and %v; want the column, in 3 of the 6 runs", got, err)
+	}
+}
+
+func TestAColumnOfAGroupOfKeysIsToldItsName(t *testing.T) {
+	path := filepath.Join(t.TempDir(), "hosts.csv")
+	if err := os.WriteFile(path, []byte("name,sleep_watts\na,5\n"), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	_, err := experiment.Run(t.Context(), experiment.Scenario{Text: "workload: {tasks: [{id: t, work: 1}]}\nplatform: " + path}, experiment.Options{})
+	if err == nil || !strings.Contains(err.Error(), `"sleep.watts"`) {
+		t.Errorf("got %v", err)
 	}
 }

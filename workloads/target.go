@@ -34,6 +34,13 @@ func NewTarget(platform *entities.Platform, warn func(string)) *Target {
 	}
 }
 
+// WithWarn returns the same target, whose generators pass their warnings to warn.
+func (t *Target) WithWarn(warn func(string)) *Target {
+	own := *t
+	own.warn = warn
+	return &own
+}
+
 // Platform returns the platform.
 func (t *Target) Platform() *entities.Platform { return t.platform }
 

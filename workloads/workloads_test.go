@@ -88,7 +88,7 @@ func TestCSVAsPeopleSaveIt(t *testing.T) {
 		"tabs":          "id\twork\tafter\nžluť\t1,5\t\nb\t2\tžluť:3",
 		"untidy":        "My tasks,,\n\n ID , Work,After,\n\nžluť, 1.5 f,,\n,,,\n\"b\",2,\"{žluť: 3}\",\n",
 		"old Mac":       strings.ReplaceAll(clean, "\n", "\r"),
-		"comments":      "# id, work, and so on\n" + clean + "#c,1,\n",
+		"comments":      "# id, work, and so on\n" + clean + "# c comes later\n",
 		"commas within": "id;work;after\nžluť;1,5;\nb;2;žluť:3,0B\n",
 		"named column":  "ID,Work,After.žluť\nžluť,1.5,\nb,2,3\n",
 	} {

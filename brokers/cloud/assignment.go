@@ -25,6 +25,8 @@ type assignment struct {
 	retimesAll               bool      // for tests: after every change
 	watched                  []int     // the tasks that stage files out, or have no child with a deadline as early
 
+	others []sharer // the tasks of the jobs that are planned next
+
 	followers, forerunners relatives // of the path that is being placed
 	tried                  []float64 // scratch, by task: its finish on that path, or offPath
 	places                 []place   // scratch

@@ -14,6 +14,7 @@ import (
 // and puts all of it on one core, of a VM in use or a new one: wherever that adds least to the
 // bill and each task still ends by its latest finish time. Ties go to a VM in use, then the
 // earlier finish, then the earlier host. Where no place is in time it takes the least late.
+// The bill counts transfer prices. Against a host of the platform's own, a lease counts what it saves the other tasks in hand.
 //
 // It follows Abrishami, Naghibzadeh and Epema, "Deadline-constrained workflow scheduling
 // algorithms for Infrastructure as a Service Clouds", FGCS 29(1), 2013. Unlike there, a
@@ -27,8 +28,14 @@ type icpcp struct {
 
 // Decide implements [brokers.Broker].
 func (c icpcp) Decide(view *brokers.View) error {
+	others := c.inHand(view)
 	for p := range view.ProblemsByJob() {
-		plan, err := c.Plan(p)
+		for len(others) > 0 && !others[0].NeedsPlace() {
+			others = others[1:]
+		}
+		a := newAssignment(p)
+		a.others = others
+		plan, err := c.complete(a)
 		if err != nil {
 			return err
 		}
@@ -114,6 +121,10 @@ func assignPathTo(a *assignment, last int) {
 func assignPath(a *assignment, path []int) {
 	places, before := a.placesFor(path), a.lateness()
 	best := slices.MinFunc(places, byPreference)
+	if _, rented := a.Host(best.core.Host).Rental(); !rented && best.cost > 0 {
+		a.creditSharers(path, places, best)
+		best = slices.MinFunc(places, byPreference)
+	}
 	a.put(path, best)
 	least := a.lateness()
 	if least <= before { // as a rule, so the rest need no sorting

@@ -14,7 +14,8 @@ type place struct {
 	core               brokers.Core
 	index              int
 	late, cost, finish float64 // by how much it would miss its latest times, and what it would add
-	fresh              int     // 1 if it would begin a lease
+	start              float64
+	fresh              int // 1 if it would begin a lease
 }
 
 // runnableTogether returns how many of a path's first tasks one host can run: at least one.
@@ -109,12 +110,14 @@ func (a *assignment) judge(path []int, at place, span brokers.Span, used bool) p
 		free = a.finish[before]
 	}
 	for i, task := range path {
-		free = max(free, a.opensOn(task, at.core))
+		free, at.cost = max(free, a.opensOn(task, at.core)), at.cost+a.Task(task).StagingCost(host)
 		for _, e := range a.Parents(task) {
 			if finish := a.tried[e.Parent]; finish != offPath {
 				free = max(free, finish+a.EdgeTime(e, at.core.Host, at.core.Host))
+				at.cost += a.EdgeCost(e, at.core.Host, at.core.Host)
 			} else {
 				free = max(free, a.finish[e.Parent]+a.edgeTime(e, a.core[e.Parent].Host, at.core.Host))
+				at.cost += a.edgeCost(e, host, e.Parent)
 			}
 		}
 		if i == 0 {
@@ -128,6 +131,7 @@ func (a *assignment) judge(path []int, at place, span brokers.Span, used bool) p
 		for _, e := range a.Children(task) {
 			if a.tried[e.Child] == offPath {
 				at.late = max(at.late, overBy(a.tried[task]+a.edgeTime(e, at.core.Host, a.core[e.Child].Host)+a.length[e.Child], a.latest[e.Child]))
+				at.cost += a.edgeCost(e, host, e.Child)
 			}
 		}
 		a.tried[task] = offPath // it is no later task's child
@@ -137,7 +141,7 @@ func (a *assignment) judge(path []int, at place, span brokers.Span, used bool) p
 		at.late = max(at.late, overBy(free+a.length[next], a.latest[next]))
 		end = max(end, span.Finish+max(0, free+a.length[next]-a.finish[next]))
 	}
-	at.finish, at.cost = brokers.Rounded(completion), busy*host.Price()/3600
+	at.start, at.finish, at.cost = start, brokers.Rounded(completion), at.cost+busy*host.Price()/3600
 	if _, rented := host.Rental(); rented && !math.IsInf(end, 1) {
 		if at.cost += a.rent(host, widen(span, used, start, end), true) - a.rent(host, span, used); !used && !isTaken(host) {
 			at.fresh = 1
@@ -145,6 +149,14 @@ func (a *assignment) judge(path []int, at place, span brokers.Span, used bool) p
 	}
 	at.cost = brokers.Rounded(at.cost)
 	return at
+}
+
+// edgeCost returns what an edge costs between a host and that of another task. One without a core is taken to be elsewhere.
+func (a *assignment) edgeCost(e brokers.Edge, host brokers.Host, other int) float64 {
+	if !a.assigned(other) {
+		return host.TransferPrice() * e.Bytes / 1e9
+	}
+	return a.EdgeCost(e, host.Index(), a.core[other].Host)
 }
 
 // rent returns what a host's lease would cost with the job's tasks on it for a span, or with none.

@@ -30,11 +30,11 @@ type accounts struct {
 }
 
 type entry struct {
-	job           *purse
-	least         float64
-	charged, time float64 // by its last plan, without rent
-	rent          float64 // that its job was charged for that
-	plannedAt     float64
+	job             *purse
+	least, unrented float64 // its least cost; that on the hosts that are not rented
+	charged, time   float64 // by its last plan, without rent
+	rent            float64 // that its job was charged for that
+	plannedAt       float64
 }
 
 func (e *entry) started(task brokers.Task) bool { return task.Start() >= e.plannedAt }
@@ -77,10 +77,14 @@ func (a *accounts) expect(p *brokers.Problem) {
 			a.open(task)
 		}
 		e := a.entries[task]
-		e.least = math.Inf(1)
+		e.least, e.unrented = math.Inf(1), math.Inf(1)
 		for host := range p.Eligible(i) {
 			cores := float64(task.Cores() * task.Nodes())
-			e.least = min(e.least, p.Time(i, host)*cores*corePrice(p.Host(host))/3600+task.StagingCost(p.Host(host)))
+			cost := p.Time(i, host)*cores*corePrice(p.Host(host))/3600 + task.StagingCost(p.Host(host))
+			if _, rented := p.Host(host).Rental(); !rented {
+				e.unrented = min(e.unrented, cost)
+			}
+			e.least = min(e.least, cost)
 		}
 		for _, purse := range [...]*purse{&a.run, e.job} {
 			purse.needed, purse.tasks = purse.needed+e.least, purse.tasks+1

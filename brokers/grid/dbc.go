@@ -2,6 +2,7 @@ package grid
 
 import (
 	"cmp"
+	"fmt"
 	"math"
 	"slices"
 
@@ -27,6 +28,7 @@ type dbcParams struct {
 //     of the budget. Shares are in proportion to the tasks' least costs.
 //
 // A slot costs the rent that it adds. A job also pays its share of the billing periods that others have begun.
+// Where it is cheaper so, or only so keeps the limits, a period's rent is spread over the later tasks that fit into it.
 // A task with children aims to leave them their mean times before their deadlines.
 //
 // It follows Buyya, Murshed, Abramson and Venugopal, "Scheduling parameter sweep applications
@@ -49,25 +51,32 @@ func (b *dbc) Decide(view *brokers.View) error {
 	if p.NumTasks() == 0 {
 		return nil
 	}
-	schedule, aims := p.NewSchedule(), b.aims(p)
+	schedule, order := p.NewSchedule(), slices.Collect(p.ByPriority(make([]float64, p.NumTasks())))
+	inHand := &batch{Problem: p, schedule: schedule, aims: b.aims(p), pledges: map[int]pledge{}, free: map[int][]float64{}}
 	b.expect(p)
 	var (
 		kept     []brokers.Task
 		hosts    []int
 		declined = make([]bool, p.NumTasks())
 	)
-	for task := range p.ByPriority(make([]float64, p.NumTasks())) {
+	for i, task := range order {
 		allowed := b.allowance(p.Task(task))
 		if declined[task] = slices.ContainsFunc(p.Parents(task), func(e brokers.Edge) bool { return declined[e.Parent] }); declined[task] {
 			continue
 		}
-		best := b.choose(p, schedule, task, limits{b.deadline(p.Task(task)), aims[task], allowed})
+		inHand.rest = order[i+1:]
+		l := limits{b.deadline(p.Task(task)), inHand.aims[task], allowed}
+		best := b.choose(inHand, task, &l)
 		if declined[task] = b.Decline && (best.late || best.dear) && !math.IsInf(best.Finish, 1); declined[task] {
-			view.Decline(p.Task(task))
+			lack, detail := b.whyDeclined(inHand, &best, &l)
+			view.DeclineFor(p.Task(task), lack, detail)
 			continue
 		}
 		b.charge(p, best, schedule.Rent(best.Slot))
-		schedule.Book(best.Slot)
+		inHand.book(best.Slot)
+		for _, pledged := range best.pledges {
+			inHand.pledges[pledged.task] = pledged
+		}
 		kept, hosts = append(kept, p.Task(task)), append(hosts, best.Host)
 	}
 	if len(kept) < p.NumTasks() { // a plan runs all of its problem, so book the same slots in a smaller one
@@ -128,40 +137,106 @@ type option struct {
 	brokers.Slot
 	completion                    float64
 	cost                          float64 // what it adds to the run's bill
-	ofPaid                        float64 // what its job would pay on top, of periods that others have begun
+	quote                         float64 // that, less the rent that the pledged tasks take over
+	ofPaid                        float64 // what its job pays beyond the cost: of periods that others have begun, less what the pledged take over
+	pledges                       []pledge
 	site                          int
+	isLastResort                  bool // no host that is not rented keeps the limits
 	late, dear, behind, overShare bool
 }
 
-func (b *dbc) choose(p *brokers.Problem, schedule *brokers.Schedule, task int, l limits) (best option) {
-	above := func(x, limit float64) bool { return brokers.Rounded(x) > brokers.Rounded(limit) }
-	deadline, aim := brokers.Rounded(l.deadline), brokers.Rounded(l.aim)
-	most, share := brokers.Rounded(min(l.run.most, l.job.most)), brokers.Rounded(min(l.run.share, l.job.share))
-	first, stagesOut := true, p.StagesOut(task)
+func above(x, limit float64) bool { return brokers.Rounded(x) > brokers.Rounded(limit) }
+
+func (o *option) weigh(l *limits) {
+	o.dear = above(o.cost, l.run.most) || above(o.cost+o.ofPaid, l.job.most)
+	o.overShare = above(o.quote, l.run.share) || above(o.cost+o.ofPaid, l.job.share)
+}
+
+// relieved returns the option with so many core-seconds in the paid time in which it ends.
+func (o option) relieved(k *kitty, work float64, l *limits) option {
+	if o.ofPaid -= k.relief(work); o.ofPaid < 0 {
+		o.quote += o.ofPaid
+	}
+	o.weigh(l)
+	return o
+}
+
+func (b *dbc) optionOn(p *batch, task, host int, l *limits) option {
+	o := option{Slot: p.schedule.On(task, host), site: p.Host(host).SiteIndex(), cost: math.Inf(1)}
+	if !math.IsInf(o.Finish, 1) {
+		if o.cost = p.schedule.Cost(o.Slot); len(b.tenancies) > 0 {
+			o.ofPaid = b.shareOfPaid(p.Problem, o.Slot)
+		}
+	}
+	o.quote, o.completion, o.late, o.behind = o.cost, o.Finish, above(o.Finish, l.deadline), above(o.Finish, l.aim)
+	if p.StagesOut(task) {
+		o.completion, o.behind = p.Completion(o.Slot), o.behind || above(o.Finish+p.StageOutTime(task, host), l.deadline)
+	}
+	o.weigh(l)
+	return o
+}
+
+func (b *dbc) choose(p *batch, task int, l *limits) (best option) {
+	if pledged, is := p.pledges[task]; is {
+		o := b.optionOn(p, task, pledged.host, l)
+		o.ofPaid = pledged.rent
+		if o.weigh(l); !o.late && !o.dear && !math.IsInf(o.Finish, 1) && p.schedule.Rent(o.Slot) == 0 {
+			return o
+		}
+	}
+	var leases []option
+	first, anyOwn := true, false
 	for host := range p.Eligible(task) {
-		o := option{Slot: schedule.On(task, host), site: p.Host(host).SiteIndex(), cost: math.Inf(1)}
-		if !math.IsInf(o.Finish, 1) {
-			o.cost = schedule.Cost(o.Slot)
-		}
-		cost, finish := brokers.Rounded(o.cost), brokers.Rounded(o.Finish)
-		o.completion, o.late, o.behind = o.Finish, finish > deadline, finish > aim
-		o.dear, o.overShare = cost > most, cost > share
-		if stagesOut {
-			o.completion, o.behind = p.Completion(o.Slot), o.behind || above(o.Finish+p.StageOutTime(task, host), l.deadline)
-		}
-		if len(b.tenancies) > 0 && !math.IsInf(o.Finish, 1) {
-			o.ofPaid = b.shareOfPaid(p, o.Slot)
-			o.dear, o.overShare = o.dear || above(o.cost+o.ofPaid, l.job.most), o.overShare || above(o.cost+o.ofPaid, l.job.share)
-		}
+		o := b.optionOn(p, task, host, l)
 		if first || b.compare(&o, &best) < 0 {
 			best, first = o, false
+		}
+		if _, rented := p.Host(host).Rental(); rented {
+			leases = append(leases, o)
+		} else {
+			anyOwn = anyOwn || !o.dear && !o.behind
+		}
+	}
+	if b.Objective == "time" && !best.dear && !best.overShare && !best.behind {
+		return best // to share a lease is to queue for it
+	}
+	for _, o := range leases {
+		k, found := b.kittyOf(p, &o)
+		if !found || b.compare(new(o.relieved(&k, k.room, l)), &best) >= 0 {
+			continue
+		}
+		o.isLastResort = !anyOwn
+		pledges, work := b.sharers(p, &o, &k)
+		if o = o.relieved(&k, work, l); b.compare(&o, &best) < 0 {
+			o.pledges = pledges
+			best = o
 		}
 	}
 	return best
 }
 
+// whyDeclined names the limit that a task's best option breaks. A slot in time that is too dear lacks budget.
+func (b *dbc) whyDeclined(p *batch, best *option, l *limits) (lack, detail string) {
+	if !best.dear {
+		for host := range p.Eligible(best.Task) {
+			if o := b.optionOn(p, best.Task, host, l); !o.late && (best.late || o.cost+o.ofPaid < best.cost+best.ofPaid) {
+				best = &o
+			}
+		}
+	}
+	switch {
+	case !best.dear:
+		submit := p.Task(best.Task).Submit()
+		return "time", fmt.Sprintf("needs %v from its submit time, but its deadline allows %v", units.Seconds(best.Finish-submit), units.Seconds(l.deadline-submit))
+	case above(best.cost, l.run.most):
+		return "budget", fmt.Sprintf("would cost %.6g, but %.6g is left of the run's budget", best.cost, l.run.most)
+	default:
+		return "budget", fmt.Sprintf("would cost %.6g, but %.6g is left of its job's budget", best.cost+best.ofPaid, l.job.most)
+	}
+}
+
 func (b *dbc) compare(x, y *option) int {
-	byCost, byTime := cmp.Compare(brokers.Rounded(x.cost), brokers.Rounded(y.cost)), cmp.Compare(brokers.Rounded(x.completion), brokers.Rounded(y.completion))
+	byCost, byTime := cmp.Compare(brokers.Rounded(x.quote), brokers.Rounded(y.quote)), cmp.Compare(brokers.Rounded(x.completion), brokers.Rounded(y.completion))
 	if order := cmp.Or(falseFirst(x.dear, y.dear), falseFirst(x.late, y.late), falseFirst(x.behind, y.behind)); order != 0 {
 		return order
 	}

@@ -88,6 +88,9 @@ func (s *search) judgeBy(m measure) judge {
 		if m.perRent > 0 && score <= limit {
 			score += float64(m.perRent * s.rent(l, leased))
 		}
+		if m.perTransfer > 0 && score <= limit {
+			score += float64(m.perTransfer * s.transferCost(l))
+		}
 		if m.weighsActivity && score <= limit {
 			s.noteActivity(l, &active, drained)
 			score += active.settle()

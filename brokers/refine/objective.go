@@ -12,14 +12,15 @@ import (
 )
 
 // An objective charges so much for each second until the plan ends, for each busy
-// core-second, for each second in which a device has any work, and for rent. Makespan,
+// core-second, for each second in which a device has any work, and for rent and transfers. Makespan,
 // energy, cost and any mix can be put so.
 type objective struct {
-	problem   *brokers.Problem
-	perSecond float64
-	perRent   float64     // 0 if no host is rented at a price
-	perBusy   [][]float64 // by host and P-state
-	perActive []float64   // by host and then by store
+	problem     *brokers.Problem
+	perSecond   float64
+	perRent     float64     // 0 if no host is rented at a price
+	perTransfer float64     // likewise, if none has a transfer price
+	perBusy     [][]float64 // by host and P-state
+	perActive   []float64   // by host and then by store
 
 	waking map[int]wakingCharge // by host, for those that rest unless they get a task
 
@@ -40,6 +41,9 @@ func weigh(p *brokers.Problem, w weights, rest dvfs.Rest) objective {
 		o.perBusy[i] = slices.Repeat([]float64{w.cost * host.Price() / 3600}, host.NumPStates())
 		if terms, rented := host.Rental(); rented && terms.Price > 0 && w.cost > 0 {
 			o.perRent, o.weighsWork = w.cost, true
+		}
+		if host.TransferPrice() > 0 && w.cost > 0 {
+			o.perTransfer, o.weighsWork = w.cost, true
 		}
 		if host.PState(0).Power != nil && w.energy > 0 {
 			idle := host.PState(resting).Power.Idle
@@ -76,7 +80,7 @@ func checkFigures(params parameters, platform *entities.Platform) error {
 	hasPower := slices.ContainsFunc(platform.Hosts(), func(h entities.Host) bool { return !h.CarriesVMs && draws(h.Power) }) ||
 		slices.ContainsFunc(platform.Stores(), func(s entities.Store) bool { return draws(s.Power) })
 	hasPrice := slices.ContainsFunc(platform.Hosts(), func(h entities.Host) bool {
-		return h.Price != nil && *h.Price > 0 || h.Rental != nil && h.Rental.Price > 0
+		return h.Price != nil && *h.Price > 0 || h.Rental != nil && h.Rental.Price > 0 || h.TransferPrice != nil && *h.TransferPrice > 0
 	})
 	switch {
 	case params.Objective == "energy" && !hasPower:
@@ -125,11 +129,29 @@ func (o objective) perUnit(weight float64, plan brokers.Plan) float64 {
 		for host, p := 0, o.problem; o.perRent > 0 && host < p.NumHosts(); host++ {
 			unit = max(unit, o.perRent*p.Host(host).Rent(brokers.Span{Start: p.Now(), Finish: plan.Finish()}))
 		}
+		if o.perTransfer > 0 {
+			unit += float64(o.perTransfer * dearestTransfers(o.problem))
+		}
 	}
 	if unit > 0 {
 		return weight / unit
 	}
 	return 0
+}
+
+// dearestTransfers returns the most that one host would charge if all data went in or out there.
+func dearestTransfers(p *brokers.Problem) (most float64) {
+	for host := range p.NumHosts() {
+		cost := 0.0
+		for task := range p.NumTasks() {
+			cost += p.Task(task).StagingCost(p.Host(host))
+			for _, e := range p.Parents(task) {
+				cost += p.Host(host).TransferPrice() * e.Bytes / 1e9
+			}
+		}
+		most = max(most, cost)
+	}
+	return most
 }
 
 // isMakespan reports whether only the end of a plan counts.
@@ -166,6 +188,9 @@ func (o objective) of(plan brokers.Plan, finish float64) float64 {
 	if o.perRent > 0 {
 		score += float64(o.perRent * p.Rent(plan))
 	}
+	if o.perTransfer > 0 {
+		score += float64(o.perTransfer * p.TransferCost(plan))
+	}
 	return score + active.settle()
 }
 
@@ -196,6 +221,9 @@ func (o objective) greedyPlan(p *brokers.Problem) (brokers.Plan, error) {
 			added := float64(o.perSecond*max(0, p.Completion(slot)-end)) + float64(rate*cores*p.Time(task, host))
 			if o.perRent > 0 {
 				added += float64(o.perRent * schedule.Rent(slot))
+			}
+			if o.perTransfer > 0 {
+				added += float64(o.perTransfer * schedule.TransferCost(slot))
 			}
 			if added = brokers.Rounded(added); !math.IsInf(slot.Finish, 1) && (added < least || added == least && p.Completion(slot) < p.Completion(best)) {
 				best, least = slot, added

@@ -34,6 +34,20 @@ func (s *search) rent(l list, needed []brokers.Span) (rent float64) {
 	return rent
 }
 
+// transferCost is likewise [brokers.Problem.TransferCost].
+func (s *search) transferCost(l list) (cost float64) {
+	for i := range l {
+		task, host := int(l[i].task), int(l[i].host)
+		cost += s.Task(task).StagingCost(s.Host(host))
+		for _, in := range s.inputs[task] {
+			if from := s.sender(l, in.Parent, i); from != nil {
+				cost += s.EdgeCost(in.Edge, int(from.host), host)
+			}
+		}
+	}
+	return cost
+}
+
 // sender returns the run of a task that sends its outputs to the run at a position, or nil if they are on that one's host.
 func (s *search) sender(l list, task, reader int) (first *run) {
 	for i := s.latest[task]; i != none; i = s.earlier[i] {

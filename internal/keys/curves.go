@@ -47,7 +47,7 @@ func readCurves(file *input.File) (*curveFile, error) {
 		f.taken = map[string]bool{}
 	}
 	var figures input.Figures
-	for row, err := range t.Rows(new(input.Notes)) {
+	for row, err := range t.Rows() {
 		if err != nil {
 			return nil, file.At(0).Locate(err)
 		}

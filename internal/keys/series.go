@@ -148,7 +148,7 @@ func seriesRows(key string, file *input.File, files *Files) (rows []config.Entry
 		return nil, file.At(0).Locate(plainErr)
 	}
 	var figures input.Figures
-	for row, err := range t.Rows(new(input.Notes)) {
+	for row, err := range t.Rows() {
 		if err != nil {
 			return nil, file.At(0).Locate(err)
 		} else if cells := len(row.Filled()); cells > width || len(row.Cells) <= max(time, value) {

@@ -53,7 +53,7 @@ func (r *Resolver) parseFile(kind string, use *config.Node, known []string, opti
 	if err != nil {
 		return parsedFile{}, use.At.Locate(err)
 	}
-	return r.parsed.get(path+"\x00"+string(key), func() (p parsedFile, weight int, err error) {
+	return r.parsed.get(r.notes, path+"\x00"+string(key), func() (p parsedFile, weight int, err error) {
 		p.path = path
 		options.Open = func(name string, line int) (string, []byte, error) {
 			named, err := r.namedFile(config.NewScalar(name, file.At(line)))

@@ -48,7 +48,7 @@ func (r *Resolver) resolvePlatform(node *config.Node, wishes hostWishes, random 
 	}
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	return r.platforms.get(key, func() (*entities.Platform, int, error) {
+	return r.platforms.get(r.notes, key, func() (*entities.Platform, int, error) {
 		platform, err := r.buildPlatform(node, hostSource{wishes.implied, generator, random}, wishes.fitted)
 		if err != nil {
 			return nil, 0, err

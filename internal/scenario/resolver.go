@@ -2,6 +2,7 @@ package scenario
 
 import (
 	"cmp"
+	"slices"
 	"sync"
 
 	"github.com/gridloom/gridloom/entities"
@@ -23,6 +24,7 @@ type Setup struct {
 	Disruptions    disruption.Disruptions
 	BandwidthGiven bool // so a route without a limit is meant
 
+	notes  *notes
 	broker *config.Node
 	key    sim.Key
 }
@@ -35,6 +37,12 @@ func (s *Setup) Model() network.Model {
 // A Resolver builds setups. It reads each file once, and shares platforms and
 // listed workloads among the runs that have the same. It is safe for concurrent use.
 type Resolver struct {
+	*shared
+	notes *notes // of the setup that it is building
+}
+
+// shared is what all setups have in common.
+type shared struct {
 	Catalog *Catalog
 	warn    func(string)
 
@@ -56,12 +64,12 @@ type Resolver struct {
 // NewResolver returns a resolver that passes each distinct warning to warn, which
 // may be nil.
 func NewResolver(catalog *Catalog, warn func(string)) *Resolver {
-	return &Resolver{
+	return &Resolver{notes: new(notes), shared: &shared{
 		Catalog: catalog, warn: warn, files: map[string]*input.File{}, copies: map[string]string{}, warned: map[string]bool{},
 		platform: config.MustSchema[platformKeys](), listed: config.MustSchema[listedWorkload](),
 		fileOptions: config.MustSchema[workloadFileParams](), stream: config.MustSchema[workloads.Stream](), noise: config.MustSchema[entities.Noise](),
 		vmKeys: config.MustSchema[vmKeys](), listedVMs: config.MustSchema[listedVMs](),
-	}
+	}}
 }
 
 // Resolve builds the setup of a document, leaving aside any sweep.
@@ -75,6 +83,8 @@ func (r *Resolver) resolve(d Document, generate bool) (*Setup, error) {
 		return nil, err
 	}
 	s := &Setup{Seed: k.Seed, Repeat: k.Repeat, Network: k.Network, broker: k.Broker, key: RunKey(k.Seed, k.Repeat)}
+	s.notes = &notes{mu: &r.mu}
+	r = &Resolver{r.shared, s.notes}
 	if k.Noise != nil {
 		if err := r.noise.Decode(expandNoise(k.Noise), &s.Noise); err != nil {
 			return nil, err
@@ -102,18 +112,17 @@ func (r *Resolver) resolve(d Document, generate bool) (*Setup, error) {
 // RunKey returns that of all draws of a run.
 func RunKey(seed, repeat int64) sim.Key { return sim.NewKey(seed).Indexed(int(repeat)) }
 
-func (r *Resolver) warnOnce(warning string) {
-	if r.warn != nil && !r.warned[warning] {
-		r.warned[warning] = true
-		r.warn(warning)
-	}
-}
-
 // A cache starts over when it has grown too large, so that a sweep over a million
 // different platforms keeps few. One value of any size always fits.
 type cache[K comparable, V any] struct {
-	values map[K]V
+	values map[K]cached[V]
 	weight int
+}
+
+// A cached value keeps the warnings that came with it, for each setup that uses it.
+type cached[V any] struct {
+	value    V
+	warnings []string
 }
 
 const (
@@ -121,19 +130,21 @@ const (
 	entryWeight      = 150
 )
 
-func (c *cache[K, V]) get(key K, build func() (value V, weight int, err error)) (V, error) {
-	if value, ok := c.values[key]; ok {
-		return value, nil
+func (c *cache[K, V]) get(n *notes, key K, build func() (value V, weight int, err error)) (V, error) {
+	if known, ok := c.values[key]; ok {
+		n.list = append(n.list, known.warnings...)
+		return known.value, nil
 	}
+	before := len(n.list)
 	value, weight, err := build()
 	if err != nil {
 		return value, err
 	}
 	weight += entryWeight
 	if c.weight += weight; c.values == nil || c.weight > mostCachedWeight {
-		c.values, c.weight = map[K]V{}, weight
+		c.values, c.weight = map[K]cached[V]{}, weight
 	}
-	c.values[key] = value
+	c.values[key] = cached[V]{value, slices.Clone(n.list[before:])}
 	return value, nil
 }
 

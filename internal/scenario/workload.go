@@ -56,14 +56,16 @@ func (r *Resolver) resolveWorkload(node *config.Node, platform *entities.Platfor
 func (r *Resolver) targetOf(platform *entities.Platform) *workloads.Target {
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	target, _ := r.targets.get(platform, func() (*workloads.Target, int, error) { // which cannot fail
-		return workloads.NewTarget(platform, func(warning string) {
-			r.mu.Lock()
-			defer r.mu.Unlock()
-			r.warnOnce(warning)
-		}), len(platform.Hosts()), nil
+	target, _ := r.targets.get(r.notes, platform, func() (*workloads.Target, int, error) { // which cannot fail
+		return workloads.NewTarget(platform, nil), len(platform.Hosts()), nil
 	})
-	return target
+	return target.WithWarn(func(warning string) {
+		r.mu.Lock()
+		defer r.mu.Unlock()
+		if !slices.Contains(r.notes.list, warning) {
+			r.warnOnce(warning)
+		}
+	})
 }
 
 // workloadOn returns a workload that is listed, or in a file. The platform may be nil.
@@ -86,7 +88,7 @@ func (r *Resolver) sharedWorkload(node *config.Node) (*workloads.Contents, error
 	use, text := node.Get(config.UseKey), cacheKey(node)
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	return r.workloads.get(text, func() (c *workloads.Contents, weight int, err error) {
+	return r.workloads.get(r.notes, text, func() (c *workloads.Contents, weight int, err error) {
 		if use != nil {
 			c, err = r.readWorkload(node, use)
 		} else {

@@ -97,13 +97,13 @@ func (t *Table) FindBelow(accept func(*Row) bool) (*Table, error) {
 	return t.dialect.find(below, t.First.Line, false, accept)
 }
 
-// Rows yields the rows that are no header, blank or comments, each valid until the next. It notes a
-// comment that may be meant as a row. Its errors have a line, but no file.
-func (t *Table) Rows(notes *input.Notes) iter.Seq2[*Row, error] {
+// Rows yields the rows that are no header, blank or comments, each valid until the next. A comment that
+// may be meant as a row is an error. Its errors have a line, but no file.
+func (t *Table) Rows() iter.Seq2[*Row, error] {
 	if t.parquet != nil {
 		return t.parquet.rows
 	}
-	return func(yield func(*Row, error) bool) { t.textRows(notes, yield) }
+	return t.textRows
 }
 
 // MostRows returns how many rows to make room for.

@@ -6,6 +6,7 @@ import (
 	"encoding/csv"
 	"errors"
 	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/gridloom/gridloom/internal/input"
@@ -25,7 +26,7 @@ func (d Dialect) find(text []byte, number int, isHeaded bool, accept func(*Row) 
 			break
 		}
 		line := strings.TrimSuffix(string(whole), "\n")
-		if strings.Trim(line, padding) != "" && !d.isComment(line) && !strings.HasPrefix(line, "sep=") {
+		if strings.Trim(line, padding) != "" && (!d.isComment(line) || isHeaded && d.isNumberSign(line)) && !strings.HasPrefix(line, "sep=") {
 			for _, separator := range []byte(d.Separators) {
 				if t.First = (Row{Line: number, Cells: Split(line, separator), Separator: separator}); accept(&t.First) {
 					if above != "" {
@@ -34,7 +35,10 @@ func (d Dialect) find(text []byte, number int, isHeaded bool, accept func(*Row) 
 					return t, nil
 				}
 			}
-			if above, titles = line, titles+1; titles == 1 {
+			if d.isComment(line) {
+				t.text = t.text[len(whole):]
+				continue
+			} else if above, titles = line, titles+1; titles == 1 {
 				t.Title = number
 			}
 		}
@@ -58,6 +62,35 @@ func (d Dialect) isComment(line string) bool {
 	return !quoted || !strings.Contains(strings.ReplaceAll(strings.TrimRight(text, padding), `""`, ""), `"`)
 }
 
+// isNumberSign reports whether a line's first cell is just "#", as over a column of row numbers.
+func (d Dialect) isNumberSign(line string) bool {
+	return slices.ContainsFunc([]byte(d.Separators), func(separator byte) bool {
+		cells := Split(line, separator)
+		return len(cells) > 1 && cells[0] == "#"
+	})
+}
+
+// looksLikeRow reports whether a line with the mark of a comment has the cells of the header.
+func (t *Table) looksLikeRow(line string) bool {
+	row, width := Row{Cells: Split(line, t.First.Separator)}, len(t.First.Filled())
+	if filled := len(row.Filled()); filled == 1 { // a spreadsheet pads a comment
+		return width == 1 && !strings.Contains(row.Cells[0], " ")
+	} else if filled > len(t.First.Cells) {
+		return false
+	}
+	return len(row.Cells) >= width
+}
+
+// allMarked reports whether no line of the text is without that mark. Then it belongs to the first column.
+func (d Dialect) allMarked(text string) bool {
+	for line := range strings.Lines(text) {
+		if line = strings.TrimLeft(line, `" `); strings.Trim(line, padding+"\n") != "" && strings.IndexByte(d.Comments, line[0]) < 0 {
+			return false
+		}
+	}
+	return true
+}
+
 // Split returns the cells of one line. If its quotes are not those of CSV, they enclose nothing.
 func Split(line string, separator byte) []string {
 	s := splitter{row: Row{Separator: separator}}
@@ -67,20 +100,24 @@ func Split(line string, separator byte) []string {
 	return s.row.Cells
 }
 
-func (t *Table) textRows(notes *input.Notes, yield func(*Row, error) bool) {
+func (t *Table) textRows(yield func(*Row, error) bool) {
 	s := splitter{row: Row{Separator: t.First.Separator}}
 	rest, number := string(t.text), t.First.Line
 	if t.isHeaded {
 		_, rest, _ = strings.Cut(rest, "\n")
 		number++
 	}
+	marksAreText := t.dialect.allMarked(rest)
 	for ; rest != ""; number++ {
 		line, below, _ := strings.Cut(rest, "\n")
 		if t.dialect.isComment(line) {
-			if rest = below; t.isHeaded && len(Split(line, s.row.Separator)) >= len(t.First.Filled()) {
-				notes.Add(number, "row that starts with # left out")
+			if !t.isHeaded || !t.looksLikeRow(line) {
+				rest = below
+				continue
+			} else if !marksAreText {
+				yield(nil, input.Position{Line: number}.Errorf("the line starts with #, but has the cells of a row; put its first cell in quotes if it is a row, and otherwise remove it"))
+				return
 			}
-			continue
 		}
 		s.row.Line = number
 		record, err := s.split(line, rest)

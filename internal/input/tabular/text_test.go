@@ -9,27 +9,25 @@ import (
 
 	"pgregory.net/rapid"
 
-	"github.com/gridloom/gridloom/internal/input"
 	"github.com/gridloom/gridloom/internal/input/tabular"
 	"github.com/gridloom/gridloom/internal/testkit/proptest"
 )
 
 func hasID(row *tabular.Row) bool { return slices.Contains(row.Cells, "id") }
 
-// rowsOf describes each row below the header, and what was noted.
+// rowsOf describes each row below the header.
 func rowsOf(text string) (rows []string) {
 	t, err := tabular.FindHeader([]byte(text), tabular.CSV(), hasID)
 	if err != nil {
 		return []string{err.Error()}
 	}
-	var notes input.Notes
-	for row, err := range t.Rows(&notes) {
+	for row, err := range t.Rows() {
 		if err != nil {
 			return append(rows, "error")
 		}
 		rows = append(rows, fmt.Sprintf("%d%q", row.Line, row.Cells))
 	}
-	return append(rows, notes.List()...)
+	return rows
 }
 
 func TestRowsMatchTheCSVReader(t *testing.T) {
@@ -59,9 +57,14 @@ func TestRowsMatchTheCSVReader(t *testing.T) {
 }
 
 func TestComments(t *testing.T) {
-	got := rowsOf("# id\nsep=,\nid,x\n# 5\" disks\n\"# a, b\",\n#1,2\n\"#2\",3\n#REF!,4\n")
-	want := []string{`7["#2" "3"]`, `8["#REF!" "4"]`, "row that starts with # left out (2 times, first on line 5)"}
-	if !slices.Equal(got, want) {
-		t.Errorf("got %v, want %v", got, want)
+	for text, want := range map[string][]string{
+		"# id\nsep=,\nid,x\n# 5\" disks\n\"# a, b\",\n\"#2\",3\n#REF!,4\n": {`6["#2" "3"]`, `7["#REF!" "4"]`},
+		"label,id\n#1,a\n# note\n#2,b\n":                                   {`2["#1" "a"]`, `4["#2" "b"]`},
+		"label,id\nx,a\n#2,b\n":                                            {`2["x" "a"]`, "error"},
+		"#,id\n1,a\n":                                                      {`2["1" "a"]`},
+	} {
+		if got := rowsOf(text); !slices.Equal(got, want) {
+			t.Errorf("%q gives %v, want %v", text, got, want)
+		}
 	}
 }

@@ -61,6 +61,7 @@ func (t *Trial) Run(ctx context.Context, tables *traces.Sink, observers ...event
 	config := t.config
 	config.Tables, config.Observers, t.config.Broker = tables, observers, nil
 	result, err := simulation.Run(ctx, config)
+	result.Warnings = append(t.Setup.Warnings(), result.Warnings...)
 	if t.Setup.BandwidthGiven {
 		result.Warnings = slices.DeleteFunc(result.Warnings, func(w traces.Warning) bool { return w.Kind == traces.WarningBandwidth })
 	}

@@ -43,7 +43,7 @@ func Read(file *input.File, notes *input.Notes) (hosts []entities.Host, err erro
 		nodes    int
 	)
 	detailed := false
-	for row, err := range t.Rows(notes) {
+	for row, err := range t.Rows() {
 		if err != nil {
 			return nil, err
 		}

@@ -94,7 +94,7 @@ func readMatrix(file *input.File, notes *input.Notes) (m matrix, err error) {
 		return m, err
 	}
 	m.width = len(second.First.Filled())
-	for row, err := range second.Rows(notes) {
+	for row, err := range second.Rows() {
 		if err != nil {
 			return m, err
 		} else if width := len(row.Filled()); width != m.width {

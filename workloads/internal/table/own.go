@@ -2,6 +2,7 @@ package table
 
 import (
 	"fmt"
+	"reflect"
 	"regexp"
 	"slices"
 	"strings"
@@ -33,6 +34,15 @@ func (r *reader) checkOwn(name, prefix string, schema *config.Schema) error {
 	for _, key := range schema.Keys() {
 		if input.IsSlip(name, key) && !r.has(prefix+key) || input.IsSlip(head, key) && !r.has(prefix+key+name[len(head):]) {
 			return fmt.Errorf("unknown column %q; did you mean %q? %s", prefix+name, prefix+key, otherwise)
+		}
+	}
+	for _, key := range schema.Keys() {
+		if inner, is := strings.CutPrefix(name, key+"_"); is && schema.Field(key).Type.Kind == reflect.Struct {
+			for _, part := range schema.Field(key).Type.Schema.Keys() {
+				if (inner == part || inner == "w" && part == "watts" || input.IsSlip(inner, part)) && !r.has(key+"."+part) {
+					return fmt.Errorf("unknown column %q; did you mean %q? %s", name, key+"."+part, otherwise)
+				}
+			}
 		}
 	}
 	if match := withUnit.FindStringSubmatch(name); match != nil && schema.Field(match[1]) != nil && !r.has(prefix+match[1]) {

@@ -59,7 +59,7 @@ func eachRow[Row any](r *reader, add func(*Row) error) error {
 	}
 	var decoded Row
 	decoder := schema.NewDecoder(&decoded)
-	for row, err := range r.table.Rows(r.notes) {
+	for row, err := range r.table.Rows() {
 		var node *config.Node
 		if err == nil {
 			node, err = r.convert(row)
@@ -171,7 +171,7 @@ func (r *reader) isFloated(i int) bool {
 	if known {
 		return floated
 	}
-	for row, err := range r.table.Rows(new(input.Notes)) {
+	for row, err := range r.table.Rows() {
 		if err != nil || i >= len(row.Cells) || row.Cells[i] != "" && !isFloatedID(row.Cells[i]) {
 			floated = false
 			break

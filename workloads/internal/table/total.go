@@ -27,7 +27,7 @@ func (r *reader) checkTotal(total *tabular.Row) error {
 func (r *reader) sumsRowsAbove(total *tabular.Row) (found bool) {
 	figure := func(cell string) float64 { return new(input.Figures).Read([]byte(cell), total.Line) }
 	sums, rows := make([]float64, len(r.columns)), 0
-	for row, err := range r.table.Rows(new(input.Notes)) {
+	for row, err := range r.table.Rows() {
 		if err != nil || row.Line >= total.Line {
 			break
 		}
