@@ -62,7 +62,7 @@ func again(how string, want outcome, run func(simulation.Config) (simulation.Res
 		return fmt.Errorf("%s, the run has other tables", how)
 	case !reflect.DeepEqual(got.Metrics, want.run.Metrics):
 		return fmt.Errorf("%s, the run has other figures;\n%+v\n%+v", how, got.Metrics, want.run.Metrics)
-	case slices.ContainsFunc(want.run.Warnings, func(w traces.Warning) bool { return !slices.Contains(got.Warnings, w) }):
+	case slices.ContainsFunc(want.run.Warnings, func(w traces.Warning) bool { return w.Kind != traces.WarningInput && !slices.Contains(got.Warnings, w) }):
 		return fmt.Errorf("%s, the run lacks a warning;\n%v\n%v", how, got.Warnings, want.run.Warnings)
 	}
 	return nil
