@@ -70,7 +70,7 @@ func TestEarliestMatchesPlainTwin(t *testing.T) {
 						r.Fatalf("task %d has the wrong time or is ready at the wrong time on host %d\n%s", task, host, text)
 					}
 				}
-				if want := schedule.PlainEarliest(task); !reflect.DeepEqual(got, want) {
+				if want := schedule.Fastest(schedule.PlainEarliest(task)); !reflect.DeepEqual(got, want) {
 					r.Fatalf("got %+v, want %+v\n%s", got, want, text)
 				}
 				schedule.Book(got)
