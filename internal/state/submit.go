@@ -15,8 +15,8 @@ func (r *Run) decline(root *Task) {
 		if t := queue[0]; !t.declined {
 			r.withdraw(t)
 			t.declined = true
-			for _, d := range t.Outputs() {
-				queue = append(queue, &t.job.tasks[d.Child])
+			for i := 0; !t.wasDone && i < len(t.Outputs()); i++ { // of one that was to run again, only some children wait
+				queue = append(queue, &t.job.tasks[t.Outputs()[i].Child])
 			}
 		}
 	}

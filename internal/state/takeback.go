@@ -26,6 +26,9 @@ func (b *takenBack) count(t *Task, now float64) error {
 	return nil
 }
 
+// AnyTakenBack reports whether a broker has taken a decision back.
+func (r *Run) AnyTakenBack() bool { return r.takenBack.times != nil }
+
 // takeBack unassigns, preempts or moves a task, with all its copies.
 func (q *Queue) takeBack(t *Task, d *decisions.Decision) error {
 	r := q.run

@@ -118,7 +118,7 @@ func (s *moveSet) blank(data int) *move {
 	return m
 }
 
-// firstOf returns the first of all the moves that a datum, which may be none, has ever had.
+// firstOf returns the first of the moves of a datum, which may be none. Some may have ended undelivered.
 func (s *moveSet) firstOf(datum int) *move {
 	if s.first == nil || datum < 0 {
 		return nil
@@ -151,5 +151,13 @@ func (s *moveSet) add(m *move) {
 	} else if s.further == nil {
 		s.further = map[[2]int32]*move{}
 	}
-	s.further[[2]int32{m.datum, m.dst}], m.next, first.next = m, first.next, m
+	key := [2]int32{m.datum, m.dst}
+	for link := &first.next; s.further[key] != nil && *link != nil; { // failures could make the list ever longer
+		if other := *link; other.counts() {
+			link = &other.next
+		} else {
+			*link = other.next
+		}
+	}
+	s.further[key], m.next, first.next = m, first.next, m
 }

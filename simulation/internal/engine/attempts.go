@@ -45,6 +45,11 @@ func newAttempts(c attemptsConfig) attempts {
 
 func (s *attempts) anyRunning() bool { return s.running > 0 }
 
+func (s *attempts) nextSerial() int {
+	s.made++
+	return s.made
+}
+
 // add returns the attempt of a placement, blocked once. An urgent one takes the place in the order that its task has lost.
 func (s *attempts) add(p *state.Placement, urgent bool) *attempt {
 	t := s.tasks.of(p.Task())
@@ -52,8 +57,7 @@ func (s *attempts) add(p *state.Placement, urgent bool) *attempt {
 	if a.task != nil {
 		a = new(attempt)
 	}
-	s.made++
-	a.owner, a.task, a.placement, a.serial, a.next = s, t, p, s.made, t.attempts
+	a.owner, a.task, a.placement, a.serial, a.next = s, t, p, s.nextSerial(), t.attempts
 	if urgent && t.attempts == nil {
 		a.serial = t.serial
 	}

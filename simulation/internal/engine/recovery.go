@@ -107,7 +107,8 @@ func (v *recovery) stop(placements []*state.Placement) {
 	for _, p := range placements {
 		v.mover.Reclaim(p.Task())
 		switch a := v.attempts.of(p); {
-		case a == nil: // it was decided in the same turn
+		case a == nil: // it was decided in the same turn, perhaps by a plan whose other steps will wait for it
+			v.tasks.of(p.Task()).serial = v.attempts.nextSerial()
 		case a.isRunning():
 			v.attempts.tell(a, v.attempts.abort(a), entities.Failed, traces.CauseBroker, false)
 		default:

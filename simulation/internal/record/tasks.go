@@ -119,7 +119,7 @@ func (s *taskSums) taskEnded(e events.TaskEnded) {
 
 func (s *taskSums) close(m *traces.Metrics, run events.RunEnded) {
 	m.Tasks, m.TasksDone, m.AttemptsFailed, m.Preemptions = s.tasks, s.done, s.attemptsFailed, new(s.preemptions)
-	if s.planned && !s.unplanned {
+	if s.planned && !s.unplanned && !s.run.AnyTakenBack() {
 		m.PlannedMakespan = new(s.plannedFinish - run.Start)
 	}
 	if s.tasks > 0 && s.done == s.tasks {
