@@ -3,7 +3,6 @@ package verify
 import (
 	"fmt"
 	"math"
-	"sort"
 )
 
 // A doubt is the range in which a figure lies that rounding or the rows leave open.
@@ -16,6 +15,12 @@ func (d doubt) admits(x, slack float64) bool {
 func between(x, y float64) doubt { return doubt{min(x, y), max(x, y)} }
 
 func (d doubt) plus(e doubt) doubt { return doubt{d.least + e.least, d.most + e.most} }
+
+// atLeast returns the range of the greater of two figures.
+func (d doubt) atLeast(e doubt) doubt { return doubt{max(d.least, e.least), max(d.most, e.most)} }
+
+// or returns the range that holds both.
+func (d doubt) or(e doubt) doubt { return doubt{min(d.least, e.least), max(d.most, e.most)} }
 
 func (d doubt) times(x float64) doubt { return doubt{d.least * x, d.most * x} }
 
@@ -55,14 +60,13 @@ func (a *audit) kept(saved, whole, served, slack float64) doubt {
 	}
 }
 
-// checkSaved checks that each attempt starts from the most that the earlier ones kept.
-func (a *audit) checkSaved(t *task) {
-	best := make([]doubt, len(t.attempts)+1) // of the first so many
-	for i, at := range t.attempts {
-		best[i+1] = doubt{max(best[i].least, at.kept.least), max(best[i].most, at.kept.most)}
-		earlier := sort.Search(i, func(k int) bool { return t.attempts[k].finish > at.start })
-		if want := best[earlier]; !want.admits(at.row.Saved, 0) {
-			a.report(Checkpoints, "%v starts with %v of its work saved, but checkpoints had kept %v", at, at.row.Saved, want.least)
-		}
+// worked is kept with the work since the last checkpoint.
+func (a *audit) worked(saved, whole, served float64) float64 {
+	recovery, seconds := &a.setup.Disruptions.Recovery, max(0, served)
+	if recovery.Checkpoint > 0 {
+		round := recovery.Checkpoint + recovery.CheckpointTime
+		rounds := math.Floor(seconds / round)
+		seconds = rounds*recovery.Checkpoint + min(seconds-rounds*round, recovery.Checkpoint)
 	}
+	return min(1, saved+seconds/whole)
 }

@@ -6,7 +6,7 @@ func (a *audit) checkDistinct() {
 		var owners map[*host]*task
 		for i := range j.tasks {
 			t := &j.tasks[i]
-			if !t.TermsOrNone().Distinct || t.settled == nil || t.settled.row.Status == failed {
+			if !t.TermsOrNone().Distinct || t.settled == nil || t.settled.isCutShort() {
 				continue
 			} else if owners == nil {
 				owners = map[*host]*task{}

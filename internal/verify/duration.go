@@ -23,42 +23,55 @@ func (at *attempt) slowestTime() (seconds float64) {
 	return seconds
 }
 
-func (a *audit) checkDuration(at *attempt) {
-	t, slowest, status := at.task, at.slowestTime(), at.row.Status
+// checkDuration returns, for an attempt that is cut short, the shares of the task's work that were
+// saved by checkpoints and that were done.
+func (a *audit) checkDuration(at *attempt) (kept, worked doubt) {
+	t, slowest, status, cost := at.task, at.slowestTime(), at.row.Status, at.resumes.cost
 	whole := slowest * a.noiseOf(t)
 	work := whole * (1 - at.row.Saved)
 	needed := work + a.checkpointsIn(work)*float64(a.setup.Disruptions.Recovery.CheckpointTime)
 	most, stages := at.served(slowest, share.paces)
 	served := at.leastServed(slowest, most)
 	slack := clockSlack(at.finish, stages) + relativeSlack*(whole-work)
-	switch status {
-	case failed:
-		rounding := clockSlack(at.finish, stages)
-		at.kept = doubt{a.kept(at.row.Saved, whole, served, rounding).least, a.kept(at.row.Saved, whole, most, rounding).most}
-	case done:
+	if status == done && !differs(doubt{served, most}.nearest(needed+cost.least), needed+cost.least, slack) {
+		needed += cost.least
+	} else {
+		needed += cost.most
+	}
+	switch {
+	case at.isCutShort():
+		rounding := clockSlack(at.finish, stages) + relativeSlack*cost.most
+		kept = doubt{a.kept(at.row.Saved, whole, served-cost.most, rounding).least, a.kept(at.row.Saved, whole, most-cost.least, rounding).most}
+		if worked = (doubt{at.row.Saved, 1}); whole > 0 {
+			worked = doubt{a.worked(at.row.Saved, whole, served-cost.most-rounding) - relativeSlack, a.worked(at.row.Saved, whole, most-cost.least+rounding) + relativeSlack}
+		}
+	case status == done:
 		served = doubt{served, most}.nearest(needed)
 	}
 
 	// With its cores to itself at full speed a task's duration is known exactly, even at a tie.
-	isExact := stages == 0 && needed == whole && !slices.ContainsFunc(at.shares, func(s share) bool { return s.host.Sharing == entities.TimeShared })
+	isExact := stages == 0 && needed == whole && cost.most == 0 && at.resumes.used.most == 0 &&
+		!slices.ContainsFunc(at.shares, func(s share) bool { return s.host.Sharing == entities.TimeShared })
 	length, walltime := at.finish-at.start, t.TermsOrNone().TimeLimit()
+	left := doubt{max(0, walltime-at.resumes.used.most), max(0, walltime-at.resumes.used.least)}
 	switch {
 	case status == done && differs(served, needed, slack):
 		a.report(Duration, "%v needs %v s at full speed, but gets %v s from %v to %v on host %q", at, needed, served, at.start, at.finish, at.lead().Name)
-	case status == failed && (exceeds(served, needed, slack) || isExact && at.start+needed <= at.finish):
+	case at.isCutShort() && exceeds(served, needed, slack), status == failed && isExact && at.start+needed <= at.finish:
 		a.report(Duration, "%v is cut short at %v, but needs only %v s at full speed and got %v s", at, at.finish, needed, served)
-	case status == done && walltime > 0 && (exceeds(length, walltime, slack) || isExact && needed > walltime):
-		a.report(Walltime, "%v is done after %v s, but its walltime is %v s", at, max(length, needed), walltime)
-	case status == failed && walltime > 0 && exceeds(length, walltime, slack):
-		a.report(Walltime, "%v is cut short after %v s, but its walltime is %v s", at, length, walltime)
+	case status == done && walltime > 0 && (exceeds(length, left.most, slack) || isExact && needed > walltime):
+		a.report(Walltime, "%v is done after %v s, but its walltime leaves it %v s", at, max(length, needed), left.most)
+	case at.isCutShort() && walltime > 0 && exceeds(length, left.most, slack):
+		a.report(Walltime, "%v is cut short after %v s, but its walltime leaves it %v s", at, length, left.most)
 	case status != killed:
 	case walltime == 0:
 		a.report(Walltime, "%v is killed, but has no walltime that kills", at)
-	case differs(length, walltime, slack):
-		a.report(Walltime, "%v is killed after %v s, but its walltime is %v s", at, length, walltime)
+	case !left.admits(length, slack):
+		a.report(Walltime, "%v is killed after %v s, but its walltime leaves it %v s", at, length, left)
 	case exceeds(served, needed, slack) || isExact && needed <= walltime:
 		a.report(Walltime, "%v is killed, but needs only %v s at full speed and got %v s", at, needed, served)
 	}
+	return kept, worked
 }
 
 // served returns how long the slowest host, on which the task takes the given

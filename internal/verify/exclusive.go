@@ -42,7 +42,7 @@ func (a *audit) checkExclusive() {
 }
 
 func (a *audit) facilitiesOf(t *transfer) []facility {
-	if len(t.route) == 0 {
+	if len(t.route) == 0 || t.isCancelled() && t.Bytes == 0 { // that may never have had its turn
 		return nil
 	}
 	var held []facility
@@ -78,5 +78,5 @@ func (a *audit) checkTurns(f facility, tenancies []tenancy) {
 
 // slack is the doubt about the beginning, which is worked out and not recorded.
 func (t tenancy) slack() float64 {
-	return clockSlack(t.Finish, 0) + relativeSlack*(t.Finish-t.begin)
+	return clockSlack(t.Finish, 0) + relativeSlack*(t.Finish-t.begin) + t.byteSlack()/t.bottleneck
 }

@@ -11,6 +11,6 @@ const MostPerRule = mostPerRule
 func RunWithEffort(effort int, setup *scenario.Setup, run traces.Run, detail *traces.Detail) (found []Violation, notReplayed int, err error) {
 	a := newAudit(setup, new(findings))
 	a.effort = effort
-	err = a.check(&run.Metrics, detail)
+	err = a.check(&run, detail)
 	return a.listed, a.notReplayed, err
 }

@@ -18,6 +18,9 @@ func (a *audit) checkFigures(got *traces.Metrics) {
 		}
 	}
 	a.compareCount("attempts_failed", &got.AttemptsFailed, &cutShort)
+	if got.Preemptions != nil || a.preemptions > 0 { // older results lack the column
+		a.compareCount("preemptions", got.Preemptions, &a.preemptions)
+	}
 	var bytes, seconds float64
 	for _, t := range a.transfers {
 		bytes, seconds = bytes+t.Bytes, seconds+(t.Finish-t.Start)

@@ -146,7 +146,7 @@ func (f *folderAudit) checkRun(run *traces.Run) error {
 		f.summary.HostRows += int64(len(detail.Hosts))
 	}
 	a := newAudit(setup, &f.findings)
-	err = a.check(&run.Metrics, detail)
+	err = a.check(run, detail)
 	f.summary.RunsChecked++
 	f.summary.TransfersNotReplayed += int64(a.notReplayed)
 	return err

@@ -24,6 +24,9 @@ func (a *audit) checkGuest(v *vm) {
 		h.slowest, h.fastest = h.slowest.set(s.finish, 0), h.fastest.set(s.finish, 0)
 		if s.row.Status == traces.StayFailed {
 			h.failures = append(h.failures, s.finish)
+			if firstFrom(s.on.losses, s.finish) == s.finish {
+				h.losses = append(h.losses, s.finish)
+			}
 		}
 	}
 	h.cheapest, h.dearest = h.share.times(h.cheapest), h.share.times(h.dearest)
@@ -83,7 +86,7 @@ func (a *audit) endsOf(t *transfer) (src, dst int) {
 	src, dst = a.placesOf(t.src, t.Start)[0], a.placesOf(t.dst, t.Start)[0]
 	isMatched := false
 	for ends, p := range a.possibleEnds(t) {
-		if !differs(t.Finish-t.Start, p.latency+a.overheadOf(ends[0], ends[1])+t.Bytes/p.bottleneck, clockSlack(t.Finish, 0)) {
+		if p.latency += a.overheadOf(ends[0], ends[1]); t.takes(p) {
 			return ends[0], ends[1]
 		} else if !isMatched {
 			src, dst, isMatched = ends[0], ends[1], true

@@ -96,7 +96,7 @@ func leaseLeftBehind(t *transfer, producer *task) *traces.VM {
 
 // checkOutputsLeft checks that a lease waits for the transfers that its outputs were sure to need: the
 // first write to a store, and the one to a reader that has had no other place.
-func (a *audit) checkOutputsLeft(inOrder []*delivery, deliveries map[replica]*delivery) {
+func (a *audit) checkOutputsLeft(inOrder []*delivery, made deliveries) {
 	written := map[datum]bool{}
 	for _, d := range inOrder {
 		producer, isRewritten := d.datum.producer, written[d.datum]
@@ -104,7 +104,7 @@ func (a *audit) checkOutputsLeft(inOrder []*delivery, deliveries map[replica]*de
 			written[d.datum] = true
 		}
 		lease := leaseLeftBehind(d.transfer, producer)
-		if lease == nil || isRewritten || deliveries[replica{d.datum, d.src}] != nil && d.src != d.dst {
+		if lease == nil || isRewritten || made[replica{d.datum, d.src}] != nil && d.src != d.dst {
 			continue
 		}
 		if slices.ContainsFunc(producer.attempts, func(at *attempt) bool { return at.row.Status == killed }) {

@@ -30,9 +30,9 @@ func (a *audit) checkNetwork() {
 	isFair, isExclusive := a.setup.Network == "fair", a.setup.Network == "exclusive"
 	for _, t := range a.transfers {
 		alone, length := t.latency+t.Bytes/t.bottleneck, t.Finish-t.Start
-		competes := isFair && t.Bytes > 0 && slices.ContainsFunc(t.route, a.isContested)
+		competes := isFair && (t.Bytes > 0 || t.isCancelled() && t.size > 0) && slices.ContainsFunc(t.route, a.isContested)
 		mayBeLate := competes || isExclusive && len(t.route) > 0
-		if slack := clockSlack(t.Finish, 0); differs(length, alone, slack) && (length < alone || !mayBeLate) {
+		if !t.takes(t.passage) && (length < alone || !mayBeLate) {
 			a.report(TransferTime, "%v takes %v s, but %v bytes alone on its route take %v s", t, length, t.Bytes, alone)
 		}
 		if competes {
@@ -87,7 +87,7 @@ func (a *audit) checkLoad(l *lane) {
 	}
 	var waiting pq.Queue[backlog]
 	for i, f := range l.flows {
-		seconds := f.Bytes/l.capacity*(1-relativeSlack) - clockSlack(f.Finish, 0)
+		seconds := (f.Bytes-f.byteSlack())/l.capacity*(1-relativeSlack) - clockSlack(f.Finish, 0)
 		waiting.Push(pq.Item[backlog]{Key: f.Finish, Tie: i, Value: backlog{f, max(0, seconds)}})
 		next := math.Inf(1)
 		if i+1 < len(l.flows) {
@@ -142,7 +142,7 @@ func (a *audit) checkEqualShares(lanes []lane, flows []*flow) {
 			}
 			due = length / perByte
 		}
-		if exceeds(due, f.Bytes, f.bottleneck*clockSlack(f.Finish, stages)) {
+		if exceeds(due, f.Bytes, f.bottleneck*clockSlack(f.Finish, stages)+f.byteSlack()) {
 			a.report(FairShare, "%v has %v bytes, but an equal share of its links moves at least %v from %v to %v", f.transfer, f.Bytes, due, f.begin, f.Finish)
 		}
 	}

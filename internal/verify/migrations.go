@@ -77,14 +77,14 @@ func (a *audit) follow(s *sojourn, round *transfer, later []*transfer) (over flo
 	}
 	bytes, mayStop, mayRun, stopsByFigures := v.Memory, false, true, false
 	for count := 1; ; count++ {
-		if differs(round.Bytes, bytes, v.DirtyRate*clockSlack(round.Start, 0)) {
+		if !round.carries(bytes, v.DirtyRate*clockSlack(round.Start, 0)) {
 			a.report(Migrations, "%v is round %d and moves %v bytes, but should move %v", round, count, round.Bytes, bytes)
 		}
 		length := round.Finish - round.Start
 		bytes = min(v.Memory, v.DirtyRate*length)
-		arrives := s.row.Status == traces.StayMigrated && s.finish == round.Finish && s.next != nil && s.next.on == target
+		arrives := !round.isCancelled() && s.row.Status == traces.StayMigrated && s.finish == round.Finish && s.next != nil && s.next.on == target
 		next := successor(round, later)
-		if cut < round.Finish || !mayRun || bytes == 0 {
+		if cut < round.Finish || round.isCancelled() || !mayRun || bytes == 0 {
 			next = -1
 		}
 		if mayStop && (!mayRun || next < 0 && (arrives || stopsByFigures)) {
@@ -95,6 +95,7 @@ func (a *audit) follow(s *sojourn, round *transfer, later []*transfer) (over flo
 		switch {
 		case next >= 0:
 		case cut < round.Finish:
+			a.report(Migrations, "%v runs until %v, but the migration is called off at %v", round, round.Finish, cut)
 			return cut, later
 		case arrives:
 			if s.hasMoved = true; !mayStop && bytes > 0 {
@@ -104,7 +105,7 @@ func (a *audit) follow(s *sojourn, round *transfer, later []*transfer) (over flo
 			return round.Finish, later
 		case cut == round.Finish:
 			return cut, later
-		case target.failsAt(begin) || s.on.failsAt(begin): // for no time, just after the migration began
+		case round.Finish == begin && (target.failsAt(begin) || s.on.failsAt(begin)): // for no time, just after the migration began
 			v.spared = v.spared.set(round.Start, 1)
 			return round.Start, later
 		default:
@@ -138,7 +139,7 @@ func successor(round *transfer, later []*transfer) int {
 
 // readRound gives a transfer of a VM's memory to that VM.
 func (a *audit) readRound(t *transfer) {
-	if v := a.vmNamed[*t.VM]; v == nil || t.Job != nil || t.Producer != nil {
+	if v := a.vmNamed[*t.VM]; v == nil || t.Job != nil || t.Producer != nil || t.Task != nil {
 		a.report(Accounting, "%v is a migration of VM %q, but has a job or the workload has no such VM", t, *t.VM)
 	} else {
 		v.rounds = append(v.rounds, t)

@@ -2,14 +2,17 @@ package verify
 
 import (
 	"cmp"
+	"math"
 	"slices"
 	"sort"
 
+	"github.com/gridloom/gridloom/entities"
 	"github.com/gridloom/gridloom/traces"
 )
 
 // findOutages works out from the scenario when each host fails, and is down.
 func (a *audit) findOutages() {
+	fate := a.setup.Disruptions.Recovery.Data
 	for _, failure := range a.setup.Disruptions.Failures {
 		for o := failure.Outages(a.begin); o.Down <= a.end && a.spendStep(); o.Next() {
 			for _, i := range failure.Hosts {
@@ -23,6 +26,9 @@ func (a *audit) findOutages() {
 		var merged []interval
 		for _, o := range h.outages {
 			h.failures = append(h.failures, o.start)
+			if fate == entities.DataLost || fate == entities.DataUnreachable && math.IsInf(o.finish, 1) {
+				h.losses, a.losses = append(h.losses, o.start), append(a.losses, o.start)
+			}
 			if n := len(merged); n > 0 && o.start <= merged[n-1].finish {
 				merged[n-1].finish = max(merged[n-1].finish, o.finish)
 			} else if o.start < o.finish {
@@ -31,6 +37,7 @@ func (a *audit) findOutages() {
 		}
 		h.outages = merged
 	}
+	slices.Sort(a.losses)
 }
 
 // findUpsets finds the instants at which a task can lose its place without a row: failures,
@@ -52,8 +59,15 @@ func (a *audit) findUpsets() {
 
 // isUpsetWithin reports whether a task may have lost its place between two times, or at either.
 func (a *audit) isUpsetWithin(from, to float64) bool {
-	i, _ := slices.BinarySearch(a.upsets, from)
-	return len(a.vms) > 0 || i < len(a.upsets) && a.upsets[i] <= to
+	return len(a.vms) > 0 || firstFrom(a.upsets, from) <= to || a.mayTakeBack()
+}
+
+// firstFrom returns the first of some rising times that is not before a time, or +Inf.
+func firstFrom(times []float64, from float64) float64 {
+	if i, _ := slices.BinarySearch(times, from); i < len(times) {
+		return times[i]
+	}
+	return math.Inf(1)
 }
 
 func (h *host) failsAt(time float64) bool {

@@ -13,7 +13,7 @@ func (a *audit) checkOutcomes() {
 		switch {
 		case t.rows == 0:
 			a.report(Accounting, "%v has no row", t)
-		case t.unstarted != nil && t.isDone():
+		case t.unstarted != nil && t.isDone() && !a.mayHaveLostOutputs(t):
 			a.report(Accounting, "%v is done, but also %s", t, t.unstarted.Status)
 		case t.unstarted != nil:
 			key := question{shapeOf(t), orEmpty(t.unstarted.Cause) == traces.CauseNoFit}
@@ -35,7 +35,7 @@ func (a *audit) checkUnstarted(t *task, whereFits string) {
 		a.report(Status, "%v is rejected, but %s", t, whereFits)
 	case cause != traces.CauseNoFit && whereFits == "":
 		a.report(Status, "%v has the cause %q, but fits no hosts and so should be rejected as no-fit", t, cause)
-	case cause == traces.CauseParent && undone == nil:
+	case cause == traces.CauseParent && undone == nil && !a.hasParentGivenUp(t):
 		a.report(Status, "%v is failed, but has no parent that is not done", t)
 	}
 }

@@ -40,6 +40,7 @@ type host struct {
 	reservations    []*entities.Reservation // in order
 
 	failures []float64  // the instants at which it fails, rising
+	losses   []float64  // those at which it loses its data
 	outages  []interval // in order, apart, and of some length
 	stays    []stay
 	holds    []hold

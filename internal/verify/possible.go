@@ -31,6 +31,7 @@ func (a *audit) checkPossible(m *traces.Metrics) {
 		{"deadlines_missed", asFloat(m.DeadlinesMissed), 0, tasks},
 		{"budgets_exceeded", asFloat(m.BudgetsExceeded), 0, float64(len(a.jobs))},
 		{"attempts_failed", asFloat(&m.AttemptsFailed), 0, mostCutShort},
+		{"preemptions", asFloat(m.Preemptions), 0, unlimited},
 		{"store_utilization", m.StoreUtilization, 0, 1},
 		{"hosts_used", asFloat(&m.HostsUsed), min(1, float64(m.TasksDone)), float64(len(a.hosts))},
 		{"makespan", &m.Makespan, 0, unlimited},

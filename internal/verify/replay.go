@@ -64,7 +64,7 @@ func (a *audit) replay(lanes []lane, flows []*flow) (rest []*flow) {
 		for ; len(ending) > 0 && flows[ending[0]].Finish == now; ending = ending[1:] {
 			f, s := flows[ending[0]], &r.streams[ending[0]]
 			s.setRate(0, now)
-			if differs(s.moved, f.Bytes, f.bottleneck*clockSlack(now, s.stages)) {
+			if differs(s.moved, f.Bytes, f.bottleneck*clockSlack(now, s.stages)+f.byteSlack()) {
 				a.report(FairShare, "%v has %v bytes, but its max-min fair rates move %v from %v to %v", f.transfer, f.Bytes, s.moved, f.begin, now)
 			}
 			r.touch(s)

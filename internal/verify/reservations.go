@@ -57,9 +57,9 @@ func (a *audit) checkWithin(at *attempt, r *entities.Reservation) {
 
 // checkClear checks an attempt against the next reservation of one of its hosts.
 func (a *audit) checkClear(at *attempt, h *host, r *entities.Reservation) {
-	estimate := at.slowestTime() * (1 - at.row.Saved) // P-states and load can only add to it
+	estimate := at.resumes.cost.least + at.slowestTime()*(1-at.row.Saved) // P-states and load can only add to it
 	if walltime := at.task.TermsOrNone().Walltime; walltime > 0 && len(at.task.job.tasks) == 1 {
-		estimate = walltime
+		estimate = walltime - at.resumes.used.most
 	}
 	if at.start >= r.Start || at.finish > r.Start {
 		a.report(Reservations, "%v runs on host %q from %v to %v, but reservation %q has that from %v to %v", at, h.Name, at.start, at.finish, r.Name, r.Start, r.Finish)

@@ -10,15 +10,21 @@ import (
 
 // checkRests checks that no host with `after` stays on and idle for longer than its tasks can explain.
 func (a *audit) checkRests() {
-	orphans := 0
+	orphans, lastWait := 0, 0.0
 	for t := range a.allTasks {
+		if t.unstarted != nil {
+			lastWait = a.end
+		}
+		for _, at := range t.attempts {
+			lastWait = max(lastWait, at.start)
+		}
 		if t.unstarted != nil && orEmpty(t.unstarted.Cause) == traces.CauseParent { // a plan may have had it anywhere
 			orphans++
 		}
 	}
 	for i := range a.hosts {
 		if h := &a.hosts[i]; h.metered && !h.CarriesVMs {
-			a.checkRest(h, orphans)
+			a.checkRest(h, orphans, lastWait)
 		}
 	}
 }
@@ -45,7 +51,7 @@ func (h *host) restRule() (rule restRule, restsByItself bool) {
 
 // checkRest looks at the times for which the rows give the host no reason to be on. No table says when
 // the data of a ready task was expected, so each such task excuses one more wait, as does each orphan.
-func (a *audit) checkRest(h *host, orphans int) {
+func (a *audit) checkRest(h *host, orphans int, lastWait float64) {
 	rule, restsByItself := h.restRule()
 	if !restsByItself {
 		return
@@ -53,6 +59,9 @@ func (a *audit) checkRest(h *host, orphans int) {
 	from := a.begin
 	if n := len(a.upsets); n > 0 { // until then it may have waited for tasks that lost their places, which leaves no row
 		from = max(from, a.upsets[n-1]+rule.before)
+	}
+	if a.mayTakeBack() {
+		from = max(from, lastWait+rule.before)
 	}
 	var readies, starts []float64
 	for _, s := range h.stays {
@@ -74,7 +83,7 @@ func (a *audit) checkRest(h *host, orphans int) {
 		if !exceeds(until-s.from, float64(max(0, ready-started)+orphans)*wait, relativeSlack*until) {
 			continue
 		}
-		if !rule.isInstant || !hasOwnBroker(a.setup) { // which could switch it back on at once
+		if !rule.isInstant || !a.hasOwnBroker() { // which could switch it back on at once
 			a.report(Modes, "host %q is still on from %v to %v with nothing to start, but rests after %v s", h.Name, s.from, until, rule.after)
 		}
 		return

@@ -7,7 +7,7 @@ type cutting struct {
 }
 
 // segments are the deliveries of those parts, by their numbers.
-type segments map[cutting]map[int32]*delivery
+type segments map[cutting]map[int32][]*delivery
 
 // parts returns into how many its datum is cut.
 func (t *transfer) parts() int32 {
@@ -24,30 +24,31 @@ func (t *transfer) hasSoundSegment() bool {
 	return t.Producer != nil && !t.src.isStore && !t.dst.isStore && 0 <= *t.Segment && *t.Segment < *t.Segments
 }
 
-// add notes a delivery, and returns the last to finish once its datum is whole.
-func (s segments) add(d *delivery) (last *delivery, isNew bool) {
+// completes notes a delivery, and reports whether its datum is whole with it.
+func (a *audit) completes(d *delivery, s segments) bool {
 	if d.Segment == nil {
-		return d, true
+		return true
 	}
 	key := cutting{replica{d.datum, d.dst}, d.parts()}
 	if s[key] == nil {
-		s[key] = map[int32]*delivery{}
-	} else if s[key][*d.Segment] != nil {
-		return nil, false
+		s[key] = map[int32][]*delivery{}
+	} else if earlier := s[key][*d.Segment]; earlier != nil && !a.mayComeAgain(earlier[len(earlier)-1], d.transfer) {
+		a.report(Transfer, "%v at %v is not the only one to bring segment %d there", d.transfer, d.Start, *d.Segment)
+		return false
 	}
-	if s[key][*d.Segment] = d; len(s[key]) < int(d.parts()) {
-		return nil, true
+	if s[key][*d.Segment] = append(s[key][*d.Segment], d); len(s[key]) < int(d.parts()) {
+		return false
 	}
-	for i := range d.parts() {
-		if last == nil || s[key][i].Finish > last.Finish {
-			last = s[key][i]
+	for _, made := range s[key] {
+		if a.lasting(made, d.Finish) == nil {
+			return false
 		}
 	}
-	return last, true
+	return true
 }
 
-// before returns the delivery, if any, that brought the same segment to the source of another.
-func (s segments) before(d *delivery) *delivery {
+// before returns the deliveries that brought the same segment to the source of another.
+func (s segments) before(d *delivery) []*delivery {
 	if d.Segment == nil {
 		return nil
 	}

@@ -1,6 +1,7 @@
 package verify
 
 import (
+	"fmt"
 	"slices"
 
 	"github.com/gridloom/gridloom/entities"
@@ -23,16 +24,19 @@ type errand struct {
 type staging struct {
 	*audit
 	inputs  map[fileName][]entities.File
+	readers map[fileName]*audience
 	outputs map[errand][]entities.File // that have not been seen to leave
-	brought map[errand]*transfer
+	brought map[errand][]*transfer
 }
 
 // checkStaging checks the transfers of staged files, and returns those of jobs that are left.
 func (a *audit) checkStaging() (others []*transfer) {
-	s := staging{a, map[fileName][]entities.File{}, map[errand][]entities.File{}, map[errand]*transfer{}}
+	s := staging{a, map[fileName][]entities.File{}, map[fileName]*audience{}, map[errand][]entities.File{}, map[errand][]*transfer{}}
+	readers := map[fileName][]*task{}
 	for t := range a.allTasks {
 		for _, file := range t.TermsOrNone().StageIn {
-			if key := (fileName{t.job, file.Name}); !slices.Contains(s.inputs[key], file) {
+			key := fileName{t.job, file.Name}
+			if readers[key] = append(readers[key], t); !slices.Contains(s.inputs[key], file) {
 				s.inputs[key] = append(s.inputs[key], file)
 			}
 		}
@@ -41,9 +45,12 @@ func (a *audit) checkStaging() (others []*transfer) {
 			s.outputs[key] = append(s.outputs[key], file)
 		}
 	}
+	for key, tasks := range readers {
+		s.readers[key] = a.audienceOf(tasks)
+	}
 	for _, t := range a.transfers {
 		switch {
-		case t.Job == nil:
+		case t.Job == nil || t.Task != nil:
 		case t.Producer == nil:
 			s.checkIn(t)
 		case !s.checkOut(t):
@@ -62,22 +69,24 @@ func (s staging) departure(t *task, name, home string) errand {
 }
 
 func (s staging) hasSize(t *transfer, file entities.File) bool {
-	return !differs(t.Bytes, file.Bytes*s.setup.Noise.OfFile(*t.Job, file.Name), 0)
+	return t.carries(file.Bytes*s.setup.Noise.OfFile(*t.Job, file.Name), 0)
 }
 
 func (s staging) checkIn(t *transfer) {
 	key := errand{fileName: fileName{t.job, t.Transfer.Transfer}, to: t.dst}
 	isFile := func(file entities.File) bool { return file.Home == t.Src && s.hasSize(t, file) }
-	switch {
+	switch earlier := s.brought[key]; {
 	case !slices.ContainsFunc(s.inputs[key.fileName], isFile) || t.dst.isStore:
 		s.report(Staging, "%v moves %v bytes, but the job stages no such file in", t, t.Bytes)
 		return
-	case s.brought[key] != nil:
+	case earlier != nil && s.mayBeLostAt(t.dst, earlier[len(earlier)-1].Finish) > t.Start:
 		s.report(Staging, "%v at %v is not the only one to bring that file there", t, t.Start)
 	case t.Start < t.job.submit:
 		s.report(Staging, "%v starts at %v, before its job arrives at %v", t, t.Start, t.job.submit)
 	}
-	s.brought[key] = t
+	if s.checkWanted(t, s.readers[key.fileName]); !t.isCancelled() {
+		s.brought[key] = append(s.brought[key], t)
+	}
 }
 
 // checkOut reports whether the transfer takes a file to its home.
@@ -91,14 +100,24 @@ func (s staging) checkOut(t *transfer) bool {
 	if i < 0 {
 		return false
 	}
-	s.outputs[key] = slices.Delete(s.outputs[key], i, i+1)
-	if !producer.isFirstDone(func(at *attempt) bool { return at.finish == t.Start && &at.lead().device == t.src }) {
+	if !t.isCancelled() {
+		s.outputs[key] = slices.Delete(s.outputs[key], i, i+1)
+	} else {
+		s.checkCutByFailure(t)
+	}
+	isPrompt := producer.isFirstDone(func(at *attempt) bool { return at.finish == t.Start && &at.lead().device == t.src })
+	if !isPrompt && (!s.holdsOutputs(t.src, producer, t.Start) || !s.mayBeHeldUp(producer, t.dst, t.Start)) {
 		s.report(Staging, "%v starts at %v, which is not when and where %v is first done", t, t.Start, producer)
 	}
-	if lease := leaseLeftBehind(t, producer); lease != nil {
+	if lease := leaseLeftBehind(t, producer); lease != nil && isPrompt {
 		s.checkOutlasts(lease, t)
 	}
 	return true
+}
+
+// mayBeHeldUp reports whether a failure may have kept a file from going home, between its task's end and a time.
+func (s staging) mayBeHeldUp(t *task, home *device, time float64) bool {
+	return s.mayBeCutOff(&t.settled.lead().device, t.settled.finish, time) || s.mayBeCutOff(home, t.settled.finish, time)
 }
 
 // isFirstDone reports whether a copy that is done no later than any other passes the test.
@@ -115,12 +134,12 @@ func (at *attempt) isAtHome(file entities.File) bool {
 func (s staging) checkArrived(t *task) {
 	for _, file := range t.TermsOrNone().StageIn {
 		for _, at := range t.attempts {
-			switch brought := s.brought[errand{fileName: fileName{t.job, file.Name}, to: &at.lead().device}]; {
-			case at.isAtHome(file):
-			case brought == nil:
-				s.report(Staging, "%v runs on host %q, which its file %q never reaches", at, at.lead().Name, file.Name)
-			case brought.Finish > at.start:
-				s.report(Staging, "%v starts at %v, but its file %q reaches host %q at %v", at, at.start, file.Name, at.lead().Name, brought.Finish)
+			var arrivals []float64
+			for _, brought := range s.brought[errand{fileName: fileName{t.job, file.Name}, to: &at.lead().device}] {
+				arrivals = append(arrivals, brought.Finish)
+			}
+			if !at.isAtHome(file) {
+				s.checkArrival(Staging, at, arrivals, func() string { return fmt.Sprintf("file %q", file.Name) })
 			}
 		}
 	}
@@ -128,8 +147,12 @@ func (s staging) checkArrived(t *task) {
 
 func (s staging) checkLeft(t *task) {
 	for _, file := range t.TermsOrNone().StageOut {
-		isLeft := slices.Contains(s.outputs[s.departure(t, file.Name, file.Home)], file)
-		if isLeft && t.isDone() && !t.isFirstDone(func(at *attempt) bool { return at.isAtHome(file) }) {
+		key := s.departure(t, file.Name, file.Home)
+		isHome := func(at *attempt) bool { return at.row.Status == done && at.isAtHome(file) }
+		if !slices.Contains(s.outputs[key], file) || !t.isDone() || t.isFirstDone(isHome) || s.isGivenUp(t) {
+			continue
+		}
+		if !slices.ContainsFunc(t.attempts, isHome) || !s.mayBeHeldUp(t, key.to, s.end) {
 			s.report(Staging, "%v is done, but its file %q never leaves for %q", t, file.Name, file.Home)
 		}
 	}

@@ -19,7 +19,7 @@ type lodging struct {
 
 // checkThroughStores checks that each datum is written and then read, and finds how
 // long it takes room.
-func (a *audit) checkThroughStores(inOrder []*delivery, deliveries map[replica]*delivery) {
+func (a *audit) checkThroughStores(inOrder []*delivery, made deliveries) {
 	slices.SortStableFunc(inOrder, func(x, y *delivery) int { return cmp.Compare(x.Start, y.Start) })
 	lodgings := map[datum][]*lodging{}
 	var all []*lodging
@@ -28,7 +28,11 @@ func (a *audit) checkThroughStores(inOrder []*delivery, deliveries map[replica]*
 			a.report(Storage, "%v is neither a write nor a read, but all data go through a store", d.transfer)
 		} else if d.dst.isStore {
 			l := &lodging{d, doubt{math.Inf(1), 0}, doubt{d.Start, d.Finish}}
-			lodgings[d.datum], all = append(lodgings[d.datum], l), append(all, l)
+			if a.checkWritten(d); d.isCancelled() {
+				l.until.least = d.Finish
+			} else {
+				lodgings[d.datum], all = append(lodgings[d.datum], l), append(all, l)
+			}
 			a.storeAt(d.dst).lodgings = append(a.storeAt(d.dst).lodgings, l)
 		}
 	}
@@ -49,7 +53,7 @@ func (a *audit) checkThroughStores(inOrder []*delivery, deliveries map[replica]*
 			}
 			writes := lodgings[datum{&t.job.tasks[input.Parent], input.Datum}]
 			for _, l := range writes {
-				served := a.whenServed(t, writes[0], deliveries)
+				served := a.whenServed(t, writes[0], made)
 				l.until = doubt{max(l.until.least, served.least), max(l.until.most, l.reads.most, served.most)}
 			}
 		}
@@ -72,29 +76,34 @@ func (a *audit) checkRead(read *delivery, writes []*lodging) {
 	}
 }
 
+// checkWritten checks that a write comes from where its datum was first done, or after a failure from any host that produced it.
+func (a *audit) checkWritten(d *delivery) {
+	producer := d.datum.producer
+	isFirst := producer.isFirstDone(func(at *attempt) bool { return &at.lead().device == d.src })
+	if !a.holdsOutputs(d.src, producer, d.Start) || !isFirst && !a.mayBeCutOff(&producer.settled.lead().device, producer.settled.finish, d.Start) {
+		a.report(Storage, "%v starts at %v, but %v is not first done there by then, or has lost its outputs", d.transfer, d.Start, producer)
+	}
+}
+
 // checkWrites allows a further write only where a reader can have had the datum, and lost its place.
 func (a *audit) checkWrites(writes []*lodging) {
 	for i, l := range writes {
-		producer := l.datum.producer
-		if !producer.isFirstDone(func(at *attempt) bool { return &at.lead().device == l.src && at.finish <= l.Start }) {
-			a.report(Storage, "%v starts at %v, but %v is not first done there by then", l.transfer, l.Start, producer)
-		}
-		if i > 0 && (!a.setup.Disruptions.Any() && a.setup.Workload.VMs == nil || writes[0].reads.least > l.Start || writes[i-1].Finish > l.Start) {
+		if i > 0 && (!a.isUpsetWithin(0, l.Start) || writes[0].reads.least > l.Start || writes[i-1].Finish > l.Start) {
 			a.report(Storage, "%v at %v writes again what no reader has lost since it was written to %v", l.transfer, l.Start, writes[i-1].dst)
 		}
 	}
 }
 
 // whenServed returns when a reader no longer needed the datum of a first write to be in a store.
-func (a *audit) whenServed(reader *task, l *lodging, deliveries map[replica]*delivery) doubt {
+func (a *audit) whenServed(reader *task, l *lodging, made deliveries) doubt {
 	served := doubt{math.Inf(1), 0}
 	for _, at := range reader.attempts {
-		if read := deliveries[replica{l.datum, &at.lead().device}]; read != nil {
-			served.least = min(served.least, read.Finish)
+		if reads := made[replica{l.datum, &at.lead().device}]; reads != nil {
+			served.least = min(served.least, reads[0].Finish)
 		}
 		served.most = max(served.most, at.start)
 	}
-	if a.setup.Disruptions.Any() || len(a.vms) > 0 { // it may have had the datum at a place that it lost
+	if a.isUpsetWithin(0, a.end) { // it may have had the datum at a place that it lost
 		served.least = min(served.least, l.reads.least)
 	}
 	if served.least = min(served.least, served.most); reader.unstarted != nil {

@@ -13,14 +13,14 @@ import (
 func (s *store) peak(until func(*lodging) float64, touching bool) (bytes, when float64) {
 	changes := make([]change, 0, 2*len(s.lodgings))
 	for _, l := range s.lodgings {
-		if l.Bytes > bytes {
-			bytes, when = l.Bytes, l.Start
+		if l.size > bytes {
+			bytes, when = l.size, l.Start
 		}
 		end := until(l)
 		if touching {
 			end = math.Nextafter(end, math.Inf(1))
 		}
-		changes = append(changes, change{l.Start, l.Bytes}, change{end, -l.Bytes})
+		changes = append(changes, change{l.Start, l.size}, change{end, -l.size})
 	}
 	if fullest := slices.MaxFunc(newProfile(changes), func(x, y step) int { return cmp.Compare(x.level, y.level) }); fullest.level > bytes {
 		return fullest.level, fullest.from

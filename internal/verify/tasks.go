@@ -11,10 +11,11 @@ import (
 
 // The statuses of the tasks table.
 const (
-	done     = "done"
-	killed   = "killed"
-	rejected = "rejected"
-	failed   = "failed"
+	done      = "done"
+	killed    = "killed"
+	rejected  = "rejected"
+	failed    = "failed"
+	preempted = traces.StatusPreempted
 )
 
 type job struct {
@@ -36,6 +37,7 @@ type task struct {
 	attempts  []*attempt
 	settled   *attempt     // the first that is done, or else the last
 	unstarted *traces.Task // the row, if any, by which it ended without a start
+	endedBy   *float64     // once asked
 	ready     float64      // submitted, and its parents done
 }
 
@@ -58,8 +60,9 @@ type attempt struct {
 	task          *task
 	row           *traces.Task
 	start, finish float64
-	shares        []share // the lead first
-	kept          doubt   // if it was cut short, the share of the work that checkpoints had kept by then
+	shares        []share  // the lead first
+	resumes       progress // what the earlier attempts had left it
+	movedFrom     *attempt // if it has progress that only a move from there can have kept
 }
 
 type share struct {
@@ -69,6 +72,9 @@ type share struct {
 }
 
 func (at *attempt) cause() string { return orEmpty(at.row.Cause) }
+
+// isCutShort reports whether something other than its own work or walltime ended the attempt.
+func (at *attempt) isCutShort() bool { return at.row.Status == failed || at.row.Status == preempted }
 
 func (at *attempt) lead() *host { return at.shares[0].host }
 
@@ -135,7 +141,7 @@ func (a *audit) readTask(t *task, row *traces.Task) {
 	} else if !slices.Contains(causes, cause) {
 		a.report(Status, "%v is %s, which cannot have the cause %q", t, row.Status, cause)
 	}
-	if row.Status == done || row.Status == killed || cause == traces.CauseFailure || cause == traces.CauseReservation || cause == traces.CauseVM {
+	if row.Status == done || row.Status == killed || row.Status == preempted || cause == traces.CauseFailure || cause == traces.CauseReservation || cause == traces.CauseVM {
 		a.readAttempt(t, row)
 		return
 	}
@@ -151,6 +157,8 @@ func causesOf(status string) []string {
 		return []string{""}
 	case killed:
 		return []string{traces.CauseWalltime}
+	case preempted:
+		return []string{traces.CauseBroker}
 	case rejected:
 		return []string{traces.CauseNoFit, traces.CauseBroker}
 	case failed:
@@ -172,6 +180,9 @@ func (a *audit) readAttempt(t *task, row *traces.Task) {
 	a.checkPlacement(at)
 	if n := len(t.attempts); n > 0 && at.finish < t.attempts[n-1].finish {
 		a.report(Accounting, "%v ends at %v, before the attempt before it, at %v", at, at.finish, t.attempts[n-1].finish)
+	}
+	if row.Status == preempted {
+		a.preemptions++
 	}
 	if !t.isDone() {
 		t.settled = at

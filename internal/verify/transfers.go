@@ -18,7 +18,33 @@ type transfer struct {
 	route            []network.Hop
 	overhead         float64 // of its ends, which its latency includes
 	price            doubt   // at both its ends
+	size             float64 // what it would have moved, had it not been cancelled
 	passage
+}
+
+func (t *transfer) isCancelled() bool { return orEmpty(t.Status) == traces.TransferCancelled }
+
+// carries reports whether the transfer moves so many bytes, or if it is cancelled no more. If so, that is its size.
+func (t *transfer) carries(bytes, slack float64) bool {
+	if t.isCancelled() && !exceeds(t.Bytes, bytes, slack) {
+		t.size = bytes
+		return true
+	}
+	return !differs(t.Bytes, bytes, slack)
+}
+
+// byteSlack is the rounding of what a cancelled transfer has moved, which follows from its size.
+func (t *transfer) byteSlack() float64 {
+	if t.isCancelled() {
+		return relativeSlack * t.size
+	}
+	return 0
+}
+
+// takes reports whether a transfer that has a passage to itself would last as long as this one, and move its bytes.
+func (t *transfer) takes(p passage) bool {
+	length, slack := t.Finish-t.Start, clockSlack(t.Finish, 0)+t.byteSlack()/p.bottleneck
+	return !differs(length, p.latency+t.Bytes/p.bottleneck, slack) || t.isCancelled() && t.Bytes == 0 && length < p.latency
 }
 
 // A passage is what a route offers a transfer that has it alone.
@@ -40,7 +66,7 @@ func (a *audit) readTransfers(rows []traces.Transfer) {
 	}
 	for i := range rows {
 		row := &rows[i]
-		t := &transfer{Transfer: row, src: a.deviceNamed[row.Src], dst: a.deviceNamed[row.Dst]}
+		t := &transfer{Transfer: row, size: row.Bytes, src: a.deviceNamed[row.Src], dst: a.deviceNamed[row.Dst]}
 		if row.Job != nil {
 			t.job = jobNamed[*row.Job]
 		}
@@ -49,6 +75,8 @@ func (a *audit) readTransfers(rows []traces.Transfer) {
 			a.report(Route, "%v names a host or store that is not in the platform", t)
 		case !isSpan(t.Start, t.Finish) || !isAmount(t.Bytes):
 			a.report(Accounting, "%v moves %v bytes from %v to %v", t, t.Bytes, t.Start, t.Finish)
+		case row.Status != nil && *row.Status != traces.TransferDone && !t.isCancelled():
+			a.report(Accounting, "%v has the unknown status %q", t, *row.Status)
 		case !t.hasSoundSegment():
 			a.report(Transfer, "%v at %v has a segment that it cannot have", t, t.Start)
 		case a.readRoute(t):
@@ -127,7 +155,7 @@ func hopName(link network.Link, hop network.Hop) string {
 // checkListedTransfers matches the transfers that belong to no job with the workload's.
 func (a *audit) checkListedTransfers() {
 	listed := a.setup.Workload.Transfers
-	named, seen := make(map[string]int, len(listed)), make([]bool, len(listed))
+	named, last := make(map[string]int, len(listed)), make([]*transfer, len(listed))
 	for i := range listed {
 		named[listed[i].Name] = i
 	}
@@ -136,22 +164,28 @@ func (a *audit) checkListedTransfers() {
 			continue
 		}
 		i, known := named[t.Transfer.Transfer]
-		if !known || t.Producer != nil {
+		if !known || t.Producer != nil || t.Task != nil {
 			a.report(Accounting, "%v has a row, but is not in the workload", t)
 			continue
 		}
 		want := &listed[i]
 		bytes := want.Bytes * a.setup.Noise.OfTransfer(want.Name)
-		if seen[i] {
-			a.report(Accounting, "%v has more than one row", t)
-		} else if t.Src != want.Src || t.Dst != want.Dst || t.Start != want.Start || differs(t.Bytes, bytes, 0) {
-			a.report(Transfer, "%v moves %v bytes at %v, but the workload has %v bytes from %q to %q at %v", t, t.Bytes, t.Start, bytes, want.Src, want.Dst, want.Start)
+		due := want.Start
+		if last[i] != nil {
+			due = last[i].Finish
 		}
-		seen[i] = true
+		if last[i] != nil && !last[i].isCancelled() {
+			a.report(Accounting, "%v has more than one row", t)
+		} else if t.Src != want.Src || t.Dst != want.Dst || !a.startsWhenDue(t, due) || !t.carries(bytes, 0) {
+			a.report(Transfer, "%v moves %v bytes at %v, but the workload has %v bytes from %q to %q at %v", t, t.Bytes, t.Start, bytes, want.Src, want.Dst, due)
+		}
+		last[i] = t
 	}
 	for i := range listed {
-		if !seen[i] {
+		if t := last[i]; t == nil {
 			a.report(Accounting, "transfer %q has no row", listed[i].Name)
+		} else if t.isCancelled() && !a.mayBeGone(t.src) && !a.mayBeGone(t.dst) {
+			a.report(Cutoff, "%v is given up at %v, but neither end is down for good", t, t.Finish)
 		}
 	}
 }

@@ -6,6 +6,9 @@
 package verify
 
 import (
+	"strings"
+	"sync"
+
 	"github.com/gridloom/gridloom/internal/scenario"
 	"github.com/gridloom/gridloom/power"
 	"github.com/gridloom/gridloom/traces"
@@ -18,7 +21,7 @@ import (
 // whose cost is bounded.
 func Run(setup *scenario.Setup, run traces.Run, detail *traces.Detail) []Violation {
 	a := newAudit(setup, &findings{run: &run.RunID})
-	if err := a.check(&run.Metrics, detail); err != nil {
+	if err := a.check(&run, detail); err != nil {
 		a.report(Accounting, "the workload cannot be read: %v", err)
 	}
 	return a.listed
@@ -37,10 +40,15 @@ type audit struct {
 	taskNamed   map[taskName]*task
 	taskCount   int
 	attempts    []*attempt
+	preemptions int64
 	transfers   []*transfer
 
 	begin, end float64   // first submit and last finish
-	upsets     []float64 // when placements may have been voided, rising
+	upsets     []float64 // when the scenario may have taken a task's place, rising
+	losses     []float64 // when any host lost its data, rising
+
+	replans      bool        // the broker is, or uses, the one built-in broker that unassigns tasks
+	hasOwnBroker func() bool // it is, or uses, one that is not built in
 
 	rates       map[*power.Series]rate
 	stepsLeft   int64 // bounds the failures and changes of load that are worked out
@@ -53,6 +61,7 @@ const spareSteps = 1 << 20
 
 func newAudit(setup *scenario.Setup, found *findings) *audit {
 	a := &audit{findings: found, setup: setup, effort: usualEffort, rates: map[*power.Series]rate{}}
+	a.hasOwnBroker = sync.OnceValue(func() bool { return !isBuiltIn(setup) })
 	a.readPlatform()
 	return a
 }
@@ -67,7 +76,9 @@ func (a *audit) spendStep() bool {
 }
 
 // check fails only if the workload cannot be read.
-func (a *audit) check(figures *traces.Metrics, detail *traces.Detail) error {
+func (a *audit) check(run *traces.Run, detail *traces.Detail) error {
+	figures := &run.Metrics
+	a.replans = strings.Contains(run.Broker, "replan")
 	if err := a.readWorkload(); err != nil {
 		return err
 	}
@@ -101,6 +112,8 @@ func (a *audit) check(figures *traces.Metrics, detail *traces.Detail) error {
 
 	a.checkListedTransfers()
 	a.checkData(a.checkStaging())
+	a.checkMoves()
+	a.checkCutoffs()
 	a.checkNetwork()
 	a.checkSenders()
 	a.findPaidBytes()
@@ -118,16 +131,15 @@ func (a *audit) checkAttempts() {
 	for i := range a.hosts {
 		a.findPaces(&a.hosts[i])
 	}
+	for t := range a.allTasks {
+		if len(t.attempts) > 0 {
+			a.checkProgress(t)
+			a.checkRetries(t)
+		}
+	}
 	for _, at := range a.attempts {
-		a.checkDuration(at)
 		a.checkFailures(at)
 		a.checkEndOfLife(at)
 		a.checkReservations(at)
-	}
-	for t := range a.allTasks {
-		if len(t.attempts) > 0 {
-			a.checkSaved(t)
-			a.checkRetries(t)
-		}
 	}
 }

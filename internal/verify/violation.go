@@ -24,6 +24,8 @@ const (
 	Failures     Rule = "failures"      // which cuts short just the attempts that run then
 	Retries      Rule = "retries"       // they are tried again as often as allowed
 	Checkpoints  Rule = "checkpoints"   // from what they had saved
+	Preemption   Rule = "preemption"    // a task that a broker stops resumes with what it kept, and moves with its memory
+	Remakes      Rule = "remakes"       // one that is done runs again only for an output that is lost and needed
 	Reservations Rule = "reservations"  // reserved hosts serve their jobs alone
 	PStates      Rule = "pstates"       // each core is in one state at a time, and a switch takes its time
 	Governor     Rule = "governor"      // in the state that its governor picks
@@ -31,6 +33,8 @@ const (
 	Staging      Rule = "staging"       // files come before a task, and leave after it
 	Storage      Rule = "storage"       // data go through a store that has room
 	Transfer     Rule = "transfer"      // the right bytes move, once, from a host that has them
+	Cutoff       Rule = "cutoff"        // while both its ends are up
+	Wanted       Rule = "wanted"        // and just as long as a reader wants them
 	Route        Rule = "route"         // over the platform's route
 	TransferTime Rule = "transfer-time" // in the time that the route allows
 	LinkCapacity Rule = "link-capacity" // no link carries more than it can

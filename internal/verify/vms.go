@@ -64,7 +64,7 @@ type hosting struct {
 
 func (a *audit) readVMs(rows []traces.VM) {
 	listed := a.setup.Workload.VMs
-	a.maySuspend = len(listed) > 0 && hasOwnBroker(a.setup)
+	a.maySuspend = len(listed) > 0 && a.hasOwnBroker()
 	a.vms, a.vmNamed = make([]vm, len(listed)), make(map[string]*vm, len(listed))
 	for i := range listed {
 		v := &a.vms[i]

@@ -1,0 +1,62 @@
+package verify
+
+import (
+	"slices"
+)
+
+// checkMoves checks the transfers of the memory of tasks that a broker has moved while they ran.
+func (a *audit) checkMoves() {
+	arrived := map[*task][]*transfer{}
+	for _, t := range a.transfers {
+		if t.Task == nil || t.Job == nil {
+			continue
+		}
+		moved := a.taskNamed[taskName{*t.Job, *t.Task}]
+		if moved == nil || t.Producer != nil {
+			a.report(Accounting, "%v is the memory of task %q, but has a producer or the job has no such task", t, *t.Task)
+			continue
+		}
+		if a.checkMemoryMoved(t, moved); !t.isCancelled() {
+			arrived[moved] = append(arrived[moved], t)
+		}
+	}
+	for _, at := range a.attempts {
+		if at.movedFrom != nil && at.task.TermsOrNone().Memory > 0 && !a.hasMemory(at, arrived[at.task]) {
+			a.report(Preemption, "%v starts with progress that only a move keeps, but its memory has not come from each old host to the new one of that rank", at)
+		}
+	}
+}
+
+func (a *audit) checkMemoryMoved(t *transfer, moved *task) {
+	if memory := moved.TermsOrNone().Memory; !t.carries(memory, 0) {
+		a.report(Preemption, "%v moves %v bytes, but the memory of %v has %v", t, t.Bytes, moved, memory)
+	}
+	isSource := func(at *attempt) bool {
+		return at.row.Status == preempted && a.startsWhenDue(t, at.finish) &&
+			slices.ContainsFunc(at.shares, func(s share) bool { return &s.host.device == t.src })
+	}
+	if t.src == t.dst || t.dst.isStore || !slices.ContainsFunc(moved.attempts, isSource) {
+		a.report(Preemption, "%v starts at %v, but %v is not stopped there then, to go to another host", t, t.Start, moved)
+	}
+	for _, at := range moved.attempts {
+		if at.start < t.Finish && t.Start < at.finish {
+			a.report(Preemption, "%v starts at %v, but its memory moves until %v", at, at.start, t.Finish)
+		}
+	}
+}
+
+// hasMemory reports whether a task's memory has come to all hosts of an attempt, from one of the copies that were stopped for it.
+func (a *audit) hasMemory(at *attempt, arrived []*transfer) bool {
+	return slices.ContainsFunc(at.task.attempts, func(old *attempt) bool {
+		for rank, s := range at.shares {
+			src := old.shares[rank%len(old.shares)].host
+			brings := func(t *transfer) bool {
+				return t.src == &src.device && t.dst == &s.host.device && t.Start >= old.finish
+			}
+			if src != s.host && !slices.ContainsFunc(arrived, brings) {
+				return false
+			}
+		}
+		return old.row.Status == preempted && old.finish == at.movedFrom.finish
+	})
+}

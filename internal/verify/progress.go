@@ -1,0 +1,112 @@
+package verify
+
+import (
+	"slices"
+	"sort"
+)
+
+// A progress is what the attempts of a task so far have left for the next.
+type progress struct {
+	saved doubt // the share of its work
+	used  doubt // of its walltime
+	cost  doubt // of resuming, in seconds at full speed
+}
+
+// A legacy is the progress after an attempt. No row says whether one that is preempted was moved,
+// which keeps all progress, so both readings stand until the next attempt's row decides.
+type legacy struct {
+	stayed, moved progress
+	stop          *attempt // the last so far that was preempted, unless the task has been done since
+}
+
+// checkProgress checks that each attempt starts from what the earlier ones left, and lasts as long as that makes it.
+func (a *audit) checkProgress(t *task) {
+	var buffer [2]legacy
+	after := buffer[:1] // the first so many attempts
+	mayStartOver := false
+	for i, at := range t.attempts {
+		earlier := sort.Search(i, func(k int) bool { return t.attempts[k].finish > at.start })
+		for at.row.Status == preempted && earlier > 0 && at.start == at.finish && t.attempts[earlier-1].finish == at.finish &&
+			!after[earlier].admits(at.row.Saved) { // it may be a copy that was stopped with those
+			earlier--
+		}
+		a.resume(at, after[earlier], mayStartOver)
+		kept, worked := a.checkDuration(at)
+		now := after[i]
+		if earlier == i {
+			now.stayed, now.moved = at.resumes, at.resumes
+		}
+		switch at.row.Status {
+		case failed:
+			now.stayed.saved, now.moved.saved = now.stayed.saved.atLeast(kept), now.moved.saved.atLeast(kept)
+		case preempted:
+			now = a.preempt(at, now, kept, worked)
+		case done: // a copy goes on from what was saved, and a remake from the beginning
+			if mayStartOver = i+1 < len(t.attempts) && a.mayBeCopy(at); !mayStartOver {
+				now = legacy{}
+			}
+		}
+		after = append(after, now)
+	}
+}
+
+func (l *legacy) admits(saved float64) bool {
+	return l.stayed.saved.admits(saved, 0) || l.moved.saved.admits(saved, 0)
+}
+
+// resume settles what an attempt starts with.
+func (a *audit) resume(at *attempt, left legacy, mayStartOver bool) {
+	if mayStartOver {
+		left.stayed.saved.least, left.stayed.used.least = 0, 0
+	}
+	hasStayed, hasMoved := left.stayed.saved.admits(at.row.Saved, 0), left.moved.saved.admits(at.row.Saved, 0)
+	switch at.resumes = left.stayed; {
+	case hasStayed && hasMoved:
+		at.resumes.used = left.stayed.used.or(left.moved.used)
+	case hasMoved:
+		at.resumes, at.movedFrom = left.moved, left.stop
+	case hasStayed:
+	case left.stop != nil:
+		a.report(Preemption, "%v starts with %v of its work saved, but its preemption at %v had left %v", at, at.row.Saved, left.stop.finish, left.stayed.saved)
+	default:
+		a.report(Checkpoints, "%v starts with %v of its work saved, but checkpoints had kept %v", at, at.row.Saved, left.stayed.saved.least)
+	}
+	if at.resumes.cost = (doubt{}); left.stop != nil {
+		at.resumes.cost = a.resumeCost(at, left.stop, mayStartOver)
+	}
+}
+
+// resumeCost returns what an attempt takes before it works. Only the first to start after a preemption pays.
+func (a *audit) resumeCost(at, stop *attempt, mayStartOver bool) doubt {
+	cost := doubt{1, 1}.times(a.setup.Disruptions.Preemption.Cost)
+	if cost.most == 0 {
+		return cost
+	}
+	attempts := at.task.attempts
+	for _, other := range attempts[slices.Index(attempts, stop)+1:] {
+		if other.start < at.start {
+			return doubt{}
+		} else if other.start > at.start && !a.mayBeCopy(at) {
+			break
+		} else if other != at && other.start == at.start || mayStartOver {
+			cost.least = 0
+		}
+	}
+	return cost
+}
+
+// preempt returns what is left after an attempt that a broker has stopped, with so much of the work saved and done.
+func (a *audit) preempt(at *attempt, before legacy, kept, worked doubt) legacy {
+	ran := doubt{at.finish - at.start, at.finish - at.start}
+	for _, other := range slices.Backward(at.task.attempts) { // the task has run for as long as any copy has
+		if other != at && other.finish <= at.finish && other.finish >= at.finish-ran.most && a.mayBeCopy(other) && other.row.Status != preempted {
+			ran.most = max(ran.most, at.finish-other.start)
+		}
+	}
+	rounding := clockSlack(at.finish, 0)
+	all := progress{saved: before.moved.saved.atLeast(worked), used: before.moved.used.atLeast(at.resumes.used.plus(ran).plus(doubt{-rounding, rounding}))}
+	if a.setup.Disruptions.Preemption.LosesProgress {
+		return legacy{progress{saved: before.stayed.saved.atLeast(kept)}, all, at}
+	}
+	return legacy{all, all, at}
+}
