@@ -64,6 +64,11 @@ func (a *audit) checkPrecedence(t *task) {
 	if last != nil {
 		t.ready = max(t.ready, last.settled.finish)
 	}
+	if claimed := t.attempts[0].row.Ready; claimed != nil && *claimed > t.ready {
+		if remade := a.remadeParent(t, *claimed); remade != nil {
+			last, t.ready = remade, *claimed
+		}
+	}
 	for _, at := range t.attempts {
 		if at.start < t.Submit {
 			a.report(Precedence, "%v starts at %v, before it is submitted at %v", at, at.start, t.Submit)

@@ -32,6 +32,23 @@ func (a *audit) hasParentGivenUp(t *task) bool {
 	})
 }
 
+// remadeParent returns a parent that is done again at a time, if an input of the task may have been lost before that was ready.
+func (a *audit) remadeParent(t *task, time float64) (remade *task) {
+	isHeldUp := false
+	for _, d := range t.job.Inputs(t.index) {
+		if parent := &t.job.tasks[d.Parent]; d.Datum != entities.NoDatum {
+			isHeldUp = isHeldUp || a.mayBeLostAt(&parent.settled.lead().device, parent.settled.finish) <= t.ready
+			if slices.ContainsFunc(parent.attempts, func(at *attempt) bool { return at.row.Status == done && at.finish == time }) {
+				remade = parent
+			}
+		}
+	}
+	if !isHeldUp {
+		return nil
+	}
+	return remade
+}
+
 // checkRemakes checks that a task which is done runs again only for an output that is lost and needed.
 func (a *audit) checkRemakes(inOrder []*delivery) {
 	var sent map[*task][]*transfer

@@ -40,7 +40,7 @@ func TestForgedLeasesThatLeaveOutputsBehind(t *testing.T) {
 	})
 	catchAll(t, example(t, "cloud/lease-waits-for-a-store", ""), []forgery{{verify.Leases, "lasts until 30", endLease("vm", 10)}})
 	catchAll(t, example(t, "cloud/lease-waits-for-stage-out", ""), []forgery{{verify.Leases, "lasts until 35", endLease("vm", 10)}})
-	catchAll(t, example(t, "cloud/lease-fails-while-sending", ""), []forgery{
+	catchAll(t, example(t, "cloud/lease-fails-while-sending", "recovery: {data: kept}"), []forgery{
 		{verify.Leases, "ends at 20, but transfer", func(tr *trace) { tr.vmRow("vm", 0).Status = traces.StayDone }},
 	})
 }
