@@ -28,7 +28,7 @@ type Transfers struct {
 	c      TransfersConfig
 	byHost [][]underWay // if hosts are fragile
 
-	delivered, cutOff int
+	delivered, cancelled int
 }
 
 type underWay struct {
@@ -74,8 +74,8 @@ func (t *Transfer) Bytes() float64 { return t.bytes }
 // Start returns when it was sent.
 func (t *Transfer) Start() float64 { return t.start }
 
-// Counts returns how many transfers have been delivered, and how many cut off by failures.
-func (s *Transfers) Counts() (delivered, cutOff int) { return s.delivered, s.cutOff }
+// Counts returns how many transfers have been delivered, and how many cancelled.
+func (s *Transfers) Counts() (delivered, cancelled int) { return s.delivered, s.cancelled }
 
 // isFree reports whether a move stays inside a host that has no loopback, and so is no transfer.
 func (s *Transfers) isFree(src, dst int) bool {
@@ -117,6 +117,7 @@ func (s *Transfers) Finish(t *Transfer, route []network.Hop, owner Owner) {
 // Cancel stops a transfer if it is under way, which frees its links.
 func (s *Transfers) Cancel(t *Transfer, owner Owner) {
 	if t.flow != nil {
+		s.cancelled++
 		moved, route := t.flow.Cancel()
 		s.end(t, route, owner, moved, true)
 	}
@@ -126,7 +127,6 @@ func (s *Transfers) Cancel(t *Transfer, owner Owner) {
 func (s *Transfers) CutOff(host int) {
 	for host < len(s.byHost) && len(s.byHost[host]) > 0 {
 		first := s.byHost[host][0]
-		s.cutOff++
 		s.Cancel(first.transfer, first.owner)
 		first.owner.CutOff()
 	}

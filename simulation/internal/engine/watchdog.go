@@ -35,8 +35,8 @@ type watchdog struct {
 	waits int // entries of the calendar waited for since a task or a VM last started
 	idle  int // instants with entries since a task last ran, or was still to arrive
 
-	delivered, cutOff int // transfers, at the last look
-	futile            int // instants at which some were cut off, since one was delivered
+	delivered, cancelled int // transfers, at the last look
+	futile               int // instants at which some were cut off, since one was delivered
 }
 
 const (
@@ -70,13 +70,13 @@ func (w *watchdog) look() {
 }
 
 func (w *watchdog) lookAtTransfers() {
-	delivered, cutOff := w.transfers.Counts()
+	delivered, cancelled := w.transfers.Counts()
 	if delivered > w.delivered {
 		w.futile = 0
-	} else if cutOff > w.cutOff {
+	} else if cancelled > w.cancelled {
 		w.futile++
 	}
-	if w.delivered, w.cutOff = delivered, cutOff; w.futile > mostFutile {
+	if w.delivered, w.cancelled = delivered, cancelled; w.futile > mostFutile {
 		w.fail(fmt.Errorf("the run can make no progress at time %v: %w, and have cut transfers off %d times in a row", w.run.Now(), ErrFailsTooOften, mostFutile))
 	}
 }
