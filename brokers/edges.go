@@ -20,7 +20,7 @@ func (p *Problem) newOutsideInput(parent *state.Task, bytes float64) outsideInpu
 // other outside ones. Whatever needs it must be planned after those.
 func (p *Problem) ancestorsOf(t *state.Task, known map[*state.Task][]int) []int {
 	found, done := known[t]
-	if done || t.State() != entities.Waiting {
+	if done || !t.Orders() {
 		return found
 	}
 	for _, d := range t.Inputs() {

@@ -136,7 +136,7 @@ func (c *planChecker) unplacedAncestor(t *Task) *Task {
 			if !parent.placed {
 				return parent
 			}
-		} else if parent.state == entities.Waiting && !c.cleared[parent] {
+		} else if parent.Orders() && !c.cleared[parent] {
 			if found := c.unplacedAncestor(parent); found != nil {
 				return found
 			} else if c.cleared == nil {

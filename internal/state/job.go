@@ -26,6 +26,7 @@ type Job struct {
 
 	slot, firstTask int32
 	open            int32 // tasks that have not ended, and files that are not home
+	fresh           int32 // tasks that have never had a place, and have not ended
 	pins            int32 // attempts and transfers that have not
 
 	hasData, lossy, expired bool
@@ -101,7 +102,7 @@ func (s *jobs) take(r *Run, spec entities.Job) *Job {
 	s.arrived++
 	*j = Job{
 		run: r, spec: spec, tasks: j.tasks[:len(specs)], number: s.arrived, slot: j.slot, firstTask: j.firstTask,
-		open: int32(len(specs)), hasData: len(spec.Data()) > 0,
+		open: int32(len(specs)), fresh: int32(len(specs)), hasData: len(spec.Data()) > 0,
 	}
 	for i := range specs {
 		t, spec := &j.tasks[i], &specs[i]

@@ -117,6 +117,7 @@ func (r *Run) place(t *Task, shares []entities.Share, booking *Booking, phases [
 	if !t.placed {
 		r.withdraw(t)
 		t.take(p.Lead(), true)
+		t.noteFirstPlace()
 		t.placed, t.host, t.finish = true, int32(p.Lead()), r.Now()+p.estimate
 		if planned := p.Planned(); planned != nil {
 			t.finish = planned.Finish

@@ -31,7 +31,7 @@ type Task struct {
 	mark       int32
 
 	state             entities.State
-	placed            bool
+	placed, wasPlaced bool
 	wasReady, wasDone bool
 	interrupted       bool // its queue has it in that list
 	declined          bool // by the broker, or an ancestor was, or it was split; it is about to end
@@ -147,6 +147,17 @@ func (t *Task) SetMark(mark int) { t.mark = int32(mark) }
 
 // NeedsPlace reports whether the task still waits for a broker.
 func (t *Task) NeedsPlace() bool { return !t.placed && !t.declined && !t.state.Ended() }
+
+func (t *Task) noteFirstPlace() {
+	if !t.wasPlaced {
+		t.wasPlaced = true
+		t.job.fresh--
+	}
+}
+
+// Orders reports whether a plan without the task must list the task's ancestors before its descendants, lest they wait
+// for each other. It need not if the task has a place and all its ancestors have had one, as those then queue behind nothing.
+func (t *Task) Orders() bool { return t.state == entities.Waiting && (!t.placed || t.job.fresh > 0) }
 
 // Plain reports whether any core that is up can run the task, with an estimate of work over speed.
 func (t *Task) Plain() bool {

@@ -79,6 +79,7 @@ func (w TaskWriter) Save(t *Task, share float64) {
 func (w TaskWriter) End(t *Task, last entities.State) {
 	r, j, q := w.run, t.job, t.Queue()
 	r.withdraw(t)
+	t.noteFirstPlace()
 	t.state, t.finish, j.lossy = last, r.Now(), j.lossy || last != entities.Done
 	if _, homes := t.Homes(); last == entities.Done && !t.wasDone {
 		t.wasDone, j.open = true, j.open+int32(len(homes))

@@ -115,7 +115,7 @@ func New(ctx context.Context, c Config) *Engine {
 	reservations.schedule(e.calendar, recoverer)
 	e.watchdog = watchdog{
 		run: run, graph: graph, tasks: tasks, attempts: attempts, lifecycle: &e.lifecycle, arrivals: &e.arrivals, mover: e.mover, transfers: transfers, traffic: e.traffic,
-		calendar: e.calendar, vms: e.vms, failures: e.failures, brokerName: c.BrokerName, fail: e.Fail,
+		calendar: e.calendar, vms: e.vms, failures: e.failures, losesData: c.Recovery.Data == entities.DataLost, brokerName: c.BrokerName, fail: e.Fail,
 	}
 	return e
 }

@@ -28,6 +28,7 @@ type lifecycle struct {
 	onNews       func(*state.Task)
 
 	open       int     // tasks that have not ended
+	settled    int     // that have, once or more
 	admitted   []*task // and not yet announced
 	disordered bool    // they are not by position
 	factors    []float64
@@ -237,7 +238,9 @@ func (l *lifecycle) endUnstarted(t *task, last entities.State, cause string) {
 
 func (l *lifecycle) end(t *task, last entities.State, cause string, byAttempt bool) {
 	again := t.WasDone()
-	l.open--
+	if l.open--; !again {
+		l.settled++
+	}
 	l.writer.End(t.Task, last)
 	l.mover.TaskEnded(t.Task, again)
 	if observe := l.observer.TaskEnded; observe != nil {

@@ -29,14 +29,15 @@ type watchdog struct {
 	calendar   *cluster.Calendar
 	vms        *cluster.VMs
 	failures   *cluster.Failures
+	losesData  bool // at each failure
 	brokerName string
 	fail       func(error)
 
 	waits int // entries of the calendar waited for since a task or a VM last started
 	idle  int // instants with entries since a task last ran, or was still to arrive
 
-	delivered, cancelled int // transfers, at the last look
-	futile               int // instants at which some were cut off, since one was delivered
+	settled, delivered, cancelled int // tasks and transfers, at the last look
+	futile                        int // instants at which transfers were cut off, since the last progress
 }
 
 const (
@@ -71,12 +72,13 @@ func (w *watchdog) look() {
 
 func (w *watchdog) lookAtTransfers() {
 	delivered, cancelled := w.transfers.Counts()
-	if delivered > w.delivered {
+	mayBeLostAgain := w.losesData && w.lifecycle.anyOpen()
+	if w.lifecycle.settled > w.settled || delivered > w.delivered && !mayBeLostAgain {
 		w.futile = 0
 	} else if cancelled > w.cancelled {
 		w.futile++
 	}
-	if w.delivered, w.cancelled = delivered, cancelled; w.futile > mostFutile {
+	if w.settled, w.delivered, w.cancelled = w.lifecycle.settled, delivered, cancelled; w.futile > mostFutile {
 		w.fail(fmt.Errorf("the run can make no progress at time %v: %w, and have cut transfers off %d times in a row", w.run.Now(), ErrFailsTooOften, mostFutile))
 	}
 }
