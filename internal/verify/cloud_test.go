@@ -129,6 +129,18 @@ func TestForgedMigrations(t *testing.T) {
 	})
 }
 
+// The target fails at 5, halfway through the first round.
+func TestForgedMigrationsThatAreCalledOff(t *testing.T) {
+	honest := func() *trace {
+		return meddled(t, migrating+"\nfailures: [{host: to, at: 5, repair: 1}]", func(view *brokers.View, vm brokers.VM) { view.Migrate(vm, view.Host(1)) })
+	}
+	catchAll(t, honest, []forgery{
+		{verify.Migrations, "runs until 10, but the migration is called off at 5", func(tr *trace) { *tr.transfer("v") = ghostOf(tr.transfer("v"), 10) }},
+		{verify.Migrations, "nothing called it off", func(tr *trace) { tr.cancel("v", 0, 4, 40) }},
+		{verify.FairShare, "has 40 bytes, but its max-min fair rates move 50", func(tr *trace) { tr.cancel("v", 0, 5, 40) }},
+	})
+}
+
 func TestForgedTasksOnVMs(t *testing.T) {
 	catchAll(t, simulated(t, `
 platform: {hosts: [{name: h, speed: 10}]}

@@ -6,15 +6,22 @@ func (a *audit) checkDistinct() {
 		var owners map[*host]*task
 		for i := range j.tasks {
 			t := &j.tasks[i]
-			if !t.TermsOrNone().Distinct || t.settled == nil || t.settled.isCutShort() {
+			if !t.TermsOrNone().Distinct || t.settled == nil || t.unstarted != nil {
+				continue
+			}
+			at := t.settled
+			if a.mayHaveLostOutputs(t) { // it gives up its host to run again
+				at = t.attempts[len(t.attempts)-1]
+			}
+			if at.isCutShort() {
 				continue
 			} else if owners == nil {
 				owners = map[*host]*task{}
 			}
-			if other := owners[t.settled.lead()]; other != nil {
-				a.report(Placement, "%v needs a distinct host, but shares %q with task %q", t, t.settled.lead().Name, other.Name)
+			if other := owners[at.lead()]; other != nil {
+				a.report(Placement, "%v needs a distinct host, but shares %q with task %q", t, at.lead().Name, other.Name)
 			}
-			owners[t.settled.lead()] = t
+			owners[at.lead()] = t
 		}
 	}
 }

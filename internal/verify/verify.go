@@ -6,9 +6,6 @@
 package verify
 
 import (
-	"strings"
-	"sync"
-
 	"github.com/gridloom/gridloom/internal/scenario"
 	"github.com/gridloom/gridloom/power"
 	"github.com/gridloom/gridloom/traces"
@@ -32,6 +29,7 @@ type audit struct {
 	*findings
 	setup *scenario.Setup
 	cloud
+	liberties
 
 	hosts       []host
 	stores      []store
@@ -47,9 +45,6 @@ type audit struct {
 	upsets     []float64 // when the scenario may have taken a task's place, rising
 	losses     []float64 // when any host lost its data, rising
 
-	replans      bool        // the broker is, or uses, the one built-in broker that unassigns tasks
-	hasOwnBroker func() bool // it is, or uses, one that is not built in
-
 	rates       map[*power.Series]rate
 	stepsLeft   int64 // bounds the failures and changes of load that are worked out
 	effort      int   // bounds each of the two checks of fair sharing, in visits to a link
@@ -61,7 +56,6 @@ const spareSteps = 1 << 20
 
 func newAudit(setup *scenario.Setup, found *findings) *audit {
 	a := &audit{findings: found, setup: setup, effort: usualEffort, rates: map[*power.Series]rate{}}
-	a.hasOwnBroker = sync.OnceValue(func() bool { return !isBuiltIn(setup) })
 	a.readPlatform()
 	return a
 }
@@ -78,7 +72,7 @@ func (a *audit) spendStep() bool {
 // check fails only if the workload cannot be read.
 func (a *audit) check(run *traces.Run, detail *traces.Detail) error {
 	figures := &run.Metrics
-	a.replans = strings.Contains(run.Broker, "replan")
+	a.readBroker(run.Broker)
 	if err := a.readWorkload(); err != nil {
 		return err
 	}

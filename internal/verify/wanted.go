@@ -41,7 +41,7 @@ func (a *audit) endedBy(t *task) float64 {
 	time := math.Inf(1)
 	switch {
 	case t.isDone():
-	case t.unstarted == nil && t.settled != nil && !a.mayBeCopy(t.settled):
+	case t.unstarted == nil && t.settled != nil:
 		time = t.settled.finish
 	case t.unstarted != nil && orEmpty(t.unstarted.Cause) == traces.CauseParent:
 		for _, d := range t.job.Inputs(t.index) {
