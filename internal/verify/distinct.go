@@ -10,7 +10,7 @@ func (a *audit) checkDistinct() {
 				continue
 			}
 			at := t.settled
-			if a.mayHaveLostOutputs(t) { // it gives up its host to run again
+			if a.mayBeLostAt(&at.lead().device, at.finish) <= a.end { // it gives up its host to run again
 				at = t.attempts[len(t.attempts)-1]
 			}
 			if at.isCutShort() {

@@ -15,6 +15,7 @@ type audience struct {
 	lastEnd   float64             // by when all that never ran to an end had failed or been rejected; negative if there is none
 	anyRan    bool                // one has a last row that is an attempt
 	anyWide   bool
+	anyServed bool // one has had the datum from a store, as of the transfer that is being checked
 }
 
 func (a *audit) audienceOf(readers []*task) *audience {
@@ -75,6 +76,9 @@ func (a *audit) checkDataWanted(inOrder []*delivery) {
 		if last, isPassedOn := passedOn[replica{d.datum, d.dst}]; d.isCancelled() || !isPassedOn || last < d.Finish {
 			a.checkWanted(d.transfer, audiences[d.datum])
 		}
+		if d.src.isStore && !d.isCancelled() {
+			audiences[d.datum].anyServed = true
+		}
 	}
 }
 
@@ -101,6 +105,8 @@ func (a *audit) checkWanted(t *transfer, readers *audience) {
 func (a *audit) mayLosePlace(t *transfer, readers *audience) bool {
 	now, rules := t.Finish, &a.setup.Disruptions
 	switch {
+	case t.dst.isStore && readers.anyServed: // they may have gone back to a host that has it
+		return true
 	case !a.isUpsetWithin(now, now):
 		return false
 	case len(a.vms) > 0 || a.mayTakeBack() || readers.anyWide || rules.Recovery.ReplanOnRepair || firstFrom(a.losses, now) == now:
