@@ -99,12 +99,14 @@ func needsRank(t *state.Task) bool {
 	return !t.Pinned() || t.Timed() || t.IsBatch() || t.Spec().Work > 0
 }
 
-// readingHosts returns, for each datum, the hosts of its readers. One that is down can still take part, as a failure stops only computing.
+// readingHosts returns, for each datum, the hosts of its readers, but for those that are down and so could pass nothing on.
 func readingHosts(p *Problem, runs Plan) map[Datum][]int {
 	hosts := map[Datum][]int{}
 	for _, step := range runs {
 		for datum := range p.Task(step.Run.Task).Inputs() {
-			hosts[datum] = append(hosts[datum], step.Run.Cores[0].Host)
+			if lead := step.Run.Cores[0].Host; p.Host(lead).Up() {
+				hosts[datum] = append(hosts[datum], lead)
+			}
 		}
 	}
 	return hosts

@@ -44,7 +44,7 @@ type PlannerFunc func(problem *Problem) (Plan, error)
 func (f PlannerFunc) Plan(problem *Problem) (Plan, error) { return f(problem) }
 
 // Planning returns a broker that has the planner plan tasks as they arrive,
-// and again if a failure voids their steps.
+// and again if they lose their places.
 // Each plan comes after the earlier ones on every core.
 func Planning(planner Planner) Broker { return planning{planner} }
 

@@ -21,6 +21,7 @@
 //     [View.HostsChanged] and [LoadWatch]. [View.WakeAt] asks for another turn.
 //   - Where a task can run, and for how long: [View.Eligible], [Task.Estimate] and [View.TransferTime].
 //   - Placing it: [View.Assign], or [View.AssignShares] for one of several hosts. [View.Decline] gives it up.
+//   - Taking that back, for a task of [View.Assigned] or [View.Running]: [View.Unassign], [View.Preempt] and [View.Move].
 //   - Placing each task as it comes, and no more: [OnArrival].
 //   - Planning some of the tasks: [View.ProblemOf] and [View.Follow].
 //   - Making tasks: [View.Submit] and [View.Split].

@@ -88,7 +88,7 @@ func (b caseBlock) run(t *testing.T) {
 			mustMatch(t, strings.Join(warnings, "\n"), pattern)
 			continue
 		}
-		name, want, _ := strings.Cut(expect, " = ")
+		name, want, _ := strings.Cut(strings.Replace(expect, " <= ", " = ", 1), " = ")
 		if name == "transfers" {
 			checkFinishes(t, detail.Transfers, filepath.Join(filepath.Dir(b.path), want))
 			continue
@@ -99,6 +99,9 @@ func (b caseBlock) run(t *testing.T) {
 		}
 		x, errGot := strconv.ParseFloat(got, 64)
 		y, errWant := strconv.ParseFloat(want, 64)
+		if strings.Contains(expect, " <= ") {
+			x = max(x, y)
+		}
 		if !found || got != want && (errGot != nil || errWant != nil || !(math.Abs(x-y) <= 1e-9*y)) {
 			t.Errorf("%s is %s, want %s", name, got, want)
 		}

@@ -88,6 +88,12 @@ func plainRates(links []network.Link, routes map[int][]network.Hop) map[int]floa
 
 // plainFair solves all rates again after every start and finish.
 func plainFair(links []network.Link, transfers []transfer) []float64 {
+	finish, _ := plainFairWith(links, transfers, nil)
+	return finish
+}
+
+// plainFairWith cancels some transfers at given times, and also returns what those had moved.
+func plainFairWith(links []network.Link, transfers []transfer, cancels map[int]float64) (finish []float64, moved map[int]float64) {
 	begin, left := make([]float64, len(transfers)), map[int]float64{}
 	for i, tr := range transfers {
 		begin[i], left[i] = tr.Start, tr.Bytes
@@ -95,10 +101,17 @@ func plainFair(links []network.Link, transfers []transfer) []float64 {
 			begin[i] += links[hop.Link].Latency
 		}
 	}
-	finish := make([]float64, len(transfers))
+	finish, moved = make([]float64, len(transfers)), map[int]float64{}
 	for now := 0.0; len(left) > 0; {
 		routes, next := map[int][]network.Hop{}, math.Inf(1)
 		for i := range left {
+			if at, isCancelled := cancels[i]; isCancelled && at <= now {
+				finish[i], moved[i] = at, transfers[i].Bytes-left[i]
+				delete(left, i)
+				continue
+			} else if isCancelled {
+				next = min(next, at)
+			}
 			if begin[i] <= now {
 				routes[i] = transfers[i].Route
 			} else {
@@ -119,7 +132,7 @@ func plainFair(links []network.Link, transfers []transfer) []float64 {
 		}
 		now = next
 	}
-	return finish
+	return finish, moved
 }
 
 // Small whole numbers make flows start, finish and fill links together.

@@ -9,6 +9,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/gridloom/gridloom/experiment"
+	"github.com/gridloom/gridloom/internal/base/null"
 	"github.com/gridloom/gridloom/internal/base/text"
 	"github.com/gridloom/gridloom/internal/scenario"
 	"github.com/gridloom/gridloom/units"
@@ -158,6 +159,9 @@ func (a *app) printSummary(r experiment.Result, out string) error {
 	}
 	if r.AttemptsFailed > 0 {
 		s.rowf("cut short", "%s", text.Count(r.AttemptsFailed, "attempt"))
+	}
+	if preempted := null.OrZero(r.Preemptions); preempted > 0 {
+		s.rowf("preempted", "%s", text.Count(preempted, "attempt"))
 	}
 	if r.BudgetsExceeded != nil {
 		s.rowf("budgets", "%s exceeded", text.Count(*r.BudgetsExceeded, ""))

@@ -1,8 +1,10 @@
-# The root makes its seven sends one after another, whatever fails meanwhile, and fourteen for two jobs.
+# The root makes its seven sends one after another, and fourteen for two jobs. A host that fails loses its turn,
+# and fetches the message by itself; the other six keep their order.
+# expect makespan = 7
 # with --set failures=[{"host":"p3","at":0.5,"repair":0.01}]
-# expect makespan = 7
+# expect makespan = 6
 # with --set failures=[{"host":"p3","at":0,"repair":0.01}]
-# expect makespan = 7
+# expect makespan = 6
 # with --set workload.jobs=2
 # expect makespan = 14
 network: ideal

@@ -1,8 +1,12 @@
-# b is lost at 15 and starts over on slow, with a's output from the host that is down: 15 + 5 + 20.
+# b is lost at 15, and a's output with it. Both start over on slow: 15 + 20 + 20.
+# expect tasks[a].attempt = 2
+# expect makespan = 55
+# On safe storage the output survives: 15 + 5 + 20.
+# with --set recovery.data=kept
 # expect tasks[a].attempt = 1
 # expect makespan = 40
 # With a store the datum has been freed, and is written again: b starts at 20, is lost at 25, and starts at 35.
-# with --set platform.stores=[{"name":"s"}] --set failures.0.at=25
+# with --set recovery.data=kept --set platform.stores=[{"name":"s"}] --set failures.0.at=25
 # expect makespan = 55
 # expect stores[s].bytes_written = 100
 broker: heft

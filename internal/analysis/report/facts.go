@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/gridloom/gridloom/internal/analysis/compare"
+	"github.com/gridloom/gridloom/internal/base/null"
 	"github.com/gridloom/gridloom/internal/base/text"
 	"github.com/gridloom/gridloom/traces"
 	"github.com/gridloom/gridloom/units"
@@ -56,6 +57,9 @@ func headline(m *traces.Metrics) []fact {
 	}
 	if m.AttemptsFailed > 0 {
 		facts = append(facts, fact{"Attempts cut short", whole(m.AttemptsFailed), ""})
+	}
+	if preempted := null.OrZero(m.Preemptions); preempted > 0 {
+		facts = append(facts, fact{"Attempts preempted", whole(preempted), ""})
 	}
 	return slices.DeleteFunc(facts, func(f fact) bool { return f.Value == "" })
 }

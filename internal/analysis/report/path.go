@@ -13,7 +13,7 @@ const mostSteps = 200
 
 // purposes are the rows into which a critical path's time is split.
 var purposes = [...]string{
-	"Tasks of the chain", "Transfers of the chain", "Attempts that failed or were killed", "Other work, which held cores or ports or was ahead in the queue",
+	"Tasks of the chain", "Transfers of the chain", "Attempts that failed, or were killed or preempted", "Other work, which held cores or ports or was ahead in the queue",
 	"Waits for a repair", "Waits for the broker, a boot or a reservation", "Before the chain's first task was submitted",
 }
 

@@ -6,8 +6,8 @@ type Kind uint8
 // The kinds. The last three occur only in a critical path.
 const (
 	Task   Kind = iota
-	Copy        // of a task that was done elsewhere no later
-	Failed      // an attempt that was cut short, or killed at its walltime
+	Copy        // of a task that was done before, or elsewhere no later
+	Failed      // an attempt that was cut short, preempted, or killed at its walltime
 	Transfer
 	Outage
 	Stay    // of a VM on a host, or a lease

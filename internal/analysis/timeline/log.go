@@ -69,6 +69,9 @@ func (l *log) addTask(row *traces.Task) {
 		start: *row.Start, finish: *row.Finish, submit: row.Submit, ready: max(row.Submit, null.OrZero(row.Ready)),
 		job: row.Job, name: row.Task, note: null.OrZero(row.Cause), attempt: row.Attempt, holds: l.holdsOf(row),
 	}
+	if row.Status == traces.StatusPreempted {
+		a.note = row.Status
+	}
 	if row.Status != "done" {
 		a.kind = Failed
 		l.failures[a.key()]++

@@ -179,7 +179,7 @@ failures: [{host: h, at: 5}]`,
 func TestAStuckRunNamesTheCauseBeforeThoseBehindIt(t *testing.T) {
 	_, err := runtest.Try(t, `
 platform: {hosts: [{name: h, count: 2, speed: 1}]}
-workload: {tasks: [{id: behind, count: 6, work: 1, host: h2}, {id: wide, work: 9, nodes: 2}]}
+workload: {tasks: [{id: behind, count: 6, work: 1, after: [wide]}, {id: wide, work: 9, nodes: 2}]}
 failures: [{host: h1, at: 5}]`, brokers.Planning(runtest.Planner(t, "heft")))
 	if err == nil || !strings.Contains(err.Error(), `: task "wide" waits on host "h1", but needs hosts that are down; task "behind1"`) {
 		t.Errorf("got %v", err)

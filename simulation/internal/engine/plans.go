@@ -24,10 +24,10 @@ type plans struct {
 
 	lastOnCore     [][]steps.Ref // by host, made on first use
 	lastOnResource map[network.Resource]*steps.Step
-	inTurn         map[int][]*steps.Step // by source; a failure may void the last and leave an earlier one
-	holders        map[int]steps.Refs    // by host: starts of memory's users that no later one waits for yet
-	keptLast       int                   // the entries of the two maps of moves when they were last pruned
-	resources      []network.Resource    // scratch
+	inTurn         map[int]*steps.Step // by source: a barrier that ends after all its sends
+	holders        map[int]steps.Refs  // by host: starts of memory's users that no later one waits for yet
+	keptLast       int                 // the entries of the two maps of moves when they were last pruned
+	resources      []network.Resource  // scratch
 }
 
 func (p *plans) follow(plan []state.Step) {
@@ -86,9 +86,7 @@ func (p *plans) forgetEndedMoves() {
 		return
 	}
 	maps.DeleteFunc(p.lastOnResource, func(_ network.Resource, last *steps.Step) bool { return last.Ended() })
-	maps.DeleteFunc(p.inTurn, func(_ int, sends []*steps.Step) bool {
-		return !slices.ContainsFunc(sends, func(s *steps.Step) bool { return !s.Ended() })
-	})
+	maps.DeleteFunc(p.inTurn, func(_ int, all *steps.Step) bool { return all.Ended() })
 	p.keptLast = len(p.lastOnResource) + len(p.inTurn)
 }
 
@@ -134,23 +132,19 @@ func (p *plans) queueOnRoute(s *steps.Step, m *decisions.Move) {
 	}
 }
 
+// queueOnSender has a move wait for all earlier ones, and not just the last, which may be cancelled.
 func (p *plans) queueOnSender(s *steps.Step, m *decisions.Move) {
 	if !m.InTurn {
 		return
 	} else if p.inTurn == nil {
-		p.inTurn = map[int][]*steps.Step{}
+		p.inTurn = map[int]*steps.Step{}
 	}
-	sends := p.inTurn[m.From]
-	for len(sends) > 0 && sends[0].Ended() {
-		sends = sends[1:]
-	}
-	for len(sends) > 0 && sends[len(sends)-1].Ended() {
-		sends = sends[:len(sends)-1]
-	}
-	if len(sends) > 0 {
-		p.graph.Wait(s, sends[len(sends)-1])
-	}
-	p.inTurn[m.From] = append(sends, s)
+	earlier, all := p.inTurn[m.From], p.graph.NewBarrier()
+	p.graph.Wait(s, earlier)
+	p.graph.Wait(all, earlier)
+	p.graph.Wait(all, s)
+	p.graph.Unblock(all)
+	p.inTurn[m.From] = all
 }
 
 // queueOnMemory keeps an attempt from taking memory that an earlier one, still

@@ -1,0 +1,112 @@
+package engine_test
+
+import (
+	"reflect"
+	"strings"
+	"testing"
+
+	"github.com/gridloom/gridloom/brokers"
+	"github.com/gridloom/gridloom/internal/testkit/runtest"
+)
+
+// at returns a broker that puts every ready task on the first host, and at one time acts on those that run.
+func at(when float64, act func(*brokers.View, brokers.Task)) brokers.Broker {
+	acted := false
+	return brokers.Func(func(view *brokers.View) error {
+		if view.Now() < when {
+			view.WakeAt(when)
+		} else if !acted {
+			acted = true
+			for task := range view.Running() {
+				act(view, task)
+			}
+		}
+		for task := range view.Ready() {
+			view.Assign(task, view.Host(0))
+		}
+		return nil
+	})
+}
+
+// The task takes 10 s on a and 5 s on b, and is stopped after 4 s.
+func TestWhatATaskKeepsWhenItIsStopped(t *testing.T) {
+	const platform = "platform: {bandwidth: 2, hosts: [{name: a, speed: 1, price: 3600, power: {idle: 0, busy: 10}}, {name: b, speed: 2, price: 7200, power: {idle: 0, busy: 30}}]}\n"
+	preempt, move := (*brokers.View).Preempt, func(view *brokers.View, task brokers.Task) { view.Move(task, view.Host(1)) }
+	for name, c := range map[string]struct {
+		keys, terms  string
+		act          func(*brokers.View, brokers.Task)
+		second       runtest.Slot
+		cost, energy float64
+		done         int64
+	}{
+		"kept":                  {"", "", preempt, runtest.Slot{Host: "a", Start: 4, Finish: 10}, 10, 100, 1},
+		"at a cost":             {"preemption: {cost: 2}", "", preempt, runtest.Slot{Host: "a", Start: 4, Finish: 12}, 12, 120, 1},
+		"lost":                  {"preemption: {progress: lost}", "", preempt, runtest.Slot{Host: "a", Start: 4, Finish: 14}, 14, 140, 1},
+		"back to a checkpoint":  {"preemption: {progress: lost}\nrecovery: {checkpoint: 2.5}", "", preempt, runtest.Slot{Host: "a", Start: 4, Finish: 11.5}, 11.5, 115, 1},
+		"within one walltime":   {"preemption: {cost: 2}", ", walltime: 11, host: a", preempt, runtest.Slot{Host: "a", Start: 4, Finish: 11}, 11, 110, 0},
+		"moved":                 {"preemption: {progress: lost}", "", move, runtest.Slot{Host: "b", Start: 4, Finish: 7}, 4 + 3*2, 40 + 3*30, 1},
+		"moved with its memory": {"", ", memory: 6", move, runtest.Slot{Host: "b", Start: 7, Finish: 10}, 4 + 3*2, 40 + 3*30, 1},
+		"moved as its host fails": {
+			"preemption: {progress: lost}\nfailures: [{host: a, at: 5, repair: 1}]", ", memory: 6, needs: []", move,
+			runtest.Slot{Host: "a", Start: 6, Finish: 16}, 14, 140, 1,
+		},
+	} {
+		t.Run(name, func(t *testing.T) {
+			broker := at(4, c.act)
+			o := runtest.Run(t, platform+"workload: {tasks: [{id: t, work: 10"+c.terms+"}]}\n"+c.keys, brokers.Func(func(view *brokers.View) error {
+				if !view.Host(0).Up() {
+					return nil
+				}
+				return broker.Decide(view)
+			}))
+			want := []runtest.Slot{{Host: "a", Start: 0, Finish: 4}, c.second}
+			if got := o.Slots()["t"]; !reflect.DeepEqual(got, want) || *o.Cost != c.cost || *o.Energy != c.energy || o.TasksDone != c.done || *o.Preemptions != 1 {
+				t.Errorf("it ran as %v for %v and %v J; %d done, %d preempted", got, *o.Cost, *o.Energy, o.TasksDone, *o.Preemptions)
+			}
+		})
+	}
+}
+
+// The input takes 10 s to b, of which 3 s are over when the reader goes to where it was made.
+func TestUnassigningCancelsWhatOnlyThatTaskWanted(t *testing.T) {
+	const text = "platform: {bandwidth: 1, hosts: [{name: a, speed: 1}, {name: b, speed: 1}]}\n" +
+		"workload: {tasks: [{id: p, work: 1}, {id: c, work: 1, after: [{p: 10}]}]}"
+	for host, want := range []struct{ makespan, bytes float64 }{{5, 3}, {12, 10}} {
+		o := runtest.Run(t, text, brokers.Func(func(view *brokers.View) error {
+			for task := range view.Arrived() {
+				view.Assign(task, view.Host(map[string]int{"c": 1}[task.Name()]))
+				view.WakeAt(4)
+			}
+			for task := range view.Assigned() {
+				if view.Now() == 4 {
+					view.Unassign(task)
+					view.Assign(task, view.Host(host))
+				}
+			}
+			return nil
+		}))
+		if o.Makespan != want.makespan || o.BytesMoved != want.bytes || len(o.Detail.Transfers) != 1 {
+			t.Errorf("on host %d the makespan is %v, with the transfers %+v", host, o.Makespan, o.Detail.Transfers)
+		}
+	}
+}
+
+func TestWhatCannotBeTakenBackIsNamed(t *testing.T) {
+	const text = "platform: {hosts: [{name: a, speed: 1}]}\nworkload: {tasks: [{id: t, work: 10}]}"
+	for want, broker := range map[string]brokers.Broker{
+		`task "t" cannot be preempted: it is not running`: at(4, func(view *brokers.View, task brokers.Task) { view.Preempt(task); view.Preempt(task) }),
+		`task "t" cannot be unassigned: it has started`:   at(4, (*brokers.View).Unassign),
+		`taken task "t" back 1000 times at time 0`: brokers.Func(func(view *brokers.View) error {
+			for task := range view.Ready() {
+				view.Assign(task, view.Host(0))
+				view.Unassign(task)
+				break
+			}
+			return nil
+		}),
+	} {
+		if _, err := runtest.Try(t, text, broker); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("got %v, want %s", err, want)
+		}
+	}
+}
