@@ -12,7 +12,7 @@ from pathlib import Path
 
 HERE = Path(__file__).resolve().parent
 CACHE = Path(os.environ.get("XDG_CACHE_HOME", Path.home() / ".cache")) / "gridloom-bench"
-RUNS = int(os.environ.get("RUNS", 3))
+RUNS = int(os.environ.get("RUNS", "3"))
 
 Cost = namedtuple("Cost", "cpu wall megabytes printed")
 
@@ -79,4 +79,5 @@ def main(usage, benchmarks):
     names = sys.argv[1:] or list(benchmarks)
     if not set(names) <= set(benchmarks):
         sys.exit(f"{usage}\nThe names are {', '.join(benchmarks)}.")
-    sys.exit(not all([benchmarks[name](name) for name in names]))
+    met = [benchmarks[name](name) for name in names]
+    sys.exit(not all(met))

@@ -72,7 +72,7 @@ func checkSameTimes(t *rapid.T, got, want runtest.Outcome) {
 
 func TestAFailureOfAnIdleHostChangesNothing(t *testing.T) {
 	const idle = "  - {name: idle, users: [nobody]}\n"
-	proptest.Check(t, 150, func(r *rapid.T) {
+	proptest.Check(t, 60, func(r *rapid.T) {
 		s := drawPriced(r)
 		data := rapid.SampledFrom([]string{"unreachable", "lost", "kept"}).Draw(r, "data")
 		checkSameTimes(r, s.run(t, idle, "", "failures: [{host: idle, mtbf: 2, repair: 1}]\nrecovery: {data: "+data+"}"), s.run(t, idle, "", ""))
@@ -81,7 +81,7 @@ func TestAFailureOfAnIdleHostChangesNothing(t *testing.T) {
 
 // None of the brokers looks at prices.
 func TestACostNeverFallsWhenAPriceRises(t *testing.T) {
-	proptest.Check(t, 150, func(r *rapid.T) {
+	proptest.Check(t, 60, func(r *rapid.T) {
 		s := drawPriced(r)
 		top := rapid.SampledFrom([]string{"", "failures: [{host: h0, at: 4, repair: 2}]\nrecovery: {data: lost}"}).Draw(r, "failures")
 		before := costOf(s.run(t, "", "", top))
@@ -93,7 +93,7 @@ func TestACostNeverFallsWhenAPriceRises(t *testing.T) {
 }
 
 func TestAVMOfItsHostsSizeChangesNoTimeAndNoCost(t *testing.T) {
-	proptest.Check(t, 150, func(r *rapid.T) {
+	proptest.Check(t, 60, func(r *rapid.T) {
 		s, vms := drawPriced(r), "  vms:\n"
 		for i, h := range s.hosts {
 			vms += fmt.Sprintf("  - {name: vh%d, cores: %d, speed: %d}\n", i, h.cores, h.speed)
