@@ -2,6 +2,7 @@ package data
 
 import (
 	"math"
+	"slices"
 
 	"github.com/gridloom/gridloom/events"
 	"github.com/gridloom/gridloom/internal/state"
@@ -125,11 +126,27 @@ func (s *Transfers) Cancel(t *Transfer, owner Owner) {
 
 // CutOff cancels the transfers to and from a host that has failed.
 func (s *Transfers) CutOff(host int) {
-	for host < len(s.byHost) && len(s.byHost[host]) > 0 {
-		first := s.byHost[host][0]
-		s.Cancel(first.transfer, first.owner)
-		first.owner.CutOff()
+	if host >= len(s.byHost) {
+		return
 	}
+	for _, hit := range append(slices.Clone(s.byHost[host]), s.ofVMsOn(host)...) {
+		if hit.transfer.flow != nil {
+			s.Cancel(hit.transfer, hit.owner)
+			hit.owner.CutOff()
+		}
+	}
+}
+
+// ofVMsOn returns the transfers of the VMs on a host, some twice. Those of one that has migrated are listed where it was.
+func (s *Transfers) ofVMsOn(host int) (found []underWay) {
+	for node := 0; node < len(s.byHost) && s.c.Run.Host(host).CarriesVMs; node++ {
+		for _, u := range s.byHost[node] {
+			if s.c.Run.Node(int(u.transfer.src)) == host || s.c.Run.Node(int(u.transfer.dst)) == host {
+				found = append(found, u)
+			}
+		}
+	}
+	return found
 }
 
 func (s *Transfers) end(t *Transfer, route []network.Hop, owner Owner, moved float64, cancelled bool) {

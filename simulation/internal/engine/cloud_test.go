@@ -154,3 +154,23 @@ workload:
 		t.Errorf("it ends at %v, want %v", got, want)
 	}
 }
+
+// The file would be home at 110. The VM has long left for the second host when that fails, and sends it anew from the first.
+func TestAFailureCutsOffAVMThatHasMigratedThere(t *testing.T) {
+	o := runtest.Run(t, `
+network: ideal
+platform: {bandwidth: 10, hosts: [{name: from}, {name: to}, {name: home, speed: 1}]}
+workload:
+  vms: [{name: v, memory: 100, speed: 1Gf}]
+  tasks: [{id: t, work: 1Gf, stage_out: [{file: f, bytes: 1090, home: home}]}]
+failures: [{host: to, at: 30, repair: 5}]`, migrating(t))
+	var finishes []float64
+	for _, row := range o.Detail.Transfers {
+		if row.VM == nil {
+			finishes = append(finishes, row.Finish)
+		}
+	}
+	if !slices.Equal(finishes, []float64{30, 30 + 109}) {
+		t.Errorf("the file's transfers end at %v", finishes)
+	}
+}
