@@ -105,7 +105,7 @@ func TestFaultsNameTheirCause(t *testing.T) {
 		{fed, yielding(wide), `workload mine: job "wide" has tasks of several cores`},
 		{placed, platform(nil), "mine: it returned no hosts"},
 		{placed, platform(nil, entities.Host{Name: "h", Speed: math.NaN()}), `mine: host "h": speed`},
-		{placed, platform(network.Graph(1, nil), entities.Host{Name: "a"}, entities.Host{Name: "b"}), "mine: it returned 2 hosts, but its network"},
+		{placed, platform(network.Graph(1, nil), entities.Host{Name: "a"}, entities.Host{Name: "b"}), "mine: the topology needs an endpoint for each host and store, but has 1 of 2"},
 		{modelled, model(func() *power.Curve { return nil }), "power model mine: in P-state 0: it returned no curve"},
 		{modelled, model(func() *power.Curve { panic("oh") }), "power model mine: in P-state 0: its constructor panicked: oh"},
 		{modelled, model(func() *power.Curve { return power.Sampled(dip) }), "is NaN at a load of 0.5"},

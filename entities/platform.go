@@ -50,24 +50,24 @@ const (
 	maxCoresOfHost = 1_000_000
 )
 
-// NewPlatform checks the hosts and stores, and takes them over.
+// NewPlatform checks the hosts, the stores and the topology, and takes them over.
 func NewPlatform(hosts []Host, topology *network.Topology, stores ...Store) (*Platform, error) {
 	if topology == nil {
 		return nil, errors.New("a platform needs a topology, such as network.Star")
 	}
 	p, err := newPlatform(hosts, topology, stores)
-	if err == nil {
-		p.addOverheads()
+	if err != nil {
+		return nil, err
+	} else if err := topology.Check(len(hosts) + len(stores)); err != nil {
+		return nil, err
 	}
-	return p, err
+	p.addOverheads()
+	return p, nil
 }
 
 // PlatformOf joins hosts in a shape, such as [network.Star] or [network.Complete], by links like
 // the given one. Cores that are 0 stand for 1.
 func PlatformOf(shape func(names []string, each network.Link) *network.Topology, link network.Link, hosts ...Host) (*Platform, error) {
-	if !(link.Bandwidth > 0) || !isAmount(link.Latency) {
-		return nil, errors.New("a link needs a positive bandwidth, which may be +Inf, and a finite latency that is not negative")
-	}
 	hosts, names := slices.Clone(hosts), make([]string, len(hosts))
 	for i := range hosts {
 		hosts[i].Cores, names[i] = cmp.Or(hosts[i].Cores, 1), hosts[i].Name

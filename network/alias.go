@@ -8,6 +8,7 @@ func (t *Topology) WithAliases(endpoints, count int) *Topology {
 	}
 	changed := *t
 	changed.router = aliasRouter{t.router, endpoints, count}
+	changed.check = func(needed int) error { return t.Check(max(endpoints, needed-count)) }
 	return &changed
 }
 

@@ -1,6 +1,9 @@
 package network
 
-import "math"
+import (
+	"cmp"
+	"math"
+)
 
 // An Attachment is a further endpoint of a topology, such as a storage node.
 type Attachment struct {
@@ -30,6 +33,9 @@ func (t *Topology) WithAttachments(endpoints int, attachments []Attachment) *Top
 			return *attachment.Disk
 		}
 		return attachment.Links[end]
+	}
+	changed.check = func(needed int) error {
+		return cmp.Or(checkSize(endpoints+len(attachments), needed), checkAttachments(t, endpoints, attachments))
 	}
 	return &changed
 }

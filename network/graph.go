@@ -23,7 +23,9 @@ func Graph(endpoints int, edges []Edge) *Topology {
 		links[i] = e.Link
 		nodes = max(nodes, e.From+1, e.To+1)
 	}
-	return Routed(links, newGraphRouter(nodes, edges))
+	t := Routed(links, newGraphRouter(nodes, edges))
+	t.check = checking(endpoints, links...)
+	return t
 }
 
 // An arc is a hop and the node at its far end.

@@ -40,7 +40,7 @@ func newLattice(endpoints []string, sizes []int, wrap bool, each Link) *Topology
 		from := id % l.endpoints
 		return endpoints[from] + "-" + endpoints[l.axes[id/l.endpoints].step(from, 1)]
 	}
-	return &Topology{link: alike(each), name: tabulated(name, len(l.axes)*l.endpoints), router: l}
+	return &Topology{link: alike(each), check: checking(len(endpoints), each), name: tabulated(name, len(l.axes)*l.endpoints), router: l}
 }
 
 func (a axis) place(endpoint int) int { return endpoint / a.stride % a.size }

@@ -4,7 +4,7 @@ package network
 // named after the endpoint.
 func Star(endpoints []string, each Link) *Topology {
 	name := func(id int) string { return endpoints[id] }
-	return &Topology{link: alike(each), name: name, router: starRouter{}, uniform: true}
+	return &Topology{link: alike(each), check: checking(len(endpoints), each), name: name, router: starRouter{}, uniform: true}
 }
 
 func alike(each Link) func(id int) Link { return func(int) Link { return each } }
@@ -35,7 +35,7 @@ func (starRouter) AppendRoute(route []Hop, src, dst int) ([]Hop, bool) {
 func Complete(endpoints []string, each Link) *Topology {
 	n := len(endpoints)
 	name := func(id int) string { return endpoints[id/n] + "-" + endpoints[id%n] }
-	return &Topology{link: alike(each), name: tabulated(name, n*n), router: completeRouter{n}, uniform: true}
+	return &Topology{link: alike(each), check: checking(len(endpoints), each), name: tabulated(name, n*n), router: completeRouter{n}, uniform: true}
 }
 
 type completeRouter struct{ endpoints int }

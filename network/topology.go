@@ -6,6 +6,7 @@
 package network
 
 import (
+	"cmp"
 	"math"
 	"slices"
 )
@@ -48,6 +49,7 @@ type Topology struct {
 	link      func(id int) Link   // perhaps without its name
 	name      func(id int) string // if not nil, makes the names, which few callers need
 	ample     func(id int) bool   // if not nil, tells the links that others keep from overfilling
+	check     func(endpoints int) error
 	router    Router
 	uniform   bool
 	attached  bool
@@ -59,7 +61,8 @@ const loopbackLink = -1
 
 // Routed returns a topology whose router's hops index links.
 func Routed(links []Link, router Router) *Topology {
-	return &Topology{link: func(id int) Link { return links[id] }, router: router}
+	check := func(needed int) error { return cmp.Or(checkLinks(links...), probe(router, needed)) }
+	return &Topology{link: func(id int) Link { return links[id] }, check: check, router: router}
 }
 
 // WithLoopback returns a copy in which a move inside an endpoint has the given

@@ -20,7 +20,7 @@ func Tree(endpoints []string, arity int, each Link) *Topology {
 		return "switch" + strconv.Itoa(id/r.endpoints) + "." + strconv.Itoa(id%r.endpoints+1)
 	}
 	longest, _ := r.AppendRoute(nil, 0, max(0, r.endpoints-1))
-	return &Topology{link: alike(each), name: tabulated(name, len(longest)/2*r.endpoints), router: r, uniform: r.endpoints <= r.arity}
+	return &Topology{link: alike(each), check: checking(len(endpoints), each), name: tabulated(name, len(longest)/2*r.endpoints), router: r, uniform: r.endpoints <= r.arity}
 }
 
 // FatTree is a [Tree] in which a link's bandwidth is the given one times the number

@@ -72,18 +72,8 @@ func (g *platformGenerator) build(key sim.Key) ([]entities.Host, *network.Topolo
 	hosts, err := definition.Build[definition.Hosts](g.Entry, g.params, key)
 	if err == nil && len(hosts.List) == 0 {
 		err = errors.New("it returned no hosts")
-	} else if err == nil && hosts.Network != nil && g.Own {
-		err = probe(hosts.Network, len(hosts.List))
 	}
 	return slices.Clone(hosts.List), hosts.Network, err // a user's may return the same hosts each time
-}
-
-// probe finds a network that was made for fewer hosts, since a topology does not tell its size.
-func probe(topology *network.Topology, hosts int) (err error) {
-	defer definition.Recover(fmt.Sprintf("it returned %d hosts, but its network, asked for the route between the first and the last,", hosts), &err)
-	topology.FindPath(nil, 0, hosts-1)
-	topology.FindPath(nil, hosts-1, 0)
-	return nil
 }
 
 // splitGenerator takes a named platform's own parameters out of its keys.
