@@ -38,9 +38,6 @@ type delivered struct {
 	datum, endpoint int32
 }
 
-// anyStore stands for the endpoint of a datum whose write is settled.
-const anyStore = -1
-
 func (d Datum) on(endpoint int) delivered {
 	return delivered{d.producer.live(), int32(d.index), int32(endpoint)}
 }
