@@ -38,6 +38,7 @@ const (
 	Warn           Kind = "warn"             // Text
 	OfferSlowHosts Kind = "offer-slow-hosts" // the broker wants even hosts that are too slow for a walltime
 	HeedArrivals   Kind = "heed-arrivals"    // the broker wants no turn for a task that becomes ready or ends
+	KeepNews       Kind = "keep-news"        // a caller let the turn pass, so its news and its ended jobs stay; with Undo, the caller has seen them
 )
 
 // A Decision is one act of a broker. Hosts, sites, stores and VMs are numbered from 0, as listed.

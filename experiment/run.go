@@ -12,7 +12,6 @@ import (
 	"github.com/gridloom/gridloom/internal/scenario"
 	"github.com/gridloom/gridloom/internal/sweep/store"
 	"github.com/gridloom/gridloom/internal/sweep/trial"
-	"github.com/gridloom/gridloom/power"
 	"github.com/gridloom/gridloom/traces"
 )
 
@@ -39,8 +38,7 @@ type Result struct {
 }
 
 // Run simulates a scenario once. If it fails, nothing is written.
-func Run(ctx context.Context, s Scenario, options Options) (_ Result, err error) {
-	defer recoverGovernor(&err)
+func Run(ctx context.Context, s Scenario, options Options) (Result, error) {
 	if options.Out != "" && options.Detail != nil {
 		return Result{}, errors.New("give Out or Detail, not both; traces.Open reads what Out has")
 	}
@@ -97,17 +95,6 @@ func Run(ctx context.Context, s Scenario, options Options) (_ Result, err error)
 		}
 	}
 	return result, nil
-}
-
-// recoverGovernor, when deferred, takes the panic by which a faulty governor ends a run for an error.
-func recoverGovernor(err *error) {
-	switch cause := recover().(type) {
-	case nil:
-	case *power.GovernorError:
-		*err = cause
-	default:
-		panic(cause)
-	}
 }
 
 // reportProgress returns an observer that tells, now and then, how many tasks and listed transfers have ended.

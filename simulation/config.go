@@ -24,6 +24,10 @@ type Config struct {
 	Workload *entities.Workload
 	Network  network.Model
 
+	// TrustWorkload leaves out the checks of the workload's order, names and traits, and lets a panic of its iterator through.
+	// It is for one that has been checked before, as those of scenarios are.
+	TrustWorkload bool
+
 	// Seed and Repeat key the draws of a named broker, and those of noise and failures that have no key of their own.
 	Seed, Repeat int64
 
@@ -39,7 +43,7 @@ type Config struct {
 	BrokerName string
 	// Brokers can be named, beside the built-in ones.
 	Brokers []brokers.Definition
-	// PlacesVMs says that the Broker places the workload's VMs. Otherwise first-fit does that before each of its turns.
+	// PlacesVMs says that the Broker, or you without one, will place the workload's VMs. Otherwise first-fit does that before each turn.
 	PlacesVMs bool
 
 	Observers []events.Observer
@@ -61,7 +65,11 @@ func (c *Config) complete() (whole engine.Config, err error) {
 		Recovery: *cmp.Or(c.Recovery, &entities.Recovery{Retries: entities.DefaultRetries}), BrokerName: cmp.Or(c.BrokerName, "of your own"),
 		Reservations: slices.SortedStableFunc(slices.Values(c.Reservations), func(a, b entities.Reservation) int { return cmp.Compare(a.Start, b.Start) }),
 	}
-	if c.Workload.Jobs == nil {
+	if !c.TrustWorkload {
+		if whole.Workload, err = scenario.CheckedWorkload(c.Workload, func(err error) error { return fmt.Errorf("workload: %w", err) }); err != nil {
+			return whole, err
+		}
+	} else if c.Workload.Jobs == nil {
 		whole.Workload = new(*c.Workload)
 		whole.Workload.Jobs = func(func(entities.Job, error) bool) {}
 	}
@@ -129,18 +137,19 @@ func checkHosts(platform *entities.Platform, hosts []int) error {
 	return nil
 }
 
-// broker returns who decides in a completed run, or nil.
-func (c *Config) broker(whole *engine.Config) (brokers.Broker, error) {
-	switch {
-	case c.Broker == nil && c.BrokerName == "":
-		return nil, nil //nolint:nilnil // the caller decides
+// addBroker fills in who decides in a completed run.
+func (c *Config) addBroker(whole *engine.Config) (err error) {
+	switch firstFit := len(c.Workload.VMs) > 0 && !c.PlacesVMs; {
+	case c.Broker == nil && c.BrokerName != "":
+		whole.Broker, err = scenario.NamedBroker(c.BrokerName, c.Brokers, whole.Platform, whole.Workload, scenario.RunKey(c.Seed, c.Repeat))
+	case !firstFit:
+		whole.Broker = c.Broker
 	case c.Broker == nil:
-		return scenario.NamedBroker(c.BrokerName, c.Brokers, whole.Platform, whole.Workload, scenario.RunKey(c.Seed, c.Repeat))
-	case len(c.Workload.VMs) > 0 && !c.PlacesVMs:
-		return scenario.WithFirstFit(c.Broker, whole.Platform)
+		whole.Placer, err = scenario.WithFirstFit(brokers.Func(func(*brokers.View) error { return nil }), whole.Platform)
 	default:
-		return c.Broker, nil
+		whole.Broker, err = scenario.WithFirstFit(c.Broker, whole.Platform)
 	}
+	return err
 }
 
 // Check finds, without a run, what would stop one for the workload's fault: a host, a store or a reservation that it names and that

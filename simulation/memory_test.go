@@ -58,7 +58,9 @@ func TestMemoryFollowsTheJobsInFlight(t *testing.T) {
 			}
 		}}
 		workload := &entities.Workload{Jobs: stream, Traits: entities.Dependencies}
-		if _, err := simulation.Run(t.Context(), simulation.Config{Platform: platform, Workload: workload, BrokerName: spec, Observers: []events.Observer{count}}); err != nil {
+		config := simulation.Config{Platform: platform, Workload: workload, BrokerName: spec, Observers: []events.Observer{count}}
+		config.TrustWorkload = true // the checks keep the names of the first 100,000 jobs
+		if _, err := simulation.Run(t.Context(), config); err != nil {
 			t.Errorf("%s: %v", spec, err)
 		} else if kept < 1 || kept > mostKept {
 			t.Errorf("under %s, %d jobs are in memory when one is in flight", spec, kept)

@@ -3,9 +3,11 @@ package simulation
 import (
 	"context"
 	"fmt"
+	"math"
 
 	"github.com/gridloom/gridloom/decisions"
 	"github.com/gridloom/gridloom/events"
+	"github.com/gridloom/gridloom/simulation/internal/engine"
 )
 
 // Logging returns an observer that adds every decision to a log.
@@ -15,7 +17,7 @@ func Logging(log *decisions.Log) events.Observer { return events.Observer{Decide
 // of the same configuration, so is the result, but for the times on the wall clock.
 func Replay(ctx context.Context, config Config, log decisions.Log) (Result, error) {
 	name := config.BrokerName
-	config.Broker, config.BrokerName = nil, ""
+	config.Broker, config.BrokerName, config.PlacesVMs = nil, "", true
 	s, err := New(ctx, config)
 	if err != nil {
 		return Result{}, err
@@ -53,15 +55,24 @@ func (s *Simulation) reach(entry *decisions.Entry) bool {
 	switch isThere := s.engine.InTurn() && turn() == entry.Turn; {
 	case isThere, entry.Paused && entry.Turn == 1 && entry.At == 0: // the second is before the run
 	case entry.Paused:
-		if entry.At < s.Now() || !s.AdvanceTo(entry.At) {
+		if entry.At < s.Now() || s.engine.Advance(entry.At, false) == engine.AtEnd {
 			return false
 		}
 	default:
-		for s.Next() && turn() < entry.Turn { //nolint:revive // the advancing is all
+		for entry.At >= s.Now() && s.engine.Advance(s.limit(entry), true) == engine.AtTurn && turn() < entry.Turn { //nolint:revive // the advancing is all
 		}
 		if !s.engine.InTurn() {
 			return false
 		}
 	}
 	return turn() == entry.Turn && s.Now() == entry.At
+}
+
+// limit returns how far to advance for the turn of an entry. With a limit a run goes on through a halt, as it did for a
+// caller who stepped. Without one it rejects the VMs that wait then, as it did for a broker.
+func (s *Simulation) limit(entry *decisions.Entry) float64 {
+	if entry.Kind != decisions.KeepNews && len(s.engine.State().PendingVMs()) > 0 {
+		return math.Inf(1)
+	}
+	return entry.At
 }

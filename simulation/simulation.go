@@ -14,7 +14,6 @@ import (
 	"time"
 
 	"github.com/gridloom/gridloom/brokers"
-	"github.com/gridloom/gridloom/decisions"
 	"github.com/gridloom/gridloom/internal/scenario"
 	"github.com/gridloom/gridloom/simulation/internal/data"
 	"github.com/gridloom/gridloom/simulation/internal/engine"
@@ -47,6 +46,10 @@ type Simulation struct {
 	gauges     []gauge
 	began      time.Time
 
+	started bool
+	kept    bool // the view has the news of turns that have passed
+	missed  bool // turns have passed since the caller last had one
+
 	closed bool
 	result Result
 	err    error
@@ -57,7 +60,7 @@ func New(ctx context.Context, config Config) (*Simulation, error) {
 	began := time.Now()
 	whole, err := config.complete()
 	if err == nil {
-		whole.Broker, err = config.broker(&whole)
+		err = config.addBroker(&whole)
 	}
 	if err != nil {
 		scenario.Discard(config.Broker)
@@ -72,37 +75,16 @@ func New(ctx context.Context, config Config) (*Simulation, error) {
 	for _, metric := range config.Metrics {
 		s.measure(metric)
 	}
-	if b, asked := whole.Broker.(interface{ HeedsOnlyArrivals() bool }); asked && b.HeedsOnlyArrivals() {
-		e.State().Top().Apply(&decisions.Decision{Kind: decisions.HeedArrivals})
-	}
 	return s, nil
-}
-
-// Next advances to the next turn of the broker, and reports whether there is one. If there is none, the run is over.
-//
-// Look and decide through [Simulation.View]. Any broker of the run decides after you, when the run goes on.
-func (s *Simulation) Next() bool { return s.engine.Advance(math.Inf(1), true) == engine.AtTurn }
-
-// NextUntil is [Simulation.Next], but stops at a time if no turn has come by then. It reports whether the run goes on.
-func (s *Simulation) NextUntil(time float64) bool { return s.advance(time, true) }
-
-// AdvanceTo goes on until all has happened up to and including a time, and reports whether the run goes on. The
-// broker takes the turns on the way. Without one they pass, and tasks wait in [brokers.View.Unplaced].
-//
-// Stopping changes nothing. You may decide there, which makes a turn.
-func (s *Simulation) AdvanceTo(time float64) bool { return s.advance(time, false) }
-
-func (s *Simulation) advance(until float64, toTurn bool) bool {
-	if !(until >= s.Now()) {
-		s.engine.Fail(fmt.Errorf("the run is at time %v, and cannot be advanced to %v", s.Now(), until))
-	}
-	return s.engine.Advance(until, toTurn) != engine.AtEnd
 }
 
 // Now returns the simulated time.
 func (s *Simulation) Now() float64 { return s.engine.State().Now() }
 
 // View returns the broker's window on the run. An illegal decision ends the run when it goes on.
+//
+// A task expires when the run goes on from the stop that has its job's last task in [brokers.View.Ended]. Outside
+// a broker, using it then panics; ask [brokers.Task.Valid] first.
 func (s *Simulation) View() *brokers.View { return (*brokers.View)(s.engine.State().Top()) }
 
 // Finish simulates what is left, closes the run, and returns its result or what has stopped it.
@@ -111,6 +93,7 @@ func (s *Simulation) Finish() (Result, error) {
 		return s.result, s.err
 	}
 	defer s.Close() //nolint:errcheck // for a panic; otherwise it has been closed
+	s.start()
 	s.engine.Advance(math.Inf(1), false)
 	result, err := Result{}, s.engine.Err()
 	if err == nil {
@@ -136,6 +119,7 @@ func (s *Simulation) Close() error {
 		return nil
 	}
 	s.closed, s.err = true, errors.New("the run was closed before it had finished")
+	s.started, s.kept = true, false // so that nothing more is logged
 	s.engine.Close()
 	if err := scenario.Close(s.broker); err != nil {
 		return fmt.Errorf("broker %s, as it was closed: %w", s.brokerName, err)

@@ -14,7 +14,7 @@ import (
 	"github.com/gridloom/gridloom/workloads"
 )
 
-// generateWorkload calls a generator. A user's is held to the rules that the built-in ones keep.
+// generateWorkload calls a generator.
 func generateWorkload(entry Entry, params any, key sim.Key, target *workloads.Target, at input.Position) (*entities.Workload, error) {
 	w, err := definition.Build[*entities.Workload](entry, params, definition.ForWorkload[*workloads.Target]{Key: key, Target: target})
 	blame := func(err error) error { return at.Errorf("workload %s: %w", entry.Name, err) }
@@ -25,23 +25,43 @@ func generateWorkload(entry Entry, params any, key sim.Key, target *workloads.Ta
 		return nil, blame(err)
 	case w == nil:
 		return nil, blame(errors.New("it returned no workload"))
-	case !slices.IsSortedFunc(w.Transfers, func(a, b entities.Transfer) int { return cmp.Compare(a.Start, b.Start) }):
-		return nil, blame(errors.New("its transfers are not in order of their start; entities.NewWorkload sorts them"))
-	}
-	for _, t := range w.Transfers {
-		if !(min(t.Bytes, t.Start) >= 0) || math.IsInf(t.Bytes+t.Start, 1) {
-			return nil, blame(fmt.Errorf("transfer %q: bytes and start must be finite and not negative, not %v and %v", t.Name, t.Bytes, t.Start))
-		}
 	}
 	named := *w // a user's may return the same one each time
 	if named.File = entry.Name; entry.Own {
-		named.Jobs = func(yield func(entities.Job, error) bool) {
-			if err := yieldChecked(w, yield); err != nil {
-				yield(entities.Job{}, blame(err))
-			}
-		}
+		return CheckedWorkload(&named, blame)
+	} else if err := checkTransfers(w.Transfers); err != nil { // its parameters may make them overflow
+		return nil, blame(err)
 	}
 	return &named, nil
+}
+
+// CheckedWorkload holds a user's workload to the rules that the built-in ones keep. It returns a copy
+// that checks the jobs as they are read. Every fault passes through blame.
+func CheckedWorkload(w *entities.Workload, blame func(error) error) (*entities.Workload, error) {
+	if err := checkTransfers(w.Transfers); err != nil {
+		return nil, blame(err)
+	} else if !slices.IsSortedFunc(w.VMs, func(a, b entities.VM) int { return cmp.Compare(a.Submit, b.Submit) }) {
+		return nil, blame(errors.New("its VMs are not in order of submit time"))
+	}
+	checked := *w
+	checked.Jobs = func(yield func(entities.Job, error) bool) {
+		if err := yieldChecked(w, yield); err != nil {
+			yield(entities.Job{}, blame(err))
+		}
+	}
+	return &checked, nil
+}
+
+func checkTransfers(transfers []entities.Transfer) error {
+	if !slices.IsSortedFunc(transfers, func(a, b entities.Transfer) int { return cmp.Compare(a.Start, b.Start) }) {
+		return errors.New("its transfers are not in order of their start; entities.NewWorkload sorts them")
+	}
+	for _, t := range transfers {
+		if !(min(t.Bytes, t.Start) >= 0) || math.IsInf(t.Bytes+t.Start, 1) {
+			return fmt.Errorf("transfer %q: bytes and start must be finite and not negative, not %v and %v", t.Name, t.Bytes, t.Start)
+		}
+	}
+	return nil
 }
 
 // yieldChecked passes on a workload's jobs until one is at fault, or its iterator is.

@@ -23,6 +23,8 @@ type Effects struct {
 	Any     bool  // something has been decided
 	Acted   bool  // something has been placed, declined or submitted
 	Illegal error // the first illegal decision; the run ends with it
+
+	KeepsNews bool // nobody has seen the turn, so the top queue's news outlasts it
 }
 
 // LateEffects are those that make news, and so must wait until the turn is over.
@@ -53,7 +55,7 @@ func (q *Queue) Apply(d *decisions.Decision) bool {
 		q.Refuse(err)
 		return false
 	}
-	r.effects.Any = r.effects.Any || d.Kind != decisions.HeedArrivals
+	r.effects.Any = r.effects.Any || d.Kind != decisions.HeedArrivals && d.Kind != decisions.KeepNews
 	if r.watcher != nil && !q.reserved {
 		d.Queue = int(q.number)
 		r.watcher(*d)
@@ -101,6 +103,10 @@ func (q *Queue) apply(d *decisions.Decision) error {
 		const mostWarnings = 5
 		if len(r.warnings) < mostWarnings && !slices.Contains(r.warnings, d.Text) {
 			r.warnings = append(r.warnings, d.Text)
+		}
+	case decisions.KeepNews:
+		if r.effects.KeepsNews = !d.Undo; d.Undo {
+			r.forgetNews()
 		}
 	case decisions.HeedArrivals:
 		q.arrivalsOnly = true

@@ -207,16 +207,26 @@ func (w TaskWriter) Effects() *Effects { return &w.run.effects }
 // EndTurn forgets the news and the effects of a turn, and returns what is to be done after that.
 func (w TaskWriter) EndTurn() (late LateEffects) {
 	r, e := w.run, &w.run.effects
+	keepsNews := e.KeepsNews
 	clear(e.Plans)
 	*e = Effects{Assigned: e.Assigned[:0], Plans: e.Plans[:0], Wakes: e.Wakes[:0], Switched: e.Switched[:0], Scaled: e.Scaled[:0]}
 	late, r.late = r.late, LateEffects{}
 	if late.VMs != nil {
 		r.cloud.pending = slices.DeleteFunc(r.cloud.pending, func(vm *VM) bool { return vm.state != Pending })
 	}
-	r.turn, r.hostsChanged, r.cloud.vacated, r.cloud.arrived = r.turn+1, false, r.cloud.vacated[:0], false
-	for _, q := range r.queues {
+	r.turn++
+	for _, q := range r.queues[1:] {
 		q.endTurn()
 	}
-	r.jobs.recycle()
+	if !keepsNews {
+		r.forgetNews()
+	}
 	return late
+}
+
+// forgetNews is for when the run's own broker has seen it. The jobs that had ended expire.
+func (r *Run) forgetNews() {
+	r.hostsChanged, r.cloud.vacated, r.cloud.arrived = false, r.cloud.vacated[:0], false
+	r.Top().endTurn()
+	r.jobs.recycle()
 }

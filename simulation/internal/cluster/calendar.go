@@ -68,6 +68,14 @@ func (c *Calendar) Happen() {
 	}
 }
 
+// Next returns the time of the next entry, or +Inf.
+func (c *Calendar) Next() float64 {
+	if c.entries.Len() == 0 {
+		return math.Inf(1)
+	}
+	return c.entries.First().Key
+}
+
 // Await keeps the run alive until the next entry, and reports whether it does. It does not if no entry could let a task start.
 func (c *Calendar) Await() bool {
 	if c.hopes > 0 {

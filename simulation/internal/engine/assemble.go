@@ -16,7 +16,6 @@ import (
 // New returns a run at time 0. The context cancels it. If the workload cannot be begun, Err says why.
 func New(ctx context.Context, c Config) *Engine {
 	e := &Engine{file: c.Workload.File}
-	e.cancelled.Store(ctx.Err() != nil)
 	e.unwatch = context.AfterFunc(ctx, func() { e.cancelled.Store(true) })
 	kernel, graph, observer := &e.kernel, &e.graph, &e.observer
 
@@ -52,7 +51,7 @@ func New(ctx context.Context, c Config) *Engine {
 		reservations = new(reservations)
 	)
 
-	machines = compute.New(kernel, c.Platform, e.meter, observer, setRates, setPStates)
+	machines = compute.New(kernel, c.Platform, e.meter, observer, setRates, setPStates, e.Fail)
 	e.calendar = cluster.NewCalendar(kernel, hostsFail)
 	e.power = cluster.NewPower(cluster.PowerConfig{
 		Kernel: kernel, Run: run, Writer: writers.Hosts, Machines: machines, Meter: e.meter, Observer: observer, Phase: hostsRest,
@@ -86,7 +85,7 @@ func New(ctx context.Context, c Config) *Engine {
 	}
 	*recovery = newRecovery(run, writers.Tasks, graph, attempts, &e.lifecycle, e.mover, reservations, turn, c.Recovery.Retries)
 	e.turns = turns{
-		kernel: kernel, run: run, writer: writers.Tasks, broker: c.Broker, name: c.BrokerName, observer: observer, phase: turn,
+		kernel: kernel, run: run, writer: writers.Tasks, broker: c.Broker, placer: c.Placer, name: c.BrokerName, observer: observer, phase: turn,
 		plans:    &plans{run: run, graph: graph, attempts: attempts, mover: e.mover, power: e.power},
 		attempts: attempts, machines: machines, power: e.power, vms: e.vms, lifecycle: &e.lifecycle, recovery: recovery, reservations: reservations,
 		begin: e.begin, anyLeft: e.anyLeft, fail: e.Fail, alarm: kernel.NewTimer(turn.Request), epoch: time.Now(),

@@ -39,6 +39,7 @@ type Config struct {
 
 	Broker     brokers.Broker // or nil, if the caller decides
 	BrokerName string
+	Placer     brokers.Broker // or nil; places VMs as each turn opens, before the caller decides
 }
 
 // An Engine is one run. Only this file and assemble.go see all its parts.
@@ -82,6 +83,7 @@ const (
 // Advance goes on until the run is over, or all has happened up to a time, which may be +Inf. With toTurn
 // it also stops as the next turn begins, before the broker's part of it.
 func (e *Engine) Advance(until float64, toTurn bool) Stop {
+	e.noticeCancel()
 	for !e.over && e.err == nil {
 		switch {
 		case e.cancelled.Load():
@@ -89,11 +91,11 @@ func (e *Engine) Advance(until float64, toTurn bool) Stop {
 		case e.turns.isDue():
 			e.turns.take()
 		case !math.IsInf(until, 1) && (e.kernel.Pending() > 0 || e.turns.broker == nil && e.anyLeft()):
-			if !e.kernel.StepUntil(until) {
+			if !e.stepUntil(until) {
 				e.kernel.RunUntil(until)
 				return AtTime
 			}
-		case !e.kernel.Step() && !e.watchdog.await():
+		case !e.kernel.Step() && !e.watchdog.await() && !e.noticeCancel():
 			e.finish()
 		}
 		e.graph.Advance()
@@ -102,6 +104,22 @@ func (e *Engine) Advance(until float64, toTurn bool) Stop {
 		}
 	}
 	return AtEnd
+}
+
+// noticeCancel asks the context itself, since it sets the flag from another goroutine, a little late.
+func (e *Engine) noticeCancel() bool {
+	if e.run.Context().Err() != nil {
+		e.cancelled.Store(true)
+	}
+	return e.cancelled.Load()
+}
+
+// stepUntil is that of the kernel. A run at a halt awaits the calendar as it would without a limit, so that it counts the same events.
+func (e *Engine) stepUntil(until float64) bool {
+	if e.kernel.Pending() == 0 && (e.kernel.Step() || e.calendar.Next() <= until && e.calendar.Await()) {
+		return true
+	}
+	return e.kernel.StepUntil(until)
 }
 
 // anyLeft reports whether a task or a VM has yet to end, or to arrive.

@@ -23,6 +23,7 @@ type turns struct {
 	run      *state.Run
 	writer   state.TaskWriter
 	broker   brokers.Broker // or nil
+	placer   brokers.Broker // or nil
 	name     string
 	observer *events.Observer
 	phase    sim.Hook
@@ -65,6 +66,11 @@ func (t *turns) inform(task *state.Task) {
 func (t *turns) open() {
 	t.isOpen = true
 	t.reservations.serve()
+	if t.placer != nil {
+		if err := t.placer.Decide((*brokers.View)(t.run.Top())); err != nil {
+			t.fail(err)
+		}
+	}
 }
 
 // isDue reports whether a turn is open, or somebody has decided while the run stood still.

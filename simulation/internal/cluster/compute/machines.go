@@ -21,6 +21,7 @@ type Machines struct {
 	platform   *entities.Platform
 	meter      *meter.Meter
 	observer   *events.Observer
+	fail       func(error)
 	hosts      []host
 	spare      pool.Pool[Execution]
 	timed      pool.Pool[timed]
@@ -61,9 +62,9 @@ type Outcome struct {
 	Killed bool
 }
 
-// New returns idle machines. The two phases must call SetRates and SetPStates.
-func New(kernel *sim.Kernel, platform *entities.Platform, accounts *meter.Meter, observer *events.Observer, rates, states sim.Hook) *Machines {
-	m := &Machines{kernel: kernel, platform: platform, meter: accounts, observer: observer, rates: rates, states: states, hosts: make([]host, len(platform.Hosts()))}
+// New returns idle machines. The two phases must call SetRates and SetPStates. A faulty governor is reported to fail.
+func New(kernel *sim.Kernel, platform *entities.Platform, accounts *meter.Meter, observer *events.Observer, rates, states sim.Hook, fail func(error)) *Machines {
+	m := &Machines{kernel: kernel, platform: platform, meter: accounts, observer: observer, fail: fail, rates: rates, states: states, hosts: make([]host, len(platform.Hosts()))}
 	for i := range m.hosts {
 		h := &m.hosts[i]
 		h.Host, h.index, h.firstCore, h.taken = &platform.Hosts()[i], i, platform.FirstCore(i), h.firstTaken[:]

@@ -27,23 +27,17 @@ func (m *Machines) newSampler(d *domain) *sampler {
 	if d.core == allCores && d.host.shared == nil && d.host.OneFrequency() {
 		cores = d.host.Cores
 	}
-	idle := decided(d.host.Scaling.Idle(d.host.PStates))
-	if idle.State != d.state {
-		panic(&power.GovernorError{Governor: d.host.Scaling.PolicyName(), Fault: "keeps idle cores above the slowest P-state, so call Settle on the host's Scaling"})
+	idle, fault := d.host.Scaling.Idle(d.host.PStates)
+	if fault != nil {
+		m.fail(fault)
+	} else if idle.State != d.state {
+		m.fail(&power.GovernorError{Governor: d.host.Scaling.PolicyName(), Fault: "keeps idle cores above the slowest P-state, so call Settle on the host's Scaling"})
 	}
 	return &sampler{
 		timer:   m.kernel.NewBackgroundTimer(func() { m.sample(d) }),
 		setting: idle,
 		busy:    make([]bool, cores), busyFor: make([]float64, cores),
 	}
-}
-
-// decided ends the run if a policy is at fault.
-func decided(setting power.Setting, fault error) power.Setting {
-	if fault != nil {
-		panic(fault)
-	}
-	return setting
 }
 
 func (s *sampler) advance(now float64) {
@@ -100,14 +94,21 @@ func (m *Machines) beginPeriod(d *domain) {
 func (m *Machines) sample(d *domain) {
 	s, now, governor, states := d.sampler, m.kernel.Now(), &d.host.Scaling, d.host.PStates
 	s.advance(now)
-	s.setting = decided(governor.Next(min(1, slices.Max(s.busyFor)/(now-s.begin)), s.setting, states))
+	next, fault := governor.Next(min(1, slices.Max(s.busyFor)/(now-s.begin)), s.setting, states)
+	if fault != nil {
+		m.fail(fault)
+		return
+	}
+	s.setting = next
 	m.switchTo(d, s.setting.State)
 
 	steadyLoad := 0.0
 	if slices.Contains(s.busy, true) {
 		steadyLoad = 1
 	}
-	if decided(governor.Next(steadyLoad, s.setting, states)) != s.setting {
+	if steady, fault := governor.Next(steadyLoad, s.setting, states); fault != nil {
+		m.fail(fault)
+	} else if steady != s.setting {
 		m.beginPeriod(d)
 	}
 }
