@@ -17,7 +17,6 @@ import (
 // New returns a run at time 0. The context cancels it. If the workload cannot be begun, Err says why.
 func New(ctx context.Context, c Config) *Engine {
 	e := &Engine{file: c.Workload.File}
-	e.cancelled.Store(ctx.Err() != nil)
 	e.unwatch = context.AfterFunc(ctx, func() { e.cancelled.Store(true) })
 	kernel, graph, observer := &e.kernel, &e.graph, &e.observer
 
@@ -54,7 +53,7 @@ func New(ctx context.Context, c Config) *Engine {
 	})
 	e.run, e.meter = run, meter.New(run.NumHosts()+run.NumStores(), observer)
 
-	machines = compute.New(kernel, c.Platform, e.meter, observer, setRates, setPStates)
+	machines = compute.New(kernel, c.Platform, e.meter, observer, setRates, setPStates, e.Fail)
 	e.calendar = cluster.NewCalendar(kernel, hostsFail)
 	e.power = cluster.NewPower(cluster.PowerConfig{
 		Kernel: kernel, Run: run, Writer: writers.Hosts, Machines: machines, Meter: e.meter, Observer: observer, Phase: hostsRest,
@@ -95,7 +94,7 @@ func New(ctx context.Context, c Config) *Engine {
 		turn: turn, retries: c.Recovery.Retries, fail: e.Fail,
 	}
 	e.turns = turns{
-		kernel: kernel, run: run, writer: writers.Tasks, broker: c.Broker, name: c.BrokerName, observer: observer, phase: turn,
+		kernel: kernel, run: run, writer: writers.Tasks, broker: c.Broker, placer: c.Placer, name: c.BrokerName, observer: observer, phase: turn,
 		plans:    &plans{run: run, graph: graph, tasks: tasks, attempts: attempts, mover: e.mover, power: e.power},
 		attempts: attempts, machines: machines, power: e.power, vms: e.vms, lifecycle: &e.lifecycle, mover: e.mover, recovery: recoverer, reservations: reservations,
 		begin: e.begin, anyLeft: e.anyLeft, fail: e.Fail, alarm: kernel.NewTimer(turn.Request), epoch: time.Now(),

@@ -155,7 +155,8 @@ workload:
 	}
 }
 
-// The file would be home at 110. The VM has long left for the second host when that fails, and sends it anew from the first.
+// The file would be home at 110. The VM has long left for the second host when that fails, and sends it anew after
+// the repair: no task is left for which it would be placed again.
 func TestAFailureCutsOffAVMThatHasMigratedThere(t *testing.T) {
 	o := runtest.Run(t, `
 network: ideal
@@ -170,7 +171,7 @@ failures: [{host: to, at: 30, repair: 5}]`, migrating(t))
 			finishes = append(finishes, row.Finish)
 		}
 	}
-	if !slices.Equal(finishes, []float64{30, 30 + 109}) {
+	if !slices.Equal(finishes, []float64{30, 35 + 109}) {
 		t.Errorf("the file's transfers end at %v", finishes)
 	}
 }

@@ -174,7 +174,7 @@ func (g *Graph) End(s *Step) {
 
 // Advance begins every unblocked step. The run calls it after each event.
 func (g *Graph) Advance() {
-	for i := 0; i < len(g.unblocked); i++ { //nolint:intrange // one step unblocks the next
+	for i := 0; i < len(g.unblocked); i++ { // one step unblocks the next
 		s := g.unblocked[i].Open()
 		switch g.unblocked[i] = (Ref{}); {
 		case s == nil || s.blockers > 0: // it has been blocked again since
