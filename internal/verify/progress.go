@@ -82,11 +82,10 @@ func (a *audit) resumeCost(at, stop *attempt, mayStartOver bool) doubt {
 	if cost.most == 0 {
 		return cost
 	}
-	attempts := at.task.attempts
-	for _, other := range attempts[slices.Index(attempts, stop)+1:] {
+	for _, other := range at.task.attempts[stop.index+1:] {
 		if other.start < at.start {
 			return doubt{}
-		} else if other.start > at.start && !a.mayBeCopy(at) {
+		} else if other.start >= at.finish && other.start > at.start {
 			break
 		} else if other != at && other.start == at.start || mayStartOver {
 			cost.least = 0
@@ -98,10 +97,11 @@ func (a *audit) resumeCost(at, stop *attempt, mayStartOver bool) doubt {
 // preempt returns what is left after an attempt that a broker has stopped, with so much of the work saved and done.
 func (a *audit) preempt(at *attempt, before legacy, kept, worked doubt) legacy {
 	ran := doubt{at.finish - at.start, at.finish - at.start}
-	for _, other := range slices.Backward(at.task.attempts) { // the task has run for as long as any copy has
-		if other != at && other.finish <= at.finish && other.finish >= at.finish-ran.most && a.mayBeCopy(other) && other.row.Status != preempted {
-			ran.most = max(ran.most, at.finish-other.start)
+	for _, other := range slices.Backward(at.task.attempts[:at.index]) { // the task has run for as long as any copy has
+		if other.finish < at.finish-ran.most || other.row.Status == preempted && other.finish < at.finish || !a.mayBeCopy(other) {
+			break
 		}
+		ran.most = max(ran.most, at.finish-other.start)
 	}
 	rounding := clockSlack(at.finish, 0)
 	all := progress{saved: before.moved.saved.atLeast(worked), used: before.moved.used.atLeast(at.resumes.used.plus(ran).plus(doubt{-rounding, rounding}))}

@@ -59,6 +59,7 @@ func (t *task) allCores() int64 { return int64(t.Cores) * int64(t.Nodes) }
 type attempt struct {
 	task          *task
 	row           *traces.Task
+	index         int // among those of its task
 	start, finish float64
 	shares        []share  // the lead first
 	resumes       progress // what the earlier attempts had left it
@@ -173,7 +174,7 @@ func (a *audit) readAttempt(t *task, row *traces.Task) {
 		a.report(Accounting, "%v is %s, but runs from %s to %s", t, row.Status, figure(row.Start), figure(row.Finish))
 		return
 	}
-	at := &attempt{task: t, row: row, start: *row.Start, finish: *row.Finish}
+	at := &attempt{task: t, row: row, index: len(t.attempts), start: *row.Start, finish: *row.Finish}
 	if !a.readShares(at) {
 		return
 	}
