@@ -229,11 +229,25 @@ func (m *Mover) TaskEnded(t *state.Task, again bool) {
 	if isDone && !again {
 		j.stageOut(t)
 	}
+	if !isDone {
+		j.dropUnread(t)
+	}
 	j.claim(t, false)
 	m.graph.Release(&own.readers)
 	for i := 0; isDone && j.stored != nil && i < len(t.Outputs()); i++ {
 		if datum := t.Outputs()[i].Datum; datum != entities.NoDatum {
 			j.writeIfClaimed(t, datum) // whether or not its readers are placed
+		}
+	}
+}
+
+// dropUnread gives up the planned moves of a task's inputs that no attempt waits for, if it was their last reader.
+func (j *job) dropUnread(t *state.Task) {
+	for _, d := range t.Inputs() {
+		for brings := j.moves.firstOf(d.Datum); brings != nil; brings = brings.next {
+			if !brings.Ended() && brings.readersAreLost() {
+				brings.dropIfUnwanted()
+			}
 		}
 	}
 }

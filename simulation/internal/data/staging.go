@@ -20,10 +20,11 @@ type staging struct {
 	file  *entities.File
 	cargo events.Cargo
 
-	readers   int     // attempts that wait for it, unless it goes out
-	brought   replica // once it has
-	delivered bool
-	onLost    func() // if it is memory: is told when its source fails
+	readers      int     // attempts that wait for it, unless it goes out
+	brought      replica // once it has
+	delivered    bool
+	sourceFailed bool   // it may be up again by the time that the staging begins anew
+	onLost       func() // if it is memory: is told when its source fails
 }
 
 type stagedFile struct {
@@ -108,7 +109,7 @@ func (s *staging) Begin() {
 		bytes = float64(bytes * m.noise.OfFile(s.task.Job().Spec().Name(), s.file.Name))
 	}
 	switch {
-	case s.onLost != nil && !m.transfers.isUp(src):
+	case s.onLost != nil && (s.sourceFailed || !m.transfers.isUp(src)):
 		s.onLost()
 	case !m.transfers.isUp(src) || !m.transfers.isUp(dst):
 		m.awaitRepair(&s.Step)
@@ -156,7 +157,10 @@ func (s *staging) Delivered(route []network.Hop) {
 }
 
 // CutOff implements [Owner].
-func (s *staging) CutOff() { s.mover.graph.BeginAgain(&s.Step) }
+func (s *staging) CutOff() {
+	s.sourceFailed = !s.mover.transfers.isUp(int(s.src))
+	s.mover.graph.BeginAgain(&s.Step)
+}
 
 func (s *staging) deliver() {
 	s.delivered, s.brought = true, s.mover.replicaOn(int(s.dst))
