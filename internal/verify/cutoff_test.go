@@ -4,6 +4,7 @@ import (
 	"slices"
 	"testing"
 
+	"github.com/gridloom/gridloom/brokers"
 	"github.com/gridloom/gridloom/entities"
 	"github.com/gridloom/gridloom/internal/verify"
 	"github.com/gridloom/gridloom/traces"
@@ -199,4 +200,41 @@ broker: round-robin
 		{verify.Precedence, "has ready 25", func(tr *trace) { tr.task("c").Ready = new(25.0) }},
 		{verify.Precedence, "has ready 26", setFate(entities.DataUnreachable)},
 	})
+}
+
+// p is lost at 9, after the last finish, and too late for the broker to take it again.
+func TestARemakeThatIsDeclinedFailsItsReaders(t *testing.T) {
+	catchAll(t, simulated(t, `
+platform: {hosts: [{name: h, speed: 1}]}
+workload: {tasks: [{id: p, work: 1}, {id: c, work: 1, after: {p: 6}, submit: 9}]}
+failures: [{host: h, at: 9, repair: 0}]
+recovery: {data: lost}
+broker: dbc:deadline=1
+`), []forgery{
+		{verify.Accounting, "is done, but also rejected", setFate(entities.DataUnreachable)},
+		{verify.Status, "has no parent that is not done", setFate(entities.DataUnreachable)},
+	})
+}
+
+// A plan sends the output of p to a host where nobody reads it. That ends when its only reader fails, at 5.
+func TestAPlannedMoveEndsWithItsLastReader(t *testing.T) {
+	planner := brokers.Define("planner", "", func(struct{}, *brokers.Env) (brokers.Broker, error) {
+		return brokers.Func(func(view *brokers.View) error {
+			if p := view.Problem(); p.NumTasks() > 0 {
+				run := func(task int) brokers.Step {
+					return brokers.Step{Run: &brokers.Run{Task: task, Cores: []brokers.Core{{}}}}
+				}
+				send := brokers.Step{Move: &brokers.Move{Datum: slices.Collect(p.Task(2).Inputs())[0], To: 1}}
+				view.Follow(p, brokers.Plan{run(0), send, run(1), run(2)})
+			}
+			return nil
+		}), nil
+	})
+	tr := simulate(t, `
+platform: {bandwidth: 1, hosts: [{name: h, count: 2, speed: 1}]}
+workload: {tasks: [{id: p, work: 0}, {id: k, work: 9, walltime: 5, after: [p]}, {id: c, work: 1, after: [{p: 10}, k]}]}
+broker: planner`, planner)
+	if expectNone(t, tr.audit()); tr.Makespan != 5 || tr.BytesMoved != 5 {
+		t.Errorf("the run moves %v bytes in %v s, want 5 in 5", tr.BytesMoved, tr.Makespan)
+	}
 }

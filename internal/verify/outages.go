@@ -14,21 +14,33 @@ import (
 func (a *audit) findOutages() {
 	fate := a.setup.Disruptions.Recovery.Data
 	for _, failure := range a.setup.Disruptions.Failures {
-		for o := failure.Outages(a.begin); o.Down <= a.end && a.spendStep(); o.Next() {
+		// The first one after the last finish counts too: a task that is given up then has no time in its row.
+		for o := failure.Outages(a.begin); !math.IsInf(o.Down, 1) && (o.Down > a.end || a.spendStep()); o.Next() {
+			loses := fate == entities.DataLost || fate == entities.DataUnreachable && math.IsInf(o.Up, 1)
+			if loses {
+				a.losses = append(a.losses, o.Down)
+			}
 			for _, i := range failure.Hosts {
-				a.hosts[i].outages = append(a.hosts[i].outages, interval{o.Down, o.Up})
+				h := &a.hosts[i]
+				if loses {
+					h.losses = append(h.losses, o.Down)
+				}
+				if o.Down <= a.end {
+					h.outages = append(h.outages, interval{o.Down, o.Up})
+				}
+			}
+			if o.Down > a.end {
+				break
 			}
 		}
 	}
 	for i := range a.hosts {
 		h := &a.hosts[i]
 		slices.SortFunc(h.outages, func(x, y interval) int { return cmp.Compare(x.start, y.start) })
+		slices.Sort(h.losses)
 		var merged []interval
 		for _, o := range h.outages {
 			h.failures = append(h.failures, o.start)
-			if fate == entities.DataLost || fate == entities.DataUnreachable && math.IsInf(o.finish, 1) {
-				h.losses, a.losses = append(h.losses, o.start), append(a.losses, o.start)
-			}
 			if n := len(merged); n > 0 && o.start <= merged[n-1].finish {
 				merged[n-1].finish = max(merged[n-1].finish, o.finish)
 			} else if o.start < o.finish {

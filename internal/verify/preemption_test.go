@@ -99,12 +99,12 @@ preemption: {progress: lost}`, moveToSecondHost), []forgery{
 	})
 }
 
-// The old host fails at 5, so a loses the progress that its memory had.
+// The old host fails at 5, so a loses the progress that its memory had, even if the repair takes no time.
 func TestAMoveThatIsCutOffKeepsOnlyWhatAPreemptionWould(t *testing.T) {
 	catchAll(t, stopped(t, `
 platform: {bandwidth: 1, hosts: [{name: h, count: 2, speed: 1}]}
 workload: {tasks: [{id: a, work: 10, memory: 3}]}
-failures: [{host: h1, at: 5}]
+failures: [{host: h1, at: 5, repair: 0}]
 preemption: {progress: lost}`, moveToSecondHost), []forgery{
 		{verify.Preemption, "its memory has not come", func(tr *trace) { tr.attempt("a", 2).Saved = 0.4 }},
 	})

@@ -117,5 +117,5 @@ func (a *audit) mayLosePlace(t *transfer, readers *audience) bool {
 		return false
 	}
 	h := &a.hosts[t.dst.index]
-	return h.failsAt(now) || h.isDownWithin(now, now)
+	return h.failsAt(now) || h.isDownWithin(math.Nextafter(now, 0), now) // a task that waits for it may be placed anew at any repair
 }
