@@ -41,11 +41,14 @@ type Share struct {
 
 // AssignShares is [View.Assign] with a choice of all the task's hosts. The first
 // is its lead.
-func (v *View) AssignShares(task Task, shares []Share) {
+func (v *View) AssignShares(task Task, shares []Share) { v.AssignSlots(task, shares, nil) }
+
+// AssignSlots is [View.AssignShares] for a broker that packs shares of a unit itself. The slots are by [Host.Index].
+func (v *View) AssignSlots(task Task, shares []Share, slots decisions.Slots) {
 	if !accepts(v, task) {
 		return
 	}
-	d := decisions.Decision{Kind: decisions.Assign, Task: task.id(), Shares: make([]entities.Share, len(shares))}
+	d := decisions.Decision{Kind: decisions.Assign, Task: task.id(), Shares: make([]entities.Share, len(shares)), Slots: slots}
 	for i, share := range shares {
 		if !v.acceptsHostFor(task, share.Host) {
 			return

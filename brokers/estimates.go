@@ -28,7 +28,8 @@ func (p *Problem) tabulate() {
 	hosts := p.NumHosts()
 	p.tables = tables{hosts: hosts, simple: make([]bool, len(p.tasks))}
 	for task, t := range p.tasks {
-		p.simple[task] = t.Plain() || !t.Distinct() && t.Spec().Cores == 1 && t.Spec().Nodes == 1 && (t.Terms().Memory == 0 || !p.run.MemoryBindsAnywhere())
+		p.simple[task] = t.Plain() || !t.Distinct() && t.Spec().Cores == 1 && t.Spec().Nodes == 1 &&
+			len(t.Terms().Resources) == 0 && (t.Terms().Memory == 0 || !p.run.MemoryBindsAnywhere())
 	}
 	if hosts > 1 && p.run.Platform().Topology().Uniform() && !p.run.HasStores() && p.run.Carriers() == nil {
 		local, remote := p.run.Path(0, 0), p.run.Path(0, 1)
@@ -134,7 +135,8 @@ func (p *Problem) FitsAnyCore(task int) bool {
 	return t.Plain() && t.Spec().Submit <= p.Now() && len(t.Inputs()) == 0
 }
 
-// TakesOneCore reports whether the task takes one core, is not distinct, and needs no memory that can run out.
+// TakesOneCore reports whether the task takes one core, is not distinct, and needs no countable resources,
+// and no memory that can run out.
 func (p *Problem) TakesOneCore(task int) bool { return p.simple[task] }
 
 // Copyable reports whether the task is [Problem.TakesOneCore], and

@@ -5,6 +5,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/gridloom/gridloom/decisions"
 	"github.com/gridloom/gridloom/entities"
 	"github.com/gridloom/gridloom/internal/state"
 	"github.com/gridloom/gridloom/network"
@@ -164,7 +165,7 @@ func (e *evaluator) firstCopy(task int) int32 {
 	return first
 }
 
-// occupy gives a run its cores and memory, no sooner than start.
+// occupy gives a run its cores, memory and resources, no sooner than start.
 func (e *evaluator) occupy(run *Run, start float64) (Span, error) {
 	t, lead := e.tasks[run.Task], run.Cores[0].Host
 	if !take(&e.taken, t, lead) {
@@ -180,16 +181,18 @@ func (e *evaluator) occupy(run *Run, start float64) (Span, error) {
 	length := e.run.EstimateOn(t, e.shares, run.Phases)
 	profiles := e.profilesOf(run, length)
 	for _, h := range profiles { // their use only falls, so a later start suits the earlier ones too
-		start = h.fit(t, start, length)
+		start = h.fit(t, start, length, run.slots)
 	}
 	start = e.run.AvoidWindows(e.shares, start, length)
 	if math.IsInf(start+length, 1) {
 		return Span{}, fmt.Errorf("task %q would never end on host %q", t.Spec().Name, e.Host(lead).Name())
 	}
+	var slots decisions.Slots
 	for _, h := range profiles {
-		h.Advance(start) // as runs that use memory begin in list order
-		h.book(t, start, start+length)
+		h.Advance(start) // as runs that use memory or resources begin in list order
+		slots = h.book(t, start, start+length, run.slots, slots)
 	}
+	run.slots = slots
 	for _, core := range run.Cores {
 		*e.free(core) = start + length
 	}
@@ -199,7 +202,7 @@ func (e *evaluator) occupy(run *Run, start float64) (Span, error) {
 // profilesOf returns the profiles in which a run must be booked, each once.
 func (e *evaluator) profilesOf(run *Run, length float64) (profiles []*hostProfile) {
 	for _, core := range run.Cores {
-		if e.simple[run.Task] || !e.holdsMemory(run.Task, core.Host, length) {
+		if e.simple[run.Task] || !e.mayRunOut(run.Task, core.Host, length) {
 			continue
 		}
 		h := e.profiles[core.Host]

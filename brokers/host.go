@@ -108,10 +108,17 @@ func (h Host) Reservations() iter.Seq[Span] {
 // FreeMemory returns the memory that the host's tasks do not ask for, or 0.
 func (h Host) FreeMemory() float64 { return max(0, h.Memory()-h.h.Placed().Memory) }
 
-// Amounts are so much of each resource of one host: its Cores, and its bytes of Memory.
+// Resources returns the host's units of each countable resource. The slice must not be changed.
+func (h Host) Resources() entities.Resources { return h.h.Resources }
+
+// PlacedResources returns the sums of what the host's tasks or VMs ask for of those, whether they run or wait.
+// A share must fit within one unit, so ask [Host.HasRoom] whether a task has room. The slice must not be changed.
+func (h Host) PlacedResources() entities.Resources { return h.h.PlacedResources() }
+
+// Amounts are so much of what every host has: its Cores, and its bytes of Memory.
 type Amounts = resource.Amounts
 
-// Capacity returns all that the host has. Its memory is 0 if that has no limit.
+// Capacity returns the host's cores and memory. Its memory is 0 if that has no limit.
 func (h Host) Capacity() Amounts { return Amounts{Cores: h.h.Cores, Memory: h.h.Memory} }
 
 // Placed returns what the host's tasks ask for, whether they run or wait.
@@ -121,7 +128,8 @@ func (h Host) Placed() Amounts { return h.h.Placed() }
 // all else that a task needs. It does not ask whether the host suits the task.
 func (h Host) HasRoom(task Task, cores int) bool {
 	capacity := h.Capacity()
-	return cores <= h.FreeCores() && resource.Fits(task.Amounts(cores), h.Placed().Capped(capacity), capacity)
+	return cores <= h.FreeCores() && resource.Fits(task.Amounts(cores), h.Placed().Capped(capacity), capacity) &&
+		h.h.HasUnitsFor(task.Resources())
 }
 
 // Backlog returns the estimated core-seconds of the host's tasks. Running ones

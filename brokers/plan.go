@@ -1,12 +1,14 @@
 package brokers
 
+import "github.com/gridloom/gridloom/decisions"
+
 // A Plan runs every task of a problem at least once. It is one list in which a
 // step waits only for earlier ones, so it cannot deadlock.
 //
 // A step begins as soon as its inputs are there, the steps in After have ended,
 // and each of its cores has served all earlier steps. On a host whose memory can
-// run out, steps that use memory also begin in list order, and on the exclusive
-// network each port serves its moves in list order.
+// run out, steps that use memory also begin in list order, and so do steps that use countable
+// resources. On the exclusive network each port serves its moves in list order.
 type Plan []Step
 
 // A Step is a Run, a Move, or with neither a barrier.
@@ -27,6 +29,8 @@ type Run struct {
 	// waits for that. It gives the planned makespan, and tells later plans what
 	// is booked.
 	Planned *Span
+
+	slots decisions.Slots // in which its shares of a unit were planned
 }
 
 // A Span is an interval of simulated time.

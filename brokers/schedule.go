@@ -3,11 +3,13 @@ package brokers
 import (
 	"fmt"
 	"math"
+
+	"github.com/gridloom/gridloom/decisions"
 )
 
 // A Schedule is a plan in the making. A planner asks it where a task would fit,
 // books such a slot for each task, parents first, and takes the plan. The times
-// count routes, stores, cores, memory, reservations and earlier plans.
+// count routes, stores, cores, memory, resources, reservations and earlier plans.
 //
 // The first misuse is kept, and returned by [Schedule.Plan].
 type Schedule struct {
@@ -22,13 +24,16 @@ type Schedule struct {
 	err      error
 
 	bookings  []booking
-	latest    []int32               // by task: its last booking, or none
-	readiness []readiness           // by task
-	late      map[int][][]latecomer // by task of many parents, and host
-	spare     []Timeline            // for the next hosts that need some
+	latest    []int32                      // by task: its last booking, or none
+	readiness []readiness                  // by task
+	late      map[int][][]latecomer        // by task of many parents, and host
+	slots     map[taskHost]decisions.Slots // of the bookings that have shares of a unit, by their leads
+	spare     []Timeline                   // for the next hosts that need some
 }
 
 const none = -1
+
+type taskHost struct{ task, host int }
 
 type hostSchedule struct {
 	cores  []Timeline   // made on first use
@@ -68,6 +73,7 @@ func (s *Schedule) Reset() {
 	}
 	clear(s.readiness)
 	clear(s.late)
+	clear(s.slots)
 	for host := range s.hosts {
 		h := &s.hosts[host]
 		for i := range h.cores {
@@ -101,7 +107,7 @@ func (s *Schedule) cores(host int) []Timeline {
 
 // memory returns the host's profile, or nil if the task need not consult it.
 func (s *Schedule) memory(task, host int, length float64) *hostProfile {
-	if !s.problem.holdsMemory(task, host, length) {
+	if !s.problem.mayRunOut(task, host, length) {
 		return nil
 	}
 	if s.hosts[host].memory == nil {
@@ -134,11 +140,18 @@ func (s *Schedule) occupy(slot Slot) {
 		cores = []Core{{slot.Host, slot.core}}
 	}
 	free := take(&s.taken, s.problem.tasks[slot.Task], slot.Host) && (s.links == nil || s.links.book(slot))
+	var slots decisions.Slots
 	for i, core := range cores {
 		free = s.cores(core.Host)[core.Index].Book(slot.Start, slot.Finish) && free
 		if m := s.memory(slot.Task, core.Host, slot.Finish-slot.Start); m != nil && (i == 0 || core.Host != cores[i-1].Host) {
-			m.book(s.problem.tasks[slot.Task], slot.Start, slot.Finish)
+			slots = m.book(s.problem.tasks[slot.Task], slot.Start, slot.Finish, nil, slots)
 		}
+	}
+	if slots != nil {
+		if s.slots == nil {
+			s.slots = map[taskHost]decisions.Slots{}
+		}
+		s.slots[taskHost{slot.Task, slot.Host}] = slots
 	}
 	if !free {
 		s.fail("task %q was booked into a slot that another has taken; ask for slots anew after each booking", s.name(slot.Task))

@@ -52,7 +52,13 @@ func (t Task) Spread() bool { return t.live().Terms().Spread }
 // Memory returns the bytes that the task takes on each of its hosts.
 func (t Task) Memory() float64 { return t.live().Terms().Memory }
 
-// Amounts returns all that the task takes on a host of which it has so many cores.
+// Resources returns the countable resources that the task takes on each of its hosts. The slice must not be changed.
+func (t Task) Resources() entities.Resources { return t.live().Terms().Resources }
+
+// Priority returns how urgent the task is: higher goes first, and the default is 0.
+func (t Task) Priority() float64 { return t.live().Terms().Priority }
+
+// Amounts returns the cores and memory that the task takes on a host of which it has so many cores.
 func (t Task) Amounts(cores int) Amounts { return t.live().Needs(cores) }
 
 // Walltime returns the time that the task has asked for, less what it ran before a preemption that kept its progress; +Inf if none.

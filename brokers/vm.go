@@ -4,6 +4,7 @@ import (
 	"iter"
 
 	"github.com/gridloom/gridloom/decisions"
+	"github.com/gridloom/gridloom/entities"
 	"github.com/gridloom/gridloom/internal/state"
 )
 
@@ -29,7 +30,10 @@ func (m VM) Speed() float64 { return orUnlimited(m.vm.Spec().Speed) }
 // Memory returns the bytes that the VM holds on its host.
 func (m VM) Memory() float64 { return m.vm.Spec().Memory }
 
-// Amounts returns all that the VM takes on the host that carries it.
+// Resources returns the units of countable resources that the VM holds on its host. The slice must not be changed.
+func (m VM) Resources() entities.Resources { return m.vm.Spec().Resources }
+
+// Amounts returns the cores and memory that the VM takes on the host that carries it.
 func (m VM) Amounts() Amounts { return Amounts{Cores: m.Cores(), Memory: m.Memory()} }
 
 // Demand returns the flop per second that the VM wants now: by its curve, or for its tasks that run.

@@ -108,7 +108,7 @@ func (w *wideSearch) findParts(from float64) (leadStart float64) {
 	for i, host := range w.hosts {
 		ready := from
 		if m := w.memory(w.task, host, w.length); m != nil {
-			ready = m.fit(w.problem.tasks[w.task], from, w.length)
+			ready = m.fit(w.problem.tasks[w.task], from, w.length, nil)
 		}
 		cores := w.cores(host)
 		w.starts = w.starts[:0]

@@ -51,6 +51,7 @@ type Decision struct {
 	Task   Task             `json:"task,omitzero"`
 	Host   int              `json:"host,omitzero"`
 	Shares []entities.Share `json:"shares,omitzero"`
+	Slots  Slots            `json:"slots,omitzero"`
 	Manner
 	Plan     *Plan     `json:"plan,omitzero"`
 	NewTasks []NewTask `json:"new_tasks,omitzero"`
@@ -74,6 +75,11 @@ type Task struct {
 	JobSlot int32 `json:"job_slot"`
 	Index   int32 `json:"index"` // in its job
 }
+
+// Slots say, by host, which shares of a unit are to have one unit together: for each of a task's resources a number
+// from 0, which counts only if the task asks for a share. A step of a plan waits for its slots. Any other
+// share goes to the fullest unit that has room, if it was given no slot or that has none when its task could start.
+type Slots map[int][]int
 
 // A Manner is how a task runs, beyond where.
 type Manner struct {

@@ -4,8 +4,9 @@ import "slices"
 
 // A Plan is steps that run each of some tasks at least once. Package brokers has the rules.
 type Plan struct {
-	Tasks []Task `json:"tasks"`
-	Steps []Step `json:"steps"`
+	Tasks []Task        `json:"tasks"`
+	Steps []Step        `json:"steps"`
+	Slots map[int]Slots `json:"slots,omitzero"` // by step
 }
 
 // A Step is a Run, a Move, or with neither a barrier.
@@ -62,7 +63,7 @@ func (p *Plan) clone() *Plan {
 			s.Move.Planned = copyOf(s.Move.Planned)
 		}
 	}
-	return &Plan{p.Tasks, steps}
+	return &Plan{p.Tasks, steps, p.Slots}
 }
 
 func copyOf[T any](p *T) *T {

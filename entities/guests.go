@@ -48,7 +48,7 @@ func (p *Platform) WithVMs(vms []VM) (*Platform, error) {
 			return nil, input.Position{Line: v.Line}.Errorf("VM %q: %w", v.Name, err)
 		}
 		if v.Demand == nil {
-			guest := Host{Name: v.Name, Site: v.Site, Cores: v.Cores, Speed: fastest, Memory: v.Memory, Tags: v.Tags, Sharing: v.Sharing, VM: v, Line: v.Line}
+			guest := Host{Name: v.Name, Site: v.Site, Cores: v.Cores, Speed: fastest, Memory: v.Memory, Resources: v.Resources, Tags: v.Tags, Sharing: v.Sharing, VM: v, Line: v.Line}
 			if v.Speed > 0 {
 				guest.Speed = v.Speed
 			}

@@ -21,6 +21,12 @@ const (
 	TimeShared
 )
 
+// Resources are amounts of countable resources, such as GPUs or licences, each named once.
+type Resources = resource.Counts
+
+// A Resource is the Name of one, and an Amount: whole units, or for a task a share of one unit, below 1.
+type Resource = resource.Count
+
 // A Host is one machine.
 type Host struct {
 	// What every task reads comes first, to share a line of the cache.
@@ -38,6 +44,8 @@ type Host struct {
 	Site  string // hosts without one share a site
 	Tags  []string
 	Users []string // who may use it; nil is everybody
+
+	Resources Resources // in whole units
 
 	// Seconds added to each transfer to, or from, another endpoint.
 	SendOverhead, ReceiveOverhead float64
@@ -137,6 +145,9 @@ func (h *Host) check() error {
 		return notAmount("price", *h.Price)
 	case h.TransferPrice != nil && !isAmount(*h.TransferPrice):
 		return notAmount("transfer_price", *h.TransferPrice)
+	}
+	if err := h.Resources.Check(false); err != nil {
+		return err
 	}
 	if h.BackgroundLoad != nil {
 		if least, most := h.BackgroundLoad.Range(); least < 0 || most >= 1 {

@@ -39,6 +39,7 @@ type Platform struct {
 	stores    []Store
 	means     *meanPaths
 	hosting   Hosting
+	resources Resources
 }
 
 // MaxHosts and MaxCores limit a platform's size, far above any real one, so that
@@ -96,6 +97,9 @@ func newPlatform(hosts []Host, topology *network.Topology, stores []Store) (*Pla
 			return nil, input.Position{Line: h.Line}.Errorf("host %q: %w", h.Name, err)
 		}
 		p.byName[h.Name], p.firstCore[i+1] = i, p.firstCore[i]+h.Cores
+		if h.VM == nil { // or they would count twice
+			p.resources = p.resources.Plus(h.Resources, +1)
+		}
 		site, known := siteByName[h.Site]
 		if !known {
 			site = len(p.sites)
@@ -116,6 +120,9 @@ func newPlatform(hosts []Host, topology *network.Topology, stores []Store) (*Pla
 	}
 	return p, nil
 }
+
+// Resources returns the units of each countable resource on all hosts together.
+func (p *Platform) Resources() Resources { return p.resources }
 
 func (p *Platform) addOverheads() {
 	var overheads []network.Overhead

@@ -3,6 +3,7 @@ package entities
 import (
 	"errors"
 	"fmt"
+	"math"
 )
 
 // A Task is work for some cores. It takes Cores on each of Nodes hosts of one
@@ -22,10 +23,10 @@ type Task struct {
 // Terms are the conditions that most tasks do not have. Tasks may share them.
 type Terms struct {
 	Times       Times      // in place of Work
-	Spread      bool       // take the Cores from any hosts of one site
 	Memory      float64    // on each of its hosts
+	Resources   Resources  // on each of its hosts
+	Priority    float64    // for brokers that heed it: higher goes first
 	Walltime    float64    // it is killed if it runs longer; 0 is no limit
-	Overuse     bool       // the Walltime is only an estimate, and does not kill it
 	Deadline    float64    // the time by which it should be done; 0 is none
 	Needs       []string   // tags that its hosts must have
 	Host        string     // the only host that may lead it
@@ -34,10 +35,12 @@ type Terms struct {
 	User        string     // for access rights and fair shares
 	Budget      float64    // its part of what its job should cost at most; 0 is none
 	Reservation string     // the advance reservation in which it is to run
-	Distinct    bool       // no two such tasks of a job may have the same host
 	Divisible   *Divisible // or nil; such a task is a job of its own
 	StageIn     []File     // brought to its lead before it starts
 	StageOut    []File     // taken from there once it is done
+	Distinct    bool       // no two such tasks of a job may have the same host
+	Overuse     bool       // the Walltime is only an estimate, and does not kill it
+	Spread      bool       // take the Cores from any hosts of one site
 }
 
 // TimeLimit returns the run time past which the task is killed; 0 is no limit.
@@ -95,6 +98,10 @@ func (t *Task) checkTerms() error {
 		return errors.New("spread takes its cores from any number of hosts, so it cannot have nodes too")
 	case !isAmount(terms.Memory):
 		return notAmount("memory", terms.Memory)
+	case math.IsNaN(terms.Priority) || math.IsInf(terms.Priority, 0):
+		return fmt.Errorf("priority must be a finite number, not %v", terms.Priority)
+	case len(terms.Resources) > 0 && (terms.Distinct || terms.Divisible != nil):
+		return errors.New("a distinct or divisible task cannot have resources")
 	case !isAmount(terms.Walltime):
 		return notAmount("walltime", terms.Walltime)
 	case !isAmount(terms.Deadline):
@@ -109,6 +116,9 @@ func (t *Task) checkTerms() error {
 		return fmt.Errorf("hosts names %d hosts, but nodes is %d", len(terms.Hosts), t.Nodes)
 	case len(terms.Times.Hosts) != len(terms.Times.Seconds):
 		return errors.New("times needs one figure for each of its hosts")
+	}
+	if err := terms.Resources.Check(true); err != nil {
+		return err
 	}
 	for i, seconds := range terms.Times.Seconds {
 		if !isAmount(seconds) {

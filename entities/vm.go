@@ -26,6 +26,7 @@ type VM struct {
 	Host      string  // on which it must first run, if any
 	Site      string  // the only one that may carry it, if any
 	Needs     []string
+	Resources Resources // whole units, which it takes from its host and has for its tasks
 
 	// If it has tasks.
 	Sharing Sharing
@@ -79,6 +80,9 @@ func (v *VM) Check() error {
 		err = errors.New("with a demand it needs a speed and a lifetime")
 	case v.Demand != nil:
 		err = v.Demand.check()
+	}
+	if err == nil {
+		err = v.Resources.Check(false)
 	}
 	if err != nil {
 		return input.Position{Line: v.Line}.Errorf("VM %q: %w", v.Name, err)

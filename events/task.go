@@ -3,6 +3,7 @@ package events
 import (
 	"github.com/gridloom/gridloom/decisions"
 	"github.com/gridloom/gridloom/entities"
+	"github.com/gridloom/gridloom/internal/resource"
 )
 
 // A Job is a job in flight.
@@ -49,8 +50,12 @@ type Attempt struct {
 	Shares               []entities.Share // the lead first
 	Submit, Ready, Start float64
 	Planned              *decisions.Span
-	Saved                float64 // the share of the work that had been kept
+	Saved                float64     // the share of the work that had been kept
+	Held                 [][]Holding // parallel to Shares; nil if it holds no countable resources
 }
+
+// A Holding is an Amount of the resource of a Name, and the Units of a host that serve it, numbered there from 0.
+type Holding = resource.Holding
 
 // AttemptEnded tells that an attempt has left its cores.
 type AttemptEnded struct {

@@ -124,7 +124,9 @@ func mustMatch(t *testing.T, text, pattern string) {
 
 func lookUp(name string, run traces.Run, detail traces.Detail) (text string, found bool) {
 	cell := regexp.MustCompile(`^(tasks|transfers|hosts|stores|vms)\[(.+)\]\.(\w+)$`).FindStringSubmatch(name)
-	if cell == nil {
+	if figure, isAdded := run.Own[name]; isAdded {
+		return fmt.Sprint(figure), true
+	} else if cell == nil {
 		return column(reflect.ValueOf(run), "json", name)
 	}
 	rows := map[string]reflect.Value{

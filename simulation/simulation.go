@@ -117,7 +117,7 @@ func (s *Simulation) Finish() (Result, error) {
 		result.Metrics, result.Warnings, err = s.recorder.Result(s.brokerName)
 	}
 	if err == nil {
-		result.Own = s.readGauges(result.Metrics)
+		result.Own = s.recorder.AddUtilizations(s.readGauges(result.Metrics))
 		err = s.engine.Err()
 	}
 	if failure := s.Close(); err == nil {

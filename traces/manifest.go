@@ -29,7 +29,7 @@ type Manifest struct {
 	Inputs         []Input         `json:"inputs"`
 	Runs           int64           `json:"runs"`              // when it is complete
 	Trace          bool            `json:"trace"`             // it has the detail tables
-	Metrics        []Metric        `json:"metrics,omitempty"` // that the program which made it has added
+	Metrics        []Metric        `json:"metrics,omitempty"` // that the program which made it, and the platform's resources, have added
 
 	// Of a sweep.
 	Axes             []Axis   `json:"axes,omitempty"`

@@ -6,7 +6,7 @@ import (
 	"slices"
 )
 
-// A Metric is a column of the runs table that a user's program has added.
+// A Metric is a column of the runs table that a user's program, or a countable resource, has added.
 type Metric struct {
 	Name           string `json:"column"`
 	Unit           string `json:"unit,omitempty"` // "s", "B", "W", "J" or "g"; none for a count, a ratio or money
@@ -23,4 +23,9 @@ func (m Metric) Check() error {
 		return fmt.Errorf("metric %s has the unit %q; give s, B, W, J, g or none", m.Name, m.Unit)
 	}
 	return nil
+}
+
+// UtilizationOf returns the column of a countable resource: the share of the platform's units that tasks held over the makespan.
+func UtilizationOf(resource string) Metric {
+	return Metric{Name: resource + "_utilization", HigherIsBetter: true}
 }

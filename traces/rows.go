@@ -97,7 +97,10 @@ type Task struct {
 	Saved         float64  `parquet:"saved"` // the share of its work that checkpoints had kept when it started
 	PlannedStart  *float64 `parquet:"planned_start"`
 	PlannedFinish *float64 `parquet:"planned_finish"`
-	Overuse       bool     `parquet:"overuse"` // its walltime is only an estimate
+	Overuse       bool     `parquet:"overuse"`        // its walltime is only an estimate
+	Resources     *string  `parquet:"resources,dict"` // that it asks for on each host, as "gpu:0.5 licence:2"
+	ResourceUnits *string  `parquet:"resource_units"` // that it held, as "gpu:1 licence:0-1", with ";" between its hosts
+	Priority      *float64 `parquet:"priority"`       // nil for 0
 }
 
 // The causes for which an attempt or task is not done.

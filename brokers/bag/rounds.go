@@ -23,7 +23,7 @@ func waitsForNothing(p *brokers.Problem, task int) bool {
 		return true
 	}
 	t := p.Task(task)
-	if isSimple := p.Copyable(task) || t.Cores() == 1 && t.Nodes() == 1 && t.Amounts(1).OnlyCores(); !isSimple || len(p.Parents(task)) > 0 || p.StagesOut(task) {
+	if isSimple := p.Copyable(task) || t.Cores() == 1 && t.Nodes() == 1 && t.Amounts(1).OnlyCores() && len(t.Resources()) == 0; !isSimple || len(p.Parents(task)) > 0 || p.StagesOut(task) {
 		return false
 	}
 	for host := range p.NumHosts() {

@@ -47,7 +47,9 @@ func (c *cluster) update(view *brokers.View) {
 	}
 	c.stale = c.stale || view.HostsChanged()
 	for _, p := range c.pools {
-		p.Advance(c.now)
+		if p.Advance(c.now); p.calendar != nil {
+			p.calendar.Advance(c.now)
+		}
 	}
 	c.read(view)
 	for _, j := range c.left {
@@ -128,14 +130,18 @@ func (c *cluster) wake(time float64) {
 // hold puts a job's booking in the profiles.
 func (j *job) hold() {
 	for _, p := range j.parts {
-		p.pool.Add(j.start, j.end, p.pool.taken(j, p.cores), +1)
+		if p.pool.Add(j.start, j.end, p.pool.taken(j, p.cores), +1); p.pool.books(j) {
+			p.pool.holdUnits(j)
+		}
 	}
 }
 
 // release takes it out.
 func (j *job) release() {
 	for _, p := range j.parts {
-		p.pool.Add(j.start, j.end, p.pool.taken(j, p.cores), -1)
+		if p.pool.Add(j.start, j.end, p.pool.taken(j, p.cores), -1); p.pool.books(j) {
+			p.pool.releaseUnits(j)
+		}
 	}
 }
 
@@ -143,6 +149,9 @@ func (j *job) occupy(sign int) {
 	for _, s := range j.shares {
 		s.node.own.Add(j.needs(s.cores), sign)
 		s.node.noteFilled()
+		if j.counted != nil {
+			s.node.units = s.node.units.Plus(j.counted.resources, sign)
+		}
 	}
 }
 
@@ -170,7 +179,7 @@ func (c *cluster) place(j *job) {
 	for _, s := range j.shares {
 		c.given = append(c.given, brokers.Share{Host: s.node.host, Cores: s.cores})
 	}
-	c.view.AssignShares(j.task, c.given)
+	c.view.AssignSlots(j.task, c.given, j.wantedSlots())
 	j.stage = placed
 	j.occupy(+1)
 	c.watch(j)

@@ -10,6 +10,7 @@ import (
 // one, which so has to come back and look.
 type foreignLoad struct {
 	resource.Amounts
+	units      resource.Counts // whole ones, as how its shares are packed is not known
 	since, end float64
 }
 
@@ -31,9 +32,9 @@ func (c *cluster) bookForeign(n *node) {
 				return aspect{grain: other.pool.grain}
 			})
 		}
-		n.pool.Add(c.now, old.end, old.Amounts, -1)
+		n.pool.addForeign(c.now, old, -1)
 		n.foreign = c.foreignOn(n, cores)
-		n.pool.Add(c.now, n.foreign.end, n.foreign.Amounts, +1)
+		n.pool.addForeign(c.now, n.foreign, +1)
 		c.eased, c.upset = true, true
 	}
 	if n.foreign.Cores > 0 {
@@ -49,6 +50,7 @@ func (c *cluster) foreignOn(n *node, cores int) (f foreignLoad) {
 		return f
 	}
 	f.Amounts, f.since = n.host.Placed().Capped(n.host.Capacity()), c.now
+	f.units = n.host.PlacedResources().Beyond(n.units)
 	f.Add(n.own, -1)
 	f.Raise(resource.Amounts{})
 	stay := n.host.Backlog() / float64(n.host.Load())

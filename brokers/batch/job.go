@@ -3,6 +3,7 @@ package batch
 import (
 	"cmp"
 	"math"
+	"unique"
 
 	"github.com/gridloom/gridloom/brokers"
 	"github.com/gridloom/gridloom/internal/base/pq"
@@ -17,6 +18,7 @@ type job struct {
 	stage stage
 
 	stagesOut bool
+	counted   *counted // or nil
 
 	// Its place in the queue.
 	rank, readyAt float64
@@ -43,13 +45,19 @@ const (
 
 // A shape is what a job takes.
 type shape struct {
-	cores   int              // in all
-	perHost int              // 0 if it is spread
-	rest    resource.Amounts // on each host, all but cores
+	cores   int                   // in all
+	perHost int                   // 0 if it is spread
+	rest    resource.Amounts      // on each host, all but cores
+	units   unique.Handle[string] // its countable resources as text; the zero value if it has none
 }
 
+var noUnits unique.Handle[string]
+
 func shapeOf(task brokers.Task) shape {
-	s := shape{task.Cores() * task.Nodes(), task.Cores(), task.Amounts(0)}
+	s := shape{task.Cores() * task.Nodes(), task.Cores(), task.Amounts(0), noUnits}
+	if resources := task.Resources(); len(resources) > 0 {
+		s.units = unique.Make(resources.String())
+	}
 	if task.Spread() && s.cores > 1 {
 		s.perHost = 0
 	}

@@ -4,6 +4,7 @@ import (
 	"math"
 
 	"github.com/gridloom/gridloom/brokers"
+	"github.com/gridloom/gridloom/decisions"
 )
 
 // A kind is jobs that differ only in size, so that where one does not fit, no greater one does.
@@ -18,6 +19,9 @@ type kind struct {
 // admit makes the pools fine enough for a job that has become ready, and finds its kind
 // and size. It returns its least estimate.
 func (c *cluster) admit(j *job) (least float64) {
+	if j.units != noUnits && j.counted == nil {
+		j.counted = &counted{j.task.Resources(), decisions.Slots{}}
+	}
 	fixed, picky := showsWalltime(j.task), j.task.RestrictsHosts()
 	unsure := !fixed && (c.uneven || !c.probed)
 	c.distinguish(j, !picky && !unsure && !j.stagesOut)

@@ -16,6 +16,7 @@ type node struct {
 	up      bool
 	place   int              // among its pool's
 	own     resource.Amounts // of the broker's jobs
+	units   resource.Counts  // likewise
 	foreign foreignLoad
 }
 
@@ -44,6 +45,7 @@ type pool struct {
 	room     resource.Room    // in that
 	sample   brokers.Host     // one that is up, if any is
 	opened   openings
+	calendar *resource.Calendar // or nil
 	resource.Profile
 }
 
@@ -71,7 +73,7 @@ func (s shape) grainOn(n *node) grain {
 		return byCore
 	case s.perHost == n.cores:
 		return byHost
-	case (s.perHost == 0 || s.cores == 1) && s.rest.Capped(n.host.Capacity()).OnlyCores():
+	case (s.perHost == 0 || s.cores == 1) && s.units == noUnits && s.rest.Capped(n.host.Capacity()).OnlyCores():
 		return byCore
 	default:
 		return mixedGrain
@@ -83,7 +85,7 @@ func speedOf(host brokers.Host) float64 { return host.PState(host.RestingPState(
 // newPool returns a pool on which only the advance reservations are booked.
 func newPool(nodes []*node, g grain, now float64) *pool {
 	host := nodes[0].host
-	p := &pool{nodes: nodes, site: host.SiteIndex(), speed: speedOf(host), windows: slices.Collect(host.Reservations()), grain: g, Profile: resource.NewProfile(now)}
+	p := &pool{nodes: nodes, site: host.SiteIndex(), speed: speedOf(host), windows: slices.Collect(host.Reservations()), grain: g, calendar: calendarOf(nodes), Profile: resource.NewProfile(now)}
 	all := 0
 	p.roomy = bitset.New(len(nodes))
 	for i, n := range nodes {
@@ -135,6 +137,9 @@ func (p *pool) offer(j *job, used resource.Amounts) int {
 
 // offerFor returns how many cores a job can have for a whole run.
 func (p *pool) offerFor(j *job, start, length float64) int {
+	if p.books(j) && p.calendar.Earliest(start, start, length, j.counted.resources, nil) > start {
+		return 0
+	}
 	return p.offer(j, p.Peak(start, resource.EndOf(start, length), p.roomBeside(j, j.unit())))
 }
 
@@ -143,6 +148,8 @@ func (p *pool) offerFor(j *job, start, length float64) int {
 func (p *pool) firstFor(j *job, cores int, from, latest, length float64) float64 {
 	if p.offer(j, resource.Amounts{}) < cores {
 		return never
+	} else if p.books(j) {
+		return p.calendar.EarliestBeside(&p.Profile, from, latest, length, p.roomBeside(j, cores), j.counted.resources, nil)
 	}
 	return p.Earliest(from, latest, length, p.roomBeside(j, cores))
 }

@@ -122,6 +122,7 @@ func (d drawer) complete(s sample) sample {
 	if d.uses("unordered", 1) {
 		d.Shuffle(len(s.tasks), func(i, j int) { s.tasks[i], s.tasks[j] = s.tasks[j], s.tasks[i] })
 	}
+	d.resources(&s)
 	s.prune() // no host may have come to be in the east
 	return s
 }

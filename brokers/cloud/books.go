@@ -43,6 +43,7 @@ func (b *books) survey(measure bool) {
 		state := c.host.PState(c.host.RestingPState())
 		c.speed, c.capacity, c.curve = state.Speed, state.Speed*float64(c.host.Cores()), state.Power
 		c.vms, c.held = c.vms[:0], resource.Amounts{}
+		c.free = c.host.Resources().Plus(c.host.PlacedResources(), -1)
 		for vm := range c.host.VMs() {
 			c.held.Add(vm.Amounts(), +1)
 			target, migrating := vm.Target()

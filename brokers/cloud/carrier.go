@@ -16,6 +16,7 @@ type Carrier struct {
 	curve           *power.Curve // or nil
 	restWatts       float64
 	limits, held    resource.Amounts // a VM that is leaving still holds its memory
+	free            resource.Counts  // and its countable resources
 
 	vms         []*VM
 	trial       *VM // the last of them, if it is there only to be judged
@@ -103,7 +104,15 @@ func (c *Carrier) remove(vm *VM) {
 	c.update()
 }
 
-func (c *Carrier) hasRoomFor(vm *VM) bool { return resource.Fits(vm.needs, c.held, c.limits) }
+func (c *Carrier) hasRoomFor(vm *VM) bool {
+	return resource.Fits(vm.needs, c.held, c.limits) && c.free.Covers(vm.resources)
+}
+
+// hold takes room for a VM.
+func (c *Carrier) hold(vm *VM) {
+	c.held.Add(vm.needs, +1)
+	c.free = c.free.Plus(vm.resources, -1)
+}
 
 func (c *Carrier) hasCPUFor(vm *VM) bool { return resource.Within(c.demand+vm.DemandOn(c), c.capacity) }
 

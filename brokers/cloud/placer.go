@@ -87,7 +87,7 @@ func (p *placer) placePending(view *brokers.View) {
 		}
 		if host != nil {
 			view.PlaceVM(pending, host.host)
-			host.held.Add(vm.needs, +1)
+			host.hold(vm)
 			host.add(vm)
 		}
 	}

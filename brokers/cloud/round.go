@@ -86,7 +86,7 @@ func (r *round) book(m *move, targets []*Carrier) bool {
 		return false
 	}
 	m.held, vm.movable = m.to.held, false
-	m.to.held.Add(vm.needs, +1)
+	m.to.hold(vm)
 	m.to.add(vm)
 	return true
 }
@@ -114,6 +114,7 @@ func (r *round) drain(host *Carrier, targets []*Carrier) {
 		if !r.book(&moves[i], targets) {
 			for _, m := range slices.Backward(moves[:i]) {
 				m.to.held, m.vm.movable = m.held, true
+				m.to.free = m.to.free.Plus(m.vm.resources, +1)
 				m.to.remove(m.vm)
 			}
 			return

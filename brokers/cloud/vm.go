@@ -1,6 +1,9 @@
 package cloud
 
-import "github.com/gridloom/gridloom/brokers"
+import (
+	"github.com/gridloom/gridloom/brokers"
+	"github.com/gridloom/gridloom/entities"
+)
 
 // window is how many samples of a VM's demand are kept.
 const window = 30
@@ -10,6 +13,7 @@ const window = 30
 type VM struct {
 	vm           brokers.VM
 	needs        brokers.Amounts
+	resources    entities.Resources
 	cores, speed float64
 	hasTasks     bool
 	// samples are oldest first: flop/s, or if it has tasks busy cores, as those take whatever
@@ -20,7 +24,7 @@ type VM struct {
 
 func newVM(vm brokers.VM) *VM {
 	_, hasTasks := vm.Guest()
-	return &VM{vm: vm, needs: vm.Amounts(), cores: float64(vm.Cores()), speed: vm.Speed(), hasTasks: hasTasks}
+	return &VM{vm: vm, needs: vm.Amounts(), resources: vm.Resources(), cores: float64(vm.Cores()), speed: vm.Speed(), hasTasks: hasTasks}
 }
 
 // VM returns the VM as any broker sees it.

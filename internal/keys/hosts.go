@@ -8,22 +8,24 @@ import (
 
 	"github.com/gridloom/gridloom/entities"
 	"github.com/gridloom/gridloom/internal/input"
+	"github.com/gridloom/gridloom/internal/input/config"
 	"github.com/gridloom/gridloom/units"
 )
 
 // A Host is one host, or several alike.
 type Host struct {
-	At      input.Position
-	Name    string       `required:"true"`
-	Count   int          `min:"1" max:"1e7" doc:"makes name1, name2, …"`
-	Cores   int          `min:"1" doc:"1 if not given, or those of the cpu"`
-	Speed   units.Speed  `doc:"of each core; 1Gf if not given, or that of the cpu"`
-	Memory  *units.Bytes `inf:"ok" doc:"unlimited if not given"`
-	Site    string
-	Tags    []string
-	Users   []string `doc:"who may use it; everybody if not given"`
-	PStates []PState `key:"pstates" doc:"fastest first, in place of speed"`
-	Rental  *Rental  `doc:"makes it a VM that is rented when it is needed"`
+	At        input.Position
+	Name      string       `required:"true"`
+	Count     int          `min:"1" max:"1e7" doc:"makes name1, name2, …"`
+	Cores     int          `min:"1" doc:"1 if not given, or those of the cpu"`
+	Speed     units.Speed  `doc:"of each core; 1Gf if not given, or that of the cpu"`
+	Memory    *units.Bytes `inf:"ok" doc:"unlimited if not given"`
+	Resources *config.Node `doc:"its units of each countable resource, as in {gpu: 8}"`
+	Site      string
+	Tags      []string
+	Users     []string `doc:"who may use it; everybody if not given"`
+	PStates   []PState `key:"pstates" doc:"fastest first, in place of speed"`
+	Rental    *Rental  `doc:"makes it a VM that is rented when it is needed"`
 	HostDefaults
 }
 
@@ -37,6 +39,9 @@ func (h *Host) Append(hosts []entities.Host, defaults *Defaults, files *Files) (
 		return nil, h.At.Errorf("the platform has more than %d hosts", entities.MaxHosts)
 	}
 	host := entities.Host{Site: h.Site, Cores: h.Cores, Speed: float64(h.Speed), Memory: memory, Tags: h.Tags, Users: h.Users, Line: h.At.Line}
+	if host.Resources, err = resourcesIn(h.Resources); err != nil {
+		return nil, err
+	}
 	own, err := h.Resolve(files)
 	if err == nil {
 		host.PStates, err = h.pstates()

@@ -24,6 +24,8 @@ type Task struct {
 	Nodes       int            `min:"1" doc:"1 if not given, or as many as hosts names"`
 	Spread      bool           `doc:"it takes its cores from any hosts of one site"`
 	Memory      units.Bytes    `doc:"on each of its hosts"`
+	Resources   *config.Node   `doc:"on each of its hosts, as in {gpu: 2}; an amount below 1 is a share of one unit"`
+	Priority    float64        `doc:"for brokers that heed it: higher goes first"`
 	Submit      units.Seconds  `doc:"it starts no earlier"`
 	Walltime    *units.Seconds `inf:"ok" doc:"it is killed if it runs longer"`
 	Overuse     bool           `doc:"its walltime is only an estimate, and does not kill it"`
@@ -127,15 +129,19 @@ func (t *Task) terms() (*entities.Terms, error) {
 	if (t.Work == nil) == (t.Times == nil) {
 		return nil, t.At.Errorf("task %q needs either work or times", t.ID)
 	}
-	if t.Times == nil && !t.Spread && t.Memory == 0 && t.Walltime == nil && t.Deadline == nil && t.Needs == nil && t.Host == "" &&
+	if t.Times == nil && !t.Spread && t.Memory == 0 && t.Resources == nil && t.Priority == 0 &&
+		t.Walltime == nil && t.Deadline == nil && t.Needs == nil && t.Host == "" &&
 		t.Hosts == nil && t.Site == "" && t.User == "" && t.Budget == nil && t.Reservation == "" && !t.Distinct && t.StageIn == nil && t.StageOut == nil {
 		return nil, nil //nolint:nilnil // nil terms are none
 	}
 	terms := &entities.Terms{
-		Spread: t.Spread, Memory: float64(t.Memory), Needs: t.Needs, Host: t.Host, Hosts: t.Hosts, Site: t.Site, User: t.User,
+		Spread: t.Spread, Memory: float64(t.Memory), Needs: t.Needs, Host: t.Host, Hosts: t.Hosts, Site: t.Site, User: t.User, Priority: t.Priority,
 		Reservation: t.Reservation, Distinct: t.Distinct, Overuse: t.Overuse, StageIn: staged(t.StageIn), StageOut: staged(t.StageOut),
 	}
 	var err error
+	if terms.Resources, err = resourcesIn(t.Resources); err != nil {
+		return nil, err
+	}
 	if terms.Budget, err = limit("budget", t.Budget, t.At); err != nil {
 		return nil, err
 	}

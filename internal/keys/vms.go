@@ -22,6 +22,7 @@ type VM struct {
 	Cores     int          `default:"1" min:"1"`
 	Speed     *units.Speed `inf:"ok" doc:"the most of each core; whatever its host has if not given"`
 	Memory    units.Bytes
+	Resources *config.Node `doc:"whole units that it takes from its host and has for its tasks, as in {gpu: 1}"`
 	Submit    units.Seconds
 	Boot      units.Seconds
 	Lifetime  *units.Seconds `inf:"ok" doc:"up to the last time of its demand if not given, or without one to the end of the run"`
@@ -48,6 +49,9 @@ func (l *VMs) Add(v *VM) (err error) {
 		Cores: v.Cores, Memory: float64(v.Memory), Submit: float64(v.Submit), Boot: float64(v.Boot), Host: v.Host, Site: v.Site,
 		DirtyRate: float64(v.DirtyRate), Needs: v.Needs, Tags: v.Tags,
 		Sharing: entities.Sharing(choice(v.Sharing, "space", "time")), Line: v.At.Line,
+	}
+	if vm.Resources, err = resourcesIn(v.Resources); err != nil {
+		return err
 	}
 	if vm.Speed, err = limit("speed", v.Speed, v.At); err != nil {
 		return err

@@ -1,5 +1,6 @@
 // Package resource is what hosts have and tasks ask for, the one rule by which the second fits the first,
-// and a [Profile] of use over time. Only this file knows which resources there are, apart from cores.
+// and their use over time. Cores and memory are [Amounts], booked in a [Profile]. All other resources are [Counts],
+// whose names no code knows; they are held as [Units] and booked in a [Calendar].
 package resource
 
 import "math"

@@ -16,13 +16,13 @@ import (
 // files the resolver has read.
 func (r *Resolver) Manifest(d Document, dir string) (*traces.Manifest, error) {
 	m := &traces.Manifest{FormatVersion: traces.FormatVersion, Model: traces.Model, ProgramVersion: version.String(), Inputs: []traces.Input{}, Runs: 1, Trace: true}
-	m.Metrics = r.Catalog.Metrics.Columns
 	dir, err := filepath.Abs(dir)
 	if err != nil {
 		return nil, err
 	}
 	r.mu.Lock()
 	defer r.mu.Unlock()
+	m.Metrics = r.Catalog.Metrics.With(r.resources)
 	for _, name := range slices.Sorted(maps.Keys(r.files)) {
 		file := r.files[name]
 		in := traces.Input{Name: name, SHA256: file.SHA256()}

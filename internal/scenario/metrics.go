@@ -1,6 +1,8 @@
 package scenario
 
 import (
+	"slices"
+
 	"github.com/gridloom/gridloom/events"
 	"github.com/gridloom/gridloom/internal/keys/definition"
 	"github.com/gridloom/gridloom/traces"
@@ -24,4 +26,20 @@ func (m *Metrics) build() (err error) {
 	}
 	m.Columns, err = events.Columns(m.All)
 	return err
+}
+
+// With returns the columns, and after them the utilisation of each of some countable resources.
+func (m *Metrics) With(resources []string) []traces.Metric {
+	columns := slices.Clip(m.Columns)
+	for _, name := range slices.Sorted(slices.Values(resources)) {
+		if column := traces.UtilizationOf(name); !m.Has(column.Name) {
+			columns = append(columns, column)
+		}
+	}
+	return columns
+}
+
+// Has reports whether one of the user's metrics has a name.
+func (m *Metrics) Has(name string) bool {
+	return slices.ContainsFunc(m.Columns, func(column traces.Metric) bool { return column.Name == name })
 }

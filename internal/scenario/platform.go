@@ -53,6 +53,11 @@ func (r *Resolver) resolvePlatform(node *config.Node, wishes hostWishes, random 
 		if err != nil {
 			return nil, 0, err
 		}
+		for _, total := range platform.Resources() {
+			if !slices.Contains(r.resources, total.Name) {
+				r.resources = append(r.resources, total.Name)
+			}
+		}
 		return platform, len(platform.Hosts()), nil
 	})
 }

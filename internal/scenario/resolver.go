@@ -56,6 +56,7 @@ type shared struct {
 
 	parsed    cache[string, parsedFile]
 	platforms cache[string, *entities.Platform]
+	resources []string // the countable ones of all platforms so far
 	workloads cache[string, *workloads.Contents]
 	targets   cache[*entities.Platform, *workloads.Target]
 	warned    map[string]bool

@@ -22,7 +22,7 @@ func (r *Run) assign(t *Task, d *decisions.Decision) error {
 			return err
 		}
 	}
-	p, err := r.checkAndPlace(t, shares, nil, &d.Manner)
+	p, err := r.checkAndPlace(t, shares, nil, &d.Manner, d.Slots)
 	if err == nil {
 		r.effects.Assigned, r.effects.Acted = append(r.effects.Assigned, p), true
 	}
@@ -30,11 +30,14 @@ func (r *Run) assign(t *Task, d *decisions.Decision) error {
 }
 
 // checkAndPlace is for an online decision, and for a step of a plan.
-func (r *Run) checkAndPlace(t *Task, shares []entities.Share, booking *Booking, manner *decisions.Manner) (*Placement, error) {
+func (r *Run) checkAndPlace(t *Task, shares []entities.Share, booking *Booking, manner *decisions.Manner, slots decisions.Slots) (*Placement, error) {
 	var phases []entities.Phase
 	err := r.checkShares(t, shares)
 	if err == nil && manner.Phases != nil {
 		phases, err = checkPhases(t, &r.hosts[shares[0].Host], manner.Phases)
+	}
+	if err == nil && slots != nil {
+		err = checkSlots(t, slots)
 	}
 	if err == nil && manner.Store != nil {
 		err = r.chooseStore(t, *manner.Store)
@@ -42,7 +45,9 @@ func (r *Run) checkAndPlace(t *Task, shares []entities.Share, booking *Booking, 
 	if err != nil {
 		return nil, err
 	}
-	return r.place(t, shares, booking, phases), nil
+	p := r.place(t, shares, booking, phases)
+	r.wish(p, slots)
+	return p, nil
 }
 
 func (r *Run) chooseStore(t *Task, store int) error {

@@ -40,10 +40,10 @@ func (h *Host) CoreFree(i int, now float64) float64 {
 	return max(now, planned)
 }
 
-// HoldsMemory reports whether a placement uses limited memory on one of its
+// HoldsLimited reports whether a placement uses countable resources, or limited memory, on one of its
 // hosts. A task that takes no time uses none.
-func (r *Run) HoldsMemory(p *Placement, host int) bool {
-	return p.estimate > 0 && r.hosts[host].Memory > 0 && p.task.Terms().Memory > 0
+func (r *Run) HoldsLimited(p *Placement, host int) bool {
+	return p.holdsResources || p.estimate > 0 && r.hosts[host].Memory > 0 && p.task.Terms().Memory > 0
 }
 
 // MemoryBinds reports whether tasks like those seen so far could run out of the
@@ -53,12 +53,17 @@ func (r *Run) MemoryBinds(host int) bool {
 	return h.Memory > 0 && r.mostMemoryPerCore*float64(h.Cores) > h.Memory
 }
 
+// Binds reports whether a task that holds more than cores on a host must wait its turn there, as that may run out.
+func (r *Run) Binds(t *Task, host int) bool {
+	return len(t.terms.Resources) > 0 || t.terms.Memory > 0 && r.MemoryBinds(host)
+}
+
 // MemoryBindsAnywhere is MemoryBinds for any host.
 func (r *Run) MemoryBindsAnywhere() bool {
 	return r.tightestHost >= 0 && r.MemoryBinds(r.tightestHost)
 }
 
-// Holders returns the bookings that will still use its memory when the last
+// Holders returns the bookings that will still use its memory or resources when the last
 // of them starts. No new one can start before that.
 func (h *Host) Holders() []*Booking {
 	h.holders = slices.DeleteFunc(h.holders, func(b *Booking) bool { return b.ended || b.span.Finish <= h.lastHolderStart })

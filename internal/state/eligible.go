@@ -26,6 +26,8 @@ func (r *Run) JoinObstacle(t *Task, host int) Obstacle {
 		return "has too few cores"
 	case !resource.Within(terms.Memory, h.Memory):
 		return "has too little memory"
+	case !h.Resources.Covers(terms.Resources):
+		return "has too few units of a resource that the task needs"
 	case l.site != entities.AllSites && l.site != r.platform.SiteOf(host):
 		return "is not at the site that the task names"
 	case h.Users != nil && !slices.Contains(h.Users, terms.User):
@@ -199,5 +201,5 @@ func (t *Task) at(r *Run, q *Queue) *Task {
 // or it has a time for each.
 func (r *Run) Picky(t *Task) bool {
 	terms := t.Terms()
-	return r.guarded || t.Pinned() || t.Distinct() || t.Timed() || len(terms.Needs) > 0 || terms.Memory > 0 && r.tightestHost >= 0
+	return r.guarded || t.Pinned() || t.Distinct() || t.Timed() || len(terms.Needs)+len(terms.Resources) > 0 || terms.Memory > 0 && r.tightestHost >= 0
 }

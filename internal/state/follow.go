@@ -35,7 +35,7 @@ func (q *Queue) follow(plan *decisions.Plan) (err error) {
 	}
 	steps := make([]Step, len(plan.Steps))
 	for i := range plan.Steps {
-		if steps[i], err = c.step(i, &plan.Steps[i]); err != nil {
+		if steps[i], err = c.step(i, &plan.Steps[i], plan.Slots[i]); err != nil {
 			return fmt.Errorf("step %d of its plan: %w", i, err)
 		}
 	}
@@ -82,7 +82,7 @@ func (d datumAt) at(endpoint int) datumAt { return datumAt{d.producer, d.datum, 
 
 func (c *planChecker) has(t *Task) bool { return t.Mark() < len(c.tasks) && c.tasks[t.mark] == t }
 
-func (c *planChecker) step(index int, step *decisions.Step) (checked Step, err error) {
+func (c *planChecker) step(index int, step *decisions.Step, slots decisions.Slots) (checked Step, err error) {
 	for _, other := range step.After {
 		if other < 0 || other >= index {
 			return checked, fmt.Errorf("it waits for step %d, which is not an earlier one", other)
@@ -93,7 +93,7 @@ func (c *planChecker) step(index int, step *decisions.Step) (checked Step, err e
 	case step.Run != nil && step.Move != nil:
 		err = errors.New("it has both a Run and a Move")
 	case step.Run != nil:
-		checked.Run, err = c.place(step.Run)
+		checked.Run, err = c.place(step.Run, slots)
 	case step.Move != nil:
 		checked.Move = step.Move
 		checked.Producer, err = c.move(step.Move)
@@ -101,7 +101,7 @@ func (c *planChecker) step(index int, step *decisions.Step) (checked Step, err e
 	return checked, err
 }
 
-func (c *planChecker) place(run *decisions.Run) (*Placement, error) {
+func (c *planChecker) place(run *decisions.Run, slots decisions.Slots) (*Placement, error) {
 	if run.Task < 0 || run.Task >= len(c.tasks) {
 		return nil, fmt.Errorf("there is no task %d in a problem of %d", run.Task, len(c.tasks))
 	}
@@ -120,7 +120,7 @@ func (c *planChecker) place(run *decisions.Run) (*Placement, error) {
 	if err != nil {
 		return nil, err
 	}
-	placement, err := c.run.checkAndPlace(t, shares, booking, &run.Manner)
+	placement, err := c.run.checkAndPlace(t, shares, booking, &run.Manner, slots)
 	if err == nil && c.ran != nil {
 		err = c.noteInputs(t, placement.Lead())
 	}

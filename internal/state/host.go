@@ -37,8 +37,9 @@ type Host struct {
 	node  int // the host that carries it, or did last
 
 	cores           []bookedCore // made by the first plan that uses the host
-	holders         []*Booking   // that use limited memory; some may have ended
+	holders         []*Booking   // that use limited memory or countable resources; some may have ended
 	lastHolderStart float64
+	counted         *counted // nil if it has no countable resources
 }
 
 // Spec describes the host.

@@ -66,7 +66,7 @@ func (w HostWriter) EndStay(vm *VM) {
 func (w HostWriter) Vacate(vm *VM, host int) {
 	h := &w.run.hosts[host]
 	h.vms = slices.DeleteFunc(h.vms, func(other *VM) bool { return other == vm })
-	h.placed.Add(vm.needs(), -1)
+	h.lodge(vm, -1)
 	w.run.loads.note(host)
 	w.run.cloud.vacated = append(w.run.cloud.vacated, host)
 	if host == vm.host {

@@ -60,7 +60,7 @@ func (r *Run) resolve(t *Task) error {
 	if err != nil {
 		return input.Position{Line: spec.Line}.Errorf("task %q: %w", spec.Name, err)
 	}
-	l.byTerms = spec.Cores == 1 && !t.Wide() && !t.Pinned() && l.timed == nil && terms.Memory == 0 && len(terms.Needs) == 0 &&
+	l.byTerms = spec.Cores == 1 && !t.Wide() && !t.Pinned() && l.timed == nil && terms.Memory == 0 && len(terms.Needs)+len(terms.Resources) == 0 &&
 		l.site == entities.AllSites && !r.guarded && !terms.Distinct
 	t.job.hasData = t.job.hasData || l.homes != nil
 	l.tight = r.tightnessOf(t)

@@ -17,6 +17,7 @@ type Placement struct {
 	next              *Placement // of the same task
 	estimate          float64
 	started, released bool
+	holdsResources    bool
 }
 
 // unusual is what only a placement of several hosts, with phases, or of a task that is moved has.
@@ -31,15 +32,15 @@ type Booking struct {
 	cores        []int // platform-wide numbers, share by share
 	core         [1]int
 	span         decisions.Span
-	memory       float64
+	terms        *entities.Terms
 	timed, ended bool
 }
 
 // Span returns when the booking is expected to start and finish; 0 if its planner did not say.
 func (b *Booking) Span() decisions.Span { return b.span }
 
-// Memory returns the bytes that it takes on each host.
-func (b *Booking) Memory() float64 { return b.memory }
+// Terms returns those of its task, which say what it takes on each host.
+func (b *Booking) Terms() *entities.Terms { return b.terms }
 
 // Task returns the task that is placed.
 func (p *Placement) Task() *Task { return p.task }
@@ -114,6 +115,9 @@ func (r *Run) place(t *Task, shares []entities.Share, booking *Booking, phases [
 		r.placedWhileDown = r.placedWhileDown || h.Down()
 	}
 	r.count(p, +1)
+	if len(t.terms.Resources) > 0 && p.estimate > 0 {
+		r.claim(p)
+	}
 	if !t.placed {
 		r.withdraw(t)
 		t.take(p.Lead(), true)
@@ -150,9 +154,9 @@ func (r *Run) book(p *Placement) {
 			c.plannedUntil, c.ahead = b.span.Finish, 0
 		}
 	})
-	b.memory = p.task.Terms().Memory
+	b.terms = p.task.Terms()
 	for _, share := range p.Shares() {
-		if h := &r.hosts[share.Host]; r.HoldsMemory(p, share.Host) {
+		if h := &r.hosts[share.Host]; r.HoldsLimited(p, share.Host) {
 			h.lastHolderStart = max(h.lastHolderStart, b.span.Start)
 			if len(h.holders) == cap(h.holders) {
 				h.holders = slices.Grow(h.Holders(), len(h.holders)/2)
@@ -171,6 +175,9 @@ func (r *Run) release(p *Placement) {
 		r.countRunning(p, -1)
 	}
 	r.count(p, -1)
+	if p.holdsResources {
+		r.unclaim(p)
+	}
 	if p.booking != nil {
 		r.unbook(p)
 	}

@@ -10,6 +10,7 @@ import (
 
 	"github.com/gridloom/gridloom/decisions"
 	"github.com/gridloom/gridloom/entities"
+	"github.com/gridloom/gridloom/internal/resource"
 	"github.com/gridloom/gridloom/network"
 	"github.com/gridloom/gridloom/power"
 	"github.com/gridloom/gridloom/sim"
@@ -59,6 +60,7 @@ type Run struct {
 	takenBack takenBack
 	shares    []entities.Share // scratch, for the decision that is being checked
 
+	claims            map[*Placement][]claim // share by share, of those that hold resources
 	loads             loadLog
 	upCores           []int // by site
 	speeds            speeds
@@ -113,6 +115,9 @@ func (r *Run) addHost(index int) *Host {
 	h.mode, h.wanted = h.FirstMode(), h.FirstMode()
 	if h.Scaling.Governor != power.Sampling {
 		h.resting = h.FirstPState()
+	}
+	if len(h.Resources) > 0 {
+		h.counted = &counted{units: resource.NewUnits(h.Resources), booked: map[*Booking]*claim{}}
 	}
 	r.guarded, r.anyRented = r.guarded || h.Users != nil || h.CarriesVMs, r.anyRented || h.Rental != nil
 	switch {

@@ -49,6 +49,9 @@ func (w TaskWriter) Start(p *Placement) {
 	now := w.run.Now()
 	p.started = true
 	w.run.countRunning(p, +1)
+	if p.holdsResources {
+		w.run.takeUnits(p)
+	}
 	if t := p.task; t.state == entities.Ready {
 		t.state, t.start, t.finish = entities.Running, now, now+p.estimate
 	}

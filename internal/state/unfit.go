@@ -6,6 +6,7 @@ import (
 
 	"github.com/gridloom/gridloom/entities"
 	"github.com/gridloom/gridloom/internal/base/text"
+	"github.com/gridloom/gridloom/internal/input"
 	"github.com/gridloom/gridloom/internal/resource"
 	"github.com/gridloom/gridloom/units"
 )
@@ -62,6 +63,7 @@ func (r *Run) narrow(t *Task, hosts []*Host) (fitting []*Host, lack *Lack) {
 	s.keepTags(terms.Needs)
 	s.keepCores(t.leastCores(), "", func(h *Host) int { return h.Cores })
 	s.keepMemory(terms.Memory, "", func(*Host) float64 { return 0 })
+	r.keepResources(&s, terms.Resources, "", func(h *Host) resource.Counts { return h.Resources })
 	return s.hosts, s.lack
 }
 
@@ -79,8 +81,10 @@ func (r *Run) WhyUnplaced(vm *VM) Lack {
 	s.keepTags(spec.Needs)
 	s.keepCores(spec.Cores, "", func(h *Host) int { return h.Cores })
 	s.keepMemory(memory, "", func(*Host) float64 { return 0 })
+	r.keepResources(&s, spec.Resources, "", func(h *Host) resource.Counts { return h.Resources })
 	s.keep("hosts", func(h *Host) bool { return !h.Down() }, say("suits %s, all down", text.Count(len(s.hosts), "host")))
 	s.keepMemory(memory, " free", func(h *Host) float64 { return h.placed.Memory })
+	r.keepResources(&s, spec.Resources, " free", func(h *Host) resource.Counts { return h.Resources.Plus(h.PlacedResources(), -1) })
 	s.keepCores(spec.Cores, " free", func(h *Host) int { return max(0, h.Cores-h.placed.Cores) })
 	if s.lack != nil {
 		return *s.lack
@@ -152,4 +156,25 @@ func (s *sieve) keepMemory(needs float64, free string, taken func(*Host) float64
 		}
 		return fmt.Sprintf("needs %v, but the most%s on %s is %v", units.Bytes(needs), free, s.among(), units.Bytes(most))
 	})
+}
+
+func (r *Run) keepResources(s *sieve, needs resource.Counts, free string, has func(*Host) resource.Counts) {
+	for _, need := range needs {
+		s.keep(need.Name, func(h *Host) bool { return has(h).Of(need.Name) >= need.Amount }, func() string {
+			var known []string
+			for _, total := range r.platform.Resources() {
+				known = append(known, total.Name)
+			}
+			if known == nil {
+				return fmt.Sprintf("needs %v %s, but no host has any resources", need.Amount, need.Name)
+			} else if !slices.Contains(known, need.Name) {
+				return fmt.Sprintf("needs %v %s, which no host has: %v", need.Amount, need.Name, input.Unknown("resource", need.Name, known))
+			}
+			most := 0.0
+			for _, h := range s.hosts {
+				most = max(most, has(h).Of(need.Name))
+			}
+			return fmt.Sprintf("needs %v %s, but the most%s on %s is %v", need.Amount, need.Name, free, s.among(), most)
+		})
+	}
 }

@@ -140,6 +140,8 @@ func (r *Run) CarryObstacle(vm *VM, host int) Obstacle {
 		return "has too few cores"
 	case !resource.Within(spec.Memory, h.Memory) && !r.platform.Hosting().OvercommitMemory:
 		return "has too little memory"
+	case !h.Resources.Covers(spec.Resources):
+		return "has too few units of a resource that the VM needs"
 	case spec.Site != "" && spec.Site != h.Site:
 		return "is not at the site that the VM names"
 	case spec.Host != "" && !vm.ran && spec.Host != h.Name:
@@ -163,6 +165,8 @@ func (r *Run) MoveInObstacle(vm *VM, host int) Obstacle {
 		return "is down"
 	case !resource.Fits(vm.needs(), h.placed, resource.Amounts{Cores: resource.AnyCores, Memory: h.Memory}) && !r.platform.Hosting().OvercommitMemory:
 		return "has too little memory free"
+	case !h.Resources.Plus(h.PlacedResources(), -1).Covers(vm.spec.Resources):
+		return "has too few units free of a resource that the VM needs"
 	}
 	return ""
 }
@@ -174,7 +178,7 @@ func (r *Run) reserveFor(vm *VM, host int) error {
 		return fmt.Errorf("VM %q cannot go to host %q, which %s; ask VM.Fits first", vm.spec.Name, h.Name, obstacle)
 	}
 	h.vms, r.late.VMs = append(h.vms, vm), append(r.late.VMs, vm)
-	h.placed.Add(vm.needs(), +1)
+	h.lodge(vm, +1)
 	r.loads.note(host)
 	r.want(host, power.On)
 	return nil

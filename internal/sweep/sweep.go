@@ -18,7 +18,6 @@ import (
 	"github.com/gridloom/gridloom/internal/sweep/store"
 	"github.com/gridloom/gridloom/internal/sweep/trial"
 	"github.com/gridloom/gridloom/simulation"
-	"github.com/gridloom/gridloom/traces"
 )
 
 // A Shard is the runs whose run_id leaves the remainder Index when divided by
@@ -51,7 +50,7 @@ func NewPlan(catalog *scenario.Catalog, source scenario.Source, warn func(string
 		return nil, err
 	}
 	for _, axis := range expanded.Axes() {
-		if slices.ContainsFunc(catalog.Metrics.Columns, func(m traces.Metric) bool { return m.Name == axis.Name }) {
+		if catalog.Metrics.Has(axis.Name) {
 			return nil, input.Position{}.Errorf("%s cannot be swept: the column %s is taken by a metric; give that another name", axis.Path, axis.Name)
 		}
 	}

@@ -147,6 +147,9 @@ func (f *folderAudit) checkRun(run *traces.Run) error {
 	}
 	a := newAudit(setup, &f.findings)
 	err = a.check(run, detail)
+	if err == nil && detail != nil {
+		a.checkUtilizations(run.Own, f.resolver.Catalog.Metrics.Has)
+	}
 	f.summary.RunsChecked++
 	f.summary.TransfersNotReplayed += int64(a.notReplayed)
 	return err

@@ -92,7 +92,7 @@ func (h *host) lacks(terms *entities.Terms) string {
 			return "the tag " + tag
 		}
 	}
-	return ""
+	return h.lacksOf(terms.Resources)
 }
 
 // A shape is all that decides whether a task fits a platform.
@@ -102,12 +102,13 @@ type shape struct {
 	memory              float64
 	pin, site, user     string
 	hosts, needs, times string
+	resources           string
 }
 
 func shapeOf(t *task) shape {
 	terms := t.TermsOrNone()
 	join := func(names []string) string { return strings.Join(names, "\x00") }
-	return shape{t.Cores, t.Nodes, t.hostsNeeded(), terms.Spread, terms.Memory, terms.Host, terms.Site, terms.User, join(terms.Hosts), join(terms.Needs), join(terms.Times.Hosts)}
+	return shape{t.Cores, t.Nodes, t.hostsNeeded(), terms.Spread, terms.Memory, terms.Host, terms.Site, terms.User, join(terms.Hosts), join(terms.Needs), join(terms.Times.Hosts), terms.Resources.String()}
 }
 
 // whereFits describes a site that could run the task if it were idle, or returns "".

@@ -85,7 +85,7 @@ func (h *host) lacksFor(v *vm, overcommits bool) string {
 			return "the tag " + tag
 		}
 	}
-	return ""
+	return h.lacksOf(v.Resources)
 }
 
 // A lodger is a VM that boots or runs on a host, or migrates to it.

@@ -20,6 +20,8 @@ func Run(setup *scenario.Setup, run traces.Run, detail *traces.Detail) []Violati
 	a := newAudit(setup, &findings{run: &run.RunID})
 	if err := a.check(&run, detail); err != nil {
 		a.report(Accounting, "the workload cannot be read: %v", err)
+	} else if detail != nil {
+		a.checkUtilizations(run.Own, func(string) bool { return false })
 	}
 	return a.listed
 }
@@ -102,6 +104,7 @@ func (a *audit) check(run *traces.Run, detail *traces.Detail) error {
 	a.checkPStates(detail.PStates)
 	a.checkOutages(detail.Outages)
 	a.checkCloud()
+	a.checkResources()
 	a.checkAttempts()
 
 	a.checkListedTransfers()

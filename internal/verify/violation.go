@@ -18,6 +18,7 @@ const (
 	DataArrival  Rule = "data-arrival"  // and after its inputs have come
 	Cores        Rule = "cores"         // no core serves two tasks
 	Memory       Rule = "memory"        // no host holds more than it has
+	Resources    Rule = "resources"     // a task holds the units that it asks for, and none is given out twice
 	Duration     Rule = "duration"      // a task runs as long as its work takes
 	Walltime     Rule = "walltime"      // or is killed, exactly when that is too long
 	Outages      Rule = "outages"       // hosts are down when the scenario says

@@ -140,11 +140,11 @@ func (t timetable) latestFinishes(pushes bool) []float64 {
 }
 
 // movable reports whether only its readers and its cores can notice that a run ends later.
-// A copy could stop being the one that is read, and memory may be waited for.
+// A copy could stop being the one that is read, and memory or resources may be waited for.
 func (t timetable) movable(run *brokers.Run) bool {
 	needs := t.p.Task(run.Task).Amounts(1)
 	limited := func(core brokers.Core) bool { return !needs.Capped(t.p.Host(core.Host).Capacity()).OnlyCores() }
-	scarce := !t.p.TakesOneCore(run.Task) && slices.ContainsFunc(run.Cores, limited)
+	scarce := len(t.p.Task(run.Task).Resources()) > 0 || !t.p.TakesOneCore(run.Task) && slices.ContainsFunc(run.Cores, limited)
 	return t.only[run.Task] != nil && !scarce
 }
 

@@ -4,11 +4,13 @@ import (
 	"bytes"
 	"encoding/json"
 	"fmt"
+	"maps"
+	"slices"
 
 	"github.com/gridloom/gridloom/traces"
 )
 
-// printRun prints a row of the runs table as JSON, with a key for each of the user's metrics after the others.
+// printRun prints a row of the runs table as JSON, with a key for each added column after the others.
 func (a *app) printRun(run *traces.Run) error {
 	var row bytes.Buffer
 	encoder := json.NewEncoder(&row)
@@ -17,8 +19,9 @@ func (a *app) printRun(run *traces.Run) error {
 		return err
 	}
 	object := bytes.TrimSuffix(row.Bytes(), []byte("}\n"))
-	layout := traces.NewLayout(nil, a.catalog.Metrics.Columns...)
-	for _, m := range a.catalog.Metrics.Columns {
+	columns := a.addedColumns(run)
+	layout := traces.NewLayout(nil, columns...)
+	for _, m := range columns {
 		value, _ := layout.Cell(run, layout.Find(m.Name)).MarshalJSON() // it cannot fail
 		object = fmt.Appendf(object, ",%q:%s", m.Name, value)
 	}
@@ -26,11 +29,22 @@ func (a *app) printRun(run *traces.Run) error {
 }
 
 func (a *app) addOwnFigures(s sheet, run *traces.Run) {
-	for _, m := range a.catalog.Metrics.Columns {
+	for _, m := range a.addedColumns(run) {
 		if x, applies := run.Own[m.Name]; applies && m.Unit == "" {
 			s.rowf(m.Name, "%.6g", x)
 		} else if applies {
 			s.rowf(m.Name, "%.6g %s", x, m.Unit)
 		}
 	}
+}
+
+// addedColumns returns the user's metrics, and then those of the run's countable resources.
+func (a *app) addedColumns(run *traces.Run) []traces.Metric {
+	columns := slices.Clip(a.catalog.Metrics.Columns)
+	for _, name := range slices.Sorted(maps.Keys(run.Own)) {
+		if !a.catalog.Metrics.Has(name) {
+			columns = append(columns, traces.Metric{Name: name})
+		}
+	}
+	return columns
 }

@@ -119,7 +119,7 @@ func (a *app) printAudit(r *verify.Report) error {
 	case r.RunsChecked == 0:
 	case r.SchedulesAudited:
 		s.row("rows", rowsOf(r))
-		s.row("checked", "accounting, precedence, data arrival, cores, memory, durations, links, stores, failures, reservations, VMs, energy, cost and the runs table")
+		s.row("checked", "accounting, precedence, data arrival, cores, memory, resources, durations, links, stores, failures, reservations, VMs, energy, cost and the runs table")
 	default:
 		s.row("checked", "only that the figures of the runs table are possible")
 		s.row("not checked", "the schedules were not audited: there are no detail tables; sweep with --trace to keep them")

@@ -32,9 +32,10 @@ type attempt struct {
 }
 
 type attemptExtras struct {
-	started *steps.Step // if it is planned and holds memory: a step that ends when it starts
+	started *steps.Step // if it is planned and holds memory or resources: a step that ends when it starts
 
-	memory data.Memory // if it has been moved
+	held   [][]events.Holding // of countable resources, once it has started
+	memory data.Memory        // if it has been moved
 
 	// If it takes checkpoints, or resumes earlier work. These are of its slowest host.
 	partial         bool
@@ -81,6 +82,9 @@ func (a *attempt) event(start float64) events.Attempt {
 	e := events.Attempt{
 		Task: a.task.Event(), Number: a.serial, Shares: a.placement.Shares(), Submit: a.task.Submit(), Ready: a.task.ReadyAt(), Start: start,
 		Planned: a.placement.Planned(),
+	}
+	if a.extras != nil {
+		e.Held = a.extras.held
 	}
 	if a.isPartial() {
 		e.Saved = a.extras.saved

@@ -211,6 +211,9 @@ func (s *attempts) start(a *attempt) {
 		s.measure(a)
 	}
 	s.writer.Start(p)
+	if p.HoldsResources() {
+		a.ownExtras().held = s.run.Held(p)
+	}
 	if observe := s.observer.AttemptStarted; observe != nil {
 		observe(a.event(s.run.Now()))
 	}

@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"github.com/gridloom/gridloom/entities"
 	"github.com/gridloom/gridloom/internal/state"
 	"github.com/gridloom/gridloom/sim"
 	"github.com/gridloom/gridloom/simulation/internal/cluster"
@@ -121,7 +122,7 @@ func (d *dispatcher) serve(a *attempt) bool {
 	for i := range shares {
 		at := (int(a.stuckOn) + i) % len(shares)
 		host := shares[at].Host
-		if d.queues[host].first() != a || !a.isPlanned() && !d.machines.HasRoom(host, a.needs(shares[at]), nil) {
+		if d.queues[host].first() != a || !a.isPlanned() && !d.hasRoom(a, shares[at], nil) {
 			a.stuckOn = int32(at)
 			return false
 		}
@@ -131,13 +132,17 @@ func (d *dispatcher) serve(a *attempt) bool {
 	}
 	d.wake(a)
 	for i, cores := 0, a.placement.Cores(); len(cores) > 0; i, cores = i+1, cores[shares[i].Cores:] {
-		if q := &d.queues[shares[i].Host]; !d.machines.HasRoom(shares[i].Host, a.needs(shares[i]), cores[:shares[i].Cores]) {
+		if q := &d.queues[shares[i].Host]; !d.hasRoom(a, shares[i], cores[:shares[i].Cores]) {
 			q.aside = append(q.aside, refTo(a))
 			return true
 		}
 	}
 	a.owner.start(a)
 	return true
+}
+
+func (d *dispatcher) hasRoom(a *attempt, share entities.Share, cores []int) bool {
+	return d.machines.HasRoom(share.Host, a.needs(share), cores) && d.run.UnitsAreFree(a.placement, share.Host)
 }
 
 // clearOfReservations returns the first start, from the given one on, at which an attempt meets no reservation of others.

@@ -147,11 +147,11 @@ func (p *plans) queueOnSender(s *steps.Step, m *decisions.Move) {
 	p.inTurn[m.From] = all
 }
 
-// queueOnMemory keeps an attempt from taking memory that an earlier one, still
+// queueOnMemory keeps an attempt from taking memory or resources that an earlier one, still
 // waiting for its data, was planned to have.
 func (p *plans) queueOnMemory(a *attempt) {
 	for _, share := range a.placement.Shares() {
-		if !p.run.HoldsMemory(a.placement, share.Host) {
+		if !p.run.HoldsLimited(a.placement, share.Host) {
 			continue
 		}
 		extras := a.ownExtras()
@@ -162,7 +162,7 @@ func (p *plans) queueOnMemory(a *attempt) {
 			p.holders = map[int]steps.Refs{}
 		}
 		earlier := p.holders[share.Host]
-		if p.run.MemoryBinds(share.Host) {
+		if p.run.Binds(a.task.Task, share.Host) {
 			for _, start := range earlier {
 				p.graph.Wait(&a.Step, start.Open())
 			}

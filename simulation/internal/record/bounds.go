@@ -26,9 +26,10 @@ type bounds struct {
 	serialTimes []float64 // by host: summed over the tasks that have times
 
 	// What one host would need to run them all.
-	cores  int
-	memory float64
-	needs  []string
+	cores     int
+	memory    float64
+	needs     []string
+	resources resource.Counts
 }
 
 func newBounds(run *state.Run) bounds {
@@ -110,6 +111,7 @@ func (b *bounds) addTerms(t *state.Task) {
 	if b.memory = max(b.memory, terms.Memory); !terms.Spread {
 		b.cores = max(b.cores, t.Spec().Cores)
 	}
+	b.resources = b.resources.Plus(terms.Resources.Beyond(b.resources), +1)
 	for _, need := range terms.Needs {
 		if !slices.Contains(b.needs, need) {
 			b.needs = append(b.needs, need)
@@ -148,7 +150,8 @@ func (b *bounds) serial() float64 {
 	least := math.Inf(1)
 	for i := range b.run.NumHosts() {
 		h := b.run.Host(i)
-		if h.CarriesVMs || h.Cores < b.cores || !resource.Within(b.memory, h.Memory) || slices.ContainsFunc(b.needs, func(tag string) bool { return !slices.Contains(h.Tags, tag) }) {
+		if h.CarriesVMs || h.Cores < b.cores || !resource.Within(b.memory, h.Memory) || !h.Resources.Covers(b.resources) ||
+			slices.ContainsFunc(b.needs, func(tag string) bool { return !slices.Contains(h.Tags, tag) }) {
 			continue
 		}
 		total := b.serialFlop / h.Speed

@@ -22,7 +22,8 @@ type Recorder struct {
 	costs   costs
 	energy  energySums
 	cloud   cloudSums
-	tables  *tables // or nil
+	held    unitSeconds // nil if the platform has no countable resources
+	tables  *tables     // or nil
 
 	busyTime, storeBusyTime float64
 	cores                   int
@@ -31,6 +32,9 @@ type Recorder struct {
 // New returns a recorder, which reads the state but never changes it. The sink may be nil; if it fails, fail is told.
 func New(run *state.Run, sink *traces.Sink, runID int64, fail func(error)) *Recorder {
 	r := &Recorder{run: run, tasks: newTaskSums(run), traffic: newTrafficSums(run), costs: newCosts(run), cloud: newCloudSums(run)}
+	if len(run.Platform().Resources()) > 0 {
+		r.held = unitSeconds{}
+	}
 	if sink != nil {
 		r.tables = &tables{run: run, sink: sink, runID: runID, fail: fail}
 	}
@@ -44,6 +48,9 @@ func (r *Recorder) Observer() events.Observer {
 	o.Add(r.traffic.observer())
 	o.Add(r.costs.observer())
 	o.Add(r.cloud.observer())
+	if r.held != nil {
+		o.Add(events.Observer{AttemptEnded: r.held.attemptEnded})
+	}
 	if r.tables != nil {
 		o.Add(r.tables.observer())
 	}

@@ -76,6 +76,7 @@ func (t *tables) taskRow(task events.Task, ended entities.State, cause string, s
 	}
 	if spec.Terms != nil {
 		row.User, row.Walltime, row.Overuse = orNull(spec.Terms.User), orNull(spec.Terms.Walltime), spec.Terms.Overuse
+		row.Resources, row.Priority = orNull(spec.Terms.Resources.String()), orNull(spec.Terms.Priority)
 	}
 	return row
 }
@@ -102,6 +103,9 @@ func (t *tables) attempt(e events.AttemptEnded) {
 			cores = slices.Sorted(slices.Values(cores))
 		}
 		row.CoreIDs = new(text.Ranges(cores, ' '))
+	}
+	if e.Held != nil {
+		row.ResourceUnits = new(unitsOf(e.Held))
 	}
 	if e.Planned != nil {
 		planned := new(*e.Planned)

@@ -18,7 +18,7 @@ type survey struct {
 	jobCount   int
 	namesClash bool // tasks of different jobs have one name
 
-	times, submits, wide, multiCore, memory, limits, placement, accounts, staging, sharedData bool
+	times, submits, wide, multiCore, memory, resources, limits, placement, accounts, staging, sharedData bool
 
 	distinct, ordinary bool // some task needs a distinct host; some has work or a free choice of host
 
@@ -69,6 +69,7 @@ func (s *survey) addTask(t *entities.Task) {
 	s.submits = s.submits || t.Submit > 0
 	s.wide = s.wide || t.Nodes > 1 || terms.Spread
 	s.multiCore = s.multiCore || t.Cores > 1
+	s.resources = s.resources || len(terms.Resources) > 0 || terms.Priority != 0
 	s.memory = s.memory || terms.Memory > 0
 	s.limits = s.limits || terms.Walltime > 0 || terms.Deadline > 0
 	s.placement = s.placement || terms.Host != "" || len(terms.Needs) > 0 || len(terms.Hosts) > 0 || terms.Site != "" || terms.Reservation != ""
@@ -127,6 +128,7 @@ func (s *survey) warnings(format string, w *entities.Workload, own ...loss) (war
 		{s.submits, "submit times: all tasks are there from the start"},
 		{s.limits, "walltimes and deadlines: they are left out"},
 		{s.placement, "a task's hosts, site, reservation and needs: they are left out"},
+		{s.resources, "a task's resources and priority: they are left out"},
 		{s.accounts, "users and budgets: they are left out"},
 		{len(w.Transfers) > 0, "transfers that belong to no task: they are left out"},
 	}, own) {

@@ -78,6 +78,8 @@ func (p yamlPrinter) tasks(together []listedTask) {
 
 func (p yamlPrinter) terms(terms *entities.Terms) {
 	p.figure("memory", terms.Memory, 0)
+	p.items("resources", "{", "}", len(terms.Resources), func(i int) { p.print(yamlText(terms.Resources[i].Name), ": ", number(terms.Resources[i].Amount)) })
+	p.figure("priority", terms.Priority, 0)
 	p.figure("walltime", terms.Walltime, 0)
 	if terms.Overuse {
 		p.print(", overuse: true")
