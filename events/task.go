@@ -51,6 +51,7 @@ type Attempt struct {
 	Submit, Ready, Start float64
 	Planned              *decisions.Span
 	Saved                float64     // the share of the work that had been kept
+	Ran                  float64     // the seconds of the earlier attempts whose progress preemptions had kept
 	Held                 [][]Holding // parallel to Shares; nil if it holds no countable resources
 }
 

@@ -22,6 +22,7 @@ type Host struct {
 	lost         bool // it will never be up again
 	leased, kept bool
 	index        int
+	lastOutage   int // the run's count of them when it last went down or came up
 
 	until    float64 // when its transition ends
 	reserved Windows
@@ -127,6 +128,7 @@ func (r *Run) recount(h *Host, wasDown bool) {
 		change = -1
 	}
 	r.outages, r.down = r.outages+1, r.down+change
+	h.lastOutage = r.outages
 	if !h.CarriesVMs {
 		r.upCores[r.platform.SiteOf(h.index)] -= change * h.Cores
 	}

@@ -17,9 +17,10 @@ type limits struct {
 	site    int       // or entities.AllSites
 	queue   *Queue    // to whose hosts it is kept, or nil
 	progress
-	unmoved  *progress  // while its memory moves to other hosts: what it has if that is lost
-	tight    *tightness // or nil
-	declined *Lack      // why, if its broker has said so
+	move      *taskMove  // until it resumes; or nil
+	fruitless int        // preemptions in a row that have left it no further
+	tight     *tightness // or nil
+	declined  *Lack      // why, if its broker has said so
 
 	anyHost    bool   // nothing but its times tells one host from another
 	byTerms    bool   // anyHost, were it kept to no queue

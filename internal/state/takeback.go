@@ -2,6 +2,7 @@ package state
 
 import (
 	"fmt"
+	"slices"
 
 	"github.com/gridloom/gridloom/decisions"
 	"github.com/gridloom/gridloom/entities"
@@ -53,24 +54,74 @@ func (q *Queue) takeBack(t *Task, d *decisions.Decision) error {
 		r.release(p)
 		r.effects.Stopped = append(r.effects.Stopped, p)
 	}
+	before, memory, kept := t.Saved(), r.memoryOf(t), t.progressSoFar()
 	t.unplace()
-	var kept progress
 	if ran != nil {
-		kept = r.preempt(t, done, checkpointed)
+		memory, kept = &taskMove{from: ran, outages: r.outages}, r.preempt(t, done, checkpointed)
 	}
 	r.list(t, q)
 	r.late.TakenBack, r.effects.Acted = append(r.late.TakenBack, t), true
-	if d.Kind != decisions.MoveTask {
+	if d.Kind == decisions.MoveTask {
+		if err := r.move(t, d, memory, kept); err != nil {
+			return err
+		}
+	}
+	if ran == nil {
 		return nil
 	}
-	if ran != nil { // its memory has all its progress
-		t.limits.unmoved, t.limits.progress = new(t.limits.progress), kept
+	return t.countPreemption(before)
+}
+
+// A taskMove is the memory of a task that has been stopped to be moved. It stays on the old hosts until the task resumes.
+type taskMove struct {
+	from    []entities.Share
+	outages int      // of the run, at that time
+	without progress // what the task has if the memory is lost
+}
+
+// memoryOf returns nil unless the task has been moved and has not resumed, and its old hosts have stayed up.
+func (r *Run) memoryOf(t *Task) *taskMove {
+	if t.limits == nil || t.limits.move == nil {
+		return nil
 	}
-	if err := r.assign(t, d); err != nil || ran == nil {
+	m := t.limits.move
+	if t.terms.Memory > 0 && slices.ContainsFunc(m.from, func(s entities.Share) bool { return r.hosts[s.Host].lastOutage > m.outages }) {
+		return nil
+	}
+	return m
+}
+
+func (t *Task) progressSoFar() progress {
+	if t.limits == nil {
+		return progress{}
+	}
+	return t.limits.progress
+}
+
+// move places a task again. If it takes its memory along, that has all its progress.
+func (r *Run) move(t *Task, d *decisions.Decision, memory *taskMove, all progress) error {
+	if l := t.limits; memory != nil {
+		memory.without, l.progress, l.move = l.progress, all, memory
+	}
+	if err := r.assign(t, d); err != nil || memory == nil {
 		return err
 	}
 	p := r.effects.Assigned[len(r.effects.Assigned)-1]
-	p.unusual = &unusual{shares: p.Shares(), phases: p.Phases(), from: ran}
+	p.unusual = &unusual{shares: p.Shares(), phases: p.Phases(), from: memory.from}
+	return nil
+}
+
+// mostFruitless tells a task that is unlucky from one whose turns are too short for it ever to end.
+const mostFruitless = 100_000
+
+func (t *Task) countPreemption(savedBefore float64) error {
+	l := t.limits
+	if l.fruitless++; l.saved > savedBefore {
+		l.fruitless = 0
+	}
+	if l.fruitless > mostFruitless {
+		return fmt.Errorf("it has preempted task %q %d times in a row before that had kept any more of its work; see the scenario's preemption", t.Name(), mostFruitless)
+	}
 	return nil
 }
 
@@ -115,7 +166,7 @@ func (t *Task) unplace() {
 	if t.state == entities.Running {
 		t.state = entities.Ready
 	}
-	if l := t.limits; l != nil && l.unmoved != nil {
-		l.progress, l.unmoved = *l.unmoved, nil
+	if l := t.limits; l != nil && l.move != nil {
+		l.progress, l.move = l.move.without, nil
 	}
 }

@@ -225,6 +225,9 @@ func (t *Task) Saved() float64 {
 // FromScratch reports whether the task's next attempt is like a first one.
 func (t *Task) FromScratch() bool { return t.limits == nil || t.limits.progress == progress{} }
 
+// Ran returns the seconds of the attempts whose progress preemptions have kept.
+func (t *Task) Ran() float64 { return t.progressSoFar().used }
+
 // ResumeCost returns the seconds that the task's next attempt takes before it works, as it has been preempted.
 func (t *Task) ResumeCost() float64 {
 	if t.limits == nil {

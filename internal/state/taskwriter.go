@@ -56,7 +56,7 @@ func (w TaskWriter) Start(p *Placement) {
 		t.state, t.start, t.finish = entities.Running, now, now+p.estimate
 	}
 	if l := p.task.limits; l != nil {
-		l.resumeCost, l.unmoved = 0, nil
+		l.resumeCost, l.move = 0, nil
 	}
 	if p.booking != nil {
 		w.run.eachCore(p, func(c *bookedCore) {

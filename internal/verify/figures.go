@@ -1,6 +1,9 @@
 package verify
 
-import "github.com/gridloom/gridloom/traces"
+import (
+	"github.com/gridloom/gridloom/internal/base/null"
+	"github.com/gridloom/gridloom/traces"
+)
 
 // slowdownFloor keeps very short tasks from dominating the bounded slowdown, in seconds.
 const slowdownFloor = 10
@@ -51,7 +54,8 @@ func asFloat(count *int64) *float64 {
 
 func (a *audit) checkTaskFigures(got *traces.Metrics) {
 	var started, finished, deadlines, missed, atTheWire int64
-	var wait, longestWait, turnaround, slowdown float64
+	var wait, longestWait, slowdown doubt
+	var turnaround float64
 	for t := range a.allTasks {
 		if t.isDone() {
 			finished++
@@ -65,9 +69,14 @@ func (a *audit) checkTaskFigures(got *traces.Metrics) {
 		}
 		if at := t.settled; at != nil {
 			started++
-			wait, longestWait = wait+(at.start-t.ready), max(longestWait, at.start-t.ready)
+			ran := at.resumes.used // in earlier attempts, which was no wait
+			waited := doubt{max(0, at.start-ran.most-t.ready), max(0, at.start-ran.least-t.ready)}
+			slowed := func(before float64) float64 {
+				return max(1, (at.finish-t.ready)/max(slowdownFloor, at.finish-at.start+before))
+			}
+			wait, longestWait = wait.plus(waited), longestWait.atLeast(waited)
 			turnaround += at.finish - t.Submit
-			slowdown += max(1, (at.finish-t.ready)/max(slowdownFloor, at.finish-at.start))
+			slowdown = slowdown.plus(doubt{slowed(ran.most), slowed(ran.least)})
 		}
 	}
 	n := float64(started)
@@ -76,10 +85,10 @@ func (a *audit) checkTaskFigures(got *traces.Metrics) {
 		missed = min(*counted, missed+atTheWire)
 	}
 	a.compareCount("deadlines_missed", got.DeadlinesMissed, onlyIf(deadlines > 0, missed))
-	a.compare("mean_wait", got.MeanWait, onlyIf(started > 0, wait/n))
-	a.compare("max_wait", got.MaxWait, onlyIf(started > 0, longestWait))
+	a.compare("mean_wait", got.MeanWait, onlyIf(started > 0, wait.times(1/n).nearest(null.OrZero(got.MeanWait))))
+	a.compare("max_wait", got.MaxWait, onlyIf(started > 0, longestWait.nearest(null.OrZero(got.MaxWait))))
 	a.compare("mean_turnaround", got.MeanTurnaround, onlyIf(started > 0, turnaround/n))
-	a.compare("mean_bounded_slowdown", got.MeanBoundedSlowdown, onlyIf(started > 0, slowdown/n))
+	a.compare("mean_bounded_slowdown", got.MeanBoundedSlowdown, onlyIf(started > 0, slowdown.times(1/n).nearest(null.OrZero(got.MeanBoundedSlowdown))))
 }
 
 func onlyIf[N int64 | float64](applies bool, figure N) *N {

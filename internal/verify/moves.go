@@ -48,8 +48,8 @@ func (a *audit) checkMemoryMoved(t *transfer, moved *task) {
 // hasMemory reports whether a task's memory has come to all hosts of an attempt, from one of the copies that were stopped for it.
 func (a *audit) hasMemory(at *attempt, arrived []*transfer) bool {
 	return slices.ContainsFunc(at.task.attempts, func(old *attempt) bool {
-		for rank, s := range at.shares {
-			src := old.shares[rank%len(old.shares)].host
+		for rank := range max(len(old.shares), len(at.shares)) {
+			src, s := old.shares[rank%len(old.shares)].host, at.shares[rank%len(at.shares)]
 			brings := func(t *transfer) bool {
 				return t.src == &src.device && t.dst == &s.host.device && t.Start >= old.finish
 			}

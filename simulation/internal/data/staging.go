@@ -72,9 +72,9 @@ type Memory struct{ parts []*staging }
 // rank. If one of the old hosts fails before, onLost is told.
 func (m *Mover) MoveMemory(waiter *steps.Step, t *state.Task, from, to []entities.Share, onLost func()) (memory Memory) {
 	file := &entities.File{Name: t.Name(), Bytes: t.Terms().Memory}
-	for i := 0; i < len(to) && file.Bytes > 0; i++ {
-		if src := from[i%len(from)].Host; src != to[i].Host {
-			s := m.stage(t, file, events.TaskMemory, src, to[i].Host)
+	for i := 0; i < max(len(from), len(to)) && file.Bytes > 0; i++ {
+		if src, dst := from[i%len(from)].Host, to[i%len(to)].Host; src != dst {
+			s := m.stage(t, file, events.TaskMemory, src, dst)
 			s.readers, s.onLost, memory.parts = 1, onLost, append(memory.parts, s)
 			m.graph.Wait(waiter, &s.Step)
 		}

@@ -40,6 +40,7 @@ type attemptExtras struct {
 	// If it takes checkpoints, or resumes earlier work. These are of its slowest host.
 	partial         bool
 	saved, cost     float64 // the share of the work that it starts from, and the seconds before it does
+	ran             float64 // see [state.Task.Ran]
 	whole, duration float64 // the time of all the work, and of this attempt
 }
 
@@ -87,7 +88,7 @@ func (a *attempt) event(start float64) events.Attempt {
 		e.Held = a.extras.held
 	}
 	if a.isPartial() {
-		e.Saved = a.extras.saved
+		e.Saved, e.Ran = a.extras.saved, a.extras.ran
 	}
 	return e
 }

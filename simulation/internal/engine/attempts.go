@@ -227,7 +227,7 @@ func (s *attempts) start(a *attempt) {
 // measure works out how long an attempt takes that has checkpoints, or earlier work to start from.
 func (s *attempts) measure(a *attempt) {
 	x := a.ownExtras()
-	x.partial, x.saved, x.cost = true, a.task.Saved(), a.task.ResumeCost()
+	x.partial, x.saved, x.cost, x.ran = true, a.task.Saved(), a.task.ResumeCost(), a.task.Ran()
 	for _, share := range a.placement.Shares() {
 		x.whole = max(x.whole, a.trueSeconds(share.Host))
 	}

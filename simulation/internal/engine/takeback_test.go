@@ -91,6 +91,45 @@ func TestUnassigningCancelsWhatOnlyThatTaskWanted(t *testing.T) {
 	}
 }
 
+// It runs from 0 to 90, stands aside until 95, and is done at 105.
+func TestTimeThatAPreemptionKeepsIsNoWait(t *testing.T) {
+	o := runtest.Run(t, "platform: {hosts: [{name: a, speed: 1}]}\nworkload: {tasks: [{id: t, work: 100}, {id: u, work: 5, submit: 90}]}", at(90, (*brokers.View).Preempt))
+	if *o.MaxWait != 5 || *o.MeanWait != 2.5 || *o.MeanBoundedSlowdown != (1.05+1)/2 {
+		t.Errorf("the waits are %v at most and %v on average, and the slowdown %v", *o.MaxWait, *o.MeanWait, *o.MeanBoundedSlowdown)
+	}
+}
+
+// The memory sets out for b at 4, and for c at 5. It is there at 8, and 6 s of work are left.
+func TestASecondMoveSendsTheMemoryAnew(t *testing.T) {
+	first := at(4, func(view *brokers.View, task brokers.Task) { view.Move(task, view.Host(1)); view.WakeAt(5) })
+	o := runtest.Run(t, "platform: {bandwidth: 2, hosts: [{name: a, speed: 1}, {name: b, speed: 1}, {name: c, speed: 1}]}\n"+
+		"workload: {tasks: [{id: t, work: 10, memory: 6}]}\npreemption: {progress: lost}", brokers.Func(func(view *brokers.View) error {
+		for task := range view.Assigned() {
+			view.Move(task, view.Host(2))
+		}
+		return first.Decide(view)
+	}))
+	if got, want := o.Slots()["t"][1], (runtest.Slot{Host: "c", Start: 8, Finish: 14}); got != want {
+		t.Errorf("it resumes as %v, want %v", got, want)
+	}
+}
+
+func TestTurnsThatAreTooShortStopTheRun(t *testing.T) {
+	_, err := runtest.Try(t, "platform: {hosts: [{name: a}]}\nworkload: {tasks: [{id: t, work: 1Tf}]}\npreemption: {cost: 2}", brokers.Func(func(view *brokers.View) error {
+		view.WakeAt(view.Now() + 1)
+		for task := range view.Running() {
+			view.Move(task, view.Host(0))
+		}
+		for task := range view.Ready() {
+			view.Assign(task, view.Host(0))
+		}
+		return nil
+	}))
+	if err == nil || !strings.Contains(err.Error(), `preempted task "t" 100000 times in a row`) {
+		t.Errorf("got %v", err)
+	}
+}
+
 func TestWhatCannotBeTakenBackIsNamed(t *testing.T) {
 	const text = "platform: {hosts: [{name: a, speed: 1}]}\nworkload: {tasks: [{id: t, work: 10}]}"
 	for want, broker := range map[string]brokers.Broker{

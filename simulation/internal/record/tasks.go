@@ -64,6 +64,9 @@ func (s *taskSums) placed(e events.TaskPlaced) {
 
 func (s *taskSums) attemptEnded(e events.AttemptEnded) {
 	ran, wasCut := decisions.Span{Start: e.Start, Finish: e.Finish}, e.State == entities.Failed
+	if e.Ran > 0 { // that was no wait
+		ran.Start = max(e.Ready, ran.Start-e.Ran)
+	}
 	if e.Preempted {
 		s.preemptions++
 	} else if wasCut {
