@@ -32,11 +32,13 @@ func (a *audit) checkMemoryMoved(t *transfer, moved *task) {
 		a.report(Preemption, "%v moves %v bytes, but the memory of %v has %v", t, t.Bytes, moved, memory)
 	}
 	isSource := func(at *attempt) bool {
-		return at.row.Status == preempted && a.startsWhenDue(t, at.finish) &&
+		hasResumed := func(next *attempt) bool { return next.finish > at.finish && next.start < t.Start }
+		mayBeMovedAgain := t.Start > at.finish && !slices.ContainsFunc(moved.attempts, hasResumed)
+		return at.row.Status == preempted && (a.startsWhenDue(t, at.finish) || mayBeMovedAgain) &&
 			slices.ContainsFunc(at.shares, func(s share) bool { return &s.host.device == t.src })
 	}
 	if t.src == t.dst || t.dst.isStore || !slices.ContainsFunc(moved.attempts, isSource) {
-		a.report(Preemption, "%v starts at %v, but %v is not stopped there then, to go to another host", t, t.Start, moved)
+		a.report(Preemption, "%v starts at %v, but %v is not stopped there, to go to another host", t, t.Start, moved)
 	}
 	for _, at := range moved.attempts {
 		if at.start < t.Finish && t.Start < at.finish {

@@ -115,10 +115,14 @@ func TestASecondMoveSendsTheMemoryAnew(t *testing.T) {
 }
 
 func TestTurnsThatAreTooShortStopTheRun(t *testing.T) {
+	next := 0.0
 	_, err := runtest.Try(t, "platform: {hosts: [{name: a}]}\nworkload: {tasks: [{id: t, work: 1Tf}]}\npreemption: {cost: 2}", brokers.Func(func(view *brokers.View) error {
-		view.WakeAt(view.Now() + 1)
-		for task := range view.Running() {
-			view.Move(task, view.Host(0))
+		if view.Now() == next {
+			next++
+			view.WakeAt(next)
+			for task := range view.Running() {
+				view.Preempt(task)
+			}
 		}
 		for task := range view.Ready() {
 			view.Assign(task, view.Host(0))
