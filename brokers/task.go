@@ -117,8 +117,12 @@ func (t Task) StagesOut() bool {
 }
 
 // RestrictsHosts reports whether anything but its cores, its site and failures keeps some hosts from
-// being among the task's: times, tags, memory, rights or named hosts.
+// being among the task's: times, tags, memory, rights, routes or named hosts.
 func (t Task) RestrictsHosts() bool { return t.run().Picky(t.live()) }
+
+// Reaches reports whether the host has routes for the files that the task stages, and to a store if its
+// data go through one. Only the lead needs them.
+func (t Task) Reaches(host Host) bool { return t.live().Reaches(host.Index()) }
 
 func orUnlimited(limit float64) float64 {
 	if limit == 0 {

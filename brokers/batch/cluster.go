@@ -22,6 +22,8 @@ type cluster struct {
 	splits  int
 	alarm   float64 // the last that was set
 
+	leadsPinned int
+
 	loads  brokers.LoadWatch
 	shared bool // at the last look, some node had more than the broker's jobs
 
@@ -63,6 +65,8 @@ func (c *cluster) update(view *brokers.View) {
 	for _, j := range c.ready {
 		if j.named == nil && j.task.Distinct() {
 			c.pin(j)
+		} else if j.named == nil && !j.narrow() && j.task.RestrictsHosts() {
+			c.pinLead(j)
 		}
 	}
 }

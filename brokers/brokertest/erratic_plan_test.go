@@ -54,7 +54,9 @@ func (s *scribble) move(datum brokers.Datum, from, to int) {
 func (s *scribble) run(task int, lead brokers.Host, store brokers.Store) {
 	for datum := range s.problem.Task(task).Inputs() {
 		if s.oneIn(4) {
-			s.bring(datum, s.IntN(s.problem.NumHosts()))
+			if host := s.IntN(s.problem.NumHosts()); s.problem.Task(task).Reaches(s.problem.Host(host)) {
+				s.bring(datum, host)
+			}
 		}
 		if s.oneIn(2) {
 			s.bring(datum, lead.Index())

@@ -10,6 +10,7 @@ import (
 	"reflect"
 	"regexp"
 	"slices"
+	"strings"
 	"testing"
 	"time"
 
@@ -105,22 +106,29 @@ func (s sample) withoutCauseOf(err error) (cause string, eased sample) {
 	case s.failsTooOften(err):
 		eased.failures = slices.DeleteFunc(eased.failures, func(failure item) bool { return has(failure.fixed, "mtbf") })
 		return "hosts that fail too often", eased
-	case s.excuses(err):
+	case s.excuses(err) && !s.couldRefuse(err):
 		stripStores("capacity")
 		return "a full store", eased
-	case lacksRoute && s.mayLackRoutes():
+	case lacksRoute && s.mayStrand(err):
 		for i, store := range s.stores {
 			if has(store.settings, "bandwidth_to") {
 				eased.stores[i].set("host", s.hosts[0].name)
 			}
 		}
 		stripStores("bandwidth_to")
-		return "a store out of reach", eased
+		return "a schedule that strands data", eased
 	case err != nil && needsLostHosts.MatchString(err.Error()) && slices.ContainsFunc(s.failures, isForGood):
 		eased.failures = slices.DeleteFunc(eased.failures, isForGood)
 		return "hosts that are down for good", eased
 	}
 	return "", s
+}
+
+// couldRefuse reports whether the workload has a datum that is too large whichever store is chosen.
+// The data of matmul exist only once a broker has split it.
+func (s sample) couldRefuse(err error) bool {
+	return s.workloadUse.name != "matmul" &&
+		(strings.Contains(err.Error(), "any store can hold") || len(s.stores) == 1 && strings.Contains(err.Error(), "can hold"))
 }
 
 // notARefusal also finds the keys that have been renamed since the draws were written.

@@ -42,11 +42,10 @@ func (a *assignment) placesFor(path []int) []place {
 			continue
 		}
 		span, used := a.span(host)
-		if terms, rented := a.Host(host).Rental(); rented && !used && !isTaken(a.Host(host)) {
-			if offered[terms.Type] {
-				continue
-			}
-			offered[terms.Type] = true
+		terms, rented := a.Host(host).Rental()
+		fresh := rented && !used && !isTaken(a.Host(host))
+		if fresh && offered[terms.Type] {
+			continue
 		}
 		emptyOffered := math.Inf(1)
 		for index := range a.Host(host).Cores() {
@@ -61,6 +60,9 @@ func (a *assignment) placesFor(path []int) []place {
 			for at := a.afterForerunners(queue); at <= len(queue) && (at == 0 || !a.followers.has(queue[at-1])); at++ {
 				places = append(places, a.judge(path, place{core: core, index: at}, span, used))
 			}
+		}
+		if fresh && len(places) > 0 && !math.IsInf(places[len(places)-1].late, 1) { // else it lacks a route that others of its type may have
+			offered[terms.Type] = true
 		}
 	}
 	a.places = places

@@ -34,6 +34,8 @@ func (r *Run) JoinObstacle(t *Task, host int) Obstacle {
 		return "is closed to the task's user"
 	case l.queue != nil && !l.queue.has(host):
 		return "is not among those to which the task was handed"
+	case !t.Reaches(host) && !t.Wide():
+		return outOfReach
 	}
 	for _, need := range terms.Needs {
 		if !slices.Contains(h.Tags, need) {
@@ -57,6 +59,8 @@ func (r *Run) LeadObstacle(t *Task, host int) Obstacle {
 		return "is not the host that the task names"
 	case l.sites != nil && !l.sites[r.platform.SiteOf(host)]:
 		return "is at a site with too few fitting hosts"
+	case t.Wide() && !t.Reaches(host):
+		return outOfReach
 	}
 	return r.JoinObstacle(t, host)
 }
@@ -128,7 +132,7 @@ func (r *Run) Candidates(t *Task) (first, end int) {
 func (r *Run) Fits(t *Task) bool {
 	missing := 1
 	if t.Distinct() {
-		if missing = t.job.distinctHosts().tasks; !r.guarded && t.limits.queue == nil { // it has no terms that tell hosts apart
+		if missing = t.job.distinctHosts().tasks; !r.guarded && t.limits.queue == nil && t.reachesAnywhere() { // it has no terms that tell hosts apart
 			return missing <= len(r.hosts)
 		}
 	}
@@ -197,9 +201,12 @@ func (t *Task) at(r *Run, q *Queue) *Task {
 	return &trial
 }
 
-// Picky reports whether anything but cores, sites, queues and failures may keep a host from joining a task,
+// Picky reports whether anything but cores, sites, queues and failures may keep a host from joining or leading a task,
 // or it has a time for each.
 func (r *Run) Picky(t *Task) bool {
+	if !t.reachesAnywhere() {
+		return true
+	}
 	terms := t.Terms()
 	return r.guarded || t.Pinned() || t.Distinct() || t.Timed() || len(terms.Needs)+len(terms.Resources) > 0 || terms.Memory > 0 && r.tightestHost >= 0
 }

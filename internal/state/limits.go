@@ -14,6 +14,7 @@ type limits struct {
 	timed   []int     // the hosts in its times, rising; nil if it has none, or all
 	seconds []float64 // parallel to timed, or by host
 	homes   []int     // of its files, those staged in first
+	gaps    []*gap    // in the routes that its lead needs
 	site    int       // or entities.AllSites
 	queue   *Queue    // to whose hosts it is kept, or nil
 	progress
@@ -49,7 +50,7 @@ func (t *Task) ownLimits() *limits {
 
 // resolve looks up the names in a new task's terms.
 func (r *Run) resolve(t *Task) error {
-	if t.spec.Terms == nil && t.spec.Cores == 1 && t.spec.Nodes == 1 && !r.guarded {
+	if t.spec.Terms == nil && t.spec.Cores == 1 && t.spec.Nodes == 1 && !r.guarded && r.gaps.read == nil && r.gaps.write == nil {
 		return nil
 	}
 	spec, terms, l := t.spec, t.Terms(), t.ownLimits()
@@ -62,6 +63,9 @@ func (r *Run) resolve(t *Task) error {
 	}
 	l.byTerms = spec.Cores == 1 && !t.Wide() && !t.Pinned() && l.timed == nil && terms.Memory == 0 && len(terms.Needs)+len(terms.Resources) == 0 &&
 		l.site == entities.AllSites && !r.guarded && !terms.Distinct
+	if l.gaps = r.gapsOf(t); l.gaps != nil {
+		l.byTerms = false
+	}
 	t.job.hasData = t.job.hasData || l.homes != nil
 	l.tight = r.tightnessOf(t)
 	r.confine(t, r.Top())

@@ -49,6 +49,7 @@ type Run struct {
 	stores  []Store
 	cloud   cloud
 	paths   paths
+	gaps    gaps
 	jobs    jobs
 	queues  []*Queue
 
@@ -106,6 +107,7 @@ func New(c Config) (*Run, Writers) {
 		}
 	}
 	r.addVMs(c.VMs)
+	r.surveyStores()
 	return r, Writers{TaskWriter{r}, HostWriter{r}, DataWriter{r}}
 }
 

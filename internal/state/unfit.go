@@ -32,8 +32,11 @@ func (r *Run) WhyUnfit(t *Task) Lack {
 	fitting, lack := r.narrow(t, all)
 	if lack != nil {
 		return *lack
+	} else if lack = r.whyNoLead(t, fitting); lack != nil {
+		return *lack
 	}
 	if t.Distinct() {
+		fitting = slices.DeleteFunc(fitting, func(h *Host) bool { return !t.Reaches(h.index) })
 		return Lack{"hosts", fmt.Sprintf("is one of %d that need distinct hosts, but there are %d", t.job.distinctHosts().tasks, len(fitting))}
 	}
 	hosts, cores := make([]int, len(r.platform.Sites())), make([]int, len(r.platform.Sites()))

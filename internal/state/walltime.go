@@ -180,7 +180,7 @@ func (r *Run) enough(t *Task, hosts []int, suits func(host int) bool) bool {
 			missing -= r.OfferEver(t, hosts[i])
 		}
 	}
-	return missing <= 0
+	return missing <= 0 && (t.reachesAnywhere() || slices.ContainsFunc(hosts, func(host int) bool { return t.Reaches(host) && suits(host) }))
 }
 
 // Eligible is [Run.CanLead], without the hosts that the task shuns.

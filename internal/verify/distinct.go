@@ -42,9 +42,9 @@ func (t *task) hostsNeeded() int {
 }
 
 func (a *audit) hasHostsEnough(t *task) bool {
-	missing := t.hostsNeeded()
+	missing, routes := t.hostsNeeded(), routeNeedsOf(t)
 	for i := 0; i < len(a.hosts) && missing > 0; i++ {
-		if a.hosts[i].lacks(t.TermsOrNone()) == "" {
+		if a.hosts[i].lacks(t.TermsOrNone()) == "" && a.hasRoutes(&a.hosts[i], routes) {
 			missing--
 		}
 	}

@@ -6,6 +6,7 @@ import "github.com/gridloom/gridloom/traces"
 func (a *audit) checkOutcomes() {
 	type question struct {
 		shape
+		routes  string
 		lasting bool
 	}
 	fits := map[question]string{}
@@ -16,7 +17,7 @@ func (a *audit) checkOutcomes() {
 		case t.unstarted != nil && t.isDone() && !a.mayHaveLostOutputs(t):
 			a.report(Accounting, "%v is done, but also %s", t, t.unstarted.Status)
 		case t.unstarted != nil:
-			key := question{shapeOf(t), orEmpty(t.unstarted.Cause) == traces.CauseNoFit}
+			key := question{shapeOf(t), routeNeedsOf(t).String(), orEmpty(t.unstarted.Cause) == traces.CauseNoFit}
 			if _, known := fits[key]; !known {
 				fits[key] = a.whereFits(t, key.lasting)
 			}

@@ -118,7 +118,7 @@ func (a *audit) whereFits(t *task, lasting bool) string {
 	if !a.hasHostsEnough(t) {
 		return ""
 	}
-	pin := pinOf(terms)
+	pin, routes := pinOf(terms), routeNeedsOf(t)
 	for _, site := range a.setup.Platform.Sites() {
 		var cores int64
 		var lead *host
@@ -128,7 +128,7 @@ func (a *audit) whereFits(t *task, lasting bool) string {
 			if !terms.Spread && h.Cores < t.Cores || h.lacks(terms) != "" || lasting && h.vm != nil && h.vm.hasEnded() {
 				continue
 			}
-			if lead == nil && (pin == "" || pin == h.Name) {
+			if lead == nil && (pin == "" || pin == h.Name) && a.hasRoutes(h, routes) {
 				lead = h
 			}
 			missing = slices.DeleteFunc(missing, func(name string) bool { return name == h.Name })

@@ -25,27 +25,50 @@ func tooLarge(producer *entities.Task, datum string, bytes float64, stores strin
 // CheckRoom finds, without a run, a datum whose true size is more than any store can hold.
 // It reads the workload only if every store has a limit.
 func CheckRoom(platform *entities.Platform, workload *entities.Workload, noise *entities.Noise) error {
+	largest := largestStore(platform)
+	if largest == nil {
+		return nil
+	}
+	for job, err := range workload.Jobs {
+		if err == nil {
+			err = checkRoom(platform, largest, &job, noise)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// CheckRoom is the function of that name for a job that arrives.
+func (m *Mover) CheckRoom(job *entities.Job) error {
+	if m.stores.largest == nil {
+		return nil
+	}
+	return checkRoom(m.run.Platform(), m.stores.largest, job, m.noise)
+}
+
+// largestStore returns nil unless there are stores, and each has a limit.
+func largestStore(platform *entities.Platform) *entities.Store {
 	stores := platform.Stores()
 	if len(stores) == 0 || slices.ContainsFunc(stores, func(s entities.Store) bool { return s.Capacity == 0 }) {
 		return nil
 	}
-	largest := slices.MaxFunc(stores, func(a, b entities.Store) int { return cmp.Compare(a.Capacity, b.Capacity) })
-	described := "any store"
-	if len(stores) == 1 {
-		described = state.Describe(platform, len(platform.Hosts()))
-	}
-	for job, err := range workload.Jobs {
-		if err != nil {
-			return err
-		}
-		for i := range job.Tasks() {
-			for _, d := range job.Outputs(i) {
-				if d.Datum == entities.NoDatum {
-					continue
+	return new(slices.MaxFunc(stores, func(a, b entities.Store) int { return cmp.Compare(a.Capacity, b.Capacity) }))
+}
+
+func checkRoom(platform *entities.Platform, largest *entities.Store, job *entities.Job, noise *entities.Noise) error {
+	for i := range job.Tasks() {
+		for _, d := range job.Outputs(i) {
+			if d.Datum == entities.NoDatum {
+				continue
+			}
+			if bytes := float64(job.Data()[d.Datum].Bytes * noise.OfDatum(*job, d.Datum)); !largest.Holds(bytes) {
+				described := "any store"
+				if len(platform.Stores()) == 1 {
+					described = state.Describe(platform, len(platform.Hosts()))
 				}
-				if bytes := float64(job.Data()[d.Datum].Bytes * noise.OfDatum(job, d.Datum)); !largest.Holds(bytes) {
-					return tooLarge(&job.Tasks()[i], events.DatumName(&job, i, d.Datum, d.Child), bytes, described)
-				}
+				return tooLarge(&job.Tasks()[i], events.DatumName(job, i, d.Datum, d.Child), bytes, described)
 			}
 		}
 	}

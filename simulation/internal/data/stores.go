@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/gridloom/gridloom/entities"
 	"github.com/gridloom/gridloom/internal/state"
 	"github.com/gridloom/gridloom/network"
 	"github.com/gridloom/gridloom/units"
@@ -24,13 +25,15 @@ type stores struct {
 	writer state.DataWriter
 	fail   func(error)
 
+	largest *entities.Store // nil if one has no limit
+
 	peak     []float64 // by store: the most bytes
 	waiting  []*move   // writes that found no room, in the order they came
 	smallest float64   // no more than the bytes of any of them
 }
 
 func newStores(run *state.Run, writer state.DataWriter, fail func(error)) stores {
-	return stores{run: run, writer: writer, fail: fail, peak: make([]float64, run.NumStores())}
+	return stores{run: run, writer: writer, fail: fail, largest: largestStore(run.Platform()), peak: make([]float64, run.NumStores())}
 }
 
 // start sends a write whose producer has finished, or has it wait for room.

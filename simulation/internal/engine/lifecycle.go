@@ -44,6 +44,9 @@ func (l *lifecycle) admit(spec entities.Job, submitted *state.Submission) error 
 	if err == nil {
 		err = l.reservations.check(j)
 	}
+	if err == nil {
+		err = l.mover.CheckRoom(j.Spec())
+	}
 	if err != nil {
 		return err
 	}

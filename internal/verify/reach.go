@@ -1,0 +1,70 @@
+package verify
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/gridloom/gridloom/entities"
+)
+
+// routeNeeds are the routes that a task's lead must have.
+type routeNeeds struct {
+	from, to      []string // the homes of its files
+	reads, writes bool     // data, which go through a store if there is one
+}
+
+func routeNeedsOf(t *task) (n routeNeeds) {
+	terms := t.TermsOrNone()
+	for _, file := range terms.StageIn {
+		n.from = append(n.from, file.Home)
+	}
+	for _, file := range terms.StageOut {
+		n.to = append(n.to, file.Home)
+	}
+	carries := func(d entities.Dependency) bool { return d.Datum != entities.NoDatum }
+	n.reads, n.writes = slices.ContainsFunc(t.job.Inputs(t.index), carries), slices.ContainsFunc(t.job.Outputs(t.index), carries)
+	return n
+}
+
+func (n routeNeeds) String() string {
+	return fmt.Sprintf("%q %q %t %t", n.from, n.to, n.reads, n.writes)
+}
+
+// hasRoutes reports whether a host has all the routes that a lead needs.
+func (a *audit) hasRoutes(h *host, n routeNeeds) bool {
+	reads, writes := !n.reads || len(a.stores) == 0, !n.writes || len(a.stores) == 0
+	for i := range a.stores {
+		store := &a.stores[i].device
+		reads, writes = reads || a.mayHaveRoute(store, &h.device), writes || a.mayHaveRoute(&h.device, store)
+	}
+	return reads && writes &&
+		!slices.ContainsFunc(n.from, func(home string) bool { return !a.mayHaveRoute(a.deviceNamed[home], &h.device) }) &&
+		!slices.ContainsFunc(n.to, func(home string) bool { return !a.mayHaveRoute(&h.device, a.deviceNamed[home]) })
+}
+
+// mayHaveRoute reports whether there is a route, with each end that is a VM on any host that carries VMs.
+func (a *audit) mayHaveRoute(src, dst *device) bool {
+	for _, from := range a.anyPlaceOf(src) {
+		for _, to := range a.anyPlaceOf(dst) {
+			if _, exists := a.setup.Platform.Topology().AppendRoute(nil, from, to); exists || from == to {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+func (a *audit) anyPlaceOf(d *device) (endpoints []int) {
+	switch {
+	case d == nil: // a run refuses a home that the platform lacks
+	case d.isStore || a.hosts[d.index].VM == nil:
+		return []int{d.index}
+	default:
+		for i := range a.hosts {
+			if a.hosts[i].CarriesVMs {
+				endpoints = append(endpoints, i)
+			}
+		}
+	}
+	return endpoints
+}
