@@ -26,14 +26,15 @@ func (a *audit) checkProgress(t *task) {
 	mayStartOver := false
 	for i, at := range t.attempts {
 		earlier := sort.Search(i, func(k int) bool { return t.attempts[k].finish > at.start })
-		for at.row.Status == preempted && earlier > 0 && at.start == at.finish && t.attempts[earlier-1].finish == at.finish &&
-			!after[earlier].admits(at.row.Saved) { // it may be a copy that was stopped with those
+		// One that is stopped as it starts may be a copy that went with the others of that instant.
+		isInstant := at.row.Status == preempted && at.start == at.finish && a.mayBeCopy(at)
+		for isInstant && earlier > 0 && t.attempts[earlier-1].finish == at.finish && !after[earlier].admits(at.row.Saved) {
 			earlier--
 		}
 		a.resume(at, after[earlier], mayStartOver)
 		kept, worked := a.checkDuration(at)
 		now := after[i]
-		if earlier == i {
+		if earlier == i && !isInstant {
 			now.stayed, now.moved = at.resumes, at.resumes
 		}
 		switch at.row.Status {
@@ -83,11 +84,12 @@ func (a *audit) resumeCost(at, stop *attempt, mayStartOver bool) doubt {
 		return cost
 	}
 	for _, other := range at.task.attempts[stop.index+1:] {
-		if other.start < at.start {
+		switch {
+		case other.start < at.start:
 			return doubt{}
-		} else if other.start >= at.finish && other.start > at.start {
-			break
-		} else if other != at && other.start == at.start || mayStartOver {
+		case other.start >= at.finish && other.start > at.start:
+			return cost
+		case other != at && other.start == at.start || mayStartOver:
 			cost.least = 0
 		}
 	}
