@@ -90,7 +90,7 @@ platform: {bandwidth: 1, hosts: [{name: h, count: 3, speed: 1}]}
 workload: {tasks: [{id: a, work: 10, memory: 3}]}
 preemption: {progress: lost}`, moveToSecondHost), []forgery{
 		{verify.Preemption, "moves 2 bytes, but the memory", func(tr *trace) { tr.transfer("a").Bytes = 2 }},
-		{verify.Preemption, "starts at 3, but task \"a\" is not stopped there then", func(tr *trace) { tr.transfer("a").Start = 3 }},
+		{verify.Preemption, "starts at 3, but task \"a\" is not stopped there", func(tr *trace) { tr.transfer("a").Start = 3 }},
 		{verify.Preemption, "is not stopped there", func(tr *trace) { tr.transfer("a").Src = "h3" }},
 		{verify.Preemption, "starts at 6, but its memory moves until 7", func(tr *trace) { tr.attempt("a", 2).Start = new(6.0) }},
 		{verify.Preemption, "its memory has not come", func(tr *trace) { tr.dropTransfer("a") }},
