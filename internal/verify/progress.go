@@ -52,7 +52,7 @@ func (a *audit) checkProgress(t *task) {
 }
 
 func (l *legacy) admits(saved float64) bool {
-	return l.stayed.saved.admits(saved, 0) || l.moved.saved.admits(saved, 0)
+	return l.stayed.saved.admits(saved, relativeSlack) || l.moved.saved.admits(saved, relativeSlack)
 }
 
 // resume settles what an attempt starts with.
@@ -60,7 +60,7 @@ func (a *audit) resume(at *attempt, left legacy, mayStartOver bool) {
 	if mayStartOver {
 		left.stayed.saved.least, left.stayed.used.least = 0, 0
 	}
-	hasStayed, hasMoved := left.stayed.saved.admits(at.row.Saved, 0), left.moved.saved.admits(at.row.Saved, 0)
+	hasStayed, hasMoved := left.stayed.saved.admits(at.row.Saved, relativeSlack), left.moved.saved.admits(at.row.Saved, relativeSlack)
 	switch at.resumes = left.stayed; {
 	case hasStayed && hasMoved:
 		at.resumes.used = left.stayed.used.or(left.moved.used)
