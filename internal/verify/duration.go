@@ -83,6 +83,8 @@ func (at *attempt) served(slowest float64, paces func(share) []profile) (seconds
 		headroom := math.MaxFloat64 // a host with nothing to do holds the task back only while it stands still
 		if time := at.task.timeOn(s.host); time > 0 {
 			headroom = slowest / time
+		} else if slowest == 0 { // all it has to do is resume, on each host alike
+			headroom = 1
 		}
 		for _, pace := range paces(s) {
 			limits = append(limits, limit{pace.during(at.start, at.finish), headroom})
