@@ -45,7 +45,7 @@ func try(t rapid.TB, text, broker string) (o outcome, _ error) {
 	if err != nil {
 		return o, err
 	}
-	if o.Run, err = one.Run(context.Background(), o.Detail.Sink()); err != nil {
+	if o.Run, err = one.Run(context.Background(), o.Sink()); err != nil {
 		return o, err
 	}
 	if violations := verify.Run(one.Setup, o.Run, &o.Detail); len(violations) > 0 {

@@ -31,8 +31,8 @@ type Config struct {
 
 	// HasDatum reports whether an output of a task is on a host.
 	HasDatum func(producer *Task, datum, host int) bool
-	// Progress returns the shares of its task's work that a placement that runs has done, and has saved by checkpoints.
-	Progress func(*Placement) (done, checkpointed float64)
+	// Progress returns the shares of its task's work that a placement that runs has done, and has saved by checkpoints; and its start.
+	Progress func(*Placement) (done, checkpointed, start float64)
 	// Rehearse runs another workload on an idle copy of the platform, without noise,
 	// and returns when it ended. Decide takes the place of a broker.
 	Rehearse func(workload *entities.Workload, decide func(*Queue)) (float64, error)

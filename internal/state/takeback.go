@@ -39,17 +39,17 @@ func (q *Queue) takeBack(t *Task, d *decisions.Decision) error {
 		return err
 	}
 	var ran []entities.Share
-	done, checkpointed := t.Saved(), t.Saved()
+	done, checkpointed, start := t.Saved(), t.Saved(), r.Now()
 	for p := &t.first; p != nil; p = p.next {
 		if p.released {
 			continue
 		}
 		if p.started {
-			ownDone, ownCheckpointed := r.config.Progress(p)
+			ownDone, ownCheckpointed, ownStart := r.config.Progress(p)
 			if ran == nil || ownDone > done {
 				ran = p.Shares()
 			}
-			done, checkpointed = max(done, ownDone), max(checkpointed, ownCheckpointed)
+			done, checkpointed, start = max(done, ownDone), max(checkpointed, ownCheckpointed), min(start, ownStart)
 		}
 		r.release(p)
 		r.effects.Stopped = append(r.effects.Stopped, p)
@@ -57,7 +57,7 @@ func (q *Queue) takeBack(t *Task, d *decisions.Decision) error {
 	before, memory, kept := t.Saved(), r.memoryOf(t), t.progressSoFar()
 	t.unplace()
 	if ran != nil {
-		memory, kept = &taskMove{from: ran, outages: r.outages}, r.preempt(t, done, checkpointed)
+		memory, kept = &taskMove{from: ran, outages: r.outages}, r.preempt(t, done, checkpointed, start)
 	}
 	r.list(t, q)
 	r.late.TakenBack, r.effects.Acted = append(r.late.TakenBack, t), true
@@ -127,7 +127,7 @@ func (t *Task) countPreemption(savedBefore float64) error {
 
 func (q *Queue) checkTakeBack(t *Task, kind decisions.Kind) error {
 	verb := map[decisions.Kind]string{decisions.Unassign: "unassigned", decisions.Preempt: "preempted", decisions.MoveTask: "moved"}[kind]
-	why := ""
+	var why string
 	switch {
 	case t.state.Ended():
 		why = "it is " + t.state.String()
@@ -148,9 +148,9 @@ func (q *Queue) checkTakeBack(t *Task, kind decisions.Kind) error {
 }
 
 // preempt records what a task keeps of its attempt, and returns what it has if it keeps all.
-func (r *Run) preempt(t *Task, done, checkpointed float64) (all progress) {
+func (r *Run) preempt(t *Task, done, checkpointed, start float64) (all progress) {
 	l, rules := t.ownLimits(), r.config.Preemption
-	all = progress{saved: min(1, done), used: l.used + (r.Now() - t.start), resumeCost: rules.Cost}
+	all = progress{saved: min(1, done), used: l.used + (r.Now() - start), resumeCost: rules.Cost}
 	if l.progress = all; rules.LosesProgress {
 		l.progress = progress{saved: checkpointed, resumeCost: rules.Cost}
 	}

@@ -83,6 +83,9 @@ func (a *audit) resumeCost(at, stop *attempt, mayStartOver bool) doubt {
 	if cost.most == 0 {
 		return cost
 	}
+	if at.row.Status == preempted && at.finish == stop.finish { // it may be a copy that was stopped with that one
+		cost.least = 0
+	}
 	for _, other := range at.task.attempts[stop.index+1:] {
 		switch {
 		case other.start < at.start:

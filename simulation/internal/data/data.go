@@ -187,7 +187,7 @@ func (m *Mover) IsAwaited(t *state.Task) bool {
 				return true
 			}
 		}
-		return false
+		return j.stored != nil && d.Datum != entities.NoDatum && j.stored[d.Datum].write != nil && !j.stored[d.Datum].write.Ended()
 	})
 }
 

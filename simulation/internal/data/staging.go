@@ -45,7 +45,7 @@ func stagingsOf(t *state.Task, host int, visit func(stagedFile, *entities.File))
 func (j *job) stageIn(reader *steps.Step, t *state.Task, host int) {
 	stagingsOf(t, host, func(key stagedFile, file *entities.File) {
 		s := j.staged[key]
-		if s == nil || s.Ended() && !(s.delivered && j.mover.survives(s.brought)) {
+		if s == nil || s.Ended() && (!s.delivered || !j.mover.survives(s.brought)) {
 			if j.staged == nil {
 				j.staged = map[stagedFile]*staging{}
 			}

@@ -1,8 +1,6 @@
 package engine
 
 import (
-	"slices"
-
 	"github.com/gridloom/gridloom/entities"
 	"github.com/gridloom/gridloom/events"
 	"github.com/gridloom/gridloom/internal/resource"
@@ -57,14 +55,6 @@ func (a *attempt) ownExtras() *attemptExtras {
 func (a *attempt) isRunning() bool { return a.execution != nil }
 func (a *attempt) isPlanned() bool { return a.placement.InPlan() }
 func (a *attempt) isPartial() bool { return a.extras != nil && a.extras.partial }
-
-// isOnAny reports whether the attempt has any of some hosts, which are in rising order.
-func (a *attempt) isOnAny(hosts []int) bool {
-	return slices.ContainsFunc(a.placement.Shares(), func(s entities.Share) bool {
-		_, found := slices.BinarySearch(hosts, s.Host)
-		return found
-	})
-}
 
 // needs returns what the attempt needs free for one of its shares. One that takes no time needs no memory.
 func (a *attempt) needs(share entities.Share) resource.Amounts {

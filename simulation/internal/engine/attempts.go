@@ -251,9 +251,10 @@ func (s *attempts) progress(a *attempt, fraction float64) (done, checkpointed fl
 }
 
 // progressOf is progress for a placement that runs.
-func (s *attempts) progressOf(p *state.Placement) (done, checkpointed float64) {
+func (s *attempts) progressOf(p *state.Placement) (done, checkpointed, start float64) {
 	a := s.of(p)
-	return s.progress(a, s.machines.Done(a.execution))
+	done, checkpointed = s.progress(a, s.machines.Done(a.execution))
+	return done, checkpointed, a.execution.Start()
 }
 
 // finish is when an attempt has done its work, or has been killed.

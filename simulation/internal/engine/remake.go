@@ -117,7 +117,7 @@ func (v *recovery) remake(t *task) {
 	}
 	v.mover.Reclaim(t.Task)
 	queue := t.Queue()
-	if queue.Closed() || !v.reservations.holds(t.Task) && !(v.writer.Refit(t.Task) && v.run.FitsUp(t.Task)) {
+	if queue.Closed() || !v.reservations.holds(t.Task) && (!v.writer.Refit(t.Task) || !v.run.FitsUp(t.Task)) {
 		queue = v.run.Top()
 	}
 	v.writer.Give(t.Task, queue)

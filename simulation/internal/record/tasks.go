@@ -72,11 +72,11 @@ func (s *taskSums) attemptEnded(e events.AttemptEnded) {
 	} else if wasCut {
 		s.attemptsFailed++
 	}
-	if e.Again { // it has been counted
-		return
-	} else if e.Last {
+	switch {
+	case e.Again: // it has been counted
+	case e.Last:
 		s.addToMeans(e.Submit, e.Ready, ran)
-	} else if wasCut && !s.stateOf(e.Task).State().Ended() {
+	case wasCut && !s.stateOf(e.Task).State().Ended():
 		s.cut[e.Slot] = ran
 	}
 }

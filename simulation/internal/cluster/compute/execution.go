@@ -203,6 +203,9 @@ func (m *Machines) AboutToEnd(e *Execution) bool {
 	return e.asOf+float64(e.left*e.length) <= m.kernel.Now()*rounding
 }
 
+// Start returns when the work began.
+func (e *Execution) Start() float64 { return e.start }
+
 // Done returns the fraction of some work that is done.
 func (m *Machines) Done(e *Execution) float64 {
 	switch now := m.kernel.Now(); {
