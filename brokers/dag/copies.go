@@ -145,13 +145,14 @@ func (c *copier) place(tasks []int, best []brokers.Slot) []brokers.Slot {
 			best, least = append(best[:0], slots...), finish
 		}
 	}
-	if math.IsInf(least, 1) {
+	switch {
+	case math.IsInf(least, 1):
 		for _, task := range tasks {
 			c.schedule.Book(c.schedule.Earliest(task))
 		}
-	} else if len(best) == 1 {
+	case len(best) == 1:
 		c.schedule.Book(c.schedule.Fastest(best[0]))
-	} else {
+	default:
 		c.schedule.Book(best...)
 	}
 	return best
