@@ -7,13 +7,13 @@ import (
 	"github.com/gridloom/gridloom/internal/state"
 )
 
-func (p *Problem) newOutsideInput(parent *state.Task, bytes float64) outsideInput {
+func (p *Problem) newOutsideInput(parent *state.Task, datum int, bytes float64) outsideInput {
 	if !parent.Placed() { // another broker has it, and nobody knows where it will run
-		return outsideInput{parent, noData, state.NoStore}
+		return outsideInput{parent, datum, noData, state.NoStore}
 	} else if p.run.HasStores() {
-		return outsideInput{parent, bytes, p.run.StoreOf(parent)}
+		return outsideInput{parent, datum, bytes, p.run.StoreOf(parent)}
 	}
-	return outsideInput{parent, bytes, state.NoStore}
+	return outsideInput{parent, datum, bytes, state.NoStore}
 }
 
 // ancestorsOf returns the problem's tasks that an outside task waits for, directly or by way of
@@ -60,7 +60,7 @@ func (p *Problem) linkParents(dependencies int) []Edge {
 				if p.outside == nil {
 					p.outside = map[int][]outsideInput{}
 				}
-				p.outside[child] = append(p.outside[child], p.newOutsideInput(parent, bytes))
+				p.outside[child] = append(p.outside[child], p.newOutsideInput(parent, d.Datum, bytes))
 				for _, ancestor := range p.ancestorsOf(parent, ancestors) {
 					link(ancestor, noData)
 				}

@@ -164,6 +164,7 @@ func (p *Problem) moveTime(largest float64, from, to int) float64 {
 
 // Release estimates the earliest start of a task on a host, for all that lies
 // outside the problem: the time, its submit time, files to stage in, and parents placed earlier.
+// When tasks are planned again, an input that is on the host or under way to it is not sent again.
 func (p *Problem) Release(task, host int) float64 {
 	release := max(p.Now(), p.tasks[task].Spec().Submit)
 	if p.outside != nil {
@@ -178,7 +179,19 @@ func (p *Problem) Release(task, host int) float64 {
 	return release
 }
 
+// sentArrival estimates when an output of a task outside the problem can be used on a host, if it is there or under way.
+func (p *Problem) sentArrival(parent *state.Task, datum, host int) (at float64, sent bool) {
+	if !p.again || datum == entities.NoDatum || !parent.Placed() {
+		return 0, false
+	}
+	at, sent = p.run.DatumArrival(parent, datum, host)
+	return max(at, parent.Finish()), sent // the parent may be running again
+}
+
 func (p *Problem) outsideArrival(in outsideInput, host int) float64 {
+	if at, sent := p.sentArrival(in.parent, in.datum, host); sent {
+		return at
+	}
 	from := in.parent.Host()
 	if in.store == state.NoStore || in.largest == noData {
 		return max(p.Now(), in.parent.Finish()) + p.moveTime(in.largest, from, host)

@@ -119,7 +119,7 @@ func (e *evaluator) sourceOf(producer *state.Task, datum, host int) source {
 		bytes = producer.Job().Spec().Data()[datum].Bytes
 	}
 	if !e.has(producer) {
-		return source{run: none, arrival: e.outsideArrival(e.newOutsideInput(producer, bytes), host)}
+		return source{run: none, arrival: e.outsideArrival(e.newOutsideInput(producer, datum, bytes), host)}
 	}
 	want := placedDatum{int32(producer.Mark()), int32(datum), int32(host)}
 	if !e.copied[want.producer] {

@@ -25,7 +25,9 @@ func (s *Schedule) explain(slot Slot) {
 		}
 	}
 	for _, in := range p.outside[slot.Task] {
-		needs(in.largest, in.parent.Host(), in.store)
+		if _, sent := p.sentArrival(in.parent, in.datum, slot.Host); !sent {
+			needs(in.largest, in.parent.Host(), in.store)
+		}
 	}
 	homes, _ := t.Homes()
 	for _, home := range homes {

@@ -85,6 +85,9 @@ func (l *linkBook) fit(task, host int) (ready float64) {
 			m.parent, m.from, m.span.Start, store = slot.Task, slot.Host, slot.Finish, s.storeOf(slot)
 		} else if !parent.Placed() {
 			continue
+		} else if arrival, sent := s.problem.sentArrival(parent, d.Datum, host); sent {
+			ready = max(ready, arrival)
+			continue
 		} else if s.problem.run.HasStores() {
 			store = s.problem.run.StoreOf(parent)
 		}

@@ -23,6 +23,7 @@ type Problem struct {
 	site              int                    // to which tasks are kept, or entities.AllSites
 	largestOutputs    []float64              // by task, if there are stores
 	tails             []float64              // by task, if any stages files out: the least time from its finish to the end
+	again             bool                   // some task has lost a place, to which inputs may have been sent
 	tables
 	paces    paces // made on first use
 	meanPath *entities.MeanPath
@@ -43,6 +44,7 @@ const noData = -1
 // An outsideInput comes from a parent that was placed before this problem.
 type outsideInput struct {
 	parent  *state.Task
+	datum   int
 	largest float64
 	store   int // that its outputs go to, if there are stores
 }
@@ -102,6 +104,7 @@ func (v *View) newProblem(tasks []*state.Task) *Problem {
 	dependencies := 0
 	for _, t := range tasks {
 		dependencies += len(t.Inputs())
+		p.again = p.again || t.LostPlace()
 		if p.run.HasStores() {
 			p.largestOutputs = append(p.largestOutputs, t.LargestOutput())
 		}

@@ -44,12 +44,29 @@ func (r *Run) EstimateOn(t *Task, shares []entities.Share, phases []entities.Pha
 	return seconds
 }
 
+// LostPlace reports whether the task has had a place, and needs another. Its inputs may have been sent there.
+func (t *Task) LostPlace() bool { return t.wasPlaced && t.NeedsPlace() }
+
+// DatumArrival is that of [Replicas].
+func (r *Run) DatumArrival(producer *Task, datum, host int) (at float64, sent bool) {
+	if !producer.wasDone {
+		return 0, false
+	}
+	return r.config.Replicas().DatumArrival(producer, datum, host)
+}
+
 // StagingTimes estimates how long the files that a task stages in, and out, take
-// between their homes and a host.
+// between their homes and a host. For a task that has lost its place, a file that has been sent takes only the time that is left.
 func (r *Run) StagingTimes(t *Task, host int) (in, out float64) {
 	sources, _ := t.Homes()
 	for i, home := range sources {
-		in = max(in, r.Path(home, host).Time(t.Terms().StageIn[i].Bytes))
+		seconds := r.Path(home, host).Time(t.Terms().StageIn[i].Bytes)
+		if t.LostPlace() {
+			if at, sent := r.config.Replicas().FileArrival(t, i, host); sent {
+				seconds = at - r.Now()
+			}
+		}
+		in = max(in, seconds)
 	}
 	return in, r.StageOutTime(t, host)
 }

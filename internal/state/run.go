@@ -29,13 +29,23 @@ type Config struct {
 	// StopIfCancelled unwinds a broker that is deciding, once the Context is done.
 	StopIfCancelled func()
 
-	// HasDatum reports whether an output of a task is on a host.
-	HasDatum func(producer *Task, datum, host int) bool
+	// Replicas returns who knows where data are.
+	Replicas func() Replicas
 	// Progress returns the shares of its task's work that a placement that runs has done, and has saved by checkpoints.
 	Progress func(*Placement) (done, checkpointed float64)
 	// Rehearse runs another workload on an idle copy of the platform, without noise,
 	// and returns when it ended. Decide takes the place of a broker.
 	Rehearse func(workload *entities.Workload, decide func(*Queue)) (float64, error)
+}
+
+// Replicas tells which data are on a host, or under way to it. The arrival of what is there is now.
+type Replicas interface {
+	// Has reports whether an output of a task is on a host.
+	Has(producer *Task, datum, host int) bool
+	// DatumArrival estimates when an output of a task will be on a host, if it is there or under way.
+	DatumArrival(producer *Task, datum, host int) (at float64, sent bool)
+	// FileArrival does the same for the i-th file that a task stages in.
+	FileArrival(t *Task, i, host int) (at float64, sent bool)
 }
 
 // A Run is the state of one run.
@@ -175,9 +185,9 @@ func (r *Run) HostsChanged() bool { return r.hostsChanged }
 // Warnings returns those of the broker.
 func (r *Run) Warnings() []string { return r.warnings }
 
-// HasDatum is that of the [Config].
+// HasDatum reports whether an output of a task is on a host.
 func (r *Run) HasDatum(producer *Task, datum, host int) bool {
-	return r.config.HasDatum(producer, datum, host)
+	return r.config.Replicas().Has(producer, datum, host)
 }
 
 // Rehearse is that of the [Config].

@@ -293,8 +293,13 @@ func (m *Mover) Missing(t *state.Task, host int) (what string, found bool) {
 func (m *Mover) Arrival(t *state.Task, host int) float64 {
 	at := m.run.Now()
 	m.awaited(t, host, func(brings *move) { at = max(at, brings.arrival()) },
-		func(s *staging) { at = max(at, s.start+m.run.Path(int(s.src), host).Time(s.file.Bytes)) })
+		func(s *staging) { at = max(at, s.arrival()) })
 	return at
+}
+
+// arrival estimates when a staging will end.
+func (s *staging) arrival() float64 {
+	return s.start + s.mover.run.Path(int(s.src), int(s.dst)).Time(s.file.Bytes)
 }
 
 // Close tells what the stores have used.

@@ -115,6 +115,29 @@ func (m *Mover) Has(producer *state.Task, datum, host int) bool {
 	return j.stored == nil && j.isHeldOn(producer, noDatum, host)
 }
 
+// DatumArrival implements [state.Replicas].
+func (m *Mover) DatumArrival(producer *state.Task, datum, host int) (at float64, sent bool) {
+	switch brings := m.jobOf(producer).moves.find(datum, host); {
+	case brings != nil && brings.hasBrought():
+		return m.run.Now(), true
+	case brings != nil && brings.isUnderWay():
+		return max(m.run.Now(), brings.arrival()), true
+	}
+	return 0, false
+}
+
+// FileArrival implements [state.Replicas].
+func (m *Mover) FileArrival(t *state.Task, i, host int) (at float64, sent bool) {
+	homes, _ := t.Homes()
+	switch s := m.jobOf(t).staged[stagedFile{t.Terms().StageIn[i].Name, homes[i], host}]; {
+	case s != nil && s.delivered && m.survives(s.brought):
+		return m.run.Now(), true
+	case s != nil && s.flow != nil:
+		return max(m.run.Now(), s.arrival()), true
+	}
+	return 0, false
+}
+
 // Exists reports whether a datum that has been produced can still be had, be it only after a repair.
 func (m *Mover) Exists(producer *state.Task, datum int) bool {
 	j := m.jobOf(producer)

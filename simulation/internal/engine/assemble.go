@@ -46,7 +46,7 @@ func New(ctx context.Context, c Config) *Engine {
 	run, writers := state.New(state.Config{
 		Clock: kernel, Platform: c.Platform, Network: c.Network, VMs: c.Workload.VMs, Recovery: c.Recovery, Preemption: c.Preemption,
 		Context: ctx, StopIfCancelled: e.turns.stopIfCancelled, Progress: attempts.progressOf,
-		HasDatum: func(producer *state.Task, datum, host int) bool { return e.mover.Has(producer, datum, host) },
+		Replicas: func() state.Replicas { return e.mover },
 		Rehearse: func(workload *entities.Workload, decide func(*state.Queue)) (float64, error) {
 			return rehearse(ctx, e.run, workload, decide)
 		},
