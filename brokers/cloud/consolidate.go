@@ -5,6 +5,7 @@ import (
 	"errors"
 
 	"github.com/gridloom/gridloom/brokers"
+	"github.com/gridloom/gridloom/entities"
 	"github.com/gridloom/gridloom/internal/base/tick"
 	"github.com/gridloom/gridloom/units"
 )
@@ -82,7 +83,7 @@ func (c *consolidator) Decide(view *brokers.View) error {
 	}
 	c.placeAndRest(view, due)
 	err := c.tasks.Decide(view)
-	if hasNews(view) || c.next == 0 && anyHasWork(view) {
+	if hasNews(view) || c.next == 0 && anyHasWork(view, due && tasksAwaitVMs(view)) {
 		c.quiet = 0
 	}
 	// Once all histories are zero, further rounds would only repeat the last.
@@ -93,14 +94,35 @@ func (c *consolidator) Decide(view *brokers.View) error {
 	return err
 }
 
-// anyHasWork reports whether a running VM has a curve, or has been given tasks.
-func anyHasWork(view *brokers.View) bool {
+// anyHasWork reports whether a running VM has a curve, or has been given tasks that are not held up.
+func anyHasWork(view *brokers.View, heldUp bool) bool {
 	for host := range view.Carriers() {
 		for vm := range host.VMs() {
-			if guest, hasTasks := vm.Guest(); vm.Running() && (!hasTasks || guest.Load() > 0) {
+			if guest, hasTasks := vm.Guest(); vm.Running() && (!hasTasks || !heldUp && guest.Load() > 0) {
 				return true
 			}
 		}
 	}
 	return false
+}
+
+// tasksAwaitVMs reports whether no task runs, and those that are placed seem to be held up by a VM that has no host.
+func tasksAwaitVMs(view *brokers.View) bool {
+	anyPending, anyAwaited := false, false
+	for vm := range view.PendingVMs() {
+		guest, hasTasks := vm.Guest()
+		anyPending, anyAwaited = true, anyAwaited || hasTasks && guest.Load() > 0
+	}
+	if !anyPending {
+		return false
+	}
+	for range view.Running() {
+		return false
+	}
+	for task := range view.Assigned() {
+		if !anyAwaited && task.State() != entities.Waiting { // its inputs may be on their way
+			return false
+		}
+	}
+	return true
 }

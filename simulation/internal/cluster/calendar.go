@@ -76,6 +76,9 @@ func (c *Calendar) Next() float64 {
 	return c.entries.First().Key
 }
 
+// AnyHope reports whether an entry could let a waiting task start.
+func (c *Calendar) AnyHope() bool { return c.hopes > 0 }
+
 // Await keeps the run alive until the next entry, and reports whether it does. It does not if no entry could let a task start.
 func (c *Calendar) Await() bool {
 	if c.hopes > 0 {

@@ -91,6 +91,10 @@ func (e *Engine) Advance(until float64, toTurn bool) Stop {
 			e.Fail(context.Cause(e.run.Context()))
 		case e.turns.isDue():
 			e.turns.take()
+		case e.turns.onlyAlarmIsSet() && e.watchdog.vmsWaitInVain():
+			if !e.kernel.StepUntil(e.kernel.Now()) { // the rest of the instant may yet start something
+				e.vms.GiveUp()
+			}
 		case !math.IsInf(until, 1) && (e.kernel.Pending() > 0 || e.turns.broker == nil && e.anyLeft()):
 			if !e.stepUntil(until) {
 				e.kernel.RunUntil(until)

@@ -78,6 +78,9 @@ func (t *turns) open() {
 // isDue reports whether a turn is open, or somebody has decided while the run stood still.
 func (t *turns) isDue() bool { return t.isOpen || t.writer.Effects().Any }
 
+// onlyAlarmIsSet reports whether nothing but the broker's next wake-up keeps the run alive.
+func (t *turns) onlyAlarmIsSet() bool { return t.kernel.Pending() == 1 && t.alarm.Pending() }
+
 func (t *turns) watchDecisions() {
 	t.writer.Watch(func(d decisions.Decision) {
 		t.observer.Decided(decisions.Entry{Turn: t.run.Turn() + 1, At: t.run.Now(), Paused: !t.isOpen, Decision: d})

@@ -90,6 +90,11 @@ func (w *watchdog) await() bool {
 	return anyWaits && w.waits <= mostWaits && w.calendar.Await() || w.vms.GiveUp()
 }
 
+// vmsWaitInVain reports whether, in a run at a halt, VMs wait that no later turn of the broker could place.
+func (w *watchdog) vmsWaitInVain() bool {
+	return len(w.run.PendingVMs()) > 0 && !w.calendar.AnyHope() && w.vms.NoneCanFindRoom(w.failures.Lost())
+}
+
 // anyDoomed reports whether a ready task needs a host that is down for good.
 func (w *watchdog) anyDoomed() bool {
 	lost := w.failures.Lost()
