@@ -15,7 +15,7 @@ func tuneHeap() {
 	runtime.MemProfileRate = 0
 	if os.Getenv("GOGC") == "" && os.Getenv("GOMEMLIMIT") == "" {
 		askForHugePages()
-		headroom = make([]byte, 80<<20)
+		headroom = make([]byte, 144<<20)
 	}
 	runtime.KeepAlive(headroom)
 }

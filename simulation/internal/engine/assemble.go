@@ -80,6 +80,7 @@ func New(ctx context.Context, c Config) *Engine {
 		kernel: kernel, run: run, machines: machines, power: e.power, reservations: reservations, phase: tasksStart,
 		queues: make([]hostQueue, run.NumHosts()),
 	}
+	machines.OnEnding = e.dispatcher.prefetch
 	*attempts = newAttempts(attemptsConfig{
 		run: run, writer: writers.Tasks, graph: graph, tasks: tasks, mover: e.mover, machines: machines, power: e.power, dispatcher: &e.dispatcher,
 		observer: observer, recovery: c.Recovery, onStart: e.watchdog.attemptStarted, onNews: e.turns.inform, settle: e.lifecycle.settle,

@@ -15,6 +15,7 @@ type attempt struct {
 	steps.Step
 	owner     *attempts
 	task      *task
+	job       *state.Job // its task's, which it pins
 	placement *state.Placement
 	next      *attempt           // of its task
 	execution *compute.Execution // while it runs

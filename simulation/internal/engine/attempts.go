@@ -62,7 +62,8 @@ func (s *attempts) add(p *state.Placement, urgent bool) *attempt {
 		a.serial = t.serial
 	}
 	t.attempts, a.ahead = a, a.isPlanned() || t.State() == entities.Waiting
-	s.writer.Pin(t.Job())
+	a.job = t.Job()
+	s.writer.Pin(a.job)
 	s.graph.Add(&a.Step, a)
 	s.listOnHosts(a)
 	if t.State() == entities.Waiting {
@@ -332,7 +333,7 @@ func (s *attempts) drop(a *attempt) {
 
 func (s *attempts) end(a *attempt) {
 	s.graph.End(&a.Step)
-	s.writer.Unpin(a.task.Job())
+	s.writer.Unpin(a.job)
 }
 
 func (s *attempts) tell(a *attempt, outcome compute.Outcome, ended entities.State, cause string, last bool) {

@@ -2,6 +2,7 @@ package engine
 
 import (
 	"github.com/gridloom/gridloom/entities"
+	"github.com/gridloom/gridloom/internal/base/prefetch"
 	"github.com/gridloom/gridloom/internal/state"
 	"github.com/gridloom/gridloom/sim"
 	"github.com/gridloom/gridloom/simulation/internal/cluster"
@@ -92,6 +93,17 @@ func (d *dispatcher) reopen(host int) {
 	d.wakeHost(host)
 }
 
+// prefetch is for an attempt that is about to end, and the one that will follow it on its host. Both have long left the cache.
+func (d *dispatcher) prefetch(ending compute.Owner, host int) {
+	a, _ := ending.(*attempt)
+	prefetch.Value(a)
+	prefetch.Value(d.run.Host(host))
+	d.queues[host].prefetch()
+	prefetch.Value(a.task)
+	prefetch.Value(a.job)
+	prefetch.Value(a.placement.Task())
+}
+
 func (d *dispatcher) dispatch() {
 	for i := 0; i < len(d.woken); i++ { //nolint:intrange // starting a wide attempt wakes further hosts
 		q := &d.queues[d.woken[i]]
@@ -129,6 +141,9 @@ func (d *dispatcher) serve(a *attempt) bool {
 	}
 	for _, share := range shares {
 		d.queues[share.Host].pop()
+	}
+	if lead := shares[0].Host; d.run.Host(lead).Sharing == entities.TimeShared { // the next starts too
+		d.queues[lead].prefetch()
 	}
 	d.wake(a)
 	for i, cores := 0, a.placement.Cores(); len(cores) > 0; i, cores = i+1, cores[shares[i].Cores:] {

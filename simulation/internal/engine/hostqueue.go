@@ -1,6 +1,10 @@
 package engine
 
-import "github.com/gridloom/gridloom/internal/base/pq"
+import (
+	"github.com/gridloom/gridloom/internal/base/pq"
+	"github.com/gridloom/gridloom/internal/base/prefetch"
+	"github.com/gridloom/gridloom/internal/state"
+)
 
 // A hostQueue has the attempts that wait for a host, by serial. Mostly they join in that order,
 // and go to the end of a list. The others go to a heap, and the first is the lesser of the two heads.
@@ -17,6 +21,8 @@ type hostQueue struct {
 
 type queued struct {
 	attempt *attempt
+	own     *task // these two are the attempt's, to be prefetched with it
+	shared  *state.Task
 	ticket  int32 // it is void once the attempt has another
 	planned bool
 }
@@ -26,7 +32,7 @@ func (e queued) isVoid() bool { return e.ticket != e.attempt.ticket }
 func (q *hostQueue) empty() bool { return len(q.list) == 0 && q.late.Len() == 0 }
 
 func (q *hostQueue) push(a *attempt) {
-	entry := queued{a, a.ticket, a.isPlanned()}
+	entry := queued{a, a.task, a.task.Task, a.ticket, a.isPlanned()}
 	if entry.planned {
 		q.planned++
 	}
@@ -40,6 +46,14 @@ func (q *hostQueue) push(a *attempt) {
 		q.list, q.head = q.list[:kept], 0
 	}
 	q.list, q.last = append(q.list, entry), a.serial
+}
+
+// prefetch asks for the attempt that is likely to be next.
+func (q *hostQueue) prefetch() {
+	if len(q.list) > 0 {
+		prefetch.Value(q.list[q.head].own)
+		prefetch.Value(q.list[q.head].shared)
+	}
 }
 
 // lateIsFirst is for a queue that is not empty. A void entry at the head of the list comes first, as its serial is lost.

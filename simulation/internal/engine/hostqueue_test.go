@@ -16,7 +16,7 @@ func TestHostQueueMatchesASortedList(t *testing.T) {
 		var plain []*attempt
 		attempts := make([]attempt, 12)
 		for i := range attempts {
-			attempts[i] = attempt{serial: i, placement: new(state.Placement)}
+			attempts[i] = attempt{serial: i, task: new(task), placement: new(state.Placement)}
 		}
 		t.Repeat(map[string]func(*rapid.T){
 			"join or withdraw": func(t *rapid.T) {

@@ -20,6 +20,7 @@ type Execution struct {
 	length      float64 // of the whole, at the present pace; at full pace in a pool
 
 	member pq.Handle
+	lead   int32 // the host of its first share
 	pooled bool
 	killed bool // if nothing changes
 
@@ -84,7 +85,7 @@ func (e *Execution) held() []int {
 	return e.cores
 }
 
-func (m *Machines) leadOf(e *Execution) *host { return &m.hosts[e.shares[0].Host] }
+func (m *Machines) leadOf(e *Execution) *host { return &m.hosts[e.lead] }
 
 // eachShare calls visit with each of an execution's hosts, and the cores it holds there.
 func (m *Machines) eachShare(e *Execution, visit func(h *host, share entities.Share, cores []int)) {

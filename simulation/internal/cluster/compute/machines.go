@@ -9,6 +9,7 @@ import (
 	"github.com/gridloom/gridloom/entities"
 	"github.com/gridloom/gridloom/events"
 	"github.com/gridloom/gridloom/internal/base/pool"
+	"github.com/gridloom/gridloom/internal/base/prefetch"
 	"github.com/gridloom/gridloom/internal/resource"
 	"github.com/gridloom/gridloom/power"
 	"github.com/gridloom/gridloom/sim"
@@ -17,6 +18,9 @@ import (
 
 // Machines are one run's hosts.
 type Machines struct {
+	// OnEnding is told that work is about to end on a host, so that it can prefetch what that will touch.
+	OnEnding func(owner Owner, host int)
+
 	kernel     *sim.Kernel
 	platform   *entities.Platform
 	meter      *meter.Meter
@@ -102,7 +106,7 @@ func (m *Machines) Start(request Request, owner Owner) *Execution {
 	m.started++
 	lead := &m.hosts[request.Shares[0].Host]
 	e := m.newExecution(&request, lead)
-	e.owner, e.shares, e.memory = owner, request.Shares, request.Memory
+	e.owner, e.shares, e.lead, e.memory = owner, request.Shares, int32(lead.index), request.Memory
 	e.start, e.length, e.cost, e.killed = m.kernel.Now(), 0, 0, false
 
 	timeShared, named := false, request.Cores
@@ -192,6 +196,9 @@ func (m *Machines) SetRates() {
 
 func (m *Machines) finish(e *Execution) {
 	owner := e.owner
+	prefetch.Value(&e.shares[0])
+	prefetch.Value(m.leadOf(e))
+	m.OnEnding(owner, int(e.lead))
 	owner.Finished(m.end(e, Outcome{Killed: e.killed}))
 }
 

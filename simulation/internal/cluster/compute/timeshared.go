@@ -1,6 +1,7 @@
 package compute
 
 import (
+	"github.com/gridloom/gridloom/internal/base/prefetch"
 	"github.com/gridloom/gridloom/internal/resource/fluid"
 )
 
@@ -48,6 +49,9 @@ func (m *Machines) setPace(h *host) {
 	}
 	s.pool.SetRate(rate)
 	s.pool.Rearm()
+	if s.pool.Len() > 0 {
+		prefetch.Value(s.pool.First())
+	}
 	for _, e := range s.timed {
 		m.retimeSoon(e)
 	}

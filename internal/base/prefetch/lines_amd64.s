@@ -1,0 +1,16 @@
+//go:build !purego
+
+#include "textflag.h"
+
+TEXT ·lines(SB), NOSPLIT, $0-16
+	MOVQ start+0(FP), AX
+	MOVQ bytes+8(FP), BX
+	ADDQ AX, BX
+	ANDQ $~63, AX
+
+next:
+	PREFETCHT0 (AX)
+	ADDQ       $64, AX
+	CMPQ       AX, BX
+	JCS        next
+	RET
