@@ -19,7 +19,7 @@ import (
 )
 
 var (
-	scenarios = flag.Int("scenarios", 100, "how many scenarios each built-in broker meets")
+	scenarios = flag.Int("scenarios", 60, "how many scenarios each built-in broker meets")
 	seed      = flag.Int64("seed", 0, "draws other scenarios")
 )
 

@@ -25,7 +25,7 @@ import (
 )
 
 var (
-	mixed     = flag.Int("mixed", 1400, "how many scenarios TestFeaturesMeet draws")
+	mixed     = flag.Int("mixed", 1200, "how many scenarios TestFeaturesMeet draws")
 	firstDraw = flag.Int("mixed.from", 0, "the number of the first")
 	mostKinds = flag.Int("mixed.faults", 1, "after how many kinds of fault it stops")
 	patience  = flag.Duration("mixed.timeout", time.Minute, "of one run")

@@ -9,6 +9,7 @@ import (
 	"path/filepath"
 	"strings"
 
+	"github.com/gridloom/gridloom/entities"
 	"github.com/gridloom/gridloom/internal/input"
 	"github.com/gridloom/gridloom/internal/scenario"
 	"github.com/gridloom/gridloom/traces"
@@ -131,6 +132,9 @@ func (f *folderAudit) checkRun(run *traces.Run) error {
 	setup, err := f.resolver.Resolve(point.Document)
 	if err != nil {
 		return err
+	}
+	if f.summary.Model == 1 { // that had no such key, and assumed safe storage
+		setup.Disruptions.Recovery.Data = entities.DataKept
 	}
 	var detail *traces.Detail
 	if f.detail != nil {

@@ -46,7 +46,8 @@ func TestAResultOfFormat1StillServes(t *testing.T) {
 func TestAScenarioOfFormat1StillGivesItsFigures(t *testing.T) {
 	t.Parallel()
 	s := format1(t)
-	s.expect(0, s.command("simrun", "sweep", "scenario.yaml", "--trace", "--out", "again"))
+	// Its hosts went on sending while they were down.
+	s.expect(0, s.command("simrun", "sweep", "scenario.yaml", "--set", "recovery.data=kept", "--trace", "--out", "again"))
 	stored, err := promises.Columns(filepath.Join(s.dir, "result"))
 	if err != nil {
 		t.Fatal(err)

@@ -83,7 +83,7 @@ broker: heft
 workload: {tasks: [{id: a, work: 6}]}
 failures: [{host: h, at: 4, repair: 3}]`),
 			want: []string{
-				"Makespan 13 s", "Energy 300 J", "Attempts cut short 1", "failed attempt outage critical path", "Attempts that failed or were killed 1 4 s 30.8%",
+				"Makespan 13 s", "Energy 300 J", "Attempts cut short 1", "failed attempt outage critical path", "Attempts that failed, or were killed or preempted 1 4 s 30.8%",
 				"Waits for a repair 1 3 s 23.1%", "Planned against simulated.", "Queue length.", "Power.", `"use": "heft"`, " gantt --out gantt.pdf",
 			}, wantNot: []string{"aggregated"}},
 		"a window": {result: run(workflow), options: report.Options{Window: timeline.Window{From: 1, To: 2}},
