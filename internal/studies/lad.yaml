@@ -12,6 +12,7 @@ sweep:
 platform:
   cpu: phenom-x4
   ondemand: {down: step}
+  bandwidth: inf # inside a machine
   hosts: # each is one core
     - {name: a, count: 4, cores: 1, site: a}
     - {name: b, count: 4, cores: 1, site: b}
@@ -35,6 +36,7 @@ sweep:
 platform:
   cpu: phenom-x4
   ondemand: {down: step}
+  bandwidth: inf # inside a machine
   hosts: # each is one core
     - {name: a, count: 4, cores: 1, site: a}
     - {name: b, count: 4, cores: 1, site: b}
@@ -58,6 +60,7 @@ sweep:
 platform:
   cpu: phenom-x4
   ondemand: {down: step}
+  bandwidth: inf # inside a machine
   hosts: # each is one core
     - {name: a, count: 4, cores: 1, site: a}
     - {name: b, count: 4, cores: 1, site: b}
