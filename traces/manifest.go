@@ -36,6 +36,10 @@ type Manifest struct {
 	ExecutableSHA256 string   `json:"executable_sha256,omitempty"`
 	Command          []string `json:"command,omitempty"` // repeats a run, given that run's settings
 	SlurmShards      int      `json:"slurm_shards,omitempty"`
+
+	// Lacking names, for the path of a swept parameter, the swept brokers that do not have it.
+	// They run once for all its values, and are null in its column.
+	Lacking map[string][]string `json:"lacking,omitempty"`
 }
 
 // ModelWarning says that the result was made under other rules than this build's. It is empty if it was not.
