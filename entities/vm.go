@@ -29,8 +29,9 @@ type VM struct {
 	Resources Resources // whole units, which it takes from its host and has for its tasks
 
 	// If it has tasks.
-	Sharing Sharing
-	Tags    []string
+	Sharing     Sharing
+	Tags        []string
+	IdleTimeout *float64 // it ends once it has run a task, and then had none for so long; nil is never
 
 	Line int // in the file that describes it, for messages
 }
@@ -76,6 +77,10 @@ func (v *VM) Check() error {
 		err = fmt.Errorf("cores must be from 1 to %d, not %d", maxCoresOfHost, v.Cores)
 	case slices.ContainsFunc([]float64{v.Speed, v.Memory, v.Submit, v.Boot, v.Lifetime, v.DirtyRate}, func(x float64) bool { return !isAmount(x) }):
 		err = errors.New("its figures must be finite and not negative")
+	case v.IdleTimeout != nil && !isAmount(*v.IdleTimeout):
+		err = notAmount("idle_timeout", *v.IdleTimeout)
+	case v.IdleTimeout != nil && v.Demand != nil:
+		err = errors.New("with a demand it has no tasks, so idle_timeout does not apply")
 	case v.Demand != nil && (v.Speed == 0 || v.Lifetime == 0):
 		err = errors.New("with a demand it needs a speed and a lifetime")
 	case v.Demand != nil:

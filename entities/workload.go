@@ -2,9 +2,12 @@ package entities
 
 import (
 	"cmp"
+	"errors"
 	"iter"
 	"slices"
 	"strings"
+
+	"github.com/gridloom/gridloom/internal/input"
 )
 
 // A Workload is what a run has to do.
@@ -27,6 +30,17 @@ type Workload struct {
 	Hosts []Host
 	// File is what the lines of tasks and transfers refer to.
 	File string
+	// Locate, if not nil, takes the place of File in a workload that is made of several. It is given
+	// a line, or 0, and what is wrong there, and returns an error that says where that is.
+	Locate func(line int, cause error) error
+}
+
+// Blame returns an error in the input with the file that its line refers to.
+func (w *Workload) Blame(err error) error {
+	if located, ok := errors.AsType[*input.Error](err); ok && located.File == "" && w.Locate != nil {
+		return w.Locate(located.Line, located.Cause)
+	}
+	return input.Position{File: w.File}.Locate(err)
 }
 
 // A Transfer is traffic that belongs to no task, between two named hosts.
