@@ -23,6 +23,7 @@ type axis struct {
 	listed   []*config.Node
 	nth      func(i int64) float64
 	at       input.Position
+	lacking  []string // the swept brokers that do not have this parameter
 }
 
 // rangeKeys are texts, to be read in the units of the swept key.
@@ -42,10 +43,14 @@ var (
 
 func neverSwept() []string { return []string{"sweep", "repeat", "repeats", "version"} }
 
+func kindOf(t config.Type) traces.Kind {
+	return cmp.Or(map[reflect.Kind]traces.Kind{reflect.Int64: traces.Integer, reflect.Float64: traces.Number, reflect.Bool: traces.Bool}[t.Kind], traces.Text)
+}
+
 func newAxis(entry config.Entry, declared config.Type) (a axis, err error) {
 	a = axis{path: strings.Split(entry.Key, "."), declared: declared, at: entry.Value.At}
 	a.Path, a.Name = entry.Key, notInColumn.ReplaceAllString(strings.ToLower(entry.Key), "_")
-	a.Kind = cmp.Or(map[reflect.Kind]traces.Kind{reflect.Int64: traces.Integer, reflect.Float64: traces.Number, reflect.Bool: traces.Bool}[declared.Kind], traces.Text)
+	a.Kind = kindOf(declared)
 	a.Unit = map[string]string{"seconds": "s", "bytes": "B", "bandwidth": "B/s", "flop": "flop", "speed": "flop/s", "watts": "W", "joules": "J"}[declared.Name]
 	if slices.Contains(neverSwept(), a.path[0]) || slices.Contains(a.path, "") {
 		return a, entry.At.Errorf("%q cannot be swept", a.Path)

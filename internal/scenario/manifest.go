@@ -71,7 +71,9 @@ func (r *Resolver) readResult(dir string) (d Document, err error) {
 	if root = root.Get("scenario"); root == nil {
 		return d, file.At(1).Errorf("it has no scenario")
 	}
-	return newDocument(root)
+	d, err = newDocument(root)
+	r.recorded = record{d, result.Manifest.Lacking}
+	return d, err
 }
 
 func findInput(in traces.Input, dir string) (*input.File, error) {

@@ -46,6 +46,8 @@ type shared struct {
 	Catalog *Catalog
 	warn    func(string)
 
+	recorded record // if the scenario is that of a result
+
 	platform, listed, fileOptions, stream, noise, vmKeys, listedVMs *config.Schema
 
 	mu                        sync.Mutex             // guards the rest

@@ -12,8 +12,9 @@ import (
 )
 
 // A Sweep is every combination of a scenario's axes, each repeated. Run numbers
-// count through them like digits: the first axis slowest, the repeat fastest. A
-// run is worked out from its number, so a sweep of any size takes no memory.
+// count through them like digits: the first axis slowest, the repeat fastest. A broker
+// runs only once for all values of a parameter that it lacks. A run is worked out
+// from its number, so a sweep of any size takes no memory.
 type Sweep struct {
 	Document Document // with its globs expanded
 	Runs     int64
@@ -21,6 +22,10 @@ type Sweep struct {
 	axes                 []axis
 	applyOrder           []int // shorter paths first, so that broker.x lands on the swept broker
 	firstRepeat, repeats int64
+
+	chooser      int      // the axis that names the broker, or -1
+	brokers      []string // the name at each of its values; without it, one that is empty
+	combinations []int64  // that each of them has
 }
 
 const (
@@ -32,7 +37,7 @@ const (
 type Point struct {
 	Document Document
 	Row      traces.Run     // as far as it is known before the run
-	values   []*config.Node // by axis
+	values   []*config.Node // by axis; nil for a parameter that the broker lacks
 }
 
 // Single returns the document's one run, leaving aside any sweep.
@@ -53,36 +58,45 @@ func (r *Resolver) Expand(d Document) (*Sweep, error) {
 		return nil, err
 	}
 	s := &Sweep{Document: d, Runs: k.Repeats, firstRepeat: k.Repeat, repeats: k.Repeats}
-	if k.Sweep == nil {
-		return s, nil
+	if k.Sweep != nil {
+		if err := r.readAxes(s, k.Sweep); err != nil {
+			return nil, err
+		}
 	}
-	if k.Sweep.Kind != config.Map {
-		return nil, k.Sweep.At.Errorf("sweep must map paths to values, as in broker: [heft, cpop]")
-	} else if len(k.Sweep.Entries) > mostAxes {
-		return nil, k.Sweep.At.Errorf("the sweep has more than %d paths", mostAxes)
+	s.nameBrokers()
+	r.findLacking(s, r.recorded.lackingOf(d))
+	s.countCombinations()
+	return s, nil
+}
+
+func (r *Resolver) readAxes(s *Sweep, written *config.Node) error {
+	if written.Kind != config.Map {
+		return written.At.Errorf("sweep must map paths to values, as in broker: [heft, cpop]")
+	} else if len(written.Entries) > mostAxes {
+		return written.At.Errorf("the sweep has more than %d paths", mostAxes)
 	}
-	sweep, err := r.expandGlobs(k.Sweep)
+	sweep, err := r.expandGlobs(written)
 	if err != nil {
-		return nil, err
+		return err
 	}
-	s.Document.root = d.root.With("sweep", sweep)
+	s.Document.root = s.Document.root.With("sweep", sweep)
 	fixed, columns := traces.NewLayout(nil), map[string]bool{}
 	for i, entry := range sweep.Entries {
 		a, err := newAxis(entry, r.declaredType(s.Document, strings.Split(entry.Key, ".")))
 		if err != nil {
-			return nil, err
+			return err
 		}
 		if columns[a.Name] || fixed.Find(a.Name) >= 0 && a.Path != "broker" && a.Path != "seed" {
-			return nil, entry.At.Errorf("%s cannot be swept: the column %s is taken", a.Path, a.Name)
+			return entry.At.Errorf("%s cannot be swept: the column %s is taken", a.Path, a.Name)
 		}
 		if a.count > mostRuns/s.Runs {
-			return nil, entry.At.Errorf("the sweep has more than %d runs", mostRuns)
+			return entry.At.Errorf("the sweep has more than %d runs", mostRuns)
 		}
 		columns[a.Name], s.Runs = true, s.Runs*a.count
 		s.axes, s.applyOrder = append(s.axes, a), append(s.applyOrder, i)
 	}
 	slices.SortStableFunc(s.applyOrder, func(a, b int) int { return cmp.Compare(s.axes[a].depth(), s.axes[b].depth()) })
-	return s, nil
+	return nil
 }
 
 // Axes returns the swept paths and their columns.
@@ -107,21 +121,29 @@ func (s *Sweep) Point(id int64) (p Point, err error) {
 	if id < 0 || id >= s.Runs {
 		return p, input.Position{}.Errorf("there is no run %d: the runs are 0 to %d", id, s.Runs-1)
 	}
-	p = Point{Document: s.Document.withoutSweep(), Row: traces.Run{RunID: id, Swept: make([]traces.Cell, len(s.axes))}}
-	p.Row.Repeat, p.Row.Broker = s.firstRepeat+id%s.repeats, p.Document.brokerLabel()
+	p, err = s.pointAt(s.digits(id/s.repeats), id%s.repeats)
+	p.Row.RunID = id
+	return p, err
+}
+
+// pointAt returns a repeat of the combination that has an index on each axis.
+func (s *Sweep) pointAt(digits []int64, repeat int64) (p Point, err error) {
+	p = Point{Document: s.Document.withoutSweep(), Row: traces.Run{Swept: make([]traces.Cell, len(s.axes))}}
+	p.Row.Repeat, p.Row.Broker = s.firstRepeat+repeat, p.Document.brokerLabel()
 	values := make([]*config.Node, len(s.axes))
-	for i, rest := len(s.axes)-1, id/s.repeats; i >= 0; i-- {
-		values[i], rest = s.axes[i].value(rest%s.axes[i].count), rest/s.axes[i].count
-	}
 	for _, i := range s.applyOrder {
 		a := &s.axes[i]
+		if a.lacking != nil && slices.Contains(a.lacking, s.brokers[digits[s.chooser]]) {
+			continue
+		}
+		values[i] = a.value(digits[i])
 		if p.Document, err = p.Document.With(a.path, values[i]); err != nil {
 			return p, err
 		}
 		if p.Row.Swept[i], err = a.cell(values[i]); err != nil {
 			return p, err
 		}
-		if a.Path == "broker" || a.Path == "broker."+config.UseKey { // swept parameters have their own columns
+		if a.Path == "broker" || a.Path == brokerUse { // swept parameters have their own columns
 			p.Row.Broker = p.Document.brokerLabel()
 		}
 	}
@@ -138,7 +160,11 @@ func (s *Sweep) Point(id int64) (p Point, err error) {
 // Flags returns the arguments that turn a sweep's scenario into one of its runs.
 func (r *Resolver) Flags(s *Sweep, p Point) (args []string) {
 	for _, i := range s.applyOrder {
-		args = append(args, "--set", s.axes[i].Path+"="+r.setting(s.axes[i].Path, p.values[i]))
+		if path := s.axes[i].Path; p.values[i] == nil {
+			args = append(args, "--set", "sweep."+path+"=null")
+		} else {
+			args = append(args, "--set", path+"="+r.setting(path, p.values[i]))
+		}
 	}
 	if s.repeats > 1 {
 		args = append(args, "--set", "repeats=1", "--set", "repeat="+strconv.FormatInt(p.Row.Repeat, 10))
@@ -148,14 +174,15 @@ func (r *Resolver) Flags(s *Sweep, p Point) (args []string) {
 
 // Check finds what is wrong with a sweep before it runs, and reads its files. It
 // tries each listed value, and both ends of each range, with the other axes at
-// their first, and shows each such setup to a further check.
+// their first, and shows each such setup to a further check. A parameter is tried
+// with the first broker that has it.
 func (r *Resolver) Check(s *Sweep, further func(*Setup) error) error {
-	check := func(id int64) error {
-		point, err := s.Point(id)
+	check := func(digits []int64, first bool) error {
+		point, err := s.pointAt(digits, 0)
 		if err != nil {
 			return err
 		}
-		setup, err := r.resolve(point.Document, id == 0)
+		setup, err := r.resolve(point.Document, first)
 		if err != nil {
 			return err
 		}
@@ -164,15 +191,21 @@ func (r *Resolver) Check(s *Sweep, further func(*Setup) error) error {
 		}
 		return further(setup)
 	}
-	err, stride := check(0), s.Runs
-	for _, a := range s.axes {
-		stride /= a.count
+	err := r.checkParameters(s)
+	if err == nil {
+		err = check(make([]int64, len(s.axes)), true)
+	}
+	for at, a := range s.axes {
+		digits := make([]int64, len(s.axes))
+		if a.lacking != nil {
+			digits[s.chooser] = int64(max(0, s.firstWith(&a)))
+		}
 		first := int64(1)
 		if a.listed == nil {
 			first = max(1, a.count-1)
 		}
-		for i := first; i < a.count && err == nil; i++ {
-			err = check(i * stride)
+		for digits[at] = first; digits[at] < a.count && err == nil; digits[at]++ {
+			err = check(digits, false)
 		}
 	}
 	return err

@@ -102,7 +102,7 @@ func (p *Plan) Open(options Options) (*Job, error) {
 	if err != nil {
 		return nil, err
 	}
-	manifest.Runs, manifest.Trace, manifest.Axes = p.Runs, options.Trace, p.Axes()
+	manifest.Runs, manifest.Trace, manifest.Axes, manifest.Lacking = p.Runs, options.Trace, p.Axes(), p.Lacking()
 	if manifest.Command, err = p.runCommand(options); err != nil {
 		return nil, err
 	}

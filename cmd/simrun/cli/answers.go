@@ -38,6 +38,8 @@ type plannedAxis struct {
 	Path   string `json:"path"`
 	Column string `json:"column"`
 	Values int64  `json:"values"`
+
+	Lacking []string `json:"lacking,omitempty"` // the brokers that run once for all of them
 }
 
 type detachAnswer struct {

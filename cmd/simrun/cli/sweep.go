@@ -166,9 +166,9 @@ func (a *app) sweep(ctx context.Context, source scenario.Source, f *sweepFlags) 
 }
 
 func (a *app) printPlan(plan *sweep.Plan, shard sweep.Shard) error {
-	sizes, axes := plan.Sizes(), []plannedAxis{}
+	sizes, lacking, axes := plan.Sizes(), plan.Lacking(), []plannedAxis{}
 	for i, swept := range plan.Axes() {
-		axes = append(axes, plannedAxis{swept.Path, swept.Name, sizes[i]})
+		axes = append(axes, plannedAxis{swept.Path, swept.Name, sizes[i], lacking[swept.Path]})
 	}
 	runs, repeats := shard.Size(plan.Runs), sizes[len(axes)]
 	if a.json {
@@ -177,7 +177,11 @@ func (a *app) printPlan(plan *sweep.Plan, shard sweep.Shard) error {
 	s := newSheet(a.stdout)
 	s.row(strings.ReplaceAll(text.Count(runs, "run"), ",", "")) // bare digits, for scripts
 	for _, swept := range axes {
-		s.row("  "+swept.Path, text.Count(swept.Values, "value"))
+		values := text.Count(swept.Values, "value")
+		if swept.Lacking != nil {
+			values += "; not for " + strings.Join(swept.Lacking, ", ")
+		}
+		s.row("  "+swept.Path, values)
 	}
 	s.row("  repeats", text.Count(repeats, ""))
 	if shard.Count > 0 {

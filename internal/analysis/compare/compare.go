@@ -2,8 +2,10 @@ package compare
 
 import (
 	"cmp"
+	"fmt"
 	"iter"
 	"slices"
+	"strings"
 
 	"github.com/gridloom/gridloom/internal/input"
 	"github.com/gridloom/gridloom/traces"
@@ -71,9 +73,24 @@ func (s *Sweep) groups(r *Result, baseline int32) (groups []Group) {
 	for _, name := range r.By {
 		columns = append(columns, s.layout.Find(name))
 	}
+	// Two brokers that both lack a parameter meet in the group of each of its values, but that is one test.
+	type pairing struct{ broker, baseline, setting string }
+	tested := map[pairing]*Difference{}
 	for _, part := range s.split(r.By) {
 		group := r.analyse(s.observe(part.rows, r.Metric, r.Pareto), s.roster, func(id int32) bool { return s.roster.differOnlyIn(columns, id, baseline) })
 		group.Values = part.values
+		var setting []string
+		for i, column := range columns {
+			if !slices.Contains(s.roster.numbering.columns, column) {
+				setting = append(setting, fmt.Sprintf("%#v", part.values[i]))
+			}
+		}
+		for i := range group.Brokers {
+			b := &group.Brokers[i]
+			key := pairing{b.Name, group.Baseline, strings.Join(setting, ",")}
+			b.Difference = cmp.Or(tested[key], b.Difference)
+			tested[key] = b.Difference
+		}
 		groups = append(groups, group)
 	}
 	return groups

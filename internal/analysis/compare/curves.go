@@ -55,6 +55,7 @@ type Line struct {
 	Name  string
 	Seats []int            // in the overall group
 	Means []stats.Estimate // by value
+	Lacks bool             // its broker does not have the parameter, so all its means are of the same runs
 }
 
 // Curves returns the shared means that Compare gives by one parameter, and spares the tests.
@@ -75,7 +76,8 @@ func (s *Sweep) Curves(metric Metric, by string) (Curves, error) {
 		if lineOf[id] < 0 {
 			lineOf[id], c.Lines = len(c.Lines), append(c.Lines, Line{Name: s.roster.nameWithout(s.layout.Find(name), id), Means: make([]stats.Estimate, len(parts))})
 		}
-		c.Lines[lineOf[id]].Seats = append(c.Lines[lineOf[id]].Seats, id)
+		line := &c.Lines[lineOf[id]]
+		line.Seats, line.Lacks = append(line.Seats, id), slices.Contains(s.roster.contestants[id].lacks, s.layout.Find(name))
 	}
 	for i, part := range parts {
 		c.Values = append(c.Values, part.values[0])

@@ -61,12 +61,13 @@ func (p pairs) difference() *Difference {
 	return d
 }
 
-// tests returns the differences of some groups that have a p-value.
+// tests returns the differences of some groups that have a p-value, each once.
 func tests(groups ...Group) (tested []*Difference) {
+	seen := map[*Difference]bool{}
 	for _, g := range groups {
 		for _, b := range g.Brokers {
-			if b.Difference != nil && b.Difference.P != nil {
-				tested = append(tested, b.Difference)
+			if b.Difference != nil && b.Difference.P != nil && !seen[b.Difference] {
+				tested, seen[b.Difference] = append(tested, b.Difference), true
 			}
 		}
 	}

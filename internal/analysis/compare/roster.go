@@ -19,6 +19,7 @@ const usePath = "broker." + config.UseKey
 type contestant struct {
 	name    string
 	cells   []traces.Cell // the broker column, then the parameters
+	lacks   []int         // the columns of those that the broker does not have
 	failure *Failure
 }
 
@@ -27,14 +28,16 @@ type roster struct {
 	contestants []contestant
 	numbering   *numbering
 	parameters  []string
+	lacking     [][]string // the brokers without each of them
 	namesakes   map[string]int
 }
 
-func newRoster(layout *traces.Layout, axes []traces.Axis) *roster {
+func newRoster(layout *traces.Layout, manifest *traces.Manifest) *roster {
 	r, columns := &roster{namesakes: map[string]int{}}, []int{layout.Find("broker")}
-	for _, axis := range axes {
+	for _, axis := range manifest.Axes {
 		if parameter, ok := strings.CutPrefix(axis.Path, "broker."); ok && axis.Path != usePath {
 			r.parameters, columns = append(r.parameters, parameter), append(columns, layout.Find(axis.Name))
+			r.lacking = append(r.lacking, manifest.Lacking[axis.Path])
 		}
 	}
 	r.numbering = newNumbering(layout, columns...)
@@ -50,12 +53,22 @@ func (r *roster) enter(run *traces.Run) int32 {
 		if r.namesakes[name]++; r.namesakes[name] > 1 { // they differed only in what the sweep overrides
 			name = fmt.Sprint(name, "#", r.namesakes[name])
 		}
-		r.contestants = append(r.contestants, contestant{name: name, cells: cells})
+		r.contestants = append(r.contestants, contestant{name: name, cells: cells, lacks: r.lacks(run.Broker)})
 	}
 	if c := &r.contestants[id]; run.Status != traces.StatusOK && c.failure == nil {
 		c.failure = &Failure{Broker: c.name, RunID: run.RunID, Error: null.OrZero(run.Error), Command: null.OrZero(run.Command)}
 	}
 	return id
+}
+
+func (r *roster) lacks(broker string) (columns []int) {
+	name, _, _ := strings.Cut(broker, ":")
+	for i, lacking := range r.lacking {
+		if slices.Contains(lacking, name) {
+			columns = append(columns, r.numbering.columns[1+i])
+		}
+	}
+	return columns
 }
 
 // name adds the swept parameters to the broker column, which may hold values that

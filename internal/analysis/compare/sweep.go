@@ -33,8 +33,11 @@ type factor struct {
 	name      string
 	numbering *numbering
 	levels    []traces.Cell
-	ids       []int32
+	ids       []int32 // of each run's level
 }
+
+// everyLevel is that of a run whose broker lacks the parameter, and so stands beside each of its values.
+const everyLevel = -1
 
 // Load keeps every metric of a result's runs, which come in order of run_id.
 func Load(manifest traces.Manifest, runs iter.Seq2[traces.Run, error]) (*Sweep, error) {
@@ -51,7 +54,7 @@ func Load(manifest traces.Manifest, runs iter.Seq2[traces.Run, error]) (*Sweep, 
 
 func load(manifest traces.Manifest, runs iter.Seq2[traces.Run, error], metrics, by []string) (*Sweep, error) {
 	layout := traces.NewLayout(manifest.Axes, manifest.Metrics...)
-	s := &Sweep{manifest: manifest, layout: layout, roster: newRoster(layout, manifest.Axes)}
+	s := &Sweep{manifest: manifest, layout: layout, roster: newRoster(layout, &manifest)}
 	for _, name := range metrics {
 		s.metrics = append(s.metrics, measure{name: name, column: layout.Find(name)})
 	}
@@ -73,7 +76,7 @@ func load(manifest traces.Manifest, runs iter.Seq2[traces.Run, error], metrics, 
 		r.unfinished = !r.failed && run.TasksDone < run.Tasks
 		r.setting, _ = settings.id(&run)
 		r.draw, _ = draws.id(&run)
-		s.addCells(&run)
+		s.addCells(&run, s.roster.contestants[r.contestant].lacks)
 		s.warnings.Add(run.RunID, run.Warnings)
 		s.rows = append(s.rows, r)
 	}
@@ -81,7 +84,7 @@ func load(manifest traces.Manifest, runs iter.Seq2[traces.Run, error], metrics, 
 	return s, s.checkPairs()
 }
 
-func (s *Sweep) addCells(run *traces.Run) {
+func (s *Sweep) addCells(run *traces.Run, lacks []int) {
 	for i := range s.metrics {
 		m := &s.metrics[i]
 		if value := valueOf(s.layout.Cell(run, m.column)); !math.IsNaN(value) {
@@ -93,6 +96,10 @@ func (s *Sweep) addCells(run *traces.Run) {
 	}
 	for i := range s.factors {
 		f := &s.factors[i]
+		if slices.Contains(lacks, f.numbering.columns[0]) {
+			f.ids = append(f.ids, everyLevel)
+			continue
+		}
 		id, isNew := f.numbering.id(run)
 		if f.ids = append(f.ids, id); isNew {
 			f.levels = append(f.levels, f.numbering.cells(run)...)
@@ -140,33 +147,4 @@ func (s *Sweep) observe(rows []row, metric Metric, pareto []Metric) []observatio
 		}
 	}
 	return observations
-}
-
-// A part is the rows that agree in some columns, in order of instance.
-type part struct {
-	values []traces.Cell
-	rows   []row
-}
-
-// split returns the parts in the order of the sweep.
-func (s *Sweep) split(by []string) []part {
-	parts, partOf := []part{{}}, make([]int32, len(s.rows))
-	for _, name := range by {
-		var finer []part
-		f, numbers := s.factor(name), map[[2]int32]int32{}
-		for i, level := range f.ids {
-			key := [2]int32{partOf[i], level}
-			number, known := numbers[key]
-			if !known {
-				number = int32(len(finer))
-				numbers[key], finer = number, append(finer, part{values: append(slices.Clone(parts[key[0]].values), f.levels[level])})
-			}
-			partOf[i] = number
-		}
-		parts = finer
-	}
-	for _, r := range s.rows {
-		parts[partOf[r.index]].rows = append(parts[partOf[r.index]].rows, r)
-	}
-	return parts
 }

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"math"
 	"slices"
+	"strings"
 
 	"gonum.org/v1/plot/vg"
 
@@ -34,6 +35,7 @@ func (c *Comparison) Curve(by string) (Figure, error) {
 	chart := Chart{X: x, Y: metricAxis(c.Metric)}
 	var curves []curve
 	var estimates []estimate
+	var flat []string
 	fewest, most := math.MaxInt, 0
 	for _, line := range all.Lines {
 		if !slices.ContainsFunc(line.Seats, func(seat int) bool { return slices.Contains(c.shown, seat) }) {
@@ -48,6 +50,9 @@ func (c *Comparison) Curve(by string) (Figure, error) {
 		if !isEmpty {
 			curves, estimates = append(curves, k), append(estimates, k.points...)
 			chart.Legend = append(chart.Legend, Key{Label: line.Name, Style: k.style, Point: x.Names != nil})
+			if line.Lacks {
+				flat = append(flat, line.Name)
+			}
 		}
 	}
 	if curves == nil {
@@ -66,6 +71,9 @@ func (c *Comparison) Curve(by string) (Figure, error) {
 	caption := fmt.Sprintf("Means%s. Each is on the instances that the brokers share at its value, over all other swept values; n = %s.", intervals(most, spread), n)
 	if len(order) < len(all.Values) {
 		caption += fmt.Sprintf(" Of %d values, %d evenly spread ones are shown.", len(all.Values), len(order))
+	}
+	if flat != nil {
+		caption += " Without the parameter, and so with the same runs at every value: " + strings.Join(flat, ", ") + "."
 	}
 	return New("curve", capital(metricName(c.Metric))+" against "+all.Path, c.caption("%s", caption), chart), nil
 }

@@ -71,7 +71,7 @@ func errorOf(row *traces.Run) string {
 // settings are what sets a run apart from the others of its sweep, beside its broker.
 func (s *source) settings(row *traces.Run) (settings []string) {
 	for i, axis := range s.Manifest.Axes {
-		if axis.Name != "broker" && axis.Name != "seed" {
+		if axis.Name != "broker" && axis.Name != "seed" && row.Swept[i].Kind != "" {
 			settings = append(settings, axis.Path+" = "+clip(row.Swept[i].String(), 80))
 		}
 	}
