@@ -32,6 +32,7 @@ const NoDatum = -1
 // at the earliest submit time of its tasks.
 type Job struct {
 	name  string
+	kind  string
 	tasks []Task
 	graph *graph // nil without dependencies
 }
@@ -192,6 +193,15 @@ func (j Job) cycle(waiting []int) error {
 
 // Name returns the job's name.
 func (j Job) Name() string { return j.name }
+
+// Kind returns the group under which results list the job, such as its entry of a mix. It may be empty.
+func (j Job) Kind() string { return j.kind }
+
+// WithKind returns the same job, of another kind.
+func (j Job) WithKind(kind string) Job {
+	j.kind = kind
+	return j
+}
 
 // Tasks returns the job's tasks.
 func (j Job) Tasks() []Task { return j.tasks }

@@ -2,6 +2,7 @@ package traces
 
 // Detail is the detail tables of a run, in memory.
 type Detail struct {
+	Jobs      []Job
 	Tasks     []Task
 	Transfers []Transfer
 	Power     []Power

@@ -17,7 +17,7 @@ const ManifestFile = "manifest.json"
 
 // Tables returns the names of the tables, runs first.
 func Tables() []string {
-	return []string{"runs", "tasks", "transfers", "power", "pstates", "outages", "vms", "hosts", "stores", "submitted"}
+	return []string{"runs", "jobs", "tasks", "transfers", "power", "pstates", "outages", "vms", "hosts", "stores", "submitted"}
 }
 
 // A Manifest says what a result is the result of.

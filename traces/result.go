@@ -63,6 +63,9 @@ func (r *Result) paths(table string) ([]string, error) {
 	if table != "runs" && !r.Manifest.Trace {
 		return nil, input.Position{File: r.Dir}.Errorf("it has only the runs table; sweep with --trace to keep %s too", table)
 	}
+	if table == "jobs" && !r.HasJobs() {
+		return nil, input.Position{File: r.Dir}.Errorf("it has no jobs table, which earlier releases did not write; make it again, with simrun run or sweep --trace, and another --out")
+	}
 	paths := make([]string, len(r.parts))
 	for i, part := range r.parts {
 		paths[i] = filepath.Join(r.Dir, table, part)
@@ -99,6 +102,17 @@ func (l *Layout) findNear(name string, guess int) int {
 		return guess
 	}
 	return l.Find(name)
+}
+
+// HasJobs reports whether the result has the jobs table. A sweep without detail has none, nor has a result of the first release.
+func (r *Result) HasJobs() bool {
+	_, err := os.Stat(filepath.Join(r.Dir, "jobs"))
+	return r.Manifest.Trace && (len(r.parts) == 0 || !errors.Is(err, fs.ErrNotExist))
+}
+
+// Jobs yields the jobs table.
+func (r *Result) Jobs() iter.Seq2[Job, error] {
+	return typed(r, "jobs", func(row *Job) int64 { return row.RunID })
 }
 
 // Tasks yields the tasks table.

@@ -46,8 +46,18 @@ type Metrics struct {
 	MeanBoundedSlowdown *float64 `json:"mean_bounded_slowdown"`
 	DeadlinesMissed     *int64   `json:"deadlines_missed"`
 	BudgetsExceeded     *int64   `json:"budgets_exceeded"`
-	AttemptsFailed      int64    `json:"attempts_failed"` // cut short by a failure or a reservation
-	Preemptions         *int64   `json:"preemptions"`     // attempts that a broker stopped; nil in older results
+	Jobs                *int64   `json:"jobs"` // this and the next nine are nil in older results
+	JobsDone            *int64   `json:"jobs_done"`
+	MeanResponseTime    *float64 `json:"mean_response_time"` // of the jobs that are done, and came after the warm-up
+	P50ResponseTime     *float64 `json:"p50_response_time"`
+	P95ResponseTime     *float64 `json:"p95_response_time"`
+	P99ResponseTime     *float64 `json:"p99_response_time"`
+	MeanJobSlowdown     *float64 `json:"mean_job_slowdown"`
+	JobDeadlinesMet     *float64 `json:"job_deadlines_met"` // a share, from 0 to 1
+	Throughput          *float64 `json:"throughput"`        // jobs done in a second
+	Fairness            *float64 `json:"fairness"`          // Jain's index of the users' mean slowdowns
+	AttemptsFailed      int64    `json:"attempts_failed"`   // cut short by a failure or a reservation
+	Preemptions         *int64   `json:"preemptions"`       // attempts that a broker stopped; nil in older results
 	HostsUsed           int64    `json:"hosts_used"`
 	BytesMoved          float64  `json:"bytes_moved"`
 	TransferTime        float64  `json:"transfer_time"`

@@ -13,13 +13,14 @@ type Sink struct {
 	Store     func(Store) error
 	Submitted func(Submitted) error
 	VM        func(VM) error
+	Job       func(Job) error
 }
 
 // Sink returns one that appends to the tables.
 func (d *Detail) Sink() *Sink {
 	return &Sink{
 		appendTo(&d.Tasks), appendTo(&d.Transfers), appendTo(&d.Power), appendTo(&d.PStates),
-		appendTo(&d.Outages), appendTo(&d.Hosts), appendTo(&d.Stores), appendTo(&d.Submitted), appendTo(&d.VMs),
+		appendTo(&d.Outages), appendTo(&d.Hosts), appendTo(&d.Stores), appendTo(&d.Submitted), appendTo(&d.VMs), appendTo(&d.Jobs),
 	}
 }
 
@@ -33,7 +34,8 @@ func appendTo[Row any](rows *[]Row) func(Row) error {
 // CopyTo writes all rows to a sink.
 func (d *Detail) CopyTo(to *Sink) error {
 	return cmp.Or(each(d.Tasks, to.Task), each(d.Transfers, to.Transfer), each(d.Power, to.Power), each(d.PStates, to.PState),
-		each(d.Outages, to.Outage), each(d.Hosts, to.Host), each(d.Stores, to.Store), each(d.Submitted, to.Submitted), each(d.VMs, to.VM))
+		each(d.Outages, to.Outage), each(d.Hosts, to.Host), each(d.Stores, to.Store), each(d.Submitted, to.Submitted), each(d.VMs, to.VM),
+		each(d.Jobs, to.Job))
 }
 
 func each[Row any](rows []Row, write func(Row) error) error {

@@ -31,6 +31,9 @@ const (
 	WarningVMs       WarningKind = "vms"       // VMs waited or were rejected
 	WarningBandwidth WarningKind = "bandwidth" // data moved in no time
 	WarningInput     WarningKind = "input"     // a reader or generator left something out, or assumed it
+
+	WarningUnfinished WarningKind = "unfinished" // the run was stopped, and its means leave out what had not ended
+	WarningUnstable   WarningKind = "unstable"   // work piled up for as long as jobs arrived, so the means depend on the run's length
 )
 
 // A WarningCount tells how many runs have a warning of one kind and lack. Of [WarningInput], each message has its own.

@@ -93,6 +93,7 @@ func (r *recording) sink() *traces.Sink {
 		return r.err
 	}
 	return &traces.Sink{
+		Job:       func(row traces.Job) error { return note(target().Job(row)) },
 		Task:      func(row traces.Task) error { return note(target().Task(row)) },
 		Transfer:  func(row traces.Transfer) error { return note(target().Transfer(row)) },
 		Power:     func(row traces.Power) error { return note(target().Power(row)) },

@@ -40,7 +40,7 @@ func newPart(scratch string, manifest *traces.Manifest) (*Part, error) {
 	p := &Part{dir: dir, layout: traces.NewLayout(manifest.Axes, manifest.Metrics...)}
 	if manifest.Trace {
 		p.sink = &traces.Sink{
-			Task: addTable[traces.Task](p, "tasks"), Transfer: addTable[traces.Transfer](p, "transfers"),
+			Job: addTable[traces.Job](p, "jobs"), Task: addTable[traces.Task](p, "tasks"), Transfer: addTable[traces.Transfer](p, "transfers"),
 			Power: addTable[traces.Power](p, "power"), PState: addTable[traces.PState](p, "pstates"),
 			Outage: addTable[traces.Outage](p, "outages"), Host: addTable[traces.Host](p, "hosts"), Store: addTable[traces.Store](p, "stores"),
 			Submitted: addTable[traces.Submitted](p, "submitted"), VM: addTable[traces.VM](p, "vms"),
