@@ -1,6 +1,6 @@
 package entities
 
-// A State is how far a task has come. Every task ends in one of the last four.
+// A State is how far a task has come. Every task ends in one of the last five.
 type State uint8
 
 // The states.
@@ -12,11 +12,13 @@ const (
 	Killed                // it ran past its walltime
 	Rejected              // no hosts could ever run it
 	Failed                // a parent did not end done
+
+	Unfinished // the run was stopped first; only observers see this
 )
 
 // Ended reports whether the state is final.
 func (s State) Ended() bool { return s >= Done }
 
 func (s State) String() string {
-	return [...]string{"waiting", "ready", "running", "done", "killed", "rejected", "failed"}[s]
+	return [...]string{"waiting", "ready", "running", "done", "killed", "rejected", "failed", "unfinished"}[s]
 }

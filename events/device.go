@@ -68,6 +68,9 @@ type VMRejected struct {
 	Reason string // such as "fitting no host"
 }
 
+// VMUnfinished tells that a VM was waiting for a host, or booting, when the run was stopped.
+type VMUnfinished struct{ VM int }
+
 // A VMStay is the time that a VM has run on one host.
 type VMStay struct {
 	VM, Host      int

@@ -21,7 +21,7 @@ type Observer struct {
 	AttemptStarted func(Attempt)
 	AttemptEnded   func(AttemptEnded)
 	TaskEnded      func(TaskEnded)
-	JobEnded       func(Job) // its tasks have, and its files are home; copies may outlast it
+	JobEnded       func(JobEnded)
 	TransferEnded  func(Transfer)
 
 	HostSwitched func(HostSwitched)
@@ -31,6 +31,7 @@ type Observer struct {
 
 	VMPlaced     func(VMPlaced)
 	VMRejected   func(VMRejected)
+	VMUnfinished func(VMUnfinished)
 	VMStay       func(VMStay)
 	LeaseStarted func(Lease)
 	LeaseEnded   func(LeaseEnded)
@@ -65,6 +66,7 @@ func (o *Observer) add(other *Observer, panicked func(any)) {
 	chain(&o.Outage, other.Outage, panicked)
 	chain(&o.VMPlaced, other.VMPlaced, panicked)
 	chain(&o.VMRejected, other.VMRejected, panicked)
+	chain(&o.VMUnfinished, other.VMUnfinished, panicked)
 	chain(&o.VMStay, other.VMStay, panicked)
 	chain(&o.LeaseStarted, other.LeaseStarted, panicked)
 	chain(&o.LeaseEnded, other.LeaseEnded, panicked)
@@ -98,4 +100,8 @@ func chain[E any](own *func(E), next func(E), panicked func(any)) {
 type RunEnded struct {
 	Start, Finish float64 // both 0 if nothing arrived
 	Events        int64   // of the kernel
+
+	// Stopped says that the run was cut off at its time limit. What was left has just been told, as unfinished.
+	Stopped bool
+	Stuck   error // why that would never have ended, if it is known
 }

@@ -31,8 +31,18 @@ type JobArrived struct {
 	FirstTask int       // the slot of its first task; those of the others follow
 	Factors   []float64 // by task: its true run time over that which is described
 
-	OfBroker bool           // a broker has submitted it
-	Replaces *entities.Task // the divisible task whose parts it is; that leaves no further event
+	OfBroker     bool           // a broker has submitted it
+	Replaces     *entities.Task // the divisible task whose parts it is; that leaves no further event
+	ReplacedSlot int            // that of its job
+}
+
+// JobEnded tells that a job's tasks have ended and its files are home, or that the run has been stopped first.
+// Copies of its tasks may outlast it.
+type JobEnded struct {
+	Job
+	Time float64
+	// State is done if all its tasks are. Otherwise it is the first of unfinished, rejected, killed and failed that applies.
+	State entities.State
 }
 
 // TaskPlaced tells that a task, or a copy of it, has been given hosts.
@@ -62,7 +72,7 @@ type Holding = resource.Holding
 type AttemptEnded struct {
 	Attempt
 	Finish    float64
-	State     entities.State // done, killed, or failed if it was cut short
+	State     entities.State // done, killed, unfinished, or failed if it was cut short
 	Cause     string         // unless it is done: as in the tasks table
 	Cores     []int          // that it held on space-shared hosts, numbered through the platform
 	Cost      float64        // of those, without rent

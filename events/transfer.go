@@ -28,6 +28,7 @@ type Transfer struct {
 	Bytes              float64
 	Start, Finish      float64
 	Cancelled          bool // Bytes are then those that did move
+	Unfinished         bool // it is cancelled as the run has been stopped
 	Route              []network.Hop
 
 	Task   Task   // that wrote the datum, or stages the file

@@ -41,7 +41,7 @@ type VM struct {
 	Submit       float64  `parquet:"submit"`
 	Start        *float64 `parquet:"start"`
 	Finish       *float64 `parquet:"finish"`
-	Status       string   `parquet:"status,dict"` // one of the Stay constants
+	Status       string   `parquet:"status,dict"` // one of the Stay constants, or StatusUnfinished
 	WorkDemanded *float64 `parquet:"work_demanded"`
 	WorkServed   *float64 `parquet:"work_served"`
 	WorkLost     *float64 `parquet:"work_lost"` // to migrating

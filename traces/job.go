@@ -10,10 +10,10 @@ type Job struct {
 	Submit       float64  `parquet:"submit"`
 	Start        *float64 `parquet:"start"`         // of its first attempt
 	Finish       *float64 `parquet:"finish"`        // its tasks have ended, and its files are home; nil if it is unfinished
-	Status       string   `parquet:"status,dict"`   // "done", [StatusUnfinished], or that of the first task to end otherwise
+	Status       string   `parquet:"status,dict"`   // "done", [StatusUnfinished], or else the first of "rejected", "killed" and "failed" that a task is
 	ResponseTime *float64 `parquet:"response_time"` // finish less submit, if it is done
 	Slowdown     *float64 `parquet:"slowdown"`      // that over its longest path at best speed, unless that is 0
-	Deadline     *float64 `parquet:"deadline"`      // the latest of its tasks'
+	Deadline     *float64 `parquet:"deadline"`      // the latest of those of its tasks without children
 	DeadlineMet  *bool    `parquet:"deadline_met"`  // nil without one, or if the run stopped before that was known
 	Cost         *float64 `parquet:"cost"`          // nil if no host has a price
 	Warmup       bool     `parquet:"warmup"`        // it came during the warm-up, and counts in no mean

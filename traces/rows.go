@@ -29,7 +29,7 @@ const (
 )
 
 // Metrics are the figures of a run that ended. Means and maxima cover every task
-// that started, by the attempt that settled it.
+// that started and ended, by the attempt that settled it, unless its job came during the warm-up.
 type Metrics struct {
 	Tasks               int64    `json:"tasks"`
 	TasksDone           int64    `json:"tasks_done"`
@@ -122,6 +122,7 @@ const (
 	CauseFailure     = "failure"     // failed: one of its hosts did
 	CauseReservation = "reservation" // failed: a reservation of one of its hosts began or ended
 	CauseVM          = "vm"          // failed: its VM came to the end of its life
+	CauseUntil       = "until"       // unfinished: the run was stopped
 )
 
 // StatusPreempted is that of an attempt that a broker has stopped. Its cause is [CauseBroker].
@@ -149,7 +150,7 @@ type Transfer struct {
 	Segment  *int32   `parquet:"segment"`    // from 0, if the datum goes in equal parts
 	Segments *int32   `parquet:"segments"`
 	Task     *string  `parquet:"task"`        // whose memory it is, if a broker moves it
-	Status   *string  `parquet:"status,dict"` // TransferDone or TransferCancelled; nil in older results, where all are done
+	Status   *string  `parquet:"status,dict"` // TransferDone, TransferCancelled or StatusUnfinished; nil in older results, where all are done
 }
 
 // A Submitted is a task that the broker added to the workload.

@@ -33,6 +33,7 @@ const (
 	WarningInput     WarningKind = "input"     // a reader or generator left something out, or assumed it
 
 	WarningUnfinished WarningKind = "unfinished" // the run was stopped, and its means leave out what had not ended
+	WarningWarmup     WarningKind = "warmup"     // no job came after the warm-up
 	WarningUnstable   WarningKind = "unstable"   // work piled up for as long as jobs arrived, so the means depend on the run's length
 )
 

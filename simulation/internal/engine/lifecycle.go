@@ -56,6 +56,7 @@ func (l *lifecycle) admit(spec entities.Job, submitted *state.Submission) error 
 		var factor float64
 		if submitted != nil && submitted.Replaces != nil { // so every split meets the same work, which the lower bound has counted
 			factor, arrival.Replaces = l.tasks.of(submitted.Replaces).factor, submitted.Replaces.Spec()
+			arrival.ReplacedSlot = submitted.Replaces.Job().Slot()
 		} else {
 			factor = l.noise.OfTask(spec, i)
 		}
@@ -105,6 +106,9 @@ func (l *lifecycle) awaitSubmit(t *task) {
 
 // submit takes in a job of the broker's, and forgets the task that it replaces.
 func (l *lifecycle) submit(s state.Submission) error {
+	if s.Replaces != nil {
+		s.Job = s.Job.WithKind(s.Replaces.Job().Spec().Kind())
+	}
 	err := l.admit(s.Job, &s)
 	if s.Replaces != nil {
 		l.open--
@@ -261,6 +265,20 @@ func (l *lifecycle) sentHome(j *state.Job) {
 
 func (l *lifecycle) tellIfEnded(j *state.Job) {
 	if observe := l.observer.JobEnded; observe != nil && j.Ended() {
-		observe(j.Event())
+		observe(events.JobEnded{Job: j.Event(), Time: l.run.Now(), State: outcomeOf(j)})
 	}
+}
+
+// outcomeOf returns the state of a job that has ended. A task mostly fails for another, so that comes last.
+func outcomeOf(j *state.Job) entities.State {
+	outcome := entities.Done
+	for i := 0; j.Lossy() && i < j.NumTasks(); i++ {
+		switch s := j.Task(i).State(); {
+		case s == entities.Rejected:
+			return s
+		case s != entities.Done && outcome != entities.Killed:
+			outcome = s
+		}
+	}
+	return outcome
 }
