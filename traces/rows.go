@@ -46,8 +46,9 @@ type Metrics struct {
 	MeanBoundedSlowdown *float64 `json:"mean_bounded_slowdown"`
 	DeadlinesMissed     *int64   `json:"deadlines_missed"`
 	BudgetsExceeded     *int64   `json:"budgets_exceeded"`
-	Jobs                *int64   `json:"jobs"` // this and the next nine are nil in older results
+	Jobs                *int64   `json:"jobs"` // this and the next ten are nil in older results
 	JobsDone            *int64   `json:"jobs_done"`
+	ArrivalSpan         *float64 `json:"arrival_span"`       // from the first job's submit to the last one's
 	MeanResponseTime    *float64 `json:"mean_response_time"` // of the jobs that are done, and came after the warm-up
 	P50ResponseTime     *float64 `json:"p50_response_time"`
 	P95ResponseTime     *float64 `json:"p95_response_time"`
