@@ -140,3 +140,14 @@ func TestAFatTreeIsAsWideAsTheEndpointsBelow(t *testing.T) {
 		t.Error("only a tree of one switch is uniform")
 	}
 }
+
+func TestATreeThatCannotNarrowIsRefused(t *testing.T) {
+	names, each := numberedEndpoints(3), network.Link{Bandwidth: 1}
+	for _, arity := range []int{1, 0, -2} {
+		for _, tree := range []*network.Topology{network.Tree(names, arity, each), network.FatTree(names, arity, each)} {
+			if err := tree.Check(3); err == nil || err.Error() != "a tree's arity must be at least 2, not "+strconv.Itoa(arity) {
+				t.Errorf("with arity %d, got %v", arity, err)
+			}
+		}
+	}
+}

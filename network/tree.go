@@ -1,6 +1,7 @@
 package network
 
 import (
+	"fmt"
 	"slices"
 	"strconv"
 )
@@ -12,6 +13,11 @@ import (
 // A link is named after its lower end: an endpoint, or "switchL.N" for the Nth
 // switch of level L, both from 1. Going up is forward. Routes are unique.
 func Tree(endpoints []string, arity int, each Link) *Topology {
+	if arity < 2 { // no level would have fewer nodes than the one below
+		flat := Star(endpoints, each)
+		flat.check = func(int) error { return fmt.Errorf("a tree's arity must be at least 2, not %d", arity) }
+		return flat
+	}
 	r := treeRouter{len(endpoints), min(arity, max(2, len(endpoints)))}
 	name := func(id int) string {
 		if id < r.endpoints {
@@ -28,6 +34,9 @@ func Tree(endpoints []string, arity int, each Link) *Topology {
 // each bundle of wires as one link.
 func FatTree(endpoints []string, arity int, each Link) *Topology {
 	t, n := Tree(endpoints, arity, each), len(endpoints)
+	if arity < 2 {
+		return t // which does not pass its check
+	}
 	full := []int{1} // by level: the endpoints below any node but the last
 	for below := min(arity, n); below < n; below *= arity {
 		full = append(full, below)
