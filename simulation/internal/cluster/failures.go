@@ -89,7 +89,9 @@ func (f *Failures) strike(hosts []int, forGood bool) {
 	f.c.Tasks.Disconnect(fallen, f.c.VMs.withGuests(disks))
 }
 
+// mend ends one failure of some hosts. Those that another failure keeps down stay so, and if all do, nothing has changed.
 func (f *Failures) mend(hosts []int) {
+	anyUp := false
 	for _, host := range hosts {
 		o := f.down[host]
 		if o.causes > 1 {
@@ -99,9 +101,12 @@ func (f *Failures) mend(hosts []int) {
 		delete(f.down, host)
 		f.tell(host, o)
 		f.c.Power.repair(host)
+		anyUp = true
 	}
-	f.c.Tasks.Reconnect()
-	f.c.Tasks.Rescue(f.c.Recovery.ReplanOnRepair)
+	if anyUp {
+		f.c.Tasks.Reconnect()
+		f.c.Tasks.Rescue(f.c.Recovery.ReplanOnRepair)
+	}
 }
 
 func (f *Failures) tell(host int, o outage) {

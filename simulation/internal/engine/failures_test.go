@@ -27,3 +27,15 @@ func TestOnlyATaskThatNeedsALostHostStopsARunThatFailuresKeepAlive(t *testing.T)
 		}
 	}
 }
+
+// The input takes from 1 to 11. Host c is down for good by 3, when another of its failures is repaired.
+func TestARepairThatBringsNoHostUpTakesNoPlanBack(t *testing.T) {
+	o := runtest.Run(t, `
+platform: {bandwidth: 1, hosts: [{name: a, speed: 1}, {name: b, speed: 1}, {name: c}]}
+workload: {tasks: [{id: p, work: 1, host: a}, {id: r, work: 1, host: b, after: {p: 10}}]}
+failures: [{host: c, at: 2}, {host: c, at: 2, repair: 1}]
+recovery: {replan_on_repair: true}`, runtest.BuiltIn(t, "heft"))
+	if o.Makespan != 12 || o.BytesMoved != 10 {
+		t.Errorf("the makespan is %v, with the transfers %+v", o.Makespan, o.Detail.Transfers)
+	}
+}
