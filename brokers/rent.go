@@ -1,6 +1,7 @@
 package brokers
 
 import (
+	"iter"
 	"maps"
 	"math"
 	"slices"
@@ -113,28 +114,51 @@ func (p *Problem) Rent(plan Plan) float64 {
 		return 0
 	}
 	var needed leases
-	runs := make([][]*Run, len(p.tasks))
-	for _, step := range plan {
-		run := step.Run
-		if run == nil || run.Planned == nil {
-			continue
-		}
-		lead := run.Cores[0].Host
-		needed.holdRun(p, run.Task, lead, run.Cores, *run.Planned)
-		runs[run.Task] = append(runs[run.Task], run)
-		for _, e := range p.parents[run.Task] {
-			if from := p.sender(runs[e.Parent], lead); from != nil {
-				needed.holdSender(p, e, Slot{Host: from.Cores[0].Host, Start: from.Planned.Start, Finish: from.Planned.Finish, manner: &from.Manner}, lead)
-			}
+	for run, inputs := range p.timedRuns(plan) {
+		needed.holdRun(p, run.Task, run.lead(), run.Cores, *run.Planned)
+		for _, in := range inputs {
+			from := in.sender
+			needed.holdSender(p, in.Edge, Slot{Host: from.lead(), Start: from.Planned.Start, Finish: from.Planned.Finish, manner: &from.Manner}, run.lead())
 		}
 	}
 	return needed.beyond(p, nil)
 }
 
+func (r *Run) lead() int { return r.Cores[0].Host }
+
+// A sentInput is an edge whose data have to move to a run.
+type sentInput struct {
+	Edge
+	sender *Run
+}
+
+// timedRuns yields a plan's runs that have times, each with the inputs that earlier ones send it. The slice is reused.
+func (p *Problem) timedRuns(plan Plan) iter.Seq2[*Run, []sentInput] {
+	return func(yield func(*Run, []sentInput) bool) {
+		copies := make([][]*Run, len(p.tasks))
+		var inputs []sentInput
+		for _, step := range plan {
+			run := step.Run
+			if run == nil || run.Planned == nil {
+				continue
+			}
+			copies[run.Task], inputs = append(copies[run.Task], run), inputs[:0]
+			for _, e := range p.parents[run.Task] {
+				if from := p.sender(copies[e.Parent], run.lead()); from != nil {
+					inputs = append(inputs, sentInput{e, from})
+				}
+			}
+			if !yield(run, inputs) {
+				return
+			}
+		}
+	}
+}
+
 // sender returns the copy of a task that sends its outputs to a host, or nil if they are there.
 func (p *Problem) sender(copies []*Run, to int) (first *Run) {
 	for _, run := range copies {
-		if run.Cores[0].Host == to && !p.run.HasStores() {
+		if run.lead() == to && !p.run.HasStores() {
 			return nil
 		} else if first == nil || run.Planned.Finish < first.Planned.Finish {
 			first = run

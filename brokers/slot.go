@@ -79,18 +79,10 @@ func (p *Problem) EdgeCost(e Edge, from, to int) float64 {
 
 // TransferCost is [Schedule.TransferCost] for all of a plan's runs that have times.
 func (p *Problem) TransferCost(plan Plan) (cost float64) {
-	runs := make([][]*Run, len(p.tasks))
-	for _, step := range plan {
-		run := step.Run
-		if run == nil || run.Planned == nil {
-			continue
-		}
-		lead := run.Cores[0].Host
-		cost, runs[run.Task] = cost+p.run.StagingCost(p.tasks[run.Task], lead), append(runs[run.Task], run)
-		for _, e := range p.parents[run.Task] {
-			if from := p.sender(runs[e.Parent], lead); from != nil {
-				cost += p.EdgeCost(e, from.Cores[0].Host, lead)
-			}
+	for run, inputs := range p.timedRuns(plan) {
+		cost += p.run.StagingCost(p.tasks[run.Task], run.lead())
+		for _, in := range inputs {
+			cost += p.EdgeCost(in.Edge, in.sender.lead(), run.lead())
 		}
 	}
 	return cost

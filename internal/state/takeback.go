@@ -38,38 +38,60 @@ func (q *Queue) takeBack(t *Task, d *decisions.Decision) error {
 	} else if err := r.takenBack.count(t, r.Now()); err != nil {
 		return err
 	}
-	var ran []entities.Share
-	done, checkpointed, start := t.Saved(), t.Saved(), r.Now()
+	savedBefore := t.Saved()
+	stopped := r.stopPlacements(t)
+	memory, all := q.requeue(t, stopped)
+	if d.Kind == decisions.MoveTask {
+		if err := r.move(t, d, memory, all); err != nil {
+			return err
+		}
+	}
+	if !stopped.wasRunning() {
+		return nil
+	}
+	return t.countPreemption(savedBefore)
+}
+
+// A stoppedWork is how far the running copies of a task had come when they were stopped.
+type stoppedWork struct {
+	furthest           []entities.Share // the hosts of the copy that had done most; nil if none was running
+	done, checkpointed float64          // shares of the work
+	start              float64          // of the first
+}
+
+func (s stoppedWork) wasRunning() bool { return s.furthest != nil }
+
+// stopPlacements releases all placements of a task, and has the engine end their attempts.
+func (r *Run) stopPlacements(t *Task) stoppedWork {
+	s := stoppedWork{done: t.Saved(), checkpointed: t.Saved(), start: r.Now()}
 	for p := &t.first; p != nil; p = p.next {
 		if p.released {
 			continue
 		}
 		if p.started {
-			ownDone, ownCheckpointed, ownStart := r.config.Progress(p)
-			if ran == nil || ownDone > done {
-				ran = p.Shares()
+			done, checkpointed, start := r.config.Progress(p)
+			if !s.wasRunning() || done > s.done {
+				s.furthest = p.Shares()
 			}
-			done, checkpointed, start = max(done, ownDone), max(checkpointed, ownCheckpointed), min(start, ownStart)
+			s.done, s.checkpointed, s.start = max(s.done, done), max(s.checkpointed, checkpointed), min(s.start, start)
 		}
 		r.release(p)
 		r.effects.Stopped = append(r.effects.Stopped, p)
 	}
-	before, memory, kept := t.Saved(), r.memoryOf(t), t.progressSoFar()
+	return s
+}
+
+// requeue has a stopped task need a place again. It returns the memory that a move would take along, or nil, and the progress in that.
+func (q *Queue) requeue(t *Task, stopped stoppedWork) (memory *taskMove, all progress) {
+	r := q.run
+	memory, all = r.memoryOf(t), t.progressSoFar()
 	t.unplace()
-	if ran != nil {
-		memory, kept = &taskMove{from: ran, outages: r.outages}, r.preempt(t, done, checkpointed, start)
+	if stopped.wasRunning() {
+		memory, all = &taskMove{from: stopped.furthest, outages: r.outages}, r.preempt(t, stopped)
 	}
 	r.list(t, q)
 	r.late.TakenBack, r.effects.Acted = append(r.late.TakenBack, t), true
-	if d.Kind == decisions.MoveTask {
-		if err := r.move(t, d, memory, kept); err != nil {
-			return err
-		}
-	}
-	if ran == nil {
-		return nil
-	}
-	return t.countPreemption(before)
+	return memory, all
 }
 
 // A taskMove is the memory of a task that has been stopped to be moved. It stays on the old hosts until the task resumes.
@@ -148,11 +170,11 @@ func (q *Queue) checkTakeBack(t *Task, kind decisions.Kind) error {
 }
 
 // preempt records what a task keeps of its attempt, and returns what it has if it keeps all.
-func (r *Run) preempt(t *Task, done, checkpointed, start float64) (all progress) {
+func (r *Run) preempt(t *Task, stopped stoppedWork) (all progress) {
 	l, rules := t.ownLimits(), r.config.Preemption
-	all = progress{saved: min(1, done), used: l.used + (r.Now() - start), resumeCost: rules.Cost}
+	all = progress{saved: min(1, stopped.done), used: l.used + (r.Now() - stopped.start), resumeCost: rules.Cost}
 	if l.progress = all; rules.LosesProgress {
-		l.progress = progress{saved: checkpointed, resumeCost: rules.Cost}
+		l.progress = progress{saved: stopped.checkpointed, resumeCost: rules.Cost}
 	}
 	return all
 }
