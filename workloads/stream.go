@@ -3,7 +3,6 @@ package workloads
 import (
 	"errors"
 	"math/rand/v2"
-	"slices"
 
 	"github.com/gridloom/gridloom/entities"
 	"github.com/gridloom/gridloom/internal/input"
@@ -80,12 +79,13 @@ func (s Stream) Draw(name string, key sim.Key, draw func(name string, key sim.Ke
 		job, err := draw(next.name, next.key.Named("job"))
 		if err != nil {
 			return job, err
+		} else if len(job.Tasks()) == 0 {
+			return job, errors.New("there are no tasks")
 		}
-		tasks := delayed(job.Tasks(), next)
-		for i := range tasks {
-			tasks[i].Position = 0 // so jobs that arrive together keep their order, whatever their sizes
-		}
-		return entities.NewJob(next.name, tasks, job.Data(), dependenciesOf(job))
+		return job.Copy(next.name, func(t *entities.Task) {
+			next.delay(t, 0)
+			t.Position = 0 // so jobs that arrive together keep their order, whatever their sizes
+		}), nil
 	})
 	if err != nil {
 		return nil, err
@@ -102,13 +102,6 @@ func (s Stream) Draw(name string, key sim.Key, draw func(name string, key sim.Ke
 		w.Traits, w.Tasks = w.Traits|job.Traits(), w.Tasks+len(job.Tasks())
 	}
 	return w, nil
-}
-
-func dependenciesOf(job entities.Job) (all []entities.Dependency) {
-	for i := range job.Tasks() {
-		all = append(all, job.Inputs(i)...)
-	}
-	return all
 }
 
 // ofTasks returns a stream of independent tasks t1, t2, …, each a job of its own. Draw
@@ -146,30 +139,26 @@ func Streamed(w *entities.Workload, s Stream, key sim.Key) (*entities.Workload, 
 	if count != 1 || len(w.Transfers) > 0 {
 		return nil, errors.New("jobs repeats one workflow, but this workload has several jobs, or transfers")
 	}
-	dependencies := dependenciesOf(original)
 	stream, err := s.of(original.Name(), key, func(job arrival) (entities.Job, error) {
 		if job.index == 0 {
 			return original, nil
 		}
-		return entities.NewJob(job.name, delayed(original.Tasks(), job), original.Data(), dependencies)
+		return original.Copy(job.name, func(t *entities.Task) { job.delay(t, len(original.Tasks())) }), nil
 	})
 	if err != nil {
 		return nil, err
 	}
-	stream.File = w.File
-	return stream, nil
+	copies := *w
+	copies.Jobs, copies.Tasks = stream.Jobs, stream.Tasks
+	return &copies, nil
 }
 
-func delayed(tasks []entities.Task, job arrival) []entities.Task {
-	tasks = slices.Clone(tasks)
-	for i := range tasks {
-		t := &tasks[i]
-		t.Submit += job.submit
-		t.Position += job.index * len(tasks)
-		if t.TermsOrNone().Deadline > 0 {
-			t.Terms = new(*t.Terms)
-			t.Terms.Deadline += job.submit
-		}
+// delay makes one of a job's tasks, which is as if that arrived at 0, part of this arrival.
+func (a arrival) delay(t *entities.Task, tasks int) {
+	t.Submit += a.submit
+	t.Position += a.index * tasks
+	if t.Terms != nil && t.Terms.Deadline > 0 {
+		t.Terms = new(*t.Terms)
+		t.Terms.Deadline += a.submit
 	}
-	return tasks
 }

@@ -13,6 +13,7 @@ import (
 type Target struct {
 	warn     func(string)
 	hosts    func() hostFigures
+	workers  func() *workers
 	platform *entities.Platform
 }
 
@@ -30,6 +31,7 @@ func NewTarget(platform *entities.Platform, warn func(string)) *Target {
 	return &Target{
 		warn:     warn,
 		hosts:    sync.OnceValue(func() hostFigures { return figuresOf(platform.Hosts()) }),
+		workers:  sync.OnceValue(func() *workers { return workersOf(platform) }),
 		platform: platform,
 	}
 }

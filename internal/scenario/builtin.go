@@ -36,6 +36,7 @@ func builtInWorkloads() []define.Definition {
 		define.Workload("out-tree", "A full tree, from the root to the leaves.", workloads.OutTree.Generate),
 		define.Workload("frames", "An MPI program whose first host streams batches of frames to the others.", workloads.Frames.Generate),
 		define.Workload("batch-jobs", "Jobs of several hosts with walltimes, for a queue.", workloads.BatchJobs.Generate),
+		define.Workload("lublin", "The batch jobs of Lublin and Feitelson's model, with its daily cycle.", workloads.Lublin.Generate),
 		define.Workload("bag", "Independent tasks, whose work follows a distribution.", workloads.Bag.Generate),
 		define.Workload("etc", "Independent tasks with a time on each machine: the twelve classes of Braun et al.", workloads.ETC.Generate),
 		define.Workload("qos", "Independent tasks, some of which need the machines tagged qos.", workloads.QoS.Generate),

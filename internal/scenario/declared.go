@@ -23,6 +23,12 @@ func (r *Resolver) declaredType(d Document, path []string) config.Type {
 	if i := hostKeyIn(path); i > 0 {
 		schemas, rest = paramsOf(r.Catalog.Of(hostKinds()[path[i]]), d.usesOf(path[0], path[i])), path[i+1:]
 	}
+	if inMix(path) {
+		schemas, rest = r.schemasInMix(d, path[2]), path[3:]
+	}
+	if path[0] == "workload" && !slices.ContainsFunc(schemas, func(s *config.Schema) bool { return s.Field(rest[0]) != nil }) {
+		schemas = []*config.Schema{shapeKeys()}
+	}
 	var found *config.Type
 	for _, schema := range schemas {
 		switch t := typeAt(schema, rest); {

@@ -172,6 +172,12 @@ func (d Document) With(path []string, value *config.Node) (_ Document, err error
 		}
 		d.root = d.root.With("platform", platform)
 	}
+	if workload := d.root.Get("workload"); inMix(path) && isMix(workload) {
+		if workload, err = spelledOut(workload); err != nil {
+			return d, err
+		}
+		d.root = d.root.With("workload", workload)
+	}
 	d.root, err = d.root.WithPath(path, value)
 	return d, err
 }

@@ -22,7 +22,7 @@ type parsedFile struct {
 	keys     *config.Node
 }
 
-var ownKey = regexp.MustCompile(`(?m)(^|[{,]\s*)"?(hosts|tasks|transfers|platform|workload)"?\s*:`)
+var ownKey = regexp.MustCompile(`(?m)(^|[{,]\s*)"?(hosts|tasks|transfers|mix|platform|workload)"?\s*:`)
 
 // parseOwnKeys reads a file that is in no foreign format. It returns nil if it does
 // not seem to be in our keys either.
@@ -31,7 +31,7 @@ func parseOwnKeys(file *input.File) (*config.Node, error) {
 		return nil, nil //nolint:nilnil // the foreign reader's error stands
 	}
 	root, err := config.Parse(file)
-	for _, key := range []string{"hosts", "tasks", "transfers", "platform", "workload"} {
+	for _, key := range []string{"hosts", "tasks", "transfers", mixKey, "platform", "workload"} {
 		if root.Get(key) != nil {
 			return root, err
 		}

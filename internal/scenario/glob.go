@@ -11,7 +11,8 @@ import (
 
 func namesFiles(path string) bool {
 	component := strings.TrimSuffix(path, "."+config.UseKey)
-	return component == "platform" || component == "workload"
+	steps := strings.Split(path, ".")
+	return component == "platform" || component == "workload" || inMix(steps) && len(steps) == 4 && steps[3] == config.UseKey
 }
 
 // expandGlobs replaces each pattern among a sweep's platforms and workloads by the

@@ -32,6 +32,8 @@ func (r *Resolver) Inspect(spec string) (*workloads.Contents, error) {
 			return r.inspectScenario(file.keys)
 		case file.keys != nil:
 			c.Format, isPlatform = "yaml", file.keys.Get("hosts") != nil || file.keys.Get("platform") != nil
+		case file.contents.Workload != nil && len(only(node, shapeKeys().Keys()).Entries) > 0:
+			*c = *file.contents
 		case file.contents.Workload != nil: // it needs no platform
 			*c = *file.contents
 			c.Workload, err = r.resolveWorkload(node, nil, RunKey(1, 0), true)

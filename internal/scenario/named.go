@@ -53,8 +53,11 @@ func expandHostKey(platform *config.Node, key string) (_ *config.Node, err error
 func (d Document) usesOf(component, key string) (uses []*config.Node) {
 	var walk func(path string, value *config.Node)
 	walk = func(path string, value *config.Node) {
-		if path == "workload.tasks" { // which may be many
+		if path == "workload.tasks" || path == "workload.mix.tasks" { // which may be many
 			return
+		}
+		if steps := strings.Split(path, "."); inMix(steps) && len(steps) == 4 && steps[3] == config.UseKey { // as a sweep has it
+			path = "workload.mix.use"
 		}
 		for _, item := range value.Items {
 			walk(path, item)
@@ -91,7 +94,7 @@ func (r *Resolver) CheckDefined(d Document, dir string) error {
 		component, key string
 		kind           definition.Kind
 	}
-	places := []place{{"workload", "workload", definition.Workload}, {"workload", "vms", definition.Workload}, {"platform", "platform", definition.Platform}}
+	places := []place{{"workload", "workload", definition.Workload}, {"workload", "vms", definition.Workload}, {"workload", mixKey, definition.Workload}, {"platform", "platform", definition.Platform}}
 	for _, key := range slices.Sorted(maps.Keys(hostKinds())) {
 		places = append(places, place{"platform", key, hostKinds()[key]})
 	}

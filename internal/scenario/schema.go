@@ -37,7 +37,7 @@ func (r *Resolver) JSONSchema() jsonschema.Schema {
 	for _, part := range []struct {
 		key        string
 		writtenOut schema
-	}{{"platform", closed(nil, r.platform)}, {"workload", closed(d.Object(r.listed).Properties, r.vmKeys)}} {
+	}{{"platform", closed(nil, r.platform)}, {"workload", r.writtenOutSchema(d)}} {
 		swept := schema{Required: []string{"sweep"}, Properties: properties{"sweep": {Required: []string{part.key + "." + config.UseKey}}}}
 		root.AllOf = append(root.AllOf, schema{If: &swept, Else: &schema{Properties: properties{part.key: {If: &schema{Required: []string{config.UseKey}}, Else: &part.writtenOut}}}})
 	}
@@ -68,12 +68,39 @@ func (r *Resolver) platformSchema(d jsonschema.Definitions) schema {
 }
 
 func (r *Resolver) workloadSchema(d jsonschema.Definitions) schema {
-	s := byName(d, r.Catalog.Workloads, r.vmKeys)
-	s.Properties = d.Object(r.vmKeys).Properties
+	s := byName(d, r.Catalog.Workloads, r.vmKeys, shapeKeys(), entryKeys())
+	s.Properties = d.Object(r.vmKeys, entryKeys()).Properties
 	vms := d.Object(r.listedVMs).Properties["vms"]
 	vms.Type, vms.Description = []string{"array", "string", "object"}, s.Properties["vms"].Description
 	s.Properties["vms"] = vms
-	return orFile(s, closed(d.Object(r.fileOptions, r.listed).Properties, r.vmKeys))
+	for i := range s.AllOf {
+		own := s.AllOf[i].Then.Properties
+		for key, value := range d.Object(shapeKeys()).Properties {
+			if r.Catalog.Workloads[i].Params.Field(key) == nil {
+				own[key] = d.Define("workload_"+key, value)
+			}
+		}
+	}
+	ofFiles := closed(d.Object(r.fileOptions, r.listed).Properties, r.vmKeys, entryKeys())
+	ofFiles.Properties[mixKey] = schema{}
+	return orFile(s, ofFiles)
+}
+
+func entryKeys() *config.Schema {
+	return config.MustSchema[struct {
+		Name string `doc:"of an entry of a mix: the kind of its jobs"`
+	}]()
+}
+
+// writtenOutSchema is that of a workload without a use: a list, or a mix of any workloads but mixes.
+func (r *Resolver) writtenOutSchema(d jsonschema.Definitions) schema {
+	own := d.Object(r.listed, r.stream, shapeKeys()).Properties
+	listed := closed(own, entryKeys())
+	entry := d.Define("workload", d["workload"])
+	entry.If, entry.Else = &schema{Required: []string{config.UseKey}}, &listed
+	s := closed(own, r.vmKeys)
+	s.Properties[mixKey] = schema{Description: "in place of use: any workloads, each with its own arrivals, merged in time", Type: []string{"array"}, Items: &entry}
+	return s
 }
 
 // byName allows a text, or a map that has the parameters of the entry that it uses, and the common keys.

@@ -8,6 +8,7 @@ import (
 	"github.com/gridloom/gridloom/internal/input"
 	"github.com/gridloom/gridloom/internal/input/config"
 	"github.com/gridloom/gridloom/internal/keys"
+	"github.com/gridloom/gridloom/workloads"
 )
 
 // vmKeys go with a workload from anywhere.
@@ -22,11 +23,32 @@ type listedVMs struct {
 
 // resolveWork completes a setup with its workload, and fits its platform to the VMs in that.
 func (r *Resolver) resolveWork(s *Setup, node *config.Node, generate bool) (err error) {
+	if node, err = r.opened(node); err != nil {
+		return err
+	}
 	var k vmKeys
 	if err = r.vmKeys.Decode(only(node, r.vmKeys.Keys()), &k); err != nil {
 		return err
 	}
-	node = node.Without(r.vmKeys.Keys()...)
+	node, shape, err := r.splitShape(node.Without(r.vmKeys.Keys()...))
+	if err != nil {
+		return err
+	}
+	bare := s.Platform
+	if err = r.resolveJobsAndVMs(s, node, k, shape.JobTerms, generate); err != nil {
+		return err
+	}
+	if isMix(node) { // its entries have them
+		shape.JobTerms = workloads.JobTerms{}
+	}
+	if s.Workload, err = r.shaped(s.Workload, shape, s.Platform, generate); err != nil || shape.OfferedLoad == 0 || s.Workload.VMs == nil {
+		return err
+	}
+	s.Platform = bare // the VMs may have other times now
+	return s.carry(s.Workload.VMs, shape.At)
+}
+
+func (r *Resolver) resolveJobsAndVMs(s *Setup, node *config.Node, k vmKeys, ofEntries workloads.JobTerms, generate bool) (err error) {
 	var vms []entities.VM
 	if k.VMs != nil { // first, as tasks may be generated for them
 		if vms, err = r.resolveVMs(k.VMs, s); err == nil {
@@ -36,9 +58,15 @@ func (r *Resolver) resolveWork(s *Setup, node *config.Node, generate bool) (err 
 	if err != nil {
 		return err
 	}
-	if k.VMs != nil && len(node.Entries) == 0 {
+	switch {
+	case k.VMs != nil && len(node.Entries) == 0:
 		s.Workload = entities.NewWorkload(nil, nil)
-	} else if s.Workload, err = r.resolveWorkload(node, s.Platform, s.key, generate); err != nil {
+	case isMix(node):
+		s.Workload, err = r.resolveMix(node, ofEntries, s.Platform, s.key, generate)
+	default:
+		s.Workload, err = r.resolveWorkload(node, s.Platform, s.key, generate)
+	}
+	if err != nil {
 		return err
 	}
 	switch own := s.Workload.VMs; {
@@ -65,6 +93,8 @@ func (r *Resolver) resolveVMs(node *config.Node, s *Setup) (vms []entities.VM, e
 	if node.Kind != config.List {
 		if node, err = config.Expand(node); err != nil {
 			return nil, err
+		} else if keys := only(node, shapeKeys().Keys()).Entries; len(keys) > 0 && !r.hasParameter(node, keys[0].Key) {
+			return nil, keys[0].At.Errorf("%s is a key of the workload; give it beside vms", keys[0].Key)
 		}
 		source, err := r.resolveWorkload(node, s.Platform, s.key.Named("vms"), true)
 		if err != nil {

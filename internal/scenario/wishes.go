@@ -26,11 +26,19 @@ func impliedHosts(name string, generator hostImplier) (_ []entities.Host, err er
 
 // hostWishesOf asks a generator, or the workload of a file.
 func (r *Resolver) hostWishesOf(workload *config.Node, hostsNamed bool) (w hostWishes, err error) {
+	if workload, err = r.opened(workload); err != nil {
+		return w, err
+	}
 	use := workload.Get(config.UseKey)
-	if use == nil {
+	if isMix(workload) {
+		return r.wishesOfMix(workload, hostsNamed)
+	} else if use == nil {
 		return w, nil
 	}
-	node := workload.Without(r.vmKeys.Keys()...)
+	node, _, err := r.splitShape(workload.Without(r.vmKeys.Keys()...))
+	if err != nil {
+		return w, err
+	}
 	entry, builtIn := definition.Find(r.Catalog.Workloads, use)
 	if !builtIn {
 		w, err = r.wishesOfFile(node, hostsNamed, workload.Get("vms") != nil)

@@ -22,6 +22,7 @@ type listedWorkload struct {
 type workloadFileParams struct {
 	workloads.Options
 	workloads.Stream
+	shape
 }
 
 func (r *Resolver) resolveWorkload(node *config.Node, platform *entities.Platform, key sim.Key, generate bool) (*entities.Workload, error) {
@@ -36,10 +37,7 @@ func (r *Resolver) resolveWorkload(node *config.Node, platform *entities.Platfor
 		}
 		return generateWorkload(entry, params, key.Named("workload"), r.targetOf(platform), use.At)
 	}
-	if use == nil {
-		return r.workloadOn(node, platform)
-	}
-	// The file's workload is the same in every run, but its arrivals are not.
+	// A list's or a file's workload is the same in every run, but its arrivals are not.
 	streamKeys := r.stream.Keys()
 	workload, err := r.workloadOn(node.Without(streamKeys...), platform)
 	if err != nil {
@@ -50,7 +48,7 @@ func (r *Resolver) resolveWorkload(node *config.Node, platform *entities.Platfor
 		return nil, err
 	}
 	workload, err = workloads.Streamed(workload, stream, key.Named("workload"))
-	return workload, use.At.Locate(err)
+	return workload, cmp.Or(use, node).At.Locate(err)
 }
 
 func (r *Resolver) targetOf(platform *entities.Platform) *workloads.Target {
@@ -125,7 +123,7 @@ func (r *Resolver) readWorkload(node, use *config.Node) (*workloads.Contents, er
 		if node, err = file.writtenOut("workload", node); err != nil {
 			return nil, err
 		}
-		return r.listWorkload(node)
+		return r.listWorkload(node.Without(r.outerKeys()...))
 	case file.contents.Format == "csv-hosts":
 		return nil, use.At.Errorf("%s holds a platform (csv-hosts), not a workload; if it lists VMs, call its column name vm", file.path)
 	case file.contents.Workload == nil:

@@ -33,7 +33,7 @@ func takeSurvey(w *entities.Workload) (s survey, err error) {
 			err = checkTasks(job)
 		}
 		if err != nil {
-			return s, input.Position{File: w.File}.Locate(err)
+			return s, w.Blame(err)
 		}
 		if s.jobCount++; s.jobCount == 1 {
 			s.name = job.Name()

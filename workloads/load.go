@@ -1,0 +1,161 @@
+package workloads
+
+import (
+	"errors"
+	"fmt"
+	"math"
+	"slices"
+
+	"github.com/gridloom/gridloom/entities"
+)
+
+// mostSurveyedTasks spares a stream that is meant to have no end a reading to its end.
+const mostSurveyedTasks = 10_000_000
+
+// AtLoad returns the workload with all gaps between arrivals scaled by one factor, so that it asks for a
+// share of the target's platform, which must have its VMs. The first arrival stays. A job's tasks and
+// deadlines move with it, and transfers are scaled too.
+//
+// The share is the core-seconds asked for, over the cores that run tasks times the span of the arrivals. A task
+// asks for its cores for the harmonic mean of its run times over all cores that may run it. The span ends
+// one mean gap after the last arrival, of the kind of job for which that is latest.
+//
+// In a workload without jobs, the VMs are the arrivals, and the share is of the hosts that carry them.
+func AtLoad(w *entities.Workload, share float64, target *Target) (*entities.Workload, error) {
+	if !(share > 0) || math.IsInf(share, 1) || target == nil {
+		return nil, errors.New("offered_load must be above 0 and finite, and needs a target")
+	}
+	o, err := offerOfJobs(w, target)
+	ofVMs := err == nil && len(o.kinds) == 0
+	if ofVMs {
+		o, err = offerOfVMs(w.VMs, target.platform)
+	}
+	if err != nil {
+		return nil, err
+	}
+	factor := o.seconds / (share * o.span())
+	switch {
+	case o.span() == 0:
+		return nil, errors.New("offered_load scales the gaps between arrivals, but there are none; give several jobs and an interval, of any length")
+	case o.seconds == 0:
+		return nil, errors.New("offered_load: the workload asks for nothing that the platform can run")
+	case math.IsInf(factor*o.span(), 1):
+		return nil, errors.New("offered_load: the arrivals would be beyond the largest time there is")
+	}
+	scale := func(time float64) float64 { return min(time, o.first) + float64(max(0, time-o.first)*factor) }
+	scaled := withJobs(w, func(job entities.Job) entities.Job { return moved(job, scale) })
+	scaled.Transfers, scaled.VMs = slices.Clone(w.Transfers), slices.Clone(w.VMs)
+	for i := range scaled.Transfers {
+		scaled.Transfers[i].Start = scale(w.Transfers[i].Start)
+	}
+	for i := 0; i < len(scaled.VMs) && ofVMs; i++ {
+		scaled.VMs[i].Submit = scale(w.VMs[i].Submit)
+	}
+	return scaled, nil
+}
+
+// moved returns a job that arrives at another time.
+func moved(job entities.Job, scale func(float64) float64) entities.Job {
+	from := job.Submit()
+	to := scale(from)
+	return job.Copy(job.Name(), func(t *entities.Task) {
+		t.Submit = to + (t.Submit - from)
+		if t.Terms != nil && t.Terms.Deadline > 0 {
+			t.Terms = new(*t.Terms)
+			t.Terms.Deadline = max(to+(t.Terms.Deadline-from), math.SmallestNonzeroFloat64) // as 0 is none
+		}
+	})
+}
+
+// An offer is what a workload asks for, and when.
+type offer struct {
+	seconds float64 // of the whole platform
+	first   float64
+	kinds   map[string]*arrivals
+}
+
+type arrivals struct {
+	first, last float64
+	count       int
+}
+
+func (o *offer) arrive(kind string, time float64) {
+	if o.kinds == nil {
+		o.first, o.kinds = time, map[string]*arrivals{}
+	}
+	a := o.kinds[kind]
+	if a == nil {
+		a = &arrivals{first: time}
+		o.kinds[kind] = a
+	}
+	a.last, a.count = time, a.count+1
+}
+
+// span gives n arrivals n gaps, so that a regular stream is exact however short it is.
+func (o *offer) span() (span float64) {
+	for _, a := range o.kinds {
+		span = max(span, a.last-o.first+(a.last-a.first)/float64(max(1, a.count-1)))
+	}
+	return span
+}
+
+func offerOfJobs(w *entities.Workload, target *Target) (o offer, _ error) {
+	if w.Jobs == nil {
+		return o, nil
+	}
+	workers, surveyed := target.workers(), 0
+	for job, err := range w.Jobs {
+		if err != nil {
+			return o, w.Blame(err)
+		} else if surveyed >= mostSurveyedTasks {
+			break
+		}
+		o.arrive(job.Kind(), job.Submit())
+		for i := range job.Tasks() {
+			t := &job.Tasks()[i]
+			o.seconds += float64(float64(t.Cores*t.Nodes) * workers.timesOf(t).mean)
+		}
+		surveyed += len(job.Tasks())
+	}
+	o.seconds /= max(1, workers.cores)
+	for i := 0; i < len(w.VMs) && surveyed > 0; i++ {
+		if v := &w.VMs[i]; v.Demand == nil && (v.Submit > o.first || v.Lifetime > 0 || v.IdleTimeout != nil) {
+			return o, fmt.Errorf("offered_load is a share of the VMs that run tasks, so they must last from the first job to the end, but %q does not", v.Name)
+		}
+	}
+	return o, nil
+}
+
+// offerOfVMs counts the work that a VM's curve asks for, or without one its cores for its lifetime.
+func offerOfVMs(vms []entities.VM, platform *entities.Platform) (o offer, _ error) {
+	var cores, speed float64
+	for _, h := range platform.Hosts() {
+		if h.VM == nil && h.Rental == nil {
+			cores, speed = cores+float64(h.Cores), speed+float64(float64(h.Cores)*h.Speed)
+		}
+	}
+	for i := range vms {
+		switch v := &vms[i]; {
+		case v.Lifetime == 0:
+			return o, fmt.Errorf("offered_load: there are no tasks, and VM %q has no lifetime", v.Name)
+		case v.Demand == nil:
+			o.seconds += float64(v.Cores) * v.Lifetime / cores
+		default:
+			o.seconds += float64(v.Cores) * v.Speed * busyTime(v.Demand, v.Lifetime) / speed
+		}
+		o.arrive("", vms[i].Submit)
+	}
+	return o, nil
+}
+
+// busyTime returns the integral of a demand up to an age.
+func busyTime(d *entities.Demand, age float64) (seconds float64) {
+	for i := 0; i < len(d.Times) && d.Times[i] < age; i++ {
+		until := age
+		if i+1 < len(d.Times) {
+			until = min(age, d.Times[i+1])
+		}
+		seconds += float64((until - d.Times[i]) * (d.Shares[i] + d.At(until)) / 2)
+	}
+	return seconds
+}
