@@ -64,6 +64,7 @@ func (d drawer) vm(number int, hosts []item) item {
 	} else {
 		d.maybe(&v.settings, "speeds", 0.6, "speed", "500Mf", "1Gf", "2Gf")
 		d.maybe(&v.settings, "vms/lifetimes", 0.4, "lifetime", "2", "6", "15")
+		d.maybe(&v.settings, "vms/idle", 0.6, "idle_timeout", "0", "0", "1", "5")
 		d.maybe(&v.settings, "time-sharing", 0.6, "sharing", "time")
 		d.maybe(&v.settings, "tags", 0.6, "tags", "[gpu]")
 	}

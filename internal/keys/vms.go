@@ -3,6 +3,7 @@ package keys
 import (
 	"cmp"
 	"maps"
+	"math"
 	"slices"
 	"strconv"
 	"strings"
@@ -16,23 +17,24 @@ import (
 
 // A VM is one virtual machine, or several alike.
 type VM struct {
-	At        input.Position
-	Name      string       `required:"true"`
-	Count     int          `min:"1" max:"1e7" doc:"makes name1, name2, …"`
-	Cores     int          `default:"1" min:"1"`
-	Speed     *units.Speed `inf:"ok" doc:"the most of each core; whatever its host has if not given"`
-	Memory    units.Bytes
-	Resources *config.Node `doc:"whole units that it takes from its host and has for its tasks, as in {gpu: 1}"`
-	Submit    units.Seconds
-	Boot      units.Seconds
-	Lifetime  *units.Seconds `inf:"ok" doc:"up to the last time of its demand if not given, or without one to the end of the run"`
-	Demand    *config.Node   `doc:"the share of its speed that it wants: a figure, figures by time, or a CSV file; without it, it runs tasks"`
-	DirtyRate rate
-	Host      string `doc:"on which it first runs"`
-	Site      string
-	Needs     []string
-	Tags      []string
-	Sharing   string `choices:"space,time" doc:"how it shares its cores among tasks; space if not given"`
+	At          input.Position
+	Name        string       `required:"true"`
+	Count       int          `min:"1" max:"1e7" doc:"makes name1, name2, …"`
+	Cores       int          `default:"1" min:"1"`
+	Speed       *units.Speed `inf:"ok" doc:"the most of each core; whatever its host has if not given"`
+	Memory      units.Bytes
+	Resources   *config.Node `doc:"whole units that it takes from its host and has for its tasks, as in {gpu: 1}"`
+	Submit      units.Seconds
+	Boot        units.Seconds
+	Lifetime    *units.Seconds `inf:"ok" doc:"up to the last time of its demand if not given, or without one to the end of the run"`
+	IdleTimeout *units.Seconds `inf:"ok" doc:"it ends once it has run a task, and then had none for so long"`
+	Demand      *config.Node   `doc:"the share of its speed that it wants: a figure, figures by time, or a CSV file; without it, it runs tasks"`
+	DirtyRate   rate
+	Host        string `doc:"on which it first runs"`
+	Site        string
+	Needs       []string
+	Tags        []string
+	Sharing     string `choices:"space,time" doc:"how it shares its cores among tasks; space if not given"`
 }
 
 // VMs gathers listed VMs.
@@ -49,6 +51,9 @@ func (l *VMs) Add(v *VM) (err error) {
 		Cores: v.Cores, Memory: float64(v.Memory), Submit: float64(v.Submit), Boot: float64(v.Boot), Host: v.Host, Site: v.Site,
 		DirtyRate: float64(v.DirtyRate), Needs: v.Needs, Tags: v.Tags,
 		Sharing: entities.Sharing(choice(v.Sharing, "space", "time")), Line: v.At.Line,
+	}
+	if v.IdleTimeout != nil && !math.IsInf(float64(*v.IdleTimeout), 1) {
+		vm.IdleTimeout = new(float64(*v.IdleTimeout))
 	}
 	if vm.Resources, err = resourcesIn(v.Resources); err != nil {
 		return err

@@ -81,6 +81,7 @@ type cloud struct {
 	vacated  []int
 	arrived  bool
 	running  int
+	endsIdle bool
 }
 
 func (r *Run) addVMs(specs []entities.VM) {
@@ -88,6 +89,7 @@ func (r *Run) addVMs(specs []entities.VM) {
 	for i := range specs {
 		vm := &r.cloud.vms[i]
 		*vm = VM{spec: &specs[i], index: i, guest: Nowhere, host: Nowhere, target: Nowhere}
+		r.cloud.endsIdle = r.cloud.endsIdle || specs[i].IdleTimeout != nil
 		if specs[i].Demand == nil {
 			vm.guest, _ = r.platform.Find(specs[i].Name)
 			r.hosts[vm.guest].guest, r.hosts[vm.guest].node = vm, r.cloud.carriers[0]
@@ -97,6 +99,9 @@ func (r *Run) addVMs(specs []entities.VM) {
 
 // NumVMs returns how many VMs the workload has.
 func (r *Run) NumVMs() int { return len(r.cloud.vms) }
+
+// AnyEndsIdle reports whether some VM has an idle timeout.
+func (r *Run) AnyEndsIdle() bool { return r.cloud.endsIdle }
 
 // VM returns the i-th of them.
 func (r *Run) VM(i int) *VM { return &r.cloud.vms[i] }
@@ -118,6 +123,9 @@ func (r *Run) Vacated() []int { return r.cloud.vacated }
 
 // VMs returns those that the host carries, or that migrate to it.
 func (h *Host) VMs() []*VM { return h.vms }
+
+// Guest returns the VM whose tasks the host runs, or nil.
+func (h *Host) Guest() *VM { return h.guest }
 
 // Gone reports whether the host is that of a VM that is over.
 func (h *Host) Gone() bool { return h.guest != nil && h.guest.state == Over }

@@ -64,7 +64,10 @@ func (a *audit) checkEndOfLife(at *attempt) {
 }
 
 // hasEnded reports whether the VM was gone for good before the run was over.
-func (v *vm) hasEnded() bool { return v.isRejected || v.Lifetime > 0 }
+func (v *vm) hasEnded() bool { return v.isRejected || v.Lifetime > 0 || v.hasIdledOut() }
+
+// hasIdledOut allows for a timeout that ends just as the run does, or after it.
+func (v *vm) hasIdledOut() bool { return v.IdleTimeout != nil && len(v.guest.stays) > 0 }
 
 // leastServed is served at the slowest pace that the attempt's VMs may have given it.
 func (at *attempt) leastServed(slowest, most float64) float64 {

@@ -45,12 +45,12 @@ func (s *sojourn) heldSince() float64 {
 func (a *audit) checkEnd(s *sojourn) {
 	v, end := s.vm, s.row.Status
 	age, slack := s.age+(s.finish-s.start), clockSlack(s.finish, len(v.sojourns))
-	switch {
+	switch isOver := end == traces.StayDone && !a.endsIdle(s); {
 	case s.finish > a.end:
 		a.report(Stays, "%v outlasts the run, which ends at %v", s, a.end)
-	case v.Lifetime > 0 && (exceeds(age, v.Lifetime, slack) || end == traces.StayDone && differs(age, v.Lifetime, slack)):
+	case v.Lifetime > 0 && (exceeds(age, v.Lifetime, slack) || isOver && differs(age, v.Lifetime, slack)):
 		a.report(Stays, "%v ends %s when the VM has run for %v s, but its lifetime is %v s", s, end, age, v.Lifetime)
-	case end == traces.StayDone && v.Lifetime == 0 && s.finish != a.end:
+	case isOver && v.Lifetime == 0 && s.finish != a.end:
 		a.report(Stays, "%v is done, but with no lifetime it stays until the run ends at %v", s, a.end)
 	case end == traces.StayDone && (s.next != nil || v.isRejected):
 		a.report(Stays, "%v is done, but is not its last row", s)

@@ -165,6 +165,7 @@ func (a *audit) checkCloud() {
 	for i := range a.vms {
 		if v := &a.vms[i]; v.guest != nil {
 			a.checkGuest(v)
+			a.checkIdleEnd(v)
 		}
 	}
 }

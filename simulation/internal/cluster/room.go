@@ -11,7 +11,7 @@ import (
 // NoneCanFindRoom reports whether VMs wait, and no migrations would make room for any of them while the others stay.
 // It leaves out the lost hosts. To decide that exactly is bin packing, so it may say no where the answer is yes.
 func (v *VMs) NoneCanFindRoom(lost map[int]bool) bool {
-	if !v.OnlyWait() {
+	if !v.OnlyWait() || v.mayYetIdle() {
 		return false
 	}
 	run := v.c.Run

@@ -30,6 +30,7 @@ func (v *VMs) expire(m *vm) {
 		v.c.Power.set(m.Guest(), power.On, 0)
 		v.c.Tasks.Reopen(m.Guest())
 		v.c.Tasks.Rescue(false)
+		v.beginIdleTime(m)
 	}
 	v.c.Turn.Request()
 }
@@ -77,6 +78,9 @@ func (v *VMs) stop(m *vm, status, cause string) {
 		v.c.Power.set(m.Guest(), power.Off, 0)
 	}
 	m.timer.Stop()
+	if m.idle != nil {
+		m.idle.timer.Stop()
+	}
 	if m.tenant != nil {
 		v.detach(m, status)
 	}

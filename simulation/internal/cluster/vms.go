@@ -25,10 +25,11 @@ type VMsConfig struct {
 	Meter     *meter.Meter
 	Observer  *events.Observer
 
-	Phase    sim.Hook // must call EndLives
-	Turn     sim.Hook // the broker's
-	Progress func()   // is told when a VM starts that brings the run nearer its end
-	Fail     func(error)
+	Phase     sim.Hook // must call EndLives
+	IdlePhase sim.Hook // must call EndIdle
+	Turn      sim.Hook // the broker's
+	Progress  func()   // is told when a VM starts that brings the run nearer its end
+	Fail      func(error)
 
 	RejectWhenFull bool
 }
@@ -40,6 +41,7 @@ type VMs struct {
 	arrived int   // the workload has them in order of submit time
 	mortal  int   // that have arrived, will end by themselves, and have not
 	due     []*vm // whose lives end in this instant
+	overdue []*vm // whose idle time is over
 }
 
 type vm struct {
@@ -47,6 +49,7 @@ type vm struct {
 	tenant    *compute.Tenant // while it runs
 	timer     *sim.Timer      // ends its boot, and then its life
 	migration *migration      // once the transfer has begun
+	idle      *idleness       // or nil
 }
 
 // NewVMs returns the VMs of a run, none of which has arrived.
@@ -106,6 +109,7 @@ func (v *VMs) AfterTurn(decided []*state.VM) {
 	if v.c.RejectWhenFull {
 		v.rejectPending("finding no room")
 	}
+	v.lookAtOverdue()
 }
 
 // OnlyWait reports whether some VMs wait for a host, and no other will end by itself.

@@ -253,10 +253,10 @@ func (j *job) dropUnread(t *state.Task) {
 }
 
 // claim notes whether a task's inputs must be kept for a placement that it does not have yet. Only
-// stores and leases wait for that.
+// stores, leases and idle VMs wait for that.
 func (j *job) claim(t *state.Task, claims bool) {
 	own := &j.outputs[t.Index()]
-	if own.claims == claims || j.stored == nil && !j.mover.run.AnyRented() {
+	if own.claims == claims || j.stored == nil && !j.mover.run.AnyRented() && !j.mover.run.AnyEndsIdle() {
 		return
 	}
 	change := -1

@@ -16,7 +16,7 @@ import (
 
 // New returns a run at time 0. The context cancels it. If the workload cannot be begun, Err says why.
 func New(ctx context.Context, c Config) *Engine {
-	e := &Engine{file: c.Workload.File}
+	e := &Engine{workload: c.Workload}
 	e.unwatch = context.AfterFunc(ctx, func() { e.cancelled.Store(true) })
 	kernel, graph, observer := &e.kernel, &e.graph, &e.observer
 
@@ -29,6 +29,7 @@ func New(ctx context.Context, c Config) *Engine {
 		hostsFail  = kernel.NewHook(e.disrupt)
 		tasksStart = kernel.NewHook(e.dispatcher.dispatch)
 		turn       = kernel.NewHook(e.turns.open)
+		vmsIdle    = kernel.NewHook(func() { e.vms.EndIdle() })
 		hostsRest  = kernel.NewHook(func() { e.power.RestIdle() })
 		links      = network.New(kernel, c.Platform.Topology(), c.Network) // its hook sets the rates of transfers
 		setRates   = kernel.NewHook(func() { machines.SetRates() })
@@ -63,17 +64,17 @@ func New(ctx context.Context, c Config) *Engine {
 		},
 	})
 	transfers := data.NewTransfers(data.TransfersConfig{
-		Run: run, Writer: writers.Data, Network: links, Meter: e.meter, Observer: observer, HoldOutputs: e.power.HoldOutputs,
+		Run: run, Writer: writers.Data, Network: links, Meter: e.meter, Observer: observer, HoldOutputs: e.holdOutputs,
 		Fragile: len(c.Failures) > 0 && c.Recovery.Data != entities.DataKept,
 	})
 	e.mover = data.NewMover(data.Config{
 		Run: run, Writer: writers.Data, Graph: graph, Transfers: transfers, Noise: &c.Noise,
-		CopyOn: tasks.copyOn, HoldOutputs: e.power.HoldOutputs, SentHome: e.lifecycle.sentHome, Fail: e.Fail,
+		CopyOn: tasks.copyOn, HoldOutputs: e.holdOutputs, SentHome: e.lifecycle.sentHome, Fail: e.Fail,
 	})
 	tenants := clusterTasks{&e.dispatcher, recoverer, &e.lifecycle, &e.arrivals, transfers, e.reconnect}
 	e.vms = cluster.NewVMs(cluster.VMsConfig{
 		Kernel: kernel, Run: run, Writer: writers.Hosts, Machines: machines, Power: e.power, Transfers: transfers, Tasks: tenants, Meter: e.meter,
-		Observer: observer, Phase: vmsEnd, Turn: turn, Progress: e.watchdog.vmStarted, Fail: e.Fail, RejectWhenFull: c.Workload.RejectVMs,
+		Observer: observer, Phase: vmsEnd, IdlePhase: vmsIdle, Turn: turn, Progress: e.watchdog.vmStarted, Fail: e.Fail, RejectWhenFull: c.Workload.RejectVMs,
 	})
 
 	e.dispatcher = dispatcher{
@@ -82,7 +83,7 @@ func New(ctx context.Context, c Config) *Engine {
 	}
 	machines.OnEnding = e.dispatcher.prefetch
 	*attempts = newAttempts(attemptsConfig{
-		run: run, writer: writers.Tasks, graph: graph, tasks: tasks, mover: e.mover, machines: machines, power: e.power, dispatcher: &e.dispatcher,
+		run: run, writer: writers.Tasks, graph: graph, tasks: tasks, mover: e.mover, machines: machines, power: e.power, vms: e.vms, dispatcher: &e.dispatcher,
 		observer: observer, recovery: c.Recovery, onStart: e.watchdog.attemptStarted, onNews: e.turns.inform, settle: e.lifecycle.settle,
 		onMemoryLost: func(a *attempt) { recoverer.takeBack([]*attempt{a}, traces.CauseFailure) },
 	})

@@ -21,6 +21,7 @@ type attemptsConfig struct {
 	mover      *data.Mover
 	machines   *compute.Machines
 	power      *cluster.Power
+	vms        *cluster.VMs
 	dispatcher *dispatcher
 	observer   *events.Observer
 	recovery   entities.Recovery
@@ -311,6 +312,7 @@ func (s *attempts) save(a *attempt, fraction float64) {
 func (s *attempts) vacate(a *attempt) {
 	s.running--
 	a.execution = nil
+	s.vms.HaveRun(a.placement.Shares())
 	s.release(a)
 	for _, share := range a.placement.Shares() {
 		s.dispatcher.reopen(share.Host)
@@ -323,6 +325,7 @@ func (s *attempts) release(a *attempt) {
 	s.writer.Release(a.placement)
 	s.dispatcher.need(a, false)
 	s.power.Released(a.placement.Shares())
+	s.vms.Released(a.placement.Shares())
 }
 
 func (s *attempts) drop(a *attempt) {

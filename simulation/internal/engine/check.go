@@ -11,7 +11,7 @@ import (
 func Check(c Config) error {
 	platform, workload := c.Platform, c.Workload
 	if _, err := data.NewTraffic(platform, workload.Transfers, nil, nil, nil); err != nil {
-		return blame(err, workload.File)
+		return blame(err, workload)
 	}
 	run, writers := state.New(state.Config{Clock: new(sim.Kernel), Platform: platform})
 	reservations := newReservations(run, writers.Tasks, c.Reservations)
@@ -24,10 +24,10 @@ func Check(c Config) error {
 			err = reservations.check(j)
 		}
 		if err != nil {
-			return blame(err, workload.File)
+			return blame(err, workload)
 		}
 		writers.Tasks.Discard(j)
 		writers.Tasks.EndTurn()
 	}
-	return blame(data.CheckRoom(platform, workload, &c.Noise), workload.File)
+	return blame(data.CheckRoom(platform, workload, &c.Noise), workload)
 }

@@ -64,7 +64,7 @@ type Engine struct {
 	dispatcher dispatcher
 	watchdog   watchdog
 
-	file      string // of the workload
+	workload  *entities.Workload
 	err       error
 	cancelled atomic.Bool // quicker to ask than the context
 	unwatch   func() bool // the context
@@ -157,6 +157,12 @@ func (e *Engine) reconnect() {
 	}
 }
 
+// holdOutputs counts what must leave a host before its lease, or as an idle VM its life, may end.
+func (e *Engine) holdOutputs(endpoint, change int) {
+	e.power.HoldOutputs(endpoint, change)
+	e.vms.HoldOutputs(endpoint, change)
+}
+
 // finish closes the books of a run to which no event is to come.
 func (e *Engine) finish() {
 	e.over = true
@@ -177,17 +183,17 @@ func (e *Engine) finish() {
 // Fail ends the run after the present event.
 func (e *Engine) Fail(err error) {
 	if e.err == nil {
-		e.err = blame(err, e.file)
+		e.err = blame(err, e.workload)
 	}
 }
 
 // blame adds the workload's file to errors that are the input's fault.
-func blame(err error, file string) error {
+func blame(err error, workload *entities.Workload) error {
 	if noRoute, ok := errors.AsType[*state.NoRouteError](err); ok {
-		return input.Position{File: file, Line: noRoute.Line}.Locate(noRoute)
+		return workload.Blame(input.Position{Line: noRoute.Line}.Locate(noRoute))
 	}
 	if input.IsError(err) {
-		return input.Position{File: file}.Locate(err)
+		return workload.Blame(err)
 	}
 	return err
 }
