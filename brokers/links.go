@@ -9,6 +9,21 @@ import (
 	"github.com/gridloom/gridloom/network"
 )
 
+// Resources returns the links, and on the exclusive network the ports, that a move holds if it goes [Move.Alone].
+func (p *Problem) Resources(from, to int) []network.Resource {
+	return p.run.AppendResources(nil, from, to)
+}
+
+// ResourceFree estimates when such moves of earlier plans will have left a link or port.
+func (p *Problem) ResourceFree(r network.Resource) float64 { return p.run.ResourceFree(r) }
+
+// Sent reports whether an output of a task outside the problem is on a host, or under way to it.
+// [Problem.Release] counts its arrival.
+func (p *Problem) Sent(d Datum, host int) bool {
+	_, sent := p.sentArrival(d.producer.live(), d.index, host)
+	return sent
+}
+
 // A linkBook gives each of a schedule's transfers its whole route for a time, as in
 // Sinnen and Sousa, "Communication Contention in Task Scheduling", IEEE TPDS 16(6),
 // 2005, but with all links held at once. A task's own inputs are fitted in the order
@@ -162,3 +177,6 @@ func (l *linkBook) book(slot Slot) bool {
 	l.moves = append(l.moves, l.wanted...)
 	return ready <= slot.Start
 }
+
+// Path returns the latency and bandwidth by which [Problem.MoveTime] goes.
+func (p *Problem) Path(from, to int) network.Path { return p.run.Path(from, to) }

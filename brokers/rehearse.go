@@ -18,12 +18,16 @@ func (p Plan) Finish() (finish float64) {
 	return finish
 }
 
+// CanRehearse reports whether plans can be simulated, which on VMs they cannot.
+func (p *Problem) CanRehearse() bool { return p.view.NumVMs() == 0 }
+
 // Rehearse simulates a plan on the run's own network model, and returns when it
 // would end. Estimates stand in for the truth. Earlier plans keep their cores for as
-// long as expected, but their transfers are left out, as are staging in, failures and reservations.
-// On VMs it returns what the plan expects, with a warning.
+// long as expected, and no input crosses a link while they have it booked. Their other transfers are left
+// out, as are staging in, failures and reservations.
+// Unless [Problem.CanRehearse], it returns what the plan expects, with a warning.
 func (p *Problem) Rehearse(plan Plan) (finish float64, err error) {
-	if p.view.NumVMs() > 0 {
+	if !p.CanRehearse() {
 		p.Warn("plans cannot be rehearsed on VMs, so their estimates stand")
 		return p.Finish(plan), nil
 	} else if expected := p.Finish(plan); expected >= noWayHome {
@@ -32,6 +36,7 @@ func (p *Problem) Rehearse(plan Plan) (finish float64, err error) {
 	r := rehearsal{Problem: p, firstDatum: map[*state.Job]int{}}
 	r.copyTasks()
 	r.blockCores(plan)
+	r.awaitLinks(plan)
 	job, err := entities.NewJob("rehearsal", r.specs, r.data, r.dependencies)
 	if err != nil {
 		return 0, err
@@ -110,6 +115,31 @@ func (r *rehearsal) blockCores(plan Plan) {
 					Name: "earlier plans", Work: busy * h.Speed / h.StretchIn(nil, r.Now()), Submit: r.Now(), Cores: 1, Nodes: 1, Position: len(r.specs),
 					Terms: &entities.Terms{User: spec.TermsOrNone().User},
 				})
+			}
+		}
+	}
+}
+
+// awaitLinks holds each task back until its inputs could have come over links that earlier plans have left.
+func (r *rehearsal) awaitLinks(plan Plan) {
+	runs := make([][]*Run, len(r.tasks))
+	for _, step := range plan {
+		run := step.Run
+		if run == nil || run.Planned == nil || r.run.HasStores() {
+			continue
+		}
+		to := run.Cores[0].Host
+		runs[run.Task] = append(runs[run.Task], run)
+		for _, e := range r.parents[run.Task] {
+			sender := r.sender(runs[e.Parent], to)
+			if sender == nil || e.largest == noData || len(runs[run.Task]) > 1 {
+				continue
+			}
+			from, spec := sender.Cores[0].Host, &r.specs[run.Task]
+			for _, link := range r.Resources(from, to) {
+				if free := r.ResourceFree(link); free > r.Now() {
+					spec.Submit = max(spec.Submit, free+r.EdgeTime(e, from, to))
+				}
 			}
 		}
 	}

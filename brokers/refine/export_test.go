@@ -59,6 +59,43 @@ func CheckTiming(t *rapid.T, p *brokers.Problem, base brokers.Planner) (brokers.
 	return s.plan(s.current)
 }
 
+// CheckTraffic walks at random from a plan, with links booked. At each step the times must be those from a timer
+// that starts afresh. It returns the last list's plan, which must score in a stream as the list does.
+func CheckTraffic(t *rapid.T, p *brokers.Problem, base brokers.Planner) (brokers.Plan, error) {
+	start, err := base.Plan(p)
+	if err != nil {
+		return nil, err
+	}
+	s := newSearch(p, sim.NewKey(1).Rand(), true)
+	s.traffic, s.current = newTraffic(p), s.listOf(start)
+	s.time(s.current, 0, math.Inf(1))
+	for step := range 40 {
+		s.traceCriticalPath()
+		from, changed := s.propose()
+		if !changed {
+			continue
+		}
+		end := s.time(s.proposal, from, math.Inf(1))
+		fresh, whole := timer{tables: s.tables, latest: make([]int32, p.NumTasks()), traffic: newTraffic(p)}, slices.Clone(s.proposal)
+		if want := fresh.time(whole, 0, math.Inf(1)); end != want || !math.IsInf(end, 1) && !slices.Equal(whole, s.proposal) {
+			t.Errorf("timed after another list: %v; afresh: %v", s.proposal, whole)
+		}
+		if !math.IsInf(end, 1) && step%3 > 0 {
+			s.current = whole
+		}
+	}
+	s.current = s.tidy(s.current)
+	plan, err := s.plan(s.current)
+	if err != nil {
+		return nil, err
+	}
+	stream := (&arrivals{first: -2, last: -1, count: 2}).streamOf(p, []brokers.Plan{start})
+	if quick, exact := s.judgeOfStream(stream).score(s.current, 0, math.Inf(1)), stream.of(plan, p.Finish(plan)); math.Abs(quick-exact) > 1e-9*exact {
+		t.Errorf("in a stream the list scores %v, and its plan %v", quick, exact)
+	}
+	return plan, nil
+}
+
 // CheckScoring walks at random among P-states and stores too. At each step the quick
 // judge's energy must be that of the list's plan. It returns the last plan, and that energy.
 func CheckScoring(t *rapid.T, p *brokers.Problem, base brokers.Planner, rest dvfs.Rest) (plan brokers.Plan, joules float64, err error) {

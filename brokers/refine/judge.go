@@ -26,7 +26,8 @@ type measure struct {
 
 func (m measure) finish(plan brokers.Plan) (float64, error) {
 	if m.simulate {
-		return m.problem.Rehearse(plan)
+		finish, err := m.problem.Rehearse(plan)
+		return max(finish, m.problem.Finish(plan)), err // only the plan knows how long its moves wait for earlier ones
 	}
 	return m.problem.Finish(plan), nil
 }
@@ -61,6 +62,8 @@ func (m measure) bestOf(plans []brokers.Plan) (brokers.Plan, error) {
 func (s *search) judgeBy(m measure) judge {
 	if !s.quick || m.simulate || len(m.waking) > 0 {
 		return s.throughPlans(m)
+	} else if m.stream != nil {
+		return s.judgeOfStream(m.stream)
 	}
 	now, bound, active := s.Now(), m.latest(), newActivity(m.perActive)
 	drained := make([]float64, s.NumTasks())

@@ -24,6 +24,8 @@ type objective struct {
 
 	waking map[int]wakingCharge // by host, for those that rest unless they get a task
 
+	stream *stream // if not nil, it stands in for the makespan
+
 	weighsEnergy, weighsWork, weighsActivity bool
 }
 
@@ -154,13 +156,15 @@ func dearestTransfers(p *brokers.Problem) (most float64) {
 	return most
 }
 
-// isMakespan reports whether only the end of a plan counts.
+// isMakespan reports whether only time counts.
 func (o objective) isMakespan() bool { return !o.weighsWork && !o.weighsActivity && len(o.waking) == 0 }
 
 // of scores a plan that ends at finish.
 func (o objective) of(plan brokers.Plan, finish float64) float64 {
 	p, score := o.problem, float64(o.perSecond*(finish-o.problem.Now()))
-	if o.isMakespan() {
+	if o.stream != nil {
+		return o.stream.of(plan, finish)
+	} else if o.isMakespan() {
 		return score
 	}
 	runs, active := runsOf(plan), newActivity(o.perActive)

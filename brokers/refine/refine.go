@@ -38,6 +38,9 @@ type parameters struct {
 // Most steps concern the critical path. It is never worse than its starts, by the
 // judge that it was given; the budget is a count, so that results repeat.
 //
+// Where transfers can compete it searches again for the makespan, with links booked; see
+// contention.go. Once jobs keep arriving it minimises their response time; see stream.go.
+//
 // An evaluation takes time linear in the runs and edges after the first change. A bag's
 // makespan has a search of its own, whose steps take constant time.
 func newRefiner(params parameters, env *brokers.Env) (brokers.Broker, error) {
@@ -85,6 +88,7 @@ type refiner struct {
 	parameters
 	starts, frugalStarts []brokers.Planner
 	random               *rand.Rand
+	arrivals             arrivals
 }
 
 func (r *refiner) Plan(p *brokers.Problem) (brokers.Plan, error) {
@@ -103,8 +107,14 @@ func (r *refiner) Plan(p *brokers.Problem) (brokers.Plan, error) {
 		_ = job.addStarts(r.frugalStarts) // likewise
 		job.chooseManners()
 	}
+	if goal.isMakespan() {
+		goal.stream = r.arrivals.streamOf(p, job.plans)
+	}
 	starts := job.plans
 	best, err := job.pass(measure{objective: goal}, starts, r.Evaluations)
+	if err == nil && goal.isMakespan() && mayContend(p) {
+		best = job.passUnderContention(goal)
+	}
 	if err != nil || !r.Simulate {
 		return best, err
 	}

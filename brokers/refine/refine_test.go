@@ -74,12 +74,12 @@ func makespan(t *testing.T, s experiment.Scenario, broker string) float64 {
 func TestNeverWorseThanItsStarts(t *testing.T) {
 	proptest.Check(t, 60, func(r *rapid.T) {
 		s := experiment.Scenario{Text: runtest.DrawProblem(r).Scenario(), Network: rapid.SampledFrom([]string{"ideal", "fair", "exclusive"}).Draw(r, "network")}
-		broker := "refine:evaluations=300"
-		if s.Network != "ideal" {
-			broker += ",simulate=true,simulations=20"
-		}
+		broker := "refine:evaluations=300" + rapid.SampledFrom([]string{"", "", ",simulate=true,simulations=20"}).Draw(r, "more")
 		refined := makespan(t, s, broker)
-		for _, start := range strings.Fields("heft cpop peft min-min hets hdbs") {
+		for _, start := range strings.Fields("heft cpop peft min-min hets hdbs heft:book_links=true") {
+			if s.Network == "ideal" && strings.Contains(start, "book_links") {
+				continue
+			}
 			if other := makespan(t, s, start); refined > other*(1+1e-12) {
 				r.Fatalf("%s gives %v on %s, and %s %v", broker, refined, s.Network, start, other)
 			}

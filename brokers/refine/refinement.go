@@ -112,10 +112,10 @@ func (r *refinement) improveBest(m measure, budget int) error {
 		return err
 	}
 	var found brokers.Plan
-	if m.isMakespan() && !m.simulate && r.isBag(best) {
+	if m.isMakespan() && !m.simulate && r.isBag(best) && (m.stream == nil || m.stream.jobs == 1) {
 		found, _ = r.balance(best, budget) // nil if it makes none, and then the start stands
 	} else {
-		found = r.improve(best, budget, r.judgeBy(m))
+		found = r.improve(r.listOf(best), budget, r.judgeBy(m))
 	}
 	if found != nil {
 		r.plans = append(r.plans, found)

@@ -44,6 +44,9 @@ func newSearch(p *brokers.Problem, random *rand.Rand, copies bool) *search {
 
 // plan returns the plan of a list. Unlike other plans it allows for switches of P-state.
 func (s *search) plan(l list) (brokers.Plan, error) {
+	if s.traffic != nil {
+		return s.planWithTraffic(l)
+	}
 	runs, stalls := make([]brokers.Run, len(l)), false
 	for i, r := range l {
 		if runs[i] = (brokers.Run{Task: int(r.task), Cores: s.fixed[r.task], Manner: s.manner(&r)}); runs[i].Cores == nil {
@@ -89,11 +92,8 @@ func (s *search) listOf(plan brokers.Plan) (l list) {
 //
 // A small problem cools in a fraction of the budget, and its valleys are deep: moving
 // one task of six can double the makespan. So it gets several rounds, most far hotter.
-func (s *search) improve(start brokers.Plan, budget int, j judge) brokers.Plan {
-	if budget == 0 {
-		return nil
-	}
-	s.current = s.listOf(start)
+func (s *search) improve(start list, budget int, j judge) brokers.Plan {
+	s.current = start
 	s.best, s.least = nil, j.score(s.current, 0, math.Inf(1))
 	if math.IsInf(s.least, 1) {
 		return nil

@@ -96,13 +96,16 @@ func (s *search) put(at int, host int32) bool {
 	return true
 }
 
-// move takes a run to the host of the run that it waited for, or to any.
+// move takes a run to the host of the run that it waited for, or to any. With links booked, it often takes it to a parent or a child.
 func (s *search) move(at int) (from int, changed bool) {
 	r := s.current[at]
 	hosts := s.hostsOf(r.task)
 	host := hosts[s.random.IntN(len(hosts))]
 	if r.cause != none && s.current[r.cause].host != r.host && s.random.IntN(2) == 0 {
 		host = s.current[r.cause].host
+	}
+	if s.traffic != nil && s.random.IntN(2) == 0 {
+		host = s.hostOfRelative(r.task, host)
 	}
 	if !s.put(at, host) || s.proposal[at].core == r.core {
 		return 0, false
@@ -113,6 +116,21 @@ func (s *search) move(at int) (from int, changed bool) {
 		}
 	}
 	return at, true
+}
+
+// hostOfRelative returns the host of one of a task's parents or children, if it has any.
+func (s *search) hostOfRelative(task, otherwise int32) int32 {
+	parents, children := s.Parents(int(task)), s.Children(int(task))
+	if len(parents)+len(children) == 0 {
+		return otherwise
+	}
+	relative := s.random.IntN(len(parents) + len(children))
+	if relative < len(parents) {
+		relative = parents[relative].Parent
+	} else {
+		relative = children[relative-len(parents)].Child
+	}
+	return s.current[slices.IndexFunc(s.current, func(r run) bool { return int(r.task) == relative })].host
 }
 
 // gather takes all the runs of a run's core to another run's core. Where edges are dear,

@@ -17,12 +17,17 @@ type timer struct {
 	earlier []int32 // by position: that of the same task's run before
 	onCore  []int32 // by core: the position of its last run so far
 	sources []int32 // if not nil: filled with the runs that some run reads from
+
+	traffic *traffic // if not nil, moves book their links
 }
 
 // time updates the runs from a position on, given that those before it are timed.
 // It returns when all have ended and their files are home, or +Inf if a run lacks a parent or
 // that is after the limit.
 func (t *timer) time(l list, from int, limit float64) (end float64) {
+	if t.traffic != nil {
+		return t.timeWithTraffic(l, limit)
+	}
 	t.earlier, t.onCore = slices.Grow(t.earlier[:0], len(l))[:len(l)], slices.Grow(t.onCore[:0], len(t.cores))[:len(t.cores)]
 	latest, earlier, onCore := t.latest, t.earlier, t.onCore
 	for i := range l {
@@ -31,12 +36,7 @@ func (t *timer) time(l list, from int, limit float64) (end float64) {
 	for i := range l {
 		r := &l[i]
 		if i >= from {
-			var length, start float64
-			if cell := int(r.task)*t.hosts + int(r.host); t.times != nil {
-				length, start = t.times[cell], t.releases[cell]
-			} else {
-				length, start = t.Time(int(r.task), int(r.host)), t.Release(int(r.task), int(r.host))
-			}
+			length, start := t.timeAndRelease(r)
 			if r.state != none {
 				length = t.timeIn(r)
 			}
@@ -87,6 +87,9 @@ func (t *timer) time(l list, from int, limit float64) (end float64) {
 // tidy drops the copies that nothing reads, and sorts a timed list by start, so that
 // neighbours in it are neighbours in time. No run ends later for that.
 func (t *timer) tidy(l list) list {
+	if t.traffic != nil {
+		return t.dropIdleCopies(l)
+	}
 	t.sources = make([]int32, 0, 4*len(l))
 	t.time(l, 0, math.Inf(1))
 	needed, kept := make([]bool, len(l)), len(l)
