@@ -204,7 +204,7 @@ func TestTablesReadBackAsTheyWereWritten(t *testing.T) {
 			t.Fatal(err, errMemory)
 		}
 		r := open(t, out)
-		got := traces.Detail{Tasks: collect(t, r.Tasks()), Transfers: collect(t, r.Transfers()), Power: collect(t, r.Power()), Hosts: collect(t, r.Hosts())}
+		got := traces.Detail{Jobs: collect(t, r.Jobs()), Tasks: collect(t, r.Tasks()), Transfers: collect(t, r.Transfers()), Power: collect(t, r.Power()), Hosts: collect(t, r.Hosts())}
 		if diff := cmp.Diff(want, got, cmpopts.EquateEmpty()) + cmp.Diff([]traces.Run{run.Run}, collect(t, r.Runs())); diff != "" {
 			t.Errorf("%s (-written +read):\n%s", file, diff)
 		}

@@ -67,7 +67,8 @@ func New(ctx context.Context, config Config) (*Simulation, error) {
 		return nil, err
 	}
 	e := engine.New(ctx, whole)
-	s := &Simulation{engine: e, recorder: record.New(e.State(), config.Tables, config.RunID, e.Fail), broker: whole.Broker, brokerName: whole.BrokerName, began: began}
+	recorder := record.New(e.State(), record.Config{Until: math.Inf(1), Sink: config.Tables, RunID: config.RunID, Fail: e.Fail})
+	s := &Simulation{engine: e, recorder: recorder, broker: whole.Broker, brokerName: whole.BrokerName, began: began}
 	e.Observe(s.recorder.Observer())
 	for _, observer := range config.Observers {
 		s.Observe(observer)

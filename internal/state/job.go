@@ -150,6 +150,9 @@ func (s *jobs) unpin(j *Job) {
 	}
 }
 
+// JobAt returns the job that has a slot, or had it last.
+func (r *Run) JobAt(slot int) *Job { return r.jobs.bySlot[slot] }
+
 // TaskAt returns the task that an event names.
 func (r *Run) TaskAt(jobSlot, index int) *Task { return &r.jobs.bySlot[jobSlot].tasks[index] }
 

@@ -55,14 +55,15 @@ func (t noisyTask) seconds(host int) float64 {
 	return float64(t.Run().Nominal(t.Task, host) * t.factor)
 }
 
-func (b *bounds) add(j *events.JobArrived) {
+// add returns the least time that the job needs: its longest path, or if it is divisible, its work at the speed of all hosts.
+func (b *bounds) add(j *events.JobArrived) (least float64) {
 	specs := j.Spec.Tasks()
 	b.least = slices.Grow(b.least[:0], len(specs))
 	latestSubmit := 0.0
 	for i := range specs {
 		t := noisyTask{b.run.TaskAt(j.Slot, i), j.Factors[i]}
-		least, cores := b.leastTime(t), float64(t.Spec().Cores*t.Spec().Nodes)
-		b.least, b.coreSeconds = append(b.least, least), b.coreSeconds+float64(least*cores)
+		seconds, cores := b.leastTime(t), float64(t.Spec().Cores*t.Spec().Nodes)
+		b.least, b.coreSeconds = append(b.least, seconds), b.coreSeconds+float64(seconds*cores)
 		latestSubmit = max(latestSubmit, t.Spec().Submit)
 		b.addTerms(t.Task)
 		if t.Timed() {
@@ -73,11 +74,15 @@ func (b *bounds) add(j *events.JobArrived) {
 		}
 	}
 	end := j.Spec.LongestPath(func(i int, parentsDone float64) float64 { return max(parentsDone, specs[i].Submit) + b.least[i] })
-	if b.pathEnd = max(b.pathEnd, end); latestSubmit == 0 {
-		b.path = max(b.path, end)
-	} else if end > b.path {
-		b.path = max(b.path, j.Spec.LongestPath(func(i int, parentsDone float64) float64 { return parentsDone + b.least[i] }))
+	path := end
+	if latestSubmit > 0 {
+		path = j.Spec.LongestPath(func(i int, parentsDone float64) float64 { return parentsDone + b.least[i] })
 	}
+	b.pathEnd, b.path = max(b.pathEnd, end), max(b.path, path)
+	if terms := specs[0].Terms; terms != nil && terms.Divisible != nil {
+		return specs[0].Work * j.Factors[0] / b.totalSpeed
+	}
+	return path
 }
 
 func (b *bounds) leastTime(t noisyTask) float64 {

@@ -2,6 +2,7 @@ package record
 
 import (
 	"slices"
+	"sort"
 
 	"github.com/gridloom/gridloom/entities"
 	"github.com/gridloom/gridloom/events"
@@ -13,6 +14,7 @@ import (
 // cloudSums are the sums behind the figures of VMs, and of hosts that are switched.
 type cloudSums struct {
 	run *state.Run
+	vms int // that arrive before the run is stopped
 	end float64
 
 	shutdowns              []float64 // their times
@@ -24,7 +26,9 @@ type cloudSums struct {
 	rejected rejections
 }
 
-func newCloudSums(run *state.Run) cloudSums { return cloudSums{run: run} }
+func newCloudSums(run *state.Run, until float64) cloudSums {
+	return cloudSums{run: run, vms: sort.Search(run.NumVMs(), func(i int) bool { return run.VM(i).Spec().Submit >= until })}
+}
 
 func (s *cloudSums) observer() events.Observer {
 	return events.Observer{HostSwitched: s.switched, VMPlaced: s.placed, VMRejected: s.reject, VMStay: s.stay, HostClosed: s.hostClosed}
@@ -68,7 +72,7 @@ func (s *cloudSums) close(m *traces.Metrics) {
 	if s.run.NumVMs() == 0 {
 		return
 	}
-	m.VMs, m.VMsRejected, m.Migrations = new(int64(s.run.NumVMs())), new(int64), new(s.migrations)
+	m.VMs, m.VMsRejected, m.Migrations = new(int64(s.vms)), new(int64), new(s.migrations)
 	for _, r := range s.rejected {
 		*m.VMsRejected += int64(r.count)
 	}
@@ -77,7 +81,7 @@ func (s *cloudSums) close(m *traces.Metrics) {
 
 func (s *cloudSums) warn(w *warnings) {
 	if s.waited.count > 0 {
-		w.add(traces.WarningVMs, "%d of %d VMs had to wait for a host; the first is %q", s.waited.count, s.run.NumVMs(), s.waited.first)
+		w.add(traces.WarningVMs, "%d of %d VMs had to wait for a host; the first is %q", s.waited.count, s.vms, s.waited.first)
 	}
-	w.ofRejections(traces.WarningVMs, s.rejected, int64(s.run.NumVMs()), "VMs")
+	w.ofRejections(traces.WarningVMs, s.rejected, int64(s.vms), "VMs")
 }

@@ -10,23 +10,36 @@ import (
 	"github.com/gridloom/gridloom/traces"
 )
 
-// costs is what hosts charge for cores, transfers and rent, and what that costs the jobs that have a budget.
+// costs is what hosts charge for cores, transfers and rent, and what that costs the jobs that have a budget or a row.
 type costs struct {
 	run       *state.Run
 	anyPriced bool
+	billsAll  bool // each job has an account
 
 	transfers, rents map[int]float64      // by host
 	leases           map[int][]*rentSplit // by host, the present one last; the end of one may be told after the next has begun
 	renters          map[int][]*rentUser  // by the number of an attempt, and its share
 
-	accounts          pool.Table[*account] // by job slot; nil for a job without a budget
+	accounts          pool.Table[*account] // by job slot; nil for a job that needs none
+	slots             int
 	budgets, exceeded int64
 }
 
 // An account may outlast its job, as rent is shared out later.
 type account struct {
-	cost, budget float64
+	cost, budget float64 // the second may be 0, for none
 	exceeded     bool
+	holds        int                // its job's slot, which copies may still use, and its shares of rent that are open
+	settle       func(cost float64) // or nil; is told once nothing holds it
+}
+
+func (a *account) release() {
+	if a == nil {
+		return
+	}
+	if a.holds--; a.holds == 0 && a.settle != nil {
+		a.settle(a.cost)
+	}
 }
 
 func newCosts(run *state.Run) costs {
@@ -38,7 +51,7 @@ func newCosts(run *state.Run) costs {
 }
 
 func (c *costs) observer() events.Observer {
-	o := events.Observer{JobArrived: c.jobArrived}
+	var o events.Observer
 	if c.anyPriced {
 		o.AttemptStarted, o.AttemptEnded, o.TransferEnded = c.attemptStarted, c.attemptEnded, c.transferEnded
 		o.LeaseStarted, o.LeaseEnded = c.leaseStarted, c.leaseEnded
@@ -55,27 +68,31 @@ func budgetOf(job *entities.Job) (budget float64) {
 	return budget
 }
 
-func (c *costs) jobArrived(e events.JobArrived) {
+func (c *costs) jobArrived(e *events.JobArrived) {
 	var own *account
 	if budget := budgetOf(e.Spec); budget > 0 {
-		own, c.budgets = &account{budget: budget}, c.budgets+1
+		own, c.budgets = &account{budget: budget, holds: 1}, c.budgets+1
+	} else if c.billsAll {
+		own = &account{holds: 1}
 	}
 	if e.Replaces != nil && e.Replaces.TermsOrNone().Budget > 0 {
 		c.budgets--
 	}
 	if c.anyPriced {
-		*c.accounts.Grow(e.Slot) = own
+		slot := c.accounts.Grow(e.Slot)
+		(*slot).release()
+		*slot, c.slots = own, max(c.slots, e.Slot+1)
 	}
 }
 
-func (c *costs) accountOf(t events.Task) *account { return *c.accounts.At(t.Job.Slot) }
+func (c *costs) accountOf(j events.Job) *account { return *c.accounts.At(j.Slot) }
 
 func (c *costs) pay(a *account, amount float64) {
 	if a == nil {
 		return
 	}
 	a.cost += amount
-	if !a.exceeded && a.cost > a.budget*(1+1e-9) {
+	if !a.exceeded && a.budget > 0 && a.cost > a.budget*(1+1e-9) {
 		a.exceeded = true
 		c.exceeded++
 	}
@@ -93,7 +110,8 @@ func (c *costs) attemptStarted(e events.Attempt) {
 		return
 	}
 	var pay func(float64)
-	if a := c.accountOf(e.Task); a != nil {
+	a := c.accountOf(e.Job)
+	if a != nil {
 		pay = func(amount float64) { c.pay(a, amount) }
 	}
 	users := make([]*rentUser, len(e.Shares))
@@ -101,12 +119,16 @@ func (c *costs) attemptStarted(e events.Attempt) {
 		if lease := c.leaseOf(share.Host); lease != nil {
 			users[i] = lease.join(e.Start, share.Cores, pay)
 		}
+		if users[i] != nil {
+			a.holds++
+			users[i].paid = a.release
+		}
 	}
 	c.renters[e.Number] = users
 }
 
 func (c *costs) attemptEnded(e events.AttemptEnded) {
-	c.pay(c.accountOf(e.Task), e.Cost)
+	c.pay(c.accountOf(e.Job), e.Cost)
 	for i, user := range c.renters[e.Number] {
 		if lease := c.leaseOf(e.Shares[i].Host); lease != nil {
 			lease.leave(e.Finish, e.Shares[i].Cores, user)
@@ -121,7 +143,7 @@ func (c *costs) transferEnded(e events.Transfer) {
 		if price := c.run.TransferPrice(end, e.Bytes); price > 0 && e.From != e.To {
 			c.transfers[end] += price
 			if e.Task.Job.Spec != nil {
-				c.pay(c.accountOf(e.Task), price)
+				c.pay(c.accountOf(e.Task.Job), price)
 			}
 		}
 	}
@@ -157,6 +179,9 @@ func (c *costs) ofHost(m *traces.Metrics, h *entities.Host, usage events.HostUsa
 }
 
 func (c *costs) close(m *traces.Metrics) {
+	for slot := range c.slots {
+		(*c.accounts.Grow(slot)).release()
+	}
 	if c.budgets > 0 {
 		m.BudgetsExceeded = new(c.exceeded)
 	}

@@ -17,33 +17,56 @@ type Recorder struct {
 	run     *state.Run
 	metrics traces.Metrics
 
+	until float64
+	span  events.RunEnded
+
 	tasks   taskSums
+	jobs    *jobSums
+	backlog backlog
 	traffic trafficSums
 	costs   costs
 	energy  energySums
 	cloud   cloudSums
 	held    unitSeconds // nil if the platform has no countable resources
 	tables  *tables     // or nil
+	jobRows *jobRows    // or nil
 
 	busyTime, storeBusyTime float64
 	cores                   int
 }
 
-// New returns a recorder, which reads the state but never changes it. The sink may be nil; if it fails, fail is told.
-func New(run *state.Run, sink *traces.Sink, runID int64, fail func(error)) *Recorder {
-	r := &Recorder{run: run, tasks: newTaskSums(run), traffic: newTrafficSums(run), costs: newCosts(run), cloud: newCloudSums(run)}
+// Config is what a [Recorder] needs beside the run.
+type Config struct {
+	Warmup, Until float64 // the second is +Inf for no limit
+
+	Sink  *traces.Sink // or nil
+	RunID int64
+	Fail  func(error) // is told if the sink fails
+}
+
+// New returns a recorder, which reads the state but never changes it.
+func New(run *state.Run, c Config) *Recorder {
+	jobs := newJobSums(c.Warmup)
+	r := &Recorder{
+		run: run, until: c.Until, tasks: newTaskSums(run, jobs), jobs: jobs, backlog: newBacklog(run), traffic: newTrafficSums(run),
+		costs: newCosts(run), cloud: newCloudSums(run, c.Until),
+	}
 	if len(run.Platform().Resources()) > 0 {
 		r.held = unitSeconds{}
 	}
-	if sink != nil {
-		r.tables = &tables{run: run, sink: sink, runID: runID, fail: fail}
+	if c.Sink != nil {
+		r.tables = &tables{run: run, sink: c.Sink, runID: c.RunID, fail: c.Fail}
+	}
+	if c.Sink != nil && c.Sink.Job != nil {
+		r.jobRows = &jobRows{runID: c.RunID, sums: jobs, costs: &r.costs, write: func(row traces.Job) { r.tables.check(c.Sink.Job(row)) }}
+		r.costs.billsAll = r.costs.anyPriced
 	}
 	return r
 }
 
 // Observer returns what the run must tell.
 func (r *Recorder) Observer() events.Observer {
-	o := events.Observer{RunEnded: r.runEnded, HostClosed: r.hostClosed, StoreClosed: r.storeClosed}
+	o := events.Observer{JobArrived: r.jobArrived, JobEnded: r.jobs.end, RunEnded: r.runEnded, HostClosed: r.hostClosed, StoreClosed: r.storeClosed}
 	o.Add(r.tasks.observer())
 	o.Add(r.traffic.observer())
 	o.Add(r.costs.observer())
@@ -54,13 +77,27 @@ func (r *Recorder) Observer() events.Observer {
 	if r.tables != nil {
 		o.Add(r.tables.observer())
 	}
+	if r.jobRows != nil {
+		o.Add(r.jobRows.observer())
+	}
 	return o
+}
+
+func (r *Recorder) jobArrived(e events.JobArrived) {
+	r.jobs.arrive(&e, r.tasks.jobArrived(&e))
+	r.costs.jobArrived(&e)
+	if !e.OfBroker {
+		r.backlog.arrive(e.Slot, e.Time)
+	} else {
+		r.backlog.note(e.Slot)
+	}
 }
 
 func (r *Recorder) runEnded(e events.RunEnded) {
 	r.metrics.Makespan, r.metrics.Events = e.Finish-e.Start, e.Events
 	r.tasks.close(&r.metrics, e)
-	r.cloud.end = e.Finish
+	r.jobs.close(&r.metrics, e)
+	r.span, r.cloud.end = e, e.Finish
 }
 
 func (r *Recorder) hostClosed(e events.HostUsage) {
@@ -100,6 +137,8 @@ func (r *Recorder) Result(brokerName string) (traces.Metrics, []traces.Warning, 
 		}
 	}
 	var w warnings
+	r.backlog.warn(&w)
+	r.jobs.warn(&w, r.span, r.until)
 	r.tasks.warn(&w)
 	w.ofBroker(brokerName, r.run.Warnings())
 	r.traffic.warn(&w)
@@ -115,9 +154,11 @@ func addTo(sum **float64, x float64) {
 	**sum += x
 }
 
+func isFinite(x float64) bool { return x <= math.MaxFloat64 }
+
 // ratio returns a/b, or nil if that is no finite number.
 func ratio(a, b float64) *float64 {
-	if q := a / b; q <= math.MaxFloat64 {
+	if q := a / b; isFinite(q) {
 		return &q
 	}
 	return nil

@@ -6,7 +6,7 @@ import "math"
 // to them by their core-seconds in it. A period that none uses is added to the next that is
 // used, or else to the last. A lease that has no periods counts as one.
 //
-// Only jobs with a budget are told their shares. An event takes constant time, and the end of a period
+// Only jobs with an account are told their shares. An event takes constant time, and the end of a period
 // time linear in their attempts.
 type rentSplit struct {
 	since, period float64 // period is +Inf if there are none
@@ -33,6 +33,17 @@ type rentUser struct {
 	coreUse
 	lastSeconds float64
 	pay         func(amount float64)
+	paid        func() // or nil; is told when it has paid all
+	periods     int    // of the two that may still be charged, those that list it
+}
+
+// dismiss takes users off a period for which they will not be charged again.
+func dismiss(users []*rentUser) {
+	for _, u := range users {
+		if u.periods--; u.periods == 0 && u.paid != nil {
+			u.paid()
+		}
+	}
 }
 
 // sliver is the part of a period that is taken for rounding, and not for use.
@@ -52,7 +63,7 @@ func (s *rentSplit) join(now float64, cores int, pay func(float64)) *rentUser {
 	if pay == nil {
 		return nil
 	}
-	u := &rentUser{coreUse: coreUse{cores: cores, asOf: now}, pay: pay}
+	u := &rentUser{coreUse: coreUse{cores: cores, asOf: now}, pay: pay, periods: 1}
 	s.users = append(s.users, u)
 	return u
 }
@@ -80,22 +91,23 @@ func (s *rentSplit) settle(end, price float64) {
 	s.unpaid += price
 	s.total.change(end, 0)
 	used := s.total.seconds > 0 && (math.IsInf(s.period, 1) || s.total.seconds > 2*sliver*s.period)
+	users, over := s.users, s.users
 	if used {
-		s.last, s.lastTotal = s.users, s.total.seconds
+		over, s.last, s.lastTotal = s.last, s.users, s.total.seconds
 	}
-	users := s.users
 	s.users, s.total.seconds = nil, 0
 	for _, u := range users {
 		if u.change(end, 0); used {
 			u.lastSeconds = u.seconds
 		}
 		if u.seconds = 0; u.cores > 0 {
-			s.users = append(s.users, u)
+			s.users, u.periods = append(s.users, u), u.periods+1
 		}
 	}
 	if used {
 		s.charge()
 	}
+	dismiss(over)
 }
 
 func (s *rentSplit) charge() {
@@ -110,4 +122,6 @@ func (s *rentSplit) close(now, cost float64) {
 	s.advance(now)
 	s.settle(now, max(0, cost-float64(s.settled*s.price)))
 	s.charge()
+	dismiss(s.last)
+	dismiss(s.users)
 }

@@ -25,7 +25,8 @@ type tables struct {
 func (t *tables) observer() events.Observer {
 	return events.Observer{
 		JobArrived: t.jobArrived, AttemptEnded: t.attempt, TaskEnded: t.unstarted, TransferEnded: t.transfer,
-		PowerSpan: t.power, PStateSpan: t.pstate, Outage: t.outage, VMRejected: t.rejectedVM, VMStay: t.stay, LeaseEnded: t.lease,
+		PowerSpan: t.power, PStateSpan: t.pstate, Outage: t.outage, VMRejected: t.rejectedVM, VMUnfinished: t.unfinishedVM,
+		VMStay: t.stay, LeaseEnded: t.lease,
 	}
 }
 
@@ -119,7 +120,9 @@ func (t *tables) transfer(e events.Transfer) {
 		RunID: t.runID, Transfer: e.Name(), Src: t.name(e.Src), Dst: t.name(e.Dst), Bytes: e.Bytes, Start: e.Start, Finish: e.Finish,
 		Links: make([]string, len(e.Route)), Status: new(traces.TransferDone),
 	}
-	if e.Cancelled {
+	if e.Unfinished {
+		row.Status = new(traces.StatusUnfinished)
+	} else if e.Cancelled {
 		row.Status = new(traces.TransferCancelled)
 	}
 	switch e.Cargo {
@@ -171,9 +174,13 @@ func (t *tables) outage(e events.Outage) {
 	t.check(t.sink.Outage(traces.Outage{RunID: t.runID, Host: t.name(e.Host), Start: e.Start, Finish: e.Finish}))
 }
 
-func (t *tables) rejectedVM(e events.VMRejected) {
-	spec := t.run.VM(e.VM).Spec()
-	t.check(t.sink.VM(traces.VM{RunID: t.runID, VM: spec.Name, Submit: spec.Submit, Status: traces.StayRejected}))
+func (t *tables) rejectedVM(e events.VMRejected) { t.withoutStay(e.VM, traces.StayRejected) }
+
+func (t *tables) unfinishedVM(e events.VMUnfinished) { t.withoutStay(e.VM, traces.StatusUnfinished) }
+
+func (t *tables) withoutStay(vm int, status string) {
+	spec := t.run.VM(vm).Spec()
+	t.check(t.sink.VM(traces.VM{RunID: t.runID, VM: spec.Name, Submit: spec.Submit, Status: status}))
 }
 
 func (t *tables) stay(e events.VMStay) {

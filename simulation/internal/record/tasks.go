@@ -13,6 +13,7 @@ import (
 // taskSums are the sums behind the figures of tasks.
 type taskSums struct {
 	run    *state.Run
+	jobs   *jobSums
 	bounds bounds
 
 	tasks, done, preemptions, attemptsFailed int64
@@ -33,23 +34,25 @@ type taskSums struct {
 // taken as if it had run that long (Feitelson and Rudolph, 1998).
 const slowdownFloor = 10
 
-func newTaskSums(run *state.Run) taskSums {
-	return taskSums{run: run, bounds: newBounds(run), cut: map[int]decisions.Span{}, losses: map[string]tally{}}
+func newTaskSums(run *state.Run, jobs *jobSums) taskSums {
+	return taskSums{run: run, jobs: jobs, bounds: newBounds(run), cut: map[int]decisions.Span{}, losses: map[string]tally{}}
 }
 
 func (s *taskSums) observer() events.Observer {
-	return events.Observer{JobArrived: s.jobArrived, TaskPlaced: s.placed, AttemptEnded: s.attemptEnded, TaskEnded: s.taskEnded}
+	return events.Observer{TaskPlaced: s.placed, AttemptEnded: s.attemptEnded, TaskEnded: s.taskEnded}
 }
 
 func (s *taskSums) stateOf(t events.Task) *state.Task { return s.run.TaskAt(t.Job.Slot, t.Index) }
 
-func (s *taskSums) jobArrived(e events.JobArrived) {
+// jobArrived returns the least time that a job of the workload needs.
+func (s *taskSums) jobArrived(e *events.JobArrived) (least float64) {
 	s.tasks += int64(len(e.Factors))
 	if !e.OfBroker {
-		s.bounds.add(&e)
+		return s.bounds.add(e)
 	} else if e.Replaces != nil {
 		s.tasks--
 	}
+	return 0
 }
 
 func (s *taskSums) placed(e events.TaskPlaced) {
@@ -74,6 +77,7 @@ func (s *taskSums) attemptEnded(e events.AttemptEnded) {
 	}
 	switch {
 	case e.Again: // it has been counted
+	case e.State == entities.Unfinished || !s.jobs.isWarm(e.Job):
 	case e.Last:
 		s.addToMeans(e.Submit, e.Ready, ran)
 	case wasCut && !s.stateOf(e.Task).State().Ended():
@@ -94,7 +98,7 @@ func (s *taskSums) taskEnded(e events.TaskEnded) {
 		return
 	}
 	if len(s.cut) > 0 {
-		if ran, wasCut := s.cut[e.Slot]; wasCut && !e.ByAttempt {
+		if ran, wasCut := s.cut[e.Slot]; wasCut && !e.ByAttempt && e.State != entities.Unfinished {
 			s.addToMeans(e.Spec().Submit, s.stateOf(e.Task).ReadyAt(), ran)
 		}
 		delete(s.cut, e.Slot)
@@ -102,6 +106,7 @@ func (s *taskSums) taskEnded(e events.TaskEnded) {
 	switch e.Cause {
 	case "":
 		s.done++
+	case traces.CauseUntil:
 	case traces.CauseNoFit:
 		s.rejected.add(e.Spec().Name, "", s.run.WhyUnfit(s.stateOf(e.Task)))
 	case traces.CauseBroker:
@@ -112,12 +117,17 @@ func (s *taskSums) taskEnded(e events.TaskEnded) {
 		s.losses[e.Cause] = lost
 	}
 	if e.Deadline > 0 {
-		const rounding = 1 + 1e-12
 		s.deadlines++
-		if e.Cause != "" || e.Time > e.Deadline*rounding {
+		mayYetBeMet := e.State == entities.Unfinished && e.Deadline > e.Time
+		if e.Cause != "" && !mayYetBeMet || isLate(e.Time, e.Deadline) {
 			s.deadlinesMissed++
 		}
 	}
+}
+
+func isLate(time, deadline float64) bool {
+	const rounding = 1 + 1e-12
+	return time > deadline*rounding
 }
 
 func (s *taskSums) close(m *traces.Metrics, run events.RunEnded) {
@@ -125,7 +135,7 @@ func (s *taskSums) close(m *traces.Metrics, run events.RunEnded) {
 	if s.planned && !s.unplanned && !s.run.AnyTakenBack() {
 		m.PlannedMakespan = new(s.plannedFinish - run.Start)
 	}
-	if s.tasks > 0 && s.done == s.tasks {
+	if s.tasks > 0 && s.done == s.tasks && !run.Stopped {
 		serial := s.bounds.serial()
 		m.LowerBound, m.SLR = new(s.bounds.lowest(run.Start)), ratio(m.Makespan, s.bounds.path)
 		m.Speedup, m.Efficiency = ratio(serial, m.Makespan), ratio(serial, float64(s.bounds.allCores)*m.Makespan)

@@ -10,6 +10,7 @@ import (
 	"github.com/gridloom/gridloom/internal/base/text"
 	"github.com/gridloom/gridloom/internal/state"
 	"github.com/gridloom/gridloom/traces"
+	"github.com/gridloom/gridloom/units"
 )
 
 type warnings []traces.Warning
@@ -17,6 +18,8 @@ type warnings []traces.Warning
 func (w *warnings) add(kind traces.WarningKind, format string, args ...any) {
 	*w = append(*w, traces.Warning{Kind: kind, Message: fmt.Sprintf(format, args...)})
 }
+
+func seconds(x float64) string { return units.Seconds(x).String() }
 
 func (w *warnings) ofBroker(name string, texts []string) {
 	for _, warning := range texts {
