@@ -49,3 +49,6 @@ func (v *View) Move(task Task, host Host) {
 
 // Saved returns the share of the task's work that earlier attempts have left it, which its estimates leave out.
 func (t Task) Saved() float64 { return t.live().Saved() }
+
+// ResumeCost returns the seconds that a preempted task's next attempt takes before it works. Its estimates count them.
+func (t Task) ResumeCost() float64 { return t.live().ResumeCost() }

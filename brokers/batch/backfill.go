@@ -2,19 +2,22 @@ package batch
 
 import "slices"
 
-// backfill starts, in order, the jobs that fit. Room only shrinks as it does, so a job that
-// does not fit rules out those of its line that are no smaller.
+// backfill starts, in order, the jobs that fit and that the rule lets pass the head, which may be nil. Room only
+// shrinks as it does, so a job that does not fit rules out those of its line that are no smaller.
 func (q *queue) backfill(head *job) {
 	q.vacant.survey(q.sites)
 	q.open = q.open[:0]
 	for i := 0; i < len(q.lines) && q.vacant.mostCores > 0; i++ {
 		if l := q.lines[i]; q.vacant.mayHold(l.shape) {
-			l.next, l.beyond, q.open = l.first, never, append(q.open, l)
+			q.open = append(q.open, l)
 		}
 	}
 	// Until some line has a hope, there is no need to work out the reservation.
-	for len(q.open) > 0 && !q.hopeful(q.open[len(q.open)-1]) {
+	for len(q.open) > 0 && !q.hopeful(q.vacant.sites, q.open[len(q.open)-1]) {
 		q.open = q.open[:len(q.open)-1]
+	}
+	for _, l := range q.open {
+		q.rewind(l)
 	}
 	if len(q.open) > 0 && q.rule == harmlessPass {
 		head.book(q.find(head, never))
@@ -23,33 +26,66 @@ func (q *queue) backfill(head *job) {
 			head.parts = head.parts[:0]
 		}()
 	}
+	endBefore := never
+	if q.rule == earlyPass {
+		endBefore = q.shadow
+	}
 	for q.heapify(); len(q.open) > 0; {
-		l := q.open[0]
-		started := l.next != head && q.tryToStart(q.vacant.sites, l.next)
-		switch {
-		case started:
-		case !q.hopeful(l):
-			l.beyond = -1
-		case !l.irregular:
-			l.beyond = l.next.size
+		next := q.open[0].next
+		started := next != head && q.tryToStart(q.vacant.sites, next, endBefore)
+		if q.advance(q.vacant.sites, started); started {
+			q.vacant.survey(q.sites)
+			q.open = slices.DeleteFunc(q.open, func(l *line) bool { return !q.vacant.mayHold(l.shape) })
+			q.heapify()
 		}
-		if l.next = firstAfter(l.root, l.next, l.beyond); l.next == nil {
-			last := len(q.open) - 1
-			q.open[0], q.open = q.open[last], q.open[:last]
-		}
-		if !started {
-			q.sink(0)
-			continue
-		}
-		q.vacant.survey(q.sites)
-		q.open = slices.DeleteFunc(q.open, func(l *line) bool { return !q.vacant.mayHold(l.shape) })
-		q.heapify()
+	}
+	q.restore()
+}
+
+// rewind begins a pass over a line.
+func (q *queue) rewind(l *line) {
+	if l.next, l.beyond = l.first, never; q.passesByScore() {
+		l.next = q.lowestIn(l, never, scored{}).job
 	}
 }
 
-// hopeful reports whether some job of a line may fit now.
-func (q *queue) hopeful(l *line) bool {
-	return l.irregular || q.findAmong(q.vacant.sites, l.root.link.smallest, q.now).start < never
+// advance moves on from the first job of the open lines, which has been tried on some pools.
+func (q *queue) advance(sites [][]*pool, started bool) {
+	l := q.open[0]
+	switch {
+	case started:
+	case !q.hopeful(sites, l):
+		l.beyond = -1
+	case !l.irregular:
+		l.beyond = l.next.size
+	}
+	if q.passesByScore() {
+		if !started && l.next.under(l.beyond) { // it would be found again
+			q.remove(l.next)
+			q.passed = append(q.passed, l.next)
+		}
+		l.next = q.lowestIn(l, l.beyond, scored{}).job
+	} else {
+		l.next = firstAfter(l.root, l.next, l.beyond)
+	}
+	if l.next == nil {
+		last := len(q.open) - 1
+		q.open[0], q.open = q.open[last], q.open[:last]
+	}
+	q.sink(0)
+}
+
+// restore ends a pass.
+func (q *queue) restore() {
+	for _, j := range q.passed {
+		q.add(j)
+	}
+	q.passed = q.passed[:0]
+}
+
+// hopeful reports whether some job of a line may fit now on some pools.
+func (q *queue) hopeful(sites [][]*pool, l *line) bool {
+	return l.irregular || q.findAmong(sites, l.root.link.smallest, q.now).start < never
 }
 
 func (q *queue) heapify() {

@@ -1,6 +1,8 @@
 package batch
 
 import (
+	"sort"
+
 	"github.com/gridloom/gridloom/brokers"
 	"github.com/gridloom/gridloom/entities"
 	"github.com/gridloom/gridloom/internal/base/pq"
@@ -19,6 +21,7 @@ type cluster struct {
 	running pq.Queue[*job]
 	down    int  // nodes
 	stale   bool // they may not be those that are down now
+	toggles int  // how often a node has gone down or come up
 	splits  int
 	alarm   float64 // the last that was set
 
@@ -56,11 +59,9 @@ func (c *cluster) update(view *brokers.View) {
 	c.read(view)
 	for _, j := range c.left {
 		c.eased = c.eased || j.end > c.now
-		c.running.Remove(&j.due)
 		j.release()
 		j.leaveOpen(c.now)
-		j.occupy(-1)
-		j.booking, j.shares = booking{}, nil
+		c.vacate(j)
 	}
 	for _, j := range c.ready {
 		if j.named == nil && j.task.Distinct() {
@@ -69,6 +70,13 @@ func (c *cluster) update(view *brokers.View) {
 			c.pinLead(j)
 		}
 	}
+}
+
+// vacate takes a job whose booking has been released off its nodes.
+func (c *cluster) vacate(j *job) {
+	c.running.Remove(&j.due)
+	j.occupy(-1)
+	j.booking, j.shares = booking{}, nil
 }
 
 // inspect notes what no task brings news of: overruns, failures, repairs and other brokers'
@@ -119,7 +127,7 @@ func (c *cluster) toggle(n *node) {
 	} else {
 		c.down, c.upset = c.down+1, true
 	}
-	c.toggled = true
+	c.toggled, c.toggles = true, c.toggles+1
 	n.pool.count()
 }
 
@@ -160,21 +168,56 @@ func (j *job) occupy(sign int) {
 }
 
 // start places a job that holds a booking from now, on the first hosts of its pools that have room.
-func (c *cluster) start(j *job) {
+func (c *cluster) start(j *job) { c.startLedBy(j, nil) }
+
+// startLedBy is start with a lead, which may be nil, that has room in the job's first pool.
+func (c *cluster) startLedBy(j *job, lead *node) {
 	for _, p := range j.parts {
-		for i, missing := 0, p.cores; missing > 0; i++ {
+		missing := p.cores
+		if lead != nil && lead.pool == p.pool {
+			missing -= c.take(j, lead, missing)
+		}
+		for i := 0; missing > 0; i++ {
 			i = p.pool.roomy.Next(i)
-			if n := p.pool.nodes[i]; n.free() >= j.unit() {
-				cores := j.perHost
-				if cores == 0 {
-					cores = min(missing, n.free())
-				}
-				j.shares, missing = append(j.shares, share{n, cores}), missing-cores
-				c.compare(j, n)
+			if n := p.pool.nodes[i]; n != lead && n.free() >= j.unit() {
+				missing -= c.take(j, n, missing)
 			}
 		}
 	}
 	c.place(j)
+}
+
+// take gives a job a share of a node, and returns its cores.
+func (c *cluster) take(j *job, n *node, missing int) int {
+	cores := j.perHost
+	if cores == 0 {
+		cores = min(missing, n.free())
+	}
+	j.shares = append(j.shares, share{n, cores})
+	c.compare(j, n)
+	return cores
+}
+
+// startOn starts a job with a node as its only or lead host, and reports whether it could.
+func (c *cluster) startOn(j *job, n *node) bool {
+	found := c.findOn(j, n)
+	if found.start < never {
+		j.book(found)
+		c.startLedBy(j, n)
+	}
+	return found.start < never
+}
+
+// nodeOf returns the node of a host, by its index, or nil if that is not the broker's.
+func (c *cluster) nodeOf(host int) *node {
+	at := min(host, len(c.nodes)-1) // unless the broker has only some of the hosts
+	if c.nodes[at].host.Index() != host {
+		at = sort.Search(at, func(i int) bool { return c.nodes[i].host.Index() >= host })
+	}
+	if c.nodes[at].host.Index() != host {
+		return nil
+	}
+	return &c.nodes[at]
 }
 
 // place gives a job its shares, for which it holds a booking from now.
@@ -184,7 +227,7 @@ func (c *cluster) place(j *job) {
 		c.given = append(c.given, brokers.Share{Host: s.node.host, Cores: s.cores})
 	}
 	c.view.AssignSlots(j.task, c.given, j.wantedSlots())
-	j.stage = placed
+	j.stage, j.hosts = placed, len(j.shares)
 	j.occupy(+1)
 	c.watch(j)
 }

@@ -2,6 +2,10 @@
 //
 //   - In the order of the queue: fcfs, sjf and ljf.
 //   - With backfilling: easy, conservative and fair-share.
+//   - In an order of your choice: priority.
+//   - With preemption: srpt, las and edf.
+//   - Fair in all resources: drf.
+//   - With a queue for each host: work-stealing and delay-scheduling.
 //   - By search: pso-hc.
 //
 // Ready tasks wait in a queue, and each is given its hosts only when it can start on them, so
@@ -32,6 +36,13 @@ func Brokers() []brokers.Definition {
 		brokers.Define("easy", "Like fcfs, but backfills where that does not delay the first job.", newEASY),
 		brokers.Define("conservative", "Like fcfs, but backfills where that delays no job.", newConservative),
 		brokers.Define("fair-share", "Like easy, with the user who has used least first.", newFairShare),
+		brokers.Define("priority", "Starts queued jobs by their priority or by a score, and may backfill or preempt.", newPriority),
+		brokers.Define("srpt", "Runs the tasks with the shortest remaining time, and preempts others.", newSRPT),
+		brokers.Define("las", "Runs the tasks that have run least so far, and preempts others.", newLAS),
+		brokers.Define("edf", "Runs the tasks with the earliest deadlines, and preempts others.", newEDF),
+		brokers.Define("drf", "Starts a task of the user whose greatest share of any resource is least.", newDRF),
+		brokers.Define("work-stealing", "Deals tasks to the hosts in turn; an idle host takes from the back of the longest queue.", newWorkStealing),
+		brokers.Define("delay-scheduling", "Starts a task on a host near its data, and waits a little for one.", newDelayScheduling),
 		brokers.Define("pso-hc", "Plans the queue: a swarm orders the jobs, and hill climbing picks their hosts.", newPSOHC),
 	}
 }

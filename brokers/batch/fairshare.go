@@ -23,36 +23,21 @@ func newFairShare(params fairShareParams, _ *brokers.Env) (brokers.Broker, error
 	if !(params.HalfLife > 0) {
 		return nil, errors.New("half_life must be positive")
 	}
-	return &queue{rule: harmlessPass, shares: &accounts{math.Ln2 / float64(params.HalfLife), map[string]*account{}}}, nil
+	decay := math.Ln2 / float64(params.HalfLife)
+	return &queue{rule: harmlessPass, newAccount: func() account { return &usage{decay: decay} }}, nil
 }
 
-// accounts are those of all users. If nil, nobody has one.
-type accounts struct {
-	decay  float64 // each second
-	byUser map[string]*account
-}
-
-func (a *accounts) of(user string) *account {
-	if a == nil {
-		return nil
-	}
-	if a.byUser[user] == nil {
-		a.byUser[user] = &account{decay: a.decay}
-	}
-	return a.byUser[user]
-}
-
-// An account is one user's usage. It is settled only when the user's cores change, so it does
+// A usage is one user's core-seconds. It is settled only when the user's cores change, so it does
 // not depend on how often it is read.
-type account struct {
-	decay        float64
+type usage struct {
+	decay        float64 // each second
 	cores        int
 	settled, now reading
 }
 
 type reading struct{ time, usage float64 }
 
-func (a *account) at(now float64) float64 {
+func (a *usage) at(now float64) float64 {
 	if now != a.now.time {
 		elapsed := now - a.settled.time
 		gained := elapsed
@@ -64,10 +49,7 @@ func (a *account) at(now float64) float64 {
 	return a.now.usage
 }
 
-// change notes that the user, who may be nil, has more cores from now on, or fewer.
-func (a *account) change(now float64, cores int) {
-	if a != nil {
-		a.settled = reading{now, a.at(now)}
-		a.cores += cores
-	}
+func (a *usage) change(now float64, j *job, sign int) {
+	a.settled = reading{now, a.at(now)}
+	a.cores += sign * j.cores
 }

@@ -1,10 +1,6 @@
 package batch
 
-import (
-	"sort"
-
-	"github.com/gridloom/gridloom/internal/resource"
-)
+import "github.com/gridloom/gridloom/internal/resource"
 
 // A foreignLoad is what other brokers have placed on a node. Its end may be no news to this
 // one, which so has to come back and look.
@@ -70,11 +66,7 @@ func (c *cluster) othersAtWork() bool {
 		return true
 	}
 	for _, host := range changed {
-		at := min(host, len(c.nodes)-1) // unless the broker has only some of the hosts
-		if c.nodes[at].host.Index() != host {
-			at = sort.Search(at, func(i int) bool { return c.nodes[i].host.Index() >= host })
-		}
-		if n := &c.nodes[at]; n.host.Load() != n.own.Cores {
+		if n := c.nodeOf(host); n != nil && n.host.Load() != n.own.Cores {
 			return true
 		}
 	}

@@ -13,7 +13,8 @@ import (
 type intake struct {
 	ready, left []*job // in this turn; the former in order
 
-	dropped []*job // in this turn: they have ended in the queue
+	dropped     []*job // in this turn: they have ended in the queue
+	interrupted []*job // scratch
 
 	jobs     map[brokers.Task]*job
 	arrivals int
@@ -27,19 +28,23 @@ func (in *intake) read(view *brokers.View) {
 	if in.ready, in.left, in.dropped = in.ready[:0], in.left[:0], in.dropped[:0]; in.jobs == nil {
 		in.jobs = map[brokers.Task]*job{}
 	}
+	in.interrupted = in.interrupted[:0]
 	for task := range view.Interrupted() {
-		if j := in.jobs[task]; j != nil && j.stage == placed {
-			j.stage, in.left = gone, append(in.left, j)
-		} else if j != nil { // an input is lost, and it arrives as a new job
+		switch j := in.jobs[task]; {
+		case j == nil:
+		case j.stage == placed:
+			j.stage, in.left, in.interrupted = gone, append(in.left, j), append(in.interrupted, j)
+		case j.stage == gone: // the broker has preempted it
+			in.interrupted = append(in.interrupted, j)
+		default: // an input is lost, and it arrives as a new job
 			in.end(task)
 		}
 	}
-	interrupted := in.left
 	for task := range view.Ended() {
 		in.end(task)
 	}
 	in.arrive(view)
-	for _, j := range interrupted {
+	for _, j := range in.interrupted {
 		if j.stage == gone { // to the broker above
 			delete(in.jobs, j.task)
 			in.outsiders = true

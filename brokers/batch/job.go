@@ -23,15 +23,19 @@ type job struct {
 	// Its place in the queue.
 	rank, readyAt float64
 	serial        int
+	estimate      float64 // on the host that suits it best
+	key           float64 // what its score depends on, in a queue that has scores
 
 	booking
 	shares []share   // once it is placed; the lead first
+	hosts  int       // how many shares it has, or last had
 	due    pq.Handle // by when it is to start, or once placed to end
 
 	kind kind
 	size float64 // among jobs of a kind, the greater has no shorter estimate on any host
 	link link
-	user *account // under fair shares
+	user account // or nil
+	turn *turn   // under preemption, once it has been placed
 }
 
 type stage int8
@@ -40,7 +44,7 @@ const (
 	blocked stage = iota // by a parent, or its submit time
 	queued
 	placed
-	gone // ended, or interrupted and not back yet
+	gone // ended, or interrupted or preempted and not back yet
 )
 
 // A shape is what a job takes.

@@ -14,7 +14,7 @@ type line struct {
 
 type lineKey struct {
 	kind
-	user *account
+	user account
 }
 
 // A link is a job's place in its line.
@@ -22,6 +22,7 @@ type link struct {
 	line        *line
 	left, right *job
 	smallest    *job
+	leastKey    float64
 }
 
 // weight scatters the jobs over the levels of a treap.
@@ -32,17 +33,23 @@ func (j *job) weight() uint64 {
 }
 
 func (j *job) mended() *job {
-	j.link.smallest = j
+	j.link.smallest, j.link.leastKey = j, j.key
 	for _, child := range [...]*job{j.link.left, j.link.right} {
-		if child != nil && child.link.smallest.size < j.link.smallest.size {
+		if child == nil {
+			continue
+		}
+		if child.link.smallest.size < j.link.smallest.size {
 			j.link.smallest = child.link.smallest
+		}
+		if child.link.leastKey < j.link.leastKey {
+			j.link.leastKey = child.link.leastKey
 		}
 	}
 	return j
 }
 
 func (l *line) add(j *job) {
-	j.link = link{line: l, smallest: j}
+	j.link = link{line: l, smallest: j, leastKey: j.key}
 	before, after := parted(l.root, j)
 	if l.root = joined(joined(before, j), after); before == nil {
 		l.first = j
@@ -115,3 +122,12 @@ func firstAfter(root, after *job, size float64) *job {
 }
 
 func (j *job) under(size float64) bool { return j.size < size || size == never }
+
+// last returns the last job of a line that is not empty.
+func (l *line) last() *job {
+	j := l.root
+	for j.link.right != nil {
+		j = j.link.right
+	}
+	return j
+}

@@ -1,6 +1,7 @@
 package batch_test
 
 import (
+	"fmt"
 	"math"
 	"testing"
 
@@ -24,6 +25,29 @@ func TestKTHHasTheKnownWaits(t *testing.T) {
 		result := replay(t, experiment.Scenario{Text: "platform: {hosts: [{name: node, count: 100}]}", Workload: log, Broker: broker})
 		if got := *result.MeanWait; math.Abs(got-want) > 1e-9*want {
 			t.Errorf("the mean wait under %s is %v, want %v", broker, got, want)
+		}
+	}
+}
+
+// The mean bounded slowdowns of ten windows of a log. Those with hold are what RLScheduler's simulator gives, with the true wait
+// for wfp3. The rest are from separate plain simulators: those without hold, unicep's, and three with backfilling that differ from
+// RLScheduler's by up to 0.12%, as that takes the events of an instant one by one.
+func TestOrdersHaveTheKnownSlowdowns(t *testing.T) {
+	log := publicdata.Path(t, "swf/lublin_256.swf.gz")
+	const asTheirs = ",hold=true,backfill=true,backfill_rule=rlscheduler"
+	for order, want := range map[string][3]float64{
+		"priority": {7273.77, 7273.77, 235.55}, "shortest": {47.16, 277.35, 73.31}, "wfp3": {118.74, 337.34, 126.44}, "unicep": {40.47, 370.56, 98.73},
+		"f1": {34.53, 258.37, 75.08}, "f2": {32.25, 268.47, 58.24}, "f3": {35.16, 341.77, 58.49}, "f4": {20.68, 289.57, 53.64},
+	} {
+		for i, options := range []string{"", ",hold=true", asTheirs} {
+			broker, mean := "priority:order="+order+options, 0.0
+			for _, first := range []int{1981, 2756, 4299, 8850, 3316, 2714, 5228, 7762, 4022, 7085} {
+				text := fmt.Sprintf("workload: {use: %q, skip: %d, count: 1024}", log, first)
+				mean += *replay(t, experiment.Scenario{Text: text, Broker: broker}).MeanBoundedSlowdown / 10
+			}
+			if math.Abs(mean-want[i]) > 0.005 {
+				t.Errorf("%s has %.2f, want %.2f", broker, mean, want[i])
+			}
 		}
 	}
 }

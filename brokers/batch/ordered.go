@@ -7,7 +7,7 @@ type orderParams struct {
 	Strict bool `default:"true" doc:"a job that must wait holds up all behind it; if false, any that fits starts"`
 }
 
-func (o orderParams) queue(rank func(estimate float64) float64) *queue {
+func (o orderParams) queue(rank func(*job) float64) *queue {
 	if o.Strict {
 		return &queue{rule: nonePass, rank: rank}
 	}
@@ -20,10 +20,12 @@ func newFCFS(order orderParams, _ *brokers.Env) (brokers.Broker, error) { return
 
 // newSJF is [newFCFS] with the shortest job first, by its estimate on the host that suits it best.
 func newSJF(order orderParams, _ *brokers.Env) (brokers.Broker, error) {
-	return order.queue(func(estimate float64) float64 { return estimate }), nil
+	return order.queue(shortestFirst), nil
 }
+
+func shortestFirst(j *job) float64 { return j.estimate }
 
 // newLJF is [newSJF] with the longest job first.
 func newLJF(order orderParams, _ *brokers.Env) (brokers.Broker, error) {
-	return order.queue(func(estimate float64) float64 { return -estimate }), nil
+	return order.queue(func(j *job) float64 { return -j.estimate }), nil
 }

@@ -172,7 +172,8 @@ func TestPSOHCKeepsToItsPlan(t *testing.T) {
 
 // Each site has the broker, and the one above places every fifth ready job itself.
 func TestEveryMishapAndForeignLoadIsSurvived(t *testing.T) {
-	for _, name := range []string{"sjf", "easy", "conservative", "fair-share", "pso-hc", "pso-hc with a horizon"} {
+	for _, name := range []string{"sjf", "easy", "conservative", "fair-share", "pso-hc", "pso-hc with a horizon",
+		"priority:order=wfp3,backfill=true,hold=true", "srpt", "las", "drf", "work-stealing", "delay-scheduling"} {
 		t.Run(name, func(t *testing.T) {
 			onScenarios(t, 25, nil, func() brokers.Func { return checked(build(t, name, 5)) })
 			onScenarios(t, 25, []string{"distinct"}, func() brokers.Func {

@@ -10,16 +10,28 @@ import (
 // them in lines, so that a turn costs O(log n) for each kind of job that it tries.
 type queue struct {
 	cluster
-	rule   rule
-	rank   func(estimate float64) float64 // or nil, if all rank alike
-	shares *accounts                      // or nil
+	rule       rule
+	holds      bool               // the first job stays so until it starts
+	rank       func(*job) float64 // or nil, if all rank alike
+	score      score              // or nil; with one, ranks are its keys, and lines are in the order of arrival
+	newAccount func() account     // or nil
 
-	lines  []*line // those that are not empty
-	byKey  map[lineKey]*line
-	first  *job      // of all, if that is known
-	open   []*line   // while backfilling: a heap, by their next jobs
-	vacant vacancies // while backfilling
-	parked []*job    // they need hosts that are down
+	leads     func(j *job, found booking) []*node // or nil: those that a job prefers to what has been found for it, the best first
+	onStarted func(*job)                          // or nil
+
+	accounts map[string]account // by user
+	lines    []*line            // those that are not empty
+	byKey    map[lineKey]*line
+	first    *job   // of all, if that is known
+	parked   []*job // they need hosts that are down
+
+	waiter *job    // the head that last had to wait
+	shadow float64 // under earlyPass: when that was then expected to start
+
+	// While backfilling.
+	open   []*line // a heap, by their next jobs
+	passed []*job  // they have been tried, and are out of their lines
+	vacant vacancies
 }
 
 // A rule says which jobs may pass the first, if that must wait.
@@ -29,23 +41,19 @@ const (
 	nonePass rule = iota
 	allPass
 	harmlessPass // those that do not delay it
+	earlyPass    // in the order of arrival, those that end before its shadow
 )
+
+// An account is what one user has had. The jobs of the user who has had least go first.
+type account interface {
+	at(now float64) float64
+	// change notes that a job runs from now on, or with the sign -1 no longer.
+	change(now float64, j *job, sign int)
+}
 
 // Decide implements [brokers.Broker].
 func (q *queue) Decide(view *brokers.View) error {
-	q.update(view)
-	for _, j := range q.left {
-		j.user.change(q.now, -j.cores)
-	}
-	for _, j := range q.dropped {
-		if j.link.line != nil {
-			q.remove(j)
-		}
-	}
-	if len(q.dropped) > 0 {
-		q.parked = slices.DeleteFunc(q.parked, func(j *job) bool { return j.stage == gone })
-	}
-	if len(q.ready)+len(q.lines)+len(q.parked) == 0 {
+	if q.catchUp(view); len(q.ready)+len(q.lines)+len(q.parked) == 0 {
 		return nil
 	}
 	if q.inspect(); q.toggled {
@@ -55,17 +63,55 @@ func (q *queue) Decide(view *brokers.View) error {
 		q.parked = nil
 	}
 	for _, j := range q.ready {
-		if estimate := q.admit(j); q.rank != nil {
-			j.rank = q.rank(estimate)
-		}
-		j.user = q.shares.of(j.task.User())
-		q.add(j)
+		j.estimate = q.admit(j)
+		q.enqueue(j)
 	}
 	if head := q.startInOrder(); head != nil && q.rule != nonePass {
 		q.backfill(head)
 	}
 	q.wake(q.nextLook)
 	return nil
+}
+
+// catchUp begins a turn, and forgets the jobs that have left.
+func (q *queue) catchUp(view *brokers.View) {
+	q.update(view)
+	for _, j := range q.left {
+		if j.user != nil {
+			j.user.change(q.now, j, -1)
+		}
+	}
+	for _, j := range q.dropped {
+		if j.link.line != nil {
+			q.remove(j)
+		}
+	}
+	if len(q.dropped) > 0 {
+		q.parked = slices.DeleteFunc(q.parked, func(j *job) bool { return j.stage == gone })
+	}
+}
+
+// enqueue gives a job that has been admitted its place.
+func (q *queue) enqueue(j *job) {
+	if q.score != nil {
+		j.key = q.rank(j)
+	} else if q.rank != nil {
+		j.rank = q.rank(j)
+	}
+	if q.newAccount != nil {
+		j.user = q.accountOf(j.task.User())
+	}
+	q.add(j)
+}
+
+func (q *queue) accountOf(user string) account {
+	if q.accounts == nil {
+		q.accounts = map[string]account{}
+	}
+	if q.accounts[user] == nil {
+		q.accounts[user] = q.newAccount()
+	}
+	return q.accounts[user]
 }
 
 func (q *queue) add(j *job) {
@@ -94,17 +140,23 @@ func (q *queue) remove(j *job) {
 }
 
 func (q *queue) precedes(a, b *job) bool {
+	var first, second float64
 	if a.user != b.user {
-		if first, second := a.user.at(q.now), b.user.at(q.now); first != second {
-			return first < second
-		}
+		first, second = a.user.at(q.now), b.user.at(q.now)
+	} else if q.passesByScore() {
+		first, second = q.scoreOf(a), q.scoreOf(b)
 	}
-	return inOrder(a, b) < 0
+	return first < second || first == second && inOrder(a, b) < 0
 }
 
-// head looks at the lines only when the first job has left, or when shares may have changed the order.
+// head looks at the lines only when the first job has left, or when accounts or scores may have changed the order.
 func (q *queue) head() *job {
-	if q.first != nil && q.shares == nil {
+	switch {
+	case q.holds && q.waiter != nil && q.waiter.link.line != nil:
+		return q.waiter
+	case q.score != nil:
+		return q.lowest()
+	case q.first != nil && q.newAccount == nil:
 		return q.first
 	}
 	q.first = nil
@@ -120,25 +172,45 @@ func (q *queue) head() *job {
 func (q *queue) startInOrder() *job {
 	for head := q.head(); head != nil; head = q.head() {
 		switch {
-		case q.tryToStart(q.sites, head):
+		case q.tryToStart(q.sites, head, never):
 		case q.down > 0 && q.find(head, never).start == never:
 			q.remove(head)
 			q.parked = append(q.parked, head)
 		default:
+			if q.rule == earlyPass && head != q.waiter {
+				q.shadow = q.find(head, never).start
+			}
+			q.waiter = head
 			return head
 		}
+		q.waiter = nil
 	}
 	return nil
 }
 
-func (q *queue) tryToStart(sites [][]*pool, j *job) bool {
+// tryToStart starts a job of the queue if it fits on some pools, and is expected to end before a time.
+func (q *queue) tryToStart(sites [][]*pool, j *job, endBefore float64) bool {
 	found := q.findAmong(sites, j, q.now)
-	if found.start == never {
+	if found.start == never || found.end >= endBefore && endBefore < never {
 		return false
 	}
 	q.remove(j)
-	j.book(found)
-	j.user.change(q.now, +j.cores)
-	q.start(j)
+	var leads []*node
+	if q.leads != nil {
+		leads = q.leads(j, found)
+	}
+	if !slices.ContainsFunc(leads, func(n *node) bool { return q.startOn(j, n) }) {
+		if len(leads) > 0 { // their searches have overwritten it
+			found = q.findAmong(sites, j, q.now)
+		}
+		j.book(found)
+		q.start(j)
+	}
+	if j.user != nil {
+		j.user.change(q.now, j, +1)
+	}
+	if q.onStarted != nil {
+		q.onStarted(j)
+	}
 	return true
 }

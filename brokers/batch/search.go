@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/gridloom/gridloom/brokers"
 	"github.com/gridloom/gridloom/internal/resource"
 )
 
@@ -50,6 +51,20 @@ func (c *cluster) findAmong(sites [][]*pool, j *job, latest float64) booking {
 		}
 	}
 	return c.best
+}
+
+// findOn is find for a start now, with a node as the job's only or lead host.
+func (c *cluster) findOn(j *job, n *node) booking {
+	if n.free() < j.unit() || j.named != nil && j.named[0] != n.host {
+		return booking{start: never}
+	} else if j.narrow() {
+		return c.findAmong([][]*pool{{n.pool}}, j, c.now)
+	}
+	if j.named == nil { // a pool whose sample is named leads
+		j.named = []brokers.Host{n.pool.sample}
+		defer func() { j.named = nil }()
+	}
+	return c.find(j, c.now)
 }
 
 // gather lists a site's candidates in the order in which the job takes them, and reports

@@ -15,7 +15,7 @@ type liberties struct {
 
 // The built-in brokers that unassign tasks, and those that copy them.
 var (
-	unassigning = regexp.MustCompile(`\breplan\b`)
+	unassigning = regexp.MustCompile(`\b(replan|srpt|las|edf|preempt)\b`)
 	copying     = regexp.MustCompile(`\b(ldbs|hdbs|hets|refine)\b`)
 )
 

@@ -1,0 +1,214 @@
+package batch
+
+import (
+	"cmp"
+	"errors"
+	"slices"
+
+	"github.com/gridloom/gridloom/brokers"
+	"github.com/gridloom/gridloom/internal/base/pq"
+	"github.com/gridloom/gridloom/units"
+)
+
+// delayParams is the parameters of [newDelayScheduling].
+type delayParams struct {
+	Delay units.Seconds `default:"5s" doc:"the longest that a task lets other hosts stand idle, as it waits for one near its data"`
+}
+
+// newDelayScheduling returns a broker under which a host with room starts, in order, the ready tasks to whose data no host is nearer. Once a core
+// is left idle, the tasks that wait begin their delay. After it, each takes the nearest host that has room, in order. A task that is as near to
+// all hosts has no delay, and none waits longer than the nearest hosts would save it against the next.
+//
+// A task's distance from a host is the time to stage its files in, plus that of each output of its parents, as they would share the host's link.
+//
+// The idea is that of Zaharia et al., "Delay Scheduling", EuroSys 2010. They know only whether data are on a host or in its rack, and count
+// the delay for each job, in a fair order of jobs. A task with e inputs takes O((e + 1) m) on m hosts.
+func newDelayScheduling(params delayParams, _ *brokers.Env) (brokers.Broker, error) {
+	if !(params.Delay >= 0) {
+		return nil, errors.New("delay must not be negative")
+	}
+	d := &delayScheduling{queue: queue{rule: allPass}, delay: float64(params.Delay), near: map[*node][]*wish{}, wishes: map[*job]*wish{}}
+	d.leads, d.onStarted = d.nearestFirst, d.drop
+	return d, nil
+}
+
+// delayScheduling has in its queue the jobs that would take any host.
+type delayScheduling struct {
+	queue
+	delay   float64
+	wishes  map[*job]*wish
+	near    map[*node][]*wish // in order; some are over
+	fresh   []*wish           // their delays have not begun; some are over
+	delayed pq.Queue[*wish]   // by the ends of their delays
+	callers callers
+
+	inputs []brokers.Datum // scratch
+	ranked []distant       // scratch
+}
+
+// A wish is a waiting job's, for the nodes that are nearest to its data.
+type wish struct {
+	*job  // nil once it is over
+	delay float64
+	ends  pq.Handle
+}
+
+func (w *wish) isOver() bool { return w.job == nil }
+
+// distant is a node, with the seconds that a job's data take to reach it.
+type distant struct {
+	node    *node
+	seconds float64
+}
+
+// Decide implements [brokers.Broker].
+func (d *delayScheduling) Decide(view *brokers.View) error {
+	d.catchUp(view)
+	for _, j := range d.dropped {
+		d.drop(j)
+	}
+	if len(d.ready)+len(d.lines)+len(d.wishes) == 0 {
+		return nil
+	}
+	d.inspect()
+	for _, j := range d.ready {
+		d.admit(j)
+		d.enlist(j)
+	}
+	d.callers.serve(&d.cluster, d.startNear)
+	if slices.ContainsFunc(d.pools, func(p *pool) bool { return p.free() > 0 }) {
+		for _, w := range d.fresh {
+			if !w.isOver() {
+				d.delayed.Push(pq.Item[*wish]{Key: d.now + w.delay, Tie: w.serial, Value: w, Handle: &w.ends})
+			}
+		}
+		d.fresh = d.fresh[:0]
+	}
+	for d.delayed.Len() > 0 && d.delayed.First().Key <= d.now {
+		d.add(d.delayed.Pop().Value.job)
+	}
+	if d.backfill(nil); d.delayed.Len() > 0 {
+		d.nextLook = min(d.nextLook, d.delayed.First().Key)
+	}
+	d.wake(d.nextLook)
+	return nil
+}
+
+// enlist has a job wait for its nearest nodes, or in the queue if all are as near.
+func (d *delayScheduling) enlist(j *job) {
+	d.ranked = d.ranked[:0]
+	if d.readInputs(j); j.named == nil && (len(d.inputs) > 0 || d.stagesIn(j)) {
+		for i := range d.nodes {
+			d.consider(j, &d.nodes[i])
+		}
+	}
+	nearest, next := never, never
+	for _, r := range d.ranked {
+		nearest = min(nearest, r.seconds)
+	}
+	alike := true
+	for _, r := range d.ranked {
+		if r.seconds > nearest {
+			next, alike = min(next, r.seconds), false
+		}
+	}
+	if alike {
+		d.add(j)
+		return
+	}
+	w := &wish{job: j, delay: min(d.delay, next-nearest)}
+	d.wishes[j], d.fresh = w, appendWish(d.fresh, w)
+	for _, r := range d.ranked {
+		if r.seconds == nearest {
+			d.near[r.node] = appendWish(d.near[r.node], w)
+			d.callers.add(r.node)
+		}
+	}
+}
+
+// stagesIn reports whether the job's files take time to reach some node.
+func (d *delayScheduling) stagesIn(j *job) bool {
+	for i := range d.nodes {
+		if in, _ := j.task.StagingTimes(d.nodes[i].host); in > 0 {
+			return true
+		}
+	}
+	return false
+}
+
+// appendWish drops the wishes that are over whenever the slice is full.
+func appendWish(wishes []*wish, w *wish) []*wish {
+	if len(wishes) == cap(wishes) {
+		wishes = slices.DeleteFunc(wishes, (*wish).isOver)
+		wishes = slices.Grow(wishes, len(wishes))
+	}
+	return append(wishes, w)
+}
+
+func (d *delayScheduling) readInputs(j *job) {
+	d.inputs = slices.AppendSeq(d.inputs[:0], j.task.Inputs())
+}
+
+// consider adds a node to those that are ranked, if it can run the job whose inputs have been read.
+func (d *delayScheduling) consider(j *job, n *node) {
+	if !n.up || !j.task.CanRun(n.host) {
+		return
+	}
+	seconds, _ := j.task.StagingTimes(n.host)
+	for _, datum := range d.inputs {
+		if from, ran := datum.Producer().Host(); ran && !datum.IsOn(n.host) {
+			seconds += d.view.TransferTime(from, n.host, datum.Bytes())
+		}
+	}
+	d.ranked = append(d.ranked, distant{n, brokers.Rounded(seconds)})
+}
+
+// startNear reports whether a job still waits for the node.
+func (d *delayScheduling) startNear(n *node) bool {
+	wishes := d.near[n]
+	for ; len(wishes) > 0; wishes = wishes[1:] {
+		j := wishes[0].job
+		if j == nil {
+			continue
+		} else if !d.startOn(j, n) {
+			break
+		}
+		if d.drop(j); j.link.line != nil {
+			d.remove(j)
+		}
+	}
+	d.near[n] = wishes
+	return len(wishes) > 0
+}
+
+// nearestFirst returns the nodes with a free core, by where the job's data are now; or nil if that makes no difference.
+func (d *delayScheduling) nearestFirst(j *job, _ booking) (leads []*node) {
+	d.readInputs(j)
+	d.ranked = d.ranked[:0]
+	for _, p := range d.pools {
+		for n := range p.vacant() {
+			d.consider(j, n)
+		}
+	}
+	if !slices.ContainsFunc(d.ranked, func(r distant) bool { return r.seconds != d.ranked[0].seconds }) {
+		return nil
+	}
+	slices.SortStableFunc(d.ranked, func(a, b distant) int {
+		return cmp.Or(cmp.Compare(a.seconds, b.seconds), cmp.Compare(b.node.pool.speed, a.node.pool.speed))
+	})
+	for _, r := range d.ranked {
+		leads = append(leads, r.node)
+	}
+	return leads
+}
+
+// drop ends a job's wish, if it has one.
+func (d *delayScheduling) drop(j *job) {
+	if w := d.wishes[j]; w != nil {
+		if w.ends.Queued() {
+			d.delayed.Remove(&w.ends)
+		}
+		w.job = nil
+		delete(d.wishes, j)
+	}
+}
