@@ -12,13 +12,16 @@ import (
 // mostSurveyedTasks spares a stream that is meant to have no end a reading to its end.
 const mostSurveyedTasks = 10_000_000
 
+// uneven is how far above its mean the load of a mix may be without a warning.
+const uneven = 1.5
+
 // AtLoad returns the workload with all gaps between arrivals scaled by one factor, so that it asks for a
 // share of the target's platform, which must have its VMs. The first arrival stays. A job's tasks and
 // deadlines move with it, and transfers are scaled too.
 //
 // The share is the core-seconds asked for, over the cores that run tasks times the span of the arrivals. A task
 // asks for its cores for the harmonic mean of its run times over all cores that may run it. The span ends
-// one mean gap after the last arrival, of the kind of job for which that is latest.
+// one mean gap after the last arrival: the gap of the kind of job that comes most often.
 //
 // In a workload without jobs, the VMs are the arrivals, and the share is of the hosts that carry them.
 func AtLoad(w *entities.Workload, share float64, target *Target) (*entities.Workload, error) {
@@ -33,16 +36,21 @@ func AtLoad(w *entities.Workload, share float64, target *Target) (*entities.Work
 	if err != nil {
 		return nil, err
 	}
-	factor := o.seconds / (share * o.span())
+	factor := o.seconds() / (share * o.span())
 	switch {
 	case o.span() == 0:
 		return nil, errors.New("offered_load scales the gaps between arrivals, but there are none; give several jobs and an interval, of any length")
-	case o.seconds == 0:
+	case o.seconds() == 0:
 		return nil, errors.New("offered_load: the workload asks for nothing that the platform can run")
 	case math.IsInf(factor*o.span(), 1):
 		return nil, errors.New("offered_load: the arrivals would be beyond the largest time there is")
 	}
-	scale := func(time float64) float64 { return min(time, o.first) + float64(max(0, time-o.first)*factor) }
+	if o.peak()/factor > uneven*share {
+		target.warn(fmt.Sprintf("offered_load is a mean: some entries of the mix end sooner than others, and while all arrive the load is over %g times that; "+
+			"for a steady load, give them the same jobs × interval", uneven))
+	}
+	first := o.first()
+	scale := func(time float64) float64 { return min(time, first) + float64(max(0, time-first)*factor) }
 	scaled := withJobs(w, func(job entities.Job) entities.Job { return moved(job, scale) })
 	scaled.Transfers, scaled.VMs = slices.Clone(w.Transfers), slices.Clone(w.VMs)
 	for i := range scaled.Transfers {
@@ -69,34 +77,58 @@ func moved(job entities.Job, scale func(float64) float64) entities.Job {
 
 // An offer is what a workload asks for, and when.
 type offer struct {
-	seconds float64 // of the whole platform
-	first   float64
-	kinds   map[string]*arrivals
+	kinds []arrivals // in order of their first
+	index map[string]int
 }
 
 type arrivals struct {
 	first, last float64
 	count       int
+	seconds     float64 // of the whole platform
 }
 
-func (o *offer) arrive(kind string, time float64) {
-	if o.kinds == nil {
-		o.first, o.kinds = time, map[string]*arrivals{}
+func (o *offer) arrive(kind string, time, seconds float64) {
+	i, known := o.index[kind]
+	if !known {
+		if o.index == nil {
+			o.index = map[string]int{}
+		}
+		i, o.index[kind], o.kinds = len(o.kinds), len(o.kinds), append(o.kinds, arrivals{first: time})
 	}
-	a := o.kinds[kind]
-	if a == nil {
-		a = &arrivals{first: time}
-		o.kinds[kind] = a
-	}
-	a.last, a.count = time, a.count+1
+	a := &o.kinds[i]
+	a.last, a.count, a.seconds = time, a.count+1, a.seconds+seconds
 }
 
-// span gives n arrivals n gaps, so that a regular stream is exact however short it is.
-func (o *offer) span() (span float64) {
+func (a arrivals) meanGap() float64 { return (a.last - a.first) / float64(max(1, a.count-1)) }
+
+func (o *offer) first() float64 { return o.kinds[0].first }
+
+// span gives the last arrival a gap too, so that regular streams are exact however short they are.
+func (o *offer) span() float64 {
+	last, gap := o.first(), 0.0
 	for _, a := range o.kinds {
-		span = max(span, a.last-o.first+(a.last-a.first)/float64(max(1, a.count-1)))
+		if last = max(last, a.last); a.meanGap() > 0 && (gap == 0 || a.meanGap() < gap) {
+			gap = a.meanGap()
+		}
 	}
-	return span
+	return last - o.first() + gap
+}
+
+func (o *offer) seconds() (sum float64) {
+	for _, a := range o.kinds {
+		sum += a.seconds
+	}
+	return sum
+}
+
+// peak returns the load when the last of the streams begins.
+func (o *offer) peak() (load float64) {
+	for _, a := range o.kinds {
+		if a.last > a.first && a.last >= o.kinds[len(o.kinds)-1].first {
+			load += a.seconds / (a.last - a.first + a.meanGap())
+		}
+	}
+	return load
 }
 
 func offerOfJobs(w *entities.Workload, target *Target) (o offer, _ error) {
@@ -110,16 +142,16 @@ func offerOfJobs(w *entities.Workload, target *Target) (o offer, _ error) {
 		} else if surveyed >= mostSurveyedTasks {
 			break
 		}
-		o.arrive(job.Kind(), job.Submit())
+		coreSeconds := 0.0
 		for i := range job.Tasks() {
 			t := &job.Tasks()[i]
-			o.seconds += float64(float64(t.Cores*t.Nodes) * workers.timesOf(t).mean)
+			coreSeconds += float64(float64(t.Cores*t.Nodes) * workers.timesOf(t).mean)
 		}
+		o.arrive(job.Kind(), job.Submit(), coreSeconds/max(1, workers.cores))
 		surveyed += len(job.Tasks())
 	}
-	o.seconds /= max(1, workers.cores)
 	for i := 0; i < len(w.VMs) && surveyed > 0; i++ {
-		if v := &w.VMs[i]; v.Demand == nil && (v.Submit > o.first || v.Lifetime > 0 || v.IdleTimeout != nil) {
+		if v := &w.VMs[i]; v.Demand == nil && (v.Submit > o.first() || v.Lifetime > 0 || v.IdleTimeout != nil) {
 			return o, fmt.Errorf("offered_load is a share of the VMs that run tasks, so they must last from the first job to the end, but %q does not", v.Name)
 		}
 	}
@@ -139,11 +171,10 @@ func offerOfVMs(vms []entities.VM, platform *entities.Platform) (o offer, _ erro
 		case v.Lifetime == 0:
 			return o, fmt.Errorf("offered_load: there are no tasks, and VM %q has no lifetime", v.Name)
 		case v.Demand == nil:
-			o.seconds += float64(v.Cores) * v.Lifetime / cores
+			o.arrive("", v.Submit, float64(v.Cores)*v.Lifetime/cores)
 		default:
-			o.seconds += float64(v.Cores) * v.Speed * busyTime(v.Demand, v.Lifetime) / speed
+			o.arrive("", v.Submit, float64(v.Cores)*v.Speed*busyTime(v.Demand, v.Lifetime)/speed)
 		}
-		o.arrive("", vms[i].Submit)
 	}
 	return o, nil
 }

@@ -29,6 +29,10 @@ func (w *Workload) Build() (*entities.Workload, error) {
 	bonds := append(links, w.jobs.bonds...) //nolint:gocritic // links keeps its length
 	leader := components(len(w.tasks), bonds)
 	graphs, local := w.gather(leader, bonds)
+	kinds, err := w.kindsOfJobs(leader)
+	if err != nil {
+		return nil, err
+	}
 	shared := namedData{}
 	for _, l := range links {
 		g := graphs[leader[l.child]]
@@ -57,9 +61,27 @@ func (w *Workload) Build() (*entities.Workload, error) {
 		if err != nil {
 			return nil, err
 		}
-		jobs = append(jobs, job)
+		jobs = append(jobs, job.WithKind(kinds[i]))
 	}
 	return entities.NewWorkload(jobs, w.transfers), nil
+}
+
+type kindOfTask struct {
+	task int
+	kind string
+}
+
+// kindsOfJobs returns the kinds that tasks have given their jobs, by the jobs' first tasks.
+func (w *Workload) kindsOfJobs(leader []int) (map[int]string, error) {
+	kinds := map[int]string{}
+	for _, k := range w.kinds {
+		if other, given := kinds[leader[k.task]]; given && other != k.kind {
+			t := &w.tasks[k.task]
+			return nil, input.Position{Line: t.Line}.Errorf("task %q has the kind %q, but another task of its job has %q", t.Name, k.kind, other)
+		}
+		kinds[leader[k.task]] = k.kind
+	}
+	return kinds, nil
 }
 
 type graph struct {

@@ -16,6 +16,7 @@ type Task struct {
 	At          input.Position
 	ID          string         `required:"true"`
 	Job         string         `doc:"tasks with the same job are one job, with ids of their own"`
+	Kind        string         `doc:"the group under which results list its job"`
 	Count       int            `min:"1" max:"2e7" doc:"makes id1, id2, …"`
 	Work        *units.Flop    `doc:"for each core"`
 	Times       *config.Node   `doc:"in place of work: its seconds on each of the only hosts that can run it"`
@@ -74,6 +75,7 @@ type Workload struct {
 	transfers []entities.Transfer
 	sent      map[string]bool // ids of transfers; nil while they are in order
 	jobs      namedJobs
+	kinds     []kindOfTask
 }
 
 // A span is consecutive tasks.
@@ -117,6 +119,9 @@ func (w *Workload) AddTask(t *Task) error {
 			return t.At.Errorf("another task has the id %q", task.Name)
 		}
 		w.jobs.add(t.Job, len(w.tasks))
+		if t.Kind != "" {
+			w.kinds = append(w.kinds, kindOfTask{len(w.tasks), t.Kind})
+		}
 		w.tasks = append(w.tasks, task)
 	}
 	if t.Count > 0 {

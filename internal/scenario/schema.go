@@ -73,12 +73,9 @@ func (r *Resolver) workloadSchema(d jsonschema.Definitions) schema {
 	vms := d.Object(r.listedVMs).Properties["vms"]
 	vms.Type, vms.Description = []string{"array", "string", "object"}, s.Properties["vms"].Description
 	s.Properties["vms"] = vms
-	for i := range s.AllOf {
-		own := s.AllOf[i].Then.Properties
-		for key, value := range d.Object(shapeKeys()).Properties {
-			if r.Catalog.Workloads[i].Params.Field(key) == nil {
-				own[key] = d.Define("workload_"+key, value)
-			}
+	for key, value := range d.Object(shapeKeys()).Properties {
+		if !slices.ContainsFunc(r.Catalog.Workloads, func(e Entry) bool { return e.Params.Field(key) != nil }) {
+			s.Properties[key] = value
 		}
 	}
 	ofFiles := closed(d.Object(r.fileOptions, r.listed).Properties, r.vmKeys, entryKeys())

@@ -61,6 +61,7 @@ func (p yamlPrinter) tasks(together []listedTask) {
 		if len(l.job.Tasks()) > 1 || l.job.Name() != t.Name {
 			p.print(", job: ", yamlText(l.job.Name()))
 		}
+		p.text("kind", l.job.Kind())
 		p.figure("submit", t.Submit, 0)
 		p.figure("cores", float64(t.Cores), 1)
 		p.figure("nodes", float64(t.Nodes), 1)
