@@ -6,12 +6,15 @@ import (
 
 	"gonum.org/v1/gonum/stat/distuv"
 
+	"github.com/gridloom/gridloom/network"
+	"github.com/gridloom/gridloom/power"
 	"github.com/gridloom/gridloom/sim"
 )
 
-// A Failure is hosts that go down together: once, At a time, or with an MTBF again and again.
+// A Failure is hosts, or links, that go down together: once, At a time; with an MTBF again and again; or by a State.
 type Failure struct {
 	Hosts  []int // rising
+	Links  []int // in place of hosts, as [network.Topology.Links] numbers them
 	At     float64
 	MTBF   float64 // the mean time from the first submit to a failure, and from each repair to the next
 	Repair float64 // how long they are down, or with an MTBF the mean of that; +Inf is for good
@@ -19,9 +22,39 @@ type Failure struct {
 	// The shapes of the Weibull distributions of those two times. 0 and 1 are exponential, and +Inf makes all equal.
 	Shape, RepairShape float64
 	Key                sim.Key // of the draws
+
+	State *power.Series // in place of all those figures: they are down while it is 0
 }
 
-// Outages go through the times at which a [Failure] has its hosts down.
+// Failures returns those that the platform itself describes, by the states of its hosts and links. Every run has them.
+func (p *Platform) Failures() (failures []Failure) {
+	for i := range p.hosts {
+		if state := p.hosts[i].State; state != nil {
+			failures = append(failures, Failure{Hosts: []int{i}, State: state})
+		}
+	}
+	for _, s := range p.topology.States() {
+		failures = append(failures, Failure{Links: []int{s.Link}, State: s.State})
+	}
+	return failures
+}
+
+// WithTopology returns a copy with a topology that has the same endpoints and routes.
+func (p *Platform) WithTopology(topology *network.Topology) *Platform {
+	changed := *p
+	changed.topology = topology
+	return &changed
+}
+
+// EndsDown reports whether the failure has an outage that is never repaired.
+func (f *Failure) EndsDown() bool {
+	if f.State != nil {
+		return f.State.EndsAtZero()
+	}
+	return math.IsInf(f.Repair, 1)
+}
+
+// Outages go through the times at which a [Failure] has its hosts or links down.
 type Outages struct {
 	Down, Up float64 // of the present one; Down is +Inf after the last
 
@@ -29,20 +62,28 @@ type Outages struct {
 	random  *rand.Rand
 }
 
-// Outages returns the first outage. Drawn ones count from the given time of the first submit.
+// Outages returns the first outage. Drawn ones count from the given time of the first submit, and a state is followed from then on.
 func (f *Failure) Outages(firstSubmit float64) Outages {
-	if f.MTBF == 0 {
+	o := Outages{Up: firstSubmit, failure: f}
+	switch {
+	case f.State != nil:
+	case f.MTBF == 0:
 		return Outages{Down: f.At, Up: f.At + f.Repair}
+	default:
+		o.random = f.Key.Rand()
 	}
-	o := Outages{Up: firstSubmit, failure: f, random: f.Key.Rand()}
 	o.Next()
 	return o
 }
 
 // Next moves on to the next outage.
 func (o *Outages) Next() {
-	if o.random == nil {
+	if o.failure == nil {
 		o.Down, o.Up = math.Inf(1), math.Inf(1)
+		return
+	} else if state := o.failure.State; state != nil {
+		o.Down = state.NextZero(o.Up)
+		o.Up = state.NextNonZero(o.Down)
 		return
 	}
 	// Time must pass even where the draws are finer than the clock.

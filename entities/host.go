@@ -59,6 +59,8 @@ type Host struct {
 	Off, Sleep *power.Rest // nil if it has no such state
 	Tariff     power.Tariff
 
+	State *power.Series // if not nil, the host has failed while this is 0
+
 	Line int // in the file that describes it, for messages
 }
 

@@ -31,6 +31,12 @@ type Outage struct {
 	Start, Finish float64
 }
 
+// A LinkOutage is a time for which a link has failed.
+type LinkOutage struct {
+	Link          int // as the hops of a route have it
+	Start, Finish float64
+}
+
 // Usage is what a host or store has used in a run.
 type Usage struct {
 	BusyTime float64 // core-seconds, or for a store the time with a transfer under way

@@ -28,6 +28,7 @@ type Observer struct {
 	PowerSpan    func(PowerSpan)
 	PStateSpan   func(PStateSpan)
 	Outage       func(Outage)
+	LinkOutage   func(LinkOutage)
 
 	VMPlaced     func(VMPlaced)
 	VMRejected   func(VMRejected)
@@ -64,6 +65,7 @@ func (o *Observer) add(other *Observer, panicked func(any)) {
 	chain(&o.PowerSpan, other.PowerSpan, panicked)
 	chain(&o.PStateSpan, other.PStateSpan, panicked)
 	chain(&o.Outage, other.Outage, panicked)
+	chain(&o.LinkOutage, other.LinkOutage, panicked)
 	chain(&o.VMPlaced, other.VMPlaced, panicked)
 	chain(&o.VMRejected, other.VMRejected, panicked)
 	chain(&o.VMUnfinished, other.VMUnfinished, panicked)

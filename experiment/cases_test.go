@@ -68,8 +68,8 @@ func readCase(t *testing.T, path string) []caseBlock {
 
 func (b caseBlock) run(t *testing.T) {
 	scenario := experiment.Scenario{File: b.path}
-	for flags := strings.Fields(b.flags); len(flags) > 0; flags = flags[2:] {
-		scenario.Set = append(scenario.Set, strings.TrimPrefix(flags[0][2:]+"="+flags[1], "set="))
+	for flags := regexp.MustCompile(`'[^']*'|\S+`).FindAllString(b.flags, -1); len(flags) > 0; flags = flags[2:] {
+		scenario.Set = append(scenario.Set, strings.TrimPrefix(flags[0][2:]+"="+strings.Trim(flags[1], "'"), "set="))
 	}
 	var detail traces.Detail
 	var warnings []string

@@ -2,7 +2,9 @@ package network
 
 import (
 	"cmp"
+	"maps"
 	"math"
+	"slices"
 )
 
 // An Attachment is a further endpoint of a topology, such as a storage node.
@@ -23,7 +25,8 @@ const firstAttachmentLink = 1 << 50
 // attachments. [Topology.Uniform] goes on to speak of the first alone.
 func (t *Topology) WithAttachments(endpoints int, attachments []Attachment) *Topology {
 	changed := *t
-	changed.router, changed.attached = attachmentRouter{t.router, endpoints, attachments}, true
+	router := attachmentRouter{t.router, endpoints, attachments}
+	changed.router, changed.attached = router, true
 	changed.link = func(id int) Link {
 		if id < firstAttachmentLink {
 			return t.link(id)
@@ -33,6 +36,17 @@ func (t *Topology) WithAttachments(endpoints int, attachments []Attachment) *Top
 			return *attachment.Disk
 		}
 		return attachment.Links[end]
+	}
+	changed.ids = func(yield func(int) bool) {
+		for id := range t.ids {
+			if !yield(id) {
+				return
+			}
+		}
+		router.ids(yield)
+	}
+	for id := range router.ids {
+		changed.hasSeries = changed.hasSeries || changed.link(id).hasSeries()
 	}
 	changed.check = func(needed int) error {
 		return cmp.Or(checkSize(endpoints+len(attachments), needed), checkAttachments(t, endpoints, attachments))
@@ -81,6 +95,20 @@ func (r attachmentRouter) node(endpoint int) int {
 
 func (r attachmentRouter) linkID(attachment, end int) int {
 	return firstAttachmentLink + (attachment-r.endpoints)*(r.endpoints+1) + end
+}
+
+// ids yields those of the attachments' links.
+func (r attachmentRouter) ids(yield func(int) bool) {
+	for i, a := range r.attachments {
+		for _, end := range slices.Sorted(maps.Keys(a.Links)) {
+			if 0 <= end && end < r.endpoints && !yield(r.linkID(r.endpoints+i, end)) {
+				return
+			}
+		}
+		if a.Disk != nil && !yield(r.linkID(r.endpoints+i, r.endpoints)) {
+			return
+		}
+	}
 }
 
 func (r attachmentRouter) appendOwn(route []Hop, attachment, other int, leaving bool) ([]Hop, bool) {

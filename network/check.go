@@ -28,14 +28,22 @@ func isDelay(seconds float64) bool { return seconds >= 0 && !math.IsInf(seconds,
 func checkLinks(links ...Link) error {
 	for _, l := range links {
 		if !(l.Bandwidth > 0) || !isDelay(l.Latency) {
-			which := "a link"
-			if l.Name != "" {
-				which = fmt.Sprintf("link %q", l.Name)
-			}
-			return fmt.Errorf("%s needs a positive bandwidth, which may be +Inf, and a finite latency that is not negative, but has %v and %v", which, l.Bandwidth, l.Latency)
+			return fmt.Errorf("%s needs a positive bandwidth, which may be +Inf, and a finite latency that is not negative, but has %v and %v", l.describe(), l.Bandwidth, l.Latency)
+		} else if l.Series == nil {
+			continue
+		}
+		if least, most := l.Series.Range(); least < 0 || most == 0 || math.IsInf(l.Bandwidth, 1) {
+			return fmt.Errorf("%s has a series, so it needs a finite bandwidth, and values that are not negative or all 0", l.describe())
 		}
 	}
 	return nil
+}
+
+func (l Link) describe() string {
+	if l.Name == "" {
+		return "a link"
+	}
+	return fmt.Sprintf("link %q", l.Name)
 }
 
 func checkSize(has, needed int) error {
@@ -72,8 +80,11 @@ func checkPairs(endpoints int, link func(src, dst int) Link) error {
 	}
 	for src := range sources {
 		for ahead := range min(endpoints-1, small) {
-			if err := checkLinks(link(src, (src+ahead+1)%endpoints)); err != nil {
+			l := link(src, (src+ahead+1)%endpoints)
+			if err := checkLinks(l); err != nil {
 				return err
+			} else if l.hasSeries() != link(0, 1).hasSeries() {
+				return errors.New("all links of a pairwise topology must have a series, or none")
 			}
 		}
 	}

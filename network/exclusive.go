@@ -109,6 +109,10 @@ func (a *arbiter) grant() {
 		for _, l := range f.locks {
 			l.held = true
 		}
-		f.moveFor(f.alone)
+		if f.course != nil {
+			f.course.beginAfter(f.alone)
+		} else {
+			f.moveFor(f.alone)
+		}
 	}
 }

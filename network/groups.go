@@ -2,8 +2,8 @@ package network
 
 import "math"
 
-// add enters a flow under the likeliest bottleneck; solve corrects a bad guess.
-func (s *solver) add(f *Flow) {
+// add enters a flow with so many bytes to go under the likeliest bottleneck; solve corrects a bad guess.
+func (s *solver) add(f *Flow, bytes float64) {
 	var guess *channel
 	least := math.Inf(1)
 	for i := range f.legs {
@@ -16,7 +16,7 @@ func (s *solver) add(f *Flow) {
 	if !guess.isBottleneck() {
 		guess.rising = true
 	}
-	s.join(f, guess, f.bytes)
+	s.join(f, guess, bytes)
 	s.notifyRoute(f)
 }
 
@@ -24,6 +24,18 @@ func (s *solver) add(f *Flow) {
 func (s *solver) remove(f *Flow) {
 	s.leave(f)
 	s.notifyRoute(f)
+}
+
+// resize gives a channel another capacity, above 0. To the proof that is like a change in the channel's load.
+// Allowances were shares of the old capacity, and are withdrawn.
+func (s *solver) resize(c *channel, capacity float64) {
+	if c.capacity == capacity {
+		return
+	}
+	c.tighten()
+	if c.capacity = capacity; len(c.crossings) > 0 {
+		s.notify(c, 1)
+	}
 }
 
 func (s *solver) join(f *Flow, group *channel, bytes float64) {

@@ -40,7 +40,13 @@ func newLattice(endpoints []string, sizes []int, wrap bool, each Link) *Topology
 		from := id % l.endpoints
 		return endpoints[from] + "-" + endpoints[l.axes[id/l.endpoints].step(from, 1)]
 	}
-	return &Topology{link: alike(each), check: checking(len(endpoints), each), name: tabulated(name, len(l.axes)*l.endpoints), router: l}
+	exists := func(id int) bool {
+		a := l.axes[id/l.endpoints]
+		return a.wraps || a.place(id%l.endpoints) < a.size-1
+	}
+	t, ids := alike(each, l.endpoints, l), len(l.axes)*l.endpoints
+	t.name, t.ids = tabulated(name, ids), those(ids, exists)
+	return t
 }
 
 func (a axis) place(endpoint int) int { return endpoint / a.stride % a.size }

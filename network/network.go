@@ -40,6 +40,7 @@ type Network struct {
 	solver   solver
 	arbiter  arbiter
 	channels channelTable
+	changes  changes
 	starting []*Flow // past their latency since the rates were last set
 	flows    pool.Pool[Flow]
 	legs     pool.Pool[leg]
@@ -59,11 +60,13 @@ type Flow struct {
 	route      []Hop
 	bytes      float64
 	serial     int
-	alone      float64 // how long it moves with its route to itself
+	alone      float64 // how long it moves with its route to itself; with a course, only its overheads
 	atFullRate float64 // the same without overheads
 	due        float64 // when the timer ends it
 	timer      sim.Timer
 	moving     bool // the timer ends it, and not its latency
+
+	course *course // if a link of its route may change
 
 	locks []*lock // under Exclusive
 
@@ -113,10 +116,17 @@ func (n *Network) Start(src, dst int, bytes float64, receiver Receiver) (*Flow, 
 			f.legs[i] = leg{flow: f, over: c}
 		}
 	}
+	if f.course = nil; n.topology.Changes(route) {
+		f.course, f.alone = newCourse(f, src, dst), 0
+	}
 	if overhead := n.topology.Overhead(src, dst); len(f.locks) > 0 {
 		f.alone += overhead
 	} else {
 		path.Latency += overhead
+	}
+	if f.course != nil && len(f.locks) == 0 {
+		f.course.beginAfter(path.Latency)
+		return f, nil
 	}
 	if f.moving = len(f.legs)+len(f.locks) == 0; f.moving {
 		f.moveFor(path.Time(bytes))
@@ -141,6 +151,9 @@ func (f *Flow) moveFor(seconds float64) {
 func (f *Flow) Cancel() (moved float64, route []Hop) {
 	n := f.network
 	switch {
+	case f.course != nil && f.course.begun:
+		moved = f.course.cancel()
+		n.arbiter.release(f)
 	case f.member.Queued():
 		moved = max(0, f.bytes-f.group.members.Remove(&f.member))
 		n.solver.remove(f)
@@ -186,11 +199,15 @@ func (n *Network) newFlow() *Flow {
 
 // Fire implements [sim.Handler].
 func (f *Flow) Fire() {
-	n := f.network
-	if !f.moving {
-		n.start(f)
-		return
+	if f.moving {
+		f.network.arrive(f)
+	} else {
+		f.network.start(f)
 	}
+}
+
+// arrive ends a flow that the solver does not have.
+func (n *Network) arrive(f *Flow) {
 	if len(f.locks) > 0 {
 		n.arbiter.release(f)
 		n.rates.Request()
@@ -208,11 +225,14 @@ func (n *Network) start(f *Flow) {
 }
 
 func (n *Network) setRates() {
+	if len(n.changes.changed)+len(n.changes.due) > 0 {
+		n.applyChanges()
+	}
 	for _, f := range n.starting {
 		if f.isCancelled() {
 			n.recycle(f)
 		} else {
-			n.solver.add(f)
+			n.solver.add(f, f.bytes)
 		}
 	}
 	n.starting = n.starting[:0]
@@ -222,6 +242,9 @@ func (n *Network) setRates() {
 
 func (n *Network) finish(f *Flow) {
 	n.solver.remove(f)
+	if f.course != nil {
+		f.course.leaveLinks()
+	}
 	n.rates.Request()
 	n.deliver(f)
 }

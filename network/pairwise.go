@@ -3,11 +3,12 @@ package network
 import "cmp"
 
 // Pairwise gives each ordered pair of distinct endpoints a link of its own, which the
-// function describes on demand. It must be safe for concurrent use.
+// function describes on demand. It must be safe for concurrent use, and give all links a series or none.
 func Pairwise(endpoints int, link func(src, dst int) Link) *Topology {
 	byID := func(id int) Link { return link(id/endpoints, id%endpoints) }
 	check := func(needed int) error { return cmp.Or(checkSize(endpoints, needed), checkPairs(endpoints, link)) }
-	return &Topology{link: byID, check: check, router: pairRouter{endpoints}}
+	ids := those(endpoints*endpoints, func(id int) bool { return id/endpoints != id%endpoints })
+	return &Topology{link: byID, ids: ids, check: check, router: pairRouter{endpoints}, hasSeries: endpoints > 1 && link(0, 1).hasSeries()}
 }
 
 type pairRouter struct{ endpoints int }

@@ -4,10 +4,15 @@ package network
 // named after the endpoint.
 func Star(endpoints []string, each Link) *Topology {
 	name := func(id int) string { return endpoints[id] }
-	return &Topology{link: alike(each), check: checking(len(endpoints), each), name: name, router: starRouter{}, uniform: true}
+	t := alike(each, len(endpoints), starRouter{})
+	t.name, t.ids, t.uniform = name, upTo(len(endpoints)), true
+	return t
 }
 
-func alike(each Link) func(id int) Link { return func(int) Link { return each } }
+// alike returns a topology whose links are all like one, and have no names or ids yet.
+func alike(each Link, endpoints int, router Router) *Topology {
+	return &Topology{link: func(int) Link { return each }, check: checking(endpoints, each), router: router, hasSeries: each.hasSeries()}
+}
 
 // tabulated saves a small topology from naming a link anew for every transfer.
 func tabulated(name func(id int) string, ids int) func(id int) string {
@@ -35,7 +40,9 @@ func (starRouter) AppendRoute(route []Hop, src, dst int) ([]Hop, bool) {
 func Complete(endpoints []string, each Link) *Topology {
 	n := len(endpoints)
 	name := func(id int) string { return endpoints[id/n] + "-" + endpoints[id%n] }
-	return &Topology{link: alike(each), check: checking(len(endpoints), each), name: tabulated(name, n*n), router: completeRouter{n}, uniform: true}
+	t := alike(each, n, completeRouter{n})
+	t.name, t.ids, t.uniform = tabulated(name, n*n), those(n*n, func(id int) bool { return id/n < id%n }), true
+	return t
 }
 
 type completeRouter struct{ endpoints int }

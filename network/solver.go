@@ -6,7 +6,7 @@ import (
 	"github.com/gridloom/gridloom/internal/base/pq"
 )
 
-// solver keeps rates max-min fair as flows come and go.
+// solver keeps rates max-min fair as flows come and go, and capacities change.
 //
 // Rates are max-min fair exactly when no channel is overfull and every flow has
 // a bottleneck: a full channel on which no flow is faster (Bertsekas and
@@ -37,7 +37,7 @@ type solver struct {
 // would pass flows back and forth between channels that fill together.
 const tie = 1 + 1e-14
 
-// solve repairs the rates after any number of additions and removals.
+// solve repairs the rates after any number of additions, removals and resizings.
 func (s *solver) solve() {
 	for s.queue.Len() > 0 {
 		next := s.queue.Pop()

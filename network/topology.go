@@ -7,8 +7,11 @@ package network
 
 import (
 	"cmp"
+	"iter"
 	"math"
 	"slices"
+
+	"github.com/gridloom/gridloom/power"
 )
 
 // Sharing says which transfers compete for a link's bandwidth.
@@ -29,6 +32,17 @@ type Link struct {
 	Bandwidth float64 // bytes per second; positive, possibly +Inf
 	Latency   float64 // seconds
 	Sharing   Sharing
+	// Series, if not nil, is the bandwidth over time, scaled so that its greatest value is Bandwidth. It may be 0 at times.
+	Series *power.Series
+}
+
+// BandwidthAt returns what the link carries at a time, unless it has failed.
+func (l Link) BandwidthAt(time float64) float64 {
+	if l.Series == nil {
+		return l.Bandwidth
+	}
+	_, peak := l.Series.Range()
+	return l.Series.At(time) * (l.Bandwidth / peak)
 }
 
 // A Hop is one crossing of a link.
@@ -49,12 +63,17 @@ type Topology struct {
 	link      func(id int) Link   // perhaps without its name
 	name      func(id int) string // if not nil, makes the names, which few callers need
 	ample     func(id int) bool   // if not nil, tells the links that others keep from overfilling
+	ids       iter.Seq[int]       // of all links
 	check     func(endpoints int) error
 	router    Router
 	uniform   bool
 	attached  bool
 	overheads []Overhead // of the first endpoints
 	loopback  float64    // 0 leaves the way from an endpoint to itself to the router
+
+	hasSeries bool         // some link has
+	failing   map[int]bool // the links that may fail
+	states    []LinkState
 }
 
 const loopbackLink = -1
@@ -62,7 +81,7 @@ const loopbackLink = -1
 // Routed returns a topology whose router's hops index links.
 func Routed(links []Link, router Router) *Topology {
 	check := func(needed int) error { return cmp.Or(checkLinks(links...), probe(router, needed)) }
-	return &Topology{link: func(id int) Link { return links[id] }, check: check, router: router}
+	return &Topology{link: func(id int) Link { return links[id] }, ids: upTo(len(links)), check: check, router: router, hasSeries: slices.ContainsFunc(links, Link.hasSeries)}
 }
 
 // WithLoopback returns a copy in which a move inside an endpoint has the given
@@ -135,7 +154,7 @@ type Path struct {
 	Bandwidth float64 // of its narrowest link
 }
 
-// Path sums up a route.
+// Path sums up a route, with each link at its best.
 func (t *Topology) Path(route []Hop) Path {
 	path := Path{Bandwidth: math.Inf(1)}
 	for _, hop := range route {

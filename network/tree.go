@@ -26,7 +26,16 @@ func Tree(endpoints []string, arity int, each Link) *Topology {
 		return "switch" + strconv.Itoa(id/r.endpoints) + "." + strconv.Itoa(id%r.endpoints+1)
 	}
 	longest, _ := r.AppendRoute(nil, 0, max(0, r.endpoints-1))
-	return &Topology{link: alike(each), check: checking(len(endpoints), each), name: tabulated(name, len(longest)/2*r.endpoints), router: r, uniform: r.endpoints <= r.arity}
+	exists := func(id int) bool {
+		last := r.endpoints - 1
+		for range id / r.endpoints {
+			last /= r.arity
+		}
+		return id%r.endpoints <= last
+	}
+	t, ids := alike(each, r.endpoints, r), len(longest)/2*r.endpoints
+	t.name, t.ids, t.uniform = tabulated(name, ids), those(ids, exists), r.endpoints <= r.arity
+	return t
 }
 
 // FatTree is a [Tree] in which a link's bandwidth is the given one times the number
@@ -47,7 +56,8 @@ func FatTree(endpoints []string, arity int, each Link) *Topology {
 		return link
 	}
 	// Whatever crosses an upper link also crosses, in the same direction, the link of one
-	// endpoint below it. Together those carry no more than it can.
+	// endpoint below it. Together those carry no more than it can. That holds at all times: they
+	// follow one series, and a link that fails has no flows.
 	t.ample = func(id int) bool { return n <= id && id < firstAttachmentLink }
 	return t
 }

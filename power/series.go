@@ -12,6 +12,8 @@ type Series struct {
 	times, values []float64
 	areas         []float64 // from 0 to each time
 	period        float64
+	opening       float64 // the value of the first step in the first period
+	least, most   float64
 }
 
 // NewSeries returns the series in which each value holds from its time to the next.
@@ -20,7 +22,7 @@ func NewSeries(times, values []float64, period float64) (*Series, error) {
 	if len(times) == 0 || len(times) != len(values) || times[0] != 0 {
 		return nil, errors.New("it needs a value for time 0")
 	}
-	s := &Series{times: times, values: values, areas: make([]float64, len(times)), period: period}
+	s := &Series{times: times, values: values, areas: make([]float64, len(times)), period: period, opening: values[0], least: slices.Min(values), most: slices.Max(values)}
 	for i, time := range times {
 		switch {
 		case math.IsNaN(values[i]) || math.IsInf(values[i], 0):
@@ -38,8 +40,15 @@ func NewSeries(times, values []float64, period float64) (*Series, error) {
 	return s, nil
 }
 
+// OpeningWith returns a copy of a series that has several steps and a period, in which the first step has another finite value the first time round.
+func (s *Series) OpeningWith(value float64) *Series {
+	changed := *s
+	changed.opening, changed.least, changed.most = value, min(value, s.least), max(value, s.most)
+	return &changed
+}
+
 // Range returns the least and the greatest value.
-func (s *Series) Range() (least, most float64) { return slices.Min(s.values), slices.Max(s.values) }
+func (s *Series) Range() (least, most float64) { return s.least, s.most }
 
 // locate returns how many whole periods lie before a time, and the step that it is in.
 // It compares with the very times that Next returns, so those begin their steps.
@@ -65,9 +74,34 @@ func (s *Series) timeOf(rounds float64, step int) float64 {
 }
 
 // At returns the value at a time.
-func (s *Series) At(time float64) float64 {
-	_, step := s.locate(time)
+func (s *Series) At(time float64) float64 { return s.valueOf(s.locate(time)) }
+
+func (s *Series) valueOf(rounds float64, step int) float64 {
+	if rounds == 0 && step == 0 {
+		return s.opening
+	}
 	return s.values[step]
+}
+
+// NextZero returns the first time, from the given one on, at which the series is 0, or +Inf.
+func (s *Series) NextZero(time float64) float64 { return s.seek(time, true) }
+
+// NextNonZero returns the first time, from the given one on, at which the series is not 0, or +Inf.
+func (s *Series) NextNonZero(time float64) float64 { return s.seek(time, false) }
+
+// EndsAtZero reports whether the series is 0 from some time on.
+func (s *Series) EndsAtZero() bool {
+	return math.IsInf(s.NextNonZero(s.times[len(s.times)-1]), 1)
+}
+
+func (s *Series) seek(time float64, zero bool) float64 {
+	for steps := 0; steps <= len(s.times) && !math.IsInf(time, 1); steps++ { // by then it has had every value
+		if (s.At(time) == 0) == zero {
+			return time
+		}
+		time = s.Next(time)
+	}
+	return math.Inf(1)
 }
 
 // Next returns the time of the first step after the given time, or +Inf.
@@ -86,12 +120,16 @@ func (s *Series) Integral(from, to float64) float64 {
 	fromRounds, fromStep := s.locate(from)
 	toRounds, toStep := s.locate(to)
 	if fromRounds == toRounds && fromStep == toStep {
-		return s.values[toStep] * (to - from)
+		return s.valueOf(toRounds, toStep) * (to - from)
 	}
 	within := func(time, rounds float64, step int) float64 {
 		return s.areas[step] + float64(s.values[step]*(time-s.timeOf(rounds, step)))
 	}
-	return float64((toRounds-fromRounds)*within(s.period, 0, len(s.times)-1)) + within(to, toRounds, toStep) - within(from, fromRounds, fromStep)
+	area := float64((toRounds-fromRounds)*within(s.period, 0, len(s.times)-1)) + within(to, toRounds, toStep) - within(from, fromRounds, fromStep)
+	if fromRounds == 0 && fromStep == 0 && s.opening != s.values[0] {
+		area += float64((s.opening - s.values[0]) * (s.times[1] - from))
+	}
+	return area
 }
 
 // A Tariff is what a kilowatt-hour costs, in money and in grams of CO₂. Either may be nil.

@@ -32,7 +32,7 @@ type Config struct {
 	Seed, Repeat int64
 
 	Noise        entities.Noise
-	Failures     []entities.Failure
+	Failures     []entities.Failure // beside those of [entities.Platform.Failures]
 	Recovery     *entities.Recovery // by default, [entities.DefaultRetries] and no checkpoints
 	Preemption   entities.Preemption
 	Reservations []entities.Reservation
@@ -82,11 +82,37 @@ func (c *Config) complete() (whole engine.Config, err error) {
 	}
 	if err := checkDisruptions(&whole); err != nil {
 		return whole, err
+	} else if err := splitFailures(&whole); err != nil {
+		return whole, err
 	}
 	if len(c.Workload.VMs) > 0 && !slices.ContainsFunc(c.Platform.Hosts(), func(h entities.Host) bool { return h.CarriesVMs }) {
-		whole.Platform, err = c.Platform.WithVMs(c.Workload.VMs)
+		whole.Platform, err = whole.Platform.WithVMs(c.Workload.VMs)
 	}
 	return whole, err
+}
+
+// splitFailures adds the platform's own failures, and sets apart those of links.
+func splitFailures(c *engine.Config) error {
+	all, failing := slices.Concat(c.Failures, c.Platform.Failures()), map[int]bool{}
+	c.Failures = nil
+	for _, f := range all {
+		if len(f.Links) == 0 {
+			c.Failures = append(c.Failures, f)
+			continue
+		}
+		c.LinkFailures = append(c.LinkFailures, f)
+		for _, link := range f.Links {
+			failing[link] = true
+		}
+	}
+	if len(failing) == 0 {
+		return nil
+	}
+	topology, err := c.Platform.Topology().WithFailing(failing)
+	if err == nil {
+		c.Platform = c.Platform.WithTopology(topology)
+	}
+	return err
 }
 
 func isTime(x float64) bool { return x >= 0 && !math.IsInf(x, 1) }
@@ -100,7 +126,9 @@ func checkDisruptions(c *engine.Config) error {
 		return errors.New("the figures of noise must be finite and not negative")
 	}
 	for i, f := range c.Failures {
-		if err := checkHosts(c.Platform, f.Hosts); err != nil {
+		if len(f.Links) > 0 && len(f.Hosts) > 0 {
+			return fmt.Errorf("failure %d: it has both hosts and links", i)
+		} else if err := checkHosts(c.Platform, f.Hosts); err != nil && len(f.Links) == 0 {
 			return fmt.Errorf("failure %d: %w", i, err)
 		} else if !isTime(f.At) || !isTime(f.MTBF) || !(f.Repair >= 0 && f.Shape >= 0 && f.RepairShape >= 0) {
 			return fmt.Errorf("failure %d: its figures must not be negative, and At and MTBF must be finite", i)

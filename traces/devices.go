@@ -24,12 +24,13 @@ type PState struct {
 	Speed  float64 `parquet:"speed"`
 }
 
-// An Outage is a span in which a host has failed, as far as it lies within the run.
+// An Outage is a span in which a host or a link has failed, as far as it lies within the run.
 type Outage struct {
 	RunID  int64   `parquet:"run_id,delta"`
-	Host   string  `parquet:"host,dict"`
+	Host   string  `parquet:"host,dict"` // empty for a link
 	Start  float64 `parquet:"start"`
 	Finish float64 `parquet:"finish"`
+	Link   *string `parquet:"link,dict"` // nil for a host
 }
 
 // A VM is a stay of a virtual machine on a host, or a lease of a rented one. A VM that was

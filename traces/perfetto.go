@@ -120,7 +120,11 @@ func (p perfetto) transfer(t *Transfer) {
 }
 
 func (p perfetto) outage(o *Outage) {
-	p.slice(track{o.Host, "outages"}, "down", "outage", o.Start, o.Finish)
+	on := track{o.Host, "outages"}
+	if o.Link != nil {
+		on = track{network, *o.Link + " outages"}
+	}
+	p.slice(on, "down", "outage", o.Start, o.Finish)
 }
 
 func (p perfetto) stay(v *VM) {

@@ -123,7 +123,7 @@ func (r *reading) oneJob(job entities.Job, err error) error {
 }
 
 func (r *reading) simGrid() (err error) {
-	r.Platform, err = simgrid.Read(r.file, &r.notes)
+	r.Platform, err = simgrid.Read(r.file, r.options.Open, &r.notes)
 	return err
 }
 

@@ -20,7 +20,9 @@ func drawNth(number int, random *rand.Rand, refused entities.Traits) sample {
 	if d.on["vms"] {
 		d.suitCarriers()
 	}
-	return d.complete(sample{})
+	s := d.complete(sample{})
+	d.changeLinks(&s)
+	return s
 }
 
 func (d drawer) chooseCloud(refused entities.Traits) {

@@ -70,6 +70,10 @@ func drawMixed(catalog *scenario.Catalog, random *rand.Rand) (s sample) {
 	if has(s.workloadUse.fixed, "mean_time") && !isSlow && (len(s.stores) > 0 || has(s.platform, "loopback") || len(s.vms) > 0 || len(s.hosts) == 1) {
 		s.workloadUse.settings, s.workloadUse.fixed = without(s.workloadUse.settings, "ccr"), append(s.workloadUse.fixed, setting{"ccr", "2e-8"})
 	}
+	ofHosts := len(s.failures)
+	if m.changeLinks(&s); len(s.failures) > ofHosts && m.IntN(6) == 0 {
+		s.failures[ofHosts].fixed = without(s.failures[ofHosts].fixed, "repair")
+	}
 	return s
 }
 

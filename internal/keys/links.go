@@ -5,9 +5,11 @@ import (
 	"fmt"
 	"math"
 	"math/bits"
+	"regexp"
 	"slices"
 
 	"github.com/gridloom/gridloom/internal/input"
+	"github.com/gridloom/gridloom/internal/input/config"
 	"github.com/gridloom/gridloom/network"
 	"github.com/gridloom/gridloom/units"
 )
@@ -23,10 +25,55 @@ type Wiring struct {
 
 // LinkKind is the keys that a link may have, or a platform for all its links.
 type LinkKind struct {
-	Bandwidth *units.Bandwidth `inf:"ok" doc:"of each link; unlimited if not given"`
-	Latency   *units.Seconds   `doc:"of each link; 0 if not given"`
-	Duplex    *bool            `doc:"false has both directions share one bandwidth"`
-	Shared    *bool            `doc:"false gives every transfer the full bandwidth"`
+	Bandwidth *Bandwidth     `inf:"ok" doc:"of each link: one, several by time, or a CSV file of those; unlimited if not given"`
+	Latency   *units.Seconds `doc:"of each link; 0 if not given"`
+	Duplex    *bool          `doc:"false has both directions share one bandwidth"`
+	Shared    *bool          `doc:"false gives every transfer the full bandwidth"`
+}
+
+// A Bandwidth is one that is fixed, or a series.
+type Bandwidth = config.Varying[units.Bandwidth]
+
+// bandwidthLink returns a link with only its bandwidth.
+func bandwidthLink(key string, b *Bandwidth, files *Files) (network.Link, error) {
+	if b.Series == nil {
+		return network.Link{Bandwidth: float64(b.Fixed)}, nil
+	}
+	series, err := readSeriesOf(parseBandwidth, key, b.Series, files)
+	if err != nil {
+		return network.Link{}, err
+	}
+	least, most := series.Range()
+	if most == 0 {
+		return network.Link{}, b.Series.At.Errorf("%s: it is 0 at all times, so the link could carry nothing", key)
+	} else if least == most {
+		series = nil
+	}
+	return network.Link{Bandwidth: most, Series: series}, nil
+}
+
+// finiteLink is bandwidthLink for a value of a map whose keys are the user's own.
+func finiteLink(key string, n *config.Node, files *Files) (network.Link, error) {
+	if n.IsSeries() {
+		return bandwidthLink(key, &Bandwidth{Series: n}, files)
+	}
+	bandwidth, err := config.Amount[units.Bandwidth](key, n)
+	return network.Link{Bandwidth: bandwidth}, err
+}
+
+var zeroBandwidth = regexp.MustCompile(`^(0+\.?0*|\.0+)\s*([A-Za-z/]*)$`)
+
+// parseBandwidth reads a step of a series, which may be 0.
+func parseBandwidth(text string) (float64, error) {
+	var b units.Bandwidth
+	if zero := zeroBandwidth.FindStringSubmatch(text); zero != nil && b.Parse("1"+zero[2]) == nil {
+		return 0, nil
+	} else if err := b.Parse(text); err != nil {
+		return 0, err
+	} else if math.IsInf(float64(b), 1) {
+		return 0, fmt.Errorf("a bandwidth that changes must be finite, not %s", text)
+	}
+	return float64(b), nil
 }
 
 // A Link joins two hosts or switches.
@@ -42,29 +89,33 @@ func (w *Wiring) IsZero() bool {
 	return w.Topology == "" && w.Dimensions == nil && w.Arity == 0 && w.Links == nil && w.LinkKind == LinkKind{}
 }
 
-func (k LinkKind) link(defaults LinkKind) network.Link {
-	link := network.Link{
-		Bandwidth: float64(*cmp.Or(k.Bandwidth, defaults.Bandwidth, new(units.Bandwidth(math.Inf(1))))),
-		Latency:   float64(*cmp.Or(k.Latency, defaults.Latency, new(units.Seconds))),
+// link takes what it lacks from the platform's keys, and the bandwidth from the link that was made of those.
+func (k LinkKind) link(defaults LinkKind, usual network.Link, files *Files) (link network.Link, err error) {
+	link.Bandwidth, link.Series = usual.Bandwidth, usual.Series
+	if k.Bandwidth != nil {
+		link, err = bandwidthLink("bandwidth", k.Bandwidth, files)
 	}
+	link.Latency = float64(*cmp.Or(k.Latency, defaults.Latency, new(units.Seconds)))
 	if !*cmp.Or(k.Shared, defaults.Shared, new(true)) {
 		link.Sharing = network.Unshared
 	} else if !*cmp.Or(k.Duplex, defaults.Duplex, new(true)) {
 		link.Sharing = network.Shared
 	}
-	return link
+	return link, err
 }
 
 // Connect returns the network between the named endpoints, and any warnings.
-func (w *Wiring) Connect(names []string) (*network.Topology, []string, error) {
-	switch {
+func (w *Wiring) Connect(names []string, files *Files) (*network.Topology, []string, error) {
+	switch usual, err := w.link(LinkKind{}, network.Link{Bandwidth: math.Inf(1)}, files); {
+	case err != nil:
+		return nil, nil, err
 	case w.Links != nil && w.Topology != "":
 		return nil, nil, fmt.Errorf("give links or a topology, not both")
 	case w.Links != nil:
-		topology, warnings, err := w.graph(names)
+		topology, warnings, err := w.graph(names, usual, files)
 		return topology, append(warnings, w.idleKeys("links")...), err
 	default:
-		topology, err := w.shape(names)
+		topology, err := w.shape(names, usual)
 		return topology, w.idleKeys("topology " + cmp.Or(w.Topology, "star")), err
 	}
 }
@@ -80,8 +131,8 @@ func (w *Wiring) idleKeys(shape string) (warnings []string) {
 	return warnings
 }
 
-func (w *Wiring) shape(hosts []string) (*network.Topology, error) {
-	each, count := w.link(LinkKind{}), len(hosts)
+func (w *Wiring) shape(hosts []string, each network.Link) (*network.Topology, error) {
+	count := len(hosts)
 	if count == 0 { // which the platform refuses
 		return network.Star(hosts, each), nil
 	}
@@ -132,7 +183,7 @@ func (w *Wiring) gridSizes(hosts int) ([]int, error) {
 	return w.Dimensions, nil
 }
 
-func (w *Wiring) graph(hosts []string) (*network.Topology, []string, error) {
+func (w *Wiring) graph(hosts []string, usual network.Link, files *Files) (*network.Topology, []string, error) {
 	nodes, degree := make(map[string]int, len(hosts)), make([]int, len(hosts))
 	for i, name := range hosts {
 		nodes[name] = i
@@ -152,7 +203,11 @@ func (w *Wiring) graph(hosts []string) (*network.Topology, []string, error) {
 		if taken[l.Name] {
 			return nil, nil, l.At.Errorf("another link is named %q", l.Name)
 		}
-		edges[i] = network.Edge{From: node(l.Between[0]), To: node(l.Between[1]), Link: l.link(w.LinkKind)}
+		link, err := l.link(w.LinkKind, usual, files)
+		if err != nil {
+			return nil, nil, err
+		}
+		edges[i] = network.Edge{From: node(l.Between[0]), To: node(l.Between[1]), Link: link}
 		name := cmp.Or(l.Name, l.Between[0]+"-"+l.Between[1])
 		if taken[name] {
 			name = fmt.Sprintf("%s#%d", name, i)

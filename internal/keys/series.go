@@ -49,10 +49,14 @@ func (f *Files) leftOut(path string, header []string, isRead func(column int) bo
 
 // readSeries reads figures that each hold until the next.
 func readSeries(key string, n *config.Node, files *Files) (*power.Series, error) {
+	return readSeriesOf(parseFigure, key, n, files)
+}
+
+func readSeriesOf(parse func(string) (float64, error), key string, n *config.Node, files *Files) (*power.Series, error) {
 	if n == nil {
 		return nil, nil //nolint:nilnil // there is none
 	}
-	s, err := readSamples(key, n, files)
+	s, err := readSamplesOf(parse, key, n, files)
 	if err != nil {
 		return nil, err
 	}
@@ -71,7 +75,19 @@ type samples struct {
 
 // readSamples reads a figure, a map from times to figures, or the name of a CSV file of
 // such pairs. The time "every" gives the period.
-func readSamples(key string, n *config.Node, files *Files) (_ *samples, err error) {
+func readSamples(key string, n *config.Node, files *Files) (*samples, error) {
+	return readSamplesOf(parseFigure, key, n, files)
+}
+
+func parseFigure(text string) (float64, error) {
+	value, err := strconv.ParseFloat(text, 64)
+	if err != nil || math.IsNaN(value) || math.IsInf(value, 0) {
+		return 0, fmt.Errorf("%q is not a number; give a time and a figure, with no marks for thousands", text)
+	}
+	return value, nil
+}
+
+func readSamplesOf(parse func(string) (float64, error), key string, n *config.Node, files *Files) (_ *samples, err error) {
 	entries := n.Entries
 	switch {
 	case files != nil && namesFile(n):
@@ -99,9 +115,9 @@ func readSamples(key string, n *config.Node, files *Files) (_ *samples, err erro
 				err = errors.New("every must be positive")
 			}
 		} else if err = time.Parse(e.Key); err == nil {
-			value, notFigure := strconv.ParseFloat(e.Value.Text, 64)
-			if times, values = append(times, float64(time)), append(values, value); notFigure != nil || math.IsNaN(value) || math.IsInf(value, 0) {
-				err = fmt.Errorf("%q is not a number; give a time and a figure, with no marks for thousands", e.Value.Text)
+			value, notFigure := parse(e.Value.Text)
+			if times, values = append(times, float64(time)), append(values, value); notFigure != nil {
+				err = notFigure
 			} else if last := len(times) - 1; last > 0 && times[last] <= times[last-1] {
 				err = fmt.Errorf("the times must rise, but %v follows %v", time, units.Seconds(times[last-1]))
 			}

@@ -1,6 +1,7 @@
 package keys
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/gridloom/gridloom/entities"
@@ -14,10 +15,10 @@ import (
 // A Store is one storage node, or several alike.
 type Store struct {
 	At          input.Position
-	Name        string           `required:"true"`
-	Count       int              `min:"1" max:"1e4" doc:"makes name1, name2, …"`
-	Capacity    *units.Bytes     `inf:"ok" doc:"unlimited if not given"`
-	Bandwidth   *units.Bandwidth `inf:"ok" doc:"of its disk, which reads and writes share; unlimited if not given"`
+	Name        string       `required:"true"`
+	Count       int          `min:"1" max:"1e4" doc:"makes name1, name2, …"`
+	Capacity    *units.Bytes `inf:"ok" doc:"unlimited if not given"`
+	Bandwidth   *Bandwidth   `inf:"ok" doc:"of its disk, which reads and writes share: one, several by time, or a CSV file of those; unlimited if not given"`
 	Power       *StorePower
 	Host        string       `doc:"puts it inside a host, whose routes it shares"`
 	BandwidthTo *config.Node `doc:"gives it a link of its own to each host named, or of a site or tag named, and no other route"`
@@ -68,6 +69,10 @@ func (all *Stores) add(s *Store, hosts []entities.Host, defaults *Defaults, file
 	if s.Power != nil {
 		store.Power = power.Linear(float64(s.Power.Idle), float64(s.Power.Busy))
 	}
+	disk, err := bandwidthLink("bandwidth", cmp.Or(s.Bandwidth, new(Bandwidth)), files)
+	if err != nil {
+		return err
+	}
 	for i := range max(1, s.Count) {
 		store.Name = numbered(s.Name, i, s.Count)
 		attachment := network.Attachment{Node: len(all.Nodes)}
@@ -79,14 +84,14 @@ func (all *Stores) add(s *Store, hosts []entities.Host, defaults *Defaults, file
 				return s.At.Errorf("store %q: %w", s.Name, input.Unknown("host", s.Host, all.Nodes[:all.hosts]))
 			}
 		case s.BandwidthTo != nil:
-			if attachment.Links, err = ownLinks(store.Name, s.BandwidthTo, hosts); err != nil {
+			if attachment.Links, err = ownLinks(store.Name, s.BandwidthTo, hosts, files); err != nil {
 				return err
 			}
 		default:
 			all.Nodes = append(all.Nodes, store.Name)
 		}
 		if s.Bandwidth != nil {
-			attachment.Disk = &network.Link{Name: store.Name + "/disk", Bandwidth: float64(*s.Bandwidth), Sharing: network.Shared}
+			attachment.Disk = &network.Link{Name: store.Name + "/disk", Bandwidth: disk.Bandwidth, Series: disk.Series, Sharing: network.Shared}
 		}
 		all.List, all.attachments = append(all.List, store), append(all.attachments, attachment)
 	}
@@ -94,20 +99,20 @@ func (all *Stores) add(s *Store, hosts []entities.Host, defaults *Defaults, file
 }
 
 // ownLinks lets a later entry replace an earlier one.
-func ownLinks(store string, bandwidths *config.Node, hosts []entities.Host) (map[int]network.Link, error) {
+func ownLinks(store string, bandwidths *config.Node, hosts []entities.Host, files *Files) (map[int]network.Link, error) {
 	if len(bandwidths.Entries) == 0 {
 		return nil, bandwidths.At.Errorf("bandwidth_to needs hosts, sites or tags with their bandwidths, as in {brno: 1Gbps}")
 	}
 	links := map[int]network.Link{}
 	for _, e := range bandwidths.Entries {
-		bandwidth, err := config.Amount[units.Bandwidth]("bandwidth_to."+e.Key, e.Value)
+		link, err := finiteLink("bandwidth_to."+e.Key, e.Value, files)
 		if err != nil {
 			return nil, err
 		}
 		matched := false
 		for i := range hosts {
 			if h := &hosts[i]; h.Name == e.Key || h.Site == e.Key || slices.Contains(h.Tags, e.Key) {
-				links[i], matched = network.Link{Name: h.Name + "-" + store, Bandwidth: bandwidth}, true
+				links[i], matched = network.Link{Name: h.Name + "-" + store, Bandwidth: link.Bandwidth, Series: link.Series}, true
 			}
 		}
 		if !matched {

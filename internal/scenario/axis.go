@@ -72,6 +72,9 @@ func newAxis(entry config.Entry, declared config.Type) (a axis, err error) {
 	default:
 		a.listed = values.Items
 	}
+	if declared.Varies && slices.ContainsFunc(a.listed, (*config.Node).IsSeries) {
+		a.Kind, a.Unit = traces.Text, ""
+	}
 	if a.count = int64(len(a.listed)); a.count == 0 {
 		return a, a.at.Errorf("%s has no values", a.Path)
 	}

@@ -123,7 +123,7 @@ func (r *Resolver) buildPlatform(node *config.Node, from hostSource, fitted *wor
 	source, format := k.At, "" // of the hosts
 	byDefault := k.Use == nil && k.Hosts == nil && from.implied == nil
 	if byDefault || from.generator != nil && from.generator.Name == "metacentrum" && !from.generator.Own {
-		k.Bandwidth = cmp.Or(k.Bandwidth, new(metaCentrumBandwidth))
+		k.Bandwidth = cmp.Or(k.Bandwidth, &keys.Bandwidth{Fixed: metaCentrumBandwidth})
 	}
 	switch {
 	case k.Use != nil && k.Hosts != nil:
@@ -196,8 +196,8 @@ func (r *Resolver) connect(k *platformKeys, topology *network.Topology, stores *
 	}
 	if topology == nil {
 		var warnings []string
-		if topology, warnings, err = k.Connect(stores.Nodes); err != nil {
-			if name, found := stores.Unplaced(); found && k.Links == nil {
+		if topology, warnings, err = k.Connect(stores.Nodes, r.namedFiles()); err != nil {
+			if name, found := stores.Unplaced(); found && k.Links == nil && !input.IsError(err) {
 				err = fmt.Errorf("%w; store %q counts as one, unless it has host or bandwidth_to", err, name)
 			}
 			return nil, err

@@ -8,9 +8,10 @@ import (
 )
 
 // paths answers what the route between two endpoints offers, from a cache in which a
-// zero Path is not known yet.
+// zero Path is not known yet, or changes.
 type paths struct {
 	platform *entities.Platform
+	links    *network.Network // or nil, which leaves every link at its best
 	route    []network.Hop
 
 	uniform bool
@@ -21,6 +22,9 @@ type paths struct {
 
 // mostCachedHosts keeps the cache under 300 MB.
 const mostCachedHosts = 4096
+
+// UseNetwork has paths show the links as they are at the time of asking.
+func (w DataWriter) UseNetwork(links *network.Network) { w.run.paths.links = links }
 
 // Path returns the path from src to dst. Without a route it takes for ever.
 func (r *Run) Path(src, dst int) network.Path {
@@ -54,10 +58,14 @@ func (p *paths) between(src, dst int) network.Path {
 		}
 		return p.find(src, dst)
 	}
-	if cached.Bandwidth == 0 {
-		*cached = p.find(src, dst)
+	if cached.Bandwidth != 0 {
+		return *cached
 	}
-	return *cached
+	path := p.find(src, dst)
+	if !p.platform.Topology().Changes(p.route) {
+		*cached = path
+	}
+	return path
 }
 
 func (p *paths) ofStore(store int) []network.Path {
@@ -72,6 +80,9 @@ func (p *paths) ofStore(store int) []network.Path {
 
 func (p *paths) find(src, dst int) (path network.Path) {
 	p.route, path = p.platform.Topology().FindPath(p.route, src, dst)
+	if p.links != nil && p.platform.Topology().Changes(p.route) {
+		return p.links.Estimate(p.route, path)
+	}
 	return path
 }
 

@@ -71,7 +71,7 @@ func (a *audit) mayBeCutOff(d *device, from, to float64) bool {
 func (a *audit) mayBeGone(d *device) bool {
 	return a.anyCarrier(d, func(h *host) bool {
 		return slices.ContainsFunc(a.setup.Disruptions.Failures, func(f entities.Failure) bool {
-			return math.IsInf(f.Repair, 1) && slices.Contains(f.Hosts, h.index)
+			return slices.Contains(f.Hosts, h.index) && f.EndsDown()
 		})
 	})
 }

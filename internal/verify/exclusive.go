@@ -33,7 +33,7 @@ func (a *audit) checkExclusive() {
 			if tenancies[f] == nil {
 				facilities = append(facilities, f)
 			}
-			tenancies[f] = append(tenancies[f], tenancy{t, t.Finish - t.Bytes/t.bottleneck - t.overhead})
+			tenancies[f] = append(tenancies[f], tenancy{t, t.Finish - t.movingFor - t.overhead})
 		}
 	}
 	for _, f := range facilities {

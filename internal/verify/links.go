@@ -13,8 +13,9 @@ import (
 // direction of a duplex link.
 type lane struct {
 	name     string
-	capacity float64
-	flows    []*flow // in order of their beginning
+	capacity float64   // at its best
+	changing *timeline // or nil
+	flows    []*flow   // in order of their beginning
 }
 
 // A flow is a transfer that competes for lanes, once its latency is over.
@@ -22,6 +23,7 @@ type flow struct {
 	*transfer
 	begin float64
 	lanes []int
+	gates []*timeline // its links that change, and are no lanes
 }
 
 // checkNetwork checks how long the transfers took.
@@ -32,7 +34,9 @@ func (a *audit) checkNetwork() {
 		alone, length := t.latency+t.Bytes/t.bottleneck, t.Finish-t.Start
 		competes := isFair && (t.Bytes > 0 || t.isCancelled() && t.size > 0) && slices.ContainsFunc(t.route, a.isContested)
 		mayBeLate := competes || isExclusive && len(t.route) > 0
-		if !t.takes(t.passage) && (length < alone || !mayBeLate) {
+		if a.links.anyChanges(t.route) {
+			a.checkChangingRoute(t, mayBeLate)
+		} else if !t.takes(t.passage) && (length < alone || !mayBeLate) {
 			a.report(TransferTime, "%v takes %v s, but %v bytes alone on its route take %v s", t, length, t.Bytes, alone)
 		}
 		if competes {
@@ -49,8 +53,8 @@ func (a *audit) checkNetwork() {
 		a.checkLoad(&lanes[i])
 	}
 	rest := a.replay(lanes, flows)
-	a.notReplayed = len(rest)
-	a.checkEqualShares(lanes, rest)
+	a.notReplayed = max(a.notReplayed, len(rest))
+	a.checkEqualShares(lanes, slices.DeleteFunc(rest, func(f *flow) bool { return a.links.anyChanges(f.route) }))
 }
 
 func (a *audit) isContested(hop network.Hop) bool {
@@ -61,8 +65,16 @@ func (a *audit) isContested(hop network.Hop) bool {
 func (a *audit) findLanes(flows []*flow) (lanes []lane) {
 	numbers := map[network.Hop]int{}
 	for _, f := range flows {
+		anyChanges := a.links.anyChanges(f.route)
 		for _, hop := range f.route {
+			var changing *timeline
+			if anyChanges && a.links.changes(hop) {
+				changing = a.links.timelineOf(hop)
+			}
 			if !a.isContested(hop) {
+				if changing != nil {
+					f.gates = append(f.gates, changing)
+				}
 				continue
 			}
 			link := a.setup.Platform.Topology().Link(hop.Link)
@@ -70,7 +82,7 @@ func (a *audit) findLanes(flows []*flow) (lanes []lane) {
 			i, known := numbers[hop]
 			if !known {
 				i = len(lanes)
-				numbers[hop], lanes = i, append(lanes, lane{name: hopName(link, hop), capacity: link.Bandwidth})
+				numbers[hop], lanes = i, append(lanes, lane{name: hopName(link, hop), capacity: link.Bandwidth, changing: changing})
 			}
 			lanes[i].flows, f.lanes = append(lanes[i].flows, f), append(f.lanes, i)
 		}

@@ -38,16 +38,10 @@ func (a *audit) findOutages() {
 		h := &a.hosts[i]
 		slices.SortFunc(h.outages, func(x, y interval) int { return cmp.Compare(x.start, y.start) })
 		slices.Sort(h.losses)
-		var merged []interval
 		for _, o := range h.outages {
 			h.failures = append(h.failures, o.start)
-			if n := len(merged); n > 0 && o.start <= merged[n-1].finish {
-				merged[n-1].finish = max(merged[n-1].finish, o.finish)
-			} else if o.start < o.finish {
-				merged = append(merged, o)
-			}
 		}
-		h.outages = merged
+		h.outages = joined(h.outages)
 	}
 	slices.Sort(a.losses)
 }
@@ -105,6 +99,7 @@ func (a *audit) checkOutages(rows []traces.Outage) {
 		host string
 		interval
 	}
+	rows = slices.DeleteFunc(slices.Clone(rows), func(row traces.Outage) bool { return row.Link != nil })
 	listed := make(map[outage]int, len(rows))
 	for _, row := range rows {
 		listed[outage{row.Host, interval{row.Start, row.Finish}}]++

@@ -23,6 +23,8 @@ type replayer struct {
 	round   int
 	visits  int
 	reached []int // the pipes that this round's changes can reach
+
+	resizings pq.Queue[struct{}] // the next change of each pipe that is followed, which is the tie
 }
 
 // A pipe is a lane as it is at one moment.
@@ -32,6 +34,9 @@ type pipe struct {
 	round    int
 	spare    float64
 	rising   int // streams whose rate is not yet fixed
+
+	changing   *timeline // or nil
+	isFollowed bool
 }
 
 // A stream is a flow as it is at one moment.
@@ -57,9 +62,15 @@ func (a *audit) replay(lanes []lane, flows []*flow) (rest []*flow) {
 		if next < len(flows) {
 			now = min(now, flows[next].begin)
 		}
+		if r.resizings.Len() > 0 {
+			now = min(now, r.resizings.First().Key)
+		}
 		r.round++
+		for r.resizings.Len() > 0 && r.resizings.First().Key == now {
+			r.follow(r.resizings.Pop().Tie, now)
+		}
 		for ; next < len(flows) && flows[next].begin == now; next++ {
-			r.join(next)
+			r.join(next, now)
 		}
 		for ; len(ending) > 0 && flows[ending[0]].Finish == now; ending = ending[1:] {
 			f, s := flows[ending[0]], &r.streams[ending[0]]
@@ -81,7 +92,7 @@ func (a *audit) replay(lanes []lane, flows []*flow) (rest []*flow) {
 func newReplayer(lanes []lane, flows []*flow) *replayer {
 	r := &replayer{pipes: make([]pipe, len(lanes)), streams: make([]stream, len(flows))}
 	for i := range lanes {
-		r.pipes[i].capacity = lanes[i].capacity
+		r.pipes[i].capacity, r.pipes[i].changing = lanes[i].capacity, lanes[i].changing
 	}
 	for i, f := range flows {
 		narrowest := math.Inf(1)
@@ -92,6 +103,10 @@ func newReplayer(lanes []lane, flows []*flow) *replayer {
 		if f.bottleneck < narrowest { // an unshared link is a pipe of the stream's own
 			r.streams[i].pipes = append(slices.Clip(f.lanes), len(r.pipes))
 			r.pipes = append(r.pipes, pipe{capacity: f.bottleneck})
+		}
+		for _, gate := range f.gates {
+			r.streams[i].pipes = append(slices.Clip(r.streams[i].pipes), len(r.pipes))
+			r.pipes = append(r.pipes, pipe{changing: gate})
 		}
 	}
 	return r
@@ -104,19 +119,38 @@ func (s *stream) setRate(rate, now float64) {
 	}
 }
 
-func (r *replayer) join(stream int) {
+func (r *replayer) join(stream int, now float64) {
 	for _, i := range r.streams[stream].pipes {
-		r.pipes[i].streams = append(r.pipes[i].streams, stream)
+		p := &r.pipes[i]
+		if p.streams = append(p.streams, stream); p.changing != nil && !p.isFollowed {
+			r.follow(i, now)
+		}
 	}
 	r.touch(&r.streams[stream])
+}
+
+// follow gives a pipe that changes its present capacity, for as long as it has streams.
+func (r *replayer) follow(i int, now float64) {
+	p := &r.pipes[i]
+	if p.isFollowed = len(p.streams) > 0; p.isFollowed {
+		var until float64
+		p.capacity, until = p.changing.at(now)
+		r.resizings.Push(pq.Item[struct{}]{Key: until, Tie: i})
+		r.visits += queueVisits
+		r.reach(i)
+	}
 }
 
 func (r *replayer) touch(s *stream) {
 	r.visits += len(s.pipes)
 	for _, i := range s.pipes {
-		if p := &r.pipes[i]; p.round != r.round {
-			p.round, r.reached = r.round, append(r.reached, i)
-		}
+		r.reach(i)
+	}
+}
+
+func (r *replayer) reach(i int) {
+	if p := &r.pipes[i]; p.round != r.round {
+		p.round, r.reached = r.round, append(r.reached, i)
 	}
 }
 

@@ -15,7 +15,8 @@ type transfer struct {
 	src, dst         *device
 	sender, receiver *device // whose ports it uses: for a VM, its host
 	job              *job    // nil if it names none of the workload
-	route            []network.Hop
+	links            *linkChanges
+	movingFor        float64 // how long before its finish, at least, its first byte moved
 	overhead         float64 // of its ends, which its latency includes
 	price            doubt   // at both its ends
 	size             float64 // what it would have moved, had it not been cancelled
@@ -43,12 +44,19 @@ func (t *transfer) byteSlack() float64 {
 
 // takes reports whether a transfer that has a passage to itself would last as long as this one, and move its bytes.
 func (t *transfer) takes(p passage) bool {
+	if t.links.anyChanges(p.route) {
+		v := t.judge(p)
+		return !v.isEarly && !v.isLate && !v.endsStalled
+	}
 	length, slack := t.Finish-t.Start, clockSlack(t.Finish, 0)+t.byteSlack()/p.bottleneck
 	return !differs(length, p.latency+t.Bytes/p.bottleneck, slack) || t.isCancelled() && t.Bytes == 0 && length < p.latency
 }
 
 // A passage is what a route offers a transfer that has it alone.
-type passage struct{ latency, bottleneck float64 }
+type passage struct {
+	route               []network.Hop
+	latency, bottleneck float64 // with every link at its best
+}
 
 func (t *transfer) String() string {
 	if t.Job == nil {
@@ -66,7 +74,7 @@ func (a *audit) readTransfers(rows []traces.Transfer) {
 	}
 	for i := range rows {
 		row := &rows[i]
-		t := &transfer{Transfer: row, size: row.Bytes, src: a.deviceNamed[row.Src], dst: a.deviceNamed[row.Dst]}
+		t := &transfer{Transfer: row, links: &a.links, size: row.Bytes, src: a.deviceNamed[row.Src], dst: a.deviceNamed[row.Dst]}
 		if row.Job != nil {
 			t.job = jobNamed[*row.Job]
 		}
@@ -103,15 +111,10 @@ func (a *audit) book(t *transfer) {
 // readRoute reports whether the platform has a route for the transfer.
 func (a *audit) readRoute(t *transfer) (exists bool) {
 	topology := a.setup.Platform.Topology()
-	src, dst := a.endsOf(t)
-	if t.route, exists = topology.AppendRoute(nil, src, dst); !exists {
+	if !a.findEnds(t) {
 		a.report(Route, "%v has no route", t)
 		return false
 	}
-	t.overhead = a.overheadOf(src, dst)
-	t.sender, t.receiver = a.deviceNamed[a.setup.Platform.EndpointName(src)], a.deviceNamed[a.setup.Platform.EndpointName(dst)]
-	t.passage = passageOf(topology, t.route)
-	t.latency += t.overhead
 	names := make([]string, len(t.route))
 	for i, hop := range t.route {
 		names[i] = hopName(topology.Link(hop.Link), hop)
@@ -119,6 +122,22 @@ func (a *audit) readRoute(t *transfer) (exists bool) {
 	if !slices.Equal(t.Links, names) {
 		a.report(Route, "%v crosses %q, but its route is %q", t, t.Links, names)
 	}
+	return true
+}
+
+// findEnds fills in what follows from the transfer's ends, and reports whether they have a route.
+func (a *audit) findEnds(t *transfer) bool {
+	topology := a.setup.Platform.Topology()
+	src, dst := a.endsOf(t)
+	route, exists := topology.AppendRoute(nil, src, dst)
+	if !exists {
+		return false
+	}
+	t.overhead = a.overheadOf(src, dst)
+	t.sender, t.receiver = a.deviceNamed[a.setup.Platform.EndpointName(src)], a.deviceNamed[a.setup.Platform.EndpointName(dst)]
+	t.passage = passageOf(topology, route)
+	t.latency += t.overhead
+	t.movingFor = t.Bytes / t.bottleneck
 	return true
 }
 
@@ -133,7 +152,7 @@ func (a *audit) overheadOf(src, dst int) (seconds float64) {
 }
 
 func passageOf(topology *network.Topology, route []network.Hop) passage {
-	p := passage{bottleneck: math.Inf(1)}
+	p := passage{route: route, bottleneck: math.Inf(1)}
 	for _, hop := range route {
 		link := topology.Link(hop.Link)
 		p.latency, p.bottleneck = p.latency+link.Latency, min(p.bottleneck, link.Bandwidth)

@@ -32,6 +32,7 @@ type audit struct {
 	setup *scenario.Setup
 	cloud
 	liberties
+	links linkChanges
 
 	hosts       []host
 	stores      []store
@@ -57,7 +58,8 @@ type audit struct {
 const spareSteps = 1 << 20
 
 func newAudit(setup *scenario.Setup, found *findings) *audit {
-	a := &audit{findings: found, setup: setup, effort: usualEffort, rates: map[*power.Series]rate{}}
+	a := &audit{findings: found, effort: usualEffort, rates: map[*power.Series]rate{}}
+	a.setup, a.links = splitFailures(setup)
 	a.readPlatform()
 	return a
 }
@@ -95,6 +97,7 @@ func (a *audit) check(run *traces.Run, detail *traces.Detail) error {
 	a.findSpan()
 	a.extendSpan()
 	a.findOutages()
+	a.findLinkOutages()
 	a.findUpsets()
 	a.findBusyStores()
 
@@ -103,6 +106,7 @@ func (a *audit) check(run *traces.Run, detail *traces.Detail) error {
 	a.checkCapacity()
 	a.checkPStates(detail.PStates)
 	a.checkOutages(detail.Outages)
+	a.checkLinkOutages(detail.Outages)
 	a.checkCloud()
 	a.checkResources()
 	a.checkAttempts()

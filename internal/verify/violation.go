@@ -21,7 +21,7 @@ const (
 	Resources    Rule = "resources"     // a task holds the units that it asks for, and none is given out twice
 	Duration     Rule = "duration"      // a task runs as long as its work takes
 	Walltime     Rule = "walltime"      // or is killed, exactly when that is too long
-	Outages      Rule = "outages"       // hosts are down when the scenario says
+	Outages      Rule = "outages"       // hosts and links are down when the scenario says
 	Failures     Rule = "failures"      // which cuts short just the attempts that run then
 	Retries      Rule = "retries"       // they are tried again as often as allowed
 	Checkpoints  Rule = "checkpoints"   // from what they had saved
@@ -38,6 +38,7 @@ const (
 	Wanted       Rule = "wanted"        // and just as long as a reader wants them
 	Route        Rule = "route"         // over the platform's route
 	TransferTime Rule = "transfer-time" // in the time that the route allows
+	LinkDown     Rule = "link-down"     // and not while a link of it carries nothing
 	LinkCapacity Rule = "link-capacity" // no link carries more than it can
 	FairShare    Rule = "fair-share"    // links are shared max-min fairly
 	Exclusive    Rule = "exclusive"     // or held, like ports, by one transfer at a time

@@ -23,6 +23,7 @@ type Type struct {
 	Item   *Type        // of a list
 
 	Least, Most float64 // of a number; infinite if its tags set no bound
+	Varies      bool    // it is a [Varying] quantity
 
 	bind  func(into reflect.Value) (decode func(*Node) error)
 	parse func(text string) (reflect.Value, error) // of one value
@@ -68,6 +69,8 @@ func typeOf(t reflect.Type, tag reflect.StructTag, choices []string) (Type, erro
 		result.Name, result.Schema, result.bind = "list of "+item.Name, item.Schema, listBinder(t, item)
 		result.Item = &item
 		return result, err
+	case t.Implements(reflect.TypeFor[varying]()):
+		return varyingType(t, tag)
 	case kind == reflect.Struct:
 		schema, err := schemaOf(t)
 		result.Name, result.Schema = "map", schema

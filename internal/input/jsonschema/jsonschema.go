@@ -122,7 +122,9 @@ func (d Definitions) value(t config.Type, choices []string) (s Schema) {
 	default:
 		return s
 	}
-	s.Minimum, s.Maximum = finite(t.Least), finite(t.Most)
+	if s.Minimum, s.Maximum = finite(t.Least), finite(t.Most); t.Varies {
+		return Schema{AnyOf: []Schema{s, {Type: []string{"object", "string"}, Pattern: `[./\\]`}}} // figures by time, or a file
+	}
 	return s
 }
 

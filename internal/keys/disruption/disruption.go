@@ -1,4 +1,4 @@
-// Package disruption is what takes hosts away from a broker, as a scenario describes
+// Package disruption is what takes hosts and links away from a broker, as a scenario describes
 // it: failures, and advance reservations.
 package disruption
 
@@ -9,7 +9,7 @@ import (
 
 // Keys are the top-level keys of a scenario that describe disruptions.
 type Keys struct {
-	Failures     []FailureKeys     `doc:"of hosts or sites, listed or drawn"`
+	Failures     []FailureKeys     `doc:"of hosts, sites or links, listed or drawn"`
 	Recovery     *Recovery         `doc:"what becomes of the tasks that a failure cuts short"`
 	Preemption   *Preemption       `doc:"what becomes of the tasks that a broker stops"`
 	Reservations []ReservationKeys `doc:"hosts that are set aside for a time"`
@@ -24,7 +24,7 @@ type Disruptions struct {
 }
 
 // Resolve checks the keys against a platform. Drawn failures depend on the key and on
-// the names of their hosts or sites alone.
+// the names of their hosts, sites or links alone.
 func (k *Keys) Resolve(platform *entities.Platform, key sim.Key) (d Disruptions, err error) {
 	d.Recovery.Retries = entities.DefaultRetries
 	if r := k.Recovery; r != nil {

@@ -3,10 +3,12 @@ package disruption
 import (
 	"cmp"
 	"errors"
+	"fmt"
 	"math"
 
 	"github.com/gridloom/gridloom/entities"
 	"github.com/gridloom/gridloom/internal/input"
+	"github.com/gridloom/gridloom/network"
 	"github.com/gridloom/gridloom/sim"
 	"github.com/gridloom/gridloom/units"
 )
@@ -16,7 +18,8 @@ type FailureKeys struct {
 	Where input.Position
 	Host  string
 	Site  string `doc:"in place of host; with neither, all hosts"`
-	Each  string `choices:"host,site" doc:"what fails as one; site if one is named, and otherwise host"`
+	Link  string `doc:"in place of host: the name of a link, whose transfers stand still meanwhile"`
+	Each  string `choices:"host,site,link" doc:"what fails as one; site or link if one is named, and otherwise host"`
 
 	At     *units.Seconds `doc:"when it fails"`
 	MTBF   *units.Seconds `key:"mtbf" min:"1e-6" doc:"in place of at: the mean time from a repair to the next failure"`
@@ -34,16 +37,12 @@ func (k *FailureKeys) appendTo(failures []entities.Failure, platform *entities.P
 		return nil, errors.New("shape and repair_shape are for drawn failures, which have mtbf in place of at")
 	case k.Host != "" && (k.Site != "" || k.Each == "site"):
 		return nil, errors.New("a failure is of a host or of a site, not both")
+	case k.Link != "" || k.Each == "link":
+		return k.appendLinks(failures, platform.Topology(), key)
 	case k.At != nil && k.Host == "" && k.Site == "" && k.Each == "":
-		return nil, errors.New("a listed failure needs a host or a site; for all hosts, add each: host")
+		return nil, errors.New("a listed failure needs a host, a site or a link; for all hosts, add each: host")
 	}
-	add := func(name string, hosts ...int) {
-		failures = append(failures, entities.Failure{
-			Hosts: hosts, At: float64(*cmp.Or(k.At, new(units.Seconds))), MTBF: float64(*cmp.Or(k.MTBF, new(units.Seconds))),
-			Repair: float64(*cmp.Or(k.Repair, new(units.Seconds(math.Inf(1))))),
-			Shape:  *cmp.Or(k.Shape, new(1.0)), RepairShape: *cmp.Or(k.RepairShape, new(1.0)), Key: key.Named(name),
-		})
-	}
+	add := func(name string, hosts ...int) { failures = append(failures, k.failure(key.Named(name), hosts, nil)) }
 	if k.Host != "" {
 		host, err := platform.Find(k.Host)
 		add(k.Host, host)
@@ -67,4 +66,31 @@ func (k *FailureKeys) appendTo(failures []entities.Failure, platform *entities.P
 		}
 	}
 	return failures, nil
+}
+
+// mostFailingLinks keeps each: link from exhausting the machine on a complete graph.
+const mostFailingLinks = 1_000_000
+
+func (k *FailureKeys) appendLinks(failures []entities.Failure, topology *network.Topology, key sim.Key) ([]entities.Failure, error) {
+	if k.Host != "" || k.Site != "" || k.Each != "" && k.Each != "link" {
+		return nil, errors.New("a failure is of links, or of hosts or sites, not both")
+	} else if k.Link != "" {
+		id, err := topology.FindLink(k.Link)
+		return append(failures, k.failure(key.Named(k.Link), nil, []int{id})), err
+	}
+	before := len(failures)
+	for id, link := range topology.Links() {
+		if failures = append(failures, k.failure(key.Named(link.Name), nil, []int{id})); len(failures)-before > mostFailingLinks {
+			return nil, fmt.Errorf("each: link is for at most %d links, and the platform has more; name those that fail", mostFailingLinks)
+		}
+	}
+	return failures, nil
+}
+
+func (k *FailureKeys) failure(key sim.Key, hosts, links []int) entities.Failure {
+	return entities.Failure{
+		Hosts: hosts, Links: links, At: float64(*cmp.Or(k.At, new(units.Seconds))), MTBF: float64(*cmp.Or(k.MTBF, new(units.Seconds))),
+		Repair: float64(*cmp.Or(k.Repair, new(units.Seconds(math.Inf(1))))),
+		Shape:  *cmp.Or(k.Shape, new(1.0)), RepairShape: *cmp.Or(k.RepairShape, new(1.0)), Key: key,
+	}
 }

@@ -49,9 +49,10 @@ func New(ctx context.Context, c Config) *Engine {
 		Context: ctx, StopIfCancelled: e.turns.stopIfCancelled, Progress: attempts.progressOf,
 		Replicas: func() state.Replicas { return e.mover },
 		Rehearse: func(workload *entities.Workload, decide func(*state.Queue)) (float64, error) {
-			return rehearse(ctx, e.run, workload, decide)
+			return rehearse(ctx, e.run, links, workload, decide)
 		},
 	})
+	writers.Data.UseNetwork(links)
 	e.run, e.meter = run, meter.New(run.NumHosts()+run.NumStores(), observer)
 
 	machines = compute.New(kernel, c.Platform, e.meter, observer, setRates, setPStates, e.Fail)
@@ -112,6 +113,7 @@ func New(ctx context.Context, c Config) *Engine {
 	e.failures = cluster.NewFailures(cluster.FailuresConfig{
 		Run: run, Writer: writers.Hosts, Calendar: e.calendar, Power: e.power, VMs: e.vms, Tasks: tenants, Meter: e.meter, Observer: observer, Recovery: c.Recovery,
 	}, c.Failures, e.arrivals.next())
+	e.linkFailures = data.NewLinkFailures(kernel, transfers, c.LinkFailures, e.arrivals.next())
 	*reservations = newReservations(run, writers.Tasks, c.Reservations)
 	reservations.schedule(e.calendar, recoverer)
 	e.watchdog = watchdog{

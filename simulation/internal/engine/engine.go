@@ -33,7 +33,8 @@ type Config struct {
 	Workload     *entities.Workload
 	Network      network.Model
 	Noise        entities.Noise
-	Failures     []entities.Failure
+	Failures     []entities.Failure // of hosts
+	LinkFailures []entities.Failure // of those that the topology has as failing
 	Recovery     entities.Recovery
 	Preemption   entities.Preemption
 	Reservations []entities.Reservation
@@ -51,12 +52,13 @@ type Engine struct {
 	meter    *meter.Meter
 	observer events.Observer
 
-	mover    *data.Mover
-	traffic  *data.Traffic
-	calendar *cluster.Calendar
-	power    *cluster.Power
-	vms      *cluster.VMs
-	failures *cluster.Failures
+	mover        *data.Mover
+	traffic      *data.Traffic
+	calendar     *cluster.Calendar
+	power        *cluster.Power
+	vms          *cluster.VMs
+	failures     *cluster.Failures
+	linkFailures *data.LinkFailures
 
 	arrivals   arrivals
 	lifecycle  lifecycle
@@ -91,6 +93,8 @@ func (e *Engine) Advance(until float64, toTurn bool) Stop {
 			e.Fail(context.Cause(e.run.Context()))
 		case e.turns.isDue():
 			e.turns.take()
+		case e.turns.onlyAlarmIsSet() && math.IsInf(until, 1) && e.watchdog.stallsInVain():
+			e.Fail(e.watchdog.stuck())
 		case e.turns.onlyAlarmIsSet() && e.watchdog.vmsWaitInVain():
 			if !e.kernel.StepUntil(e.kernel.Now()) { // the rest of the instant may yet start something
 				e.vms.GiveUp()
@@ -166,12 +170,13 @@ func (e *Engine) holdOutputs(endpoint, change int) {
 // finish closes the books of a run to which no event is to come.
 func (e *Engine) finish() {
 	e.over = true
-	if e.lifecycle.open > 0 || e.graph.Open() > 0 || e.traffic.AnyOpen() {
+	if e.lifecycle.open > 0 || e.graph.Open() > 0 || e.traffic.AnyOpen() || e.watchdog.transfers.AnyStuck() {
 		e.Fail(e.watchdog.stuck())
 		return
 	}
 	e.vms.Close()
 	e.failures.Close()
+	e.linkFailures.Close()
 	if observe := e.observer.RunEnded; observe != nil {
 		start, finish := e.meter.Span()
 		observe(events.RunEnded{Start: start, Finish: finish, Events: int64(e.kernel.Events())})
@@ -225,9 +230,9 @@ func (e *Engine) Close() {
 	e.arrivals.jobs.close()
 }
 
-// rehearse is a run within a run, in which a planner tries a plan out.
-func rehearse(ctx context.Context, outer *state.Run, workload *entities.Workload, decide func(*state.Queue)) (finish float64, err error) {
-	e := New(ctx, Config{Platform: outer.Platform(), Network: outer.Network(), Workload: workload, BrokerName: "in rehearsal"})
+// rehearse is a run within a run, in which a planner tries a plan out. Its links keep the bandwidths that estimates now give them.
+func rehearse(ctx context.Context, outer *state.Run, links *network.Network, workload *entities.Workload, decide func(*state.Queue)) (finish float64, err error) {
+	e := New(ctx, Config{Platform: outer.Platform().WithTopology(links.Frozen()), Network: outer.Network(), Workload: workload, BrokerName: "in rehearsal"})
 	defer e.Close()
 	for e.Advance(math.Inf(1), true) == AtTurn {
 		decide(e.run.Top())

@@ -38,6 +38,9 @@ type watchdog struct {
 
 	settled, delivered, cancelled int // tasks and transfers, at the last look
 	futile                        int // instants at which transfers were cut off, since the last progress
+
+	stall  string // the transfer that was stuck on a link at the last halt, if nothing has progressed since
+	alarms int    // steps with a stuck transfer and nothing to come but the broker's alarm, since a task last started
 }
 
 const (
@@ -49,7 +52,7 @@ const (
 // ErrFailsTooOften is why a run stops in which failures undo the same work again and again.
 var ErrFailsTooOften = errors.New("hosts fail too often")
 
-func (w *watchdog) attemptStarted() { w.waits, w.idle = 0, 0 }
+func (w *watchdog) attemptStarted() { w.waits, w.idle, w.alarms = 0, 0, 0 }
 func (w *watchdog) vmStarted()      { w.waits = 0 }
 
 // look follows each instant at which the calendar had entries.
@@ -74,18 +77,22 @@ func (w *watchdog) lookAtTransfers() {
 	delivered, cancelled := w.transfers.Counts()
 	mayBeLostAgain := w.losesData && w.lifecycle.anyOpen()
 	if w.lifecycle.settled > w.settled || delivered > w.delivered && !mayBeLostAgain {
-		w.futile = 0
+		w.futile, w.stall = 0, ""
 	} else if cancelled > w.cancelled {
 		w.futile++
 	}
-	if w.settled, w.delivered, w.cancelled = w.lifecycle.settled, delivered, cancelled; w.futile > mostFutile {
+	if w.settled, w.delivered, w.cancelled = w.lifecycle.settled, delivered, cancelled; w.futile > mostFutile && w.stall != "" {
+		w.fail(fmt.Errorf("the run can make no progress at time %v: %s", w.run.Now(), w.stall))
+	} else if w.futile > mostFutile {
 		w.fail(fmt.Errorf("the run can make no progress at time %v: %w, and have cut transfers off %d times in a row", w.run.Now(), ErrFailsTooOften, mostFutile))
 	}
 }
 
 // await keeps a run alive that has come to a halt, and reports whether anything more can happen.
 func (w *watchdog) await() bool {
-	w.waits++
+	if w.waits++; w.stall == "" {
+		w.stall = w.transfers.Stuck()
+	}
 	anyWaits := w.lifecycle.anyOpen() || w.graph.Open() > 0 || w.traffic.AnyOpen() || len(w.run.PendingVMs()) > 0
 	return anyWaits && w.waits <= mostWaits && w.calendar.Await() || w.vms.GiveUp()
 }
@@ -93,6 +100,14 @@ func (w *watchdog) await() bool {
 // vmsWaitInVain reports whether, in a run at a halt, VMs wait that no later turn of the broker could place.
 func (w *watchdog) vmsWaitInVain() bool {
 	return len(w.run.PendingVMs()) > 0 && !w.calendar.AnyHope() && w.vms.NoneCanFindRoom(w.failures.Lost())
+}
+
+// stallsInVain reports whether a broker has been woken long enough to take back what waits for a stuck transfer.
+func (w *watchdog) stallsInVain() bool {
+	if w.transfers.AnyStuck() {
+		w.alarms++
+	}
+	return w.alarms > mostWaits
 }
 
 // anyDoomed reports whether a ready task needs a host that is down for good.
@@ -124,6 +139,9 @@ func (w *watchdog) stuck() error {
 	named = named[:min(len(named), mostNamed)]
 	if more := open - len(named); more > 0 {
 		named = append(named, fmt.Sprintf("and %d more", more))
+	}
+	if w.transfers.AnyStuck() {
+		named = slices.Insert(named, 0, w.transfers.Stuck())
 	}
 	if file, isStranded := w.mover.Stranded(); isStranded {
 		named = slices.Insert(named, 0, file)

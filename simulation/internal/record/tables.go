@@ -26,7 +26,7 @@ func (t *tables) observer() events.Observer {
 	return events.Observer{
 		JobArrived: t.jobArrived, AttemptEnded: t.attempt, TaskEnded: t.unstarted, TransferEnded: t.transfer,
 		PowerSpan: t.power, PStateSpan: t.pstate, Outage: t.outage, VMRejected: t.rejectedVM, VMUnfinished: t.unfinishedVM,
-		VMStay: t.stay, LeaseEnded: t.lease,
+		LinkOutage: t.linkOutage, VMStay: t.stay, LeaseEnded: t.lease,
 	}
 }
 
@@ -172,6 +172,10 @@ func (t *tables) pstate(e events.PStateSpan) {
 
 func (t *tables) outage(e events.Outage) {
 	t.check(t.sink.Outage(traces.Outage{RunID: t.runID, Host: t.name(e.Host), Start: e.Start, Finish: e.Finish}))
+}
+
+func (t *tables) linkOutage(e events.LinkOutage) {
+	t.check(t.sink.Outage(traces.Outage{RunID: t.runID, Link: new(t.run.Platform().Topology().Link(e.Link).Name), Start: e.Start, Finish: e.Finish}))
 }
 
 func (t *tables) rejectedVM(e events.VMRejected) { t.withoutStay(e.VM, traces.StayRejected) }

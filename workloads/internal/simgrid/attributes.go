@@ -157,15 +157,6 @@ func (a *attributes) speeds() (speeds []float64) {
 	return speeds
 }
 
-// refuseTraces refuses the named attributes, which make a resource vary over time.
-func (a *attributes) refuseTraces(names ...string) {
-	for _, name := range names {
-		if a.optional(name) != "" {
-			a.check(name, fmt.Errorf("traces are not supported, as speeds and links are fixed; remove the attribute"))
-		}
-	}
-}
-
 // refuseOff refuses what version 3 declares to be switched off at the start.
 func (a *attributes) refuseOff() {
 	if a.choice("state", "ON", "OFF") == "OFF" {

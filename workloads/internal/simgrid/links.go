@@ -1,6 +1,7 @@
 package simgrid
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"maps"
@@ -25,13 +26,15 @@ const (
 type linkSet struct {
 	list       []network.Link
 	byName     map[string]int
+	states     []network.LinkState
+	profiled   map[linkProfile]bool
 	inSeries   int
 	onlyCounts bool // in a census
 }
 
 func newLinkSet() *linkSet {
 	loopback := network.Link{Name: "__loopback__", Bandwidth: 10e9, Sharing: network.Unshared}
-	return &linkSet{list: []network.Link{loopback}, byName: map[string]int{loopback.Name: loopbackLink}}
+	return &linkSet{list: []network.Link{loopback}, byName: map[string]int{loopback.Name: loopbackLink}, profiled: map[linkProfile]bool{}}
 }
 
 // add returns the forward hop over a new link.
@@ -102,7 +105,10 @@ func (r *reader) link(e *xmlwalk.Element) (network.Hop, error) {
 		Name: a.required("id"), Sharing: a.sharing("sharing_policy", "SHARED"),
 		Bandwidth: a.bandwidth("bandwidth"), Latency: a.latency("latency"),
 	}
-	a.refuseTraces("bandwidth_file", "latency_file", "state_file")
+	bandwidthFile, stateFile := a.optional("bandwidth_file"), a.optional("state_file")
+	if a.optional("latency_file") != "" {
+		a.check("latency_file", errChangingLatency)
+	}
 	a.refuseOff()
 	if err := a.finish(); err != nil {
 		return network.Hop{}, err
@@ -110,7 +116,14 @@ func (r *reader) link(e *xmlwalk.Element) (network.Hop, error) {
 	if err := r.extras(e); err != nil {
 		return network.Hop{}, err
 	}
-	return r.links.add(link)
+	hop, err := r.links.add(link)
+	if err != nil {
+		return hop, err
+	}
+	return hop, cmp.Or(
+		r.withFile(bandwidthFile, e.Line, func(p *profile) error { return r.links.setBandwidth(hop.Link, p) }),
+		r.withFile(stateFile, e.Line, func(p *profile) error { return r.links.setState(hop.Link, p) }),
+	)
 }
 
 func (a *attributes) sharing(name, byDefault string) network.Sharing {

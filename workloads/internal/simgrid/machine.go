@@ -24,6 +24,7 @@ type machine struct {
 	wattStates           int // how many states the watts are given for
 	sleeping             []int
 	role                 string // in Batsim, if stated
+	speedFile, stateFile string
 }
 
 func (a *attributes) machine() machine {
@@ -31,7 +32,12 @@ func (a *attributes) machine() machine {
 	for _, speed := range a.speeds() {
 		m.states = append(m.states, power.PState{Speed: speed})
 	}
-	a.refuseTraces("speed_file", "availability_file", "state_file")
+	m.speedFile, m.stateFile = a.optional("speed_file"), a.optional("state_file")
+	if older := a.optional("availability_file"); m.speedFile == "" {
+		m.speedFile = older
+	} else if older != "" {
+		a.check("availability_file", errors.New("it is the older name of speed_file; keep one"))
+	}
 	m.initial, m.cores = a.whole("pstate", 0, len(m.states)-1), a.whole("core", 1, entities.MaxCores)
 	return m
 }
@@ -133,5 +139,9 @@ func (r *reader) hostOf(m *machine) (entities.Host, error) {
 	} else if m.off != nil {
 		r.notes.Add(m.line, "wattage_off of a host without wattage_per_state left out")
 	}
-	return host, nil
+	err := cmp.Or(
+		r.withFile(m.speedFile, m.line, func(p *profile) error { return r.setSpeed(&host, p) }),
+		r.withFile(m.stateFile, m.line, func(p *profile) error { return setHostState(&host, p) }),
+	)
+	return host, err
 }

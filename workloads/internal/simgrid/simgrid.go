@@ -19,20 +19,22 @@ import (
 func Recognize(text []byte) bool { return xmlwalk.HasRoot(text, "platform") }
 
 // Read returns the platform. Hosts are in file order, those that run no tasks last. The site of each is the
-// zone or cluster directly around it.
-func Read(file *input.File, notes *input.Notes) (*entities.Platform, error) {
+// zone or cluster directly around it. Open, which may be nil, reads a file that a line names.
+func Read(file *input.File, open func(name string, line int) (path string, data []byte, err error), notes *input.Notes) (*entities.Platform, error) {
 	if err := takeCensus(file); err != nil {
 		return nil, err
 	}
-	r := reader{file: file, notes: notes, links: newLinkSet(), points: map[string]*point{}, noted: map[string]bool{}}
+	r := reader{file: file, notes: notes, links: newLinkSet(), points: map[string]*point{}, noted: map[string]bool{}, profiles: newProfiles(open)}
 	var platform *entities.Platform
 	err := xmlwalk.Walk(file, "platform", func(root *xmlwalk.Element) (err error) {
 		if err := r.platform(root); err != nil {
 			return err
+		} else if err := r.connectTraces(); err != nil {
+			return err
 		} else if err := r.putComputeHostsFirst(); err != nil {
 			return err
 		}
-		platform, err = entities.NewPlatform(r.hosts, network.Routed(r.links.list, r.endpoints))
+		platform, err = entities.NewPlatform(r.hosts, network.Routed(r.links.list, r.endpoints).WithStates(r.links.states))
 		return err
 	})
 	if err != nil {
@@ -50,6 +52,7 @@ type reader struct {
 	endpoints router
 	points    map[string]*point
 	links     *linkSet
+	profiles
 
 	isVersion3               bool
 	batchHosts, fatTreeHosts int
@@ -117,8 +120,12 @@ func (r *reader) other(e *xmlwalk.Element, known ...string) error {
 	case "disk", "storage", "storage_type", "mount", "mstorage", "gpu", "actor", "process":
 		r.notes.Add(e.Line, "<"+e.Name+"> left out")
 		return nil
-	case "trace", "trace_connect", "random":
-		return fmt.Errorf("<%s> is not supported, as speeds and links are fixed; remove it", e.Name)
+	case "trace":
+		return r.trace(e)
+	case "trace_connect":
+		return r.traceConnect(e)
+	case "random":
+		return errors.New("<random> is not supported; remove it")
 	case "peer":
 		return errors.New(`<peer> must be in a zone with routing="Vivaldi"`)
 	case "include":

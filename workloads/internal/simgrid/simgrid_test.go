@@ -39,7 +39,7 @@ const version3 = `<platform version="3"><AS id="all" routing="Full">
 </AS></platform>`
 
 func read(text string, notes *input.Notes) (*entities.Platform, error) {
-	return Read(&input.File{Path: "p.xml", Text: []byte(text)}, notes)
+	return Read(&input.File{Path: "p.xml", Text: []byte(text)}, nil, notes)
 }
 
 func mustRead(t *testing.T, text string) *entities.Platform {
@@ -125,7 +125,7 @@ func TestRefuses(t *testing.T) {
 		{`speed="3e9"`, ``, ":4: <host> needs the attribute speed"},
 		{`speed="3e9"`, `speed="1,5Gf"`, `:4: speed of <host>: the comma in "1,5Gf" separates pstates`},
 		{`speed="3e9"`, `speed="NaN"`, ":4: speed of <host>"},
-		{`speed="3e9"`, `speed="1" state_file="s"`, ":4: state_file of <host>: traces are not supported"},
+		{`speed="3e9"`, `speed="1" state_file="s"`, `:4: the file "s" cannot be read from here`},
 		{`speed="3e9"`, `power="1" availability="0.5"`, ":4: availability of <host>"},
 		{`pstate="1"`, `pstate="2"`, `:3: pstate of <host>: "2" is not a whole number from 0 to 1`},
 		{`"2ms"`, `"inf"`, ":5: latency of <link>: it must be finite"},
@@ -150,7 +150,7 @@ func TestRefuses(t *testing.T) {
 		{`bb_bw="2GBps"`, `topology="DRAGONFLY" topo_parameters="3,1;1,1;1,1;1"`, "3 groups need"},
 		{`<router id="gate"/>`, `<peer id="p"/>`, ":4: <peer> must be in a zone with"},
 		{`<router id="gate"/>`, `<include file="x.xml"/>`, ":4: <include> is not supported"},
-		{`<router id="gate"/>`, `<trace_connect/>`, ":4: <trace_connect> is not supported"},
+		{`<router id="gate"/>`, `<trace_connect/>`, ":4: <trace_connect> needs the attribute trace"},
 		{`<router id="gate"/>`, `<ruter/>`, `unknown element "ruter"; did you mean "router"?`},
 		{`</platform>`, `<zone id="z" routing="Full"/></platform>`, ":15: nothing can connect"},
 		{grid, `<platform version="4"/>`, ":1: the platform has no hosts"},
