@@ -16,10 +16,11 @@ import (
 	"github.com/gridloom/gridloom/experiment"
 	"github.com/gridloom/gridloom/internal/scenario"
 	"github.com/gridloom/gridloom/internal/testkit/runtest"
+	"github.com/gridloom/gridloom/internal/testkit/thorough"
 )
 
 var (
-	scenarios = flag.Int("scenarios", 60, "how many scenarios each built-in broker meets")
+	scenarios = flag.Int("scenarios", thorough.Cases(60), "how many scenarios each built-in broker meets")
 	seed      = flag.Int64("seed", 0, "draws other scenarios")
 )
 

@@ -20,12 +20,13 @@ import (
 	"github.com/gridloom/gridloom/internal/input"
 	"github.com/gridloom/gridloom/internal/scenario"
 	"github.com/gridloom/gridloom/internal/state"
+	"github.com/gridloom/gridloom/internal/testkit/thorough"
 	"github.com/gridloom/gridloom/sim"
 	"github.com/gridloom/gridloom/simulation"
 )
 
 var (
-	mixed     = flag.Int("mixed", 1200, "how many scenarios TestFeaturesMeet draws")
+	mixed     = flag.Int("mixed", thorough.Cases(1200), "how many scenarios TestFeaturesMeet draws")
 	firstDraw = flag.Int("mixed.from", 0, "the number of the first")
 	mostKinds = flag.Int("mixed.faults", 1, "after how many kinds of fault it stops")
 	patience  = flag.Duration("mixed.timeout", time.Minute, "of one run")

@@ -12,6 +12,7 @@ import (
 	"github.com/gridloom/gridloom/brokers/internal/dvfs"
 	"github.com/gridloom/gridloom/internal/testkit/proptest"
 	"github.com/gridloom/gridloom/internal/testkit/runtest"
+	"github.com/gridloom/gridloom/internal/testkit/thorough"
 )
 
 func near(a, b float64) bool { return math.Abs(a-b) <= 1e-9*max(1, math.Abs(b)) }
@@ -52,7 +53,7 @@ func TestMMFMovesNoStartAndWastesNoEnergy(t *testing.T) {
 			saved++
 		}
 	})
-	if saved < 12 {
+	if saved < thorough.Cases(120)/10 {
 		t.Errorf("slowing saved energy only %d times", saved)
 	}
 }

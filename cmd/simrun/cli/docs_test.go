@@ -4,11 +4,12 @@ package cli_test
 
 import (
 	"os"
-	"os/exec"
 	"path/filepath"
 	"regexp"
 	"strings"
 	"testing"
+
+	"github.com/gridloom/gridloom/internal/testkit/thorough"
 )
 
 // blocks returns the code of one language in a page of the manual.
@@ -22,15 +23,26 @@ func blocks(t *testing.T, page, language string) (code []string) {
 	return code
 }
 
+// mustPrint runs a script, whose output must match some patterns.
+func (s study) mustPrint(script string, patterns ...string) {
+	s.Helper()
+	said := s.expect(0, s.command("sh", "-ec", script))
+	for _, want := range patterns {
+		if !regexp.MustCompile(want).MatchString(said) {
+			s.Errorf("no %q in:\n%.4000s", want, said)
+		}
+	}
+}
+
 func TestTheTutorialWorks(t *testing.T) {
 	t.Parallel()
 	s := study{t, t.TempDir()}
-	said := s.expect(0, s.command("sh", "-ec", strings.Join(blocks(t, "docs/tutorial.md", "sh"), "")))
-	for _, want := range []string{"120 runs in results", "no violations", `mine +10 .* worse`, "mine:caution=0.5", `eager +10 `, `snug +10 `} {
-		if !regexp.MustCompile(want).MatchString(said) {
-			t.Errorf("no %q in:\n%s", want, said)
-		}
-	}
+	firstBroker, otherKinds, _ := strings.Cut(strings.Join(blocks(t, "docs/tutorial.md", "sh"), ""), "cd ..\n")
+	s.mustPrint(firstBroker, "120 runs in results", "no violations", `mine +10 .* worse`, "mine:caution=0.5")
+	t.Run("with the other kinds", func(t *testing.T) {
+		thorough.Only(t, "links four programs")
+		study{t, s.dir}.mustPrint(otherKinds, `eager +10 `, `snug +10 `)
+	})
 	s.dir = filepath.Join(s.dir, "mine")
 	if source, err := os.ReadFile(filepath.Join(s.dir, "main.go")); err != nil || strings.Count(string(source), "\n") > 30 {
 		t.Errorf("main.go is over 30 lines, or missing: %v", err)
@@ -50,7 +62,14 @@ assert len(runs) == 120 and runs.workload_n.dtype == "int64" and len(tasks) == r
 	})
 }
 
+func TestTheOtherScaffoldsCompile(t *testing.T) {
+	t.Parallel()
+	study{t, t.TempDir()}.mustPrint(`simrun new broker eager --kind planner; simrun new broker snug --kind placement; simrun new generator fan
+		for module in eager snug fan; do go vet -C $module; done`)
+}
+
 func TestANewGeneratorWorks(t *testing.T) {
+	thorough.Only(t, "links two programs")
 	t.Parallel()
 	s := study{t, t.TempDir()}
 	said := s.expect(0, s.command("sh", "-ec", `simrun new generator fan; cd fan; go test; go build
@@ -82,10 +101,6 @@ func TestTheManualsScenariosRun(t *testing.T) {
 		if said := s.expect(0, s.command("simrun", append(strings.Fields(c.command), "file")...)); !strings.Contains(said, c.want) {
 			t.Errorf("%s: want %q, got:\n%s", c.page, c.want, said)
 		}
-	}
-	first := exec.Command("go", "run", "../../../examples/first")
-	if said := s.expect(0, first); !regexp.MustCompile(`^[1-9][\d.]+ <nil>\n$`).MatchString(said) {
-		t.Errorf("the first example said %q", said)
 	}
 }
 

@@ -10,6 +10,8 @@ import (
 	"regexp"
 	"strings"
 	"testing"
+
+	"github.com/gridloom/gridloom/internal/testkit/thorough"
 )
 
 const examples = "../../../examples"
@@ -37,7 +39,17 @@ func TestTheExampleScenariosRunAndVerify(t *testing.T) {
 	}
 }
 
+func TestTheFirstExampleRuns(t *testing.T) {
+	thorough.Only(t, "links a program")
+	t.Parallel()
+	said := study{T: t}.expect(0, exec.Command("go", "run", examples+"/first"))
+	if !regexp.MustCompile(`^[1-9][\d.]+ <nil>\n$`).MatchString(said) {
+		t.Errorf("it said %q", said)
+	}
+}
+
 func TestTheExampleOfConsolidationSavesEnergy(t *testing.T) {
+	thorough.Only(t, "links a program")
 	t.Parallel()
 	said := study{T: t}.expect(0, exec.Command("go", "run", examples+"/consolidate"))
 	kWh := map[string]float64{}

@@ -66,8 +66,8 @@ func TestAnOlderModelIsNamedOnce(t *testing.T) {
 func TestAStudyGivesItsWarningsWithJSON(t *testing.T) {
 	t.Parallel()
 	s := study{t, t.TempDir()}
-	s.shell(0, `simrun reproduce hets --quick --out out && grep -v '"model":' out/manifest.json > m && mv m out/manifest.json`)
-	for _, command := range []string{"reproduce hets --result out --json", "report out && cat out/report.html"} {
+	s.shell(0, `simrun reproduce redistribution --quick --out out && grep -v '"model":' out/manifest.json > m && mv m out/manifest.json`)
+	for _, command := range []string{"reproduce redistribution --result out --json", "report out && cat out/report.html"} {
 		if said := s.shell(0, "simrun "+command); strings.Count(said, older) != 1 {
 			t.Errorf("%s names the model %d times, want once", command, strings.Count(said, older))
 		}

@@ -13,6 +13,8 @@ import (
 	"strings"
 	"syscall"
 	"testing"
+
+	"github.com/gridloom/gridloom/internal/testkit/thorough"
 )
 
 const slurmConfig = `ClusterName=test
@@ -91,6 +93,7 @@ func freePort(s study) int {
 }
 
 func TestSweepOnSlurm(t *testing.T) {
+	thorough.Only(t, "waits for Slurm's daemons")
 	s := newStudy(t)
 	startSlurm(s)
 	queue := func() []string {
