@@ -31,7 +31,16 @@ func (a *audit) checkGuest(v *vm) {
 	}
 	h.cheapest, h.dearest = h.share.times(h.cheapest), h.share.times(h.dearest)
 	slices.Sort(h.failures)
-	var lives []interval // from a boot to a failure or the end
+	lives := v.lives()
+	for _, stay := range h.stays {
+		if !covers(lives, stay.attempt) {
+			a.report(Stays, "%v runs from %v to %v, but %v does not run all that time", stay.attempt, stay.start, stay.finish, v)
+		}
+	}
+}
+
+// lives returns the spans from each boot of the VM to a failure or its end.
+func (v *vm) lives() (lives []interval) {
 	for _, s := range v.sojourns {
 		if s.isMoved {
 			lives[len(lives)-1].finish = s.finish
@@ -39,11 +48,7 @@ func (a *audit) checkGuest(v *vm) {
 			lives = append(lives, s.interval)
 		}
 	}
-	for _, stay := range h.stays {
-		if !covers(lives, stay.attempt) {
-			a.report(Stays, "%v runs from %v to %v, but %v does not run all that time", stay.attempt, stay.start, stay.finish, v)
-		}
-	}
+	return lives
 }
 
 // covers reports whether one of some intervals, which are in order and apart, holds the attempt.

@@ -39,12 +39,24 @@ func (a *audit) checkMemoryMoved(t *transfer, moved *task) {
 	}
 	if t.src == t.dst || t.dst.isStore || !slices.ContainsFunc(moved.attempts, isSource) {
 		a.report(Preemption, "%v starts at %v, but %v is not stopped there, to go to another host", t, t.Start, moved)
+	} else if !slices.ContainsFunc(moved.attempts, func(at *attempt) bool { return isSource(at) && a.hosts[t.src.index].keepsMemory(at.finish, t.Finish) }) {
+		a.report(Cutoff, "%v runs until %v, but %v has gone down since the task ran there, and lost its memory", t, t.Finish, t.src)
+	} else if !a.mayBeUp(t.dst, t) {
+		a.report(Cutoff, "%v runs from %v to %v, but %v is down in that time, and has no memory", t, t.Start, t.Finish, t.dst)
 	}
 	for _, at := range moved.attempts {
 		if at.start < t.Finish && t.Start < at.finish {
 			a.report(Preemption, "%v starts at %v, but its memory moves until %v", at, at.start, t.Finish)
 		}
 	}
+}
+
+// keepsMemory reports whether a host is up, or a VM runs, from one time to another. No storage stands in for that.
+func (h *host) keepsMemory(from, to float64) bool {
+	if h.vm == nil {
+		return !h.isDownWithin(from, to)
+	}
+	return slices.ContainsFunc(h.vm.lives(), func(life interval) bool { return life.start <= from && to <= life.finish })
 }
 
 // hasMemory reports whether a task's memory has come to all hosts of an attempt, from one of the copies that were stopped for it.

@@ -110,6 +110,26 @@ preemption: {progress: lost}`, moveToSecondHost), []forgery{
 	})
 }
 
+// The memory of a moves from 4 to 7.
+func TestForgedMemoryFromAHostThatIsDown(t *testing.T) {
+	const text = "platform: {bandwidth: 1, hosts: [{name: h, count: 2, speed: 1}]}\nrecovery: {data: kept}\n"
+	failAt5 := func(failure int) func(*trace) {
+		return func(tr *trace) { tr.setup.Disruptions.Failures[failure].At = 5 }
+	}
+	catchAll(t, stopped(t, text+`workload: {tasks: [{id: a, work: 10, memory: 3}]}
+failures: [{host: h1, at: 100, repair: 0}, {host: h2, at: 100, repair: 1}]`, moveToSecondHost), []forgery{
+		{verify.Cutoff, `"h1" has gone down since the task ran there`, failAt5(0)},
+		{verify.Cutoff, `"h2" is down in that time, and has no memory`, failAt5(1)},
+	})
+	catchAll(t, stopped(t, text+`workload:
+  vms: [{name: old, host: h1, memory: 3, lifetime: 8}, {name: new, host: h2, memory: 3}]
+  tasks: [{id: a, work: 10, memory: 3}]`, func(view *brokers.View, task brokers.Task) { view.Move(task, view.Host(view.NumHosts()-1)) }), []forgery{
+		{verify.Cutoff, `"old" has gone down since the task ran there`, func(tr *trace) {
+			tr.setup.Workload.VMs[0].Lifetime, tr.VMs[0].Finish = 5, new(5.0)
+		}},
+	})
+}
+
 func TestResultsWithoutTheNewerColumnsVerify(t *testing.T) {
 	tr := simulate(t, `
 platform: {bandwidth: 1, hosts: [{name: h, count: 2, speed: 1}]}

@@ -10,6 +10,8 @@ type Tasks interface {
 	Reopen(host int)
 	// Evict takes all that is placed on some hosts, which are in rising order, off them.
 	Evict(hosts []int, cause string)
+	// LoseMemory tells that a host has failed, or a VM has stopped.
+	LoseMemory(host int)
 	// Disconnect tells that some hosts have failed, once their tasks are off them, and that some have lost their data.
 	Disconnect(failed, lost []int)
 	// Reconnect tells that a host has been repaired, or that a VM has another.

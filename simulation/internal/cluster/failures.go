@@ -85,6 +85,7 @@ func (f *Failures) strike(hosts []int, forGood bool) {
 	}
 	for _, host := range fallen {
 		f.c.Power.loseLease(host)
+		f.c.Tasks.LoseMemory(host)
 	}
 	f.c.Tasks.Disconnect(fallen, f.c.VMs.withGuests(disks))
 }

@@ -75,6 +75,7 @@ func (v *VMs) stop(m *vm, status, cause string) {
 	if m.Guest() != state.Nowhere {
 		v.c.Writer.Withhold(m.Guest())
 		v.evictFrom(m.Guest(), cause)
+		v.c.Tasks.LoseMemory(m.Guest())
 		v.c.Power.set(m.Guest(), power.Off, 0)
 	}
 	m.timer.Stop()

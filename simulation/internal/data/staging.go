@@ -23,8 +23,8 @@ type staging struct {
 	readers      int     // attempts that wait for it, unless it goes out
 	brought      replica // once it has
 	delivered    bool
-	sourceFailed bool   // it may be up again by the time that the staging begins anew
-	onLost       func() // if it is memory: is told when its source fails
+	sourceFailed bool   // if it is memory; the source may be up again by the time that the staging begins anew
+	onLost       func() // is then told
 }
 
 type stagedFile struct {
@@ -65,31 +65,6 @@ func (j *job) stageOut(t *state.Task) {
 	}
 }
 
-// Memory is the memory of a task on its way to other hosts.
-type Memory struct{ parts []*staging }
-
-// MoveMemory has a step wait until a task's memory has gone from each of its old hosts to the new one of the same
-// rank. If one of the old hosts fails before, onLost is told.
-func (m *Mover) MoveMemory(waiter *steps.Step, t *state.Task, from, to []entities.Share, onLost func()) (memory Memory) {
-	file := &entities.File{Name: t.Name(), Bytes: t.Terms().Memory}
-	for i := 0; i < max(len(from), len(to)) && file.Bytes > 0; i++ {
-		if src, dst := from[i%len(from)].Host, to[i%len(to)].Host; src != dst {
-			s := m.stage(t, file, events.TaskMemory, src, dst)
-			s.readers, s.onLost, memory.parts = 1, onLost, append(memory.parts, s)
-			m.graph.Wait(waiter, &s.Step)
-		}
-	}
-	return memory
-}
-
-// Cancel stops what of the memory has not arrived.
-func (m Memory) Cancel() {
-	for _, s := range m.parts {
-		s.readers = 0
-		s.settle()
-	}
-}
-
 func (m *Mover) stage(t *state.Task, file *entities.File, cargo events.Cargo, src, dst int) *staging {
 	s := &staging{mover: m, task: t, file: file, cargo: cargo, Transfer: Transfer{src: int32(src), dst: int32(dst), start: m.run.Now()}}
 	m.graph.Add(&s.Step, s)
@@ -109,9 +84,9 @@ func (s *staging) Begin() {
 		bytes = float64(bytes * m.noise.OfFile(s.task.Job().Spec().Name(), s.file.Name))
 	}
 	switch {
-	case s.onLost != nil && (s.sourceFailed || !m.transfers.isUp(src)):
+	case s.sourceFailed:
 		s.onLost()
-	case !m.transfers.isUp(src) || !m.transfers.isUp(dst):
+	case !m.transfers.isUp(src) || !m.transfers.isUp(dst) || s.cargo == events.TaskMemory && m.run.Host(dst).Down():
 		m.awaitRepair(&s.Step)
 		m.stranded = s
 	case m.transfers.isFree(src, dst):
@@ -157,10 +132,7 @@ func (s *staging) Delivered(route []network.Hop) {
 }
 
 // CutOff implements [Owner].
-func (s *staging) CutOff() {
-	s.sourceFailed = !s.mover.transfers.isUp(int(s.src))
-	s.mover.graph.BeginAgain(&s.Step)
-}
+func (s *staging) CutOff() { s.mover.graph.BeginAgain(&s.Step) }
 
 func (s *staging) deliver() {
 	s.delivered, s.brought = true, s.mover.replicaOn(int(s.dst))

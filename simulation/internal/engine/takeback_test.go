@@ -1,6 +1,7 @@
 package engine_test
 
 import (
+	"fmt"
 	"reflect"
 	"strings"
 	"testing"
@@ -111,6 +112,40 @@ func TestASecondMoveSendsTheMemoryAnew(t *testing.T) {
 	}))
 	if got, want := o.Slots()["t"][1], (runtest.Slot{Host: "c", Start: 8, Finish: 14}); got != want {
 		t.Errorf("it resumes as %v, want %v", got, want)
+	}
+}
+
+// The memory sets out at 4, and 2 of its 6 bytes have gone when the old host does. So all 10 s of work are done anew.
+func TestMemoryDoesNotOutliveItsHost(t *testing.T) {
+	const rest = "tasks: [{id: t, work: 10, memory: 6}]}\npreemption: {progress: lost}\n" +
+		"platform: {bandwidth: 2, hosts: [{name: a, speed: 1}, {name: b, speed: 1}]}\n"
+	const vms = "workload: {vms: [{name: old, host: a, memory: 6, lifetime: %d}, {name: new, host: b, memory: 6}], "
+	const failure = "failures: [{host: a, at: 5}]\nrecovery: {data: kept}"
+	for name, text := range map[string]string{
+		"a host whose data are kept": "workload: {" + rest + failure,
+		"a VM on such a host":        fmt.Sprintf(vms, 100) + rest + failure,
+		"a VM that ends":             fmt.Sprintf(vms, 5) + rest,
+	} {
+		o := runtest.Run(t, text, brokers.Func(func(view *brokers.View) error {
+			from, to := view.Host(view.NumHosts()-2), view.Host(view.NumHosts()-1)
+			for task := range view.Running() {
+				if view.Now() == 4 {
+					view.Move(task, to)
+				}
+			}
+			for task := range view.Ready() {
+				if view.Now() == 0 {
+					view.Assign(task, from)
+					view.WakeAt(4)
+				} else {
+					view.Assign(task, to)
+				}
+			}
+			return nil
+		}))
+		if again := o.Slots()["t"][1]; again.Start != 5 || again.Finish != 15 || o.BytesMoved != 2 {
+			t.Errorf("from %s, %v bytes move, and the task resumes as %v", name, o.BytesMoved, again)
+		}
 	}
 }
 
