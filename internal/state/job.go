@@ -38,6 +38,12 @@ func (j *Job) Spec() *entities.Job { return &j.spec }
 // Slot returns the job's dense number.
 func (j *Job) Slot() int { return int(j.slot) }
 
+// Number returns the job's place in the order of arrival. No other job has it, though one may have the slot.
+func (j *Job) Number() int { return j.number }
+
+// InFlight reports whether the job has not ended, or is pinned.
+func (j *Job) InFlight() bool { return !j.Ended() || j.pins > 0 }
+
 // Event returns the job as events name it.
 func (j *Job) Event() events.Job { return events.Job{Spec: &j.spec, Slot: int(j.slot)} }
 
@@ -158,7 +164,7 @@ func (r *Run) TaskAt(jobSlot, index int) *Task { return &r.jobs.bySlot[jobSlot].
 
 // Jobs returns those that have not ended or are pinned, in order of arrival. It takes time linear in the slots.
 func (r *Run) Jobs() []*Job {
-	jobs := slices.DeleteFunc(slices.Clone(r.jobs.bySlot), func(j *Job) bool { return j.Ended() && j.pins == 0 })
+	jobs := slices.DeleteFunc(slices.Clone(r.jobs.bySlot), func(j *Job) bool { return !j.InFlight() })
 	slices.SortFunc(jobs, func(a, b *Job) int { return a.number - b.number })
 	return jobs
 }

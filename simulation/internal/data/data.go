@@ -57,7 +57,8 @@ type Mover struct {
 	jobs   pool.Table[*job] // by slot, for those with data or files
 	stores stores
 
-	disksLost []int32 // by host; nil until one is
+	disksLost []int32    // by host; nil until one is
+	holdings  []holdings // by host; nil unless one can be
 	memories  memories
 	parked    steps.List // moves and stagings that wait for a repair
 	stranded  *staging   // the last of them

@@ -170,6 +170,9 @@ func (m *move) CutOff() {
 
 func (m *move) deliver() {
 	m.delivered, m.disk = true, m.job.mover.replicaOn(int(m.dst)).disk
+	if m.job.stored == nil { // or it is never passed on
+		m.job.mover.noteHolding(int(m.dst), m.producer)
+	}
 	m.end()
 }
 

@@ -3,6 +3,7 @@ package data
 import (
 	"iter"
 	"math"
+	"slices"
 
 	"github.com/gridloom/gridloom/internal/state"
 )
@@ -22,14 +23,6 @@ func (m *Mover) replicaOn(endpoint int) replica {
 
 func (m *Mover) survives(r replica) bool { return r == m.replicaOn(int(r.host)) }
 
-// LoseDisk notes that all outputs and staged files on a host are gone.
-func (m *Mover) LoseDisk(host int) {
-	if m.disksLost == nil {
-		m.disksLost = make([]int32, m.run.NumHosts())
-	}
-	m.disksLost[host]++
-}
-
 // AnyLost reports whether a host has ever lost its data.
 func (m *Mover) AnyLost() bool { return m.disksLost != nil }
 
@@ -39,6 +32,7 @@ func (m *Mover) Produced(t *state.Task, host int) {
 	if j == nil {
 		return
 	}
+	m.noteHolding(host, t)
 	own := &j.outputs[t.Index()]
 	if !own.everProduced {
 		own.everProduced, own.first = true, m.replicaOn(host)
@@ -46,7 +40,8 @@ func (m *Mover) Produced(t *state.Task, host int) {
 	} else if j.copies == nil {
 		j.copies = map[int][]replica{}
 	}
-	j.copies[t.Index()] = append(j.copies[t.Index()], m.replicaOn(host))
+	left := slices.DeleteFunc(j.copies[t.Index()], func(r replica) bool { return !m.survives(r) })
+	j.copies[t.Index()] = append(left, m.replicaOn(host))
 	m.Retry()
 }
 

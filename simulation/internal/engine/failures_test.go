@@ -1,6 +1,7 @@
 package engine_test
 
 import (
+	"slices"
 	"strings"
 	"testing"
 
@@ -37,5 +38,22 @@ failures: [{host: c, at: 2}, {host: c, at: 2, repair: 1}]
 recovery: {replan_on_repair: true}`, runtest.BuiltIn(t, "heft"))
 	if o.Makespan != 12 || o.BytesMoved != 10 {
 		t.Errorf("the makespan is %v, with the transfers %+v", o.Makespan, o.Detail.Transfers)
+	}
+}
+
+// The output of p is made on a, and reaches b at 2. It is made again only when that last copy is lost, at 6.
+func TestAnOutputIsMadeAgainWhenItsLastCopyIsLost(t *testing.T) {
+	o := runtest.Run(t, `
+platform: {bandwidth: 1, hosts: [{name: a, speed: 1}, {name: b, speed: 1}, {name: c, speed: 1}]}
+workload:
+  tasks:
+    - {id: p, work: 1, host: a}
+    - {id: slow, work: 10, host: c}
+    - {id: early, work: 1, host: b, after: {p: {out: 1}}}
+    - {id: late, work: 1, host: c, after: [{p: {out: 1}}, slow]}
+failures: [{host: a, at: 4, repair: 1}, {host: b, at: 6, repair: 1}]
+recovery: {data: lost}`, runtest.BuiltIn(t, "olb"))
+	if got, want := o.Slots()["p"], []runtest.Slot{{Host: "a", Start: 0, Finish: 1}, {Host: "a", Start: 6, Finish: 7}}; !slices.Equal(got, want) {
+		t.Errorf("p runs as %v, want %v", got, want)
 	}
 }

@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 
@@ -12,23 +13,42 @@ import (
 // mostRemakes tells outputs that are lost now and then from those that will never last until they are read.
 const mostRemakes = 1000
 
-// loseData has the outputs on some hosts made again, if they are still needed and have no other copy. It takes time linear
-// in the jobs in flight.
+// loseData has the outputs on some hosts made again, if they are still needed and have no other copy.
 func (v *recovery) loseData(hosts []int) {
 	v.evictFrom(hosts, traces.CauseFailure)
+	var producers []*state.Task
 	for _, host := range hosts {
-		v.mover.LoseDisk(host)
+		producers = append(producers, v.mover.LoseDisk(host)...)
 	}
-	for _, j := range v.run.Jobs() {
-		for i := 0; j.HasData() && i < j.NumTasks(); i++ {
-			t := v.tasks.of(j.Task(i))
-			v.checkInputs(t)
-			if t.State() == entities.Done && v.mover.HasLostResults(t.Task) {
-				v.remake(t)
-			}
+	for _, hit := range v.withReadersOfLost(producers) {
+		t := v.tasks.of(hit)
+		v.checkInputs(t)
+		if t.State() == entities.Done && v.mover.HasLostResults(hit) {
+			v.remake(t)
 		}
 	}
 	v.mover.Retry()
+}
+
+// withReadersOfLost returns some tasks, and the readers of those of their outputs that exist no more, in the order of the workload.
+func (v *recovery) withReadersOfLost(producers []*state.Task) []*state.Task {
+	hit := inOrder(producers)
+	for _, producer := range hit {
+		for _, d := range producer.Outputs() {
+			if d.Datum != entities.NoDatum && !v.mover.Exists(producer, d.Datum) {
+				hit = append(hit, producer.Job().Task(d.Child))
+			}
+		}
+	}
+	return inOrder(hit)
+}
+
+// inOrder sorts tasks by the arrival of their jobs and their places in those, and leaves each in once.
+func inOrder(tasks []*state.Task) []*state.Task {
+	slices.SortFunc(tasks, func(a, b *state.Task) int {
+		return cmp.Or(cmp.Compare(a.Job().Number(), b.Job().Number()), cmp.Compare(a.Index(), b.Index()))
+	})
+	return slices.Compact(tasks)
 }
 
 // lostParents returns the parents whose outputs a task needs, and which are neither on a host, which may be negative, nor to be had.
