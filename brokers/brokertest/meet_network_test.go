@@ -67,10 +67,10 @@ func (m *mixer) rewire(s *sample) {
 	}
 }
 
-// mayStrand reports whether a missing route can be the schedule's doing. A VM may be put on a host that lacks
-// it, and a datum, but no staged file, in a store that its reader does not reach.
+// mayStrand reports whether a missing route can be the schedule's doing. A datum, but no staged
+// file, may be put in a store that its reader does not reach.
 func (s sample) mayStrand(err error) bool {
-	return s.mayLackRoutes() && (len(s.vms) > 0 || len(s.stores) > 1 && !strings.Contains(err.Error(), `file "`))
+	return s.mayLackRoutes() && len(s.stores) > 1 && !strings.Contains(err.Error(), `file "`)
 }
 
 // mayLackRoutes reports whether some store is linked to one host of several.

@@ -70,6 +70,7 @@ func (r *Run) resolve(t *Task) error {
 	t.job.hasData = t.job.hasData || l.homes != nil
 	l.tight = r.tightnessOf(t)
 	r.confine(t, r.Top())
+	r.settleRoutes(t)
 	r.mostMemoryPerCore = max(r.mostMemoryPerCore, terms.Memory/float64(t.leastCores()))
 	return nil
 }

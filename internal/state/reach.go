@@ -18,7 +18,8 @@ const someStore = -1
 // A gap is a way that some hosts lack.
 type gap struct {
 	way
-	lacks []bool // by host
+	lacks   []bool // by host
+	settled []bool // by VM: it lacks the way for good, or keeps to the hosts that have it
 }
 
 // gaps has what is known of each way: nil if every host has it.
@@ -69,7 +70,7 @@ func (r *Run) gapIn(w way) *gap {
 	return g
 }
 
-// survey finds the hosts that lack a way. A VM may come to be on any host that carries VMs, so it has the way if one of them does.
+// survey finds the hosts that lack a way. A VM has it if some host that carries VMs does, until [Run.settleRoutes] knows better.
 func (r *Run) survey(w way) *gap {
 	topology, ends := r.platform.Topology(), []int{w.endpoint}
 	if w.endpoint == someStore {
@@ -102,7 +103,7 @@ func (r *Run) survey(w way) *gap {
 	if !slices.Contains(lacks, true) {
 		return nil
 	}
-	return &gap{w, lacks}
+	return &gap{way: w, lacks: lacks, settled: make([]bool, len(r.cloud.vms))}
 }
 
 // Reaches reports whether the host has routes for the files that the task stages, and to a store if its data go through one.

@@ -81,6 +81,7 @@ func (r *Run) WhyUnplaced(vm *VM) Lack {
 	}
 	s.keep("hosts", func(h *Host) bool { return spec.Site == "" || spec.Site == h.Site }, say("needs a host at site %q", spec.Site))
 	s.keep("hosts", func(h *Host) bool { return spec.Host == "" || vm.ran || spec.Host == h.Name }, say("names host %q, which cannot carry it", spec.Host))
+	s.keep("routes", func(h *Host) bool { return vm.reachesFrom(h.index) }, say("needs a host with routes for the files and data of its tasks"))
 	s.keepTags(spec.Needs)
 	s.keepCores(spec.Cores, "", func(h *Host) int { return h.Cores })
 	s.keepMemory(memory, "", func(*Host) float64 { return 0 })

@@ -32,6 +32,7 @@ type VM struct {
 	state               VMState
 	suspended, ran      bool
 	age, since          float64 // how long it had run when it came to its host, and when that was
+	avoids              []*gap  // in the routes that its tasks need
 }
 
 // Spec describes the VM.
@@ -154,6 +155,8 @@ func (r *Run) CarryObstacle(vm *VM, host int) Obstacle {
 		return "is not at the site that the VM names"
 	case spec.Host != "" && !vm.ran && spec.Host != h.Name:
 		return "is not the host that the VM names"
+	case !vm.reachesFrom(host):
+		return "has no route for the files or data of the VM's tasks"
 	}
 	for _, need := range spec.Needs {
 		if !slices.Contains(h.Tags, need) {

@@ -41,8 +41,8 @@ func (t *task) hostsNeeded() int {
 	return t.job.distinct
 }
 
-func (a *audit) hasHostsEnough(t *task) bool {
-	missing, routes := t.hostsNeeded(), routeNeedsOf(t)
+func (a *audit) hasHostsEnough(t *task, routes routeNeeds) bool {
+	missing := t.hostsNeeded()
 	for i := 0; i < len(a.hosts) && missing > 0; i++ {
 		if a.hosts[i].lacks(t.TermsOrNone()) == "" && a.hasRoutes(&a.hosts[i], routes) {
 			missing--

@@ -130,7 +130,7 @@ func (a *audit) placesOf(d *device, time float64) (places []int) {
 		return []int{d.index}
 	}
 	v := a.hosts[d.index].vm
-	if time < v.Submit {
+	if time < v.Submit && a.hasAllRoutes() { // or it is at the first host with those of its tasks
 		return []int{0}
 	}
 	later := v.from(time)

@@ -112,13 +112,14 @@ func shapeOf(t *task) shape {
 }
 
 // whereFits describes a site that could run the task if it were idle, or returns "".
-// With lasting, it leaves out the VMs that came to an end.
+// With lasting, it leaves out the VMs that came to an end, or may have come to be where they lack its routes.
 func (a *audit) whereFits(t *task, lasting bool) string {
-	terms := t.TermsOrNone()
-	if !a.hasHostsEnough(t) {
+	terms, routes := t.TermsOrNone(), routeNeedsOf(t)
+	routes.anywhere = lasting
+	if !a.hasHostsEnough(t, routes) {
 		return ""
 	}
-	pin, routes := pinOf(terms), routeNeedsOf(t)
+	pin := pinOf(terms)
 	for _, site := range a.setup.Platform.Sites() {
 		var cores int64
 		var lead *host

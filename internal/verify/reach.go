@@ -11,6 +11,7 @@ import (
 type routeNeeds struct {
 	from, to      []string // the homes of its files
 	reads, writes bool     // data, which go through a store if there is one
+	anywhere      bool     // a VM must have them on every host, and not just on some
 }
 
 func routeNeedsOf(t *task) (n routeNeeds) {
@@ -32,6 +33,9 @@ func (n routeNeeds) String() string {
 
 // hasRoutes reports whether a host has all the routes that a lead needs.
 func (a *audit) hasRoutes(h *host, n routeNeeds) bool {
+	if n.anywhere && h.VM != nil {
+		return !slices.ContainsFunc(a.anyPlaceOf(&h.device), func(carrier int) bool { return !a.hasRoutes(&a.hosts[carrier], n) })
+	}
 	reads, writes := !n.reads || len(a.stores) == 0, !n.writes || len(a.stores) == 0
 	for i := range a.stores {
 		store := &a.stores[i].device
@@ -67,4 +71,15 @@ func (a *audit) anyPlaceOf(d *device) (endpoints []int) {
 		}
 	}
 	return endpoints
+}
+
+// hasAllRoutes reports whether every host is known to reach every other, and every store.
+func (a *audit) hasAllRoutes() bool {
+	topology := a.setup.Platform.Topology()
+	for i := range a.stores {
+		if !topology.JoinsAll(a.stores[i].index) {
+			return false
+		}
+	}
+	return topology.JoinsAll(0)
 }
