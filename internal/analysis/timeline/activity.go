@@ -6,7 +6,7 @@ type Kind uint8
 // The kinds. The last three occur only in a critical path.
 const (
 	Task   Kind = iota
-	Copy        // of a task that was done before, or elsewhere no later
+	Copy        // of a task that was done before, or elsewhere no later; the rows do not tell a remake from that
 	Failed      // an attempt that was cut short, preempted, or killed at its walltime
 	Transfer
 	Outage
@@ -17,7 +17,7 @@ const (
 )
 
 func (k Kind) String() string {
-	return [...]string{"task", "copy", "failed attempt", "transfer", "outage", "VM", "wait", "wait for a repair", "not yet submitted"}[k]
+	return [...]string{"task", "copy or remake", "failed attempt", "transfer", "outage", "VM", "wait", "wait for a repair", "not yet submitted"}[k]
 }
 
 // An activity is a row of tasks, transfers, outages or vms.
