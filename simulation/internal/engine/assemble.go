@@ -145,6 +145,7 @@ func (t clusterTasks) Disconnect(failed, lost []int) {
 
 func (t clusterTasks) Reconnect() { t.reconnect() }
 
+func (t clusterTasks) LoseMemory(host int)             { t.recovery.mover.LoseMemory(host) }
 func (t clusterTasks) Reopen(host int)                 { t.dispatcher.reopen(host) }
 func (t clusterTasks) Evict(hosts []int, cause string) { t.recovery.evictFrom(hosts, cause) }
 func (t clusterTasks) Rescue(replan bool)              { t.recovery.rescue(replan) }

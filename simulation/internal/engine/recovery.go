@@ -197,5 +197,3 @@ func (v *recovery) rejectUnfit() {
 	}
 	v.lifecycle.reject(unfit)
 }
-
-func (t clusterTasks) LoseMemory(host int) { t.recovery.mover.LoseMemory(host) }
