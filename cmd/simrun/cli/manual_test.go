@@ -46,6 +46,7 @@ func TestTheManualsCommandsRun(t *testing.T) {
 		t.Fatal(err)
 	}
 	command, long := regexp.MustCompile(`(?m)^(?:    )?(simrun .*)`), regexp.MustCompile(`reproduce|mine\.yaml|--on slurm`)
+	savedAs := regexp.MustCompile("(?s)```yaml\n# (\\w+\\.yaml)\n(.*?)```") // a page's own scenario
 	for _, page := range pages(t) {
 		commands := command.FindAllStringSubmatch(read(t, page), -1)
 		if commands == nil || !strings.HasPrefix(page, "docs/") || page == "docs/tutorial.md" {
@@ -55,6 +56,11 @@ func TestTheManualsCommandsRun(t *testing.T) {
 			s, script := study{t, t.TempDir()}, "sh prepare\n"
 			if err := txtar.Write(standIns, s.dir); err != nil {
 				t.Fatal(err)
+			}
+			for _, named := range savedAs.FindAllStringSubmatch(read(t, page), -1) {
+				if err := os.WriteFile(filepath.Join(s.dir, named[1]), []byte(named[2]), 0o666); err != nil {
+					t.Fatal(err)
+				}
 			}
 			for result, making := range map[string]string{"out": "run scenario.yaml", "results": "sweep scenario.yaml --trace"} {
 				has := func(text string) bool {
