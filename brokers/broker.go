@@ -42,28 +42,3 @@ type PlannerFunc func(problem *Problem) (Plan, error)
 
 // Plan calls f.
 func (f PlannerFunc) Plan(problem *Problem) (Plan, error) { return f(problem) }
-
-// Planning returns a broker that has the planner plan tasks as they arrive,
-// and again if they lose their places.
-// Each plan comes after the earlier ones on every core.
-func Planning(planner Planner) Broker { return planning{planner} }
-
-type planning struct{ Planner }
-
-// HeedsOnlyArrivals lets the engine leave out the other turns.
-func (planning) HeedsOnlyArrivals() bool { return true }
-
-func (p planning) Decide(view *View) error {
-	if len(view.queue().Arrived()) == 0 {
-		return nil
-	}
-	problem := view.Problem()
-	if problem.NumTasks() == 0 {
-		return nil
-	}
-	plan, err := p.Plan(problem)
-	if err == nil {
-		view.Follow(problem, plan)
-	}
-	return err
-}

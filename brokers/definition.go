@@ -31,15 +31,18 @@ func Define[Params any](name, doc string, build func(Params, *Env) (Broker, erro
 	})
 }
 
-// DefinePlanner is [Define] for a planner without parameters or state, which all
-// runs share.
+// DefinePlanner is [Define] for a planner without state, which all runs share. Its only parameter is that of [Adapting].
 func DefinePlanner(name, doc string, planner Planner) Definition {
-	return Define(name, doc, func(struct{}, *Env) (Broker, error) { return Planning(planner), nil })
+	return Define(name, doc, func(a Adapting, _ *Env) (Broker, error) { return a.Adapt.Planning(planner), nil })
 }
 
-// DefinePlannerType is [Define] for a planner that is its own parameters.
+// DefinePlannerType is [Define] for a planner that is its own parameters. It also gets that of [Adapting], unless it has one of that name.
 func DefinePlannerType[P Planner](name, doc string) Definition {
-	return Define(name, doc, func(planner P, _ *Env) (Broker, error) { return Planning(planner), nil })
+	type params struct {
+		Planner P `key:",inline"`
+		Adapting
+	}
+	return Define(name, doc, func(p params, _ *Env) (Broker, error) { return p.Adapt.Planning(p.Planner), nil })
 }
 
 // An Env is what a broker's constructor may draw on.
@@ -75,6 +78,9 @@ func (e *Env) Planner(spec string) (Planner, error) {
 	planner, ok := broker.(Planner)
 	if !ok {
 		return nil, fmt.Errorf("broker %s decides online, and a planner is needed", spec)
+	}
+	if own, adapts := broker.(interface{ adaptation() Adapt }); adapts && !own.adaptation().isAuto() {
+		return nil, fmt.Errorf("broker %s only makes plans here, so its adapt would have no effect; give that to the broker that follows them", spec)
 	}
 	return planner, nil
 }

@@ -30,7 +30,7 @@ func (p *Problem) check(run *state.Run) error {
 
 // value returns a plan as a decision has it.
 func (p *Problem) value(plan Plan) (*decisions.Plan, error) {
-	value := &decisions.Plan{Tasks: make([]decisions.Task, len(p.tasks)), Steps: make([]decisions.Step, len(plan))}
+	value := &decisions.Plan{Tasks: make([]decisions.Task, len(p.tasks)), Steps: make([]decisions.Step, len(plan)), Passing: p.passing}
 	for i, t := range p.tasks {
 		value.Tasks[i] = t.ID()
 	}

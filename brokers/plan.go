@@ -9,6 +9,9 @@ import "github.com/gridloom/gridloom/decisions"
 // and each of its cores has served all earlier steps. On a host whose memory can
 // run out, steps that use memory also begin in list order, and so do steps that use countable
 // resources. On the exclusive network each port serves its moves in list order.
+//
+// Where ready tasks may pass, as [Adapt] says, a run keeps to its hosts and waits only for its inputs, the steps in
+// After, and room.
 type Plan []Step
 
 // A Step is a Run, a Move, or with neither a barrier.

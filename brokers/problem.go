@@ -24,6 +24,7 @@ type Problem struct {
 	largestOutputs    []float64              // by task, if there are stores
 	tails             []float64              // by task, if any stages files out: the least time from its finish to the end
 	again             bool                   // some task has lost a place, to which inputs may have been sent
+	passing           bool                   // its plan will let ready tasks pass
 	tables
 	paces    paces // made on first use
 	meanPath *entities.MeanPath
@@ -50,12 +51,14 @@ type outsideInput struct {
 }
 
 // Problem returns the problem of planning all tasks that have no place yet.
-func (v *View) Problem() *Problem {
+func (v *View) Problem() *Problem { return v.newProblem(v.unplacedTasks()) }
+
+func (v *View) unplacedTasks() []*state.Task {
 	tasks := make([]*state.Task, 0, len(v.queue().Unplaced()))
 	for task := range v.Unplaced() {
 		tasks = append(tasks, task.live())
 	}
-	return v.newProblem(tasks)
+	return tasks
 }
 
 // ProblemOf returns the problem of planning some of those tasks, numbered as given. With
@@ -81,14 +84,7 @@ func (v *View) ProblemOf(tasks []Task) (*Problem, error) {
 // ProblemsByJob yields all tasks without a place as a problem for each job, in order of
 // arrival. Each sees the plans followed before it.
 func (v *View) ProblemsByJob() iter.Seq[*Problem] {
-	var jobs [][]*state.Task
-	index := map[*state.Job]int{}
-	for task := range v.Unplaced() {
-		if _, known := index[task.live().Job()]; !known {
-			index[task.live().Job()], jobs = len(jobs), append(jobs, nil)
-		}
-		jobs[index[task.live().Job()]] = append(jobs[index[task.live().Job()]], task.live())
-	}
+	jobs := groupByJob(v.unplacedTasks())
 	return func(yield func(*Problem) bool) {
 		for _, tasks := range jobs {
 			if !yield(v.newProblem(tasks)) {
@@ -96,6 +92,18 @@ func (v *View) ProblemsByJob() iter.Seq[*Problem] {
 			}
 		}
 	}
+}
+
+// groupByJob keeps the order of the tasks, and has the jobs in that of their first ones.
+func groupByJob(tasks []*state.Task) (jobs [][]*state.Task) {
+	index := map[*state.Job]int{}
+	for _, t := range tasks {
+		if _, known := index[t.Job()]; !known {
+			index[t.Job()], jobs = len(jobs), append(jobs, nil)
+		}
+		jobs[index[t.Job()]] = append(jobs[index[t.Job()]], t)
+	}
+	return jobs
 }
 
 func (v *View) newProblem(tasks []*state.Task) *Problem {

@@ -7,6 +7,9 @@ type Plan struct {
 	Tasks []Task        `json:"tasks"`
 	Steps []Step        `json:"steps"`
 	Slots map[int]Slots `json:"slots,omitzero"` // by step
+
+	// Passing lets a run start on any cores of its hosts, once it is ready and they have room.
+	Passing bool `json:"passing,omitzero"`
 }
 
 // A Step is a Run, a Move, or with neither a barrier.
@@ -63,7 +66,7 @@ func (p *Plan) clone() *Plan {
 			s.Move.Planned = copyOf(s.Move.Planned)
 		}
 	}
-	return &Plan{p.Tasks, steps, p.Slots}
+	return &Plan{p.Tasks, steps, p.Slots, p.Passing}
 }
 
 func copyOf[T any](p *T) *T {

@@ -41,7 +41,9 @@ type (
 // For the tests outside the package.
 var (
 	NewRandom    = newRandom
-	NewHillClimb = newHillClimb
-	NewGA        = newGA
-	NewPSO       = newPSO
+	NewHillClimb = func(budget Budget, env *brokers.Env) (brokers.Broker, error) {
+		return newHillClimb(hillClimbParams{searchBudget: budget}, env)
+	}
+	NewGA  = newGA
+	NewPSO = newPSO
 )

@@ -15,6 +15,7 @@ type gaParams struct {
 	Patience    int     `default:"150" min:"1" doc:"it stops after so many generations without gain"`
 	Crossover   float64 `default:"0.6" min:"0" max:"1" doc:"chance that a pair swaps tails"`
 	Mutation    float64 `default:"0.4" min:"0" max:"1" doc:"chance that a mapping has one task moved"`
+	brokers.Adapting
 }
 
 // newGA returns the planner that breeds mappings. The first generation is that of [minMin]
@@ -27,7 +28,7 @@ type gaParams struct {
 // It judges at most population × (generations + 1) mappings. In a bag each takes time
 // linear in the machines and in the tasks that are not where Min-Min put them.
 func newGA(params gaParams, env *brokers.Env) (brokers.Broker, error) {
-	return brokers.Planning(ga{params, env.Rand("search")}), nil
+	return params.Adapt.Planning(ga{params, env.Rand("search")}), nil
 }
 
 type ga struct {

@@ -7,6 +7,12 @@ import (
 	"github.com/gridloom/gridloom/brokers"
 )
 
+// hillClimbParams are the parameters of [newHillClimb].
+type hillClimbParams struct {
+	searchBudget
+	brokers.Adapting
+}
+
 // newHillClimb returns the planner that starts from a random mapping, and goes to the
 // best neighbour until none is better. A neighbour moves one task to another machine, or
 // swaps the machines of two. It is better if it ends sooner, or leaves fewer machines to
@@ -15,8 +21,8 @@ import (
 //
 // It follows section 3.2 of Krnáč's thesis, which has only swaps. In a bag only a task
 // on the machine that ends last can help, so for k of those a step takes O(k(n + m)) time.
-func newHillClimb(budget searchBudget, env *brokers.Env) (brokers.Broker, error) {
-	return brokers.Planning(hillClimb{budget, env.Rand("search")}), nil
+func newHillClimb(params hillClimbParams, env *brokers.Env) (brokers.Broker, error) {
+	return params.Adapt.Planning(hillClimb{params.searchBudget, env.Rand("search")}), nil
 }
 
 type hillClimb struct {

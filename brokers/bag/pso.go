@@ -16,6 +16,7 @@ type psoParams struct {
 	Decay      float64 `default:"0.975" min:"0" max:"1" doc:"multiplies the inertia after each iteration"`
 	C1         float64 `key:"c1" default:"2" min:"0" max:"1e3" doc:"pull of the particle's own best"`
 	C2         float64 `key:"c2" default:"2" min:"0" max:"1e3" doc:"pull of the swarm's best"`
+	brokers.Adapting
 }
 
 // newPSO returns the planner that searches mappings with a particle swarm. A particle has
@@ -32,7 +33,7 @@ type psoParams struct {
 // It follows section 3.1 of Krnáč's thesis, with the constants of its appendix. It judges
 // particles × (iterations + 1) mappings, in a bag of n tasks each in O(n) time.
 func newPSO(params psoParams, env *brokers.Env) (brokers.Broker, error) {
-	return brokers.Planning(pso{params, env.Rand("search")}), nil
+	return params.Adapt.Planning(pso{params, env.Rand("search")}), nil
 }
 
 type pso struct {

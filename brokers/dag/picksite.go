@@ -12,6 +12,7 @@ type pickSiteParams struct {
 	Base      string         `default:"heft" doc:"the planner inside a site"`
 	Objective string         `default:"time" choices:"time,cost,time-cost" doc:"soonest; cheapest that meets the deadlines; soonest, then cheapest"`
 	Deadline  *units.Seconds `inf:"ok" doc:"for cost: how long after its arrival each job must be done"`
+	brokers.Adapting
 }
 
 // newPickSite returns a broker that gives each job, whole, to one site. It plans the
@@ -43,7 +44,7 @@ type offer struct {
 }
 
 func (s pickSite) Decide(view *brokers.View) error {
-	for problem := range view.ProblemsByJob() {
+	for problem := range s.Adapt.ProblemsByJob(view) {
 		var best offer
 		for site := range problem.NumSites() {
 			if there, fits := problem.AtSite(site); fits {

@@ -27,10 +27,13 @@ import (
 type ecs struct {
 	Idle bool `doc:"count idle energy too"`
 	dvfs.Resting
+	brokers.Adapting
 }
 
 // newECS returns [ecs] as a broker.
-func newECS(e ecs, _ *brokers.Env) (brokers.Broker, error) { return e.Rest.Planning(e), nil }
+func newECS(e ecs, _ *brokers.Env) (brokers.Broker, error) {
+	return e.Rest.PlanningWith(e.Adapt, e), nil
+}
 
 // Plan implements [brokers.Planner].
 func (e ecs) Plan(p *brokers.Problem) (brokers.Plan, error) {

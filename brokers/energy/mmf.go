@@ -23,11 +23,12 @@ func newMMF(params mmfParams, env *brokers.Env) (brokers.Broker, error) {
 	if err != nil {
 		return nil, err
 	}
-	return params.Rest.Planning(dvfs.Filling{Base: base, Adjacent: params.Mix == "adjacent", Rest: params.Rest}), nil
+	return params.Rest.PlanningWith(params.Adapt, dvfs.Filling{Base: base, Adjacent: params.Mix == "adjacent", Rest: params.Rest}), nil
 }
 
 type mmfParams struct {
 	Base string `default:"max-min" doc:"the planner whose slack it fills"`
 	Mix  string `default:"extremes" choices:"extremes,adjacent" doc:"the fastest and slowest P-states, or the two next to the ideal speed"`
 	dvfs.Resting
+	brokers.Adapting
 }

@@ -25,6 +25,7 @@ type parameters struct {
 	Bound       units.Seconds `doc:"the longest that a plan may take, from when it is made"`
 	BoundFactor float64       `min:"1" doc:"likewise, as a multiple of the shortest of its starts"`
 	dvfs.Resting
+	brokers.Adapting
 
 	Simulate    bool `doc:"go on to judge candidates by simulating them on the scenario's network"`
 	Simulations int  `default:"200" min:"0" doc:"how many, for each plan"`
@@ -64,13 +65,13 @@ func newRefiner(params parameters, env *brokers.Env) (brokers.Broker, error) {
 	}
 	if params.Objective != "energy" && (params.Objective != "mix" || params.EnergyWeight == 0) {
 		r.Rest = dvfs.RestNever
-		return brokers.Planning(r), nil
+		return params.Adapt.Planning(r), nil
 	}
 	ecs := "ecs:rest=" + string(cmp.Or(params.Rest, dvfs.RestNever))
 	if r.frugalStarts, err = planners(env, "max-min", "heft-mecp", "cpop-mecp", ecs, ecs+",idle=true"); err != nil {
 		return nil, err
 	}
-	return params.Rest.Planning(r), nil
+	return params.Rest.PlanningWith(params.Adapt, r), nil
 }
 
 func planners(env *brokers.Env, specs ...string) (built []brokers.Planner, _ error) {

@@ -25,8 +25,47 @@ func (r *Run) eachCore(p *Placement, visit func(*bookedCore)) {
 	}
 }
 
+func (c *bookedCore) isRunning() bool { return c.steps > c.waiting }
+
+// startBooking notes that a step of a plan has started.
+func (r *Run) startBooking(p *Placement) {
+	r.queues[p.booking.queue].plans.waiting--
+	if p.booking.passing {
+		r.rebook(p)
+	}
+	r.eachCore(p, func(c *bookedCore) {
+		c.waiting--
+		c.queued, c.runningUntil, c.ahead = c.queued-p.estimate, r.Now()+p.estimate, max(0, p.booking.span.Start-r.Now())
+	})
+}
+
+// rebook moves a step that is about to start from cores that run another to idle ones of the same hosts.
+func (r *Run) rebook(p *Placement) {
+	cores := p.booking.cores
+	for _, share := range p.Shares() {
+		all, first, own := r.hosts[share.Host].cores, r.platform.FirstCore(share.Host), cores[:share.Cores]
+		idle := 0
+		for i := range own {
+			from := &all[own[i]-first]
+			if !from.isRunning() {
+				continue
+			}
+			for idle < len(all) && (all[idle].isRunning() || slices.Contains(own, first+idle)) {
+				idle++
+			}
+			if idle < len(all) {
+				to := &all[idle]
+				from.steps, from.waiting, from.queued = from.steps-1, from.waiting-1, from.queued-p.estimate
+				to.steps, to.waiting, to.queued, own[i] = to.steps+1, to.waiting+1, to.queued+p.estimate, first+idle
+			}
+		}
+		cores = cores[share.Cores:]
+	}
+}
+
 // CoreFree estimates when the host's i-th core will have served the plans so
-// far: when they said, sooner if it is ahead of them, or later if it has fallen behind.
+// far: when they said, sooner if it is ahead of them, or later if it has fallen behind. Steps that may pass
+// leave no gaps that others could not use, and count only by their run times.
 func (h *Host) CoreFree(i int, now float64) float64 {
 	if now = h.OnAt(now); h.cores == nil {
 		return now

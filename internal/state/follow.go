@@ -17,13 +17,14 @@ type Step struct {
 	Move     *decisions.Move
 	Producer *Task // of the datum that moves
 	After    []int
+	Passing  bool // as its plan is
 }
 
 func (q *Queue) follow(plan *decisions.Plan) (err error) {
 	if plan == nil {
 		return errors.New("it followed no plan")
 	}
-	c := planChecker{run: q.run, tasks: make([]*Task, len(plan.Tasks))}
+	c := planChecker{run: q.run, tasks: make([]*Task, len(plan.Tasks)), passing: plan.Passing}
 	for i, id := range plan.Tasks {
 		if c.tasks[i], err = q.owed(id); err != nil {
 			return err
@@ -47,6 +48,7 @@ func (q *Queue) follow(plan *decisions.Plan) (err error) {
 			return fmt.Errorf("its plan leaves out task %q; a plan runs every task of its problem", t.Name())
 		}
 	}
+	q.noteFollowed(plan)
 	q.run.effects.Plans, q.run.effects.Acted = append(q.run.effects.Plans, steps), true
 	return nil
 }
@@ -55,6 +57,7 @@ func (q *Queue) follow(plan *decisions.Plan) (err error) {
 type planChecker struct {
 	run      *Run
 	tasks    []*Task
+	passing  bool
 	bookings []Booking      // not used yet
 	cleared  map[*Task]bool // tasks outside the plan that wait for none of its tasks without a step
 
@@ -88,7 +91,7 @@ func (c *planChecker) step(index int, step *decisions.Step, slots decisions.Slot
 			return checked, fmt.Errorf("it waits for step %d, which is not an earlier one", other)
 		}
 	}
-	checked.After = slices.Clone(step.After)
+	checked.After, checked.Passing = slices.Clone(step.After), c.passing
 	switch {
 	case step.Run != nil && step.Move != nil:
 		err = errors.New("it has both a Run and a Move")
@@ -110,6 +113,9 @@ func (c *planChecker) place(run *decisions.Run, slots decisions.Slots) (*Placeme
 		return nil, fmt.Errorf("task %q needs task %q, which no earlier step runs", t.Name(), parent.Name())
 	}
 	booking := c.newBooking()
+	if booking.passing = c.passing; c.passing { // they suit only the order that was planned
+		slots = nil
+	}
 	if span := run.Planned; span != nil {
 		if !(0 <= span.Start && span.Start <= span.Finish) || math.IsInf(span.Finish, 1) {
 			return nil, fmt.Errorf("task %q is expected to run from %v to %v", t.Name(), span.Start, span.Finish)

@@ -33,7 +33,9 @@ type Booking struct {
 	core         [1]int
 	span         decisions.Span
 	terms        *entities.Terms
+	queue        int32 // whose plan it is in
 	timed, ended bool
+	passing      bool // it keeps to its hosts, but not to its cores or its place in their order
 }
 
 // Span returns when the booking is expected to start and finish; 0 if its planner did not say.
@@ -81,9 +83,12 @@ func (p *Placement) Estimate() float64 { return p.estimate }
 // InPlan reports whether it is a step of a plan.
 func (p *Placement) InPlan() bool { return p.booking != nil }
 
-// Cores returns those that its plan names, numbered through the platform and share by share; nil outside a plan.
+// InOrder reports whether it is a step of a plan that has it wait for its turn on certain cores.
+func (p *Placement) InOrder() bool { return p.booking != nil && !p.booking.passing }
+
+// Cores returns those, numbered through the platform and share by share; nil unless it is [Placement.InOrder].
 func (p *Placement) Cores() []int {
-	if p.booking == nil {
+	if !p.InOrder() {
 		return nil
 	}
 	return p.booking.cores
@@ -150,11 +155,12 @@ func (r *Run) book(p *Placement) {
 		c.steps++
 		c.waiting++
 		c.queued += p.estimate
-		if b.timed {
+		if b.timed && !b.passing {
 			c.plannedUntil, c.ahead = b.span.Finish, 0
 		}
 	})
-	b.terms = p.task.Terms()
+	b.terms, b.queue = p.task.Terms(), p.task.queue
+	r.queues[b.queue].plans.waiting++
 	for _, share := range p.Shares() {
 		if h := &r.hosts[share.Host]; r.HoldsLimited(p, share.Host) {
 			h.lastHolderStart = max(h.lastHolderStart, b.span.Start)
@@ -199,6 +205,7 @@ func (r *Run) unbook(p *Placement) {
 	if p.started {
 		return
 	}
+	r.queues[b.queue].plans.waiting--
 	clear(r.bookedUntil)
 	for _, share := range p.Shares() {
 		if h := &r.hosts[share.Host]; b.span.Start >= h.lastHolderStart {

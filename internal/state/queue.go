@@ -20,6 +20,7 @@ type Queue struct {
 	hasNews            bool
 
 	unplaced, ready backlog
+	plans           followed
 
 	locals []*Local           // to which its broker has delegated
 	wakes  pq.Queue[struct{}] // that its broker has asked for, if that is a local one

@@ -59,10 +59,7 @@ func (w TaskWriter) Start(p *Placement) {
 		l.resumeCost, l.move = 0, nil
 	}
 	if p.booking != nil {
-		w.run.eachCore(p, func(c *bookedCore) {
-			c.waiting--
-			c.queued, c.runningUntil, c.ahead = c.queued-p.estimate, now+p.estimate, max(0, p.booking.span.Start-now)
-		})
+		w.run.startBooking(p)
 	}
 }
 

@@ -13,7 +13,7 @@ type liberties struct {
 	unassigns, copies bool
 }
 
-// The built-in brokers that unassign tasks, and those that copy them.
+// The parameter with which built-in brokers unassign tasks, and the brokers that copy them.
 var (
 	unassigning = regexp.MustCompile(`\b(replan|srpt|las|edf|preempt)\b`)
 	copying     = regexp.MustCompile(`\b(ldbs|hdbs|hets|refine)\b`)

@@ -49,44 +49,48 @@ func (r Rest) States(p *brokers.Problem) []int {
 	return states
 }
 
-// Planning is [brokers.Planning], with idle cores in the [Rest.States]. The planner
+// Planning is [Rest.PlanningWith] for [brokers.AdaptAuto].
+func (r Rest) Planning(planner brokers.Planner) brokers.Broker {
+	return r.PlanningWith(brokers.AdaptAuto, planner)
+}
+
+// PlanningWith is [brokers.Adapt.Planning], with idle cores in the [Rest.States]. The planner
 // still sees each host at its full speed. The broker is a planner too, and as such
 // leaves idle cores alone.
-func (r Rest) Planning(planner brokers.Planner) brokers.Broker {
-	return &restingPlanner{Planner: planner, rest: r}
+func (r Rest) PlanningWith(adapt brokers.Adapt, planner brokers.Planner) brokers.Broker {
+	return &restingPlanner{Planner: planner, Adapting: brokers.Adapting{Adapt: adapt}, rest: r}
 }
 
 type restingPlanner struct {
 	brokers.Planner
+	brokers.Adapting
 	rest    Rest
 	lowered []brokers.Host
 }
 
 func (r *restingPlanner) Decide(view *brokers.View) error {
-	for range view.Arrived() {
-		return r.planAll(view)
+	if !r.Adapt.IsDue(view) {
+		return nil
 	}
-	return nil
-}
-
-func (r *restingPlanner) planAll(view *brokers.View) error {
 	for _, host := range r.lowered { // only the last state set in an instant takes effect
 		view.SetPState(host, 0)
 	}
-	p := view.Problem()
-	plan, err := r.Plan(p)
-	if err != nil {
-		return err
-	}
-	states := r.rest.States(p)
-	drops := func(host int) bool { return states[host] != p.Host(host).RestingPState() }
-	for _, step := range plan {
-		run := step.Run
-		if run != nil && run.Phases == nil && slices.ContainsFunc(run.Cores, func(c brokers.Core) bool { return drops(c.Host) }) {
-			run.Phases = brokers.InPState(0)
+	none, _ := view.ProblemOf(nil) // its hosts are all that States needs
+	states := r.rest.States(none)
+	drops := func(host int) bool { return states[host] != view.Host(host).RestingPState() }
+	for p := range r.Adapt.Problems(view) {
+		plan, err := r.Plan(p)
+		if err != nil {
+			return err
 		}
+		for _, step := range plan {
+			run := step.Run
+			if run != nil && run.Phases == nil && slices.ContainsFunc(run.Cores, func(c brokers.Core) bool { return drops(c.Host) }) {
+				run.Phases = brokers.InPState(0)
+			}
+		}
+		view.Follow(p, plan)
 	}
-	view.Follow(p, plan)
 	r.lowered = r.lowered[:0]
 	for host := range view.Hosts() {
 		if drops(host.Index()) {

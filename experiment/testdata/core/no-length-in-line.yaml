@@ -2,7 +2,7 @@
 # first it would run at 0, h2 would seem ahead of its plan, and late be planned for 1–2.
 # expect tasks[late].start = 2
 # expect planned_makespan = 3
-broker: max-min
+broker: max-min:adapt=none
 network: ideal
 platform:
   hosts: [{name: h, count: 2}]

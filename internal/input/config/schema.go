@@ -3,6 +3,7 @@ package config
 import (
 	"fmt"
 	"reflect"
+	"slices"
 	"strings"
 
 	"github.com/gridloom/gridloom/internal/input"
@@ -11,7 +12,7 @@ import (
 // A Schema is the keys of a struct type. Each exported field is one, in snake
 // case, and these tags describe it:
 //
-//	key       another name
+//	key       another name; or ",inline" for a struct whose own fields are the keys
 //	doc       what it means
 //	default   its value when it is not given
 //	required  "true" if it must be given
@@ -56,14 +57,8 @@ func schemaOf(t reflect.Type) (*Schema, error) {
 		return nil, fmt.Errorf("parameters must be a struct, not %s", t)
 	}
 	s := &Schema{Name: snakeCase(t.Name()), defaults: reflect.New(t).Elem()}
-	for _, field := range reflect.VisibleFields(t) {
-		if field.Type == reflect.TypeFor[input.Position]() {
-			s.position = field.Index
-		} else if field.IsExported() && !field.Anonymous && field.Tag.Get("key") != "-" {
-			if err := s.addField(field); err != nil {
-				return nil, fmt.Errorf("field %s of %s: %w", field.Name, t, err)
-			}
-		}
+	if err := s.addFields(t, nil); err != nil {
+		return nil, err
 	}
 	if len(s.Fields) > 64 {
 		return nil, fmt.Errorf("%s has more than 64 fields", t)
@@ -71,11 +66,37 @@ func schemaOf(t reflect.Type) (*Schema, error) {
 	return s, nil
 }
 
+// addFields adds those of a struct that lies at an index.
+func (s *Schema) addFields(t reflect.Type, at []int) error {
+	if t.Kind() != reflect.Struct {
+		return fmt.Errorf("parameters must be a struct, not %s", t)
+	}
+	for _, field := range reflect.VisibleFields(t) {
+		field.Index = slices.Concat(at, field.Index)
+		switch key := field.Tag.Get("key"); {
+		case field.Type == reflect.TypeFor[input.Position]():
+			s.position = field.Index
+		case key == ",inline":
+			if err := s.addFields(field.Type, field.Index); err != nil {
+				return err
+			}
+		case field.IsExported() && !field.Anonymous && key != "-":
+			if err := s.addField(field); err != nil {
+				return fmt.Errorf("field %s of %s: %w", field.Name, t, err)
+			}
+		}
+	}
+	return nil
+}
+
 func (s *Schema) addField(field reflect.StructField) (err error) {
 	tag := field.Tag
 	f := Field{Key: tag.Get("key"), Doc: tag.Get("doc"), Default: tag.Get("default"), index: field.Index, Required: tag.Get("required") == "true"}
 	if f.Key == "" {
 		f.Key = snakeCase(field.Name)
+	}
+	if s.find(f.Key) >= 0 { // the earlier field has it
+		return nil
 	}
 	if choices := tag.Get("choices"); choices != "" {
 		f.Choices = strings.Split(choices, ",")

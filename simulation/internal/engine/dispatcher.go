@@ -123,8 +123,8 @@ func (d *dispatcher) hopeless(host int) bool {
 	return d.queues[host].planned == 0 && !d.run.AnyReserved() && d.machines.Full(host)
 }
 
-// serve reports whether an attempt has left its queues. A planned one that lacks room steps aside, as its
-// plan has already said who must wait for it.
+// serve reports whether an attempt has left its queues. One that keeps the order of a plan steps aside if it lacks
+// room, as that has already said who must wait for it.
 func (d *dispatcher) serve(a *attempt) bool {
 	if d.yieldsToReservation(a) {
 		return true
@@ -134,7 +134,7 @@ func (d *dispatcher) serve(a *attempt) bool {
 	for i := range shares {
 		at := (int(a.stuckOn) + i) % len(shares)
 		host := shares[at].Host
-		if d.queues[host].first() != a || !a.isPlanned() && !d.hasRoom(a, shares[at], nil) {
+		if d.queues[host].first() != a || !a.placement.InOrder() && !d.hasRoom(a, shares[at], nil) {
 			a.stuckOn = int32(at)
 			return false
 		}
@@ -157,6 +157,10 @@ func (d *dispatcher) serve(a *attempt) bool {
 }
 
 func (d *dispatcher) hasRoom(a *attempt, share entities.Share, cores []int) bool {
+	passes := a.isPlanned() && !a.placement.InOrder()
+	if h := d.run.Host(share.Host); passes && h.RunningCores()+share.Cores > h.Cores { // a plan shares no core, even on a time-shared host
+		return false
+	}
 	return d.machines.HasRoom(share.Host, a.needs(share), cores) && d.run.UnitsAreFree(a.placement, share.Host)
 }
 

@@ -11,7 +11,7 @@ import (
 type hostQueue struct {
 	list    []queued // from head on
 	head    int32
-	planned int32 // entries, void or not, whose attempts are in a plan
+	planned int32 // entries, void or not, whose attempts keep the order of a plan
 	last    int   // the serial at the end of the list
 	woken   bool
 
@@ -32,7 +32,7 @@ func (e queued) isVoid() bool { return e.ticket != e.attempt.ticket }
 func (q *hostQueue) empty() bool { return len(q.list) == 0 && q.late.Len() == 0 }
 
 func (q *hostQueue) push(a *attempt) {
-	entry := queued{a, a.task, a.task.Task, a.ticket, a.isPlanned()}
+	entry := queued{a, a.task, a.task.Task, a.ticket, a.placement.InOrder()}
 	if entry.planned {
 		q.planned++
 	}

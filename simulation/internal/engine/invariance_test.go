@@ -24,7 +24,7 @@ type priced struct {
 
 func drawPriced(t *rapid.T) (s priced) {
 	between := func(least, most int) int { return rapid.IntRange(least, most).Draw(t, "number") }
-	s.broker = rapid.SampledFrom([]string{"heft", "mct", "min-min", "round-robin", "olb", "easy", "hdbs", "replan"}).Draw(t, "broker")
+	s.broker = rapid.SampledFrom([]string{"heft", "mct", "min-min", "round-robin", "olb", "easy", "hdbs", "heft:adapt=replan"}).Draw(t, "broker")
 	for range between(1, 4) {
 		s.hosts = append(s.hosts, pricedHost{between(1, 3), between(1, 3), 3600 * between(0, 3)})
 	}
@@ -74,6 +74,7 @@ func TestAFailureOfAnIdleHostChangesNothing(t *testing.T) {
 	const idle = "  - {name: idle, users: [nobody]}\n"
 	proptest.Check(t, 60, func(r *rapid.T) {
 		s := drawPriced(r)
+		s.broker = strings.Replace(s.broker, "replan", "pass", 1) // which would rank the jobs anew at each change of a host
 		data := rapid.SampledFrom([]string{"unreachable", "lost", "kept"}).Draw(r, "data")
 		checkSameTimes(r, s.run(t, idle, "", "failures: [{host: idle, mtbf: 2, repair: 1}]\nrecovery: {data: "+data+"}"), s.run(t, idle, "", ""))
 	})

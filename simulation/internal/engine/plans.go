@@ -14,6 +14,7 @@ import (
 )
 
 // plans turns a plan into steps, and has each wait for those ahead of it on its cores, its memory and its route.
+// In a plan that lets ready tasks pass, only moves keep an order, and only among themselves.
 type plans struct {
 	run      *state.Run
 	graph    *steps.Graph
@@ -23,30 +24,34 @@ type plans struct {
 	power    *cluster.Power
 
 	lastOnCore     [][]steps.Ref // by host, made on first use
-	lastOnResource map[network.Resource]*steps.Step
+	lastOnResource routeOrder
 	inTurn         map[int]*steps.Step // by source: a barrier that ends after all its sends
 	holders        map[int]steps.Refs  // by host: starts of memory's users that no later one waits for yet
 	keptLast       int                 // the entries of the two maps of moves when they were last pruned
 	resources      []network.Resource  // scratch
 }
 
+// A routeOrder has the last move on each link and port.
+type routeOrder map[network.Resource]*steps.Step
+
 func (p *plans) follow(plan []state.Step) {
 	p.forgetEndedMoves()
 	made := make([]*steps.Step, len(plan))
-	var awaited map[*task]bool
+	awaited := p.awaitedTasks(plan)
+	var own routeOrder
 	for i, entry := range plan {
 		after := entry.After
 		switch {
 		case entry.Run != nil && !entry.Run.Released():
 			t := p.tasks.of(entry.Run.Task())
-			if t.serial != 0 && awaited == nil {
-				awaited = map[*task]bool{}
+			urgent := awaited[t]
+			if urgent && t.serial == 0 { // it has no old place to take
+				t.serial = p.attempts.nextSerial()
 			}
-			urgent := t.serial != 0 && p.isAwaited(t, awaited)
 			a := p.attempts.add(entry.Run, urgent)
 			if urgent {
 				after = nil
-			} else {
+			} else if entry.Run.InOrder() {
 				p.queueOnCores(a)
 				p.queueOnMemory(a)
 			}
@@ -54,7 +59,11 @@ func (p *plans) follow(plan []state.Step) {
 			made[i] = &a.Step
 		case entry.Move != nil:
 			made[i] = p.mover.Planned(entry.Producer, entry.Move)
-			p.queueOnRoute(made[i], entry.Move)
+			if entry.Passing {
+				p.queueOnRoute(made[i], entry.Move, &own)
+			} else {
+				p.queueOnRoute(made[i], entry.Move, &p.lastOnResource)
+			}
 			p.queueOnSender(made[i], entry.Move)
 		default:
 			made[i] = p.graph.NewBarrier()
@@ -66,8 +75,20 @@ func (p *plans) follow(plan []state.Step) {
 	}
 }
 
-// isAwaited reports whether a step of an earlier decision waits for a task that is placed again, be it through others. Were the
-// task to queue behind that step, they would wait for each other.
+// awaitedTasks says for which tasks of a plan a step of an earlier decision waits, be it through others. Were such a task to
+// queue behind that step, they would wait for each other. It has lost its place, or another broker has placed its child first.
+func (p *plans) awaitedTasks(plan []state.Step) (awaited map[*task]bool) {
+	for _, entry := range plan {
+		if entry.Run == nil || entry.Run.Released() || !entry.Run.Task().Job().Pinned() {
+			continue
+		} else if awaited == nil {
+			awaited = map[*task]bool{}
+		}
+		p.isAwaited(p.tasks.of(entry.Run.Task()), awaited)
+	}
+	return awaited
+}
+
 func (p *plans) isAwaited(t *task, known map[*task]bool) bool {
 	awaited, isKnown := known[t]
 	if !isKnown {
@@ -116,18 +137,18 @@ func (p *plans) queueOnCores(a *attempt) {
 
 // queueOnRoute has exclusive ports serve a plan's moves in list order, and links too
 // for moves that go alone.
-func (p *plans) queueOnRoute(s *steps.Step, m *decisions.Move) {
+func (p *plans) queueOnRoute(s *steps.Step, m *decisions.Move, last *routeOrder) {
 	if !m.Alone && p.run.Network() != network.Exclusive {
 		return
 	}
-	if p.lastOnResource == nil {
-		p.lastOnResource = map[network.Resource]*steps.Step{}
+	if *last == nil {
+		*last = routeOrder{}
 	}
 	p.resources = p.run.AppendResources(p.resources[:0], m.From, m.To)
 	for _, r := range p.resources {
 		if m.Alone || r.IsPort() {
-			p.graph.Wait(s, p.lastOnResource[r])
-			p.lastOnResource[r] = s
+			p.graph.Wait(s, (*last)[r])
+			(*last)[r] = s
 		}
 	}
 }

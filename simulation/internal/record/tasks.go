@@ -132,7 +132,7 @@ func isLate(time, deadline float64) bool {
 
 func (s *taskSums) close(m *traces.Metrics, run events.RunEnded) {
 	m.Tasks, m.TasksDone, m.AttemptsFailed, m.Preemptions = s.tasks, s.done, s.attemptsFailed, new(s.preemptions)
-	if s.planned && !s.unplanned && !s.run.AnyTakenBack() {
+	if s.planned && !s.unplanned && !s.run.AnyTakenBack() && !s.run.AnyPassing() { // or the planned times were not to hold
 		m.PlannedMakespan = new(s.plannedFinish - run.Start)
 	}
 	if s.tasks > 0 && s.done == s.tasks && !run.Stopped {
