@@ -166,6 +166,23 @@ func (c *linkChanges) stretchesOf(route []network.Hop, from, to float64) (stretc
 	return stretches, true
 }
 
+// shareOverTime returns the share of its capacity that a lane has while it has flows; or nil, if that is fixed or takes too much effort.
+func (c *linkChanges) shareOverTime(l *lane) profile {
+	if l.changing == nil {
+		return nil
+	}
+	last := slices.MaxFunc(l.flows, func(x, y *flow) int { return cmp.Compare(x.Finish, y.Finish) })
+	stretches, complete := c.stretchesOf([]network.Hop{l.hop}, l.flows[0].begin, last.Finish)
+	if !complete {
+		return nil
+	}
+	share := profile{{}}
+	for _, s := range stretches {
+		share = share.set(s.start, s.rate/l.capacity).set(s.finish, 0)
+	}
+	return share
+}
+
 // bytesWithin returns the bytes that stretches can move between two times, and whether any of them lies in that time.
 func bytesWithin(stretches []stretch, from, to float64) (bytes float64, isUp bool) {
 	for _, s := range stretches {

@@ -44,6 +44,15 @@ func TestForgedSharesOfAChangingLink(t *testing.T) {
 	catchAll(t, simulated(t, changingLink+second), []forgery{
 		{verify.FairShare, "move 50 from 0 to 35", func(tr *trace) { tr.transfer("g").Finish = 35 }},
 	})
+	// Without a replay: the link has carried 100 bytes by 35, and each would fit in that alone.
+	tr := simulate(t, changingLink+second)
+	found, _, err := verify.RunWithEffort(0, tr.setup, tr.Run, &tr.Detail)
+	must(t, err)
+	expectNone(t, found)
+	tr.transfer("f").Finish, tr.transfer("g").Finish = 35, 35
+	found, _, err = verify.RunWithEffort(0, tr.setup, tr.Run, &tr.Detail)
+	must(t, err)
+	expect(t, found, verify.LinkCapacity, "more than its bandwidth over time allows")
 	catchAll(t, simulated(t, "network: exclusive"+changingLink+second), []forgery{
 		{verify.Exclusive, `link "wan:up" is held`, func(tr *trace) { tr.transfer("g").Finish = 41 }},
 	})
@@ -63,4 +72,14 @@ failures:
 			t.Errorf("with %q: %v", more, err)
 		}
 	}
+}
+
+// A task is expected on b at 0, so b rests one step of the clock later.
+func TestAHostRestsWhileItsDataStandStill(t *testing.T) {
+	expectNone(t, simulate(t, `
+broker: in-order
+platform: {power: {idle: 10, busy: 30}, hosts: [{name: a}, {name: b, sleep: {watts: 1, after: 0}}]}
+workload: {use: refinement, bytes: 6, jobs: 5}
+failures: [{each: link, at: 0, repair: 5}]
+`).audit())
 }

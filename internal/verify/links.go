@@ -12,6 +12,7 @@ import (
 // A lane is a bandwidth that transfers compete for: a shared link, or one
 // direction of a duplex link.
 type lane struct {
+	hop      network.Hop
 	name     string
 	capacity float64   // at its best
 	changing *timeline // or nil
@@ -50,9 +51,14 @@ func (a *audit) checkNetwork() {
 	slices.SortStableFunc(flows, func(a, b *flow) int { return cmp.Compare(a.begin, b.begin) })
 	lanes := a.findLanes(flows)
 	for i := range lanes {
-		a.checkLoad(&lanes[i])
+		a.checkLoad(&lanes[i], nil)
 	}
 	rest := a.replay(lanes, flows)
+	for i := 0; i < len(lanes) && len(rest) > 0; i++ { // a whole replay has shown this already
+		if share := a.links.shareOverTime(&lanes[i]); share != nil {
+			a.checkLoad(&lanes[i], share)
+		}
+	}
 	a.notReplayed = max(a.notReplayed, len(rest))
 	a.checkEqualShares(lanes, slices.DeleteFunc(rest, func(f *flow) bool { return a.links.anyChanges(f.route) }))
 }
@@ -82,7 +88,7 @@ func (a *audit) findLanes(flows []*flow) (lanes []lane) {
 			i, known := numbers[hop]
 			if !known {
 				i = len(lanes)
-				numbers[hop], lanes = i, append(lanes, lane{name: hopName(link, hop), capacity: link.Bandwidth, changing: changing})
+				numbers[hop], lanes = i, append(lanes, lane{hop: hop, name: hopName(link, hop), capacity: link.Bandwidth, changing: changing})
 			}
 			lanes[i].flows, f.lanes = append(lanes[i].flows, f), append(f.lanes, i)
 		}
@@ -91,23 +97,34 @@ func (a *audit) findLanes(flows []*flow) (lanes []lane) {
 }
 
 // checkLoad asks whether any rates at all would get the lane's flows through in
-// their windows. If so, serving the earliest finish first does.
-func (a *audit) checkLoad(l *lane) {
+// their windows. If so, serving the earliest finish first does. Given the share of its
+// capacity that the lane has over time, it goes by a clock that runs at that pace.
+func (a *audit) checkLoad(l *lane, share profile) {
+	clock := func(time float64) float64 {
+		if share == nil {
+			return time
+		}
+		return share.area(0, time)
+	}
 	type backlog struct {
 		flow    *flow
 		seconds float64
 	}
 	var waiting pq.Queue[backlog]
 	for i, f := range l.flows {
-		seconds := (f.Bytes-f.byteSlack())/l.capacity*(1-relativeSlack) - clockSlack(f.Finish, 0)
+		seconds := (f.Bytes-f.byteSlack())/l.capacity*(1-relativeSlack) - clockSlack(f.Finish, len(share))
 		waiting.Push(pq.Item[backlog]{Key: f.Finish, Tie: i, Value: backlog{f, max(0, seconds)}})
 		next := math.Inf(1)
 		if i+1 < len(l.flows) {
-			next = l.flows[i+1].begin
+			next = clock(l.flows[i+1].begin)
 		}
-		for now := f.begin; waiting.Len() > 0; waiting.Pop() {
+		for now := clock(f.begin); waiting.Len() > 0; waiting.Pop() {
 			first := &waiting.First().Value
-			if now += first.seconds; now > first.flow.Finish+clockSlack(first.flow.Finish, 0) {
+			now += first.seconds
+			if isOver := now > clock(first.flow.Finish)+clockSlack(first.flow.Finish, 0); isOver && share != nil {
+				a.report(LinkCapacity, "link %q carries more than its bandwidth over time allows: with the others on it, %v cannot end by %v", l.name, first.flow.transfer, first.flow.Finish)
+				return
+			} else if isOver {
 				a.report(LinkCapacity, "link %q carries more than its %v bytes/s: with the others on it, %v cannot end before %.9g, but ends at %v",
 					l.name, l.capacity, first.flow.transfer, now, first.flow.Finish)
 				return

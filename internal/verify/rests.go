@@ -80,7 +80,7 @@ func (a *audit) checkRest(h *host, orphans int, lastWait float64) {
 		}
 		ready := sort.Search(len(readies), func(i int) bool { return readies[i] > until })
 		started, _ := slices.BinarySearch(starts, s.from)
-		if !exceeds(until-s.from, float64(max(0, ready-started)+orphans)*wait, relativeSlack*until) {
+		if !exceeds(until-s.from, float64(max(0, ready-started)+orphans)*wait, relativeSlack*until+clockSlack(until, 0)) {
 			continue
 		}
 		if !rule.isInstant || !a.hasOwnBroker() { // which could switch it back on at once
