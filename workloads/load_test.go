@@ -45,8 +45,8 @@ func TestUtilizationComesOutAtTheOfferedLoad(t *testing.T) {
 		s := experiment.Scenario{Text: "platform: {hosts: [" + c.hosts + "]}\nworkload: {" + c.workload + "}", Broker: c.broker, Set: []string{fmt.Sprint("workload.offered_load=", c.load)}}
 		if run, err := experiment.Run(context.Background(), s, experiment.Options{}); err != nil {
 			t.Error(err)
-		} else if run.Run.TasksDone != run.Run.Tasks || math.Abs(*run.Run.Utilization-c.load) > c.within {
-			t.Errorf("%s: %d of %d tasks are done, at a utilization of %v", c.workload, run.Run.TasksDone, run.Run.Tasks, *run.Run.Utilization)
+		} else if run.TasksDone != run.Tasks || math.Abs(*run.Utilization-c.load) > c.within {
+			t.Errorf("%s: %d of %d tasks are done, at a utilization of %v", c.workload, run.TasksDone, run.Tasks, *run.Utilization)
 		}
 	}
 }

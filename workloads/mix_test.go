@@ -99,7 +99,8 @@ func TestAMixReadsOneJobAheadAndNamesWhatFails(t *testing.T) {
 	if firstJobs(t, 50, w, err); read != 1 {
 		t.Errorf("it has read up to job %d", read)
 	}
-	for _, err = range w.Jobs {
+	for _, last := range w.Jobs {
+		err = last
 	}
 	if err == nil || err.Error() != `mix entry "b": torn` {
 		t.Error(err)
@@ -148,7 +149,7 @@ func TestAMixInAFileIsSweptAndBlamesItsFiles(t *testing.T) {
 		}
 	}
 	s := experiment.Scenario{Workload: filepath.Join(dir, "mix.yaml"), Set: []string{"platform.hosts=[{name: h, count: 2}]", "workload.mix.a.jobs=3"}}
-	if run, err := experiment.Run(context.Background(), s, experiment.Options{}); err != nil || run.Run.TasksDone != 6 || run.BytesMoved != 3 {
+	if run, err := experiment.Run(context.Background(), s, experiment.Options{}); err != nil || run.TasksDone != 6 || run.BytesMoved != 3 {
 		t.Errorf("%+v, %v", run, err)
 	}
 	s.Set[0] = "platform.hosts=[{name: h1}, {name: h3}]"
