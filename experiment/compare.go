@@ -7,16 +7,16 @@ import (
 	"github.com/gridloom/gridloom/traces"
 )
 
-// CompareOptions are the choices of [Compare]. The zero value compares makespans
-// with those of the sweep's first broker.
+// CompareOptions are the choices of [Compare]. The zero value compares makespans, or mean response
+// times if jobs arrive over time, with those of the sweep's first broker.
 type CompareOptions struct {
 	Metric   string   // a figure of the runs table, such as "energy"
 	Baseline string   // a broker, as the comparison names it
-	By       []string // swept paths or their columns, "seed" or "repeat"; each combination is a group
+	By       []string // swept paths or their columns, "seed", "repeat", "user" or "kind"; each combination is a group
 	Pareto   []string // none, or the two metrics of a Pareto front
 
-	// Higher is better for speedup, efficiency, utilization, tasks_done and demand_served, and lower
-	// for every other metric, unless it is named here.
+	// Higher is better for speedup, efficiency, utilization, tasks_done, demand_served, jobs_done, job_deadlines_met,
+	// throughput and fairness, and lower for every other metric, unless it is named here.
 	Maximize, Minimize []string
 }
 
@@ -25,6 +25,8 @@ type CompareOptions struct {
 // broker's. The instances of one seed and repeat are one draw, which is the unit
 // of every test and interval. A figure that the runs do not define is nil.
 type Comparison struct {
+	Metric string // the one asked for, or else the default for this result
+
 	// Warnings say which runs failed, are missing or may mislead. Read them
 	// before the figures.
 	Warnings []string
@@ -37,7 +39,7 @@ type Comparison struct {
 	result *compare.Result
 }
 
-// A ComparedGroup is the comparison of all runs, or of one group of them.
+// A ComparedGroup is the comparison of all runs, of one group of them, or of one user's or kind's jobs.
 type ComparedGroup struct {
 	Values   []traces.Cell    // of the By columns; none overall
 	Baseline string           // empty if it has no run in the group
@@ -84,11 +86,11 @@ func Compare(dir string, options CompareOptions) (*Comparison, error) {
 	if err != nil {
 		return nil, err
 	}
-	result, err := compare.Runs(opened.Manifest, opened.Runs(), compare.Options(options))
+	result, err := compare.Folder(opened, compare.Options(options))
 	if err != nil {
 		return nil, err
 	}
-	c := &Comparison{Warnings: result.Warnings, RunWarnings: result.RunWarnings, Overall: comparedGroup(result.Overall), result: result}
+	c := &Comparison{Metric: result.Metric.Name, Warnings: result.Warnings, RunWarnings: result.RunWarnings, Overall: comparedGroup(result.Overall), result: result}
 	for _, group := range result.Groups {
 		c.Groups = append(c.Groups, comparedGroup(group))
 	}

@@ -17,7 +17,7 @@ const ManifestFile = "manifest.json"
 
 // Tables returns the names of the tables, runs first.
 func Tables() []string {
-	return []string{"runs", "jobs", "tasks", "transfers", "power", "pstates", "outages", "vms", "hosts", "stores", "submitted"}
+	return []string{"runs", "groups", "jobs", "tasks", "transfers", "power", "pstates", "outages", "vms", "hosts", "stores", "submitted"}
 }
 
 // A Manifest says what a result is the result of.
@@ -40,6 +40,14 @@ type Manifest struct {
 	// Lacking names, for the path of a swept parameter, the swept brokers that do not have it.
 	// They run once for all its values, and are null in its column.
 	Lacking map[string][]string `json:"lacking,omitempty"`
+}
+
+// Tables returns those that the result has, runs first. One of the first release lacks groups and jobs.
+func (m *Manifest) Tables() []string {
+	if m.Trace {
+		return Tables()
+	}
+	return Tables()[:2]
 }
 
 // ModelWarning says that the result was made under other rules than this build's. It is empty if it was not.

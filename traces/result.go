@@ -60,11 +60,14 @@ func (r *Result) paths(table string) ([]string, error) {
 	if !slices.Contains(Tables(), table) {
 		return nil, input.Position{}.Locate(input.Unknown("table", table, Tables()))
 	}
-	if table != "runs" && !r.Manifest.Trace {
-		return nil, input.Position{File: r.Dir}.Errorf("it has only the runs table; sweep with --trace to keep %s too", table)
+	if !slices.Contains(r.Manifest.Tables(), table) {
+		return nil, input.Position{File: r.Dir}.Errorf("it has only the runs table and its groups; sweep with --trace to keep %s too", table)
 	}
 	if table == "jobs" && !r.HasJobs() {
 		return nil, input.Position{File: r.Dir}.Errorf("it has no jobs table, which earlier releases did not write; make it again, with simrun run or sweep --trace, and another --out")
+	}
+	if table == "groups" && !r.HasGroups() {
+		return nil, input.Position{File: r.Dir}.Errorf("it has no figures of users and kinds, which earlier releases did not write; make it again, with another --out")
 	}
 	paths := make([]string, len(r.parts))
 	for i, part := range r.parts {
@@ -108,6 +111,17 @@ func (l *Layout) findNear(name string, guess int) int {
 func (r *Result) HasJobs() bool {
 	_, err := os.Stat(filepath.Join(r.Dir, "jobs"))
 	return r.Manifest.Trace && (len(r.parts) == 0 || !errors.Is(err, fs.ErrNotExist))
+}
+
+// HasGroups reports whether the result has the groups table, as all but those of the first release do.
+func (r *Result) HasGroups() bool {
+	_, err := os.Stat(filepath.Join(r.Dir, "groups"))
+	return len(r.parts) == 0 || !errors.Is(err, fs.ErrNotExist)
+}
+
+// Groups yields the groups table.
+func (r *Result) Groups() iter.Seq2[Group, error] {
+	return typed(r, "groups", func(row *Group) int64 { return row.RunID })
 }
 
 // Jobs yields the jobs table.

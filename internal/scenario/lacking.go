@@ -177,14 +177,21 @@ func (r *Resolver) checkParameters(s *Sweep) error {
 	}
 	for _, a := range s.axes {
 		switch key, isParameter := a.parameter(); {
+		case len(a.path) > 1 && topKeys().Field(a.path[0]) == nil && slices.Contains(s.brokers, a.path[0]):
+			return misspelt(&a, a.path[1:])
 		case !isParameter || slices.Contains(known, key) || a.count == 1 && a.value(0).Kind == config.Null:
 		case len(a.path) > 2 && slices.Contains(s.brokers, key):
-			return a.at.Errorf("write broker.%s for %s; it holds for the swept brokers that have the parameter", strings.Join(a.path[2:], "."), a.Path)
+			return misspelt(&a, a.path[2:])
 		default:
 			return a.at.Errorf("none of the swept brokers takes %s: %w", a.Path, input.Unknown("key", key, known))
 		}
 	}
 	return r.checkNoInnerAxis(s)
+}
+
+// misspelt is for a path that has the name of a broker before its parameter.
+func misspelt(a *axis, parameter []string) error {
+	return a.at.Errorf("write broker.%s for %s; it holds for the swept brokers that have the parameter", strings.Join(parameter, "."), a.Path)
 }
 
 // checkNoInnerAxis refuses a list of values for one number, within an entry of the swept brokers.

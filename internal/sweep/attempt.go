@@ -10,6 +10,7 @@ import (
 
 	"github.com/gridloom/gridloom/internal/base/text"
 	"github.com/gridloom/gridloom/internal/scenario"
+	"github.com/gridloom/gridloom/internal/sweep/groups"
 	"github.com/gridloom/gridloom/internal/sweep/trial"
 	"github.com/gridloom/gridloom/traces"
 )
@@ -17,6 +18,7 @@ import (
 // An outcome is how one run went.
 type outcome struct {
 	row    traces.Run
+	groups []traces.Group
 	detail *recording // nil if none is kept
 	err    error
 }
@@ -39,13 +41,13 @@ func (p *pass) makeRun(ctx context.Context, id int64, b *batch, a *assistant) er
 	}
 	switch {
 	case o.err == nil:
-		return b.add(o.row, o.detail)
+		return b.add(o)
 	case ctx.Err() != nil:
 		return context.Cause(ctx)
 	case !returned && p.options.StopOnRunaway:
 		p.runaway.Store(true)
 	}
-	return b.add(p.failed(point, o.err), nil)
+	return b.add(outcome{row: p.failed(point, o.err)})
 }
 
 // An assistant is a goroutine that simulates for a worker. It serves run after run, and so
@@ -126,7 +128,9 @@ func (p *pass) simulate(ctx context.Context, point scenario.Point, o *outcome) {
 		o.detail = &recording{job: p.Job}
 		rows = o.detail.sink()
 	}
-	o.row, o.err = t.Run(ctx, rows)
+	var jobs groups.Tally
+	o.row, o.err = t.Run(ctx, jobs.Before(rows))
+	o.groups = jobs.Rows(point.Row.RunID)
 }
 
 func (j *Job) failed(point scenario.Point, cause error) traces.Run {

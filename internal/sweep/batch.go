@@ -21,19 +21,19 @@ type batch struct {
 	part *store.Part // or nil
 }
 
-func (b *batch) add(row traces.Run, detail *recording) error {
-	if detail != nil && detail.part != nil {
-		detail.part.Add(row)
-		return b.job.Commit(detail.part)
+func (b *batch) add(o outcome) error {
+	if o.detail != nil && o.detail.part != nil {
+		o.detail.part.Add(o.row, o.groups)
+		return b.job.Commit(o.detail.part)
 	}
-	full, err := b.append(row, detail)
+	full, err := b.append(o)
 	if full {
 		return b.commit()
 	}
 	return err
 }
 
-func (b *batch) append(row traces.Run, detail *recording) (full bool, err error) {
+func (b *batch) append(o outcome) (full bool, err error) {
 	b.mu.Lock()
 	defer b.mu.Unlock()
 	if b.part == nil {
@@ -41,15 +41,15 @@ func (b *batch) append(row traces.Run, detail *recording) (full bool, err error)
 			return false, err
 		}
 	}
-	if detail != nil {
-		if err := detail.held.CopyTo(b.part.Sink()); err != nil {
+	if o.detail != nil {
+		if err := o.detail.held.CopyTo(b.part.Sink()); err != nil {
 			b.part.Discard() // it has half a run
 			b.part = nil
 			return false, err
 		}
 	}
-	b.part.Add(row)
-	return len(b.part.Runs()) >= mostRunsInBatch, nil
+	b.part.Add(o.row, o.groups)
+	return len(b.part.Runs()) >= mostRunsInBatch || len(b.part.Groups()) >= mostRowsHeld, nil
 }
 
 func (b *batch) commit() error {

@@ -55,7 +55,7 @@ func (j *Job) Fail(runID int64, cause error) error {
 		return err
 	}
 	b := batch{job: j}
-	return errors.Join(b.add(j.failed(point, cause), nil), b.commit())
+	return errors.Join(b.add(outcome{row: j.failed(point, cause)}), b.commit())
 }
 
 // A pass goes once through the runs from first to end.

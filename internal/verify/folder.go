@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"io/fs"
+	"math"
 	"os"
 	"path/filepath"
 	"strings"
@@ -46,7 +47,8 @@ type folderAudit struct {
 	summary  Report
 	resolver *scenario.Resolver
 	sweep    *scenario.Sweep
-	detail   *detailReader // nil without detail tables
+	detail   *detailReader              // nil without detail tables
+	groups   *tableReader[traces.Group] // nil in a result of the first release
 	nextRun  int64
 }
 
@@ -98,6 +100,10 @@ func (f *folderAudit) checkRuns(ctx context.Context, result *traces.Result) erro
 		f.detail, f.summary.SchedulesAudited = newDetailReader(result, f.reportStray), true
 		defer f.detail.close()
 	}
+	if result.HasGroups() {
+		f.groups = newTableReader("groups", result.Groups(), func(row *traces.Group) int64 { return row.RunID }, f.reportStray)
+		defer f.groups.close()
+	}
 	for run, err := range result.Runs() {
 		if err == nil && f.admit(run.RunID) {
 			err = f.checkRun(&run)
@@ -107,6 +113,11 @@ func (f *folderAudit) checkRuns(ctx context.Context, result *traces.Result) erro
 		}
 	}
 	f.skipTo(f.sweep.Runs)
+	if f.groups != nil {
+		if f.groups.skipThrough(math.MaxInt64); f.groups.err != nil {
+			return f.groups.err
+		}
+	}
 	if f.detail != nil {
 		return f.detail.finish()
 	}
@@ -153,6 +164,9 @@ func (f *folderAudit) checkRun(run *traces.Run) error {
 	err = a.check(run, detail)
 	if err == nil && detail != nil {
 		a.checkUtilizations(run.Own, f.resolver.Catalog.Metrics.Has)
+	}
+	if err == nil && f.groups != nil {
+		a.checkGroups(&run.Metrics, f.groups.read(run.RunID), detail)
 	}
 	f.summary.RunsChecked++
 	f.summary.TransfersNotReplayed += int64(a.notReplayed)

@@ -15,13 +15,13 @@ func (a *app) compareCommand() *cobra.Command {
 		Short: "Set the brokers of a sweep side by side",
 		Long: "Set the brokers of a sweep side by side: means with 95% intervals, mean ranks, paired tests\n" +
 			"against a baseline, and wins. Runs are paired when they differ only in the broker.",
-		Example: "  simrun compare out --baseline heft --by workload.n\n  simrun compare out --metric energy --pareto makespan,energy --format latex",
+		Example: "  simrun compare out --baseline heft --by workload.n\n  simrun compare out --metric p95_response_time --by user\n  simrun compare out --metric energy --pareto makespan,energy --format latex",
 		Args:    cobra.ExactArgs(1),
 	}
 	var options compare.Options
 	comparisonFlags(command, &options)
 	flags := command.Flags()
-	flags.StringSliceVar(&options.By, "by", nil, "also compare for each value of a swept `path`, seed or repeat; repeatable")
+	flags.StringSliceVar(&options.By, "by", nil, "also compare for each value of a swept `path`, seed, repeat, user or kind; repeatable")
 	flags.StringSliceVar(&options.Pareto, "pareto", nil, "add the Pareto front of two metrics, `a,b`")
 	format := flags.String("format", "text", strings.Join(compare.Formats(), ", "))
 	_ = command.RegisterFlagCompletionFunc("format", cobra.FixedCompletions(compare.Formats(), cobra.ShellCompDirectiveNoFileComp))
@@ -51,7 +51,7 @@ func (a *app) compareCommand() *cobra.Command {
 // comparisonFlags are those that compare and plot share.
 func comparisonFlags(command *cobra.Command, options *compare.Options) {
 	flags := command.Flags()
-	flags.StringVar(&options.Metric, "metric", "makespan", "the `column` of the runs table to compare")
+	flags.StringVar(&options.Metric, "metric", "", "the `column` of the runs table to compare (default makespan, or mean_response_time if jobs arrive over time)")
 	flags.StringVar(&options.Baseline, "baseline", "", "the `broker` to test the others against (default the sweep's first)")
 	directionFlags(command, &options.Maximize, &options.Minimize)
 	// Registering fails only for an unknown flag.

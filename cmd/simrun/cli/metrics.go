@@ -7,7 +7,10 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/gridloom/gridloom/internal/analysis/compare"
+	"github.com/gridloom/gridloom/internal/base/text"
 	"github.com/gridloom/gridloom/traces"
+	"github.com/gridloom/gridloom/units"
 )
 
 // printRun prints a row of the runs table as JSON, with a key for each added column after the others.
@@ -26,6 +29,26 @@ func (a *app) printRun(run *traces.Run) error {
 		object = fmt.Appendf(object, ",%q:%s", m.Name, value)
 	}
 	return a.printJSON(json.RawMessage(append(object, '}')))
+}
+
+func addJobFigures(s sheet, m *traces.Metrics) {
+	if m.MeanResponseTime != nil {
+		s.rowf("response time", "mean %v; median %v; 95%% within %v; 99%% within %v", units.Seconds(*m.MeanResponseTime),
+			units.Seconds(*m.P50ResponseTime), units.Seconds(*m.P95ResponseTime), units.Seconds(*m.P99ResponseTime))
+	}
+	if m.MeanJobSlowdown != nil {
+		s.rowf("slowdown", "mean %.4g", *m.MeanJobSlowdown)
+	}
+	s.rowf("jobs", "%s of %s done", text.Count(*m.JobsDone, ""), text.Count(*m.Jobs, ""))
+	if m.JobDeadlinesMet != nil {
+		s.rowf("on time", "%.4g%% of the jobs with a deadline", 100**m.JobDeadlinesMet)
+	}
+	if m.Throughput != nil {
+		s.row("throughput", compare.Rate(*m.Throughput))
+	}
+	if m.Fairness != nil {
+		s.rowf("fairness", "%.4g among users; 1 is even", *m.Fairness)
+	}
 }
 
 func (a *app) addOwnFigures(s sheet, run *traces.Run) {

@@ -11,7 +11,7 @@ func TestAResultOfFormat1CanBeOverwritten(t *testing.T) {
 	t.Parallel()
 	s := format1(t)
 	s.expect(0, s.command("simrun", "sweep", "--workload", "bag", "--out", "result", "--overwrite"))
-	if left, _ := filepath.Glob(filepath.Join(s.dir, "result", "*", "*")); len(left) != 1 || len(s.runs("result")) != 1 {
-		t.Errorf("want one file, of one run; got %v", left)
+	if left, _ := filepath.Glob(filepath.Join(s.dir, "result", "*", "*")); len(left) != 2 || len(s.runs("result")) != 1 {
+		t.Errorf("want the two files of one run; got %v", left)
 	}
 }

@@ -59,7 +59,7 @@ func (a *app) plotCommand() *cobra.Command {
 	flags.StringVar(&f.xScale, "x-scale", "", "`linear|log` (default by the values)")
 	flags.StringVar(&f.yScale, "y-scale", "", "`linear|log` (default by the values)")
 	comparisonFlags(command, &f.options)
-	flags.StringVar(&f.by, "by", "", "for curve, the swept `path`, seed or repeat on the horizontal axis")
+	flags.StringVar(&f.by, "by", "", "for curve, the swept `path`, seed, repeat, user or kind on the horizontal axis")
 	flags.StringSliceVar(&f.options.Pareto, "pareto", nil, "for pareto, the two metrics, `a,b`")
 	flags.StringArrayVar(&f.brokers, "broker", nil, "show only this `broker`; repeatable")
 	flags.StringVar(&f.claims, "claims", "", "show only a study's claims that begin with this `text`")

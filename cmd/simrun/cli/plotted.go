@@ -14,6 +14,7 @@ import (
 	"github.com/gridloom/gridloom/internal/base/text"
 	"github.com/gridloom/gridloom/internal/input"
 	"github.com/gridloom/gridloom/internal/studies"
+	"github.com/gridloom/gridloom/internal/sweep/groups"
 	"github.com/gridloom/gridloom/traces"
 )
 
@@ -32,7 +33,7 @@ func (a *app) subjects() []subject {
 			"sweep", []string{"curve", "means", "distribution", "differences", "matrix", "pareto"},
 			[]string{"metric", "baseline", "maximize", "minimize", "by", "pareto", "broker"}, a.sweepFigures,
 		},
-		{"run", []string{"gantt", "planned", "utilization", "queue", "vms", "power", "energy"}, []string{"run", "from", "to"}, a.runFigures},
+		{"run", []string{"gantt", "planned", "utilization", "queue", "vms", "power", "energy", "responses"}, []string{"run", "from", "to"}, a.runFigures},
 	}
 }
 
@@ -95,7 +96,7 @@ func (a *app) sweepFigures(dir, wanted string, f *plotFlags) ([]figure.Figure, e
 	if err != nil {
 		return nil, err
 	}
-	sweep, err := compare.Load(result.Manifest, result.Runs())
+	sweep, err := compare.Open(result)
 	if err != nil {
 		return nil, err
 	}
@@ -103,7 +104,9 @@ func (a *app) sweepFigures(dir, wanted string, f *plotFlags) ([]figure.Figure, e
 	if err != nil {
 		return nil, err
 	}
-	c, err := figure.Compare(sweep, palette, f.options, f.brokers...)
+	options := f.options
+	options.Metric = cmp.Or(options.Metric, sweep.Leading(f.by))
+	c, err := figure.Compare(sweep, palette, options, f.brokers...)
 	if err != nil {
 		return nil, err
 	}
@@ -113,6 +116,8 @@ func (a *app) sweepFigures(dir, wanted string, f *plotFlags) ([]figure.Figure, e
 	by := sweep.Parameters()
 	if f.by != "" {
 		by = []string{f.by}
+	} else if wanted == "" || wanted == "curve" && len(by) == 0 {
+		by = append(by, sweep.Divisions(figure.MostGroups)...)
 	}
 	switch {
 	case wanted == "pareto":
@@ -140,7 +145,7 @@ func (a *app) sweepFigures(dir, wanted string, f *plotFlags) ([]figure.Figure, e
 	return figures, nil
 }
 
-func (a *app) runFigures(dir, _ string, f *plotFlags) ([]figure.Figure, error) {
+func (a *app) runFigures(dir, wanted string, f *plotFlags) ([]figure.Figure, error) {
 	result, err := openResult(dir)
 	if err != nil {
 		return nil, err
@@ -149,11 +154,24 @@ func (a *app) runFigures(dir, _ string, f *plotFlags) ([]figure.Figure, error) {
 	if err != nil {
 		return nil, err
 	}
-	read, err := timeline.Read(result, run, a.catalog, f.window)
-	if err != nil {
-		return nil, err
+	var figures []figure.Figure
+	if wanted != "responses" {
+		read, err := timeline.Read(result, run, a.catalog, f.window)
+		if err != nil {
+			return nil, err
+		}
+		figures = figure.OfRun(read)
+	} else if f.changed("from") || f.changed("to") {
+		return nil, usageErrorf("--from and --to do not go with responses, which is of the whole run")
 	}
-	return figure.OfRun(read), a.warnOfRun(result, run)
+	if (wanted == "" || wanted == "responses") && result.HasJobs() {
+		jobs, err := groups.OfRun(result, run)
+		if err != nil {
+			return nil, err
+		}
+		figures = append(figures, figure.Responses(jobs)...)
+	}
+	return figures, a.warnOfRun(result, run)
 }
 
 func (a *app) warnOfRun(result *traces.Result, id int64) error {

@@ -9,6 +9,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/gridloom/gridloom/experiment"
+	"github.com/gridloom/gridloom/internal/analysis/compare"
 	"github.com/gridloom/gridloom/internal/base/null"
 	"github.com/gridloom/gridloom/internal/base/text"
 	"github.com/gridloom/gridloom/internal/scenario"
@@ -105,6 +106,9 @@ func (a *app) printSummary(r experiment.Result, out string) error {
 	s := newSheet(a.stdout)
 	s.rowf("broker", "%s, seed %d", r.Broker, r.Seed)
 	s.rowf("platform", "%s with %s; %s used", text.Count(r.Hosts, "host"), text.Count(r.Cores, "core"), text.Count(r.HostsUsed, ""))
+	if compare.IsStream(&r.Metrics) {
+		addJobFigures(s, &r.Metrics)
+	}
 	if r.Tasks > 0 {
 		s.rowf("tasks", "%s of %s done", text.Count(r.TasksDone, ""), text.Count(r.Tasks, ""))
 	}

@@ -16,8 +16,8 @@ type row struct {
 	index                     int32 // in the columns
 	setting, draw, contestant int32
 
-	fingerprint        uint32
-	failed, unfinished bool
+	fingerprint                  uint32
+	failed, unfinished, unstable bool
 }
 
 // An observation is a row in one comparison.
@@ -107,10 +107,10 @@ func groupColumn(name string, axes []traces.Axis) (string, error) {
 			known = append(known, axis.Path)
 		}
 	}
-	if name == "seed" || name == "repeat" {
+	if name == "seed" || name == "repeat" || dividesJobs(name) {
 		return name, nil
 	}
-	return "", unknown("swept parameter", name, append(known, "seed", "repeat"))
+	return "", unknown("swept parameter", name, append(known, "seed", "repeat", byUser, byKind))
 }
 
 // fingerprint tells a copy of a run from another run that happens to have its

@@ -20,25 +20,42 @@ type Options struct {
 	Maximize, Minimize []string
 }
 
-// Runs compares a result's runs, which come in order of run_id.
-func Runs(manifest traces.Manifest, runs iter.Seq2[traces.Run, error], options Options) (*Result, error) {
-	r, err := newResult(options, manifest.Metrics)
+// Folder compares the runs of a result.
+func Folder(result *traces.Result, options Options) (*Result, error) {
+	s, err := loadFor(result.Manifest, result.Runs(), options)
 	if err != nil {
+		return nil, err
+	}
+	return s.WithJobs(result.Groups()).Compare(options)
+}
+
+// loadFor keeps of a result's runs only what one comparison needs.
+func loadFor(manifest traces.Manifest, runs iter.Seq2[traces.Run, error], options Options) (*Sweep, error) {
+	if _, err := newResult(options, manifest.Metrics); err != nil {
 		return nil, err
 	}
 	by, err := groupColumns(options.By, manifest.Axes)
 	if err != nil {
 		return nil, err
 	}
-	s, err := load(manifest, runs, append([]string{r.Metric.Name}, options.Pareto...), by)
-	if err != nil {
-		return nil, err
+	metrics := []string{makespan, responseTime}
+	if options.Metric != "" {
+		metrics = []string{options.Metric}
 	}
-	return s.Compare(options)
+	return load(manifest, runs, append(metrics, options.Pareto...), by)
+}
+
+// Leading returns the metric to compare if none is asked for.
+func (s *Sweep) Leading(by ...string) string {
+	if s.isStream || slices.ContainsFunc(by, dividesJobs) {
+		return responseTime
+	}
+	return makespan
 }
 
 // Compare compares the sweep's brokers.
 func (s *Sweep) Compare(options Options) (*Result, error) {
+	options.Metric = cmp.Or(options.Metric, s.Leading(options.By...))
 	r, err := newResult(options, s.manifest.Metrics)
 	if err != nil {
 		return nil, err
@@ -58,7 +75,11 @@ func (s *Sweep) Compare(options Options) (*Result, error) {
 		}
 	}
 	if len(r.By) > 0 {
-		r.Groups = s.groups(r, baseline)
+		grouped, err := s.groupedBy(r.By, append([]Metric{r.Metric}, r.Pareto...)...)
+		if err != nil {
+			return nil, err
+		}
+		r.Groups = grouped.groups(r, baseline)
 	}
 	// The groups are one family, or each would be a further chance of a false verdict.
 	judge(r.Metric, tests(r.Overall))
@@ -129,6 +150,6 @@ func newResult(o Options, own []traces.Metric) (r *Result, err error) {
 		}
 		r.Pareto = append(r.Pareto, metric)
 	}
-	r.Metric, err = o.metric(cmp.Or(o.Metric, "makespan"), own)
+	r.Metric, err = o.metric(cmp.Or(o.Metric, makespan), own)
 	return r, err
 }

@@ -50,13 +50,17 @@ func (s *sweep) add(broker string, swept []int64, makespans ...float64) *sweep {
 func integer(n int64) traces.Cell { return traces.Cell{Kind: traces.Integer, Integer: n} }
 
 func (s *sweep) try(options Options) (*Result, error) {
-	return Runs(s.manifest, func(yield func(traces.Run, error) bool) {
+	loaded, err := loadFor(s.manifest, func(yield func(traces.Run, error) bool) {
 		for _, run := range s.runs {
 			if !yield(run, nil) {
 				return
 			}
 		}
 	}, options)
+	if err != nil {
+		return nil, err
+	}
+	return loaded.Compare(options)
 }
 
 func (s *sweep) compare(t *testing.T, options Options) *Result {

@@ -86,6 +86,7 @@ func (r *Result) records(g Group, seat int) (records []record) {
 	add("null_metric", "", nil, number(b.Null)) // pandas would read "null" as missing
 	add("unpaired", "", nil, number(b.Unpaired))
 	add("unfinished", "", nil, number(b.Unfinished))
+	add("unstable", "", nil, number(b.Unstable))
 	add("copies", "", nil, number(b.Copies))
 	addEstimate("mean", "", b.Shared)
 	addEstimate("own_mean", "", b.Own)

@@ -64,6 +64,9 @@ func (s *Sweep) Curves(metric Metric, by string) (Curves, error) {
 	if err != nil {
 		return Curves{}, err
 	}
+	if s, err = s.groupedBy([]string{name}, metric); err != nil {
+		return Curves{}, err
+	}
 	c, parts := Curves{Path: by}, s.split([]string{name})
 	if i := slices.IndexFunc(s.manifest.Axes, func(a traces.Axis) bool { return a.Name == name }); i >= 0 {
 		c.Path, c.Unit = s.manifest.Axes[i].Path, s.manifest.Axes[i].Unit

@@ -91,3 +91,16 @@ func pValue(p *float64) string {
 		return optional("%.1e", p)
 	}
 }
+
+// Rate writes a number per second by the shortest period in which it reaches 1, as "12.5 per hour".
+func Rate(perSecond float64) string {
+	for _, period := range []struct {
+		name    string
+		seconds float64
+	}{{"second", 1}, {"minute", 60}, {"hour", 3600}} {
+		if perSecond*period.seconds >= 1 {
+			return fmt.Sprintf("%.4g per %s", perSecond*period.seconds, period.name)
+		}
+	}
+	return fmt.Sprintf("%.4g per day", perSecond*86400)
+}

@@ -102,6 +102,9 @@ func (a *analysis) countRuns() {
 			if o.unfinished {
 				b.Unfinished++
 			}
+			if o.unstable {
+				b.Unstable++
+			}
 		}
 	}
 }

@@ -10,6 +10,15 @@ import (
 	"github.com/gridloom/gridloom/traces"
 )
 
+// The metrics that lead: that of a static problem, and that of a stream.
+const (
+	makespan     = "makespan"
+	responseTime = "mean_response_time"
+)
+
+// IsStream reports whether a run's jobs arrived over time. Its makespan then says little more than when the last one came.
+func IsStream(m *traces.Metrics) bool { return m.ArrivalSpan != nil && *m.ArrivalSpan > 0 }
+
 // A Metric is a figure of the runs table, and which way is better.
 type Metric struct {
 	Name           string `json:"name"`
@@ -32,7 +41,7 @@ func Metrics(own ...traces.Metric) (names []string) {
 
 // UsuallyHigher returns the metrics of which more is better, unless the options say otherwise.
 func UsuallyHigher() []string {
-	return []string{"speedup", "efficiency", "utilization", "tasks_done", "demand_served"}
+	return []string{"speedup", "efficiency", "utilization", "tasks_done", "demand_served", "jobs_done", "job_deadlines_met", "throughput", "fairness"}
 }
 
 func (o Options) metric(name string, own []traces.Metric) (Metric, error) {
@@ -61,8 +70,11 @@ func (m Metric) loss(value float64) float64 {
 
 func builtInUnit(name string) string {
 	switch name {
-	case "makespan", "planned_makespan", "lower_bound", "mean_wait", "max_wait", "mean_turnaround", "transfer_time", "plan_seconds", "wall_seconds":
+	case "makespan", "planned_makespan", "lower_bound", "mean_wait", "max_wait", "mean_turnaround", "transfer_time", "plan_seconds", "wall_seconds",
+		responseTime, "p50_response_time", "p95_response_time", "p99_response_time", "arrival_span":
 		return "s"
+	case "throughput":
+		return "1/s"
 	case "energy", "energy_compute", "energy_data", "energy_idle":
 		return "J"
 	case "bytes_moved":
@@ -76,7 +88,7 @@ func builtInUnit(name string) string {
 
 // describe gives the name, the unit if the name does not, and the direction.
 func (m Metric) describe() string {
-	unit := map[string]string{"s": " in seconds", "J": " in joules", "g": " in grams", "W": " in watts", "B": " in bytes"}[m.Unit]
+	unit := map[string]string{"s": " in seconds", "J": " in joules", "g": " in grams", "W": " in watts", "B": " in bytes", "1/s": " in jobs per second"}[m.Unit]
 	if strings.Contains(m.Name, strings.TrimPrefix(unit, " in ")) {
 		unit = ""
 	}

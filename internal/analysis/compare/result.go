@@ -16,7 +16,7 @@ import (
 type Result struct {
 	Metric      Metric                `json:"metric"`
 	Pareto      []Metric              `json:"pareto"` // none or two
-	By          []string              `json:"by"`     // columns of the runs table
+	By          []string              `json:"by"`     // columns of the runs table, user or kind
 	Runs        int                   `json:"runs"`
 	Missing     int                   `json:"missing"` // runs that the sweep has yet to make
 	Failures    []Failure             `json:"failures"`
@@ -66,7 +66,8 @@ type Counts struct {
 	Failed     int `json:"failed"`
 	Null       int `json:"null"`       // ended without a finite value
 	Unpaired   int `json:"unpaired"`   // have a value, on an instance that is not shared
-	Unfinished int `json:"unfinished"` // ended with tasks not done
+	Unfinished int `json:"unfinished"` // ended with tasks not done; by user or kind, with jobs of the group not done
+	Unstable   int `json:"unstable"`   // their queue grew for as long as jobs arrived
 	Copies     int `json:"copies"`     // only repeat the result of another draw, as all its draws agree
 }
 

@@ -25,6 +25,9 @@ func (s *Sweep) split(by []string) []part {
 		}
 		parts = finer
 	}
+	if slices.ContainsFunc(by, dividesJobs) { // failed runs, whose jobs are unknown, make no group by themselves
+		parts = slices.DeleteFunc(parts, func(p part) bool { return !slices.ContainsFunc(p.rows, func(r row) bool { return !r.failed }) })
+	}
 	slices.SortStableFunc(parts, func(a, b part) int { return cmp.Compare(a.first, b.first) })
 	return parts
 }

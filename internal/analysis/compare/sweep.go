@@ -19,6 +19,11 @@ type Sweep struct {
 	metrics  []measure
 	factors  []factor
 	warnings traces.WarningSummary
+	runIDs   []int64 // by index
+	isStream bool    // the jobs of some run arrive over time
+
+	jobs    iter.Seq2[traces.Group, error]
+	divided map[string]*Sweep // by the column By of those
 }
 
 // A measure is a metric's column. It stops at its last value; NaN is null.
@@ -39,6 +44,15 @@ type factor struct {
 // everyLevel is that of a run whose broker lacks the parameter, and so stands beside each of its values.
 const everyLevel = -1
 
+// Open is Load for a result, with its jobs.
+func Open(result *traces.Result) (*Sweep, error) {
+	s, err := Load(result.Manifest, result.Runs())
+	if err != nil {
+		return nil, err
+	}
+	return s.WithJobs(result.Groups()), nil
+}
+
 // Load keeps every metric of a result's runs, which come in order of run_id.
 func Load(manifest traces.Manifest, runs iter.Seq2[traces.Run, error]) (*Sweep, error) {
 	names := []string{"seed", "repeat"}
@@ -58,7 +72,8 @@ func load(manifest traces.Manifest, runs iter.Seq2[traces.Run, error], metrics, 
 	for _, name := range metrics {
 		s.metrics = append(s.metrics, measure{name: name, column: layout.Find(name)})
 	}
-	for _, name := range by {
+	s.WithJobs(func(func(traces.Group, error) bool) {})
+	for _, name := range slices.DeleteFunc(slices.Clone(by), dividesJobs) {
 		s.factors = append(s.factors, factor{name: name, numbering: newNumbering(layout, layout.Find(name))})
 	}
 	var setting []int
@@ -74,6 +89,8 @@ func load(manifest traces.Manifest, runs iter.Seq2[traces.Run, error], metrics, 
 		}
 		r := row{index: int32(len(s.rows)), contestant: s.roster.enter(&run), failed: run.Status != traces.StatusOK, fingerprint: fingerprint(&run)}
 		r.unfinished = !r.failed && run.TasksDone < run.Tasks
+		r.unstable = slices.ContainsFunc(run.Warnings, func(w traces.Warning) bool { return w.Kind == traces.WarningUnstable })
+		s.runIDs, s.isStream = append(s.runIDs, run.RunID), s.isStream || IsStream(&run.Metrics)
 		r.setting, _ = settings.id(&run)
 		r.draw, _ = draws.id(&run)
 		s.addCells(&run, s.roster.contestants[r.contestant].lacks)

@@ -17,7 +17,7 @@ const drawsNote = " n counts draws: the runs of one seed and repeat."
 func (r *Result) label(g Group) string {
 	var parts []string
 	for i, value := range g.Values {
-		parts = append(parts, r.By[i]+" = "+cmp.Or(value.String(), "null"))
+		parts = append(parts, r.By[i]+" = "+Level(r.By[i], value))
 	}
 	return cmp.Or(strings.Join(parts, ", "), "Overall")
 }
@@ -48,7 +48,10 @@ func (g Group) has(holds func(Broker) bool) bool { return slices.ContainsFunc(g.
 // Cautions go with each table of figures, since one may be copied out alone.
 func (g Group) Cautions() (text string) {
 	if g.has(func(b Broker) bool { return b.Unfinished > 0 }) {
-		text += " Includes runs that lost tasks."
+		text += " Includes runs that left tasks undone."
+	}
+	if g.has(func(b Broker) bool { return b.Unstable > 0 }) {
+		text += " Includes runs whose queue grew without bound."
 	}
 	if g.has(func(b Broker) bool { return b.Copies > 0 }) {
 		text += " Identical repeats count as one draw."
@@ -87,11 +90,11 @@ func (g Group) pairCoverage() string {
 func runsTable(g Group) Table {
 	t := Table{
 		Title: "Runs", Note: "Failed, null and absent runs are in no figure; unpaired ones are not in the means and ranks.",
-		Header: []string{"broker", "runs", "absent", "failed", "null", "unpaired", "unfinished", "copies"},
+		Header: []string{"broker", "runs", "absent", "failed", "null", "unpaired", "unfinished", "unstable", "copies"},
 	}
 	for _, b := range g.Brokers {
 		row := []string{b.Name}
-		for _, n := range []int{b.Runs, g.Instances - b.Runs, b.Failed, b.Null, b.Unpaired, b.Unfinished, b.Copies} {
+		for _, n := range []int{b.Runs, g.Instances - b.Runs, b.Failed, b.Null, b.Unpaired, b.Unfinished, b.Unstable, b.Copies} {
 			row = append(row, strconv.Itoa(n))
 		}
 		t.Rows = append(t.Rows, row)
@@ -99,9 +102,16 @@ func runsTable(g Group) Table {
 	return t
 }
 
+func (r *Result) meanTitle() string {
+	if strings.HasPrefix(r.Metric.Name, "mean_") {
+		return "Mean of " + r.Metric.Name
+	}
+	return "Mean " + r.Metric.Name
+}
+
 func (r *Result) meansTable(g Group) Table {
 	t := Table{
-		Title:  "Mean " + r.Metric.Name,
+		Title:  r.meanTitle(),
 		Note:   g.coverage("a value", func(b Broker) int { return b.valued() - b.Unpaired }) + drawsNote + " Rank 1 is best." + g.Cautions(),
 		Header: []string{"broker", "n", "mean", "95% interval", "mean rank"},
 	}
@@ -114,7 +124,7 @@ func (r *Result) meansTable(g Group) Table {
 
 func (r *Result) ownMeansTable(g Group) Table {
 	t := Table{
-		Title:  "Mean " + r.Metric.Name + " of each broker's own runs",
+		Title:  r.meanTitle() + " of each broker's own runs",
 		Note:   "Not comparable between brokers: they cover different instances." + drawsNote + g.Cautions(),
 		Header: []string{"broker", "n", "mean", "95% interval"},
 	}

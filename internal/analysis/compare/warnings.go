@@ -33,7 +33,14 @@ func (r *Result) warnings(manifest *traces.Manifest) []string {
 			"they are left out of the shared means and the ranks", runs)
 	}
 	if runs := runsBy(brokers, func(b Broker) int { return b.Unfinished }); runs != "" {
-		add("ended with tasks not done: %s; they are kept, and lost tasks flatter a makespan, so compare tasks_done too", runs)
+		flattery := "lost tasks flatter a makespan, so compare tasks_done too"
+		if strings.HasSuffix(r.Metric.Name, "_response_time") || r.Metric.Name == "mean_job_slowdown" {
+			flattery = "a job that is not done has no response time, which flatters a broker that leaves the slow ones, so compare jobs_done too"
+		}
+		add("ended with tasks not done: %s; they are kept, and %s", runs, flattery)
+	}
+	if runs := runsBy(brokers, func(b Broker) int { return b.Unstable }); runs != "" {
+		add("the queue grew without bound: %s; they are kept, but lower the load, or compare throughput", runs)
 	}
 	if runs := runsBy(brokers, func(b Broker) int { return b.Copies }); runs != "" {
 		add("copies, as every seed and repeat gave the same result: %s; they count as one draw, "+

@@ -65,7 +65,7 @@ func TestEveryFormatReportsWhatIsLeftOut(t *testing.T) {
 			}
 		}
 	}
-	for _, want := range []string{"On the 2 of 5 instances", "Not comparable", "Includes runs that lost tasks"} {
+	for _, want := range []string{"On the 2 of 5 instances", "Not comparable", "Includes runs that left tasks undone"} {
 		if out := written(t, r, "text"); !strings.Contains(out, want) {
 			t.Errorf("text lacks %q:\n%s", want, out)
 		}

@@ -75,7 +75,11 @@ func (c *Comparison) Curve(by string) (Figure, error) {
 	if flat != nil {
 		caption += " Without the parameter, and so with the same runs at every value: " + strings.Join(flat, ", ") + "."
 	}
-	return New("curve", capital(metricName(c.Metric))+" against "+all.Path, c.caption("%s", caption), chart), nil
+	relation := " against "
+	if all.Path == traces.ByUser || all.Path == traces.ByKind {
+		relation = " by "
+	}
+	return New("curve", capital(metricName(c.Metric))+relation+all.Path, c.caption("%s", caption), chart), nil
 }
 
 // parameterAxis returns an axis for a parameter's values, their indices from left to
@@ -101,7 +105,7 @@ func parameterAxis(all compare.Curves) (x Axis, order []int, xs []float64) {
 			x.Label += " (" + all.Unit + ")"
 		}
 		for _, i := range order {
-			x.Names = append(x.Names, cmp.Or(all.Values[i].String(), "null"))
+			x.Names = append(x.Names, compare.Level(all.Path, all.Values[i]))
 		}
 		return x, order, nil
 	}

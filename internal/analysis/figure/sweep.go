@@ -118,6 +118,8 @@ func metricName(m compare.Metric) string {
 		"slr": "SLR", "slatah": "SLATAH", "pdm": "PDM", "vms": "VMs", "vms_rejected": "VMs rejected", "max_wait": "longest wait",
 		"plan_seconds": "planning time", "wall_seconds": "wall time", "bytes_moved": "data moved",
 		"energy_compute": "computing energy", "energy_data": "data access energy", "energy_idle": "idle energy",
+		"p50_response_time": "median response time", "p95_response_time": "95th percentile of response time",
+		"p99_response_time": "99th percentile of response time", "job_deadlines_met": "jobs on time",
 	}[m.Name]; ok {
 		return name
 	}
@@ -127,8 +129,10 @@ func metricName(m compare.Metric) string {
 func capital(s string) string { return strings.ToUpper(s[:1]) + s[1:] }
 
 func metricAxis(m compare.Metric) Axis {
-	if slices.Contains([]string{"utilization", "store_utilization", "efficiency", "demand_served", "slatah", "pdm"}, m.Name) {
+	if slices.Contains([]string{"utilization", "store_utilization", "efficiency", "demand_served", "slatah", "pdm", "job_deadlines_met"}, m.Name) {
 		return noRange(capital(metricName(m)), Percent)
+	} else if m.Unit == "1/s" { // which takes no prefix
+		return noRange(capital(metricName(m))+", jobs per second", "")
 	}
 	return noRange(capital(metricName(m)), Unit(m.Unit))
 }

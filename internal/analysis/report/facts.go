@@ -24,6 +24,8 @@ func percent(share float64) string {
 
 func amount(x float64) string { return strconv.FormatFloat(x, 'g', 6, 64) }
 
+func ratio(x float64) string { return strconv.FormatFloat(x, 'g', 4, 64) }
+
 func joules(x float64) string { return units.Joules(x).String() }
 
 func whole(n int64) string { return text.Count(n, "") }
@@ -52,6 +54,9 @@ func headline(m *traces.Metrics) []fact {
 		{"Deadlines missed", say("%s", m.DeadlinesMissed, whole), ""},
 		{"VMs", say("%s", m.VMs, whole), say("migrations: %s", m.Migrations, whole)},
 	}
+	if compare.IsStream(m) {
+		facts = append(jobFacts(m), facts...)
+	}
 	if m.BytesMoved > 0 {
 		facts = append(facts, fact{"Data moved", units.Bytes(m.BytesMoved).String(), "in " + duration(m.TransferTime) + " of transfers"})
 	}
@@ -62,6 +67,18 @@ func headline(m *traces.Metrics) []fact {
 		facts = append(facts, fact{"Attempts preempted", whole(preempted), ""})
 	}
 	return slices.DeleteFunc(facts, func(f fact) bool { return f.Value == "" })
+}
+
+func jobFacts(m *traces.Metrics) []fact {
+	return []fact{
+		{"Mean response time", say("%s", m.MeanResponseTime, duration), say("median %s", m.P50ResponseTime, duration)},
+		{"95th percentile", say("%s", m.P95ResponseTime, duration), say("99th %s", m.P99ResponseTime, duration)},
+		{"Mean slowdown", say("%s", m.MeanJobSlowdown, ratio), "of jobs"},
+		{"Jobs done", say("%s", m.JobsDone, whole), say("of %s", m.Jobs, whole)},
+		{"Jobs on time", say("%s", m.JobDeadlinesMet, percent), "of those with a deadline"},
+		{"Throughput", say("%s", m.Throughput, compare.Rate), "jobs"},
+		{"Fairness", say("%s", m.Fairness, ratio), "among users; 1 is even"},
+	}
 }
 
 func ownFacts(row *traces.Run, own []traces.Metric) (facts []fact) {

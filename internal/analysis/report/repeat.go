@@ -1,11 +1,13 @@
 package report
 
 import (
+	"cmp"
 	"fmt"
 	"iter"
 	"strconv"
 	"strings"
 
+	"github.com/gridloom/gridloom/internal/analysis/compare"
 	"github.com/gridloom/gridloom/internal/base/text"
 	"github.com/gridloom/gridloom/traces"
 )
@@ -26,6 +28,8 @@ type runLists struct {
 	*source
 	all, failed    table
 	runs, failures int
+	responses      []string // of the rows of all
+	isStream       bool
 	err            error
 }
 
@@ -63,6 +67,10 @@ func (l *runLists) add(row *traces.Run) {
 	}
 	if l.runs++; l.runs <= mostListedRuns {
 		l.all.Rows = append(l.all.Rows, cells(row.Status, makespan))
+		l.responses = append(l.responses, cmp.Or(say("%s", row.MeanResponseTime, amount), "–"))
+	}
+	if compare.IsStream(&row.Metrics) {
+		l.isStream = true
 	}
 }
 
@@ -72,6 +80,12 @@ func (l *runLists) sections() (sections []section) {
 	}
 	if l.failures > 0 {
 		sections = append(sections, section{Title: "Failed runs", Notes: []string{text.Count(l.failures, "run") + " failed, and no figure has them."}, Tables: []table{l.failed}})
+	}
+	if l.isStream {
+		l.all.Header[4] = "mean response time (s)"
+		for i, row := range l.all.Rows {
+			row[4] = l.responses[i]
+		}
 	}
 	if l.runs > mostListedRuns {
 		l.all.Note = fmt.Sprintf("The first %s of %s. All are printed by: %s", text.Count(mostListedRuns, ""), text.Count(l.runs, ""), l.command("export", "runs"))

@@ -25,7 +25,7 @@ type Options struct {
 
 	Metrics  []string // by default all that tell the runs apart
 	Baseline string
-	Pareto   []string // by default makespan against energy, cost and bytes moved
+	Pareto   []string // by default the first metric against energy, cost and bytes moved
 
 	Maximize, Minimize []string
 }

@@ -71,6 +71,8 @@ func TestPages(t *testing.T) {
 		return func(t *testing.T) string { return swept(t, text, options) }
 	}
 	var plain experiment.SweepOptions
+	// The first job runs from 0 to 10, and the second from 10 to 15.
+	stream := "platform: {hosts: [{name: h, speed: 1}]}\nworkload: {tasks: [{id: a, work: 10, user: ann}, {id: b, work: 5, submit: 2, user: " + quoted(nasty) + "}]}\n"
 	for name, c := range map[string]struct {
 		result        func(*testing.T) string
 		options       report.Options
@@ -86,6 +88,15 @@ failures: [{host: h, at: 4, repair: 3}]`),
 				"Makespan 13 s", "Energy 300 J", "Attempts cut short 1", "failed attempt outage critical path", "Attempts that failed, or were killed or preempted 1 4 s 30.8%",
 				"Waits for a repair 1 3 s 23.1%", "Planned against simulated.", "Queue length.", "Power.", `"use": "heft"`, " gantt --out gantt.pdf",
 			}, wantNot: []string{"aggregated"}},
+		"a stream": {result: run(stream), want: []string{
+			"Mean response time 11.5 s", "Jobs done 2 of 2", "Distribution of response times.", "ann 1 1 10 s", nasty + " 1 1 13 s", "responses --out responses.pdf",
+		}, wantNot: []string{"By kind"}},
+		"a sweep of streams": {result: sweep(stream+"sweep: {broker: [fcfs, heft]}", plain), want: []string{
+			"Brokers by mean_response_time", "Mean response time by user.", "mean response time (s)",
+		}, wantNot: []string{"Brokers by makespan"}},
+		"a stream without its trace": {result: sweep(stream+"repeats: 2", plain), options: report.Options{Run: new(int64(1))}, want: []string{"ann 1 1 10 s"}},
+		"an overload": {result: sweep("platform: {hosts: [{name: h}]}\nworkload: bag:tasks=200,interval=1ms,arrivals=regular\nrepeats: 2", plain),
+			want: []string{"The queue grew without bound: 2 runs"}},
 		"a window": {result: run(workflow), options: report.Options{Window: timeline.Window{From: 1, To: 2}},
 			want: []string{"show only 1 s to 2 s", "gantt --from 1 --to 2"}},
 		"no task starts":          {result: run(powered + "workload: {tasks: [{id: a, work: 1, cores: 9}]}"), want: []string{"nothing to draw", "Makespan 0 s"}, wantNot: []string{"Critical path"}},

@@ -6,6 +6,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/gridloom/gridloom/internal/analysis/compare"
 	"github.com/gridloom/gridloom/internal/analysis/figure"
 	"github.com/gridloom/gridloom/internal/analysis/timeline"
 	"github.com/gridloom/gridloom/internal/base/text"
@@ -49,10 +50,19 @@ func (s *source) pageOf(row *traces.Run) (*page, error) {
 		p.Subtitle = fmt.Sprintf("%s with %s; %s", text.Count(r.Hosts, "host"), text.Count(r.Cores, "core"), p.Subtitle)
 		s.addCharts(p, r, flags)
 	}
+	jobs, err := s.jobSections(row, flags)
+	if err != nil {
+		return nil, err
+	} else if compare.IsStream(&row.Metrics) {
+		p.Sections = append(jobs, p.Sections...)
+	} else {
+		p.Sections = append(p.Sections, jobs...)
+	}
 	for _, warning := range row.Warnings {
 		p.Warnings = append(p.Warnings, sentence(warning.Message))
 	}
-	if lost := row.Tasks - row.TasksDone; lost > 0 {
+	stopped := slices.ContainsFunc(row.Warnings, func(w traces.Warning) bool { return w.Kind == traces.WarningUnfinished }) // which counts them
+	if lost := row.Tasks - row.TasksDone; lost > 0 && !stopped {
 		p.Warnings = append(p.Warnings, fmt.Sprintf("Killed, rejected or failed: %s of %s. Lost tasks flatter a makespan.", text.Count(lost, ""), text.Count(row.Tasks, "task")))
 	}
 	p.Facts = append(headline(&row.Metrics), ownFacts(row, s.Manifest.Metrics)...)

@@ -33,7 +33,7 @@ func (s *source) sweepPage(left budget) (*page, error) {
 	case err != nil:
 		return nil, err
 	default:
-		if err := s.addComparisons(p, sweep, lists.runs, left); err != nil {
+		if err := s.addComparisons(p, sweep.WithJobs(s.Groups()), lists.runs, left); err != nil {
 			return nil, err
 		}
 	}
@@ -57,6 +57,7 @@ func (s *source) addComparisons(p *page, sweep *compare.Sweep, runs int, left bu
 	if metrics == nil {
 		metrics = telling(sweep, s.Manifest.Metrics)
 	}
+	divisions := sweep.Divisions(figure.MostGroups)
 	for i, metric := range metrics {
 		if i > 0 && s.Metrics == nil && (left.values < runs || left.bytes < 0) {
 			others.Notes = []string{"To keep the page small and quick to write, it leaves out " + strings.Join(metrics[i:], ", ") + ". Ask for them with --metric."}
@@ -66,8 +67,12 @@ func (s *source) addComparisons(p *page, sweep *compare.Sweep, runs int, left bu
 		if err != nil {
 			return err
 		}
-		one := s.metricSection(c, sweep.Parameters())
-		left.values, left.bytes = left.values-runs*(1+len(sweep.Parameters())/2), left.bytes-one.size()
+		curves := sweep.Parameters()
+		if slices.Contains(compare.JobMetrics(), metric) {
+			curves = append(curves, divisions...)
+		}
+		one := s.metricSection(c, curves)
+		left.values, left.bytes = left.values-runs*(1+len(curves)/2), left.bytes-one.size()
 		if i > 0 {
 			one.Warnings = slices.DeleteFunc(one.Warnings, func(w string) bool { return slices.Contains(p.Warnings, w) })
 			others.Folds = append(others.Folds, one)
@@ -90,10 +95,19 @@ func (s *source) addComparisons(p *page, sweep *compare.Sweep, runs int, left bu
 	return nil
 }
 
-// telling returns the makespan, then the metrics that differ between runs: the user's own first, and then the usual ones.
+// telling returns the leading metric, then the metrics that differ between runs: the user's own first, and then the usual ones.
 func telling(sweep *compare.Sweep, own []traces.Metric) []string {
-	metrics, all := []string{"makespan"}, sweep.Metrics()
-	for _, name := range slices.Concat(compare.Metrics(own...)[:len(own)], []string{"energy", "cost", "slr", "mean_wait", "mean_bounded_slowdown", "utilization", "bytes_moved"}, all) {
+	metrics, all := []string{sweep.Leading()}, sweep.Metrics()
+	usual := []string{"energy", "cost", "slr", "mean_wait", "mean_bounded_slowdown", "utilization", "bytes_moved"}
+	if metrics[0] != "makespan" {
+		usual = append([]string{"p95_response_time", "mean_job_slowdown", "job_deadlines_met", "throughput", "fairness"}, usual...)
+	} else if jobs := slices.Concat(sweep.Samples(compare.Metric{Name: "jobs"})...); len(jobs) > 0 && slices.Max(jobs) == 1 {
+		// The figures of one job only repeat the makespan.
+		all = slices.DeleteFunc(all, func(name string) bool {
+			return strings.HasSuffix(name, "_response_time") || name == "mean_job_slowdown" || name == "throughput"
+		})
+	}
+	for _, name := range slices.Concat(compare.Metrics(own...)[:len(own)], usual, all) {
 		if !slices.Contains(all, name) || slices.Contains(metrics, name) {
 			continue
 		}

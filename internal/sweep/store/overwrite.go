@@ -14,14 +14,6 @@ import (
 	"github.com/gridloom/gridloom/traces"
 )
 
-// tablesOf returns the tables that a result has, runs first.
-func tablesOf(manifest *traces.Manifest) []string {
-	if manifest.Trace {
-		return traces.Tables()
-	}
-	return traces.Tables()[:1]
-}
-
 // toReplace returns what must be removed from dir to make way for the result next, in the
 // order of removal. It changes nothing, so that a refusal leaves the old result whole.
 func toReplace(dir string, next *traces.Manifest, overwrite bool) (paths []string, err error) {
@@ -50,7 +42,7 @@ func toReplace(dir string, next *traces.Manifest, overwrite bool) (paths []strin
 	// The runs go before their detail and the manifest last, so that what a crash leaves is still a result.
 	paths = sideFiles(dir, old)
 	for _, table := range traces.Tables() {
-		parts, err := tableFiles(filepath.Join(dir, table), slices.Contains(tablesOf(old), table), slices.Contains(tablesOf(next), table))
+		parts, err := tableFiles(filepath.Join(dir, table), slices.Contains(old.Tables(), table), slices.Contains(next.Tables(), table))
 		if err != nil {
 			return nil, err
 		}

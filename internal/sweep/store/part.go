@@ -18,8 +18,10 @@ import (
 // come in order of run_id.
 type Part struct {
 	dir    string
+	tables []string
 	layout *traces.Layout
 	runs   []traces.Run
+	groups []traces.Group
 	sink   *traces.Sink
 	detail []tableFile
 }
@@ -37,7 +39,7 @@ func newPart(scratch string, manifest *traces.Manifest) (*Part, error) {
 	if err != nil {
 		return nil, err
 	}
-	p := &Part{dir: dir, layout: traces.NewLayout(manifest.Axes, manifest.Metrics...)}
+	p := &Part{dir: dir, tables: manifest.Tables(), layout: traces.NewLayout(manifest.Axes, manifest.Metrics...)}
 	if manifest.Trace {
 		p.sink = &traces.Sink{
 			Job: addTable[traces.Job](p, "jobs"), Task: addTable[traces.Task](p, "tasks"), Transfer: addTable[traces.Transfer](p, "transfers"),
@@ -62,7 +64,12 @@ func (p *Part) staged(table string) string { return filepath.Join(p.dir, table) 
 func (p *Part) Sink() *traces.Sink { return p.sink }
 
 // Add adds a run whose detail has been written.
-func (p *Part) Add(run traces.Run) { p.runs = append(p.runs, run) }
+func (p *Part) Add(run traces.Run, groups []traces.Group) {
+	p.runs, p.groups = append(p.runs, run), append(p.groups, groups...)
+}
+
+// Groups returns those of the runs added.
+func (p *Part) Groups() []traces.Group { return p.groups }
 
 // Runs returns the runs added.
 func (p *Part) Runs() []traces.Run { return p.runs }
@@ -82,6 +89,12 @@ func (p *Part) finish() error {
 			return err
 		}
 	}
+	slices.SortStableFunc(p.groups, func(a, b traces.Group) int { return cmp.Compare(a.RunID, b.RunID) })
+	groups := rowFile[traces.Group]{path: p.staged("groups"), batch: p.groups}
+	defer groups.abandon()
+	if err := groups.finish(); err != nil {
+		return err
+	}
 	slices.SortFunc(p.runs, func(a, b traces.Run) int { return cmp.Compare(a.RunID, b.RunID) })
 	return writeRuns(p.staged("runs"), p.layout, p.runs)
 }
@@ -90,11 +103,7 @@ func (p *Part) name() string { return fmt.Sprintf("part-%09d.parquet", p.runs[0]
 
 // moveInto puts the finished files into a result, the runs file last.
 func (p *Part) moveInto(dir string) error {
-	tables := traces.Tables()
-	if p.sink == nil {
-		tables = tables[:1]
-	}
-	for _, table := range slices.Backward(tables) {
+	for _, table := range slices.Backward(p.tables) {
 		folder := filepath.Join(dir, table)
 		if err := os.MkdirAll(folder, 0o777); err != nil {
 			return err

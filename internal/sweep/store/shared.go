@@ -145,7 +145,7 @@ func (s *Shared) catchUp() error {
 // removeOrphans removes detail files whose part was never committed.
 func (s *Shared) removeOrphans() error {
 	var orphans []string
-	for _, table := range tablesOf(s.Manifest)[1:] {
+	for _, table := range s.Manifest.Tables()[1:] {
 		entries, _ := os.ReadDir(filepath.Join(s.dir, table)) // it may not exist
 		for _, entry := range entries {
 			if path := filepath.Join(s.dir, table, entry.Name()); !s.ledger.read[entry.Name()] && owned.IsPart(path) {

@@ -5,6 +5,7 @@ import (
 	"path/filepath"
 
 	"github.com/gridloom/gridloom/internal/input"
+	"github.com/gridloom/gridloom/internal/sweep/groups"
 	"github.com/gridloom/gridloom/internal/sweep/owned"
 	"github.com/gridloom/gridloom/traces"
 )
@@ -18,6 +19,7 @@ type Single struct {
 	manifest     *traces.Manifest
 	contents     Contents
 	overwrite    bool
+	jobs         groups.Tally
 }
 
 // NewSingle begins a result in dir. It refuses a folder that holds another, unless
@@ -44,9 +46,12 @@ func NewSingle(dir string, manifest *traces.Manifest, contents Contents, overwri
 	return s, nil
 }
 
+// Sink returns where the run's detail rows go.
+func (s *Single) Sink() *traces.Sink { return s.jobs.Before(s.Part.Sink()) }
+
 // Publish puts the run and its tables in place.
 func (s *Single) Publish(run traces.Run) error {
-	s.Add(run)
+	s.Add(run, s.jobs.Rows(run.RunID))
 	if err := s.finish(); err != nil {
 		return err
 	}

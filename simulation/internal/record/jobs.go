@@ -6,6 +6,7 @@ import (
 	"github.com/gridloom/gridloom/entities"
 	"github.com/gridloom/gridloom/events"
 	"github.com/gridloom/gridloom/internal/base/pool"
+	"github.com/gridloom/gridloom/internal/base/stats"
 	"github.com/gridloom/gridloom/traces"
 )
 
@@ -21,7 +22,7 @@ type jobSums struct {
 	firstSubmit, lastSubmit   float64
 
 	responses   mean
-	percentiles percentiles
+	percentiles stats.Percentiles
 	slowdowns   mean
 	byUser      []mean           // their slowdowns; the first is for jobs without a user
 	users       map[string]int32 // into byUser
@@ -137,7 +138,7 @@ func (s *jobSums) addToMeans(book *jobBook, e *events.JobEnded) {
 	switch e.State {
 	case entities.Done:
 		s.responses.add(e.Time - book.submit)
-		s.percentiles.add(e.Time - book.submit)
+		s.percentiles.Add(e.Time - book.submit)
 		if slowdown, applies := book.slowdown(e.Time); applies {
 			s.slowdowns.add(slowdown)
 			s.byUser[book.user].add(slowdown)
@@ -154,7 +155,7 @@ func (s *jobSums) close(m *traces.Metrics, run events.RunEnded) {
 	}
 	m.MeanResponseTime, m.MeanJobSlowdown = s.responses.value(), s.slowdowns.value()
 	if s.responses.count > 0 {
-		m.P50ResponseTime, m.P95ResponseTime, m.P99ResponseTime = new(s.percentiles.at(50)), new(s.percentiles.at(95)), new(s.percentiles.at(99))
+		m.P50ResponseTime, m.P95ResponseTime, m.P99ResponseTime = new(s.percentiles.At(50)), new(s.percentiles.At(95)), new(s.percentiles.At(99))
 	}
 	m.JobDeadlinesMet = ratio(float64(s.deadlinesMet), float64(s.deadlines))
 	if window := run.Finish - max(run.Start, s.warmup); s.arrived > 0 && window > 0 {

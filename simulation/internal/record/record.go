@@ -39,7 +39,7 @@ type Recorder struct {
 type Config struct {
 	Warmup, Until float64 // the second is +Inf for no limit
 
-	Sink  *traces.Sink // or nil
+	Sink  *traces.Sink // or nil; one without Task takes only jobs
 	RunID int64
 	Fail  func(error) // is told if the sink fails
 }
@@ -54,11 +54,15 @@ func New(run *state.Run, c Config) *Recorder {
 	if len(run.Platform().Resources()) > 0 {
 		r.held = unitSeconds{}
 	}
-	if c.Sink != nil {
+	if c.Sink != nil && c.Sink.Task != nil {
 		r.tables = &tables{run: run, sink: c.Sink, runID: c.RunID, fail: c.Fail}
 	}
 	if c.Sink != nil && c.Sink.Job != nil {
-		r.jobRows = &jobRows{runID: c.RunID, sums: jobs, costs: &r.costs, write: func(row traces.Job) { r.tables.check(c.Sink.Job(row)) }}
+		r.jobRows = &jobRows{runID: c.RunID, sums: jobs, costs: &r.costs, write: func(row traces.Job) {
+			if err := c.Sink.Job(row); err != nil {
+				c.Fail(err)
+			}
+		}}
 		r.costs.billsAll = r.costs.anyPriced
 	}
 	return r
