@@ -9,15 +9,12 @@ func (q *queue) backfill(head *job) {
 	q.open = q.open[:0]
 	for i := 0; i < len(q.lines) && q.vacant.mostCores > 0; i++ {
 		if l := q.lines[i]; q.vacant.mayHold(l.shape) {
-			q.open = append(q.open, l)
+			l.next, l.beyond, q.open = l.first, never, append(q.open, l)
 		}
 	}
 	// Until some line has a hope, there is no need to work out the reservation.
 	for len(q.open) > 0 && !q.hopeful(q.vacant.sites, q.open[len(q.open)-1]) {
 		q.open = q.open[:len(q.open)-1]
-	}
-	for _, l := range q.open {
-		q.rewind(l)
 	}
 	if len(q.open) > 0 && q.rule == harmlessPass {
 		head.book(q.find(head, never))
@@ -25,6 +22,12 @@ func (q *queue) backfill(head *job) {
 			head.release()
 			head.parts = head.parts[:0]
 		}()
+	}
+	if q.passesByScore() { // a search is dear, so ask first
+		q.open = slices.DeleteFunc(q.open, func(l *line) bool { return !q.hopeful(q.vacant.sites, l) })
+		for _, l := range q.open {
+			l.next = q.lowestIn(l, never, scored{}).job
+		}
 	}
 	endBefore := never
 	if q.rule == earlyPass {
@@ -40,13 +43,6 @@ func (q *queue) backfill(head *job) {
 		}
 	}
 	q.restore()
-}
-
-// rewind begins a pass over a line.
-func (q *queue) rewind(l *line) {
-	if l.next, l.beyond = l.first, never; q.passesByScore() {
-		l.next = q.lowestIn(l, never, scored{}).job
-	}
 }
 
 // advance moves on from the first job of the open lines, which has been tried on some pools.

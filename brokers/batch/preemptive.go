@@ -21,11 +21,12 @@ type preemptive struct {
 	countsDown bool    // a job's rank is what is left of its estimate
 	levels     *levels // or nil
 
-	kept      pq.Queue[*job] // the placed jobs, the last first. A key may be of an earlier turn, as ranks only fall meanwhile.
-	aside     pq.Queue[*job] // placed jobs whose bookings are released for a trial, in order
-	booked    []*job         // in this round; they get their hosts at its end
-	claimed   map[*pool]bool // by those
-	preempted []*job         // in this turn
+	kept      pq.Queue[*job]  // the placed jobs, the last first. A key may be of an earlier turn, as ranks only fall meanwhile.
+	aside     []pq.Item[*job] // the last of those, whose bookings are released for a trial; the last first
+	ousted    pq.Queue[*job]  // in order: those whose room another has, unless later ones make way
+	booked    []*job          // in this round; they get their hosts at its end
+	claimed   map[*pool]bool  // by those
+	preempted []*job          // in this turn
 }
 
 // A turn is what a preemptive knows of a job that it has placed.
@@ -106,20 +107,20 @@ func (p *preemptive) handOut() {
 	}
 	last := -p.kept.First().Key
 	for _, l := range p.lines {
-		if p.rewind(l); p.scoreOf(l.next) < last {
-			p.open = append(p.open, l)
+		first := scored{l.first, l.first.rank}
+		if p.score != nil {
+			first = p.lowestIn(l, never, scored{l.first, last})
+		}
+		if first.score < last {
+			l.next, l.beyond, p.open = first.job, never, append(p.open, l)
 		}
 	}
 	for p.heapify(); len(p.open) > 0 && p.scoreOf(p.open[0].next) < last; {
 		j := p.open[0].next
-		for p.aside.Len() > 0 && p.aside.First().Key <= p.scoreOf(j) {
-			p.settle()
-		}
+		p.settle(p.scoreOf(j))
 		p.advance(p.sites, p.seize(j))
 	}
-	for p.aside.Len() > 0 {
-		p.settle()
-	}
+	p.settle(never)
 	p.restore()
 	for _, j := range p.booked {
 		p.start(j)
@@ -133,8 +134,7 @@ func (p *preemptive) handOut() {
 // fails, all that the job goes before are left aside.
 func (p *preemptive) seize(j *job) bool {
 	rank := p.scoreOf(j)
-	if p.aside.Len() > 0 { // as a rule an earlier job has failed, and this one does too
-		p.setAllAside(rank, 0)
+	if len(p.aside) > 0 { // an earlier job has failed, and as a rule this one does too
 		if p.find(j, p.now).start == never {
 			return false
 		}
@@ -173,7 +173,7 @@ func (p *preemptive) setAside(rank float64, serial int) *job {
 		}
 		p.kept.Pop()
 		j.release()
-		p.aside.Push(pq.Item[*job]{Key: key, Tie: j.serial, Value: j})
+		p.aside = append(p.aside, pq.Item[*job]{Key: key, Tie: j.serial, Value: j})
 		return j
 	}
 	return nil
@@ -187,26 +187,31 @@ func (p *preemptive) setAllAside(rank float64, serial int) {
 
 // putBack books again, in order, the jobs that are aside and can stay.
 func (p *preemptive) putBack() {
-	var out []pq.Item[*job]
-	for p.aside.Len() > 0 {
-		if item := p.aside.Pop(); !p.stay(item.Value) {
-			out = append(out, item)
+	for _, item := range slices.Backward(p.aside) {
+		if !p.stay(item.Value) {
+			p.ousted.Push(item)
 		}
 	}
-	for _, item := range out {
-		p.aside.Push(item)
-	}
+	p.aside = p.aside[:0]
 }
 
-// settle decides on the first job that is aside, when all before it have had their room.
-func (p *preemptive) settle() {
-	item := p.aside.Pop()
-	j := item.Value
-	if p.stay(j) {
-		return
-	}
-	if p.setAllAside(item.Key, j.serial); !p.stay(j) {
-		p.takeBack(j)
+// settle decides on the jobs that are aside or ousted, up to a rank. All before them have had their room.
+func (p *preemptive) settle(rank float64) {
+	for {
+		if last := len(p.aside) - 1; last >= 0 && p.aside[last].Key <= rank {
+			p.ousted.Push(p.aside[last])
+			p.aside = p.aside[:last]
+		}
+		if p.ousted.Len() == 0 || p.ousted.First().Key > rank {
+			return
+		}
+		item := p.ousted.Pop()
+		if p.stay(item.Value) {
+			continue
+		}
+		if p.setAllAside(item.Key, item.Tie); !p.stay(item.Value) {
+			p.takeBack(item.Value)
+		}
 	}
 }
 
