@@ -95,8 +95,8 @@ func otherSeries() []series {
 	matrix := workload{"matrix product on n hosts", func(n int) string { return mixed(n/4, "cores: 1") + "workload: {use: matmul, n: 100000}" }}
 	vms := sized("a day of n VMs on n hosts", "network: ideal\nplatform: {use: planetlab-hosts, count: %[1]d}\nworkload: {use: planetlab-like, count: %[1]d}")
 	return []series{
-		{"fcfs easy conservative", sized("n jobs at load 0.8", queue+"96}"), 8000, "n"},
-		{"fcfs sjf ljf easy conservative fair-share", sized("n jobs at load 2", queue+"38}"), 5000, "n log n"},
+		{"fcfs easy conservative priority:order=wfp3,backfill=true srpt las edf drf work-stealing delay-scheduling", sized("n jobs at load 0.8", queue+"96}"), 8000, "n"},
+		{"fcfs sjf ljf easy conservative fair-share priority srpt drf", sized("n jobs at load 2", queue+"38}"), 5000, "n log n"},
 		{"conservative", sized("n jobs at load 2, that end early", "noise: 0.3\n"+queue+"38}"), 300, "n² moves"},
 		{"conservative", sized("bag of n on 32 hosts, with overruns", "noise: 0.3\n"+mixed(8, "cores: 1")+"workload: {use: bag, tasks: %d}"), 100, "n² moves"},
 		{"pso-hc", sized("n jobs at once", "workload: {use: batch-jobs, jobs: %d}"), 200, "n, up to its moves"},

@@ -15,7 +15,7 @@ noise: 1
 preemption: {cost: 0.1}`
 	for _, broker := range []string{"srpt", "priority:order=shortest,preempt=true"} {
 		o := runtest.Run(t, text, runtest.BuiltIn(t, broker))
-		if o.Preemptions == 0 {
+		if *o.Preemptions == 0 {
 			t.Errorf("%s preempts nothing", broker)
 		}
 		for task, slots := range o.Slots() {

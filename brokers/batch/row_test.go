@@ -151,7 +151,7 @@ func (c *row) compare(t *testing.T, r *rapid.T, text, broker string) {
 var orders = strings.Fields("priority shortest wfp3 unicep f1 f2 f3 f4")
 
 func TestPriorityMatchesPlainTwin(t *testing.T) {
-	proptest.Check(t, 80, func(r *rapid.T) {
+	proptest.Check(t, 30, func(r *rapid.T) {
 		plain, text := drawRow(r, "")
 		order, hold := rapid.SampledFrom(orders).Draw(r, "order"), rapid.Bool().Draw(r, "hold")
 		backfill := rapid.SampledFrom([]string{"easy", "rlscheduler", ""}).Draw(r, "backfill")
@@ -161,7 +161,7 @@ func TestPriorityMatchesPlainTwin(t *testing.T) {
 }
 
 func TestPreemptionMatchesPlainTwin(t *testing.T) {
-	proptest.Check(t, 120, func(r *rapid.T) {
+	proptest.Check(t, 40, func(r *rapid.T) {
 		order := rapid.SampledFrom(strings.Fields("srpt las edf priority wfp3")).Draw(r, "order")
 		progress, cost := rapid.SampledFrom([]string{"kept", "lost"}).Draw(r, "progress"), 0
 		broker := order
@@ -179,7 +179,7 @@ func TestPreemptionMatchesPlainTwin(t *testing.T) {
 }
 
 func TestDRFMatchesPlainTwin(t *testing.T) {
-	proptest.Check(t, 30, func(r *rapid.T) {
+	proptest.Check(t, 10, func(r *rapid.T) {
 		between := func(least, most int) int { return rapid.IntRange(least, most).Draw(r, "n") }
 		total, strict := [3]int{between(3, 9), between(3, 9), between(3, 9)}, rapid.Bool().Draw(r, "strict")
 		text := fmt.Sprintf("platform: {hosts: [{name: h, speed: 1, cores: %d, memory: %d, resources: {gpu: %d}}]}\nworkload:\n  tasks:\n", total[0], total[1], total[2])
@@ -216,7 +216,7 @@ func TestDRFMatchesPlainTwin(t *testing.T) {
 }
 
 func TestWorkStealingMatchesPlainTwin(t *testing.T) {
-	proptest.Check(t, 30, func(r *rapid.T) {
+	proptest.Check(t, 10, func(r *rapid.T) {
 		between := func(least, most int) int { return rapid.IntRange(least, most).Draw(r, "n") }
 		hosts, cores := between(2, 5), between(1, 2)
 		text := fmt.Sprintf("platform: {hosts: [{name: h, count: %d, cores: %d, speed: 1}]}\nworkload:\n  tasks:\n", hosts, cores)

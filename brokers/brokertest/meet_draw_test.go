@@ -28,7 +28,7 @@ func specialists(generator string) []string {
 		"redistribution": "tpdr sdsh",
 		"broadcast":      "flat binomial pipeline fnf fef ecef lookahead labs",
 		"matmul":         "equal-split adaptive-split proportional-split",
-		"batch-jobs":     "fcfs sjf easy conservative fair-share pso-hc",
+		"batch-jobs":     "fcfs sjf easy conservative fair-share pso-hc priority srpt las drf",
 		"planetlab-like": "consolidate best-fit",
 		"frames":         "lad",
 	}[generator])
