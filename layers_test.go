@@ -21,7 +21,7 @@ var layers = [][]string{
 	{"power"},
 	{"network"},
 	{"entities"},
-	{"internal/keys", "decisions", "traces"},
+	{"internal/keys", "decisions", "traces", "replication"},
 	{"workloads", "events"},
 	{"internal/state", "define"},
 	{"brokers"},

@@ -163,7 +163,7 @@ func (p *Problem) moveTime(largest float64, from, to int) float64 {
 }
 
 // Release estimates the earliest start of a task on a host, for all that lies
-// outside the problem: the time, its submit time, files to stage in, and parents placed earlier.
+// outside the problem: the time, its submit time, files to stage in or read, and parents placed earlier.
 // When tasks are planned again, an input that is on the host or under way to it is not sent again.
 func (p *Problem) Release(task, host int) float64 {
 	release := max(p.Now(), p.tasks[task].Spec().Submit)
@@ -172,7 +172,7 @@ func (p *Problem) Release(task, host int) float64 {
 			release = max(release, p.outsideArrival(in, host))
 		}
 	}
-	if t := p.tasks[task]; t.Spec().Terms != nil && t.Spec().Terms.StageIn != nil {
+	if t := p.tasks[task]; t.StagesIn() {
 		in, _ := p.run.StagingTimes(t, host)
 		release = max(release, p.Now()+in)
 	}

@@ -33,6 +33,11 @@ func (s *Schedule) explain(slot Slot) {
 	for _, home := range homes {
 		needs(0, home, state.NoStore)
 	}
+	for _, file := range t.Reads() {
+		if holders := p.run.Catalog().Holders(int(file)); math.IsInf(p.run.Catalog().AccessTime(int(file), slot.Host), 1) {
+			needs(0, holders[0], state.NoStore)
+		}
+	}
 	s.fail("task %q would end beyond the largest time there is", t.Spec().Name)
 }
 

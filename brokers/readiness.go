@@ -57,7 +57,7 @@ func (s *Schedule) assess(task int) readiness {
 	p, spec := s.problem, s.problem.tasks[task].Spec()
 	release := max(p.Now(), spec.Submit)
 	ended, last, home := release, release, none
-	exact := p.outside[task] == nil && spec.TermsOrNone().StageIn == nil
+	exact := p.outside[task] == nil && !p.tasks[task].StagesIn()
 	for _, e := range p.parents[task] {
 		if s.latest[e.Parent] == none {
 			s.fail("task %q was tried before its parent %q was booked", s.name(task), s.name(e.Parent))

@@ -70,7 +70,7 @@ func (r *rehearsal) copyTasks() {
 		spec.Submit, spec.Position, spec.Work = max(spec.Submit, r.Now()), i, spec.Work*(1-t.Saved())
 		if spec.Terms != nil {
 			terms := *spec.Terms
-			terms.StageIn, terms.Reservation = nil, ""
+			terms.StageIn, terms.StageOut, terms.Reads, terms.Writes, terms.Reservation = nil, t.StagedOut(), nil, nil, ""
 			terms.Divisible, terms.Distinct = nil, false // these hold within a job, and here all are one
 			if terms.Walltime = 0; t.IsBatch() {
 				terms.Times = entities.Times{}

@@ -33,6 +33,8 @@ const (
 	Migrate Kind = "migrate"  // VM, Host
 	Suspend Kind = "suspend"  // VM, Undo
 
+	Replicate Kind = "replicate" // File, Host
+
 	Delegate Kind = "delegate" // Site
 	Hand     Kind = "hand"     // Local, Task
 	Replace  Kind = "replace"  // Local
@@ -44,7 +46,7 @@ const (
 	KeepNews       Kind = "keep-news"        // a caller let the turn pass, so its news and its ended jobs stay; with Undo, the caller has seen them
 )
 
-// A Decision is one act of a broker. Hosts, sites, stores and VMs are numbered from 0, as listed.
+// A Decision is one act of a broker. Hosts, sites, stores, VMs and shared files are numbered from 0, as listed.
 type Decision struct {
 	Kind  Kind `json:"kind"`
 	Queue int  `json:"queue,omitzero"` // whose decision it is; 0 is the run's own broker
@@ -61,6 +63,7 @@ type Decision struct {
 	Mode   power.Mode `json:"mode,omitzero"`
 	PState int        `json:"pstate,omitzero"`
 	VM     int        `json:"vm,omitzero"`
+	File   int        `json:"file,omitzero"`
 	Undo   bool       `json:"undo,omitzero"`
 
 	Site  int `json:"site,omitzero"`

@@ -33,6 +33,8 @@ func (t *Task) checkDivisible() error {
 		return errors.New("the figures of a divisible task must be finite and not negative")
 	case t.Terms.Host == "" || t.Cores*t.Nodes > 1 || t.Terms.Times.Hosts != nil:
 		return errors.New("a divisible task takes work, one core, and a host as its master")
+	case len(t.Terms.Reads)+len(t.Terms.Writes) > 0:
+		return errors.New("a divisible task cannot read or write shared files")
 	}
 	return nil
 }

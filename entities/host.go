@@ -46,6 +46,7 @@ type Host struct {
 	Users []string // who may use it; nil is everybody
 
 	Resources Resources // in whole units
+	Cache     float64   // bytes, for copies of shared files; 0 is none, and +Inf unlimited
 
 	// Seconds added to each transfer to, or from, another endpoint.
 	SendOverhead, ReceiveOverhead float64
@@ -141,6 +142,8 @@ func (h *Host) check() error {
 		return fmt.Errorf("speed must be positive and finite, not %v", h.Speed)
 	case !isAmount(h.Memory):
 		return notAmount("memory", h.Memory)
+	case !(h.Cache >= 0):
+		return fmt.Errorf("cache must not be negative, but is %v", h.Cache)
 	case !isAmount(h.SendOverhead) || !isAmount(h.ReceiveOverhead):
 		return errors.New("its overheads must be finite and not negative")
 	case h.Price != nil && !isAmount(*h.Price):
@@ -190,6 +193,7 @@ func (h *Host) checkPower() error {
 // A Store is a storage node. On a platform that has any, all data go through one.
 type Store struct {
 	Name     string
+	Site     string       // whose hosts keep their copies of shared files in it, unless they have a cache; or empty
 	Capacity float64      // bytes; 0 is unlimited
 	Power    *power.Curve // busy while any transfer is under way; or nil
 	Tariff   power.Tariff

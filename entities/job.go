@@ -90,7 +90,7 @@ func checkTasks(tasks []Task) error {
 			return tasks[i].blame(err)
 		}
 	}
-	return nil
+	return checkFiles(tasks)
 }
 
 func (t *Task) blame(err error) error {

@@ -38,6 +38,8 @@ type Terms struct {
 	Divisible   *Divisible // or nil; such a task is a job of its own
 	StageIn     []File     // brought to its lead before it starts
 	StageOut    []File     // taken from there once it is done
+	Reads       []string   // shared files, which are brought to its lead before it starts
+	Writes      []string   // shared files, which go to the places of their master copies once it is done
 	Distinct    bool       // no two such tasks of a job may have the same host
 	Overuse     bool       // the Walltime is only an estimate, and does not kill it
 	Spread      bool       // take the Cores from any hosts of one site

@@ -19,6 +19,8 @@ type Workload struct {
 	Transfers []Transfer
 	// VMs are in order of submit time. With any, the run needs the platform of [Platform.WithVMs].
 	VMs []VM
+	// Files are shared by all jobs. See [Workload.WithFiles].
+	Files []SharedFile
 	// RejectVMs has a VM rejected, and not wait, if the broker finds no room for it.
 	RejectVMs bool
 	// Traits has every trait that any job has.
@@ -98,11 +100,12 @@ const (
 	MultiHost                        // a task takes, or may take, several hosts
 	DistinctHosts                    // some tasks of a job must be on different hosts
 	VMs                              // there are virtual machines to place
+	SharedFiles                      // tasks read or write those
 )
 
 func (t Traits) String() string {
 	var names []string
-	for bit, name := range []string{"dependencies", "tasks of several cores", "tasks of several hosts", "tasks that need distinct hosts", "VMs"} {
+	for bit, name := range []string{"dependencies", "tasks of several cores", "tasks of several hosts", "tasks that need distinct hosts", "VMs", "shared files"} {
 		if t&(1<<bit) != 0 {
 			names = append(names, name)
 		}
@@ -119,6 +122,9 @@ func (j Job) Traits() (traits Traits) {
 		t := &j.tasks[i]
 		if t.Terms != nil && t.Terms.Distinct {
 			traits |= DistinctHosts
+		}
+		if t.Terms != nil && len(t.Terms.Reads)+len(t.Terms.Writes) > 0 {
+			traits |= SharedFiles
 		}
 		if t.Cores > 1 || t.Nodes > 1 {
 			traits |= MultiCore

@@ -11,7 +11,7 @@ import "github.com/gridloom/gridloom/decisions"
 
 // An Observer has a function for each kind of event that it wants. The others are nil, and cost nothing.
 //
-// Events come in order of time, except for the spans of devices, VMs and leases. Those come once
+// Events come in order of time, except for the spans of devices, VMs, leases and replicas, and lost files. Those come once
 // it is known how much of them lies within the run.
 type Observer struct {
 	Decided func(decisions.Entry) // a broker's decision has been found legal
@@ -23,6 +23,10 @@ type Observer struct {
 	TaskEnded      func(TaskEnded)
 	JobEnded       func(JobEnded)
 	TransferEnded  func(Transfer)
+
+	FileRead     func(FileRead)
+	ReplicaEnded func(Replica)
+	FileLost     func(FileLost)
 
 	HostSwitched func(HostSwitched)
 	PowerSpan    func(PowerSpan)
@@ -61,6 +65,9 @@ func (o *Observer) add(other *Observer, panicked func(any)) {
 	chain(&o.TaskEnded, other.TaskEnded, panicked)
 	chain(&o.JobEnded, other.JobEnded, panicked)
 	chain(&o.TransferEnded, other.TransferEnded, panicked)
+	chain(&o.FileRead, other.FileRead, panicked)
+	chain(&o.ReplicaEnded, other.ReplicaEnded, panicked)
+	chain(&o.FileLost, other.FileLost, panicked)
 	chain(&o.HostSwitched, other.HostSwitched, panicked)
 	chain(&o.PowerSpan, other.PowerSpan, panicked)
 	chain(&o.PStateSpan, other.PStateSpan, panicked)

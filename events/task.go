@@ -27,7 +27,7 @@ func (t Task) Spec() *entities.Task { return &t.Job.Spec.Tasks()[t.Index] }
 // JobArrived tells of a job, before any broker sees it.
 type JobArrived struct {
 	Job
-	Time      float64
+	Time      float64   // after its submit time, if it has waited for shared files to be written
 	FirstTask int       // the slot of its first task; those of the others follow
 	Factors   []float64 // by task: its true run time over that which is described
 

@@ -18,6 +18,7 @@ const (
 	StageOut                // a file that a task sends home
 	TaskMemory              // that of a task that a broker moves
 	Memory                  // a round of a VM's migration
+	SharedFile              // one of the workload's files, or the part of it that one source sends
 )
 
 // A Transfer is bytes that have crossed the network.
@@ -31,7 +32,7 @@ type Transfer struct {
 	Unfinished         bool // it is cancelled as the run has been stopped
 	Route              []network.Hop
 
-	Task   Task   // that wrote the datum, or stages the file
+	Task   Task   // that wrote the datum, or stages or first asked for the file; zero for a copy in the background
 	Label  string // the name of the traffic, file or VM
 	Datum  int    // of the task's job
 	Reader int    // the index of a task that has asked for the datum, or negative

@@ -38,6 +38,7 @@ type channel struct {
 	allowed pq.Queue[*crossing] // those of relaxed channels, keyed by allowance
 
 	id        int
+	flows     int         // that cross it, or will once their latency has passed
 	crossings []*crossing // as a resource: one for each group with flows here, its own included
 
 	// Most lists are short, and start here.

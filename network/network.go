@@ -71,9 +71,10 @@ type Flow struct {
 	locks []*lock // under Exclusive
 
 	// Under Fair.
-	legs   []leg    // where it competes for bandwidth
-	group  *channel // its bottleneck
-	member pq.Handle
+	legs     []leg    // where it competes for bandwidth
+	group    *channel // its bottleneck
+	member   pq.Handle
+	lastRate float64 // 0 until it is through
 }
 
 // New returns a network without transfers. It sets rates in a kernel hook, which
@@ -94,13 +95,18 @@ func (n *Network) Send(src, dst int, bytes float64, receiver Receiver) error {
 
 // Start is Send for a transfer that may have to be cancelled.
 func (n *Network) Start(src, dst int, bytes float64, receiver Receiver) (*Flow, error) {
+	return n.startLate(src, dst, bytes, receiver, 0)
+}
+
+// startLate is Start for a transfer that has waited so many seconds of its latency already.
+func (n *Network) startLate(src, dst int, bytes float64, receiver Receiver, waited float64) (*Flow, error) {
 	route, found := n.topology.AppendRoute(n.route[:0], src, dst)
 	if !found {
 		return nil, ErrNoRoute
 	}
 	f := n.newFlow()
 	n.started, n.route = n.started+1, route
-	f.receiver, f.bytes, f.serial = receiver, bytes, n.started
+	f.receiver, f.bytes, f.serial, f.lastRate = receiver, bytes, n.started, 0
 	f.route = n.hops.Resized(f.route, len(route))
 	copy(f.route, route)
 	f.legs, f.locks = f.legs[:0], f.locks[:0]
@@ -114,6 +120,7 @@ func (n *Network) Start(src, dst int, bytes float64, receiver Receiver) (*Flow, 
 		f.legs = n.legs.Resized(f.legs, len(n.crossed))
 		for i, c := range n.crossed {
 			f.legs[i] = leg{flow: f, over: c}
+			c.flows++
 		}
 	}
 	if f.course = nil; n.topology.Changes(route) {
@@ -123,6 +130,9 @@ func (n *Network) Start(src, dst int, bytes float64, receiver Receiver) (*Flow, 
 		f.alone += overhead
 	} else {
 		path.Latency += overhead
+	}
+	if waited > 0 {
+		path.Latency = max(0, path.Latency-waited)
 	}
 	if f.course != nil && len(f.locks) == 0 {
 		f.course.beginAfter(path.Latency)
@@ -175,6 +185,9 @@ func (f *Flow) Cancel() (moved float64, route []Hop) {
 func (f *Flow) isCancelled() bool { return f.receiver == nil }
 
 func (n *Network) recycle(f *Flow) {
+	for i := range f.legs {
+		f.legs[i].over.flows--
+	}
 	f.receiver = nil
 	n.flows.GiveBack(f)
 }
@@ -241,6 +254,7 @@ func (n *Network) setRates() {
 }
 
 func (n *Network) finish(f *Flow) {
+	f.lastRate = f.group.members.Rate()
 	n.solver.remove(f)
 	if f.course != nil {
 		f.course.leaveLinks()

@@ -11,14 +11,16 @@ import (
 	"github.com/gridloom/gridloom/entities"
 	"github.com/gridloom/gridloom/events"
 	"github.com/gridloom/gridloom/internal/scenario"
+	"github.com/gridloom/gridloom/internal/state"
 	"github.com/gridloom/gridloom/network"
+	"github.com/gridloom/gridloom/replication"
 	"github.com/gridloom/gridloom/sim"
 	"github.com/gridloom/gridloom/simulation/internal/engine"
 	"github.com/gridloom/gridloom/traces"
 )
 
 // Config describes a run. Only the platform and the workload must be given. Runs that go on side by side
-// may share all of it but the broker, the observers and the tables.
+// may share all of it but the broker, the replication policy, the observers and the tables.
 type Config struct {
 	Platform *entities.Platform
 	Workload *entities.Workload
@@ -36,6 +38,7 @@ type Config struct {
 	Recovery     *entities.Recovery // by default, [entities.DefaultRetries] and no checkpoints
 	Preemption   entities.Preemption
 	Reservations []entities.Reservation
+	Replication  replication.Settings // of the workload's shared files
 
 	// Broker decides. If it is an [io.Closer], it is closed when the run ends, fails or is cancelled.
 	Broker brokers.Broker
@@ -86,8 +89,12 @@ func (c *Config) complete() (whole engine.Config, err error) {
 		return whole, err
 	}
 	if len(c.Workload.VMs) > 0 && !slices.ContainsFunc(c.Platform.Hosts(), func(h entities.Host) bool { return h.CarriesVMs }) {
-		whole.Platform, err = whole.Platform.WithVMs(c.Workload.VMs)
+		if whole.Platform, err = whole.Platform.WithVMs(c.Workload.VMs); err != nil {
+			return whole, err
+		}
 	}
+	whole.Replication = c.Replication
+	whole.Files, err = state.NewSharedFiles(c.Workload.Files, whole.Platform)
 	return whole, err
 }
 

@@ -12,4 +12,6 @@ type Detail struct {
 	Stores    []Store
 	Submitted []Submitted
 	VMs       []VM
+	Replicas  []Replica
+	Reads     []Read
 }

@@ -69,6 +69,9 @@ func (r *Result) paths(table string) ([]string, error) {
 	if table == "groups" && !r.HasGroups() {
 		return nil, input.Position{File: r.Dir}.Errorf("it has no figures of users and kinds, which earlier releases did not write; make it again, with another --out")
 	}
+	if r.Manifest.Model == 1 && (table == "replicas" || table == "reads") {
+		return nil, input.Position{File: r.Dir}.Errorf("it has no %s table, as earlier releases had no shared files", table)
+	}
 	paths := make([]string, len(r.parts))
 	for i, part := range r.parts {
 		paths[i] = filepath.Join(r.Dir, table, part)

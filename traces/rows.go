@@ -59,6 +59,8 @@ type Metrics struct {
 	Fairness            *float64 `json:"fairness"`          // Jain's index of the users' mean slowdowns
 	AttemptsFailed      int64    `json:"attempts_failed"`   // cut short by a failure or a reservation
 	Preemptions         *int64   `json:"preemptions"`       // attempts that a broker stopped; nil in older results
+	HitRatio            *float64 `json:"hit_ratio"`         // of the reads of shared files
+	FilesLost           *int64   `json:"files_lost"`
 	HostsUsed           int64    `json:"hosts_used"`
 	BytesMoved          float64  `json:"bytes_moved"`
 	TransferTime        float64  `json:"transfer_time"`
@@ -122,6 +124,7 @@ const (
 	CauseParent      = "parent"      // failed, unstarted
 	CauseFailure     = "failure"     // failed: one of its hosts did
 	CauseReservation = "reservation" // failed: a reservation of one of its hosts began or ended
+	CauseFile        = "file"        // failed, unstarted: a shared file that it reads is lost, or was never written
 	CauseVM          = "vm"          // failed: its VM came to the end of its life
 	CauseUntil       = "until"       // unfinished: the run was stopped
 )
@@ -152,6 +155,7 @@ type Transfer struct {
 	Segments *int32   `parquet:"segments"`
 	Task     *string  `parquet:"task"`        // whose memory it is, if a broker moves it
 	Status   *string  `parquet:"status,dict"` // TransferDone, TransferCancelled or StatusUnfinished; nil in older results, where all are done
+	File     *string  `parquet:"file"`        // if it brings a shared file, or a part of one, from a copy
 }
 
 // A Submitted is a task that the broker added to the workload.

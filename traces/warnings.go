@@ -29,6 +29,7 @@ const (
 	WarningBroker    WarningKind = "broker"    // the broker's own
 	WarningEnergy    WarningKind = "energy"    // a total of energy, its cost or its carbon leaves devices out
 	WarningVMs       WarningKind = "vms"       // VMs waited or were rejected
+	WarningFiles     WarningKind = "files"     // shared files were lost for good
 	WarningBandwidth WarningKind = "bandwidth" // data moved in no time
 	WarningInput     WarningKind = "input"     // a reader or generator left something out, or assumed it
 

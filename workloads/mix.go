@@ -21,7 +21,7 @@ type Entry struct {
 }
 
 // Mix merges workloads in order of time. Of jobs that arrive together, those of the earlier entry are listed first.
-// A job or transfer x of the entry e is called e/x. The mix reads each entry one job ahead, and keeps no other.
+// A job or transfer x of the entry e is called e/x, but shared files keep their names. The mix reads each entry one job ahead, and keeps no other.
 //
 // It implies the platform that its entries agree on, if any. An entry cannot have VMs, since they
 // would be the hosts of all; give them to the mix.
@@ -31,9 +31,19 @@ func Mix(entries ...Entry) (*entities.Workload, error) {
 	}
 	m := mix(slices.Clone(entries))
 	w, counted := &entities.Workload{Jobs: m.jobs, Locate: m.locate, Hosts: m.impliedHosts()}, true
+	files := map[string]int{}
 	for i, e := range m {
 		if err := m.check(i); err != nil {
 			return nil, m.blame(i, err)
+		}
+		for _, f := range e.Workload.Files {
+			if at, known := files[f.Name]; !known {
+				files[f.Name], w.Files = len(w.Files), append(w.Files, f)
+			} else if same := &w.Files[at]; same.Bytes == f.Bytes && slices.Equal(same.At, f.At) {
+				same.Written = same.Written || f.Written
+			} else {
+				return nil, m.blame(i, f.Place.Errorf("file %q has another size or place in an earlier entry", f.Name))
+			}
 		}
 		w.Traits, w.Tasks = w.Traits|e.Workload.Traits, w.Tasks+e.Workload.Tasks
 		counted = counted && (e.Workload.Tasks > 0 || len(e.Workload.Transfers) > 0)

@@ -16,6 +16,7 @@ type HostDefaults struct {
 	Sharing         string         `choices:"space,time" doc:"how a host shares its cores; space if not given"`
 	Price           *float64       `min:"0" doc:"per busy core-hour"`
 	TransferPrice   *float64       `min:"0" doc:"per GB that enters or leaves a host"`
+	Cache           *units.Bytes   `inf:"ok" doc:"a host's room for copies of shared files; none if not given"`
 	BackgroundLoad  *config.Node   `doc:"the share of a host's speed that its owner takes: a figure, figures by time, or a CSV file"`
 	SendOverhead    *units.Seconds `doc:"added to each transfer that a host sends"`
 	ReceiveOverhead *units.Seconds `doc:"added to each that it receives"`
@@ -88,7 +89,7 @@ func (d *Defaults) over(base *Defaults) *Defaults {
 	k, b := &d.keys, &base.keys
 	merged := &Defaults{load: cmp.Or(d.load, base.load), tariff: tariffOr(d.tariff, base.tariff), keys: HostDefaults{
 		Sharing: cmp.Or(k.Sharing, b.Sharing), Price: cmp.Or(k.Price, b.Price), TransferPrice: cmp.Or(k.TransferPrice, b.TransferPrice),
-		Power: b.Power, CPU: cmp.Or(k.CPU, b.CPU), Frequency: cmp.Or(k.Frequency, b.Frequency),
+		Cache: cmp.Or(k.Cache, b.Cache), Power: b.Power, CPU: cmp.Or(k.CPU, b.CPU), Frequency: cmp.Or(k.Frequency, b.Frequency),
 		SwitchLatency: cmp.Or(k.SwitchLatency, b.SwitchLatency), Ondemand: cmp.Or(k.Ondemand, b.Ondemand), Conservative: cmp.Or(k.Conservative, b.Conservative),
 		SendOverhead: cmp.Or(k.SendOverhead, b.SendOverhead), ReceiveOverhead: cmp.Or(k.ReceiveOverhead, b.ReceiveOverhead),
 		Off: cmp.Or(k.Off, b.Off), Sleep: cmp.Or(k.Sleep, b.Sleep),
@@ -106,14 +107,15 @@ func (d *Defaults) Apply(h *entities.Host) error {
 	h.Sharing = cmp.Or(h.Sharing, entities.Sharing(choice(k.Sharing, "space", "time")))
 	h.Price, h.TransferPrice = cmp.Or(h.Price, k.Price), cmp.Or(h.TransferPrice, k.TransferPrice)
 	h.BackgroundLoad, h.Tariff = cmp.Or(h.BackgroundLoad, d.load), tariffOr(h.Tariff, d.tariff)
-	h.SendOverhead, h.ReceiveOverhead = orSeconds(h.SendOverhead, k.SendOverhead), orSeconds(h.ReceiveOverhead, k.ReceiveOverhead)
+	h.SendOverhead, h.ReceiveOverhead = orGiven(h.SendOverhead, k.SendOverhead), orGiven(h.ReceiveOverhead, k.ReceiveOverhead)
+	h.Cache = orGiven(h.Cache, k.Cache)
 
 	s := &h.Scaling
 	if err := d.applyGovernor(s); err != nil {
 		return err
 	}
 	s.Domain = cmp.Or(s.Domain, power.Domain(choice(k.Frequency, "core", "package")))
-	s.Latency = orSeconds(s.Latency, k.SwitchLatency)
+	s.Latency = orGiven(s.Latency, k.SwitchLatency)
 
 	if h.Rental != nil { // its power is its provider's concern
 		return nil
@@ -130,7 +132,7 @@ func (d *Defaults) Apply(h *entities.Host) error {
 	return nil
 }
 
-func orSeconds(own float64, given *units.Seconds) float64 {
+func orGiven[Q ~float64](own float64, given *Q) float64 {
 	if own != 0 || given == nil {
 		return own
 	}

@@ -2,6 +2,7 @@ package keys
 
 import (
 	"cmp"
+	"math"
 	"slices"
 
 	"github.com/gridloom/gridloom/entities"
@@ -15,10 +16,12 @@ import (
 // A Store is one storage node, or several alike.
 type Store struct {
 	At          input.Position
-	Name        string       `required:"true"`
-	Count       int          `min:"1" max:"1e4" doc:"makes name1, name2, …"`
-	Capacity    *units.Bytes `inf:"ok" doc:"unlimited if not given"`
-	Bandwidth   *Bandwidth   `inf:"ok" doc:"of its disk, which reads and writes share: one, several by time, or a CSV file of those; unlimited if not given"`
+	Name        string        `required:"true"`
+	Count       int           `min:"1" max:"1e4" doc:"makes name1, name2, …"`
+	Capacity    *units.Bytes  `inf:"ok" doc:"unlimited if not given"`
+	Bandwidth   *Bandwidth    `inf:"ok" doc:"of its disk, which reads and writes share: one, several by time, or a CSV file of those; unlimited if not given"`
+	Latency     units.Seconds `doc:"before each read or write, as for a tape"`
+	Site        string        `doc:"whose hosts keep their copies of shared files in it; that of its host if not given"`
 	Power       *StorePower
 	Host        string       `doc:"puts it inside a host, whose routes it shares"`
 	BandwidthTo *config.Node `doc:"gives it a link of its own to each host named, or of a site or tag named, and no other route"`
@@ -65,11 +68,14 @@ func (all *Stores) add(s *Store, hosts []entities.Host, defaults *Defaults, file
 	if err != nil {
 		return err
 	}
-	store := entities.Store{Capacity: capacity, Tariff: tariffOr(tariff, defaults.tariff), Line: s.At.Line}
+	if s.Site != "" && !slices.ContainsFunc(hosts, func(h entities.Host) bool { return h.Site == s.Site }) {
+		return s.At.Errorf("store %q: no host has the site %q", s.Name, s.Site)
+	}
+	store := entities.Store{Site: s.Site, Capacity: capacity, Tariff: tariffOr(tariff, defaults.tariff), Line: s.At.Line}
 	if s.Power != nil {
 		store.Power = power.Linear(float64(s.Power.Idle), float64(s.Power.Busy))
 	}
-	disk, err := bandwidthLink("bandwidth", cmp.Or(s.Bandwidth, new(Bandwidth)), files)
+	disk, err := bandwidthLink("bandwidth", cmp.Or(s.Bandwidth, &Bandwidth{Fixed: units.Bandwidth(math.Inf(1))}), files)
 	if err != nil {
 		return err
 	}
@@ -83,6 +89,7 @@ func (all *Stores) add(s *Store, hosts []entities.Host, defaults *Defaults, file
 			if attachment.Node = slices.Index(all.Nodes[:all.hosts], s.Host); attachment.Node < 0 {
 				return s.At.Errorf("store %q: %w", s.Name, input.Unknown("host", s.Host, all.Nodes[:all.hosts]))
 			}
+			store.Site = cmp.Or(s.Site, hosts[attachment.Node].Site)
 		case s.BandwidthTo != nil:
 			if attachment.Links, err = ownLinks(store.Name, s.BandwidthTo, hosts, files); err != nil {
 				return err
@@ -90,8 +97,8 @@ func (all *Stores) add(s *Store, hosts []entities.Host, defaults *Defaults, file
 		default:
 			all.Nodes = append(all.Nodes, store.Name)
 		}
-		if s.Bandwidth != nil {
-			attachment.Disk = &network.Link{Name: store.Name + "/disk", Bandwidth: disk.Bandwidth, Series: disk.Series, Sharing: network.Shared}
+		if s.Bandwidth != nil || s.Latency > 0 {
+			attachment.Disk = &network.Link{Name: store.Name + "/disk", Bandwidth: disk.Bandwidth, Series: disk.Series, Latency: float64(s.Latency), Sharing: network.Shared}
 		}
 		all.List, all.attachments = append(all.List, store), append(all.attachments, attachment)
 	}

@@ -38,9 +38,11 @@ type Task struct {
 	User        string
 	Budget      *float64 `min:"0" inf:"ok"`
 	Reservation string
-	Distinct    bool   `doc:"no two such tasks of a job may have the same host"`
-	StageIn     []File `doc:"files to bring before it starts"`
-	StageOut    []File `doc:"files to take away once it is done"`
+	Distinct    bool     `doc:"no two such tasks of a job may have the same host"`
+	StageIn     []File   `doc:"files to bring before it starts"`
+	StageOut    []File   `doc:"files to take away once it is done"`
+	Reads       []string `doc:"the workload's files that it needs before it starts"`
+	Writes      []string `doc:"the workload's files that it makes, for later jobs"`
 }
 
 // A File is staged in or out.
@@ -136,12 +138,14 @@ func (t *Task) terms() (*entities.Terms, error) {
 	}
 	if t.Times == nil && !t.Spread && t.Memory == 0 && t.Resources == nil && t.Priority == 0 &&
 		t.Walltime == nil && t.Deadline == nil && t.Needs == nil && t.Host == "" &&
-		t.Hosts == nil && t.Site == "" && t.User == "" && t.Budget == nil && t.Reservation == "" && !t.Distinct && t.StageIn == nil && t.StageOut == nil {
+		t.Hosts == nil && t.Site == "" && t.User == "" && t.Budget == nil && t.Reservation == "" && !t.Distinct &&
+		t.StageIn == nil && t.StageOut == nil && t.Reads == nil && t.Writes == nil {
 		return nil, nil //nolint:nilnil // nil terms are none
 	}
 	terms := &entities.Terms{
 		Spread: t.Spread, Memory: float64(t.Memory), Needs: t.Needs, Host: t.Host, Hosts: t.Hosts, Site: t.Site, User: t.User, Priority: t.Priority,
 		Reservation: t.Reservation, Distinct: t.Distinct, Overuse: t.Overuse, StageIn: staged(t.StageIn), StageOut: staged(t.StageOut),
+		Reads: t.Reads, Writes: t.Writes,
 	}
 	var err error
 	if terms.Resources, err = resourcesIn(t.Resources); err != nil {

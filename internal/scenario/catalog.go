@@ -16,9 +16,9 @@ type Entry = definition.Entry
 
 // A Catalog is all that has a name, by kind.
 type Catalog struct {
-	Brokers, Workloads, Platforms []Entry
-	PowerModels, Governors        []Entry
-	Metrics                       Metrics
+	Brokers, Workloads, Platforms       []Entry
+	PowerModels, Governors, Replication []Entry
+	Metrics                             Metrics
 
 	builtInBrokers []Entry // even those that the user's have replaced
 }
@@ -38,6 +38,7 @@ func (c *Catalog) shelves() []shelf {
 		{definition.Platform, &c.Platforms, builtInPlatforms},
 		{definition.PowerModel, &c.PowerModels, nil},
 		{definition.Governor, &c.Governors, keys.Governors},
+		{definition.Replication, &c.Replication, builtInReplication},
 		{definition.Metric, &c.Metrics.entries, nil},
 	}
 }

@@ -16,15 +16,16 @@ import (
 
 // topLevel is the top level of a scenario.
 type topLevel struct {
-	At       input.Position
-	Version  int          `default:"1" min:"1" max:"1" doc:"of the scenario format"`
-	Seed     int64        `default:"1" doc:"of all randomness"`
-	Repeat   int64        `min:"0" max:"1e15" doc:"which repeat of the seed this is"`
-	Network  string       `default:"fair" choices:"fair,ideal,exclusive" doc:"how transfers share links"`
-	Platform *config.Node `doc:"without hosts, those that the workload implies, or else metacentrum"`
-	Workload *config.Node `doc:"a name, a file, name:key=value,…, a map with use, or tasks and transfers"`
-	Broker   *config.Node `default:"round-robin" doc:"a name, name:key=value,…, or a map with use"`
-	Noise    *config.Node `doc:"how far the truth is from the estimates: one figure, or runtime and size"`
+	At          input.Position
+	Version     int          `default:"1" min:"1" max:"1" doc:"of the scenario format"`
+	Seed        int64        `default:"1" doc:"of all randomness"`
+	Repeat      int64        `min:"0" max:"1e15" doc:"which repeat of the seed this is"`
+	Network     string       `default:"fair" choices:"fair,ideal,exclusive" doc:"how transfers share links"`
+	Platform    *config.Node `doc:"without hosts, those that the workload implies, or else metacentrum"`
+	Workload    *config.Node `doc:"a name, a file, name:key=value,…, a map with use, or tasks and transfers"`
+	Broker      *config.Node `default:"round-robin" doc:"a name, name:key=value,…, or a map with use"`
+	Noise       *config.Node `doc:"how far the truth is from the estimates: one figure, or runtime and size"`
+	Replication *config.Node `doc:"which copies of shared files are kept: a name, name:key=value,…, or a map with use; lru if not given"`
 	disruption.Keys
 	Sweep   *config.Node `doc:"paths into the scenario, each with its values; every combination is run"`
 	Repeats int64        `default:"1" min:"1" max:"1e9" doc:"of each combination, with other random draws"`
@@ -164,6 +165,12 @@ func (d Document) With(path []string, value *config.Node) (_ Document, err error
 	}
 	if short := d.root.Get("noise"); path[0] == "noise" && len(path) > 1 && short != nil {
 		d.root = d.root.With("noise", expandNoise(short))
+	}
+	if short := d.root.Get(replicationKey); path[0] == replicationKey && len(path) > 1 && short != nil {
+		if short, err = config.Expand(short); err != nil {
+			return d, err
+		}
+		d.root = d.root.With(replicationKey, short)
 	}
 	if i := hostKeyIn(path); i > 0 && d.root.Get("platform") != nil {
 		platform, err := expandHostKey(d.root.Get("platform"), path[i])

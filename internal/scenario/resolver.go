@@ -22,10 +22,12 @@ type Setup struct {
 	Workload       *entities.Workload
 	Noise          entities.Noise
 	Disruptions    disruption.Disruptions
+	Replication    Replication
 	BandwidthGiven bool // so a route without a limit is meant
 
 	notes  *notes
 	broker *config.Node
+	policy *config.Node // of replication
 	key    sim.Key
 }
 
@@ -106,10 +108,15 @@ func (r *Resolver) resolve(d Document, generate bool) (*Setup, error) {
 	if s.Disruptions, err = k.Resolve(s.Platform, s.key.Named("failures")); err != nil {
 		return nil, err
 	}
-	if k.Workload == nil {
+	if err = s.resolveReplication(k.Replication); err != nil {
+		return nil, err
+	} else if k.Workload == nil {
 		return nil, k.At.Errorf("there is no workload; give one in the scenario or with --workload")
 	}
-	return s, r.resolveWork(s, k.Workload, generate)
+	if err = r.resolveWork(s, k.Workload, generate); err != nil {
+		return nil, err
+	}
+	return s, s.checkFiles()
 }
 
 // RunKey returns that of all draws of a run.

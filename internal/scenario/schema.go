@@ -28,6 +28,10 @@ func (r *Resolver) JSONSchema() jsonschema.Schema {
 
 	parts := properties{"broker": d.Define("broker", namedSchema(d, r.Catalog.Brokers)), "platform": d.Define("platform", r.platformSchema(d)), "workload": d.Define("workload", r.workloadSchema(d))}
 	parts["sweep"] = sweepSchema(d, parts, root.Properties["network"])
+	policy := byName(d, r.Catalog.Replication, replicationKeys())
+	policy.Properties = d.Object(replicationKeys()).Properties
+	policy.Properties[config.UseKey] = jsonschema.OneOf(definition.Names(r.Catalog.Replication)...)
+	parts[replicationKey] = policy
 	parts["noise"] = schema{AnyOf: []schema{d.Object(r.noise).Properties["runtime"], d.Object(r.noise)}}
 	for key, part := range parts {
 		part.Description, part.Default = root.Properties[key].Description, root.Properties[key].Default

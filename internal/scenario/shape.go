@@ -7,6 +7,7 @@ import (
 	"github.com/gridloom/gridloom/entities"
 	"github.com/gridloom/gridloom/internal/input"
 	"github.com/gridloom/gridloom/internal/input/config"
+	"github.com/gridloom/gridloom/internal/keys"
 	"github.com/gridloom/gridloom/internal/keys/definition"
 	"github.com/gridloom/gridloom/workloads"
 )
@@ -15,7 +16,8 @@ import (
 type shape struct {
 	At input.Position
 	workloads.JobTerms
-	OfferedLoad float64 `min:"1e-9" max:"1e9" doc:"scales all gaps between arrivals, so that the workload asks for this share of the platform"`
+	Files       []keys.SharedFile `doc:"files that all jobs share, and that tasks read and write"`
+	OfferedLoad float64           `min:"1e-9" max:"1e9" doc:"scales all gaps between arrivals, so that the workload asks for this share of the platform"`
 }
 
 var shapeKeys = sync.OnceValue(config.MustSchema[shape])
@@ -52,7 +54,15 @@ func checkKeys(node *config.Node, lists ...[]string) error {
 
 // shaped applies a shape. Unless it is generated, a workload may be empty, and has no load to scale.
 func (r *Resolver) shaped(w *entities.Workload, s shape, platform *entities.Platform, generated bool) (_ *entities.Workload, err error) {
-	if s == (shape{At: s.At}) {
+	if s.Files != nil {
+		files, err := keys.SharedFiles(s.Files)
+		if err != nil {
+			return nil, err
+		}
+		w = new(*w) // other runs may share it
+		w.Files = slices.Concat(w.Files, files)
+	}
+	if s.JobTerms == (workloads.JobTerms{}) && s.OfferedLoad == 0 {
 		return w, nil
 	}
 	target := r.targetOf(platform)

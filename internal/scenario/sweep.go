@@ -189,6 +189,9 @@ func (r *Resolver) Check(s *Sweep, further func(*Setup) error) error {
 		if _, _, err = brokerParams(setup.broker, r.Catalog.Brokers, setup); err != nil {
 			return err
 		}
+		if _, _, err = r.Catalog.policyParams(setup); err != nil {
+			return err
+		}
 		return further(setup)
 	}
 	err := r.checkParameters(s)

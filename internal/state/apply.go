@@ -17,6 +17,7 @@ type Effects struct {
 	Stopped  []*Placement // taken back, before all else
 	Assigned []*Placement // here and in the plans, some may have been released since
 	Plans    [][]Step
+	Copies   []Copy
 	Wakes    []float64
 	Switched []int // hosts that are wanted in another mode
 	Scaled   []int // hosts with another resting P-state
@@ -97,6 +98,8 @@ func (q *Queue) apply(d *decisions.Decision) error {
 		return q.applyToHost(&r.hosts[d.Host], d)
 	case decisions.PlaceVM, decisions.Migrate, decisions.Suspend:
 		return r.applyToVM(d)
+	case decisions.Replicate:
+		return r.replicate(d.File, d.Host)
 	case decisions.Delegate:
 		return q.delegate(d.Site)
 	case decisions.Replace:

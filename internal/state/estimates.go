@@ -56,7 +56,7 @@ func (r *Run) DatumArrival(producer *Task, datum, host int) (at float64, sent bo
 }
 
 // StagingTimes estimates how long the files that a task stages in, and out, take
-// between their homes and a host. For a task that has lost its place, a file that has been sent takes only the time that is left.
+// between their homes and a host. Shared files count too. For a task that has lost its place, a file that has been sent takes only the time that is left.
 func (r *Run) StagingTimes(t *Task, host int) (in, out float64) {
 	sources, _ := t.Homes()
 	for i, home := range sources {
@@ -68,6 +68,9 @@ func (r *Run) StagingTimes(t *Task, host int) (in, out float64) {
 		}
 		in = max(in, seconds)
 	}
+	if len(t.Reads()) > 0 {
+		in = max(in, r.Catalog().ReadTime(t, host))
+	}
 	return in, r.StageOutTime(t, host)
 }
 
@@ -75,7 +78,7 @@ func (r *Run) StagingTimes(t *Task, host int) (in, out float64) {
 func (r *Run) StageOutTime(t *Task, host int) (out float64) {
 	_, targets := t.Homes()
 	for i, home := range targets {
-		out = max(out, r.Path(host, home).Time(t.Terms().StageOut[i].Bytes))
+		out = max(out, r.Path(host, home).Time(t.StagedOut()[i].Bytes))
 	}
 	return out
 }

@@ -11,12 +11,13 @@ import (
 // limits are a task's terms, resolved against the platform, and what has come to bind it since.
 type limits struct {
 	named   []int
-	timed   []int     // the hosts in its times, rising; nil if it has none, or all
-	seconds []float64 // parallel to timed, or by host
-	homes   []int     // of its files, those staged in first
-	gaps    []*gap    // in the routes that its lead needs
-	site    int       // or entities.AllSites
-	queue   *Queue    // to whose hosts it is kept, or nil
+	timed   []int      // the hosts in its times, rising; nil if it has none, or all
+	seconds []float64  // parallel to timed, or by host
+	homes   []int      // of its files, those staged in first
+	files   *taskFiles // or nil
+	gaps    []*gap     // in the routes that its lead needs
+	site    int        // or entities.AllSites
+	queue   *Queue     // to whose hosts it is kept, or nil
 	progress
 	move      *taskMove  // until it resumes; or nil
 	fruitless int        // preemptions in a row that have left it no further
@@ -58,6 +59,9 @@ func (r *Run) resolve(t *Task) error {
 	err := l.resolveTimes(r, terms.Times)
 	if err == nil {
 		err = l.resolvePlaces(r.platform, terms)
+	}
+	if err == nil {
+		err = l.resolveFiles(r, terms)
 	}
 	if err != nil {
 		return input.Position{Line: spec.Line}.Errorf("task %q: %w", spec.Name, err)

@@ -23,7 +23,10 @@ func (r *Run) StagingCost(t *Task, host int) (cost float64) {
 		cost += r.TransferCost(home, host, t.spec.Terms.StageIn[i].Bytes)
 	}
 	for i, home := range targets {
-		cost += r.TransferCost(host, home, t.spec.Terms.StageOut[i].Bytes)
+		cost += r.TransferCost(host, home, t.StagedOut()[i].Bytes)
+	}
+	for _, file := range t.Reads() {
+		cost += r.Catalog().AccessPrice(int(file), host)
 	}
 	return cost
 }

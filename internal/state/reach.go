@@ -9,11 +9,12 @@ import (
 
 // A way is what a task's lead may need of the network: a route from or to an endpoint.
 type way struct {
-	endpoint int // or someStore
+	endpoint int // or someStore, or someMaster
 	inbound  bool
+	file     int // if it is from someMaster
 }
 
-const someStore = -1
+const someStore, someMaster = -1, -2
 
 // A gap is a way that some hosts lack.
 type gap struct {
@@ -30,7 +31,7 @@ type gaps struct {
 
 func (r *Run) surveyStores() {
 	if r.HasStores() {
-		r.gaps.read, r.gaps.write = r.gapIn(way{someStore, true}), r.gapIn(way{someStore, false})
+		r.gaps.read, r.gaps.write = r.gapIn(way{endpoint: someStore, inbound: true}), r.gapIn(way{endpoint: someStore})
 	}
 }
 
@@ -43,10 +44,13 @@ func (r *Run) gapsOf(t *Task) (found []*gap) {
 	}
 	in, out := t.Homes()
 	for _, home := range in {
-		add(r.gapIn(way{home, true}))
+		add(r.gapIn(way{endpoint: home, inbound: true}))
 	}
 	for _, home := range out {
-		add(r.gapIn(way{home, false}))
+		add(r.gapIn(way{endpoint: home}))
+	}
+	for _, file := range t.Reads() {
+		add(r.gapOfFile(int(file)))
 	}
 	hasDatum := func(d entities.Dependency) bool { return d.Datum != entities.NoDatum }
 	if r.gaps.read != nil && slices.ContainsFunc(t.Inputs(), hasDatum) {
@@ -56,6 +60,19 @@ func (r *Run) gapsOf(t *Task) (found []*gap) {
 		add(r.gaps.write)
 	}
 	return found
+}
+
+// gapOfFile returns nil if every host has a route from some master copy of a file.
+func (r *Run) gapOfFile(file int) (g *gap) {
+	for _, master := range r.Masters(file) {
+		if g = r.gapIn(way{endpoint: master, inbound: true}); g == nil {
+			return nil
+		}
+	}
+	if len(r.Masters(file)) > 1 {
+		return r.gapIn(way{someMaster, true, file})
+	}
+	return g
 }
 
 func (r *Run) gapIn(w way) *gap {
@@ -78,6 +95,8 @@ func (r *Run) survey(w way) *gap {
 		for store := range ends {
 			ends[store] = r.Endpoint(store)
 		}
+	} else if w.endpoint == someMaster {
+		ends = r.Masters(w.file)
 	} else if w.endpoint < len(r.hosts) && r.hosts[w.endpoint].VM != nil {
 		ends = r.cloud.carriers
 	}
@@ -131,9 +150,12 @@ func (r *Run) keepReaching(s *sieve, t *Task) {
 			if g.inbound {
 				direction = "from"
 			}
-			if g.endpoint != someStore {
-				needs, end = fmt.Sprintf("stages file %q", t.fileOn(g.way).Name), Describe(r.platform, g.endpoint)
-			} else if len(r.stores) == 1 {
+			switch {
+			case g.endpoint == someMaster:
+				needs, end = fmt.Sprintf("reads file %q", r.Files()[g.file].Name), "any of its master copies"
+			case g.endpoint != someStore:
+				needs, end = t.needOf(g.way), Describe(r.platform, g.endpoint)
+			case len(r.stores) == 1:
 				end = Describe(r.platform, r.Endpoint(0))
 			}
 			return fmt.Sprintf("%s, but no host that suits it otherwise has a route %s %s", needs, direction, end)
@@ -141,13 +163,16 @@ func (r *Run) keepReaching(s *sieve, t *Task) {
 	}
 }
 
-// fileOn returns the first file that the task stages by a way.
-func (t *Task) fileOn(w way) *entities.File {
+// needOf names the first file that the task stages or reads by a way.
+func (t *Task) needOf(w way) string {
 	in, out := t.Homes()
-	if w.inbound {
-		return &t.Terms().StageIn[slices.Index(in, w.endpoint)]
+	if !w.inbound {
+		return fmt.Sprintf("stages file %q", t.StagedOut()[slices.Index(out, w.endpoint)].Name)
+	} else if i := slices.Index(in, w.endpoint); i >= 0 {
+		return fmt.Sprintf("stages file %q", t.Terms().StageIn[i].Name)
 	}
-	return &t.Terms().StageOut[slices.Index(out, w.endpoint)]
+	i := slices.IndexFunc(t.Reads(), func(file int32) bool { return slices.Equal(t.Run().Masters(int(file)), []int{w.endpoint}) })
+	return fmt.Sprintf("reads file %q", t.Terms().Reads[i])
 }
 
 // whyNoLead explains a task for which there are hosts enough, if none of them has the routes to lead it.

@@ -22,6 +22,7 @@ type Config struct {
 	Platform   *entities.Platform
 	Network    network.Model
 	VMs        []entities.VM // for which the platform was made
+	Files      SharedFiles
 	Recovery   entities.Recovery
 	Preemption entities.Preemption
 	Context    context.Context
@@ -31,6 +32,8 @@ type Config struct {
 
 	// Replicas returns who knows where data are.
 	Replicas func() Replicas
+	// Catalog returns who knows where the shared files are.
+	Catalog func() Catalog
 	// Progress returns the shares of its task's work that a placement that runs has done, and has saved by checkpoints; and its start.
 	Progress func(*Placement) (done, checkpointed, start float64)
 	// Rehearse runs another workload on an idle copy of the platform, without noise,

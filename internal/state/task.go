@@ -161,7 +161,7 @@ func (t *Task) Orders() bool { return t.state == entities.Waiting && (!t.placed 
 
 // Plain reports whether any core that is up can run the task, with an estimate of work over speed.
 func (t *Task) Plain() bool {
-	return t.limits == nil || t.limits.anyHost && !t.Timed() && !t.IsBatch() && !t.Tight() && t.FromScratch() && len(t.limits.homes) == 0
+	return t.limits == nil || t.limits.anyHost && !t.Timed() && !t.IsBatch() && !t.Tight() && t.FromScratch() && len(t.limits.homes) == 0 && t.limits.files == nil
 }
 
 // TakesAnyCore reports whether the task needs one core, and any of any host will do.

@@ -102,6 +102,8 @@ func (r *recording) sink() *traces.Sink {
 		Store:     func(row traces.Store) error { return note(target().Store(row)) },
 		Submitted: func(row traces.Submitted) error { return note(target().Submitted(row)) },
 		VM:        func(row traces.VM) error { return note(target().VM(row)) },
+		Replica:   func(row traces.Replica) error { return note(target().Replica(row)) },
+		Read:      func(row traces.Read) error { return note(target().Read(row)) },
 		Host:      func(row traces.Host) error { return note(target().Host(row)) },
 	}
 }

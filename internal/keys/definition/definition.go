@@ -17,12 +17,13 @@ type Kind string
 
 // The kinds.
 const (
-	Broker     Kind = "broker"
-	Workload   Kind = "workload"
-	Platform   Kind = "platform"
-	PowerModel Kind = "power model"
-	Governor   Kind = "governor"
-	Metric     Kind = "metric"
+	Broker      Kind = "broker"
+	Workload    Kind = "workload"
+	Platform    Kind = "platform"
+	PowerModel  Kind = "power model"
+	Governor    Kind = "governor"
+	Replication Kind = "replication rule"
+	Metric      Kind = "metric"
 )
 
 // A Definition is something that scenarios and the command line can ask for by name.

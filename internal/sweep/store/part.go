@@ -46,6 +46,7 @@ func newPart(scratch string, manifest *traces.Manifest) (*Part, error) {
 			Power: addTable[traces.Power](p, "power"), PState: addTable[traces.PState](p, "pstates"),
 			Outage: addTable[traces.Outage](p, "outages"), Host: addTable[traces.Host](p, "hosts"), Store: addTable[traces.Store](p, "stores"),
 			Submitted: addTable[traces.Submitted](p, "submitted"), VM: addTable[traces.VM](p, "vms"),
+			Replica: addTable[traces.Replica](p, "replicas"), Read: addTable[traces.Read](p, "reads"),
 		}
 	}
 	return p, nil

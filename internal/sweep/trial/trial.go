@@ -37,7 +37,9 @@ func New(resolver *scenario.Resolver, point scenario.Point) (*Trial, error) {
 	t := &Trial{Setup: setup, row: point.Row, config: Config(setup)}
 	t.config.BrokerName, t.config.PlacesVMs, t.config.RunID = point.Row.Broker, true, point.Row.RunID
 	t.config.Metrics = resolver.Catalog.Metrics.All
-	if t.config.Broker, err = resolver.NewBroker(setup); err != nil {
+	if t.config.Replication, err = resolver.NewReplication(setup); err != nil {
+		return nil, err
+	} else if t.config.Broker, err = resolver.NewBroker(setup); err != nil {
 		return nil, err
 	}
 	// Other workloads are not read ahead, as they may be long streams.

@@ -24,6 +24,7 @@ func (p *Power) endLease(host int, status string) {
 		return
 	}
 	p.c.Writer.EndLease(host)
+	p.c.LeaseEnded(host)
 	p.c.Meter.WhenReached(now, func(finish float64) {
 		if finish < now {
 			status = traces.StayDone

@@ -12,14 +12,15 @@ import (
 
 // PowerConfig is what [Power] needs.
 type PowerConfig struct {
-	Kernel   *sim.Kernel
-	Run      *state.Run
-	Writer   state.HostWriter
-	Machines *compute.Machines
-	Meter    *meter.Meter
-	Observer *events.Observer
-	Phase    sim.Hook       // must call RestIdle
-	CameOn   func(host int) // is told when a host can work again
+	Kernel     *sim.Kernel
+	Run        *state.Run
+	Writer     state.HostWriter
+	Machines   *compute.Machines
+	Meter      *meter.Meter
+	Observer   *events.Observer
+	Phase      sim.Hook       // must call RestIdle
+	CameOn     func(host int) // is told when a host can work again
+	LeaseEnded func(host int)
 }
 
 // Power takes hosts to the mode in which they are wanted, by way of their transitions. It lets those

@@ -26,6 +26,16 @@ type Copy interface {
 	Delivers() bool
 }
 
+// SharedFiles are what a mover needs of the files that all jobs share.
+type SharedFiles interface {
+	// Wrote notes that a file has reached the place of one of its masters, or never will.
+	Wrote(name string, endpoint int, delivered bool)
+	// Evictable returns the bytes of the copies in a store that can make way for data.
+	Evictable(store int) float64
+	// EvictFor has them make room for so many bytes.
+	EvictFor(store int, bytes float64)
+}
+
 // Config is what a [Mover] needs.
 type Config struct {
 	Run       *state.Run
@@ -39,6 +49,7 @@ type Config struct {
 	HoldOutputs func(host, change int)
 	// SentHome is told of each file that a job need stage out no more.
 	SentHome func(*state.Job)
+	Files    func() SharedFiles
 	Fail     func(error)
 }
 
@@ -52,6 +63,7 @@ type Mover struct {
 	copyOn      func(*state.Task, int) Copy
 	holdOutputs func(host, change int)
 	sentHome    func(*state.Job)
+	files       func() SharedFiles
 	fail        func(error)
 
 	jobs   pool.Table[*job] // by slot, for those with data or files
@@ -69,7 +81,7 @@ type Mover struct {
 func NewMover(c Config) *Mover {
 	return &Mover{
 		run: c.Run, writer: c.Writer, graph: c.Graph, transfers: c.Transfers, noise: c.Noise, copyOn: c.CopyOn, holdOutputs: c.HoldOutputs, sentHome: c.SentHome, fail: c.Fail,
-		stores: newStores(c.Run, c.Writer, c.Fail),
+		files: c.Files, stores: newStores(c.Run, c.Writer, c.Files, c.Fail),
 	}
 }
 
@@ -228,8 +240,8 @@ func (m *Mover) TaskEnded(t *state.Task, again bool) {
 	if isDone {
 		m.holdOutputs(t.Host(), int(own.unfetched))
 	}
-	if isDone && !again {
-		j.stageOut(t)
+	if !again {
+		j.stageOut(t, isDone)
 	}
 	if !isDone {
 		j.dropUnread(t)

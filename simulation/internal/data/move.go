@@ -91,7 +91,7 @@ func (m *move) Begin() {
 		m.deliver()
 	case m.readersAreLost() || m.isRead() && !m.relay.delivered:
 		m.drop()
-	case !m.writes && !mover.transfers.isUp(int(m.dst)):
+	case !m.writes && !mover.transfers.IsUp(int(m.dst)):
 		if m.whole().readers > 0 {
 			mover.awaitRepair(&m.Step)
 		} else { // any moves that it was to serve find another source
@@ -113,10 +113,10 @@ func (m *move) isRead() bool { return m.relay != nil && m.relay.writes }
 func (m *move) findSource() bool {
 	j, mover := m.job, m.job.mover
 	switch {
-	case m.relay != nil && m.relay.hasBrought() && mover.transfers.isUp(int(m.relay.dst)):
+	case m.relay != nil && m.relay.hasBrought() && mover.transfers.IsUp(int(m.relay.dst)):
 		m.src = m.relay.dst
 		return true
-	case m.source != nil && m.source.Delivers() && mover.transfers.isUp(m.source.Lead()) && j.isHeldOn(m.producer, noDatum, m.source.Lead()):
+	case m.source != nil && m.source.Delivers() && mover.transfers.IsUp(m.source.Lead()) && j.isHeldOn(m.producer, noDatum, m.source.Lead()):
 		m.src = int32(m.source.Lead())
 		return true
 	}

@@ -73,12 +73,12 @@ func (j *job) holders(producer *state.Task, datum int) iter.Seq[int] {
 // one from which it would be there first. That is negative if no host that is up has it.
 func (j *job) pickSource(producer *state.Task, datum, dst int, bytes float64) (source int, exists bool) {
 	m, own := j.mover, &j.outputs[producer.Index()]
-	if first := int(own.first.host); own.everProduced && m.survives(own.first) && m.transfers.isUp(first) {
+	if first := int(own.first.host); own.everProduced && m.survives(own.first) && m.transfers.IsUp(first) {
 		return first, true
 	}
 	source, soonest := -1, math.Inf(1)
 	for host := range j.holders(producer, datum) {
-		if exists = true; !m.transfers.isUp(host) {
+		if exists = true; !m.transfers.IsUp(host) {
 			continue
 		}
 		seconds := 0.0

@@ -23,6 +23,7 @@ type staging struct {
 	readers      int     // attempts that wait for it, unless it goes out
 	brought      replica // once it has
 	delivered    bool
+	shared       bool   // it goes out, and is a master copy of a shared file
 	sourceFailed bool   // if it is memory; the source may be up again by the time that the staging begins anew
 	onLost       func() // is then told
 }
@@ -57,11 +58,17 @@ func (j *job) stageIn(reader *steps.Step, t *state.Task, host int) {
 	})
 }
 
-func (j *job) stageOut(t *state.Task) {
+// stageOut is for a task that has ended for the first time.
+func (j *job) stageOut(t *state.Task, isDone bool) {
 	_, homes := t.Homes()
 	for i, home := range homes {
-		j.outputs[t.Index()].unsent++
-		j.mover.stage(t, &t.Terms().StageOut[i], events.StageOut, t.Host(), home)
+		file, shared := &t.StagedOut()[i], i >= len(t.Terms().StageOut)
+		if isDone {
+			j.outputs[t.Index()].unsent++
+			j.mover.stage(t, file, events.StageOut, t.Host(), home).shared = shared
+		} else if shared {
+			j.mover.files().Wrote(file.Name, home, false)
+		}
 	}
 }
 
@@ -80,13 +87,13 @@ func (s *staging) Begin() {
 		return
 	}
 	src, dst, bytes := int(s.src), int(s.dst), s.file.Bytes
-	if s.cargo != events.TaskMemory {
+	if s.cargo != events.TaskMemory && !s.shared {
 		bytes = float64(bytes * m.noise.OfFile(s.task.Job().Spec().Name(), s.file.Name))
 	}
 	switch {
 	case s.sourceFailed:
 		s.onLost()
-	case !m.transfers.isUp(src) || !m.transfers.isUp(dst) || s.cargo == events.TaskMemory && m.run.Host(dst).Down():
+	case !m.transfers.IsUp(src) || !m.transfers.IsUp(dst) || s.cargo == events.TaskMemory && m.run.Host(dst).Down():
 		m.awaitRepair(&s.Step)
 		m.stranded = s
 	case m.transfers.isFree(src, dst):
@@ -150,6 +157,9 @@ func (s *staging) end() {
 	m := s.mover
 	m.graph.End(&s.Step)
 	m.writer.Unpin(s.task.Job())
+	if s.shared {
+		m.files().Wrote(s.file.Name, int(s.dst), s.delivered)
+	}
 	if s.cargo == events.StageOut {
 		m.jobOf(s.task).outputs[s.task.Index()].unsent--
 		m.sentHome(s.task.Job())

@@ -23,6 +23,7 @@ type stored struct {
 type stores struct {
 	run    *state.Run
 	writer state.DataWriter
+	files  func() SharedFiles
 	fail   func(error)
 
 	largest *entities.Store // nil if one has no limit
@@ -32,8 +33,8 @@ type stores struct {
 	smallest float64   // no more than the bytes of any of them
 }
 
-func newStores(run *state.Run, writer state.DataWriter, fail func(error)) stores {
-	return stores{run: run, writer: writer, fail: fail, largest: largestStore(run.Platform()), peak: make([]float64, run.NumStores())}
+func newStores(run *state.Run, writer state.DataWriter, files func() SharedFiles, fail func(error)) stores {
+	return stores{run: run, writer: writer, files: files, fail: fail, largest: largestStore(run.Platform()), peak: make([]float64, run.NumStores())}
 }
 
 // start sends a write whose producer has finished, or has it wait for room.
@@ -50,7 +51,7 @@ func (s *stores) start(m *move) {
 func (s *stores) tryToStart(m *move) bool {
 	if mover := m.job.mover; m.Ended() {
 		return true
-	} else if !mover.transfers.isUp(int(m.src)) || !m.job.isHeldOn(m.producer, noDatum, int(m.src)) {
+	} else if !mover.transfers.IsUp(int(m.src)) || !m.job.isHeldOn(m.producer, noDatum, int(m.src)) {
 		mover.graph.BeginAgain(&m.Step)
 		return true
 	}
@@ -59,11 +60,30 @@ func (s *stores) tryToStart(m *move) bool {
 		return false
 	}
 	m.dst = int32(s.run.Endpoint(store))
-	s.writer.Put(store, m.size())
-	s.peak[store] = max(s.peak[store], s.run.Store(store).Used())
+	s.files().EvictFor(store, m.size())
+	s.put(store, m.size())
 	m.send()
 	return true
 }
+
+func (s *stores) put(store int, bytes float64) {
+	s.writer.Put(store, bytes)
+	s.peak[store] = max(s.peak[store], s.run.Store(store).Used())
+}
+
+// hasRoom counts that of the copies which can be evicted.
+func (s *stores) hasRoom(store int, bytes float64) bool {
+	return s.run.Platform().Stores()[store].Holds(s.run.Store(store).Used() - s.files().Evictable(store) + bytes)
+}
+
+// TakeRoom is for a copy of a shared file, which fits.
+func (m *Mover) TakeRoom(store int, bytes float64) { m.stores.put(store, bytes) }
+
+// FreeRoom undoes that. OfferRoom comes next, unless another copy takes the room.
+func (m *Mover) FreeRoom(store int, bytes float64) { m.writer.Remove(store, bytes) }
+
+// OfferRoom starts the writes that have waited for room in a store.
+func (m *Mover) OfferRoom(store int) { m.stores.offerRoom(store) }
 
 // choose returns the store that was named, or else the nearest, if it has room. Of stores
 // equally near it takes the least busy, wherever transfers can slow each other.
@@ -85,7 +105,7 @@ func (s *stores) choose(m *move) (best int, found bool) {
 		}
 		reachable, largeEnough = true, largeEnough || spec.Holds(bytes)
 		isLessBusy := s.run.Network() != network.Ideal && held.Transfers() < s.run.Store(best).Transfers()
-		if spec.Holds(held.Used()+bytes) && (!found || rank.Beats(bestRank) || rank == bestRank && isLessBusy) {
+		if s.hasRoom(store, bytes) && (!found || rank.Beats(bestRank) || rank == bestRank && isLessBusy) {
 			best, bestRank, found = store, rank, true
 		}
 	}
@@ -151,8 +171,11 @@ func (s *stores) abandon(m *move) {
 
 func (s *stores) free(store int, bytes float64) {
 	s.writer.Remove(store, bytes)
-	hasRoom := func() bool { return s.run.Platform().Stores()[store].Holds(s.run.Store(store).Used() + s.smallest) }
-	for i := 0; i < len(s.waiting) && hasRoom(); i++ {
+	s.offerRoom(store)
+}
+
+func (s *stores) offerRoom(store int) {
+	for i := 0; i < len(s.waiting) && s.hasRoom(store, s.smallest); i++ {
 		if s.tryToStart(s.waiting[i]) {
 			copy(s.waiting[1:], s.waiting[:i])
 			s.waiting, i = s.waiting[1:], i-1

@@ -96,7 +96,7 @@ func (t *Traffic) Retry() error {
 func (t *Traffic) send(l *listed) error {
 	s, run, src, dst := t.transfers, t.transfers.c.Run, int(l.src), int(l.dst)
 	switch {
-	case s.isUp(src) && s.isUp(dst):
+	case s.IsUp(src) && s.IsUp(dst):
 		if l.wasSent = true; !s.Send(&l.Transfer, src, dst, l.spec.Bytes*t.noise.OfTransfer(l.spec.Name), l) {
 			return noRouteFor(run.Platform(), l.spec, src, dst)
 		}

@@ -62,11 +62,16 @@ func NewTransfers(c TransfersConfig) *Transfers {
 
 // A Transfer is bytes that are, or were, under way.
 type Transfer struct {
-	flow         *network.Flow // while it is
+	flow         flow // while it is
 	bytes, start float64
 	src, dst     int32
 	nodes        [2]int32 // where those two were at its start
 	listedAt     [2]int32 // in the lists of the nodes
+}
+
+// A flow is a [network.Flow], or a [network.Strand].
+type flow interface {
+	Cancel() (moved float64, route []network.Hop)
 }
 
 // Bytes returns the transfer's true size.
@@ -83,18 +88,22 @@ func (s *Transfers) isFree(src, dst int) bool {
 	return src == dst && s.c.Run.Path(src, dst) == network.Path{Bandwidth: math.Inf(1)}
 }
 
-// isUp reports whether an endpoint can send and receive. A VM can while the host that carries it, or did last, has not failed.
-func (s *Transfers) isUp(endpoint int) bool {
+// IsUp reports whether an endpoint can send and receive. A VM can while the host that carries it, or did last, has not failed.
+func (s *Transfers) IsUp(endpoint int) bool {
 	return endpoint >= len(s.byHost) || s.c.Run.Host(s.c.Run.Node(endpoint)).Mode() != power.Failed
 }
 
 // Send starts a transfer, and reports whether it has a route.
 func (s *Transfers) Send(t *Transfer, src, dst int, bytes float64, owner Owner) bool {
-	from, to := s.c.Run.Node(src), s.c.Run.Node(dst)
-	flow, err := s.c.Network.Start(from, to, bytes, owner)
-	if err != nil {
-		return false
+	flow, err := s.c.Network.Start(s.c.Run.Node(src), s.c.Run.Node(dst), bytes, owner)
+	if err == nil {
+		s.track(t, flow, src, dst, bytes, owner)
 	}
+	return err == nil
+}
+
+func (s *Transfers) track(t *Transfer, flow flow, src, dst int, bytes float64, owner Owner) {
+	from, to := s.c.Run.Node(src), s.c.Run.Node(dst)
 	*t = Transfer{flow: flow, bytes: bytes, start: s.c.Run.Now(), src: int32(src), dst: int32(dst), nodes: [2]int32{int32(from), int32(to)}}
 	s.count(t, +1)
 	for end, node := range t.nodes {
@@ -102,7 +111,6 @@ func (s *Transfers) Send(t *Transfer, src, dst int, bytes float64, owner Owner) 
 			t.listedAt[end], s.byHost[node] = int32(len(s.byHost[node])), append(s.byHost[node], underWay{t, owner})
 		}
 	}
-	return true
 }
 
 func (s *Transfers) isListed(t *Transfer, end int) bool {

@@ -6,6 +6,7 @@ import (
 	"github.com/gridloom/gridloom/entities"
 	"github.com/gridloom/gridloom/internal/input"
 	"github.com/gridloom/gridloom/sim"
+	"github.com/gridloom/gridloom/simulation/internal/catalog"
 	"github.com/gridloom/gridloom/simulation/internal/cluster"
 	"github.com/gridloom/gridloom/simulation/internal/data"
 )
@@ -14,6 +15,7 @@ import (
 type arrivals struct {
 	kernel    *sim.Kernel
 	lifecycle *lifecycle
+	catalog   *catalog.Catalog
 	vms       *cluster.VMs
 	traffic   *data.Traffic
 	begin     func()
@@ -55,7 +57,7 @@ func (a *arrivals) readAhead() {
 	}
 }
 
-func (a *arrivals) anyJobLeft() bool { return !math.IsInf(a.nextSubmit, 1) }
+func (a *arrivals) anyJobLeft() bool { return !math.IsInf(a.nextSubmit, 1) || a.catalog.AnyHeld() }
 
 // next returns when the next job, VM or transfer arrives, or +Inf.
 func (a *arrivals) next() float64 { return min(a.nextSubmit, a.vms.Next(), a.traffic.Next()) }
@@ -63,11 +65,13 @@ func (a *arrivals) next() float64 { return min(a.nextSubmit, a.vms.Next(), a.tra
 func (a *arrivals) arrive() {
 	a.begin()
 	a.vms.Arrive()
-	if a.untilAside--; a.untilAside == 0 && a.anyJobLeft() {
+	if a.untilAside--; a.untilAside == 0 && !math.IsInf(a.nextSubmit, 1) {
 		a.jobs.readAside()
 	}
 	for ; a.nextSubmit == a.kernel.Now(); a.readAhead() {
-		if err := a.lifecycle.admit(a.nextJob, nil); err != nil {
+		if a.catalog.Hold(&a.nextJob) {
+			continue
+		} else if err := a.lifecycle.admit(a.nextJob, nil); err != nil {
 			a.fail(err)
 			return
 		}

@@ -7,6 +7,7 @@ import (
 	"github.com/gridloom/gridloom/entities"
 	"github.com/gridloom/gridloom/internal/state"
 	"github.com/gridloom/gridloom/network"
+	"github.com/gridloom/gridloom/simulation/internal/catalog"
 	"github.com/gridloom/gridloom/simulation/internal/cluster"
 	"github.com/gridloom/gridloom/simulation/internal/cluster/compute"
 	"github.com/gridloom/gridloom/simulation/internal/data"
@@ -25,15 +26,16 @@ func New(ctx context.Context, c Config) *Engine {
 	var (
 		machines *compute.Machines
 
-		vmsEnd     = kernel.NewHook(func() { e.vms.EndLives() })
-		hostsFail  = kernel.NewHook(e.disrupt)
-		tasksStart = kernel.NewHook(e.dispatcher.dispatch)
-		turn       = kernel.NewHook(e.turns.open)
-		vmsIdle    = kernel.NewHook(func() { e.vms.EndIdle() })
-		hostsRest  = kernel.NewHook(func() { e.power.RestIdle() })
-		links      = network.New(kernel, c.Platform.Topology(), c.Network) // its hook sets the rates of transfers
-		setRates   = kernel.NewHook(func() { machines.SetRates() })
-		setPStates = kernel.NewHook(func() { machines.SetPStates() }) // last, so work that takes no time is over
+		vmsEnd      = kernel.NewHook(func() { e.vms.EndLives() })
+		hostsFail   = kernel.NewHook(e.disrupt)
+		filesSettle = kernel.NewHook(func() { e.catalog.Settle() })
+		tasksStart  = kernel.NewHook(e.dispatcher.dispatch)
+		turn        = kernel.NewHook(e.turns.open)
+		vmsIdle     = kernel.NewHook(func() { e.vms.EndIdle() })
+		hostsRest   = kernel.NewHook(func() { e.power.RestIdle() })
+		links       = network.New(kernel, c.Platform.Topology(), c.Network) // its hook sets the rates of transfers
+		setRates    = kernel.NewHook(func() { machines.SetRates() })
+		setPStates  = kernel.NewHook(func() { machines.SetPStates() }) // last, so work that takes no time is over
 	)
 
 	// The parts that use each other in a circle are declared first.
@@ -45,9 +47,10 @@ func New(ctx context.Context, c Config) *Engine {
 	)
 
 	run, writers := state.New(state.Config{
-		Clock: kernel, Platform: c.Platform, Network: c.Network, VMs: c.Workload.VMs, Recovery: c.Recovery, Preemption: c.Preemption,
+		Clock: kernel, Platform: c.Platform, Network: c.Network, VMs: c.Workload.VMs, Files: c.Files, Recovery: c.Recovery, Preemption: c.Preemption,
 		Context: ctx, StopIfCancelled: e.turns.stopIfCancelled, Progress: attempts.progressOf,
 		Replicas: func() state.Replicas { return e.mover },
+		Catalog:  func() state.Catalog { return e.catalog },
 		Rehearse: func(workload *entities.Workload, decide func(*state.Queue)) (float64, error) {
 			return rehearse(ctx, e.run, links, workload, decide)
 		},
@@ -63,6 +66,7 @@ func New(ctx context.Context, c Config) *Engine {
 			e.dispatcher.reopen(host)
 			e.vms.HostIsOn(host)
 		},
+		LeaseEnded: func(host int) { e.catalog.LeaseEnded(host) },
 	})
 	transfers := data.NewTransfers(data.TransfersConfig{
 		Run: run, Writer: writers.Data, Network: links, Meter: e.meter, Observer: observer, HoldOutputs: e.holdOutputs,
@@ -71,8 +75,14 @@ func New(ctx context.Context, c Config) *Engine {
 	e.mover = data.NewMover(data.Config{
 		Run: run, Writer: writers.Data, Graph: graph, Transfers: transfers, Noise: &c.Noise,
 		CopyOn: tasks.copyOn, HoldOutputs: e.holdOutputs, SentHome: e.lifecycle.sentHome, Fail: e.Fail,
+		Files: func() data.SharedFiles { return e.catalog },
 	})
-	tenants := clusterTasks{&e.dispatcher, recoverer, &e.lifecycle, &e.arrivals, transfers, e.reconnect}
+	e.catalog = catalog.New(catalog.Config{
+		Run: run, Writer: writers.Data, Graph: graph, Transfers: transfers, Mover: e.mover, Meter: e.meter, Observer: observer, Settings: c.Replication,
+		Phase: filesSettle, AnyLeft: func() bool { return e.lifecycle.anyOpen() || e.arrivals.anyJobLeft() },
+		OnLost: recoverer.failReaders, Admit: e.lifecycle.admitLate, Fail: e.Fail,
+	})
+	tenants := clusterTasks{&e.dispatcher, recoverer, &e.lifecycle, &e.arrivals, transfers, e.catalog, e.reconnect}
 	e.vms = cluster.NewVMs(cluster.VMsConfig{
 		Kernel: kernel, Run: run, Writer: writers.Hosts, Machines: machines, Power: e.power, Transfers: transfers, Tasks: tenants, Meter: e.meter,
 		Observer: observer, Phase: vmsEnd, IdlePhase: vmsIdle, Turn: turn, Progress: e.watchdog.vmStarted, Fail: e.Fail, RejectWhenFull: c.Workload.RejectVMs,
@@ -84,13 +94,13 @@ func New(ctx context.Context, c Config) *Engine {
 	}
 	machines.OnEnding = e.dispatcher.prefetch
 	*attempts = newAttempts(attemptsConfig{
-		run: run, writer: writers.Tasks, graph: graph, tasks: tasks, mover: e.mover, machines: machines, power: e.power, vms: e.vms, dispatcher: &e.dispatcher,
+		run: run, writer: writers.Tasks, graph: graph, tasks: tasks, mover: e.mover, catalog: e.catalog, machines: machines, power: e.power, vms: e.vms, dispatcher: &e.dispatcher,
 		observer: observer, recovery: c.Recovery, onStart: e.watchdog.attemptStarted, onNews: e.turns.inform, settle: e.lifecycle.settle,
 		onMemoryLost: func(a *attempt) { recoverer.takeBack([]*attempt{a}, traces.CauseFailure) },
 	})
 	e.lifecycle = lifecycle{
 		kernel: kernel, run: run, writer: writers.Tasks, tasks: tasks, attempts: attempts, mover: e.mover, reservations: reservations,
-		noise: &c.Noise, observer: observer, turn: turn, onNews: e.turns.inform,
+		catalog: e.catalog, noise: &c.Noise, observer: observer, turn: turn, onNews: e.turns.inform,
 	}
 	*recoverer = recovery{
 		run: run, writer: writers.Tasks, tasks: tasks, attempts: attempts, lifecycle: &e.lifecycle, mover: e.mover, reservations: reservations,
@@ -100,7 +110,7 @@ func New(ctx context.Context, c Config) *Engine {
 		kernel: kernel, run: run, writer: writers.Tasks, broker: c.Broker, placer: c.Placer, name: c.BrokerName, observer: observer, phase: turn,
 		plans:    &plans{run: run, graph: graph, tasks: tasks, attempts: attempts, mover: e.mover, power: e.power},
 		attempts: attempts, machines: machines, power: e.power, vms: e.vms, lifecycle: &e.lifecycle, mover: e.mover, recovery: recoverer, reservations: reservations,
-		begin: e.begin, anyLeft: e.anyLeft, fail: e.Fail, alarm: kernel.NewTimer(turn.Request), epoch: time.Now(),
+		catalog: e.catalog, begin: e.begin, anyLeft: e.anyLeft, fail: e.Fail, alarm: kernel.NewTimer(turn.Request), epoch: time.Now(),
 	}
 
 	var err error
@@ -108,7 +118,7 @@ func New(ctx context.Context, c Config) *Engine {
 		e.Fail(err)
 		e.traffic = new(data.Traffic)
 	}
-	e.arrivals = arrivals{kernel: kernel, lifecycle: &e.lifecycle, vms: e.vms, traffic: e.traffic, begin: e.begin, fail: e.Fail}
+	e.arrivals = arrivals{kernel: kernel, lifecycle: &e.lifecycle, catalog: e.catalog, vms: e.vms, traffic: e.traffic, begin: e.begin, fail: e.Fail}
 	e.arrivals.open(c.Workload)
 	e.failures = cluster.NewFailures(cluster.FailuresConfig{
 		Run: run, Writer: writers.Hosts, Calendar: e.calendar, Power: e.power, VMs: e.vms, Tasks: tenants, Meter: e.meter, Observer: observer, Recovery: c.Recovery,
@@ -118,7 +128,7 @@ func New(ctx context.Context, c Config) *Engine {
 	reservations.schedule(e.calendar, recoverer)
 	e.watchdog = watchdog{
 		run: run, graph: graph, tasks: tasks, attempts: attempts, lifecycle: &e.lifecycle, arrivals: &e.arrivals, mover: e.mover, transfers: transfers, traffic: e.traffic,
-		calendar: e.calendar, vms: e.vms, failures: e.failures, losesData: c.Recovery.Data == entities.DataLost, brokerName: c.BrokerName, fail: e.Fail,
+		catalog: e.catalog, calendar: e.calendar, vms: e.vms, failures: e.failures, losesData: c.Recovery.Data == entities.DataLost, brokerName: c.BrokerName, fail: e.Fail,
 	}
 	return e
 }
@@ -130,6 +140,7 @@ type clusterTasks struct {
 	lifecycle  *lifecycle
 	arrivals   *arrivals
 	transfers  *data.Transfers
+	catalog    *catalog.Catalog
 	reconnect  func()
 }
 
@@ -140,6 +151,7 @@ func (t clusterTasks) Disconnect(failed, lost []int) {
 	if len(lost) > 0 {
 		t.recovery.loseData(lost)
 	}
+	t.catalog.Disconnect(failed, lost)
 	t.reconnect() // some may have to give up
 }
 

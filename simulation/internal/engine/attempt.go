@@ -5,6 +5,7 @@ import (
 	"github.com/gridloom/gridloom/events"
 	"github.com/gridloom/gridloom/internal/resource"
 	"github.com/gridloom/gridloom/internal/state"
+	"github.com/gridloom/gridloom/simulation/internal/catalog"
 	"github.com/gridloom/gridloom/simulation/internal/cluster/compute"
 	"github.com/gridloom/gridloom/simulation/internal/data"
 	"github.com/gridloom/gridloom/simulation/internal/steps"
@@ -34,6 +35,7 @@ type attemptExtras struct {
 	started *steps.Step // if it is planned and holds memory or resources: a step that ends when it starts
 
 	held   [][]events.Holding // of countable resources, once it has started
+	reads  *catalog.Reads     // of shared files, until it gives them up
 	memory data.Memory        // if it has been moved
 
 	// If it takes checkpoints, or resumes earlier work. These are of its slowest host.

@@ -6,6 +6,7 @@ import (
 	"github.com/gridloom/gridloom/entities"
 	"github.com/gridloom/gridloom/events"
 	"github.com/gridloom/gridloom/internal/state"
+	"github.com/gridloom/gridloom/simulation/internal/catalog"
 	"github.com/gridloom/gridloom/simulation/internal/cluster"
 	"github.com/gridloom/gridloom/simulation/internal/cluster/compute"
 	"github.com/gridloom/gridloom/simulation/internal/data"
@@ -19,6 +20,7 @@ type attemptsConfig struct {
 	graph      *steps.Graph
 	tasks      *taskTable
 	mover      *data.Mover
+	catalog    *catalog.Catalog
 	machines   *compute.Machines
 	power      *cluster.Power
 	vms        *cluster.VMs
@@ -71,6 +73,10 @@ func (s *attempts) add(p *state.Placement, urgent bool) *attempt {
 		s.graph.Block(&a.Step)
 	}
 	s.mover.Fetch(&a.Step, t.Task, p.Lead())
+	if reads := s.catalog.Read(t.Task, p.Lead()); reads != nil {
+		a.ownExtras().reads = reads
+		s.awaitFiles(a)
+	}
 	if urgent || t.serial != 0 && !a.isPlanned() { // steps of a plan may wait for it, so it must not wait for them
 		s.mover.Hasten(&a.Step, t.Task, p.Lead())
 	}
@@ -144,6 +150,7 @@ func (s *attempts) hasten(a *attempt) {
 		s.graph.Block(&a.Step)
 	}
 	s.mover.Hasten(&a.Step, a.task.Task, a.Lead())
+	s.awaitFiles(a)
 	s.graph.Unblock(&a.Step)
 }
 
@@ -155,7 +162,7 @@ func (s *attempts) foresee(a *attempt) {
 	if planned := a.placement.Planned(); planned != nil && planned.Start > s.run.Now() {
 		s.power.Expect(a.placement.Shares(), planned.Start, refTo(a))
 	} else if a.task.State() != entities.Waiting {
-		s.power.Expect(a.placement.Shares(), s.dispatcher.clearOfReservations(a, s.mover.Arrival(a.task.Task, a.Lead())), refTo(a))
+		s.power.Expect(a.placement.Shares(), s.dispatcher.clearOfReservations(a, s.arrival(a)), refTo(a))
 	}
 }
 
@@ -292,6 +299,9 @@ func (s *attempts) unfetch(a *attempt) {
 	if a.extras != nil {
 		a.extras.memory.Cancel()
 	}
+	if reads := a.takeReads(); reads != nil {
+		reads.Abandon()
+	}
 }
 
 // abort stops an attempt that runs. The caller must tell of it.
@@ -312,6 +322,9 @@ func (s *attempts) save(a *attempt, fraction float64) {
 func (s *attempts) vacate(a *attempt) {
 	s.running--
 	a.execution = nil
+	if reads := a.takeReads(); reads != nil {
+		reads.Release()
+	}
 	s.vms.HaveRun(a.placement.Shares())
 	s.release(a)
 	for _, share := range a.placement.Shares() {

@@ -13,7 +13,7 @@ func Check(c Config) error {
 	if _, err := data.NewTraffic(platform, workload.Transfers, nil, nil, nil); err != nil {
 		return blame(err, workload)
 	}
-	run, writers := state.New(state.Config{Clock: new(sim.Kernel), Platform: platform})
+	run, writers := state.New(state.Config{Clock: new(sim.Kernel), Platform: platform, Files: c.Files})
 	reservations := newReservations(run, writers.Tasks, c.Reservations)
 	for spec, err := range workload.Jobs {
 		var j *state.Job

@@ -20,7 +20,9 @@ import (
 	"github.com/gridloom/gridloom/internal/input"
 	"github.com/gridloom/gridloom/internal/state"
 	"github.com/gridloom/gridloom/network"
+	"github.com/gridloom/gridloom/replication"
 	"github.com/gridloom/gridloom/sim"
+	"github.com/gridloom/gridloom/simulation/internal/catalog"
 	"github.com/gridloom/gridloom/simulation/internal/cluster"
 	"github.com/gridloom/gridloom/simulation/internal/data"
 	"github.com/gridloom/gridloom/simulation/internal/meter"
@@ -38,6 +40,8 @@ type Config struct {
 	Recovery     entities.Recovery
 	Preemption   entities.Preemption
 	Reservations []entities.Reservation
+	Files        state.SharedFiles // those of the workload
+	Replication  replication.Settings
 
 	Broker     brokers.Broker // or nil, if the caller decides
 	BrokerName string
@@ -53,6 +57,7 @@ type Engine struct {
 	observer events.Observer
 
 	mover        *data.Mover
+	catalog      *catalog.Catalog
 	traffic      *data.Traffic
 	calendar     *cluster.Calendar
 	power        *cluster.Power
@@ -141,6 +146,7 @@ func (e *Engine) begin() {
 	if !e.meter.Begun() {
 		e.meter.Begin(e.kernel.Now())
 		e.power.Begin()
+		e.catalog.Begin()
 	}
 }
 
@@ -156,6 +162,7 @@ func (e *Engine) disrupt() {
 // reconnect has what waits for a repair look again.
 func (e *Engine) reconnect() {
 	e.mover.Retry()
+	e.catalog.Retry()
 	if err := e.traffic.Retry(); err != nil {
 		e.Fail(err)
 	}
@@ -170,13 +177,14 @@ func (e *Engine) holdOutputs(endpoint, change int) {
 // finish closes the books of a run to which no event is to come.
 func (e *Engine) finish() {
 	e.over = true
-	if e.lifecycle.open > 0 || e.graph.Open() > 0 || e.traffic.AnyOpen() || e.watchdog.transfers.AnyStuck() {
+	if e.lifecycle.open > 0 || e.catalog.AnyHeld() || e.graph.Open() > 0 || e.traffic.AnyOpen() || e.watchdog.transfers.AnyStuck() {
 		e.Fail(e.watchdog.stuck())
 		return
 	}
 	e.vms.Close()
 	e.failures.Close()
 	e.linkFailures.Close()
+	e.catalog.Close()
 	if observe := e.observer.RunEnded; observe != nil {
 		start, finish := e.meter.Span()
 		observe(events.RunEnded{Start: start, Finish: finish, Events: int64(e.kernel.Events())})

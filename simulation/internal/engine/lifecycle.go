@@ -9,6 +9,7 @@ import (
 	"github.com/gridloom/gridloom/internal/base/pool"
 	"github.com/gridloom/gridloom/internal/state"
 	"github.com/gridloom/gridloom/sim"
+	"github.com/gridloom/gridloom/simulation/internal/catalog"
 	"github.com/gridloom/gridloom/simulation/internal/data"
 	"github.com/gridloom/gridloom/traces"
 )
@@ -21,6 +22,7 @@ type lifecycle struct {
 	tasks        *taskTable
 	attempts     *attempts
 	mover        *data.Mover
+	catalog      *catalog.Catalog
 	reservations *reservations
 	noise        *entities.Noise
 	observer     *events.Observer
@@ -45,7 +47,7 @@ func (l *lifecycle) admit(spec entities.Job, submitted *state.Submission) error 
 		err = l.reservations.check(j)
 	}
 	if err == nil {
-		err = l.mover.CheckRoom(j.Spec())
+		err = cmp.Or(l.mover.CheckRoom(j.Spec()), l.catalog.CheckWrites(j))
 	}
 	if err != nil {
 		return err
@@ -77,12 +79,14 @@ func (l *lifecycle) announce() {
 	if l.disordered {
 		slices.SortStableFunc(l.admitted, func(a, b *task) int { return cmp.Compare(a.Spec().Position, b.Spec().Position) })
 	}
-	var unfit []*task
+	var unfit, withoutFiles []*task
 	for _, t := range l.admitted {
 		l.writer.Give(t.Task, l.reservations.queueFor(t.Task))
 		switch {
 		case !l.run.Fits(t.Task):
 			unfit = append(unfit, t)
+		case l.catalog.NeedsLostFile(t.Task, nil):
+			withoutFiles = append(withoutFiles, t)
 		case t.Spec().Submit > l.run.Now():
 			l.awaitSubmit(t)
 		case t.awaited == 0:
@@ -91,6 +95,9 @@ func (l *lifecycle) announce() {
 		l.turn.Request()
 	}
 	l.reject(unfit)
+	for _, t := range withoutFiles {
+		l.failForFile(t)
+	}
 	l.admitted, l.disordered = l.admitted[:0], false
 }
 
@@ -254,7 +261,9 @@ func (l *lifecycle) end(t *task, last entities.State, cause string, byAttempt bo
 		observe(events.TaskEnded{Task: t.Event(), Time: l.run.Now(), Deadline: t.Terms().Deadline, State: last, Cause: cause, Again: again, ByAttempt: byAttempt, Saved: t.Saved()})
 	}
 	l.tellIfEnded(t.Job())
-	l.onNews(t.Task)
+	if l.onNews(t.Task); l.open == 0 {
+		l.catalog.NoteIdle()
+	}
 }
 
 // sentHome notes that a job need stage one of its files out no more.

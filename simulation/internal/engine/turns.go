@@ -13,6 +13,7 @@ import (
 	"github.com/gridloom/gridloom/internal/base/pq"
 	"github.com/gridloom/gridloom/internal/state"
 	"github.com/gridloom/gridloom/sim"
+	"github.com/gridloom/gridloom/simulation/internal/catalog"
 	"github.com/gridloom/gridloom/simulation/internal/cluster"
 	"github.com/gridloom/gridloom/simulation/internal/cluster/compute"
 	"github.com/gridloom/gridloom/simulation/internal/data"
@@ -35,6 +36,7 @@ type turns struct {
 	recovery     *recovery
 	reservations *reservations
 	mover        *data.Mover
+	catalog      *catalog.Catalog
 	machines     *compute.Machines
 	power        *cluster.Power
 	vms          *cluster.VMs
@@ -155,6 +157,9 @@ func (t *turns) carryOut(effects *state.Effects) {
 		t.plans.follow(plan)
 	}
 	t.mover.Settle()
+	for _, asked := range effects.Copies {
+		t.catalog.Replicate(asked.File, asked.Host)
+	}
 	for _, host := range effects.Switched {
 		t.power.Advance(host)
 	}

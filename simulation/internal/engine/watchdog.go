@@ -9,6 +9,7 @@ import (
 
 	"github.com/gridloom/gridloom/entities"
 	"github.com/gridloom/gridloom/internal/state"
+	"github.com/gridloom/gridloom/simulation/internal/catalog"
 	"github.com/gridloom/gridloom/simulation/internal/cluster"
 	"github.com/gridloom/gridloom/simulation/internal/data"
 	"github.com/gridloom/gridloom/simulation/internal/steps"
@@ -24,6 +25,7 @@ type watchdog struct {
 	lifecycle  *lifecycle
 	arrivals   *arrivals
 	mover      *data.Mover
+	catalog    *catalog.Catalog
 	transfers  *data.Transfers
 	traffic    *data.Traffic
 	calendar   *cluster.Calendar
@@ -75,6 +77,7 @@ func (w *watchdog) look() {
 
 func (w *watchdog) lookAtTransfers() {
 	delivered, cancelled := w.transfers.Counts()
+	delivered -= w.catalog.Unawaited() // they may go on for ever
 	mayBeLostAgain := w.losesData && w.lifecycle.anyOpen()
 	if w.lifecycle.settled > w.settled || delivered > w.delivered && !mayBeLostAgain {
 		w.futile, w.stall = 0, ""
@@ -140,6 +143,9 @@ func (w *watchdog) stuck() error {
 	if more := open - len(named); more > 0 {
 		named = append(named, fmt.Sprintf("and %d more", more))
 	}
+	if job, isHeld := w.catalog.FirstHeld(); isHeld {
+		named = append(named, job)
+	}
 	if w.transfers.AnyStuck() {
 		named = slices.Insert(named, 0, w.transfers.Stuck())
 	}
@@ -196,7 +202,7 @@ func (w *watchdog) obstacle(t *task) string {
 		return fmt.Sprintf("waits on host %q, but needs hosts that are down", host)
 	} else if a.isRunning() {
 		return fmt.Sprintf("would end on host %q beyond the largest time there is", host)
-	} else if input, isMissing := w.mover.Missing(t.Task, a.Lead()); isMissing {
+	} else if input, isMissing := w.attempts.missing(a); isMissing {
 		return fmt.Sprintf("waits for %s to reach host %q", input, host)
 	} else if a.Blocked() {
 		return fmt.Sprintf("waits on host %q for an earlier step of its plan", host)

@@ -59,11 +59,11 @@ func (s *jobSums) arrive(e *events.JobArrived, path float64) {
 		*book = jobBook{submit: e.Time, ofBroker: true}
 	default:
 		user, deadline := termsOf(e.Spec)
-		*book = jobBook{submit: e.Time, path: path, deadline: deadline, user: s.numberOf(user)}
-		if s.arrived++; s.arrived == 1 {
-			s.firstSubmit = e.Time
+		*book = jobBook{submit: e.Spec.Submit(), path: path, deadline: deadline, user: s.numberOf(user)}
+		if s.arrived++; s.arrived == 1 || book.submit < s.firstSubmit { // one that waits for a file comes late
+			s.firstSubmit = book.submit
 		}
-		s.lastSubmit = e.Time
+		s.lastSubmit = max(s.lastSubmit, book.submit)
 	}
 }
 

@@ -24,6 +24,7 @@ type Recorder struct {
 	jobs    *jobSums
 	backlog backlog
 	traffic trafficSums
+	files   fileSums
 	costs   costs
 	energy  energySums
 	cloud   cloudSums
@@ -49,7 +50,7 @@ func New(run *state.Run, c Config) *Recorder {
 	jobs := newJobSums(c.Warmup)
 	r := &Recorder{
 		run: run, until: c.Until, tasks: newTaskSums(run, jobs), jobs: jobs, backlog: newBacklog(run), traffic: newTrafficSums(run),
-		costs: newCosts(run), cloud: newCloudSums(run, c.Until),
+		files: fileSums{run: run, isWarm: jobs.isWarm}, costs: newCosts(run), cloud: newCloudSums(run, c.Until),
 	}
 	if len(run.Platform().Resources()) > 0 {
 		r.held = unitSeconds{}
@@ -73,6 +74,7 @@ func (r *Recorder) Observer() events.Observer {
 	o := events.Observer{JobArrived: r.jobArrived, JobEnded: r.jobs.end, RunEnded: r.runEnded, HostClosed: r.hostClosed, StoreClosed: r.storeClosed}
 	o.Add(r.tasks.observer())
 	o.Add(r.traffic.observer())
+	o.Add(r.files.observer())
 	o.Add(r.costs.observer())
 	o.Add(r.cloud.observer())
 	if r.held != nil {
@@ -133,6 +135,7 @@ func (r *Recorder) Result(brokerName string) (traces.Metrics, []traces.Warning, 
 	m.BytesMoved, m.TransferTime = r.traffic.bytes, r.traffic.seconds
 	m.Utilization = ratio(r.busyTime, float64(r.cores)*m.Makespan)
 	m.StoreUtilization = ratio(r.storeBusyTime, float64(r.run.NumStores())*m.Makespan)
+	r.files.close(m)
 	r.costs.close(m)
 	r.cloud.close(m)
 	for _, sum := range []*float64{&m.BytesMoved, &m.TransferTime, m.Cost, m.Energy, m.EnergyCost, m.Carbon, m.MeanTurnaround, m.LowerBound} {
@@ -145,6 +148,7 @@ func (r *Recorder) Result(brokerName string) (traces.Metrics, []traces.Warning, 
 	r.jobs.warn(&w, r.span, r.until)
 	r.tasks.warn(&w)
 	w.ofBroker(brokerName, r.run.Warnings())
+	r.files.warn(&w)
 	r.traffic.warn(&w)
 	r.energy.warn(&w)
 	r.cloud.warn(&w)

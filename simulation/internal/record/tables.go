@@ -25,6 +25,7 @@ type tables struct {
 func (t *tables) observer() events.Observer {
 	return events.Observer{
 		JobArrived: t.jobArrived, AttemptEnded: t.attempt, TaskEnded: t.unstarted, TransferEnded: t.transfer,
+		FileRead: t.read, ReplicaEnded: t.replica,
 		PowerSpan: t.power, PStateSpan: t.pstate, Outage: t.outage, VMRejected: t.rejectedVM, VMUnfinished: t.unfinishedVM,
 		LinkOutage: t.linkOutage, VMStay: t.stay, LeaseEnded: t.lease,
 	}
@@ -132,6 +133,10 @@ func (t *tables) transfer(e events.Transfer) {
 		row.Job = new(e.Task.Job.Spec.Name())
 	case events.TaskMemory:
 		row.Job, row.Task = new(e.Task.Job.Spec.Name()), new(e.Label)
+	case events.SharedFile:
+		if row.File = new(e.Label); e.Task.Job.Spec != nil {
+			row.Job = new(e.Task.Job.Spec.Name())
+		}
 	case events.Memory:
 		row.VM = new(e.Label)
 	}

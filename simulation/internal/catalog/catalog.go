@@ -1,0 +1,246 @@
+// Package catalog knows every replica of a run's shared files, and brings those files to the tasks that read them.
+//
+// A holder is a host or store with room for replicas. A fetch is the step that brings one file to one endpoint, whether
+// or not it is kept there. The [Reads] of an attempt are a step that waits for its fetches, and keeps its replicas from being evicted.
+package catalog
+
+import (
+	"cmp"
+	"fmt"
+
+	"github.com/gridloom/gridloom/entities"
+	"github.com/gridloom/gridloom/events"
+	"github.com/gridloom/gridloom/internal/state"
+	"github.com/gridloom/gridloom/replication"
+	"github.com/gridloom/gridloom/sim"
+	"github.com/gridloom/gridloom/simulation/internal/data"
+	"github.com/gridloom/gridloom/simulation/internal/meter"
+	"github.com/gridloom/gridloom/simulation/internal/steps"
+	"github.com/gridloom/gridloom/traces"
+)
+
+// Config is what a [Catalog] needs.
+type Config struct {
+	Run       *state.Run
+	Writer    state.DataWriter
+	Graph     *steps.Graph
+	Transfers *data.Transfers
+	Mover     *data.Mover // which keeps the room in the stores
+	Meter     *meter.Meter
+	Observer  *events.Observer
+	Settings  replication.Settings
+
+	Phase   sim.Hook                   // must call Settle
+	AnyLeft func() bool                // reports whether a task has yet to end, or to arrive
+	OnLost  func()                     // is told that some task may need a file that is lost
+	Admit   func([]entities.Job) error // takes in jobs that have been held
+	Fail    func(error)
+}
+
+// A Catalog is the shared files of one run.
+type Catalog struct {
+	Config
+	files     []file
+	holders   holders
+	replicas  map[place]*replica
+	fetches   map[place]*fetch
+	policy    policy
+	unawaited int // transfers that were delivered with nobody waiting
+	serial    int // orders reads and held jobs
+
+	parked     steps.List // what waits for a repair, or for a VM to have a host
+	abandoned  []*Reads   // since Settle
+	revivable  map[reader]*Reads
+	doubtful   []*fetch // that have lost a reader since
+	background steps.Refs
+	unchecked  bool // a file has been lost or asked for in vain since
+
+	upkeep  upkeep
+	writing writing
+	sources []source // scratch
+}
+
+// A place is a file at an endpoint.
+type place struct{ file, endpoint int32 }
+
+type file struct {
+	*entities.SharedFile
+	index     int32
+	whole     []*replica // that any host may read, in the order they came
+	protected []*replica // from eviction, whole or not: its masters, and the copies that stand in for them
+	unwritten int        // masters that a task has yet to write
+
+	existed, hasWriter, listedShort bool
+	held                            []*heldJob // that wait for it to be written
+}
+
+func (f *file) at(endpoint int) place { return place{f.index, int32(endpoint)} }
+
+// isLost reports whether the file can be had no more, or never could.
+func (f *file) isLost() bool { return len(f.whole) == 0 && f.unwritten == 0 }
+
+// New returns a catalog with the master copies in their places.
+func New(config Config) *Catalog {
+	specs := config.Run.Files()
+	config.Settings.Sources, config.Settings.MinCopies = max(1, config.Settings.Sources), max(1, config.Settings.MinCopies)
+	c := &Catalog{Config: config, files: make([]file, len(specs))}
+	if len(specs) == 0 {
+		return c
+	}
+	c.replicas, c.fetches, c.revivable = make(map[place]*replica, len(specs)), map[place]*fetch{}, map[reader]*Reads{}
+	c.holders = newHolders(c.Run, c.Mover)
+	c.policy = policy{c: c, own: cmp.Or[replication.Policy](c.Settings.Policy, replication.LRU{})}
+	for i := range specs {
+		f := &c.files[i]
+		f.SharedFile, f.index = &specs[i], int32(i)
+		for _, endpoint := range c.Run.Masters(i) {
+			r := c.add(f, c.holders.of(endpoint), traces.OriginMaster)
+			if c.protect(r); f.Written {
+				f.unwritten++
+			} else {
+				c.complete(r)
+			}
+		}
+		if f.Written {
+			c.writing.awaited++
+		}
+	}
+	return c
+}
+
+func (c *Catalog) nextNumber() int {
+	c.serial++
+	return c.serial
+}
+
+// Settle gives up what has lost its last reader in this instant, and uses the room that has come free.
+func (c *Catalog) Settle() {
+	if c.unchecked {
+		c.unchecked = false
+		c.OnLost()
+	}
+	c.admitReleased()
+	for _, r := range c.abandoned {
+		if r.abandoned {
+			r.Release()
+		}
+	}
+	clear(c.revivable)
+	clear(c.abandoned)
+	c.abandoned = c.abandoned[:0]
+	if !c.AnyLeft() {
+		for _, step := range c.background.Open() {
+			f := step.Action().(*fetch) //nolint:forcetypeassert // the list has no others
+			f.background, c.doubtful = false, append(c.doubtful, f)
+		}
+	}
+	for _, f := range c.doubtful {
+		if !f.Ended() && !f.isWanted() {
+			f.drop()
+		}
+	}
+	clear(c.doubtful)
+	c.doubtful = c.doubtful[:0]
+	c.holders.offerRoom()
+	c.keepUp()
+}
+
+// Unawaited returns how many transfers have been delivered that no task waited for.
+func (c *Catalog) Unawaited() int { return c.unawaited }
+
+// NoteIdle is for when no task is open. Copies in the background do not outlast the last one.
+func (c *Catalog) NoteIdle() {
+	if len(c.background) > 0 {
+		c.Phase.Request()
+	}
+}
+
+// Disconnect is for when some hosts have failed, and some have lost their disks. Their transfers have been cut off.
+func (c *Catalog) Disconnect(failed, lost []int) {
+	if len(c.files) == 0 {
+		return
+	}
+	for _, host := range lost {
+		if h := c.holders.byEndpoint[host]; h != nil {
+			c.empty(h, func(r *replica) bool { return r.isWhole() || r.fetch != nil })
+		}
+	}
+	for _, host := range failed {
+		if h := c.holders.byEndpoint[host]; h != nil && !c.Transfers.IsUp(host) {
+			c.holderFailed(h)
+		}
+	}
+	c.keepUp()
+}
+
+// Retry is for when a host has come up, or a VM has another. What has waited for that looks again.
+func (c *Catalog) Retry() {
+	c.Graph.Release(&c.parked)
+	c.noteRepairs()
+}
+
+// LeaseEnded empties the cache of a rented host, but for what the tasks that are placed there need.
+func (c *Catalog) LeaseEnded(host int) {
+	if len(c.files) > 0 && c.holders.byEndpoint[host] != nil {
+		c.empty(c.holders.byEndpoint[host], func(r *replica) bool { return r.users == 0 })
+	}
+}
+
+// empty takes some of a holder's replicas away, and notes the files that are lost by that.
+func (c *Catalog) empty(h *holder, goes func(*replica) bool) {
+	for i := len(h.replicas) - 1; i >= 0; i-- {
+		switch r := h.replicas[i]; {
+		case !goes(r):
+		case r.fetch != nil:
+			r.fetch.drop()
+		default:
+			if c.remove(r, traces.ReplicaLost); !h.transient && r.file.isLost() {
+				c.lose(r.file)
+			}
+		}
+	}
+}
+
+func (c *Catalog) lose(f *file) {
+	c.checkReaders()
+	if observe, now := c.Observer.FileLost, c.Run.Now(); observe != nil && f.existed {
+		c.Meter.WhenReached(now, func(until float64) {
+			if until == now {
+				observe(events.FileLost{File: int(f.index), Time: now})
+			}
+		})
+	}
+}
+
+func (c *Catalog) checkReaders() {
+	c.unchecked = true
+	c.Phase.Request()
+}
+
+// NeedsLostFile reports whether a task reads a file that is lost, and that has not come for the given reads, which may be nil.
+func (c *Catalog) NeedsLostFile(t *state.Task, reads *Reads) bool {
+	for i, index := range t.Reads() {
+		if c.files[index].isLost() && (reads == nil || !reads.hasArrived(i)) {
+			return true
+		}
+	}
+	return false
+}
+
+// Replicate begins a copy for a host that a broker has asked for, if that can be.
+func (c *Catalog) Replicate(index, host int) {
+	if h := c.holders.serving(c.Run.Node(host)); h != nil && c.replicas[c.files[index].at(c.Run.Node(host))] == nil {
+		c.copy(&c.files[index], h, traces.OriginBroker)
+	}
+}
+
+// Close tells of the replicas that outlast the run.
+func (c *Catalog) Close() {
+	for _, h := range c.holders.byEndpoint {
+		for i := 0; h != nil && i < len(h.replicas); i++ {
+			c.tell(h.replicas[i], traces.ReplicaKept)
+		}
+	}
+}
+
+func (f *file) String() string { return fmt.Sprintf("file %q", f.Name) }
