@@ -1,6 +1,7 @@
 package batch
 
 import (
+	"math"
 	"slices"
 
 	"github.com/gridloom/gridloom/brokers"
@@ -133,7 +134,6 @@ func (p *preemptive) handOut() {
 // seize books a waiting job in place of as few of the last running ones as will do. If it
 // fails, all that the job goes before are left aside.
 func (p *preemptive) seize(j *job) bool {
-	rank := p.scoreOf(j)
 	if len(p.aside) > 0 { // an earlier job has failed, and as a rule this one does too
 		if p.find(j, p.now).start == never {
 			return false
@@ -142,7 +142,7 @@ func (p *preemptive) seize(j *job) bool {
 	}
 	found := p.find(j, p.now)
 	for found.start == never {
-		last := p.setAside(rank, 0)
+		last := p.setAside(p.scoreOf(j), math.MaxInt) // a job that waits is the last of its equals
 		if last == nil {
 			return false
 		} else if slices.ContainsFunc(last.parts, func(freed part) bool { return j.task.Estimate(freed.pool.sample) < never }) {
@@ -159,12 +159,11 @@ func (p *preemptive) seize(j *job) bool {
 	return true
 }
 
-// setAside releases the last running job, and returns it, if it has a higher rank than the given one. So it does
-// if the rank is the same, and it has arrived after a job with a serial other than 0.
+// setAside releases and returns the last running job, if that comes after a rank and a serial. Otherwise it returns nil.
 func (p *preemptive) setAside(rank float64, serial int) *job {
 	for p.kept.Len() > 0 {
 		key, j := -p.kept.First().Key, p.kept.First().Value
-		if key < rank || key == rank && (serial == 0 || j.serial < serial) {
+		if key < rank || key == rank && j.serial < serial {
 			break
 		}
 		if p.standing(j) < key {

@@ -78,7 +78,7 @@ func (t *Task) Tight() bool { return t.limits != nil && t.limits.tight != nil }
 // exceeds reports whether what is left of so long a run, with its checkpoints and stretched, is over the
 // walltime by more than rounding.
 func (r *Run) exceeds(t *Task, seconds, stretch float64) bool {
-	return (t.ResumeCost()+r.config.Recovery.Duration(seconds*(1-t.Saved())))*stretch > t.Walltime()*(1+1e-15)
+	return (t.ResumeCost()+r.config.Recovery.Duration(seconds*(1-t.Saved())))*stretch > float64(t.Walltime()*(1+1e-15))+float64(1e-12*t.Ran())
 }
 
 // doomed reports whether a tight task would be killed even on the best of all hosts.

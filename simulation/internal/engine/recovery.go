@@ -121,6 +121,9 @@ func (v *recovery) stop(placements []*state.Placement) {
 	}
 }
 
+// Ran implements [compute.Owner].
+func (a *attempt) Ran() float64 { return a.task.Ran() }
+
 // announce tells a broker of the tasks that it has taken back and not placed again.
 func (v *recovery) announce(takenBack []*state.Task) {
 	told := map[*state.Task]bool{}

@@ -159,12 +159,13 @@ func (m *Machines) retime(e *Execution) {
 }
 
 // exceeds reports whether a duration is over the walltime by more than rounding: that
-// of a division, and that of the clock if it was worked out from its readings.
+// of a division, that of the clock if it was worked out from its readings, and that of earlier attempts.
 func (e *Execution) exceeds(duration, now float64) bool {
 	if now > e.start {
 		duration -= 1e-15*now + 1e-12*e.walltime
 	}
-	return e.walltime > 0 && duration > e.walltime*(1+1e-15)
+	limit := e.walltime * (1 + 1e-15)
+	return e.walltime > 0 && duration > limit && duration-float64(1e-12*e.owner.Ran()) > limit
 }
 
 // beginPhase makes the first of the phases the present one.

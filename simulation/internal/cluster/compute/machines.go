@@ -53,6 +53,8 @@ type Request struct {
 type Owner interface {
 	// Seconds returns how long the work takes on a host that it has to itself, at full speed.
 	Seconds(host int) float64
+	// Ran returns the seconds that earlier attempts have taken off both the work and the walltime.
+	Ran() float64
 	// Finished is told when the work is done or killed. It must not start other work.
 	Finished(Outcome)
 }
