@@ -9,11 +9,23 @@ import (
 	"github.com/gridloom/gridloom/network"
 )
 
-// mayContend reports whether the transfers of a problem could get in each other's way.
-func mayContend(p *brokers.Problem) bool {
-	for task := 0; p.Network() != network.Ideal && task < p.NumTasks(); task++ {
-		for range p.Task(task).Inputs() {
-			return true
+// mayContend reports whether a plan sends data over any link or port that transfers compete for.
+func mayContend(p *brokers.Problem, plan brokers.Plan) bool {
+	if p.Network() == network.Ideal {
+		return false
+	}
+	hosts := map[brokers.Task][]int{}
+	for _, run := range runsOf(plan) {
+		task, to := p.Task(run.Task), run.Cores[0].Host
+		hosts[task] = append(hosts[task], to)
+		for d := range task.Inputs() {
+			sources := hosts[d.Producer()]
+			if host, placed := d.Producer().Host(); placed {
+				sources = []int{host.Index()}
+			}
+			if p.NumStores() > 0 || slices.ContainsFunc(sources, func(from int) bool { return len(p.Resources(from, to)) > 0 }) {
+				return true
+			}
 		}
 	}
 	return false

@@ -113,7 +113,7 @@ func (r *refiner) Plan(p *brokers.Problem) (brokers.Plan, error) {
 	}
 	starts := job.plans
 	best, err := job.pass(measure{objective: goal}, starts, r.Evaluations)
-	if err == nil && goal.isMakespan() && mayContend(p) {
+	if err == nil && goal.isMakespan() && mayContend(p, best) {
 		best = job.passUnderContention(goal)
 	}
 	if err != nil || !r.Simulate {
