@@ -117,7 +117,7 @@ func (r *refinement) searchWithTraffic(goal objective) {
 	}
 }
 
-// What a second of moves for each host counts, in seconds: always, and beyond that in a stream at a pressure of 1.
+// What a second of moves for each host counts, in seconds: always, and beyond that in a stream at a pressure of 1 or more.
 const linkWeight, streamLinkWeight = 0.5, 1
 
 // judgeWithTraffic also charges for the time of moves. Few steps shorten a plan at once, and
@@ -125,7 +125,7 @@ const linkWeight, streamLinkWeight = 0.5, 1
 func (s *search) judgeWithTraffic(goal objective) judge {
 	j, weight := s.judgeBy(measure{objective: goal, bound: math.Inf(1)}), linkWeight
 	if goal.stream != nil {
-		weight += float64(streamLinkWeight * goal.stream.pressure)
+		weight += float64(streamLinkWeight * min(1, goal.stream.pressure))
 	}
 	perSecond := weight / float64(s.hosts)
 	if goal.stream == nil {

@@ -13,22 +13,24 @@ type arrivals struct {
 }
 
 // A stream scores a plan by the mean time that its jobs take, and by what it takes from jobs to
-// come. Those queue behind it on every core, so the plan of least makespan, which spreads over
-// all cores and fills them with copies, delays them by more than it gains.
+// come. The plan of least makespan spreads over all cores and fills them with copies, and so
+// delays those by more than it gains.
 type stream struct {
 	problem *brokers.Problem
 	jobOf   []int32 // by task
 	jobs    int
-	cores   int
 
-	// pressure is how many arrivals are expected during the plan, up to 1.
-	pressure float64
+	pressure float64 // how many arrivals are expected before the plan ends
+	perWork  float64 // for each second that a core runs a task
 	perHeld  float64 // for each second by which the plan puts off the time that a core is free
 }
 
-// holdWeight is what it counts, in seconds, to hold all cores a second longer, at a pressure of 1.
-// Like the weights in contention.go it was chosen on other seeds than those of bench/brokers.
-const holdWeight = 1.5
+// What it counts, in seconds for each arrival expected, to work or to hold all cores for a second. Like the weights
+// in contention.go these were chosen by measurement, on other seeds than those of bench/brokers.
+const workWeight, holdWeight = 3, 1.5
+
+// mostPressure keeps the time of a plan's own jobs in its score, however long the queue is.
+const mostPressure = 4
 
 // streamOf notes the arrivals of a problem. It returns nil as long as all jobs have arrived together.
 func (a *arrivals) streamOf(p *brokers.Problem, starts []brokers.Plan) *stream {
@@ -45,15 +47,16 @@ func (a *arrivals) streamOf(p *brokers.Problem, starts []brokers.Plan) *stream {
 	if s.jobs = len(numbers); a.count < 2 {
 		return nil
 	}
+	cores := 0
 	for host := range p.NumHosts() {
-		s.cores += p.Host(host).Cores()
+		cores += p.Host(host).Cores()
 	}
 	shortest := math.Inf(1)
 	for _, plan := range starts {
 		shortest = min(shortest, p.Finish(plan)-p.Now())
 	}
-	s.pressure = min(1, shortest*float64(a.count-1)/(a.last-a.first))
-	s.perHeld = holdWeight * s.pressure / float64(s.cores)
+	s.pressure = min(mostPressure, shortest*float64(a.count-1)/(a.last-a.first))
+	s.perWork, s.perHeld = workWeight*s.pressure/float64(cores), holdWeight*min(1, s.pressure)/float64(cores)
 	return s
 }
 
@@ -65,27 +68,29 @@ func (a *arrivals) note(submit float64) {
 	}
 }
 
-// of scores a plan that ends at finish. If that is later than it expects, so is everything in it.
+// of scores a plan that ends at finish. If that is later than it expects, so are its jobs and cores.
 func (s *stream) of(plan brokers.Plan, finish float64) float64 {
 	p, now := s.problem, s.problem.Now()
-	ends, leftAt, held := make([]float64, s.jobs), map[brokers.Core]float64{}, 0.0
+	ends, leftAt := make([]float64, s.jobs), map[brokers.Core]float64{}
+	var work, held float64
 	for _, run := range runsOf(plan) {
 		job := s.jobOf[run.Task]
 		ends[job] = max(ends[job], run.Planned.Finish+p.StageOutTime(run.Task, run.Cores[0].Host)-now)
 		for _, core := range run.Cores {
+			work += run.Planned.Finish - run.Planned.Start
 			if before := max(leftAt[core], p.FreeAt(core)); run.Planned.Finish > before {
 				leftAt[core], held = run.Planned.Finish, held+(run.Planned.Finish-before)
 			}
 		}
 	}
-	score := s.total(ends, held)
+	score := s.timeScore(ends, held)
 	if expected := p.Finish(plan); finish > expected && expected > now {
 		score *= (finish - now) / (expected - now)
 	}
-	return score
+	return score + float64(s.perWork*work)
 }
 
-func (s *stream) total(ends []float64, held float64) float64 {
+func (s *stream) timeScore(ends []float64, held float64) float64 {
 	sum := 0.0
 	for _, end := range ends {
 		sum += end
@@ -106,14 +111,15 @@ func (s *search) judgeOfStream(of *stream) judge {
 		}
 		clear(ends)
 		leftAt = append(leftAt[:0], s.free...)
-		held := 0.0
+		var work, held float64
 		for i := range l {
 			r := &l[i]
 			job := of.jobOf[r.task]
+			work += r.finish - r.start
 			if ends[job] = max(ends[job], s.delivered(r)-now); r.finish > leftAt[r.core] {
 				leftAt[r.core], held = r.finish, held+(r.finish-leftAt[r.core])
 			}
 		}
-		return of.total(ends, held)
+		return of.timeScore(ends, held) + float64(of.perWork*work)
 	}}
 }
