@@ -35,7 +35,7 @@ func mayContend(p *brokers.Problem, plan brokers.Plan) bool {
 // Booking usually wins, but it wastes a link that could carry several transfers at full speed.
 func (r *refinement) passUnderContention(goal objective) brokers.Plan {
 	unbooked := len(r.plans)
-	_ = r.addStarts([]brokers.Planner{sparing(0), sparing(0.5), sparing(2)}) // there are others
+	_ = r.addStarts([]brokers.Planner{sparing(0), sparing(0.5), sparing(1.5), sparing(4)}) // there are others
 	if r.quick && r.NumStores() == 0 {
 		r.searchWithTraffic(goal)
 	}
@@ -131,7 +131,8 @@ func (s *search) judgeWithTraffic(goal objective) judge {
 	if goal.stream == nil {
 		perSecond *= goal.perSecond
 	}
-	return judge{heat: j.heat, score: func(l list, from int, limit float64) float64 {
+	const hottestUpTo = 100 // tasks; in a larger plan each step matters less
+	return judge{heat: j.heat * min(1, hottestUpTo/float64(s.NumTasks())), score: func(l list, from int, limit float64) float64 {
 		score, moving := j.score(l, from, limit), 0.0
 		for i := 0; score <= limit && i < len(s.traffic.moves); i++ {
 			moving += s.traffic.moves[i].Finish - s.traffic.moves[i].Start
