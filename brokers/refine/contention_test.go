@@ -64,3 +64,15 @@ workload:
 		t.Errorf("refine ends at %v and heft with links booked at %v; want 3 and 4", ours, booked)
 	}
 }
+
+func TestAnswersABusyStreamSoonerThanHEFT(t *testing.T) {
+	for _, network := range []string{"fair", "ideal"} {
+		s := experiment.Scenario{Text: eightHosts + "workload: {use: random-dag, tasks: 30, jobs: 20, interval: 800}", Network: network}
+		ours := *result(t, s, "refine:evaluations=500").MeanResponseTime
+		for _, other := range []string{"heft", "heft:book_links=true"} {
+			if theirs := *result(t, s, other).MeanResponseTime; ours > theirs {
+				t.Errorf("on %s refine answers in %.0f s, and %s in %.0f s", network, ours, other, theirs)
+			}
+		}
+	}
+}
