@@ -184,7 +184,7 @@ func (t *timer) book(l list, at int32) bool {
 	}
 	wanted := tr.moves[first:]
 	if len(wanted) > 1 {
-		slices.SortStableFunc(wanted, func(a, b move) int { return cmp.Compare(a.Start, b.Start) })
+		slices.SortFunc(wanted, func(a, b move) int { return cmp.Or(cmp.Compare(a.Start, b.Start), int(a.datum-b.datum)) })
 	}
 	for i := range wanted {
 		m := &wanted[i]
