@@ -37,11 +37,13 @@ func (a *audit) checkMemoryMoved(t *transfer, moved *task) {
 		return at.row.Status == preempted && (a.startsWhenDue(t, at.finish) || mayBeMovedAgain) &&
 			slices.ContainsFunc(at.shares, func(s share) bool { return &s.host.device == t.src })
 	}
-	if t.src == t.dst || t.dst.isStore || !slices.ContainsFunc(moved.attempts, isSource) {
+	isIntact := func(at *attempt) bool { return isSource(at) && a.hosts[t.src.index].keepsMemory(at.finish, t.Finish) }
+	switch {
+	case t.src == t.dst || t.dst.isStore || !slices.ContainsFunc(moved.attempts, isSource):
 		a.report(Preemption, "%v starts at %v, but %v is not stopped there, to go to another host", t, t.Start, moved)
-	} else if !slices.ContainsFunc(moved.attempts, func(at *attempt) bool { return isSource(at) && a.hosts[t.src.index].keepsMemory(at.finish, t.Finish) }) {
+	case !slices.ContainsFunc(moved.attempts, isIntact):
 		a.report(Cutoff, "%v runs until %v, but %v has gone down since the task ran there, and lost its memory", t, t.Finish, t.src)
-	} else if !a.mayBeUp(t.dst, t) {
+	case !a.mayBeUp(t.dst, t):
 		a.report(Cutoff, "%v runs from %v to %v, but %v is down in that time, and has no memory", t, t.Start, t.Finish, t.dst)
 	}
 	for _, at := range moved.attempts {
