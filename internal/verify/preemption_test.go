@@ -47,6 +47,21 @@ func TestForgedPreemptions(t *testing.T) {
 	})
 }
 
+// Of three copies the slow one starts first, at 4, and pays. It ends at 21, after those that run from 4 to 12 and from 12 to 20.
+func TestTheCopyThatPaysToResumeMayEndLast(t *testing.T) {
+	tr := stopped(t, `
+platform: {hosts: [{name: slow, speed: 0.5}, {name: h, count: 2, speed: 1}]}
+workload: {tasks: [{id: a, work: 10}]}
+preemption: {cost: 1}`, func(view *brokers.View, task brokers.Task) {
+		on := func(host int) *brokers.Run { return &brokers.Run{Cores: []brokers.Core{{Host: host}}} }
+		view.Preempt(task)
+		view.Follow(view.Problem(), brokers.Plan{{Run: on(0)}, {Run: on(1)}, {Run: on(2), After: []int{1}}})
+	})()
+	if expectNone(t, tr.audit()); *tr.attempt("a", 2).Finish != 12 || *tr.attempt("a", 4).Finish != 21 {
+		t.Errorf("the rows are %+v", tr.Tasks)
+	}
+}
+
 // a has 5 s of its walltime left, and is killed at 9. If it loses its progress it has all 9 s, until 13.
 func TestForgedWalltimesAfterAPreemption(t *testing.T) {
 	const text = oneHost + "workload: {tasks: [{id: a, work: 10, walltime: 9}]}\n"

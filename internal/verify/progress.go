@@ -1,6 +1,7 @@
 package verify
 
 import (
+	"math"
 	"slices"
 	"sort"
 )
@@ -86,12 +87,17 @@ func (a *audit) resumeCost(at, stop *attempt, mayStartOver bool) doubt {
 	if at.row.Status == preempted && at.finish == stop.finish { // it may be a copy that was stopped with that one
 		cost.least = 0
 	}
+	nextStop := math.Inf(1) // a copy that started with this attempt may end after later ones, but not after a preemption
 	for _, other := range at.task.attempts[stop.index+1:] {
 		switch {
+		case other.finish > nextStop:
+			return cost
 		case other.start < at.start:
 			return doubt{}
 		case other.start >= at.finish && other.start > at.start:
-			return cost
+			if other.row.Status == preempted {
+				nextStop = other.finish
+			}
 		case other != at && other.start == at.start || mayStartOver:
 			cost.least = 0
 		}
