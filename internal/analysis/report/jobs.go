@@ -33,7 +33,8 @@ func (s *source) jobSections(row *traces.Run, flags []string) ([]section, error)
 	for group, err := range s.Groups() {
 		if err != nil {
 			return nil, err
-		} else if group.RunID > row.RunID {
+		}
+		if group.RunID > row.RunID {
 			break
 		} else if group.RunID == row.RunID {
 			rows = append(rows, group)

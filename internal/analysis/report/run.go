@@ -53,7 +53,8 @@ func (s *source) pageOf(row *traces.Run) (*page, error) {
 	jobs, err := s.jobSections(row, flags)
 	if err != nil {
 		return nil, err
-	} else if compare.IsStream(&row.Metrics) {
+	}
+	if compare.IsStream(&row.Metrics) {
 		p.Sections = append(jobs, p.Sections...)
 	} else {
 		p.Sections = append(p.Sections, jobs...)

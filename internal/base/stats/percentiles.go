@@ -22,7 +22,7 @@ const (
 	fineBits       = 9
 	droppedBits    = 52 - fineBits
 	mostUnbucketed = 2048
-	mostKept      = 100_000
+	mostKept       = 100_000
 )
 
 func bucketOf(x float64) uint64 { return math.Float64bits(math.Abs(x)) >> droppedBits }

@@ -26,7 +26,8 @@ func OfRun(result *traces.Result, runID int64) (*Tally, error) {
 	for job, err := range result.Jobs() {
 		if err != nil {
 			return nil, err
-		} else if job.RunID > runID {
+		}
+		if job.RunID > runID {
 			break
 		} else if job.RunID == runID {
 			t.add(&job)
