@@ -36,11 +36,13 @@ func (p *Problem) MeanTimes() []float64 {
 // meanOver returns the mean of a row by host, over those that can run the task.
 func (p *Problem) meanOver(task int, row []float64) float64 {
 	sum, count := 0.0, 0
-	if p.runsAnywhere(task) { // the same sum, without asking each host
-		for _, x := range row {
-			sum += x
+	if p.runsWhereUp(task) { // the same sum, without asking each host
+		for host, down := range p.pacesOfHosts().down {
+			if !down {
+				sum, count = sum+row[host], count+1
+			}
 		}
-		return sum / float64(len(row))
+		return sum / float64(count)
 	}
 	for host, end := p.hostRange(task); host < end; host++ {
 		if p.CanRun(task, host) {

@@ -11,16 +11,17 @@ import (
 type paces struct {
 	speed, stretch []float64 // by host
 	row            []float64 // scratch, by host
+	down           []bool    // by host
 }
 
 func (p *Problem) pacesOfHosts() *paces {
 	if p.paces.speed == nil {
 		hosts := p.NumHosts()
 		room := make([]float64, 3*hosts)
-		p.paces = paces{speed: room[:hosts], stretch: room[hosts : 2*hosts], row: room[2*hosts:]}
+		p.paces = paces{speed: room[:hosts], stretch: room[hosts : 2*hosts], row: room[2*hosts:], down: make([]bool, hosts)}
 		for i := range p.run.NumHosts() {
 			h := p.run.Host(i)
-			p.paces.speed[i], p.paces.stretch[i] = h.Speed, h.StretchIn(nil, p.Now())
+			p.paces.speed[i], p.paces.stretch[i], p.paces.down[i] = h.Speed, h.StretchIn(nil, p.Now()), h.Down()
 		}
 	}
 	return &p.paces
@@ -41,8 +42,12 @@ func (p *Problem) Times(task int, times []float64) {
 }
 
 // runsAnywhere reports true only if the task can run on every host.
-func (p *Problem) runsAnywhere(task int) bool {
-	return p.site == entities.AllSites && p.tasks[task].TakesAnyCore() && !p.tasks[task].Tight() && p.run.AllUp()
+func (p *Problem) runsAnywhere(task int) bool { return p.run.AllUp() && p.runsWhereUp(task) }
+
+// runsWhereUp reports true only if the task can run on just the hosts that are up.
+func (p *Problem) runsWhereUp(task int) bool {
+	t := p.tasks[task]
+	return p.site == entities.AllSites && t.TakesAnyCore() && !t.Tight() && (p.run.AllUp() || p.run.FitsUp(t))
 }
 
 // timesWhereItRuns returns a row by host that is [Problem.Time] where the task can run, and

@@ -64,6 +64,10 @@ func (j *Job) HasData() bool { return j.hasData }
 
 // AnyNeedsPlace reports whether a task of the job waits for a broker.
 func (j *Job) AnyNeedsPlace() bool {
+	// Each failure asks, so a large job is spared the walk while no queue lists any task.
+	if queues := j.run.queues; len(queues) < len(j.tasks) && !slices.ContainsFunc(queues, func(q *Queue) bool { return len(q.Unplaced()) > 0 }) {
+		return false
+	}
 	for i := range j.tasks {
 		if j.tasks[i].NeedsPlace() {
 			return true

@@ -92,10 +92,10 @@ func (p *plans) awaitedTasks(plan []state.Step) (awaited map[*task]bool) {
 func (p *plans) isAwaited(t *task, known map[*task]bool) bool {
 	awaited, isKnown := known[t]
 	if !isKnown {
-		awaited = p.mover.IsAwaited(t.Task) || slices.ContainsFunc(t.Outputs(), func(d entities.Dependency) bool {
+		awaited = slices.ContainsFunc(t.Outputs(), func(d entities.Dependency) bool {
 			child := p.tasks.of(t.Job().Task(d.Child))
 			return child.hasAttemptToStart() || !child.State().Ended() && !child.hasAttemptToCome() && p.isAwaited(child, known)
-		})
+		}) || p.mover.IsAwaited(t.Task)
 		known[t] = awaited
 	}
 	return awaited
