@@ -11,6 +11,8 @@ package brokertest
 
 import (
 	"cmp"
+	"slices"
+	"strings"
 	"testing"
 	"time"
 
@@ -57,8 +59,9 @@ func (c Config) Check(t testing.TB, broker brokers.Definition) {
 	}
 	for i := range cmp.Or(c.Scenarios, 400) {
 		drawn := drawNth(i, sim.NewKey(c.Seed).Indexed(i).Rand(), broker.Refuses())
-		if drawn.broker.name = broker.Name(); c.Params != "" {
-			drawn.broker.name += ":" + c.Params
+		drawn.broker.name = broker.Name()
+		if params := c.paramsOfNth(i, catalog.Brokers, broker.Name()); params != "" {
+			drawn.broker.name += ":" + params
 		}
 		if err := j.check(drawn); err != nil {
 			drawn, err = shrink(drawn, err, j.check)
@@ -66,4 +69,14 @@ func (c Config) Check(t testing.TB, broker brokers.Definition) {
 			return
 		}
 	}
+}
+
+// paramsOfNth has a planner take each choice of [brokers.Adapting] in turn, unless Params make one.
+func (c Config) paramsOfNth(n int, among []scenario.Entry, name string) string {
+	entry := among[slices.IndexFunc(among, func(e scenario.Entry) bool { return e.Name == name })]
+	adapt := entry.Params.Field("adapt")
+	if adapt == nil || !slices.Contains(adapt.Choices, string(brokers.AdaptReplan)) || strings.Contains(c.Params, "adapt=") {
+		return c.Params
+	}
+	return strings.TrimPrefix(c.Params+",adapt="+adapt.Choices[n%len(adapt.Choices)], ",")
 }

@@ -49,7 +49,7 @@ func drawMixed(catalog *scenario.Catalog, random *rand.Rand) (s sample) {
 	case m.IntN(6) == 0:
 		s.broker = m.broker(0, catalog.Brokers[len(catalog.Brokers)-1].Name)
 	case m.IntN(3) == 0:
-		s.broker = m.broker(0, "two-level", "two-level", "autoscale", "autoscale", "consolidate", "worst-fit", "pick-site", "mmf-dvfs", "refine", "replan")
+		s.broker = m.broker(0, "two-level", "two-level", "autoscale", "autoscale", "consolidate", "worst-fit", "pick-site", "mmf-dvfs", "refine")
 	default:
 		s.broker = m.broker(0)
 	}
@@ -160,7 +160,9 @@ func (m *mixer) value(f config.Field, depth int) string {
 		if m.IntN(4) == 0 {
 			return inner()
 		}
-		return inner(strings.Fields("min-min mct sufferage mor ga pso heft cpop peft dls lmt ldbs hdbs hets heft-mecp cpop-mecp ecs mmf-dvfs refine gr tpdr pipeline labs")...)
+		it := m.broker(depth+1, strings.Fields("min-min mct sufferage mor ga pso heft cpop peft dls lmt ldbs hdbs hets heft-mecp cpop-mecp ecs mmf-dvfs refine gr tpdr pipeline labs")...)
+		it.settings = without(it.settings, "adapt") // which is for the broker that follows the plans
+		return it.spec()
 	}
 	switch nests := depth < 2 && m.IntN(5) > 0; {
 	case nests && (f.Key == "local" || f.Key == "base" && !strings.Contains(f.Doc, "planner")):

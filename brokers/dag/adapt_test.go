@@ -2,9 +2,13 @@ package dag_test
 
 import (
 	"fmt"
+	"strings"
 	"testing"
 
+	"github.com/gridloom/gridloom/brokers"
+	"github.com/gridloom/gridloom/internal/keys/definition"
 	"github.com/gridloom/gridloom/internal/testkit/runtest"
+	"github.com/gridloom/gridloom/sim"
 )
 
 func wantStarts(t *testing.T, text, task string, byBroker map[string]float64) {
@@ -122,5 +126,26 @@ func TestReplanUsesARepairedHost(t *testing.T) {
 	}
 	if last != 502 {
 		t.Errorf("the last task ends at %v, want 502", last)
+	}
+}
+
+func TestAdaptIsRefusedWhereItWouldHaveNoEffect(t *testing.T) {
+	env := (*brokers.Env)(definition.NewEnv(sim.NewKey(1), nil, func(spec string) (brokers.Broker, error) { return runtest.BuiltIn(t, spec), nil }, nil))
+	for _, spec := range []string{"heft:adapt=pass", "ecs:adapt=none"} {
+		if _, err := env.Planner(spec); err == nil || !strings.Contains(err.Error(), "give that to the broker that follows them") {
+			t.Errorf("as a planner inside another, %s gives the error %v", spec, err)
+		}
+	}
+}
+
+type ownAdapt struct {
+	brokers.PlannerFunc
+	Adapt int `default:"7"`
+}
+
+func TestAPlannersOwnParameterNamedAdaptStays(t *testing.T) {
+	entry, err := definition.NewEntry(brokers.DefinePlannerType[ownAdapt]("own", ""), true)
+	if err != nil || len(entry.Params.Fields) != 1 || entry.Params.Field("adapt").Default != "7" {
+		t.Errorf("its parameters are %+v, with the error %v", entry.Params, err)
 	}
 }

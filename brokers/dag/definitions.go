@@ -3,7 +3,6 @@
 //   - By list: heft, cpop, peft, dls and lmt.
 //   - With copies of tasks: ldbs, hdbs and hets.
 //   - For a grid: pick-site gives each whole job to one site.
-//   - For jobs that keep arriving: replan plans again all that has not started.
 //
 // A scenario asks for one by name, and a broker of your own gets one from [brokers.Env.Broker] or
 // [brokers.Env.Planner]. `simrun list brokers` has the parameters. The comment at the top of each
@@ -27,6 +26,5 @@ func Brokers() []brokers.Definition {
 		brokers.DefinePlannerType[hdbs]("hdbs", "Places the critical path first, with copies of ancestors."),
 		brokers.DefinePlannerType[hets]("hets", "Copies and merges tasks, and then places them like heft."),
 		brokers.Define("pick-site", "Gives each whole job to the site whose plan is best.", newPickSite),
-		brokers.Define("replan", "Has a planner plan again all that has not started.", newReplan),
 	}
 }
