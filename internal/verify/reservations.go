@@ -61,7 +61,8 @@ func (a *audit) checkClear(at *attempt, h *host, r *entities.Reservation) {
 	if walltime := at.task.TermsOrNone().Walltime; walltime > 0 && len(at.task.job.tasks) == 1 {
 		estimate = walltime - at.resumes.used.most
 	}
-	if at.start >= r.Start || at.finish > r.Start {
+	const rounding = 1 + 1e-14 // a task that is so near its end is not cut short
+	if at.start >= r.Start || at.finish > r.Start*rounding {
 		a.report(Reservations, "%v runs on host %q from %v to %v, but reservation %q has that from %v to %v", at, h.Name, at.start, at.finish, r.Name, r.Start, r.Finish)
 	} else if exceeds(at.start+estimate, r.Start, clockSlack(r.Start, 0)) {
 		a.report(Reservations, "%v starts at %v with an estimate of at least %v s, but reservation %q has host %q from %v", at, at.start, estimate, r.Name, h.Name, r.Start)
