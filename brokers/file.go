@@ -64,6 +64,9 @@ func (f File) Stores() iter.Seq[Store] {
 	}
 }
 
+// IsAt reports whether a read on the host would be a hit: the file is whole there, or in the store of its site.
+func (f File) IsAt(host Host) bool { return f.run.Catalog().Has(f.index, host.Index()) }
+
 // AccessTime estimates how long the file would take to reach a host from now, with the network to itself. It is 0 if the file
 // is there, what is left of a transfer that is under way, and +Inf if no copy has a route.
 func (f File) AccessTime(host Host) float64 {

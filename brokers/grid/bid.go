@@ -9,17 +9,18 @@ import (
 
 // A bid is what the part of a job that has no place would take at a site, on the hosts best for each figure.
 type bid struct {
-	site                         *site
-	tasks                        []brokers.Task
-	works                        []float64
-	work, longest, staging, cost float64
-	speed                        float64 // of its fastest host
-	widest                       int
-	rented                       map[brokers.Host]float64 // the site's handed, with this job
+	site                *site
+	tasks               []brokers.Task
+	works               []float64
+	hosts               []brokers.Host // by task; zero if it has none
+	work, longest, cost float64
+	speed               float64 // of its fastest host
+	widest              int
+	rented              map[brokers.Host]float64 // the site's handed, with this job
 }
 
 func (s *site) bidFor(member brokers.Task) bid {
-	b, longestIn, longestOut := bid{site: s}, 0.0, 0.0
+	b := bid{site: s}
 	for task := range s.Job(member) {
 		var best brokers.Host
 		seconds, soonest, cores, stagesOut := math.Inf(1), math.Inf(1), task.Cores()*task.Nodes(), task.StagesOut()
@@ -36,16 +37,23 @@ func (s *site) bidFor(member brokers.Task) bid {
 				best, seconds, soonest = host, estimate, time
 			}
 		}
-		if !math.IsInf(seconds, 1) {
-			in, out := task.StagingTimes(best)
-			longestIn, longestOut = max(longestIn, in), max(longestOut, out)
-		}
 		work := float64(seconds * float64(cores))
-		b.tasks, b.works = append(b.tasks, task), append(b.works, work)
+		b.tasks, b.works, b.hosts = append(b.tasks, task), append(b.works, work), append(b.hosts, best)
 		b.work, b.longest, b.widest = b.work+work, max(b.longest, seconds), max(b.widest, cores)
 	}
-	b.staging = longestIn + longestOut
 	return b
+}
+
+// staging returns the longest that a task's files take to come, and the longest that any take to leave, together.
+func (b *bid) staging() float64 {
+	longestIn, longestOut := 0.0, 0.0
+	for i, task := range b.tasks {
+		if b.hosts[i] != (brokers.Host{}) {
+			in, out := task.StagingTimes(b.hosts[i])
+			longestIn, longestOut = max(longestIn, in), max(longestOut, out)
+		}
+	}
+	return longestIn + longestOut
 }
 
 // price works out the cost, with each task in turn on the host where it adds least.

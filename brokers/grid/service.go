@@ -1,6 +1,8 @@
 package grid
 
 import (
+	"slices"
+
 	"github.com/gridloom/gridloom/brokers"
 	"github.com/gridloom/gridloom/internal/base/tick"
 )
@@ -11,12 +13,17 @@ type report struct {
 	cores int     // on hosts that are up
 }
 
+func (r report) wait() float64 { return r.work / float64(max(1, r.cores)) }
+
 type site struct {
 	*brokers.Local
 	index         int
 	actual, known report
 	tasks         int
 	handed        map[brokers.Host]float64 // by rented host: the core-seconds of this turn's bids, which no load shows yet
+
+	queue        []brokers.Task // if their access costs count; some may have started or left
+	queueSeconds *float64       // the sum of those, or nil if it is not known in this turn
 }
 
 // isKnown reports whether the news of the site's outages is up to date.
@@ -58,7 +65,7 @@ func (s *service) update(view *brokers.View) (outagesChanged bool) {
 		s.release(task)
 	}
 	for _, at := range s.sites {
-		at.actual.cores, at.handed = at.UpCores(), nil
+		at.actual.cores, at.handed, at.queueSeconds = at.UpCores(), nil, nil
 	}
 	if due && !missed {
 		outagesChanged = s.publish() || outagesChanged
@@ -98,6 +105,9 @@ func (s *service) release(task brokers.Task) {
 		return
 	}
 	delete(s.booked, task)
+	if i := slices.Index(b.site.queue, task); i >= 0 { // it may be handed there again
+		b.site.queue = slices.Delete(b.site.queue, i, i+1)
+	}
 	b.site.actual.work -= b.work
 	if b.site.tasks--; b.site.tasks == 0 {
 		b.site.actual.work = 0 // not some residue of rounding

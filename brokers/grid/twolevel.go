@@ -17,14 +17,14 @@ import (
 type twoLevelParams struct {
 	Local  string        `default:"easy" doc:"the broker of each site"`
 	Sites  []string      `doc:"other brokers for some sites, each as site=broker"`
-	Pick   string        `default:"earliest" choices:"earliest,least-loaded,cheapest,random,round-robin" doc:"how a site is chosen"`
+	Pick   string        `default:"earliest" choices:"earliest,least-loaded,cheapest,data,access-cost,queue-access-cost,random,round-robin" doc:"how a site is chosen"`
 	Period units.Seconds `doc:"between updates of what is known of the sites; 0 is always fresh"`
 }
 
 // newTwoLevel returns a broker that hands each job, on arrival, to the local broker of
 // one site. It discovers the sites that can run all of the job, by rights, tags, memory,
 // cores and walltimes, and picks among those that it believes to be up. Ties go to the earlier
-// site, but in finish time first to the faster.
+// site, but in finish time first to the faster, and in data and access cost to the less loaded.
 //
 // It knows the sites' loads and outages as they were at the last multiple of the period.
 // When it learns that outages keep a waiting job from running at its site but not at another,
@@ -180,12 +180,14 @@ func (b *twoLevel) route(task brokers.Task, held map[brokers.Task]bool) {
 		if b.Pick == "cheapest" {
 			offer.price()
 		}
-		if score := b.score(offer); s.known.cores >= offer.widest && (best.site == nil || score < least || score == least && b.Pick == "earliest" && offer.speed > best.speed) {
+		if score := b.score(offer); s.known.cores >= offer.widest && (best.site == nil || score < least || score == least && b.winsTie(offer, best)) {
 			best, least = offer, score
 		}
 	}
 	if best.site != nil {
-		b.book(best)
+		if b.book(best); b.Pick == "queue-access-cost" {
+			best.site.enqueue(best.tasks)
+		}
 		best.site.Hand(task)
 		b.next = best.site.index + 1
 		return
@@ -232,8 +234,14 @@ func (b *twoLevel) tooSlowFor(member brokers.Task) (tooSlow map[*site]bool) {
 
 func (b *twoLevel) score(offer bid) float64 {
 	known := offer.site.known
-	wait := known.work / float64(max(1, known.cores))
+	wait := known.wait()
 	switch b.Pick {
+	case "data":
+		return brokers.Rounded(offer.site.accessFor(offer.tasks).missing)
+	case "access-cost":
+		return brokers.Rounded(offer.site.accessFor(offer.tasks).seconds)
+	case "queue-access-cost":
+		return brokers.Rounded(offer.site.accessFor(offer.tasks).seconds + offer.site.queueAccess())
 	case "least-loaded":
 		return brokers.Rounded(wait)
 	case "cheapest":
@@ -246,7 +254,18 @@ func (b *twoLevel) score(offer bid) float64 {
 		}
 		return -1 / float64(offer.site.index+1)
 	default:
-		return brokers.Rounded(wait + offer.staging + max(offer.longest, offer.work/float64(max(1, known.cores))))
+		return brokers.Rounded(wait + offer.staging() + max(offer.longest, offer.work/float64(max(1, known.cores))))
+	}
+}
+
+func (b *twoLevel) winsTie(offer, best bid) bool {
+	switch b.Pick {
+	case "earliest":
+		return offer.speed > best.speed
+	case "data", "access-cost", "queue-access-cost":
+		return offer.site.known.wait() < best.site.known.wait()
+	default:
+		return false
 	}
 }
 

@@ -37,6 +37,7 @@ func builtInWorkloads() []define.Definition {
 		define.Workload("frames", "An MPI program whose first host streams batches of frames to the others.", workloads.Frames.Generate),
 		define.Workload("batch-jobs", "Jobs of several hosts with walltimes, for a queue.", workloads.BatchJobs.Generate),
 		define.Workload("lublin", "The batch jobs of Lublin and Feitelson's model, with its daily cycle.", workloads.Lublin.Generate),
+		define.Workload("data-jobs", "Jobs that read shared files, whose popularity follows Zipf's law.", workloads.DataJobs.Generate),
 		define.Workload("bag", "Independent tasks, whose work follows a distribution.", workloads.Bag.Generate),
 		define.Workload("etc", "Independent tasks with a time on each machine: the twelve classes of Braun et al.", workloads.ETC.Generate),
 		define.Workload("qos", "Independent tasks, some of which need the machines tagged qos.", workloads.QoS.Generate),
@@ -51,6 +52,7 @@ func builtInWorkloads() []define.Definition {
 func builtInPlatforms() []define.Definition {
 	return []define.Definition{
 		define.Platform("metacentrum", "The Czech national grid: 254 hosts with 559 cores. Their links are assumed to be 1Gbps, unless bandwidth is given.", metaCentrum.Build),
+		define.Platform("cms-testbed", "The data grid of OptorSim's examples: 20 sites with caches, 8 routers and 31 links.", workloads.CMSTestbed.Build),
 		define.Platform("clusters", "Clusters with a cost per byte from each to each, given or random.", workloads.Clusters.Build),
 		define.Platform("switched", "A random network of switches, with workstations of mixed speeds and overheads.", workloads.Switched.Build),
 		define.Platform("planetlab-hosts", "The data centre of CloudSim's PlanetLab examples: two kinds of server, with SPECpower figures.", workloads.PlanetLabHosts.Build),

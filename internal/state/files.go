@@ -11,6 +11,8 @@ import (
 type Catalog interface {
 	// Holders returns the endpoints from which a file can be read, once they are up.
 	Holders(file int) []int
+	// Has reports whether it is whole on a host, or in the store of its site.
+	Has(file, host int) bool
 	// AccessTime returns how long a file takes to reach a host.
 	AccessTime(file, host int) float64
 	// AccessPrice returns what the new transfers for that cost.

@@ -133,6 +133,9 @@ func (a *app) printSummary(r experiment.Result, out string) error {
 	case r.BytesMoved > 0:
 		s.rowf("data moved", "%v, in no time; set platform.bandwidth to make it count", units.Bytes(r.BytesMoved))
 	}
+	if r.HitRatio != nil {
+		s.rowf("files", "%.3g%% of reads were hits; %s lost", 100**r.HitRatio, text.Count(*r.FilesLost, ""))
+	}
 	if r.Energy != nil {
 		data := ""
 		if *r.EnergyData > 0 {

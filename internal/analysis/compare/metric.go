@@ -41,7 +41,7 @@ func Metrics(own ...traces.Metric) (names []string) {
 
 // UsuallyHigher returns the metrics of which more is better, unless the options say otherwise.
 func UsuallyHigher() []string {
-	return []string{"speedup", "efficiency", "utilization", "tasks_done", "demand_served", "jobs_done", "job_deadlines_met", "throughput", "fairness"}
+	return []string{"speedup", "efficiency", "utilization", "tasks_done", "demand_served", "jobs_done", "job_deadlines_met", "throughput", "fairness", "hit_ratio"}
 }
 
 func (o Options) metric(name string, own []traces.Metric) (Metric, error) {

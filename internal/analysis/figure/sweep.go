@@ -129,7 +129,7 @@ func metricName(m compare.Metric) string {
 func capital(s string) string { return strings.ToUpper(s[:1]) + s[1:] }
 
 func metricAxis(m compare.Metric) Axis {
-	if slices.Contains([]string{"utilization", "store_utilization", "efficiency", "demand_served", "slatah", "pdm", "job_deadlines_met"}, m.Name) {
+	if slices.Contains([]string{"utilization", "store_utilization", "efficiency", "demand_served", "slatah", "pdm", "job_deadlines_met", "hit_ratio"}, m.Name) {
 		return noRange(capital(metricName(m)), Percent)
 	} else if m.Unit == "1/s" { // which takes no prefix
 		return noRange(capital(metricName(m))+", jobs per second", "")

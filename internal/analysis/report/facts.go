@@ -51,6 +51,7 @@ func headline(m *traces.Metrics) []fact {
 		{"Mean wait", say("%s", m.MeanWait, duration), say("longest %s", m.MaxWait, duration)},
 		{"Energy", say("%s", m.Energy, joules), say("%s of it idle", m.EnergyIdle, joules)},
 		{"Cost", say("%s", m.Cost, amount), say("%s of it rent", m.RentalCost, amount)},
+		{"Hit ratio", say("%s", m.HitRatio, percent), say("files lost: %s", m.FilesLost, whole)},
 		{"Deadlines missed", say("%s", m.DeadlinesMissed, whole), ""},
 		{"VMs", say("%s", m.VMs, whole), say("migrations: %s", m.Migrations, whole)},
 	}

@@ -66,6 +66,12 @@ func (c *Catalog) jointPath(sources []source, dst int) network.Path {
 	return c.Transfers.JointPath(endpoints, dst)
 }
 
+// Has implements [state.Catalog].
+func (c *Catalog) Has(index, host int) bool {
+	r := c.keptFor(&c.files[index], c.Run.Node(host))
+	return r != nil && r.isWhole()
+}
+
 // AccessTime implements [state.Catalog].
 func (c *Catalog) AccessTime(index, host int) float64 {
 	a := c.access(&c.files[index], host)

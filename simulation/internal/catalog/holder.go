@@ -67,7 +67,7 @@ func newHolders(run *state.Run, mover *data.Mover) holders {
 		if all.byHost[host] == nil && spec.Site != "" && spec.VM == nil {
 			all.byHost[host] = all.nearest(atSite[spec.Site], host)
 		}
-		if h := all.byHost[host]; h != nil {
+		if h, isClosed := all.byHost[host], spec.Users != nil && len(spec.Users) == 0; h != nil && !isClosed {
 			h.hosts, h.cores = append(h.hosts, host), h.cores+spec.Cores
 		}
 	}

@@ -158,6 +158,7 @@ func (s *taskSums) warn(w *warnings) {
 	}{
 		{traces.CauseWalltime, traces.WarningKilled, "killed, over the walltime"},
 		{traces.CauseFailure, traces.WarningFailed, "failed, out of retries"},
+		{traces.CauseFile, traces.WarningFailed, "failed, as a file that they read is lost or was never written"},
 		{traces.CauseParent, traces.WarningFailed, "failed, after a parent that was not done"},
 	} {
 		if lost := s.losses[loss.cause]; lost.count > 0 {

@@ -130,6 +130,7 @@ func (s *survey) warnings(format string, w *entities.Workload, own ...loss) (war
 		{s.placement, "a task's hosts, site, reservation and needs: they are left out"},
 		{s.resources, "a task's resources and priority: they are left out"},
 		{s.accounts, "users and budgets: they are left out"},
+		{len(w.Files) > 0, "shared files: they are left out"},
 		{len(w.Transfers) > 0, "transfers that belong to no task: they are left out"},
 	}, own) {
 		if l.applies {

@@ -18,6 +18,14 @@ func YAML(out io.Writer, w *entities.Workload) error {
 		return err
 	}
 	p := yamlPrinter{newPrinter(out, w)}
+	if len(w.Files) > 0 {
+		p.print("files:\n")
+	}
+	for _, f := range w.Files {
+		p.print("  - {name: ", yamlText(f.Name), ", bytes: ", number(f.Bytes))
+		p.texts("at", f.At)
+		p.print("}\n")
+	}
 	if s.jobCount > 0 {
 		p.print("tasks:\n")
 	}
@@ -101,6 +109,8 @@ func (p yamlPrinter) terms(terms *entities.Terms) {
 	p.text("reservation", terms.Reservation)
 	p.files("stage_in", terms.StageIn)
 	p.files("stage_out", terms.StageOut)
+	p.texts("reads", terms.Reads)
+	p.texts("writes", terms.Writes)
 }
 
 func (p yamlPrinter) text(key, value string) {
