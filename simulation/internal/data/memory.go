@@ -6,6 +6,7 @@ import (
 	"github.com/gridloom/gridloom/entities"
 	"github.com/gridloom/gridloom/events"
 	"github.com/gridloom/gridloom/internal/state"
+	"github.com/gridloom/gridloom/power"
 	"github.com/gridloom/gridloom/simulation/internal/steps"
 )
 
@@ -49,6 +50,9 @@ func (m *Mover) LoseMemory(host int) {
 	}
 	delete(m.memories, host)
 }
+
+// hasFailed reports whether a host, or the one that carries a VM, can take no memory. One that a broker only withholds can.
+func (m *Mover) hasFailed(host int) bool { return m.run.Host(m.run.Node(host)).Mode() == power.Failed }
 
 // memories are the stagings of memory, by the host that they leave. Some may have ended.
 type memories map[int][]*staging

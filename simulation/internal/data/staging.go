@@ -93,7 +93,7 @@ func (s *staging) Begin() {
 	switch {
 	case s.sourceFailed:
 		s.onLost()
-	case !m.transfers.IsUp(src) || !m.transfers.IsUp(dst) || s.cargo == events.TaskMemory && m.run.Host(dst).Down():
+	case !m.transfers.IsUp(src) || !m.transfers.IsUp(dst) || s.cargo == events.TaskMemory && m.hasFailed(dst):
 		m.awaitRepair(&s.Step)
 		m.stranded = s
 	case m.transfers.isFree(src, dst):

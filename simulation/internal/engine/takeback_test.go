@@ -149,6 +149,18 @@ func TestMemoryDoesNotOutliveItsHost(t *testing.T) {
 	}
 }
 
+// The memory takes from 4 to 7, and 6 s of work are left.
+func TestMemoryReachesAHostThatIsWithheld(t *testing.T) {
+	o := runtest.Run(t, "platform: {bandwidth: 2, hosts: [{name: a, speed: 1}, {name: b, speed: 1}]}\nworkload: {tasks: [{id: t, work: 10, memory: 6}]}",
+		at(4, func(view *brokers.View, task brokers.Task) {
+			view.Move(task, view.Host(1))
+			view.Withhold(view.Host(1), true)
+		}))
+	if got, want := o.Slots()["t"][1], (runtest.Slot{Host: "b", Start: 7, Finish: 13}); got != want {
+		t.Errorf("it resumes as %v, want %v", got, want)
+	}
+}
+
 func TestTurnsThatAreTooShortStopTheRun(t *testing.T) {
 	next := 0.0
 	_, err := runtest.Try(t, "platform: {hosts: [{name: a}]}\nworkload: {tasks: [{id: t, work: 1Tf}]}\npreemption: {cost: 2}", brokers.Func(func(view *brokers.View) error {
