@@ -15,27 +15,29 @@ type access struct {
 }
 
 func (s *site) accessFor(tasks []brokers.Task) (a access) {
-	var seen map[brokers.File]bool
-	if len(tasks) > 1 {
-		seen = map[brokers.File]bool{}
-	}
+	hosts, seen := slices.Collect(s.Hosts()), map[brokers.File]bool{}
 	for _, task := range tasks {
 		for file := range task.Reads() {
 			if seen[file] {
 				continue
-			} else if seen != nil {
+			}
+			if len(tasks) > 1 {
 				seen[file] = true
 			}
-			least, isThere := math.Inf(1), false
-			for host := range s.Hosts() {
-				least, isThere = min(least, file.AccessTime(host)), isThere || file.IsAt(host)
-			}
-			if a.seconds += least; !isThere {
+			if a.seconds += soonestOn(hosts, file); !slices.ContainsFunc(hosts, file.IsAt) {
 				a.missing += file.Bytes()
 			}
 		}
 	}
 	return a
+}
+
+func soonestOn(hosts []brokers.Host, file brokers.File) float64 {
+	least := math.Inf(1)
+	for _, host := range hosts {
+		least = min(least, file.AccessTime(host))
+	}
+	return least
 }
 
 // queueAccess returns the access costs of the tasks that wait at a site. It works them out once in a turn.
@@ -57,7 +59,10 @@ func (s *site) enqueue(tasks []brokers.Task) {
 }
 
 func (s *site) countAccess(tasks []brokers.Task) {
-	for i := range tasks {
-		*s.queueSeconds += s.accessFor(tasks[i : i+1]).seconds
+	hosts := slices.Collect(s.Hosts())
+	for _, task := range tasks {
+		for file := range task.Reads() {
+			*s.queueSeconds += soonestOn(hosts, file)
+		}
 	}
 }
