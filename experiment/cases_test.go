@@ -123,14 +123,14 @@ func mustMatch(t *testing.T, text, pattern string) {
 }
 
 func lookUp(name string, run traces.Run, detail traces.Detail) (text string, found bool) {
-	cell := regexp.MustCompile(`^(tasks|transfers|hosts|stores|vms)\[(.+)\]\.(\w+)$`).FindStringSubmatch(name)
+	cell := regexp.MustCompile(`^(jobs|tasks|transfers|hosts|stores|vms)\[(.+)\]\.(\w+)$`).FindStringSubmatch(name)
 	if figure, isAdded := run.Own[name]; isAdded {
 		return fmt.Sprint(figure), true
 	} else if cell == nil {
 		return column(reflect.ValueOf(run), "json", name)
 	}
 	rows := map[string]reflect.Value{
-		"tasks": reflect.ValueOf(detail.Tasks), "transfers": reflect.ValueOf(detail.Transfers), "hosts": reflect.ValueOf(detail.Hosts), "stores": reflect.ValueOf(detail.Stores), "vms": reflect.ValueOf(detail.VMs),
+		"jobs": reflect.ValueOf(detail.Jobs), "tasks": reflect.ValueOf(detail.Tasks), "transfers": reflect.ValueOf(detail.Transfers), "hosts": reflect.ValueOf(detail.Hosts), "stores": reflect.ValueOf(detail.Stores), "vms": reflect.ValueOf(detail.VMs),
 	}[cell[1]]
 	for _, row := range rows.Seq2() {
 		if key, _ := column(row, "parquet", strings.TrimSuffix(cell[1], "s")); key == cell[2] {

@@ -7,7 +7,6 @@ import (
 
 	"github.com/gridloom/gridloom/brokers"
 	"github.com/gridloom/gridloom/define"
-	"github.com/gridloom/gridloom/entities"
 	"github.com/gridloom/gridloom/events"
 	"github.com/gridloom/gridloom/internal/scenario"
 	"github.com/gridloom/gridloom/internal/sweep/store"
@@ -74,7 +73,7 @@ func Run(ctx context.Context, s Scenario, options Options) (Result, error) {
 		rows, keep = out.Sink(), context.AfterFunc(ctx, out.Abandon)
 		defer keep()
 	}
-	run, err := t.Run(ctx, rows, reportProgress(t.Setup.Workload, options.Progress))
+	run, err := t.Run(ctx, rows, reportProgress(t.Setup, options.Progress))
 	if !keep() {
 		err = context.Cause(ctx)
 	} else if err == nil && out != nil {
@@ -98,12 +97,15 @@ func Run(ctx context.Context, s Scenario, options Options) (Result, error) {
 }
 
 // reportProgress returns an observer that tells, now and then, how many tasks and listed transfers have ended.
-func reportProgress(workload *entities.Workload, report func(ended, total int)) events.Observer {
+func reportProgress(setup *scenario.Setup, report func(ended, total int)) events.Observer {
 	if report == nil {
 		return events.Observer{}
 	}
 	const endsPerReport = 256
-	ended, total := 0, workload.Tasks+len(workload.Transfers)
+	ended, total := 0, setup.Workload.Tasks+len(setup.Workload.Transfers)
+	if setup.Until > 0 {
+		total = 0
+	}
 	count := func() {
 		if ended%endsPerReport == 0 {
 			report(ended, total)
@@ -112,7 +114,7 @@ func reportProgress(workload *entities.Workload, report func(ended, total int)) 
 	}
 	return events.Observer{
 		TaskEnded: func(e events.TaskEnded) {
-			if !e.Again {
+			if !e.Again && e.Cause != traces.CauseUntil {
 				count()
 			}
 		},

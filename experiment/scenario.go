@@ -22,6 +22,7 @@ type Scenario struct {
 	// Each is a name, a file, or "name:key=value,key=value".
 	Platform, Workload, Broker string
 	Network                    string
+	Until, Warmup              string // times, as in "30d"
 
 	Seed *int64
 	Set  []string // "path=value", applied last and in order

@@ -40,6 +40,11 @@ type Config struct {
 	Reservations []entities.Reservation
 	Replication  replication.Settings // of the workload's shared files
 
+	// Until stops the run at that time, if it lasts so long; 0 is no limit. Nothing arrives from then on, and what is left is unfinished.
+	Until float64
+	// Warmup keeps the jobs that are submitted before that time out of all means and percentiles.
+	Warmup float64
+
 	// Broker decides. If it is an [io.Closer], it is closed when the run ends, fails or is cancelled.
 	Broker brokers.Broker
 	// BrokerName is what messages call it. Without a Broker, it names one as a scenario does, as in "heft" or
@@ -62,10 +67,12 @@ func (c *Config) complete() (whole engine.Config, err error) {
 		return whole, errors.New("a run needs a platform and a workload")
 	} else if _, err := events.Columns(c.Metrics); err != nil {
 		return whole, err
+	} else if !isTime(c.Until) || !isTime(c.Warmup) || c.Until > 0 && c.Warmup >= c.Until {
+		return whole, errors.New("the warm-up must end before Until, and both must be finite and not negative")
 	}
 	key := scenario.RunKey(c.Seed, c.Repeat)
 	whole = engine.Config{
-		Platform: c.Platform, Workload: c.Workload, Network: c.Network, Noise: c.Noise, Preemption: c.Preemption, Failures: slices.Clone(c.Failures),
+		Platform: c.Platform, Workload: c.Workload, Network: c.Network, Until: c.Until, Noise: c.Noise, Preemption: c.Preemption, Failures: slices.Clone(c.Failures),
 		Recovery: *cmp.Or(c.Recovery, &entities.Recovery{Retries: entities.DefaultRetries}), BrokerName: cmp.Or(c.BrokerName, "of your own"),
 		Reservations: slices.SortedStableFunc(slices.Values(c.Reservations), func(a, b entities.Reservation) int { return cmp.Compare(a.Start, b.Start) }),
 	}
@@ -192,11 +199,12 @@ func (c *Config) addBroker(whole *engine.Config) (err error) {
 
 // Check finds, without a run, what would stop one for the workload's fault: a host, a store or a reservation that it names and that
 // is not there, a listed transfer without a route, a job that its reservation does not suit, and a datum that no store can hold.
-// It reads the whole workload.
+// It reads the whole workload, as far as Config.Until.
 func Check(config Config) error {
 	whole, err := config.complete()
 	if err != nil {
 		return err
 	}
+	whole.Workload = scenario.JobsBefore(whole.Workload, config.Until)
 	return engine.Check(whole)
 }

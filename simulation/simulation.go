@@ -7,6 +7,7 @@
 package simulation
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -67,7 +68,7 @@ func New(ctx context.Context, config Config) (*Simulation, error) {
 		return nil, err
 	}
 	e := engine.New(ctx, whole)
-	recorder := record.New(e.State(), record.Config{Until: math.Inf(1), Sink: config.Tables, RunID: config.RunID, Fail: e.Fail})
+	recorder := record.New(e.State(), record.Config{Warmup: config.Warmup, Until: cmp.Or(config.Until, math.Inf(1)), Sink: config.Tables, RunID: config.RunID, Fail: e.Fail})
 	s := &Simulation{engine: e, recorder: recorder, broker: whole.Broker, brokerName: whole.BrokerName, began: began}
 	e.Observe(s.recorder.Observer())
 	for _, observer := range config.Observers {

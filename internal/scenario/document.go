@@ -12,20 +12,23 @@ import (
 	"github.com/gridloom/gridloom/internal/input"
 	"github.com/gridloom/gridloom/internal/input/config"
 	"github.com/gridloom/gridloom/internal/keys/disruption"
+	"github.com/gridloom/gridloom/units"
 )
 
 // topLevel is the top level of a scenario.
 type topLevel struct {
 	At          input.Position
-	Version     int          `default:"1" min:"1" max:"1" doc:"of the scenario format"`
-	Seed        int64        `default:"1" doc:"of all randomness"`
-	Repeat      int64        `min:"0" max:"1e15" doc:"which repeat of the seed this is"`
-	Network     string       `default:"fair" choices:"fair,ideal,exclusive" doc:"how transfers share links"`
-	Platform    *config.Node `doc:"without hosts, those that the workload implies, or else metacentrum"`
-	Workload    *config.Node `doc:"a name, a file, name:key=value,…, a map with use, or tasks and transfers"`
-	Broker      *config.Node `default:"round-robin" doc:"a name, name:key=value,…, or a map with use"`
-	Noise       *config.Node `doc:"how far the truth is from the estimates: one figure, or runtime and size"`
-	Replication *config.Node `doc:"which copies of shared files are kept: a name, name:key=value,…, or a map with use; lru if not given"`
+	Version     int            `default:"1" min:"1" max:"1" doc:"of the scenario format"`
+	Seed        int64          `default:"1" doc:"of all randomness"`
+	Repeat      int64          `min:"0" max:"1e15" doc:"which repeat of the seed this is"`
+	Network     string         `default:"fair" choices:"fair,ideal,exclusive" doc:"how transfers share links"`
+	Platform    *config.Node   `doc:"without hosts, those that the workload implies, or else metacentrum"`
+	Workload    *config.Node   `doc:"a name, a file, name:key=value,…, a map with use, or tasks and transfers"`
+	Broker      *config.Node   `default:"round-robin" doc:"a name, name:key=value,…, or a map with use"`
+	Noise       *config.Node   `doc:"how far the truth is from the estimates: one figure, or runtime and size"`
+	Replication *config.Node   `doc:"which copies of shared files are kept: a name, name:key=value,…, or a map with use; lru if not given"`
+	Until       *units.Seconds `doc:"when to stop, if the run lasts so long; what is left is unfinished"`
+	Warmup      units.Seconds  `doc:"jobs submitted before then count in no mean or percentile"`
 	disruption.Keys
 	Sweep   *config.Node `doc:"paths into the scenario, each with its values; every combination is run"`
 	Repeats int64        `default:"1" min:"1" max:"1e9" doc:"of each combination, with other random draws"`
@@ -38,6 +41,7 @@ var topKeys = sync.OnceValue(config.MustSchema[topLevel])
 type Source struct {
 	File, Text                          string
 	Platform, Workload, Broker, Network string
+	Until, Warmup                       string
 	Seed                                *int64
 	Set                                 []string
 }
@@ -48,7 +52,7 @@ func (s Source) Flags() (args []string) {
 	if s.Seed != nil {
 		seed = strconv.FormatInt(*s.Seed, 10)
 	}
-	for _, flag := range [][2]string{{"platform", s.Platform}, {"workload", s.Workload}, {"broker", s.Broker}, {"network", s.Network}, {"seed", seed}} {
+	for _, flag := range [][2]string{{"platform", s.Platform}, {"workload", s.Workload}, {"broker", s.Broker}, {"network", s.Network}, {"until", s.Until}, {"warmup", s.Warmup}, {"seed", seed}} {
 		if flag[1] != "" {
 			args = append(args, "--"+flag[0], flag[1])
 		}

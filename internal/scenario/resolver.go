@@ -23,7 +23,8 @@ type Setup struct {
 	Noise          entities.Noise
 	Disruptions    disruption.Disruptions
 	Replication    Replication
-	BandwidthGiven bool // so a route without a limit is meant
+	Warmup, Until  float64 // 0 for none
+	BandwidthGiven bool    // so a route without a limit is meant
 
 	notes  *notes
 	broker *config.Node
@@ -90,6 +91,9 @@ func (r *Resolver) resolve(d Document, generate bool) (*Setup, error) {
 	s := &Setup{Seed: k.Seed, Repeat: k.Repeat, Network: k.Network, broker: k.Broker, key: RunKey(k.Seed, k.Repeat)}
 	s.notes = &notes{mu: &r.mu}
 	r = &Resolver{r.shared, s.notes}
+	if err := s.setWindow(k.Warmup, k.Until, d.root); err != nil {
+		return nil, err
+	}
 	if k.Noise != nil {
 		if err := r.noise.Decode(expandNoise(k.Noise), &s.Noise); err != nil {
 			return nil, err

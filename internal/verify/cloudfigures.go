@@ -24,7 +24,7 @@ func (a *audit) checkCloudFigures(got *traces.Metrics) {
 		rent = plus(rent, a.hosts[i].rent())
 	}
 	hasVMs := len(a.vms) > 0
-	a.compareCount("vms", got.VMs, onlyIf(hasVMs, int64(len(a.vms))))
+	a.compareCount("vms", got.VMs, onlyIf(hasVMs, a.vmsArrived()))
 	a.compareCount("vms_rejected", got.VMsRejected, onlyIf(hasVMs, rejected))
 	a.compareCount("migrations", got.Migrations, onlyIf(hasVMs, a.migrations))
 	a.compare("pdm", got.PDM, onlyIf(demanded > 0, lost/demanded))

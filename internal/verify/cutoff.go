@@ -16,7 +16,7 @@ func (a *audit) isFragile(d *device) bool {
 func (a *audit) checkCutoffs() {
 	for _, t := range a.transfers {
 		isListed := t.Job == nil && t.VM == nil
-		if isListed && t.isCancelled() && t.Start == t.Finish && (a.mayBeGone(t.src) || a.mayBeGone(t.dst)) {
+		if isListed && t.isCancelled() && t.Start == t.Finish && (t.isUnfinished() || a.mayBeGone(t.src) || a.mayBeGone(t.dst)) {
 			continue // it was given up before it began
 		} else if isListed && t.isCancelled() {
 			a.checkCutByFailure(t)
@@ -37,7 +37,7 @@ func (a *audit) mayBeUp(end *device, t *transfer) bool {
 
 // checkCutByFailure checks a cancelled transfer that has no reader to lose.
 func (a *audit) checkCutByFailure(t *transfer) {
-	if !a.endsAtFailure(t) {
+	if !t.isUnfinished() && !a.endsAtFailure(t) {
 		a.report(Cutoff, "%v is cancelled at %v, but neither end fails then", t, t.Finish)
 	}
 }

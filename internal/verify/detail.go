@@ -14,6 +14,7 @@ type strayFunc func(table string, runID, rows int64)
 
 // A detailReader hands out the detail tables run by run, in rising order.
 type detailReader struct {
+	jobs      *tableReader[traces.Job]
 	tasks     *tableReader[traces.Task]
 	transfers *tableReader[traces.Transfer]
 	submitted *tableReader[traces.Submitted]
@@ -26,7 +27,12 @@ type detailReader struct {
 }
 
 func newDetailReader(result *traces.Result, stray strayFunc) *detailReader {
+	jobs := result.Jobs()
+	if !result.HasJobs() {
+		jobs = func(func(traces.Job, error) bool) {}
+	}
 	return &detailReader{
+		newTableReader("jobs", jobs, func(row *traces.Job) int64 { return row.RunID }, stray),
 		newTableReader("tasks", result.Tasks(), func(row *traces.Task) int64 { return row.RunID }, stray),
 		newTableReader("transfers", result.Transfers(), func(row *traces.Transfer) int64 { return row.RunID }, stray),
 		newTableReader("submitted", result.Submitted(), func(row *traces.Submitted) int64 { return row.RunID }, stray),
@@ -47,12 +53,12 @@ type table interface {
 }
 
 func (d *detailReader) tables() []table {
-	return []table{d.tasks, d.transfers, d.submitted, d.power, d.pstates, d.outages, d.hosts, d.stores, d.vms}
+	return []table{d.jobs, d.tasks, d.transfers, d.submitted, d.power, d.pstates, d.outages, d.hosts, d.stores, d.vms}
 }
 
 func (d *detailReader) read(runID int64) (*traces.Detail, error) {
 	detail := &traces.Detail{
-		Tasks: d.tasks.read(runID), Transfers: d.transfers.read(runID), Power: d.power.read(runID), PStates: d.pstates.read(runID),
+		Jobs: d.jobs.read(runID), Tasks: d.tasks.read(runID), Transfers: d.transfers.read(runID), Power: d.power.read(runID), PStates: d.pstates.read(runID),
 		Outages: d.outages.read(runID), Hosts: d.hosts.read(runID), Stores: d.stores.read(runID), VMs: d.vms.read(runID), Submitted: d.submitted.read(runID),
 	}
 	return detail, d.err()

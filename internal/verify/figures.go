@@ -61,13 +61,15 @@ func (a *audit) checkTaskFigures(got *traces.Metrics) {
 			finished++
 		}
 		if deadline := t.TermsOrNone().Deadline; deadline > 0 {
-			if deadlines++; !t.isDone() || exceeds(t.settled.finish, deadline, 0) {
+			if deadlines++; t.isLeft() && deadline > a.setup.Until { // it may yet be met
+				continue
+			} else if !t.isDone() || exceeds(t.settled.finish, deadline, 0) {
 				missed++
 			} else if t.settled.finish > deadline {
 				atTheWire++
 			}
 		}
-		if at := t.settled; at != nil {
+		if at := t.settled; at != nil && !t.isLeft() && t.job.submit >= a.setup.Warmup {
 			started++
 			ran := at.resumes.used // in earlier attempts, which was no wait
 			waited := doubt{max(0, at.start-ran.most-t.ready), max(0, at.start-ran.least-t.ready)}

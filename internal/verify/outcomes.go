@@ -38,6 +38,8 @@ func (a *audit) checkUnstarted(t *task, whereFits string) {
 		a.report(Status, "%v has the cause %q, but fits no hosts and so should be rejected as no-fit", t, cause)
 	case cause == traces.CauseParent && undone == nil && !a.hasParentGivenUp(t):
 		a.report(Status, "%v is failed, but has no parent that is not done", t)
+	case cause == traces.CauseUntil:
+		a.checkLeftWaiting(t)
 	}
 }
 

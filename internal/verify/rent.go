@@ -42,7 +42,8 @@ func shareRent(lease *traces.VM, terms *entities.Rental, uses []use, costs map[*
 	strict, lenient := b.rates(cores, crumbs.least), b.rates(cores, crumbs.most)
 	for _, u := range uses {
 		share := between(strict.area(u.start, u.finish), lenient.area(u.start, u.finish)).times(u.cores)
-		costs[u.job] = costs[u.job].plus(doubt{share.least * (1 - shareSlack), share.most * (1 + shareSlack)})
+		slack := 1e-15 * u.cores * strict.area(0, u.finish) // an area is a difference of sums, which a period of little use makes large
+		costs[u.job] = costs[u.job].plus(doubt{share.least*(1-shareSlack) - slack, share.most*(1+shareSlack) + slack})
 	}
 }
 

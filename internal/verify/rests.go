@@ -10,7 +10,7 @@ import (
 
 // checkRests checks that no host with `after` stays on and idle for longer than its tasks can explain.
 func (a *audit) checkRests() {
-	orphans, lastWait := 0, 0.0
+	orphans, lastWait, known := 0, 0.0, min(a.end, a.firstLeft())
 	for t := range a.allTasks {
 		if t.unstarted != nil {
 			lastWait = a.end
@@ -24,7 +24,7 @@ func (a *audit) checkRests() {
 	}
 	for i := range a.hosts {
 		if h := &a.hosts[i]; h.metered && !h.CarriesVMs {
-			a.checkRest(h, orphans, lastWait)
+			a.checkRest(h, orphans, lastWait, known)
 		}
 	}
 }
@@ -51,7 +51,7 @@ func (h *host) restRule() (rule restRule, restsByItself bool) {
 
 // checkRest looks at the times for which the rows give the host no reason to be on. No table says when
 // the data of a ready task was expected, so each such task excuses one more wait, as does each orphan.
-func (a *audit) checkRest(h *host, orphans int, lastWait float64) {
+func (a *audit) checkRest(h *host, orphans int, lastWait, known float64) {
 	rule, restsByItself := h.restRule()
 	if !restsByItself {
 		return
@@ -71,7 +71,7 @@ func (a *audit) checkRest(h *host, orphans int, lastWait float64) {
 	slices.Sort(starts)
 	wait, reasons := rule.before+rule.after, h.reasonsToBeOn(rule, from)
 	for i, s := range reasons {
-		until := a.end
+		until := known
 		if i+1 < len(reasons) {
 			until = min(until, reasons[i+1].from)
 		}

@@ -100,7 +100,7 @@ func (s staging) checkOut(t *transfer) bool {
 	if i < 0 {
 		return false
 	}
-	if !t.isCancelled() {
+	if t.goesHome = true; !t.isCancelled() || t.isUnfinished() {
 		s.outputs[key] = slices.Delete(s.outputs[key], i, i+1)
 	} else {
 		s.checkCutByFailure(t)
@@ -152,7 +152,7 @@ func (s staging) checkLeft(t *task) {
 		if !slices.Contains(s.outputs[key], file) || !t.isDone() || t.isFirstDone(isHome) || s.isGivenUp(t) {
 			continue
 		}
-		if !slices.ContainsFunc(t.attempts, isHome) || !s.mayBeHeldUp(t, key.to, s.end) {
+		if !s.stopped && !slices.ContainsFunc(t.attempts, isHome) || !s.mayBeHeldUp(t, key.to, s.end) {
 			s.report(Staging, "%v is done, but its file %q never leaves for %q", t, file.Name, file.Home)
 		}
 	}

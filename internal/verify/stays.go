@@ -8,7 +8,7 @@ import (
 
 // checkStays checks that a VM's stays make up one life.
 func (a *audit) checkStays(v *vm) {
-	if v.rows == 0 {
+	if v.rows == 0 && !a.isTooLate(v.Submit) {
 		a.report(Accounting, "%v has no row", v)
 	}
 	asked := v.Submit
@@ -52,11 +52,11 @@ func (a *audit) checkEnd(s *sojourn) {
 		a.report(Stays, "%v ends %s when the VM has run for %v s, but its lifetime is %v s", s, end, age, v.Lifetime)
 	case isOver && v.Lifetime == 0 && s.finish != a.end:
 		a.report(Stays, "%v is done, but with no lifetime it stays until the run ends at %v", s, a.end)
-	case end == traces.StayDone && (s.next != nil || v.isRejected):
+	case end == traces.StayDone && (s.next != nil || v.isRejected || v.isLeft):
 		a.report(Stays, "%v is done, but is not its last row", s)
 	case end == traces.StayFailed && !s.on.failsAt(s.finish):
 		a.report(Failures, "%v ends failed, but that host does not fail then", s)
-	case end == traces.StayMigrated && s.next == nil, end == traces.StayFailed && s.next == nil && v.Lifetime > 0 && !v.isRejected:
+	case end == traces.StayMigrated && s.next == nil, end == traces.StayFailed && s.next == nil && v.Lifetime > 0 && !v.isRejected && !v.isLeft:
 		a.report(Stays, "%v ends %s, but no row says what became of the VM", s, end)
 	}
 }

@@ -75,7 +75,9 @@ type share struct {
 func (at *attempt) cause() string { return orEmpty(at.row.Cause) }
 
 // isCutShort reports whether something other than its own work or walltime ended the attempt.
-func (at *attempt) isCutShort() bool { return at.row.Status == failed || at.row.Status == preempted }
+func (at *attempt) isCutShort() bool {
+	return at.row.Status == failed || at.row.Status == preempted || at.row.Status == unfinished
+}
 
 func (at *attempt) lead() *host { return at.shares[0].host }
 
@@ -90,7 +92,10 @@ func (a *audit) readWorkload() error {
 	for j, err := range a.setup.Workload.Jobs {
 		if err != nil {
 			return err
+		} else if a.anyLater = a.isTooLate(j.Submit()); a.anyLater {
+			break
 		}
+		a.jobsGiven++
 		a.jobs = append(a.jobs, &job{Job: j, submit: j.Submit()})
 		a.taskCount += len(j.Tasks())
 	}
@@ -142,7 +147,8 @@ func (a *audit) readTask(t *task, row *traces.Task) {
 	} else if !slices.Contains(causes, cause) {
 		a.report(Status, "%v is %s, which cannot have the cause %q", t, row.Status, cause)
 	}
-	if row.Status == done || row.Status == killed || row.Status == preempted || cause == traces.CauseFailure || cause == traces.CauseReservation || cause == traces.CauseVM {
+	if row.Status == done || row.Status == killed || row.Status == preempted || cause == traces.CauseFailure || cause == traces.CauseReservation || cause == traces.CauseVM ||
+		row.Status == unfinished && row.Start != nil {
 		a.readAttempt(t, row)
 		return
 	}
@@ -160,6 +166,8 @@ func causesOf(status string) []string {
 		return []string{traces.CauseWalltime}
 	case preempted:
 		return []string{traces.CauseBroker}
+	case unfinished:
+		return []string{traces.CauseUntil}
 	case rejected:
 		return []string{traces.CauseNoFit, traces.CauseBroker}
 	case failed:

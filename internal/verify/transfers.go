@@ -20,10 +20,14 @@ type transfer struct {
 	overhead         float64 // of its ends, which its latency includes
 	price            doubt   // at both its ends
 	size             float64 // what it would have moved, had it not been cancelled
+	goesHome         bool    // it is a file that is staged out
 	passage
 }
 
-func (t *transfer) isCancelled() bool { return orEmpty(t.Status) == traces.TransferCancelled }
+// isCancelled reports whether the transfer has ended short, be it with the run.
+func (t *transfer) isCancelled() bool {
+	return orEmpty(t.Status) == traces.TransferCancelled || t.isUnfinished()
+}
 
 // carries reports whether the transfer moves so many bytes, or if it is cancelled no more. If so, that is its size.
 func (t *transfer) carries(bytes, slack float64) bool {
@@ -201,9 +205,13 @@ func (a *audit) checkListedTransfers() {
 		last[i] = t
 	}
 	for i := range listed {
-		if t := last[i]; t == nil {
+		if t := last[i]; a.isTooLate(listed[i].Start) {
+			if t != nil {
+				a.report(Until, "%v has a row, but is not due before until", t)
+			}
+		} else if t == nil {
 			a.report(Accounting, "transfer %q has no row", listed[i].Name)
-		} else if t.isCancelled() && !a.mayBeGone(t.src) && !a.mayBeGone(t.dst) {
+		} else if t.isCancelled() && !t.isUnfinished() && !a.mayBeGone(t.src) && !a.mayBeGone(t.dst) {
 			a.report(Cutoff, "%v is given up at %v, but neither end is down for good", t, t.Finish)
 		}
 	}

@@ -33,11 +33,13 @@ type audit struct {
 	cloud
 	liberties
 	links linkChanges
+	cut
 
 	hosts       []host
 	stores      []store
 	deviceNamed map[string]*device
 	jobs        []*job
+	jobsGiven   int // the first so many are the workload's
 	taskNamed   map[taskName]*task
 	taskCount   int
 	attempts    []*attempt
@@ -86,6 +88,7 @@ func (a *audit) check(run *traces.Run, detail *traces.Detail) error {
 		a.taskCount = int(figures.Tasks)
 	}
 	a.checkPossible(figures)
+	a.checkJobsPossible(figures)
 	if detail == nil {
 		return nil
 	}
@@ -96,6 +99,7 @@ func (a *audit) check(run *traces.Run, detail *traces.Detail) error {
 	a.readReservations()
 	a.findSpan()
 	a.extendSpan()
+	a.findStop(figures.Makespan, detail)
 	a.findOutages()
 	a.findLinkOutages()
 	a.findUpsets()
@@ -125,6 +129,7 @@ func (a *audit) check(run *traces.Run, detail *traces.Detail) error {
 	matchRows(a, Stores, detail.Stores, func(row *traces.Store) string { return row.Store }, a.checkStore)
 	a.checkFigures(figures)
 	a.checkCloudFigures(figures)
+	a.checkJobs(run, detail.Jobs)
 	return nil
 }
 

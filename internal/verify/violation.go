@@ -50,6 +50,8 @@ const (
 	Stores       Rule = "stores"        // the stores table from the transfers
 	Energy       Rule = "energy"        // power and energy from both
 	Tariffs      Rule = "tariffs"       // their price and carbon from those
+	Jobs         Rule = "jobs"          // the jobs table from the tasks, files and bills
+	Until        Rule = "until"         // a run stops at its limit, and only then is anything unfinished
 	Figures      Rule = "figures"       // and the runs table
 )
 

@@ -16,6 +16,7 @@ type vm struct {
 
 	rows       int
 	isRejected bool
+	isLeft     bool        // it waited or booted when the run was stopped
 	sojourns   []*sojourn  // in order
 	rounds     []*transfer // of all its migrations
 	spared     profile     // the share of what it could ask for that migrating leaves it
@@ -98,7 +99,11 @@ func (a *audit) readStay(v *vm, row *traces.VM) {
 		if v.isRejected = true; row.Host != nil || cmp.Or(row.Start, row.Finish, row.WorkDemanded, row.WorkServed, row.WorkLost, row.Cost) != nil {
 			a.report(Accounting, "%v is rejected, but that row has a host or a figure", v)
 		}
-	case !slices.Contains([]string{traces.StayDone, traces.StayMigrated, traces.StayFailed}, row.Status):
+	case row.Status == unfinished && row.Host == nil:
+		if v.isLeft = true; v.isRejected || cmp.Or(row.Start, row.Finish, row.WorkDemanded, row.WorkServed, row.WorkLost, row.Cost) != nil {
+			a.report(Accounting, "%v is unfinished on no host, but is rejected or has a figure", v)
+		}
+	case !slices.Contains([]string{unfinished, traces.StayDone, traces.StayMigrated, traces.StayFailed}, row.Status):
 		a.report(Accounting, "%v has the unknown end %q", v, row.Status)
 	case h == nil || !h.CarriesVMs:
 		a.report(Stays, "%v stays on host %q, but no such host carries VMs", v, orEmpty(row.Host))

@@ -119,7 +119,7 @@ func rebuild(result *traces.Result, runID int64, catalog *scenario.Catalog) (*en
 	if err != nil {
 		return nil, err
 	}
-	return setup.Workload, nil
+	return scenario.JobsBefore(setup.Workload, setup.Until), nil
 }
 
 func (g *graph) needs(task taskKey) needs {

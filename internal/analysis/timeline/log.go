@@ -69,16 +69,17 @@ func (l *log) addTask(row *traces.Task) {
 		start: *row.Start, finish: *row.Finish, submit: row.Submit, ready: max(row.Submit, null.OrZero(row.Ready)),
 		job: row.Job, name: row.Task, note: null.OrZero(row.Cause), attempt: row.Attempt, holds: l.holdsOf(row),
 	}
-	if row.Status == traces.StatusPreempted {
+	isUnfinished := row.Status == traces.StatusUnfinished
+	if row.Status == traces.StatusPreempted || isUnfinished {
 		a.note = row.Status
 	}
-	if row.Status != "done" {
+	if row.Status != "done" && !isUnfinished {
 		a.kind = Failed
 		l.failures[a.key()]++
 	} else if row.Attempt > 1 && row.Attempt > 1+l.failures[a.key()] {
 		a.kind = Copy
 	}
-	if l.dependent = l.dependent || a.ready > a.submit; a.kind != Failed && row.PlannedFinish != nil {
+	if l.dependent = l.dependent || a.ready > a.submit; row.Status == "done" && row.PlannedFinish != nil {
 		l.planned = append(l.planned, Planned{*row.PlannedFinish, a.finish})
 	}
 	l.attempts = append(l.attempts, a)

@@ -104,13 +104,20 @@ func (t *Traffic) send(l *listed) error {
 		t.parked = append(t.parked, l)
 	default: // it is given up, and has a row all the same
 		if t.open--; !l.wasSent {
-			l.start, l.nodes = run.Now(), [2]int32{int32(run.Node(src)), int32(run.Node(dst))}
-			route, _ := run.Platform().Topology().AppendRoute(nil, run.Node(src), run.Node(dst))
-			s.c.Meter.Reach(run.Now())
-			s.tell(&l.Transfer, route, l, 0, true)
+			t.tellUnsent(l)
 		}
 	}
 	return nil
+}
+
+// tellUnsent tells of a transfer that ends now without having moved.
+func (t *Traffic) tellUnsent(l *listed) {
+	s, run := t.transfers, t.transfers.c.Run
+	from, to := run.Node(int(l.src)), run.Node(int(l.dst))
+	l.start, l.nodes = run.Now(), [2]int32{int32(from), int32(to)}
+	route, _ := run.Platform().Topology().AppendRoute(nil, from, to)
+	s.c.Meter.Reach(run.Now())
+	s.tell(&l.Transfer, route, l, 0, true)
 }
 
 // Cargo implements [Owner].

@@ -30,6 +30,9 @@ type Transfers struct {
 	byHost [][]underWay // if hosts are fragile
 
 	delivered, cancelled int
+
+	roster  roster
+	stopped bool // the run is
 }
 
 type underWay struct {
@@ -106,6 +109,7 @@ func (s *Transfers) track(t *Transfer, flow flow, src, dst int, bytes float64, o
 	from, to := s.c.Run.Node(src), s.c.Run.Node(dst)
 	*t = Transfer{flow: flow, bytes: bytes, start: s.c.Run.Now(), src: int32(src), dst: int32(dst), nodes: [2]int32{int32(from), int32(to)}}
 	s.count(t, +1)
+	s.roster.add(t, owner)
 	for end, node := range t.nodes {
 		if s.isListed(t, end) {
 			t.listedAt[end], s.byHost[node] = int32(len(s.byHost[node])), append(s.byHost[node], underWay{t, owner})
@@ -160,6 +164,7 @@ func (s *Transfers) ofVMsOn(host int) (found []underWay) {
 func (s *Transfers) end(t *Transfer, route []network.Hop, owner Owner, moved float64, cancelled bool) {
 	t.flow = nil
 	s.count(t, -1)
+	s.roster.remove(t)
 	for end, node := range t.nodes {
 		if !s.isListed(t, end) {
 			continue
@@ -182,6 +187,7 @@ func (s *Transfers) tell(t *Transfer, route []network.Hop, owner Owner, moved fl
 		e := owner.Cargo()
 		e.Src, e.Dst, e.From, e.To = int(t.src), int(t.dst), int(t.nodes[0]), int(t.nodes[1])
 		e.Bytes, e.Start, e.Finish, e.Route, e.Cancelled = moved, t.start, s.c.Run.Now(), route, cancelled
+		e.Unfinished = s.stopped
 		observe(e)
 	}
 }

@@ -20,6 +20,7 @@ type arrivals struct {
 	traffic   *data.Traffic
 	begin     func()
 	fail      func(error)
+	until     float64 // nothing arrives from then on
 
 	timer      *sim.Timer
 	jobs       jobReader
@@ -38,7 +39,7 @@ func (a *arrivals) open(workload *entities.Workload) {
 	}
 	a.jobs.open(workload.Jobs)
 	a.readAhead()
-	a.timer.At(a.next())
+	a.setTimer()
 }
 
 func (a *arrivals) readAhead() {
@@ -62,6 +63,15 @@ func (a *arrivals) anyJobLeft() bool { return !math.IsInf(a.nextSubmit, 1) || a.
 // next returns when the next job, VM or transfer arrives, or +Inf.
 func (a *arrivals) next() float64 { return min(a.nextSubmit, a.vms.Next(), a.traffic.Next()) }
 
+// setTimer puts what is due just at the time limit after it, where it keeps the run going until then.
+func (a *arrivals) setTimer() {
+	next := a.next()
+	if next == a.until {
+		next = math.Nextafter(next, math.Inf(1))
+	}
+	a.timer.At(next)
+}
+
 func (a *arrivals) arrive() {
 	a.begin()
 	a.vms.Arrive()
@@ -80,5 +90,5 @@ func (a *arrivals) arrive() {
 	if err := a.traffic.Start(); err != nil {
 		a.fail(err)
 	}
-	a.timer.At(a.next())
+	a.setTimer()
 }

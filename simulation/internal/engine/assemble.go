@@ -1,7 +1,9 @@
 package engine
 
 import (
+	"cmp"
 	"context"
+	"math"
 	"time"
 
 	"github.com/gridloom/gridloom/entities"
@@ -17,7 +19,7 @@ import (
 
 // New returns a run at time 0. The context cancels it. If the workload cannot be begun, Err says why.
 func New(ctx context.Context, c Config) *Engine {
-	e := &Engine{workload: c.Workload}
+	e := &Engine{until: cmp.Or(c.Until, math.Inf(1)), workload: c.Workload}
 	e.unwatch = context.AfterFunc(ctx, func() { e.cancelled.Store(true) })
 	kernel, graph, observer := &e.kernel, &e.graph, &e.observer
 
@@ -117,8 +119,10 @@ func New(ctx context.Context, c Config) *Engine {
 	if e.traffic, err = data.NewTraffic(c.Platform, c.Workload.Transfers, transfers, &c.Noise, func(host int) bool { return e.failures.Lost()[host] }); err != nil {
 		e.Fail(err)
 		e.traffic = new(data.Traffic)
+	} else if c.Until > 0 {
+		e.traffic.ExpectStop()
 	}
-	e.arrivals = arrivals{kernel: kernel, lifecycle: &e.lifecycle, catalog: e.catalog, vms: e.vms, traffic: e.traffic, begin: e.begin, fail: e.Fail}
+	e.arrivals = arrivals{kernel: kernel, lifecycle: &e.lifecycle, catalog: e.catalog, vms: e.vms, traffic: e.traffic, begin: e.begin, fail: e.Fail, until: e.until}
 	e.arrivals.open(c.Workload)
 	e.failures = cluster.NewFailures(cluster.FailuresConfig{
 		Run: run, Writer: writers.Hosts, Calendar: e.calendar, Power: e.power, VMs: e.vms, Tasks: tenants, Meter: e.meter, Observer: observer, Recovery: c.Recovery,
@@ -128,7 +132,8 @@ func New(ctx context.Context, c Config) *Engine {
 	reservations.schedule(e.calendar, recoverer)
 	e.watchdog = watchdog{
 		run: run, graph: graph, tasks: tasks, attempts: attempts, lifecycle: &e.lifecycle, arrivals: &e.arrivals, mover: e.mover, transfers: transfers, traffic: e.traffic,
-		catalog: e.catalog, calendar: e.calendar, vms: e.vms, failures: e.failures, losesData: c.Recovery.Data == entities.DataLost, brokerName: c.BrokerName, fail: e.Fail,
+		catalog: e.catalog, calendar: e.calendar, vms: e.vms, failures: e.failures, losesData: c.Recovery.Data == entities.DataLost, hasLimit: c.Until > 0,
+		brokerName: c.BrokerName, fail: e.Fail,
 	}
 	return e
 }

@@ -42,6 +42,7 @@ type Config struct {
 	Reservations []entities.Reservation
 	Files        state.SharedFiles // those of the workload
 	Replication  replication.Settings
+	Until        float64 // when to stop; 0 for no limit
 
 	Broker     brokers.Broker // or nil, if the caller decides
 	BrokerName string
@@ -72,6 +73,7 @@ type Engine struct {
 	watchdog   watchdog
 
 	workload  *entities.Workload
+	until     float64 // +Inf for no limit
 	err       error
 	cancelled atomic.Bool // quicker to ask than the context
 	unwatch   func() bool // the context
@@ -92,24 +94,29 @@ const (
 // it also stops as the next turn begins, before the broker's part of it.
 func (e *Engine) Advance(until float64, toTurn bool) Stop {
 	e.noticeCancel()
+	limit := min(until, e.until)
 	for !e.over && e.err == nil {
 		switch {
 		case e.cancelled.Load():
 			e.Fail(context.Cause(e.run.Context()))
 		case e.turns.isDue():
 			e.turns.take()
-		case e.turns.onlyAlarmIsSet() && math.IsInf(until, 1) && e.watchdog.stallsInVain():
+		case e.turns.onlyAlarmIsSet() && math.IsInf(limit, 1) && e.watchdog.stallsInVain():
 			e.Fail(e.watchdog.stuck())
 		case e.turns.onlyAlarmIsSet() && e.watchdog.vmsWaitInVain():
 			if !e.kernel.StepUntil(e.kernel.Now()) { // the rest of the instant may yet start something
 				e.vms.GiveUp()
 			}
-		case !math.IsInf(until, 1) && (e.kernel.Pending() > 0 || e.turns.broker == nil && e.anyLeft()):
-			if !e.stepUntil(until) {
-				e.kernel.RunUntil(until)
+		case !math.IsInf(limit, 1) && (e.kernel.Pending() > 0 || !math.IsInf(until, 1) && e.turns.broker == nil && e.anyLeft()):
+			if !e.stepUntil(limit) && e.pauseOrFinish(until) {
 				return AtTime
 			}
-		case !e.kernel.Step() && !e.watchdog.await() && !e.noticeCancel():
+		case e.kernel.Step() || e.watchdog.await() || e.noticeCancel():
+		case e.isToBeStopped(): // it stands still, but its hosts go on drawing power and failing
+			if !e.kernel.StepUntil(limit) && e.pauseOrFinish(until) {
+				return AtTime
+			}
+		default:
 			e.finish()
 		}
 		e.graph.Advance()
@@ -118,6 +125,16 @@ func (e *Engine) Advance(until float64, toTurn bool) Stop {
 		}
 	}
 	return AtEnd
+}
+
+// pauseOrFinish is for when nothing more happens by a caller's time, or by the run's own limit. It reports whether the first is sooner.
+func (e *Engine) pauseOrFinish(until float64) (paused bool) {
+	if until < e.until {
+		e.kernel.RunUntil(until)
+		return true
+	}
+	e.finish()
+	return false
 }
 
 // noticeCancel asks the context itself, since it sets the flag from another goroutine, a little late.
@@ -174,10 +191,13 @@ func (e *Engine) holdOutputs(endpoint, change int) {
 	e.vms.HoldOutputs(endpoint, change)
 }
 
-// finish closes the books of a run to which no event is to come.
+// finish closes the books of a run to which no event is to come, or none before its time limit.
 func (e *Engine) finish() {
 	e.over = true
-	if e.lifecycle.open > 0 || e.catalog.AnyHeld() || e.graph.Open() > 0 || e.traffic.AnyOpen() || e.watchdog.transfers.AnyStuck() {
+	var ended events.RunEnded
+	if e.isToBeStopped() {
+		ended.Stopped, ended.Stuck = true, e.stop()
+	} else if e.lifecycle.open > 0 || e.catalog.AnyHeld() || e.graph.Open() > 0 || e.traffic.AnyOpen() || e.watchdog.transfers.AnyStuck() {
 		e.Fail(e.watchdog.stuck())
 		return
 	}
@@ -186,8 +206,9 @@ func (e *Engine) finish() {
 	e.linkFailures.Close()
 	e.catalog.Close()
 	if observe := e.observer.RunEnded; observe != nil {
-		start, finish := e.meter.Span()
-		observe(events.RunEnded{Start: start, Finish: finish, Events: int64(e.kernel.Events())})
+		ended.Start, ended.Finish = e.meter.Span()
+		ended.Events = int64(e.kernel.Events())
+		observe(ended)
 	}
 	e.power.Close()
 	e.mover.Close(e.observer.StoreClosed)

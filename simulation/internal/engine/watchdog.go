@@ -32,6 +32,7 @@ type watchdog struct {
 	vms        *cluster.VMs
 	failures   *cluster.Failures
 	losesData  bool // at each failure
+	hasLimit   bool // on its time, so a task that can never start is left unfinished
 	brokerName string
 	fail       func(error)
 
@@ -70,7 +71,7 @@ func (w *watchdog) look() {
 			w.waits = 0
 		}
 	}
-	if w.idle++; w.idle%mostIdleWhenDoomed == 0 && w.anyDoomed() {
+	if w.idle++; w.idle%mostIdleWhenDoomed == 0 && !w.hasLimit && w.anyDoomed() {
 		w.fail(w.stuck())
 	}
 }

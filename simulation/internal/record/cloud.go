@@ -22,8 +22,9 @@ type cloudSums struct {
 	migrations             int64
 	onTime, unmet          float64 // of the hosts that carry VMs
 
-	waited   tally
-	rejected rejections
+	waited     tally
+	unfinished tally // of those that were still to start, or to end by themselves
+	rejected   rejections
 }
 
 func newCloudSums(run *state.Run, until float64) cloudSums {
@@ -31,7 +32,7 @@ func newCloudSums(run *state.Run, until float64) cloudSums {
 }
 
 func (s *cloudSums) observer() events.Observer {
-	return events.Observer{HostSwitched: s.switched, VMPlaced: s.placed, VMRejected: s.reject, VMStay: s.stay, HostClosed: s.hostClosed}
+	return events.Observer{HostSwitched: s.switched, VMPlaced: s.placed, VMRejected: s.reject, VMUnfinished: s.leave, VMStay: s.stay, HostClosed: s.hostClosed}
 }
 
 func (s *cloudSums) switched(e events.HostSwitched) {
@@ -51,10 +52,14 @@ func (s *cloudSums) reject(e events.VMRejected) {
 	s.rejected.add(vm.Spec().Name, ", "+e.Reason+",", s.run.WhyUnplaced(vm))
 }
 
+func (s *cloudSums) leave(e events.VMUnfinished) { s.unfinished.add(s.run.VM(e.VM).Spec().Name) }
+
 func (s *cloudSums) stay(e events.VMStay) {
 	s.demanded, s.served, s.lost = s.demanded+e.Demanded, s.served+e.Served, s.lost+e.Lost
 	if e.Status == traces.StayMigrated {
 		s.migrations++
+	} else if spec := s.run.VM(e.VM).Spec(); e.Status == traces.StatusUnfinished && spec.Lifetime > 0 {
+		s.unfinished.add(spec.Name)
 	}
 }
 
@@ -82,6 +87,9 @@ func (s *cloudSums) close(m *traces.Metrics) {
 func (s *cloudSums) warn(w *warnings) {
 	if s.waited.count > 0 {
 		w.add(traces.WarningVMs, "%d of %d VMs had to wait for a host; the first is %q", s.waited.count, s.vms, s.waited.first)
+	}
+	if s.unfinished.count > 0 {
+		w.add(traces.WarningUnfinished, "%d of %d VMs unfinished; the first is %q", s.unfinished.count, s.vms, s.unfinished.first)
 	}
 	w.ofRejections(traces.WarningVMs, s.rejected, int64(s.vms), "VMs")
 }
