@@ -24,7 +24,7 @@ import (
 // Check fails the test unless, on every scenario,
 //
 //   - the broker's decisions are legal, and it neither errs nor panics;
-//   - every task ends, unless a small store fills up for good, and the traces pass `simrun verify`;
+//   - every task ends, unless a small store fills up for good or the scenario has a time limit, and the traces pass `simrun verify`;
 //   - running again gives the same traces;
 //   - a planned makespan is the simulated one, where the estimates are exact.
 //

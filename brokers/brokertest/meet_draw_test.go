@@ -74,6 +74,7 @@ func drawMixed(catalog *scenario.Catalog, random *rand.Rand) (s sample) {
 	if m.changeLinks(&s); len(s.failures) > ofHosts && m.IntN(6) == 0 {
 		s.failures[ofHosts].fixed = without(s.failures[ofHosts].fixed, "repair")
 	}
+	m.window(&s)
 	return s
 }
 

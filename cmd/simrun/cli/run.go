@@ -25,6 +25,8 @@ func (a *app) scenarioFlags(command *cobra.Command) func(args []string) experime
 	flags.StringVar(&s.Workload, "workload", "", "a name, a file, or name:key=value,…")
 	flags.StringVar(&s.Broker, "broker", "", "a name, or name:key=value,… (default round-robin)")
 	flags.StringVar(&s.Network, "network", "", "fair, ideal or exclusive (default fair)")
+	flags.StringVar(&s.Until, "until", "", "stop at this `time`, as in 30d; what is left is unfinished")
+	flags.StringVar(&s.Warmup, "warmup", "", "keep jobs submitted before this `time` out of means and percentiles")
 	seed := flags.Int64("seed", 1, "the seed of all randomness")
 	flags.StringArrayVar(&s.Set, "set", nil, "set any `path=value` of the scenario, as in platform.bandwidth=1Gbps")
 	_ = command.RegisterFlagCompletionFunc("broker", func(*cobra.Command, []string, string) (names []string, _ cobra.ShellCompDirective) {
