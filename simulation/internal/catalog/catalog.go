@@ -55,6 +55,7 @@ type Catalog struct {
 	background steps.Refs
 	unchecked  bool // a file has been lost or asked for in vain since
 
+	closed  bool // the run is over, though leases have yet to end
 	upkeep  upkeep
 	writing writing
 	sources []source // scratch
@@ -70,8 +71,9 @@ type file struct {
 	protected []*replica // from eviction, whole or not: its masters, and the copies that stand in for them
 	unwritten int        // masters that a task has yet to write
 
-	existed, hasWriter, listedShort bool
-	held                            []*heldJob // that wait for it to be written
+	existed, hasWriter        bool
+	isDue, isShort, isCramped bool       // it is in that list of the upkeep
+	held                      []*heldJob // that wait for it to be written
 }
 
 func (f *file) at(endpoint int) place { return place{f.index, int32(endpoint)} }
@@ -170,7 +172,7 @@ func (c *Catalog) Disconnect(failed, lost []int) {
 			c.holderFailed(h)
 		}
 	}
-	c.keepUp()
+	c.standIn()
 }
 
 // Retry is for when a host has come up, or a VM has another. What has waited for that looks again.
@@ -181,7 +183,7 @@ func (c *Catalog) Retry() {
 
 // LeaseEnded empties the cache of a rented host, but for what the tasks that are placed there need.
 func (c *Catalog) LeaseEnded(host int) {
-	if len(c.files) > 0 && c.holders.byEndpoint[host] != nil {
+	if len(c.files) > 0 && !c.closed && c.holders.byEndpoint[host] != nil {
 		c.empty(c.holders.byEndpoint[host], func(r *replica) bool { return r.users == 0 })
 	}
 }
@@ -201,11 +203,12 @@ func (c *Catalog) empty(h *holder, goes func(*replica) bool) {
 	}
 }
 
+// lose tells of a loss within the run. One after the last finish counts too while tasks are left, as they may fail for it.
 func (c *Catalog) lose(f *file) {
 	c.checkReaders()
-	if observe, now := c.Observer.FileLost, c.Run.Now(); observe != nil && f.existed {
+	if observe, now, matters := c.Observer.FileLost, c.Run.Now(), c.AnyLeft(); observe != nil && f.existed {
 		c.Meter.WhenReached(now, func(until float64) {
-			if until == now {
+			if until == now || matters {
 				observe(events.FileLost{File: int(f.index), Time: now})
 			}
 		})
@@ -236,6 +239,7 @@ func (c *Catalog) Replicate(index, host int) {
 
 // Close tells of the replicas that outlast the run.
 func (c *Catalog) Close() {
+	c.closed = true
 	for _, h := range c.holders.byEndpoint {
 		for i := 0; h != nil && i < len(h.replicas); i++ {
 			c.tell(h.replicas[i], traces.ReplicaKept)

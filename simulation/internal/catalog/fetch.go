@@ -73,6 +73,11 @@ func (f *fetch) Begin() {
 		f.drop()
 		return
 	}
+	if r := c.replicas[f.file.at(f.dst)]; r != nil && r.isWhole() { // a master that has been written meanwhile
+		f.delivered, f.due = true, c.Run.Now()
+		f.end()
+		return
+	}
 	staged := c.inStoreOf(f.file, f.dst)
 	if staged != nil && staged.fetch != nil {
 		c.Graph.Wait(&f.Step, &staged.fetch.Step)

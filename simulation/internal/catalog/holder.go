@@ -82,10 +82,12 @@ func (all *holders) addCache(endpoint, store int, capacity float64) *holder {
 }
 
 // nearest returns the store from which a host would read a gigabyte first, so a disk beats a tape; or nil if it reaches none.
+// The choice is for the whole run, so each link counts at its best.
 func (all *holders) nearest(stores []*holder, host int) (nearest *holder) {
 	least := math.Inf(1)
 	for _, h := range stores {
-		if seconds := all.run.Path(h.endpoint, host).Time(1e9); seconds < least {
+		_, path := all.run.Platform().Topology().FindPath(nil, h.endpoint, host)
+		if seconds := path.Time(1e9); seconds < least {
 			nearest, least = h, seconds
 		}
 	}

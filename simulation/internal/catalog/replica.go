@@ -60,6 +60,7 @@ func (c *Catalog) remove(r *replica, status string) {
 	h.replicas = slices.Delete(h.replicas, len(h.replicas)-1, len(h.replicas))
 	delete(c.replicas, f.at(h.endpoint))
 	c.holders.free(h, f.Bytes)
+	c.useRoomSoon()
 	c.tell(r, status)
 }
 
@@ -72,9 +73,8 @@ func (c *Catalog) relist(r *replica) {
 	case idle:
 		h.idle.ReplaceOrInsert(r.rank)
 		h.idleBytes += r.file.Bytes
-		if c.holders.noteRoom(h); h.offered || len(c.upkeep.cramped) > 0 {
-			c.Phase.Request()
-		}
+		c.holders.noteRoom(h)
+		c.useRoomSoon()
 	default:
 		h.idle.Delete(r.rank)
 		if h.idleBytes -= r.file.Bytes; h.idle.Len() == 0 {
@@ -118,6 +118,16 @@ func (c *Catalog) Evictable(store int) float64 {
 func (c *Catalog) EvictFor(store int, bytes float64) {
 	if len(c.files) > 0 {
 		c.evictFor(c.holders.byEndpoint[c.Run.Endpoint(store)], bytes)
+	}
+}
+
+// RoomFreed implements [data.SharedFiles].
+func (c *Catalog) RoomFreed() { c.useRoomSoon() }
+
+// useRoomSoon has Settle give new room to the writes and the copies that wait for some.
+func (c *Catalog) useRoomSoon() {
+	if len(c.holders.roomier)+len(c.upkeep.cramped) > 0 {
+		c.Phase.Request()
 	}
 }
 

@@ -11,10 +11,11 @@ import (
 // upkeep is the files that may have too few protected copies, or too many. Masters are always protected. While too
 // few of them are up, other copies stand in: first those that there are, and then new ones.
 type upkeep struct {
-	due     []*file   // to be looked at in this instant
-	short   []*file   // that wait for a repair
-	cramped []*file   // that wait for a replica to become idle
-	down    []*holder // as far as is known here
+	due      []*file   // to be looked at in this instant
+	short    []*file   // that wait for a repair, or for a copy to need no protection
+	cramped  []*file   // that wait for room which is in use
+	smallest float64   // no more than the bytes of any of those
+	down     []*holder // as far as is known here
 }
 
 // Begin is the first submit, from which copies are made.
@@ -33,16 +34,27 @@ func (c *Catalog) unprotect(r *replica) {
 	i := slices.Index(r.file.protected, r)
 	r.protected, r.file.protected, r.holder.protectedIn = false, slices.Delete(r.file.protected, i, i+1), r.holder.protectedIn-r.file.Bytes
 	c.relist(r)
+	c.reviewShort()
 }
 
 func (c *Catalog) review(f *file) {
-	c.upkeep.due = append(c.upkeep.due, f)
+	if !f.isDue {
+		f.isDue, c.upkeep.due = true, append(c.upkeep.due, f)
+	}
 	c.Phase.Request()
+}
+
+func (c *Catalog) reviewShort() {
+	for _, f := range c.upkeep.short {
+		f.isShort = false
+		c.review(f)
+	}
+	c.upkeep.short = c.upkeep.short[:0]
 }
 
 // reviewIfShort is for a file that has one more copy.
 func (c *Catalog) reviewIfShort(f *file) {
-	if f.listedShort || len(f.protected) > len(f.At) {
+	if f.isShort || len(f.protected) > len(f.At) {
 		c.review(f)
 	}
 }
@@ -69,33 +81,56 @@ func (c *Catalog) noteRepairs() {
 		}
 		return isUp
 	})
-	if len(u.down) == before {
-		return
+	if len(u.down) < before {
+		c.reviewShort()
+		c.standIn()
 	}
-	for _, f := range u.short {
-		f.listedShort = false
-		c.review(f)
-	}
-	u.short = u.short[:0]
-	c.keepUp()
 }
 
-// keepUp has copies stand in for all files that are due before it makes new ones, which could evict them.
+// standIn protects the copies that there are, of all files that are due.
+func (c *Catalog) standIn() {
+	for i := 0; i < len(c.upkeep.due); i++ { //nolint:intrange // the list grows
+		c.rebalance(c.upkeep.due[i])
+	}
+}
+
+// keepUp has copies stand in before it makes new ones, which could evict them. It comes after all the failures and repairs of an instant.
 func (c *Catalog) keepUp() {
+	c.standIn()
 	u := &c.upkeep
 	due := u.due
 	u.due = nil
+	c.useRoom()
 	for _, f := range due {
-		c.rebalance(f)
-	}
-	for _, f := range due {
-		if c.makeUp(f) {
-			u.cramped = append(u.cramped, f)
+		if f.isDue = false; c.makeUp(f) && !f.isCramped {
+			if len(u.cramped) == 0 || f.Bytes < u.smallest {
+				u.smallest = f.Bytes
+			}
+			f.isCramped, u.cramped = true, append(u.cramped, f)
 		}
 	}
-	for len(u.cramped) > 0 && !c.makeUp(u.cramped[0]) {
-		u.cramped = u.cramped[1:]
+}
+
+// useRoom goes on with the files that have waited for room, each as soon as it fits.
+func (c *Catalog) useRoom() {
+	u := &c.upkeep
+	if len(u.cramped) == 0 {
+		return
 	}
+	var roomy []*holder
+	for _, cache := range c.holders.caches {
+		if h := c.holders.byEndpoint[cache]; !h.transient && c.holders.canMakeRoom(h, u.smallest) {
+			roomy = append(roomy, h)
+		}
+	}
+	if len(roomy) == 0 {
+		return
+	}
+	u.cramped = slices.DeleteFunc(u.cramped, func(f *file) bool {
+		fits := func(h *holder) bool { return c.holders.canMakeRoom(h, f.Bytes) && c.replicas[f.at(h.endpoint)] == nil }
+		f.isCramped = !slices.ContainsFunc(roomy, fits) || c.makeUp(f)
+		return !f.isCramped
+	})
 }
 
 // safe returns how many protected copies of a file are up, and how many of those are whole.
@@ -130,7 +165,7 @@ func (c *Catalog) rebalance(f *file) {
 	}
 }
 
-// makeUp begins the copies that a file lacks, and reports whether it must wait for replicas to become idle.
+// makeUp begins the copies that a file lacks, and reports whether it must wait for room which is in use.
 func (c *Catalog) makeUp(f *file) (cramped bool) {
 	all, whole := c.safe(f)
 	for ; all < c.Settings.MinCopies && whole > 0; all++ {
@@ -140,8 +175,8 @@ func (c *Catalog) makeUp(f *file) (cramped bool) {
 		}
 		c.protect(c.replicas[f.at(target.endpoint)])
 	}
-	if all < c.Settings.MinCopies && !f.listedShort && !f.isLost() {
-		f.listedShort, c.upkeep.short = true, append(c.upkeep.short, f)
+	if all < c.Settings.MinCopies && !f.isShort && !f.isLost() {
+		f.isShort, c.upkeep.short = true, append(c.upkeep.short, f)
 	}
 	return cramped && all < c.Settings.MinCopies
 }

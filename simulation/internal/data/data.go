@@ -34,6 +34,8 @@ type SharedFiles interface {
 	Evictable(store int) float64
 	// EvictFor has them make room for so many bytes.
 	EvictFor(store int, bytes float64)
+	// RoomFreed notes that a datum has left a store.
+	RoomFreed()
 }
 
 // Config is what a [Mover] needs.

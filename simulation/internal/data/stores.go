@@ -172,6 +172,7 @@ func (s *stores) abandon(m *move) {
 func (s *stores) free(store int, bytes float64) {
 	s.writer.Remove(store, bytes)
 	s.offerRoom(store)
+	s.files().RoomFreed()
 }
 
 func (s *stores) offerRoom(store int) {
