@@ -63,6 +63,15 @@ func (s *Setup) resolveReplication(node *config.Node) (err error) {
 // PolicyName returns that of the setup's replication policy.
 func (s *Setup) PolicyName() string { return s.policy.Get(config.UseKey).Text }
 
+// ReadWindow returns for how many seconds a read counts under lfu and economic. It is 0 for the whole run.
+func (s *Setup) ReadWindow() float64 {
+	var params replication.Frequency
+	if keys := config.MustSchema[replication.Frequency](); keys.Decode(only(s.policy, keys.Keys()), &params) != nil {
+		return 0 // the key is that of some other policy
+	}
+	return float64(params.Window)
+}
+
 func (c *Catalog) policyParams(s *Setup) (entry Entry, params any, err error) {
 	use := s.policy.Get(config.UseKey)
 	entry, known := definition.Find(c.Replication, use)

@@ -15,7 +15,7 @@ func (a *audit) isFragile(d *device) bool {
 // checkCutoffs checks that no byte moves to or from a host that is down.
 func (a *audit) checkCutoffs() {
 	for _, t := range a.transfers {
-		isListed := t.Job == nil && t.VM == nil
+		isListed := t.isListed()
 		if isListed && t.isCancelled() && t.Start == t.Finish && (t.isUnfinished() || a.mayBeGone(t.src) || a.mayBeGone(t.dst)) {
 			continue // it was given up before it began
 		} else if isListed && t.isCancelled() {

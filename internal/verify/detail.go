@@ -2,8 +2,12 @@ package verify
 
 import (
 	"cmp"
+	"errors"
+	"io/fs"
 	"iter"
 	"math"
+	"os"
+	"path/filepath"
 	"slices"
 
 	"github.com/gridloom/gridloom/traces"
@@ -24,12 +28,18 @@ type detailReader struct {
 	hosts     *tableReader[traces.Host]
 	stores    *tableReader[traces.Store]
 	vms       *tableReader[traces.VM]
+	replicas  *tableReader[traces.Replica]
+	reads     *tableReader[traces.Read]
 }
 
 func newDetailReader(result *traces.Result, stray strayFunc) *detailReader {
 	jobs := result.Jobs()
 	if !result.HasJobs() {
 		jobs = func(func(traces.Job, error) bool) {}
+	}
+	replicas, reads := result.Replicas(), result.Reads()
+	if _, err := os.Stat(filepath.Join(result.Dir, "replicas")); errors.Is(err, fs.ErrNotExist) { // as in a result of the first release
+		replicas, reads = func(func(traces.Replica, error) bool) {}, func(func(traces.Read, error) bool) {}
 	}
 	return &detailReader{
 		newTableReader("jobs", jobs, func(row *traces.Job) int64 { return row.RunID }, stray),
@@ -42,6 +52,8 @@ func newDetailReader(result *traces.Result, stray strayFunc) *detailReader {
 		newTableReader("hosts", result.Hosts(), func(row *traces.Host) int64 { return row.RunID }, stray),
 		newTableReader("stores", result.Stores(), func(row *traces.Store) int64 { return row.RunID }, stray),
 		newTableReader("vms", result.VMs(), func(row *traces.VM) int64 { return row.RunID }, stray),
+		newTableReader("replicas", replicas, func(row *traces.Replica) int64 { return row.RunID }, stray),
+		newTableReader("reads", reads, func(row *traces.Read) int64 { return row.RunID }, stray),
 	}
 }
 
@@ -53,13 +65,14 @@ type table interface {
 }
 
 func (d *detailReader) tables() []table {
-	return []table{d.jobs, d.tasks, d.transfers, d.submitted, d.power, d.pstates, d.outages, d.hosts, d.stores, d.vms}
+	return []table{d.jobs, d.tasks, d.transfers, d.submitted, d.power, d.pstates, d.outages, d.hosts, d.stores, d.vms, d.replicas, d.reads}
 }
 
 func (d *detailReader) read(runID int64) (*traces.Detail, error) {
 	detail := &traces.Detail{
 		Jobs: d.jobs.read(runID), Tasks: d.tasks.read(runID), Transfers: d.transfers.read(runID), Power: d.power.read(runID), PStates: d.pstates.read(runID),
 		Outages: d.outages.read(runID), Hosts: d.hosts.read(runID), Stores: d.stores.read(runID), VMs: d.vms.read(runID), Submitted: d.submitted.read(runID),
+		Replicas: d.replicas.read(runID), Reads: d.reads.read(runID),
 	}
 	return detail, d.err()
 }

@@ -134,7 +134,7 @@ func (c *jobCheck) statusesOf(j *job) []string {
 
 // mayWaitForFiles reports whether a failure may have held up a file of the job that leaves no row.
 func (c *jobCheck) mayWaitForFiles(j *job) bool {
-	return len(c.setup.Disruptions.Failures) > 0 && slices.ContainsFunc(j.tasks, func(t task) bool { return t.isDone() && len(t.TermsOrNone().StageOut) > 0 })
+	return len(c.setup.Disruptions.Failures) > 0 && slices.ContainsFunc(j.tasks, func(t task) bool { return t.isDone() && len(c.stagedOut(&t)) > 0 })
 }
 
 // checkTimes reports whether the row has the times that its status calls for.

@@ -210,9 +210,9 @@ func (t *transfer) judge(p passage) (v verdict) {
 	most, _ := bytesWithin(v.stretches, begin-slack, t.Finish+slack)
 	least, hadTime := bytesWithin(v.stretches, begin+slack, t.Finish-slack)
 	_, isUpAtEnd := bytesWithin(v.stretches, t.Finish-slack, t.Finish+slack)
-	v.isEarly = exceeds(t.Bytes, most, t.byteSlack()) || !t.isCancelled() && exceeds(begin-t.Start, t.Finish-t.Start, slack)
+	v.isEarly = exceeds(t.Bytes, most, t.byteSlack()) || !t.endsShort() && exceeds(begin-t.Start, t.Finish-t.Start, slack)
 	v.isLate = hadTime && exceeds(least, t.Bytes, t.byteSlack())
-	v.endsStalled = !t.isCancelled() && !isUpAtEnd
+	v.endsStalled = !t.endsShort() && !isUpAtEnd
 	return v
 }
 

@@ -33,7 +33,7 @@ func (a *audit) checkNetwork() {
 	isFair, isExclusive := a.setup.Network == "fair", a.setup.Network == "exclusive"
 	for _, t := range a.transfers {
 		alone, length := t.latency+t.Bytes/t.bottleneck, t.Finish-t.Start
-		competes := isFair && (t.Bytes > 0 || t.isCancelled() && t.size > 0) && slices.ContainsFunc(t.route, a.isContested)
+		competes := isFair && (t.Bytes > 0 || t.endsShort() && t.size > 0) && slices.ContainsFunc(t.route, a.isContested)
 		mayBeLate := competes || isExclusive && len(t.route) > 0
 		if a.links.anyChanges(t.route) {
 			a.checkChangingRoute(t, mayBeLate)

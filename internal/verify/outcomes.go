@@ -17,7 +17,7 @@ func (a *audit) checkOutcomes() {
 		case t.unstarted != nil && t.isDone() && !a.mayHaveLostOutputs(t):
 			a.report(Accounting, "%v is done, but also %s", t, t.unstarted.Status)
 		case t.unstarted != nil:
-			key := question{shapeOf(t), routeNeedsOf(t).String(), orEmpty(t.unstarted.Cause) == traces.CauseNoFit}
+			key := question{shapeOf(t), a.routeNeedsOf(t).String(), orEmpty(t.unstarted.Cause) == traces.CauseNoFit}
 			if _, known := fits[key]; !known {
 				fits[key] = a.whereFits(t, key.lasting)
 			}
@@ -32,12 +32,15 @@ func (a *audit) checkOutcomes() {
 func (a *audit) checkUnstarted(t *task, whereFits string) {
 	cause := orEmpty(t.unstarted.Cause)
 	switch _, undone := t.lastParent(); {
+	case cause == traces.CauseUntil && !isAmount(t.job.heldUntil): // nobody has looked at it
 	case cause == traces.CauseNoFit && whereFits != "":
 		a.report(Status, "%v is rejected, but %s", t, whereFits)
 	case cause != traces.CauseNoFit && whereFits == "":
 		a.report(Status, "%v has the cause %q, but fits no hosts and so should be rejected as no-fit", t, cause)
 	case cause == traces.CauseParent && undone == nil && !a.hasParentGivenUp(t):
 		a.report(Status, "%v is failed, but has no parent that is not done", t)
+	case cause == traces.CauseFile:
+		a.checkFailedForFile(t)
 	case cause == traces.CauseUntil:
 		a.checkLeftWaiting(t)
 	}
@@ -63,7 +66,7 @@ func (a *audit) checkPrecedence(t *task) {
 		a.report(Precedence, "%v ran, but its parent %q is not done", t, undone.Name)
 		return
 	}
-	t.ready = t.Submit
+	t.ready = max(t.Submit, t.job.heldUntil)
 	if last != nil {
 		t.ready = max(t.ready, last.settled.finish)
 	}
@@ -75,6 +78,8 @@ func (a *audit) checkPrecedence(t *task) {
 	for _, at := range t.attempts {
 		if at.start < t.Submit {
 			a.report(Precedence, "%v starts at %v, before it is submitted at %v", at, at.start, t.Submit)
+		} else if at.start < t.job.heldUntil {
+			a.report(Precedence, "%v starts at %v, but its job waits until %v for files to be written", at, at.start, t.job.heldUntil)
 		} else if at.start < t.ready {
 			a.report(Precedence, "%v starts at %v, before its parent %q is done at %v", at, at.start, last.Name, t.ready)
 		}

@@ -114,7 +114,7 @@ func shapeOf(t *task) shape {
 // whereFits describes a site that could run the task if it were idle, or returns "".
 // With lasting, it leaves out the VMs that came to an end, or may have come to be where they lack its routes.
 func (a *audit) whereFits(t *task, lasting bool) string {
-	terms, routes := t.TermsOrNone(), routeNeedsOf(t)
+	terms, routes := t.TermsOrNone(), a.routeNeedsOf(t)
 	routes.anywhere = lasting
 	if !a.hasHostsEnough(t, routes) {
 		return ""

@@ -19,6 +19,7 @@ type device struct {
 	bytesIn, bytesOut float64
 	spans             []*traces.Power // in order
 	bill              bill
+	held              []*fileCopy // by their start
 }
 
 func (d *device) kind() string {

@@ -9,18 +9,22 @@ import (
 
 // routeNeeds are the routes that a task's lead must have.
 type routeNeeds struct {
-	from, to      []string // the homes of its files
-	reads, writes bool     // data, which go through a store if there is one
-	anywhere      bool     // a VM must have them on every host, and not just on some
+	from, to      []string   // the homes of its files
+	masters       [][]string // of each shared file that it reads, of which one will do
+	reads, writes bool       // data, which go through a store if there is one
+	anywhere      bool       // a VM must have them on every host, and not just on some
 }
 
-func routeNeedsOf(t *task) (n routeNeeds) {
+func (a *audit) routeNeedsOf(t *task) (n routeNeeds) {
 	terms := t.TermsOrNone()
 	for _, file := range terms.StageIn {
 		n.from = append(n.from, file.Home)
 	}
-	for _, file := range terms.StageOut {
+	for _, file := range a.stagedOut(t) {
 		n.to = append(n.to, file.Home)
+	}
+	for _, f := range a.filesNamed(terms.Reads) {
+		n.masters = append(n.masters, f.At)
 	}
 	carries := func(d entities.Dependency) bool { return d.Datum != entities.NoDatum }
 	n.reads, n.writes = slices.ContainsFunc(t.job.Inputs(t.index), carries), slices.ContainsFunc(t.job.Outputs(t.index), carries)
@@ -28,7 +32,7 @@ func routeNeedsOf(t *task) (n routeNeeds) {
 }
 
 func (n routeNeeds) String() string {
-	return fmt.Sprintf("%q %q %t %t", n.from, n.to, n.reads, n.writes)
+	return fmt.Sprintf("%q %q %q %t %t", n.from, n.to, n.masters, n.reads, n.writes)
 }
 
 // hasRoutes reports whether a host has all the routes that a lead needs.
@@ -41,8 +45,10 @@ func (a *audit) hasRoutes(h *host, n routeNeeds) bool {
 		store := &a.stores[i].device
 		reads, writes = reads || a.mayHaveRoute(store, &h.device), writes || a.mayHaveRoute(&h.device, store)
 	}
+	reaches := func(home string) bool { return a.mayHaveRoute(a.deviceNamed[home], &h.device) }
 	return reads && writes &&
-		!slices.ContainsFunc(n.from, func(home string) bool { return !a.mayHaveRoute(a.deviceNamed[home], &h.device) }) &&
+		!slices.ContainsFunc(n.from, func(home string) bool { return !reaches(home) }) &&
+		!slices.ContainsFunc(n.masters, func(homes []string) bool { return !slices.ContainsFunc(homes, reaches) }) &&
 		!slices.ContainsFunc(n.to, func(home string) bool { return !a.mayHaveRoute(&h.device, a.deviceNamed[home]) })
 }
 

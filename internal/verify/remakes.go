@@ -72,7 +72,7 @@ func (a *audit) checkRemakes(inOrder []*delivery) {
 			}
 			if lost > at.start {
 				a.report(Remakes, "%v starts at %v, but the task is done and has not lost its outputs", at, at.start)
-			} else if !slices.ContainsFunc(t.job.Outputs(t.index), isMissed) && !slices.ContainsFunc(t.TermsOrNone().StageOut, isUnsent) {
+			} else if !slices.ContainsFunc(t.job.Outputs(t.index), isMissed) && !slices.ContainsFunc(a.stagedOut(t), isUnsent) {
 				a.report(Remakes, "%v starts at %v, but each output that it lost at %v has another copy or is not needed", at, at.start, lost)
 			}
 		}

@@ -40,7 +40,7 @@ func (a *audit) checkStaging() (others []*transfer) {
 				s.inputs[key] = append(s.inputs[key], file)
 			}
 		}
-		for _, file := range t.TermsOrNone().StageOut {
+		for _, file := range a.stagedOut(t) {
 			key := s.departure(t, file.Name, file.Home)
 			s.outputs[key] = append(s.outputs[key], file)
 		}
@@ -50,7 +50,7 @@ func (a *audit) checkStaging() (others []*transfer) {
 	}
 	for _, t := range a.transfers {
 		switch {
-		case t.Job == nil || t.Task != nil:
+		case t.Job == nil || t.Task != nil || t.File != nil:
 		case t.Producer == nil:
 			s.checkIn(t)
 		case !s.checkOut(t):
@@ -81,8 +81,8 @@ func (s staging) checkIn(t *transfer) {
 		return
 	case earlier != nil && s.mayBeLostAt(t.dst, earlier[len(earlier)-1].Finish) > t.Start:
 		s.report(Staging, "%v at %v is not the only one to bring that file there", t, t.Start)
-	case t.Start < t.job.submit:
-		s.report(Staging, "%v starts at %v, before its job arrives at %v", t, t.Start, t.job.submit)
+	case t.Start < t.job.arrival():
+		s.report(Staging, "%v starts at %v, before its job arrives at %v", t, t.Start, t.job.arrival())
 	}
 	if s.checkWanted(t, s.readers[key.fileName]); !t.isCancelled() {
 		s.brought[key] = append(s.brought[key], t)
@@ -96,7 +96,12 @@ func (s staging) checkOut(t *transfer) bool {
 		return false
 	}
 	key := s.departure(producer, t.Transfer.Transfer, t.Dst)
-	i := slices.IndexFunc(s.outputs[key], func(file entities.File) bool { return s.hasSize(t, file) })
+	i := slices.IndexFunc(s.outputs[key], func(file entities.File) bool {
+		if slices.Contains(producer.TermsOrNone().StageOut, file) {
+			return s.hasSize(t, file)
+		}
+		return t.carries(file.Bytes, 0) // a shared file has no noise
+	})
 	if i < 0 {
 		return false
 	}
@@ -146,7 +151,7 @@ func (s staging) checkArrived(t *task) {
 }
 
 func (s staging) checkLeft(t *task) {
-	for _, file := range t.TermsOrNone().StageOut {
+	for _, file := range s.stagedOut(t) {
 		key := s.departure(t, file.Name, file.Home)
 		isHome := func(at *attempt) bool { return at.row.Status == done && at.isAtHome(file) }
 		if !slices.Contains(s.outputs[key], file) || !t.isDone() || t.isFirstDone(isHome) || s.isGivenUp(t) {

@@ -8,19 +8,24 @@ import (
 	"github.com/gridloom/gridloom/traces"
 )
 
-// peak returns the most that the store held, if each datum stayed until the given time.
+// peak returns the most that the store held with its shared files, if each datum stayed until the given time.
 // Stays that only touch count together, or not.
 func (s *store) peak(until func(*lodging) float64, touching bool) (bytes, when float64) {
 	changes := make([]change, 0, 2*len(s.lodgings))
-	for _, l := range s.lodgings {
-		if l.size > bytes {
-			bytes, when = l.size, l.Start
+	add := func(start, end, size float64) {
+		if size > bytes {
+			bytes, when = size, start
 		}
-		end := until(l)
 		if touching {
 			end = math.Nextafter(end, math.Inf(1))
 		}
-		changes = append(changes, change{l.Start, l.size}, change{end, -l.size})
+		changes = append(changes, change{start, size}, change{end, -size})
+	}
+	for _, l := range s.lodgings {
+		add(l.Start, until(l), l.size)
+	}
+	for _, c := range s.held {
+		add(c.Start, c.until(), c.Bytes)
 	}
 	if fullest := slices.MaxFunc(newProfile(changes), func(x, y step) int { return cmp.Compare(x.level, y.level) }); fullest.level > bytes {
 		return fullest.level, fullest.from

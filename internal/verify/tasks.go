@@ -22,10 +22,14 @@ type job struct {
 	entities.Job
 	tasks       []task
 	submit      float64               // when it arrived, or the divisible task that it replaces
+	heldUntil   float64               // the files that it reads are written, or never will be
 	replaced    *entities.Job         // that of the divisible task, if this is its split
 	distinct    int                   // how many of its tasks are, once asked
 	reservation *entities.Reservation // that its tasks name
 }
+
+// arrival returns when its broker first sees the job, which is +Inf if it never does.
+func (j *job) arrival() float64 { return max(j.submit, j.heldUntil) }
 
 // A task is a task of the workload, and what the rows say became of it.
 type task struct {
@@ -171,7 +175,7 @@ func causesOf(status string) []string {
 	case rejected:
 		return []string{traces.CauseNoFit, traces.CauseBroker}
 	case failed:
-		return []string{traces.CauseParent, traces.CauseFailure, traces.CauseReservation, traces.CauseVM}
+		return []string{traces.CauseParent, traces.CauseFailure, traces.CauseReservation, traces.CauseVM, traces.CauseFile}
 	default:
 		return nil
 	}

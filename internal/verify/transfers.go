@@ -21,6 +21,7 @@ type transfer struct {
 	price            doubt   // at both its ends
 	size             float64 // what it would have moved, had it not been cancelled
 	goesHome         bool    // it is a file that is staged out
+	isPart           bool    // of a shared file that comes from several sources
 	passage
 }
 
@@ -28,6 +29,9 @@ type transfer struct {
 func (t *transfer) isCancelled() bool {
 	return orEmpty(t.Status) == traces.TransferCancelled || t.isUnfinished()
 }
+
+// endsShort reports whether something other than its own last byte may have ended the transfer.
+func (t *transfer) endsShort() bool { return t.isCancelled() || t.isPart }
 
 // carries reports whether the transfer moves so many bytes, or if it is cancelled no more. If so, that is its size.
 func (t *transfer) carries(bytes, slack float64) bool {
@@ -40,7 +44,7 @@ func (t *transfer) carries(bytes, slack float64) bool {
 
 // byteSlack is the rounding of what a cancelled transfer has moved, which follows from its size.
 func (t *transfer) byteSlack() float64 {
-	if t.isCancelled() {
+	if t.endsShort() {
 		return relativeSlack * t.size
 	}
 	return 0
@@ -53,7 +57,7 @@ func (t *transfer) takes(p passage) bool {
 		return !v.isEarly && !v.isLate && !v.endsStalled
 	}
 	length, slack := t.Finish-t.Start, clockSlack(t.Finish, 0)+t.byteSlack()/p.bottleneck
-	return !differs(length, p.latency+t.Bytes/p.bottleneck, slack) || t.isCancelled() && t.Bytes == 0 && length < p.latency
+	return !differs(length, p.latency+t.Bytes/p.bottleneck, slack) || t.endsShort() && t.Bytes == 0 && length < p.latency
 }
 
 // A passage is what a route offers a transfer that has it alone.
@@ -175,6 +179,8 @@ func hopName(link network.Link, hop network.Hop) string {
 	}
 }
 
+func (t *transfer) isListed() bool { return t.Job == nil && t.VM == nil && t.File == nil }
+
 // checkListedTransfers matches the transfers that belong to no job with the workload's.
 func (a *audit) checkListedTransfers() {
 	listed := a.setup.Workload.Transfers
@@ -183,7 +189,7 @@ func (a *audit) checkListedTransfers() {
 		named[listed[i].Name] = i
 	}
 	for _, t := range a.transfers {
-		if t.Job != nil || t.VM != nil {
+		if !t.isListed() {
 			continue
 		}
 		i, known := named[t.Transfer.Transfer]

@@ -31,6 +31,7 @@ type audit struct {
 	*findings
 	setup *scenario.Setup
 	cloud
+	dataGrid
 	liberties
 	links linkChanges
 	cut
@@ -63,6 +64,7 @@ func newAudit(setup *scenario.Setup, found *findings) *audit {
 	a := &audit{findings: found, effort: usualEffort, rates: map[*power.Series]rate{}}
 	a.setup, a.links = splitFailures(setup)
 	a.readPlatform()
+	a.indexFiles()
 	return a
 }
 
@@ -104,6 +106,7 @@ func (a *audit) check(run *traces.Run, detail *traces.Detail) error {
 	a.findLinkOutages()
 	a.findUpsets()
 	a.findBusyStores()
+	a.readFiles(detail)
 
 	a.checkOutcomes()
 	a.checkDistinct()
@@ -118,6 +121,7 @@ func (a *audit) check(run *traces.Run, detail *traces.Detail) error {
 	a.checkListedTransfers()
 	a.checkData(a.checkStaging())
 	a.checkMoves()
+	a.checkFiles()
 	a.checkCutoffs()
 	a.checkNetwork()
 	a.checkSenders()
@@ -129,6 +133,7 @@ func (a *audit) check(run *traces.Run, detail *traces.Detail) error {
 	matchRows(a, Stores, detail.Stores, func(row *traces.Store) string { return row.Store }, a.checkStore)
 	a.checkFigures(figures)
 	a.checkCloudFigures(figures)
+	a.checkFileFigures(figures)
 	a.checkJobs(run, detail.Jobs)
 	return nil
 }

@@ -33,6 +33,12 @@ const (
 	Modes        Rule = "modes"         // hosts rest and wake as they can, and work only when on
 	Staging      Rule = "staging"       // files come before a task, and leave after it
 	Storage      Rule = "storage"       // data go through a store that has room
+	Reads        Rule = "reads"         // a task has its shared files, as soon as a copy or a transfer brings them
+	Replicas     Rule = "replicas"      // copies of those are made, kept and lost for cause
+	Fetch        Rule = "fetch"         // they come once, from whole copies, in parts that add up
+	Source       Rule = "source"        // and from the best
+	Eviction     Rule = "eviction"      // only idle copies make room, in the policy's order
+	MinCopies    Rule = "min-copies"    // enough of them are kept up
 	Transfer     Rule = "transfer"      // the right bytes move, once, from a host that has them
 	Cutoff       Rule = "cutoff"        // while both its ends are up
 	Wanted       Rule = "wanted"        // and just as long as a reader wants them
