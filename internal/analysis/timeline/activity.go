@@ -42,6 +42,7 @@ type move struct {
 	*route
 	producer string
 	bytes    float64
+	isShared bool // it brings a shared file from a copy, and its job is only the first that asked
 }
 
 // A route is shared by the transfers that take it.

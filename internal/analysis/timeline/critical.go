@@ -18,7 +18,8 @@ type walk struct {
 	events []*activity // by finish
 	reader *activity   // the attempt that is being explained, or whose input is
 	needs  needs
-	held   []hold // the reader's, by host
+	held   []hold                 // the reader's, by host
+	byJob  map[string][]*activity // the attempts; made on demand
 }
 
 // rounding is the share of the clock by which two readings of one instant may differ.
@@ -40,9 +41,9 @@ func (l *log) criticalPath(begin, end float64, g *graph) Path {
 		a.critical = true
 		steps = append(steps, Step{a.kind, a.start, a.finish, a.job, a.name, l.where(a), tie})
 		if a.kind != Transfer {
-			w.reader, w.needs = a, g.needs(a.key())
-			w.held = append(w.held[:0], a.holds...)
-			slices.SortFunc(w.held, byHost)
+			w.explain(a)
+		} else if a.move.isShared && (tie == Port || w.reader == nil || w.reader.job != a.job) {
+			w.explain(w.askerOf(a))
 		} else if tie == Port {
 			w.reader = nil
 		}
@@ -59,6 +60,14 @@ func (l *log) criticalPath(begin, end float64, g *graph) Path {
 	return Path{steps, g == nil}
 }
 
+// explain makes an attempt the reader. It may be nil.
+func (w *walk) explain(a *activity) {
+	if w.reader = a; a != nil {
+		w.needs, w.held = w.graph.needs(a.key()), append(w.held[:0], a.holds...)
+		slices.SortFunc(w.held, byHost)
+	}
+}
+
 // A cause is what let an activity start: another, or else a submission.
 type cause struct {
 	activity *activity
@@ -71,7 +80,7 @@ func (w *walk) cause(a *activity, begin float64) cause {
 	c, slack := cause{at: begin, wait: Wait}, rounding*math.Abs(a.start)
 	if w.reader != nil && w.reader.submit <= a.start {
 		c.at = w.reader.submit
-	} else if a.job == "" { // listed traffic starts when the workload says
+	} else if a.job == "" { // listed traffic starts when the workload says, and a copy in the background when it is made
 		c.at = a.start
 	}
 	if c.at >= a.start-slack {
@@ -104,7 +113,9 @@ func (w *walk) cause(a *activity, begin float64) cause {
 // need returns how a needed e, if it did.
 func (w *walk) need(e, a *activity) Tie {
 	switch {
-	case e.job != a.job:
+	case w.passesFile(e, a):
+		return Data
+	case e.job != a.job || e.kind == Transfer && e.move.isShared:
 		return None
 	case a.kind == Transfer && e.kind == Transfer:
 		if e.name == a.name && e.move.producer == a.move.producer && e.move.dst == a.move.src {

@@ -89,7 +89,7 @@ func readGraph(result *traces.Result, runID int64, catalog *scenario.Catalog, l 
 		if err != nil {
 			return nil
 		}
-		if tasks := spec.Tasks(); len(tasks) > 1 || len(tasks) == 1 && tasks[0].TermsOrNone().StageIn != nil {
+		if tasks := spec.Tasks(); len(tasks) > 1 || len(tasks) == 1 && hasFiles(tasks[0].TermsOrNone()) {
 			g.jobs[spec.Name()] = &job{Job: spec}
 		}
 	}
@@ -99,6 +99,10 @@ func readGraph(result *traces.Result, runID int64, catalog *scenario.Catalog, l 
 		return nil
 	}
 	return g
+}
+
+func hasFiles(terms *entities.Terms) bool {
+	return len(terms.StageIn)+len(terms.Reads)+len(terms.Writes) > 0
 }
 
 func rebuild(result *traces.Result, runID int64, catalog *scenario.Catalog) (*entities.Workload, error) {

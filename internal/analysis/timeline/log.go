@@ -51,7 +51,7 @@ func readLog(result *traces.Result, id int64) (*log, error) {
 		<-beside,
 	)
 	for _, a := range l.transfers {
-		l.begin, l.dependent = min(l.begin, a.start), l.dependent || a.job != ""
+		l.begin, l.dependent = min(l.begin, a.start), l.dependent || a.job != "" || a.move.isShared
 	}
 	return l, err
 }
@@ -117,7 +117,7 @@ func (l *log) holdsOf(row *traces.Task) []hold {
 func (l *log) addTransfer(row *traces.Transfer) {
 	l.transfers = append(l.transfers, &activity{
 		kind: Transfer, start: row.Start, finish: row.Finish, job: null.OrZero(row.Job), name: row.Transfer,
-		move: &move{l.routeOf(row), null.OrZero(row.Producer), row.Bytes},
+		move: &move{l.routeOf(row), null.OrZero(row.Producer), row.Bytes, row.File != nil},
 	})
 }
 
