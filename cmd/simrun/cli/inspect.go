@@ -37,6 +37,9 @@ func (a *app) printContents(summary inventory.Summary) error {
 	if p := summary.PlatformSummary; p != nil {
 		s.rowf("hosts", "%s, at %s", text.Count(p.Hosts, ""), text.Count(p.Sites, "site"))
 		s.rowf("cores", "%s, of %v in all", text.Count(p.Cores, ""), units.Speed(p.Speed))
+		if p.GPUs > 0 {
+			s.row("gpus", text.Count(p.GPUs, ""))
+		}
 	}
 	if v := summary.VMSummary; v != nil {
 		s.rowf("vms", "%s, with %s and %v", text.Count(v.VMs, ""), text.Count(v.VMCores, "core"), units.Bytes(v.VMMemory))
@@ -48,6 +51,9 @@ func (a *app) printContents(summary inventory.Summary) error {
 		s.rowf("tasks", "%s, in %s", text.Count(w.Tasks, ""), text.Count(w.Jobs, "job"))
 		s.rowf("edges", "%s, carrying %v", text.Count(w.Edges, ""), units.Bytes(w.EdgeBytes))
 		s.rowf("run time", "%v at 1 Gflop/s; %v on the critical path", units.Seconds(w.Runtime), units.Seconds(w.CriticalPath))
+		if w.GPUSeconds > 0 {
+			s.row("gpu time", units.Seconds(w.GPUSeconds).String())
+		}
 		if w.MostCores > 1 {
 			s.rowf("core time", "%v; the widest task takes %s", units.Seconds(w.CoreSeconds), text.Count(w.MostCores, "core"))
 		}

@@ -33,6 +33,7 @@ type TaskSummary struct {
 	EdgeBytes    float64 `json:"edge_bytes"` // a datum counts once for each reader
 	Runtime      float64 `json:"runtime"`
 	CriticalPath float64 `json:"critical_path"` // with free transfers
+	GPUSeconds   float64 `json:"gpu_seconds,omitempty"`
 	CoreSeconds  float64 `json:"core_seconds"`
 	MostCores    int     `json:"most_cores"` // of one task
 }
@@ -42,6 +43,7 @@ type PlatformSummary struct {
 	Sites int     `json:"sites"`
 	Hosts int     `json:"hosts"`
 	Cores int     `json:"cores"`
+	GPUs  int     `json:"gpus,omitempty"`
 	Speed float64 `json:"speed"` // of all cores together, in their initial P-states
 }
 
@@ -106,6 +108,7 @@ func summarizeHosts(hosts []entities.Host) *PlatformSummary {
 	s, sites := &PlatformSummary{Hosts: len(hosts)}, map[string]bool{}
 	for _, h := range hosts {
 		sites[h.Site], s.Cores, s.Speed = true, s.Cores+h.Cores, s.Speed+h.PState(h.Scaling.Initial).Speed*float64(h.Cores)
+		s.GPUs += int(h.Resources.Of("gpu"))
 	}
 	s.Sites = len(sites)
 	return s
@@ -119,6 +122,9 @@ func (s *TaskSummary) add(job entities.Job) {
 		seconds := task.Work / workloads.DefaultReferenceSpeed
 		if times := task.TermsOrNone().Times.Seconds; len(times) > 0 {
 			seconds = stat.Mean(times, nil)
+		}
+		if task.Terms != nil {
+			s.GPUSeconds += seconds * task.Terms.Resources.Of("gpu") * float64(task.Nodes)
 		}
 		s.Tasks, s.Runtime, s.CoreSeconds = s.Tasks+1, s.Runtime+seconds, s.CoreSeconds+seconds*float64(task.Cores*task.Nodes)
 		s.MostCores = max(s.MostCores, task.Cores*task.Nodes)
