@@ -57,3 +57,17 @@ recovery: {data: lost}`, runtest.BuiltIn(t, "olb"))
 		t.Errorf("p runs as %v, want %v", got, want)
 	}
 }
+
+// The input takes from 1 to 11. Task r loses its place at 5, and gets the same lead again.
+func TestATransferGoesOnIfItsReaderKeepsItsHost(t *testing.T) {
+	const platform = "platform: {bandwidth: 1, hosts: [{name: a, speed: 1}, {name: b, speed: 1}, {name: c, speed: 1}]}\n"
+	for name, c := range map[string]struct{ hosts, failure string }{
+		"a repair takes plans back":        {"host: b", "failures: [{host: c, at: 4, repair: 1}]\nrecovery: {replan_on_repair: true}"},
+		"a host other than the lead fails": {"nodes: 2, hosts: [b, c]", "failures: [{host: c, at: 5, repair: 1}]"},
+	} {
+		workload := "workload: {tasks: [{id: p, work: 1, host: a}, {id: r, work: 1, " + c.hosts + ", after: {p: 10}}]}\n"
+		if o := runtest.Run(t, platform+workload+c.failure, runtest.BuiltIn(t, "heft")); o.Makespan != 12 || o.BytesMoved != 10 {
+			t.Errorf("%s: the makespan is %v, with the transfers %+v", name, o.Makespan, o.Detail.Transfers)
+		}
+	}
+}

@@ -81,7 +81,9 @@ func (v *recovery) takeBack(hit []*attempt, cause string) {
 			v.attempts.hasten(other)
 		}
 	}
-	v.mover.Settle()
+	if givenBack == nil { // or the broker's turn follows in this instant, and may give the transfers their readers back
+		v.mover.Settle()
+	}
 	for _, t := range givenBack {
 		v.checkInputs(t)
 	}
