@@ -84,7 +84,7 @@ func New(ctx context.Context, c Config) *Engine {
 		Phase: filesSettle, AnyLeft: func() bool { return e.lifecycle.anyOpen() || e.arrivals.anyJobLeft() },
 		OnLost: recoverer.failReaders, Admit: e.lifecycle.admitLate, Fail: e.Fail,
 	})
-	tenants := clusterTasks{&e.dispatcher, recoverer, &e.lifecycle, &e.arrivals, transfers, e.catalog, e.reconnect}
+	tenants := clusterTasks{&e.dispatcher, recoverer, &e.lifecycle, &e.arrivals, transfers, e.catalog, e.reconnect, e.watchdog.hostCutOff}
 	e.vms = cluster.NewVMs(cluster.VMsConfig{
 		Kernel: kernel, Run: run, Writer: writers.Hosts, Machines: machines, Power: e.power, Transfers: transfers, Tasks: tenants, Meter: e.meter,
 		Observer: observer, Phase: vmsEnd, IdlePhase: vmsIdle, Turn: turn, Progress: e.watchdog.vmStarted, Fail: e.Fail, RejectWhenFull: c.Workload.RejectVMs,
@@ -147,11 +147,14 @@ type clusterTasks struct {
 	transfers  *data.Transfers
 	catalog    *catalog.Catalog
 	reconnect  func()
+	onCutOff   func(host int)
 }
 
 func (t clusterTasks) Disconnect(failed, lost []int) {
 	for _, host := range failed {
-		t.transfers.CutOff(host)
+		if t.transfers.CutOff(host) {
+			t.onCutOff(host)
+		}
 	}
 	if len(lost) > 0 {
 		t.recovery.loseData(lost)

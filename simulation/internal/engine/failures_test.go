@@ -71,3 +71,14 @@ func TestATransferGoesOnIfItsReaderKeepsItsHost(t *testing.T) {
 		}
 	}
 }
+
+// Host a is up for 8 s of each 9, and the file takes 10 s. Its 1,001st failure is at 9,008.
+func TestAHostThatKeepsCuttingATransferOffStopsTheRun(t *testing.T) {
+	_, err := runtest.Try(t, `
+platform: {bandwidth: 1, hosts: [{name: a}, {name: home}]}
+workload: {tasks: [{id: t, work: 1, host: a, stage_in: [{file: f, bytes: 10, home: home}]}]}
+failures: [{host: a, mtbf: 8, repair: 1, shape: inf, repair_shape: inf}]`, runtest.BuiltIn(t, "heft"))
+	if want := `at time 9008: hosts fail too often, and host "a" has cut`; err == nil || !strings.Contains(err.Error(), want) {
+		t.Errorf("the error is %v, want %s", err, want)
+	}
+}

@@ -42,6 +42,8 @@ type watchdog struct {
 	settled, delivered, cancelled int // tasks and transfers, at the last look
 	futile                        int // instants at which transfers were cut off, since the last progress
 
+	cutOffs map[int]int // by host: its failures that cut transfers off, since a task last ran or a transfer was delivered
+
 	stall  string // the transfer that was stuck on a link at the last halt, if nothing has progressed since
 	alarms int    // steps with a stuck transfer and nothing to come but the broker's alarm, since a task last started
 }
@@ -49,14 +51,29 @@ type watchdog struct {
 const (
 	mostWaits          = 100_000
 	mostFutile         = 10_000
+	mostCutOffs        = 1000 // each may cost a whole plan
 	mostIdleWhenDoomed = 1000 // gives a broker time to decline a task that can never start
 )
 
 // ErrFailsTooOften is why a run stops in which failures undo the same work again and again.
 var ErrFailsTooOften = errors.New("hosts fail too often")
 
-func (w *watchdog) attemptStarted() { w.waits, w.idle, w.alarms = 0, 0, 0 }
+func (w *watchdog) attemptStarted() { w.waits, w.idle, w.alarms, w.cutOffs = 0, 0, 0, nil }
 func (w *watchdog) vmStarted()      { w.waits = 0 }
+
+// hostCutOff is told of each failure that has ended transfers to or from its host.
+func (w *watchdog) hostCutOff(host int) {
+	if w.attempts.anyRunning() {
+		return
+	} else if w.cutOffs == nil {
+		w.cutOffs = map[int]int{}
+	}
+	w.cutOffs[host]++
+	if w.cutOffs[host] > mostCutOffs {
+		w.fail(fmt.Errorf("the run can make no progress at time %v: %w, and host %q has cut transfers off %d times in a row",
+			w.run.Now(), ErrFailsTooOften, w.run.Host(host).Name, mostCutOffs))
+	}
+}
 
 // look follows each instant at which the calendar had entries.
 func (w *watchdog) look() {
@@ -79,6 +96,9 @@ func (w *watchdog) look() {
 func (w *watchdog) lookAtTransfers() {
 	delivered, cancelled := w.transfers.Counts()
 	delivered -= w.catalog.Unawaited() // they may go on for ever
+	if delivered > w.delivered {
+		w.cutOffs = nil
+	}
 	mayBeLostAgain := w.losesData && w.lifecycle.anyOpen()
 	if w.lifecycle.settled > w.settled || delivered > w.delivered && !mayBeLostAgain {
 		w.futile, w.stall = 0, ""
