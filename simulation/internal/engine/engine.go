@@ -101,6 +101,8 @@ func (e *Engine) Advance(until float64, toTurn bool) Stop {
 			e.Fail(context.Cause(e.run.Context()))
 		case e.turns.isDue():
 			e.turns.take()
+		case e.turns.alarm.Pending() && !e.anyLeft(): // the last VM may have been rejected since the broker's turn
+			e.turns.alarm.Stop()
 		case e.turns.onlyAlarmIsSet() && math.IsInf(limit, 1) && e.watchdog.stallsInVain():
 			e.Fail(e.watchdog.stuck())
 		case e.turns.onlyAlarmIsSet() && e.watchdog.vmsWaitInVain():
