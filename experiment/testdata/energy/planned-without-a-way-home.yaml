@@ -1,7 +1,8 @@
-# The store is not linked to h, which carries the VM. Task a is planned on the VM, whose life ends first,
-# so no plan says when its output would be home.
+# The store is not linked to h, to which the VM is tied, so task a is never planned on the VM.
+# It takes 4 s on the rented host, which boots from 0 to 30.
 # expect tasks[a].host = rented
-# expect planned_makespan = null
+# expect planned_makespan = 34
+# expect makespan = 34
 broker: cpop
 platform:
   hosts: [{name: h}, {name: spare}, {name: rented, rental: {price: 0, boot: 30}}]
