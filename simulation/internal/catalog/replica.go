@@ -50,6 +50,8 @@ func (c *Catalog) remove(r *replica, status string) {
 	if r.protected {
 		c.unprotect(r)
 		c.review(f)
+	} else if f.isShort { // it may have been in the way of a copy that is wanted
+		c.review(f)
 	}
 	c.relist(r)
 	if i := slices.Index(f.whole, r); i >= 0 {
