@@ -134,6 +134,18 @@ func (c *cache) mayBePinned(held *fileCopy, time float64) bool {
 		!c.isRented(c.device) && c.mayLackMasters(held.file, time)
 }
 
+// mostPinned returns the bytes that may be there in an instant and cannot be evicted, given the copies that are present.
+func (c *cache) mostPinned(present []*fileCopy, time float64) float64 {
+	*c.effort -= len(present)
+	bytes := c.most.levelAt(time)
+	for _, held := range present {
+		if !c.mayBePinned(held, time) {
+			bytes -= held.Bytes
+		}
+	}
+	return bytes
+}
+
 // A standing is the range of what decides which copy goes first: the one with fewer reads, and then the one that was read longer ago.
 type standing struct{ reads, lastRead doubt }
 
@@ -189,14 +201,8 @@ func (c *cache) checkChoice(victims, present []*fileCopy) {
 func (c *cache) checkUnkept(misses []*fileRead) {
 	all := residents{coming: c.held}
 	for i := 0; i < len(misses) && *c.effort > 0; i++ {
-		r, present := misses[i], all.at(misses[i].Asked)
-		*c.effort -= len(present)
-		needed, f := c.most.levelAt(r.Asked)+r.onHost.file.Bytes, r.onHost.file
-		for _, held := range present {
-			if !c.mayBePinned(held, r.Asked) {
-				needed -= held.Bytes
-			}
-		}
+		r, f := misses[i], misses[i].onHost.file
+		needed := c.mostPinned(all.at(r.Asked), r.Asked) + f.Bytes
 		isSource := func(p *place) bool {
 			return p.copyThrough(r.Asked).isWholeThrough(r.Asked) && !c.isRented(p.device) && c.passageBetween(p.device, c.device) != nil
 		}

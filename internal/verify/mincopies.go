@@ -49,40 +49,64 @@ func (a *audit) isDownAfter(d *device, time float64) bool {
 	return found && o.start <= time
 }
 
-// checkMinCopies checks that no file is short of copies while a cache or store could take one without evicting any. It
+// checkMinCopies checks that no file is short of copies while a cache or store has room for one, or can make it. It
 // looks after each instant at which the file's copies, or the room anywhere, may have changed, until its effort is spent.
 func (a *audit) checkMinCopies() {
 	if a.setup.Replication.MinCopies < 2 {
 		return
 	}
-	var targets []cache
+	var targets []*target
+	effort := a.effort / 10
 	times := append([]float64{a.begin}, a.upsets...)
 	for d := range a.devices {
 		if a.capacityOf(d) > 0 && !a.isRented(d) {
-			targets = append(targets, cache{device: d, capacity: a.capacityOf(d), most: a.mostHeld(d)})
-			for _, s := range targets[len(targets)-1].most {
+			c := cache{audit: a, device: d, capacity: a.capacityOf(d), most: a.mostHeld(d), effort: &effort}
+			targets = append(targets, &target{cache: c, residents: residents{coming: d.held}, asOf: -1})
+			for _, s := range c.most {
 				times = append(times, s.from)
 			}
 		}
 	}
+	leaving := map[float64][]*sharedFile{}
 	for _, c := range a.replicas {
-		times = append(times, c.ready)
+		times, leaving[c.Finish] = append(times, c.ready, c.Finish), append(leaving[c.Finish], c.file)
+	}
+	for _, r := range a.reads {
+		times = append(times, r.Released)
+	}
+	for _, f := range a.fetches {
+		times = append(times, f.Finish)
 	}
 	slices.Sort(times)
-	effort := a.effort / 10
+	var suspects []*sharedFile // that may be short of copies
 	for _, now := range slices.Compact(times) {
-		for i := 0; i < len(a.files) && effort > 0 && a.begin <= now && now < a.lastTaskEnd.least; i++ {
-			f := &a.files[i]
-			effort -= len(f.places)
-			if sources, count := a.copiesUpAfter(f, now); count < a.setup.Replication.MinCopies {
-				effort -= len(targets)
-				if target := a.targetFor(f, sources, targets, now); target != nil {
-					a.report(MinCopies, "%v has %d of %d copies up or on their way after %v, but %v has room for another", f, count, a.setup.Replication.MinCopies, now, target)
-					return
-				}
+		if now < a.begin {
+			continue
+		} else if now >= a.lastTaskEnd.least || effort <= 0 {
+			return
+		}
+		if suspects = append(suspects, leaving[now]...); now == a.begin || firstFrom(a.upsets, now) == now {
+			suspects = suspects[:0]
+			for i := range a.files {
+				suspects = append(suspects, &a.files[i])
 			}
 		}
+		suspects = slices.DeleteFunc(suspects, func(f *sharedFile) bool { return !a.checkShortage(f, targets, now, &effort) })
 	}
+}
+
+// checkShortage reports whether a file is short of copies once an instant is over, and must be so.
+func (a *audit) checkShortage(f *sharedFile, targets []*target, now float64, effort *int) bool {
+	sources, count := a.copiesUpAfter(f, now)
+	if *effort -= len(f.places); count >= a.setup.Replication.MinCopies {
+		return false
+	}
+	*effort -= len(targets)
+	d := a.targetFor(f, sources, targets, now)
+	if d != nil {
+		a.report(MinCopies, "%v has %d of %d copies up or on their way after %v, but %v has room for another", f, count, a.setup.Replication.MinCopies, now, d)
+	}
+	return d == nil
 }
 
 // copiesUpAfter returns where a file is whole once an instant is over, and how many copies there are with those on their way.
@@ -104,10 +128,26 @@ func (p *place) copyAfter(time float64) *fileCopy {
 	return nil
 }
 
-func (a *audit) targetFor(f *sharedFile, sources []*device, targets []cache, time float64) *device {
+// A target is a cache that is asked, at rising times, whether it could take a copy.
+type target struct {
+	cache
+	residents
+	asOf, pinned float64
+}
+
+// pinnedAfter returns the most bytes that may be there once an instant is over, and cannot be evicted.
+func (c *target) pinnedAfter(time float64) float64 {
+	if c.asOf != time {
+		after := math.Nextafter(time, math.Inf(1))
+		c.asOf, c.pinned = time, c.mostPinned(c.at(after), after)
+	}
+	return c.pinned
+}
+
+func (a *audit) targetFor(f *sharedFile, sources []*device, targets []*target, time float64) *device {
 	for _, c := range targets {
 		reaches := func(source *device) bool { return a.passageBetween(source, c.device) != nil }
-		if f.at[c.device].copyAfter(time) == nil && !a.isDownAfter(c.device, time) && c.most.levelAt(time)+f.Bytes <= c.capacity && slices.ContainsFunc(sources, reaches) {
+		if f.at[c.device].copyAfter(time) == nil && !a.isDownAfter(c.device, time) && c.pinnedAfter(time)+f.Bytes <= c.capacity && slices.ContainsFunc(sources, reaches) {
 			return c.device
 		}
 	}

@@ -42,6 +42,7 @@ func (p *place) readsAskedAt(time float64) []*fileRead {
 }
 
 func (a *audit) readReads(rows []traces.Read) {
+	outrun := a.failuresOutrun()
 	for i := range rows {
 		row := &rows[i]
 		t, f, h := a.taskNamed[taskName{row.Job, row.Task}], a.fileNamed[row.File], a.hostNamed(row.Host)
@@ -56,7 +57,8 @@ func (a *audit) readReads(rows []traces.Read) {
 			if store := a.storeOf(&h.device); store != nil {
 				r.inStore = f.placeOn(store)
 			}
-			a.reads, a.mayReroute = append(a.reads, r), a.mayReroute || h.CarriesVMs && a.anyCarrierFails(row.Asked, min(arrived, row.Released))
+			isWaitedThrough := func(i interval) bool { return row.Asked <= i.start && i.finish <= min(arrived, row.Released) }
+			a.reads, a.mayReroute = append(a.reads, r), a.mayReroute || h.CarriesVMs && slices.ContainsFunc(outrun, isWaitedThrough)
 		}
 	}
 	slices.SortStableFunc(a.reads, func(x, y *fileRead) int { return cmp.Compare(x.Asked, y.Asked) })
@@ -69,16 +71,16 @@ func (a *audit) readReads(rows []traces.Read) {
 	}
 }
 
-// anyCarrierFails reports whether a host fails between two times, or at either, which a VM has left by then.
-func (a *audit) anyCarrierFails(from, to float64) bool {
+// failuresOutrun returns, for each migration, the time from then until the host that the VM has left next fails.
+func (a *audit) failuresOutrun() (found []interval) {
 	for i := range a.vms {
 		for _, s := range a.vms[i].sojourns {
-			if s.row.Status == traces.StayMigrated && from <= s.finish && a.isFragile(&s.on.device) && firstFrom(s.on.failures, s.finish) <= to {
-				return true
+			if failure := firstFrom(s.on.failures, s.finish); s.row.Status == traces.StayMigrated && a.isFragile(&s.on.device) && isAmount(failure) {
+				found = append(found, interval{s.finish, failure})
 			}
 		}
 	}
-	return false
+	return found
 }
 
 func (a *audit) checkReads() {

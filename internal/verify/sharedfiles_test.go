@@ -230,3 +230,12 @@ func TestTheDataGridExamplesVerify(t *testing.T) {
 		t.Run(name, func(t *testing.T) { expectNone(t, example(t, "datagrid/"+name, "")().audit()) })
 	}
 }
+
+func TestAMissingCopyMustEvictAnIdleOne(t *testing.T) {
+	catchAll(t, example(t, "datagrid/room-for-the-smaller", ""), []forgery{
+		{verify.MinCopies, `"small" has 1 of 2 copies up or on their way after 10`, func(tr *trace) {
+			tr.dropCopies("small", "w")
+			tr.end("brief", "w", 24, traces.ReplicaKept)
+		}},
+	})
+}
