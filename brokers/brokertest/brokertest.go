@@ -5,7 +5,7 @@
 // It runs the broker on seeded random platforms and workloads that are small and
 // awkward: tasks of no length, ties, a single host, tasks of several cores and
 // hosts, tight memory, walltimes, late arrivals and noise, mixed with P-states, sleep,
-// stores, staging, rights, failures and reservations. One in six has VMs or rented hosts.
+// stores, staging, shared files, rights, failures and reservations. One in six has VMs or rented hosts.
 // It does not judge whether the schedules are good.
 package brokertest
 

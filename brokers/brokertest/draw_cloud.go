@@ -23,6 +23,7 @@ func drawNth(number int, random *rand.Rand, refused entities.Traits) sample {
 	s := d.complete(sample{})
 	d.changeLinks(&s)
 	d.window(&s)
+	d.shareFiles(&s)
 	return s
 }
 

@@ -18,6 +18,7 @@ func (e *erratic) meddle(view *brokers.View) {
 		view.Withhold(host, false)
 	}
 	e.suspended, e.withheld = nil, nil
+	e.replicate(view)
 	carriers := slices.Collect(view.Carriers())
 	for _, host := range carriers {
 		e.fiddleWith(view, host)

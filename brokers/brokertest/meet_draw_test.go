@@ -75,6 +75,7 @@ func drawMixed(catalog *scenario.Catalog, random *rand.Rand) (s sample) {
 		s.failures[ofHosts].fixed = without(s.failures[ofHosts].fixed, "repair")
 	}
 	m.window(&s)
+	m.shareFiles(&s)
 	return s
 }
 

@@ -16,13 +16,13 @@ import (
 )
 
 // replay has a run's decisions go through JSON, and take the place of its broker.
-func replay(ctx context.Context, want outcome, log decisions.Log) error {
+func replay(ctx context.Context, resolver *scenario.Resolver, want outcome, log decisions.Log) error {
 	var read decisions.Log
 	text, err := json.Marshal(log)
 	if err = errors.Join(err, json.Unmarshal(text, &read)); err != nil {
 		return err
 	}
-	return again("replayed", want, func(config simulation.Config) (simulation.Result, error) { return simulation.Replay(ctx, config, read) })
+	return again("replayed", resolver, want, func(config simulation.Config) (simulation.Result, error) { return simulation.Replay(ctx, config, read) })
 }
 
 // stopOften runs the broker once more, and stops where tasks end and halfway there.
@@ -34,7 +34,7 @@ func stopOften(ctx context.Context, resolver *scenario.Resolver, want outcome) e
 		}
 	}
 	slices.Sort(times)
-	return again("stopped on the way", want, func(config simulation.Config) (_ simulation.Result, err error) {
+	return again("stopped on the way", resolver, want, func(config simulation.Config) (_ simulation.Result, err error) {
 		if config.Broker, err = resolver.NewBroker(want.setup); err != nil {
 			return simulation.Result{}, err
 		}
@@ -49,10 +49,13 @@ func stopOften(ctx context.Context, resolver *scenario.Resolver, want outcome) e
 }
 
 // again makes a run in another way, which must leave the same.
-func again(how string, want outcome, run func(simulation.Config) (simulation.Result, error)) error {
+func again(how string, resolver *scenario.Resolver, want outcome, run func(simulation.Config) (simulation.Result, error)) (err error) {
 	var detail traces.Detail
 	config := trial.Config(want.setup)
 	config.BrokerName, config.PlacesVMs, config.Tables = want.run.Broker, true, detail.Sink()
+	if config.Replication, err = resolver.NewReplication(want.setup); err != nil {
+		return err
+	}
 	got, err := run(config)
 	got.PlanSeconds, got.WallSeconds = 0, 0
 	switch {

@@ -150,7 +150,7 @@ func (j judge) meet(ctx context.Context, s sample, folder string) (end string, _
 	j.observer = simulation.Logging(&log)
 	o, err := j.audit(s)
 	if err == nil {
-		err = replay(ctx, o, log)
+		err = replay(ctx, j.resolver, o, log)
 	}
 	if err == nil && o.run.Events%stoppedEvery == 0 {
 		err = stopOften(ctx, j.resolver, o)

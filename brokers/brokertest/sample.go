@@ -9,10 +9,10 @@ import (
 // A sample is a scenario in the shape that is easiest to shrink: every key that
 // can be left out is a setting, and whatever is referred to has a name like h1.
 type sample struct {
-	top, platform, workload   []setting
-	hosts, stores, vms, tasks []item
-	failures, reservations    []item
-	chain                     bool // the hosts hang from a chain of switches, not one
+	top, platform, workload       []setting
+	hosts, stores, vms, tasks     []item
+	failures, reservations, files []item
+	chain                         bool // the hosts hang from a chain of switches, not one
 
 	broker item
 	// Generators, if they have a name. The hosts then only stand for those of the platform's.
@@ -37,7 +37,7 @@ type setting struct{ key, value string }
 type reference struct{ name, value string }
 
 func (s *sample) lists() []*[]item {
-	return []*[]item{&s.tasks, &s.hosts, &s.failures, &s.reservations, &s.stores, &s.vms}
+	return []*[]item{&s.tasks, &s.hosts, &s.failures, &s.reservations, &s.stores, &s.vms, &s.files}
 }
 
 func (s *sample) settings() []*[]setting {
@@ -89,6 +89,7 @@ func (s sample) yaml() string {
 		fmt.Fprintf(&text, "  %s: %s\n", set.key, set.value)
 	}
 	writeList(&text, "  ", "vms", s.vms, named("name"))
+	writeList(&text, "  ", "files", s.files, named("name"))
 	writeList(&text, "  ", "tasks", s.tasks, item.taskKeys)
 	writeList(&text, "", "failures", s.failures, named(""))
 	writeList(&text, "", "reservations", s.reservations, named("id"))

@@ -85,9 +85,9 @@ func (s sample) simplifications(from int) iter.Seq2[int, sample] {
 
 func drop[T any](list *[]T, i int) { *list = slices.Delete(*list, i, i+1) }
 
-var mention = regexp.MustCompile(`\b([hpdrv]\d+|east)\b`)
+var mention = regexp.MustCompile(`\b([hpdrvx]\d+|east)\b`)
 
-// prune drops all that refers to a host, site, VM, store, reservation or task that is not there.
+// prune drops all that refers to a host, site, VM, store, file, reservation or task that is not there.
 func (s *sample) prune() {
 	exists := map[string]bool{}
 	dangles := func(set setting) bool {
@@ -97,7 +97,7 @@ func (s *sample) prune() {
 	for _, h := range s.hosts {
 		exists[h.name], exists[valueOf(h.settings, "site")] = true, true
 	}
-	for _, list := range []*[]item{&s.vms, &s.stores, &s.reservations, &s.failures, &s.tasks} { // each refers only to earlier ones, and itself
+	for _, list := range []*[]item{&s.vms, &s.stores, &s.files, &s.reservations, &s.failures, &s.tasks} { // each refers only to earlier ones, and itself
 		*list = slices.DeleteFunc(*list, func(it item) bool { return slices.ContainsFunc(it.fixed, dangles) })
 		for _, it := range *list {
 			exists[it.name] = true
