@@ -45,7 +45,8 @@ type Catalog struct {
 	replicas  map[place]*replica
 	fetches   map[place]*fetch
 	policy    policy
-	unawaited int // transfers that were delivered with nobody waiting
+	delivered int // transfers
+	cancelled int // those of the background
 	serial    int // orders reads and held jobs
 
 	parked     steps.List // what waits for a repair, or for a VM to have a host
@@ -147,8 +148,9 @@ func (c *Catalog) Settle() {
 	c.keepUp()
 }
 
-// Unawaited returns how many transfers have been delivered that no task waited for.
-func (c *Catalog) Unawaited() int { return c.unawaited }
+// Inconclusive returns how many transfers say nothing of whether the run gets on. A file that is delivered may have
+// to come again, and no task is held up by a copy in the background that is cancelled.
+func (c *Catalog) Inconclusive() (delivered, cancelled int) { return c.delivered, c.cancelled }
 
 // NoteIdle is for when no task is open. Copies in the background do not outlast the last one.
 func (c *Catalog) NoteIdle() {

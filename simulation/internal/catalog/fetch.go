@@ -164,9 +164,7 @@ func (p *part) Cargo() events.Transfer {
 func (p *part) Delivered(route []network.Hop) {
 	f := p.fetch
 	f.c.Transfers.Finish(&p.Transfer, route, p)
-	if f.readers == 0 {
-		f.c.unawaited++
-	}
+	f.c.delivered++
 	if f.open--; f.open > 0 {
 		return
 	}
@@ -186,6 +184,9 @@ func (p *part) CutOff() {
 
 // stop cancels the parts that are under way, and lets go of the sources.
 func (f *fetch) stop() {
+	if f.background && f.readers == 0 {
+		f.c.cancelled += f.open
+	}
 	for i := range f.parts {
 		p := &f.parts[i]
 		f.c.Transfers.Cancel(&p.Transfer, p)

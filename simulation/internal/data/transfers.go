@@ -136,19 +136,17 @@ func (s *Transfers) Cancel(t *Transfer, owner Owner) {
 	}
 }
 
-// CutOff cancels the transfers to and from a host that has failed, and reports whether there were any.
-func (s *Transfers) CutOff(host int) (found bool) {
+// CutOff cancels the transfers to and from a host that has failed.
+func (s *Transfers) CutOff(host int) {
 	if host >= len(s.byHost) {
-		return false
+		return
 	}
 	for _, hit := range append(slices.Clone(s.byHost[host]), s.ofVMsOn(host)...) {
 		if hit.transfer.flow != nil {
 			s.Cancel(hit.transfer, hit.owner)
 			hit.owner.CutOff()
-			found = true
 		}
 	}
-	return found
 }
 
 // ofVMsOn returns the transfers of the VMs on a host, some twice. Those of one that has migrated are listed where it was.

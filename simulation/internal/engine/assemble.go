@@ -150,9 +150,17 @@ type clusterTasks struct {
 	onCutOff   func(host int)
 }
 
+// setbacks counts the transfers that have been cancelled, but for copies in the background.
+func (t clusterTasks) setbacks() int {
+	_, all := t.transfers.Counts()
+	_, background := t.catalog.Inconclusive()
+	return all - background
+}
+
 func (t clusterTasks) Disconnect(failed, lost []int) {
 	for _, host := range failed {
-		if t.transfers.CutOff(host) {
+		before := t.setbacks()
+		if t.transfers.CutOff(host); t.setbacks() > before {
 			t.onCutOff(host)
 		}
 	}

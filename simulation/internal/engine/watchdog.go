@@ -95,7 +95,8 @@ func (w *watchdog) look() {
 
 func (w *watchdog) lookAtTransfers() {
 	delivered, cancelled := w.transfers.Counts()
-	delivered -= w.catalog.Unawaited() // they may go on for ever
+	refetched, unawaited := w.catalog.Inconclusive()
+	delivered, cancelled = delivered-refetched, cancelled-unawaited
 	if delivered > w.delivered {
 		w.cutOffs = nil
 	}
