@@ -133,6 +133,27 @@ func TestBrokersCountTheWayHome(t *testing.T) {
 	}
 }
 
+func TestPlannersCountTheFilesThatATaskWaitsFor(t *testing.T) {
+	const platform = "platform: {bandwidth: 10MBps, hosts: [{name: far, site: a, speed: 2Gf}, {name: home, site: b, speed: 1Gf}]}\n"
+	byOtherRules := append([]string{"met", "autoscale", "dbc"}, blind...)
+	for _, d := range batch.Brokers() {
+		byOtherRules = append(byOtherRules, d.Name())
+	}
+	for text, want := range map[string]float64{
+		// Far waits 100 s for the file, and then takes 5 s.
+		"{files: [{name: f, bytes: 1GB, at: [home]}], tasks: [{id: t, work: 10Gf, reads: [f]}]}": 10,
+		"{tasks: [{id: t, work: 10Gf, stage_in: [{file: f, bytes: 1GB, home: home}]}]}":          10,
+		// A small file is worth the trip: 1 s and 5 s.
+		"{files: [{name: f, bytes: 10MB, at: [home]}], tasks: [{id: t, work: 10Gf, reads: [f]}]}": 6,
+	} {
+		for _, broker := range append(builtIn(byOtherRules...), "dbc:objective=time", "dbc:objective=cost-time") {
+			if m, _ := metricsOf(t, platform+"workload: "+text, broker); m.Makespan != want {
+				t.Errorf("%s takes %v, want %v\n%s", broker, m.Makespan, want, text)
+			}
+		}
+	}
+}
+
 func TestRanksCountTheWayHome(t *testing.T) {
 	const text = `
 platform: {bandwidth: 1, hosts: [{name: home, speed: 1}, {name: far, speed: 1}]}

@@ -7,8 +7,8 @@ import (
 )
 
 // cpop takes ready tasks by falling b-level + t-level. Those on the critical path
-// go to the one host with the least sum of their times, and the others where they
-// finish first; all use gaps. Ties go to the earlier task, then the earlier host.
+// go to the one host with the least sum of their times and their waits for files, and the
+// others where they finish first; all use gaps. Ties go to the earlier task, then the earlier host.
 //
 // If no host can run the whole path, it goes to one that can run the most of it,
 // and the rest is placed like any other task.
@@ -48,7 +48,8 @@ func bestHostFor(p *brokers.Problem, path []int) (best int) {
 		count, sum, end := 0, 0.0, 0.0
 		for _, task := range path {
 			if p.CanRun(task, host) {
-				count, sum = count+1, sum+p.Time(task, host)
+				files, _ := p.Task(task).StagingTimes(p.Host(host))
+				count, sum = count+1, max(sum, files)+p.Time(task, host)
 				end = max(end, sum+p.StageOutTime(task, host))
 			}
 		}

@@ -12,8 +12,8 @@ import (
 // lmt (Levelized Min Time) goes level by level. While a level has more tasks than
 // there are cores, it merges the two of least mean time. Then, largest first, each
 // goes to the host with a core not yet used in this level on which its time plus the
-// summed time of its inputs is least. Ties go to the earlier task, then the earlier
-// host. A merged task that no one host can run is split again.
+// summed time of its inputs and files is least. Ties go to the earlier task, then the
+// earlier host. A merged task that no one host can run is split again.
 //
 // The method is from Iverson, Özgüner and Follen, "Parallelizing Existing
 // Applications in a Distributed Heterogeneous Environment", HCW 1995. We could not
@@ -33,7 +33,8 @@ func (l lmt) Plan(p *brokers.Problem) (brokers.Plan, error) {
 			}
 			cost := 0.0
 			for _, task := range tasks {
-				cost += p.Time(task, host) + p.StageOutDelay(task, host)
+				files, _ := p.Task(task).StagingTimes(p.Host(host))
+				cost += files + p.Time(task, host) + p.StageOutDelay(task, host)
 				for _, e := range p.Parents(task) {
 					cost += p.EdgeTime(e, hostOf[e.Parent], host)
 				}

@@ -92,7 +92,8 @@ func workOn(p *brokers.Problem, path []int, host int) (cost pathCost) {
 		}
 		x := dvfs.Placing{Problem: p, Task: task, Host: host}
 		cost.joules += float64(x.Cores() * x.Energy(nil))
-		work += p.Time(task, host)
+		files, _ := p.Task(task).StagingTimes(p.Host(host))
+		work = max(work, files) + p.Time(task, host)
 		cost.seconds = max(cost.seconds, work+p.StageOutTime(task, host))
 	}
 	return cost
