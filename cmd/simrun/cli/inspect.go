@@ -51,6 +51,12 @@ func (a *app) printContents(summary inventory.Summary) error {
 		if w.MostCores > 1 {
 			s.rowf("core time", "%v; the widest task takes %s", units.Seconds(w.CoreSeconds), text.Count(w.MostCores, "core"))
 		}
+		if w.Reads > 0 {
+			s.rowf("reads", "%s, of shared files", text.Count(w.Reads, ""))
+		}
+	}
+	if summary.Files > 0 {
+		s.rowf("files", "%s, of %v in all", text.Count(summary.Files, ""), units.Bytes(summary.FileBytes))
 	}
 	if summary.Transfers > 0 {
 		s.rowf("transfers", "%s, carrying %v", text.Count(summary.Transfers, ""), units.Bytes(summary.TransferBytes))

@@ -20,6 +20,8 @@ type Summary struct {
 	*VMSummary
 	Transfers     int      `json:"transfers,omitempty"`
 	TransferBytes float64  `json:"transfer_bytes,omitempty"`
+	Files         int      `json:"files,omitempty"` // that jobs share
+	FileBytes     float64  `json:"file_bytes,omitempty"`
 	Skipped       int      `json:"skipped,omitempty"`
 	Notes         []string `json:"notes,omitempty"`
 }
@@ -34,7 +36,8 @@ type TaskSummary struct {
 	Runtime      float64 `json:"runtime"`
 	CriticalPath float64 `json:"critical_path"` // with free transfers
 	CoreSeconds  float64 `json:"core_seconds"`
-	MostCores    int     `json:"most_cores"` // of one task
+	MostCores    int     `json:"most_cores"`      // of one task
+	Reads        int     `json:"reads,omitempty"` // of shared files
 }
 
 // A PlatformSummary sums up hosts.
@@ -89,6 +92,9 @@ func Of(c *workloads.Contents) (Summary, error) {
 	for _, transfer := range c.Workload.Transfers {
 		s.Transfers, s.TransferBytes = s.Transfers+1, s.TransferBytes+transfer.Bytes
 	}
+	for i := range c.Workload.Files {
+		s.Files, s.FileBytes = s.Files+1, s.FileBytes+c.Workload.Files[i].Bytes
+	}
 	for job, err := range c.Workload.Jobs {
 		if err != nil {
 			return s, err
@@ -122,6 +128,7 @@ func (s *TaskSummary) add(job entities.Job) {
 		}
 		s.Tasks, s.Runtime, s.CoreSeconds = s.Tasks+1, s.Runtime+seconds, s.CoreSeconds+seconds*float64(task.Cores*task.Nodes)
 		s.MostCores = max(s.MostCores, task.Cores*task.Nodes)
+		s.Reads += len(task.TermsOrNone().Reads)
 		for _, d := range job.Inputs(i) {
 			if lastChild[d.Parent] != i+1 {
 				lastChild[d.Parent], s.Edges = i+1, s.Edges+1
