@@ -154,6 +154,25 @@ func TestPlannersCountTheFilesThatATaskWaitsFor(t *testing.T) {
 	}
 }
 
+func TestAPlanPaysForASharedFileOnceForEachHost(t *testing.T) {
+	const text = `
+platform: {bandwidth: 1GBps, hosts: [{name: se, transfer_price: 1}, {name: a, transfer_price: 10}, {name: b, transfer_price: 100}]}
+workload: {files: [{name: f, bytes: 1GB, at: [se]}], tasks: [{id: t, count: 3, work: 1Gf, reads: [f]}]}`
+	runtest.Plan(t, text, func(p *brokers.Problem) (brokers.Plan, error) {
+		schedule, costs := p.NewSchedule(), []float64{}
+		for task, host := range []int{1, 1, 2} {
+			slot := schedule.On(task, host)
+			costs = append(costs, schedule.Cost(slot))
+			schedule.Book(slot)
+		}
+		plan, err := schedule.Plan()
+		if !slices.Equal(costs, []float64{11, 0, 101}) || p.TransferCost(plan) != 112 {
+			t.Errorf("the slots cost %v, and the plan %v", costs, p.TransferCost(plan))
+		}
+		return plan, err
+	})
+}
+
 func TestRanksCountTheWayHome(t *testing.T) {
 	const text = `
 platform: {bandwidth: 1, hosts: [{name: home, speed: 1}, {name: far, speed: 1}]}

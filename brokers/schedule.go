@@ -21,6 +21,7 @@ type Schedule struct {
 	taken    map[jobHost]bool
 	leases   leases // of the first so many bookings
 	billed   int
+	fetched  fetchedFiles
 	err      error
 
 	bookings  []booking
@@ -74,6 +75,7 @@ func (s *Schedule) Reset() {
 	clear(s.readiness)
 	clear(s.late)
 	clear(s.slots)
+	clear(s.fetched)
 	for host := range s.hosts {
 		h := &s.hosts[host]
 		for i := range h.cores {
@@ -130,6 +132,7 @@ func (s *Schedule) Book(slots ...Slot) {
 			s.explain(slot)
 		} else {
 			s.occupy(slot)
+			s.fetched.add(s.problem, slot.Task, slot.Host)
 		}
 	}
 }

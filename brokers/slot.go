@@ -45,7 +45,7 @@ func (s *Slot) phases() []Phase {
 }
 
 // Cost estimates what a slot costs: its cores, its [Schedule.Rent], the files that its task stages, and
-// its inputs from other hosts. Data that several tasks share count for each.
+// its inputs from other hosts. Data that several tasks share count for each, but a shared [File] only once for each host.
 func (s *Schedule) Cost(slot Slot) float64 {
 	p := s.problem
 	perHour := p.Host(slot.Host).Price()
@@ -61,7 +61,7 @@ func (s *Schedule) Cost(slot Slot) float64 {
 // TransferCost is the part of [Schedule.Cost] that is for files and inputs.
 func (s *Schedule) TransferCost(slot Slot) float64 {
 	p := s.problem
-	cost := p.run.StagingCost(p.tasks[slot.Task], slot.Host)
+	cost := s.fetched.stagingCost(p, slot.Task, slot.Host)
 	for _, e := range p.parents[slot.Task] {
 		parent, _ := s.Booked(e.Parent)
 		cost += p.EdgeCost(e, parent.Host, slot.Host)
@@ -79,8 +79,10 @@ func (p *Problem) EdgeCost(e Edge, from, to int) float64 {
 
 // TransferCost is [Schedule.TransferCost] for all of a plan's runs that have times.
 func (p *Problem) TransferCost(plan Plan) (cost float64) {
+	var fetched fetchedFiles
 	for run, inputs := range p.timedRuns(plan) {
-		cost += p.run.StagingCost(p.tasks[run.Task], run.lead())
+		cost += fetched.stagingCost(p, run.Task, run.lead())
+		fetched.add(p, run.Task, run.lead())
 		for _, in := range inputs {
 			cost += p.EdgeCost(in.Edge, in.sender.lead(), run.lead())
 		}

@@ -16,17 +16,23 @@ func (r *Run) TransferCost(src, dst int, bytes float64) float64 {
 	return r.TransferPrice(src, bytes) + r.TransferPrice(dst, bytes)
 }
 
-// StagingCost returns what it costs to stage a task's files to and from a host.
-func (r *Run) StagingCost(t *Task, host int) (cost float64) {
+// StagingCost returns what it costs to stage a task's files to and from a host, and to bring the shared files that it reads.
+func (r *Run) StagingCost(t *Task, host int) float64 {
+	cost := r.OwnStagingCost(t, host)
+	for _, file := range t.Reads() {
+		cost += r.Catalog().AccessPrice(int(file), host)
+	}
+	return cost
+}
+
+// OwnStagingCost is [Run.StagingCost] without the shared files.
+func (r *Run) OwnStagingCost(t *Task, host int) (cost float64) {
 	sources, targets := t.Homes()
 	for i, home := range sources {
 		cost += r.TransferCost(home, host, t.spec.Terms.StageIn[i].Bytes)
 	}
 	for i, home := range targets {
 		cost += r.TransferCost(host, home, t.StagedOut()[i].Bytes)
-	}
-	for _, file := range t.Reads() {
-		cost += r.Catalog().AccessPrice(int(file), host)
 	}
 	return cost
 }
