@@ -39,6 +39,8 @@ const (
 	Hand     Kind = "hand"     // Local, Task
 	Replace  Kind = "replace"  // Local
 
+	Sell Kind = "sell" // Task for its job, Site, Price
+
 	Wake           Kind = "wake"             // Time
 	Warn           Kind = "warn"             // Text
 	OfferSlowHosts Kind = "offer-slow-hosts" // the broker wants even hosts that are too slow for a walltime
@@ -68,6 +70,8 @@ type Decision struct {
 
 	Site  int `json:"site,omitzero"`
 	Local int `json:"local,omitzero"` // among those to which the broker has delegated
+
+	Price float64 `json:"price,omitzero"`
 
 	Time float64 `json:"time,omitzero"`
 	Text string  `json:"text,omitzero"`

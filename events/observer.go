@@ -17,6 +17,7 @@ type Observer struct {
 	Decided func(decisions.Entry) // a broker's decision has been found legal
 
 	JobArrived     func(JobArrived)
+	JobSold        func(Sale)
 	TaskPlaced     func(TaskPlaced)
 	AttemptStarted func(Attempt)
 	AttemptEnded   func(AttemptEnded)
@@ -59,6 +60,7 @@ func (o Observer) Recovering(panicked func(cause any)) (safe Observer) {
 func (o *Observer) add(other *Observer, panicked func(any)) {
 	chain(&o.Decided, other.Decided, panicked)
 	chain(&o.JobArrived, other.JobArrived, panicked)
+	chain(&o.JobSold, other.JobSold, panicked)
 	chain(&o.TaskPlaced, other.TaskPlaced, panicked)
 	chain(&o.AttemptStarted, other.AttemptStarted, panicked)
 	chain(&o.AttemptEnded, other.AttemptEnded, panicked)

@@ -123,7 +123,7 @@ func mustMatch(t *testing.T, text, pattern string) {
 }
 
 func lookUp(name string, run traces.Run, detail traces.Detail) (text string, found bool) {
-	cell := regexp.MustCompile(`^(jobs|tasks|transfers|hosts|stores|vms)\[(.+)\]\.(\w+)$`).FindStringSubmatch(name)
+	cell := regexp.MustCompile(`^(jobs|tasks|transfers|hosts|stores|vms|sites)\[(.+)\]\.(\w+)$`).FindStringSubmatch(name)
 	if figure, isAdded := run.Own[name]; isAdded {
 		return fmt.Sprint(figure), true
 	} else if cell == nil {
@@ -131,6 +131,7 @@ func lookUp(name string, run traces.Run, detail traces.Detail) (text string, fou
 	}
 	rows := map[string]reflect.Value{
 		"jobs": reflect.ValueOf(detail.Jobs), "tasks": reflect.ValueOf(detail.Tasks), "transfers": reflect.ValueOf(detail.Transfers), "hosts": reflect.ValueOf(detail.Hosts), "stores": reflect.ValueOf(detail.Stores), "vms": reflect.ValueOf(detail.VMs),
+		"sites": reflect.ValueOf(detail.Sites),
 	}[cell[1]]
 	for _, row := range rows.Seq2() {
 		if key, _ := column(row, "parquet", strings.TrimSuffix(cell[1], "s")); key == cell[2] {

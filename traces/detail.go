@@ -14,4 +14,6 @@ type Detail struct {
 	VMs       []VM
 	Replicas  []Replica
 	Reads     []Read
+	Sales     []Sale
+	Sites     []Site
 }

@@ -17,7 +17,7 @@ const ManifestFile = "manifest.json"
 
 // Tables returns the names of the tables, runs first.
 func Tables() []string {
-	return []string{"runs", "groups", "jobs", "tasks", "transfers", "power", "pstates", "outages", "vms", "hosts", "stores", "submitted", "replicas", "reads"}
+	return []string{"runs", "groups", "jobs", "tasks", "transfers", "power", "pstates", "outages", "vms", "hosts", "stores", "submitted", "replicas", "reads", "sales", "sites"}
 }
 
 // A Manifest says what a result is the result of.
@@ -42,7 +42,7 @@ type Manifest struct {
 	Lacking map[string][]string `json:"lacking,omitempty"`
 }
 
-// Tables returns those that the result has, runs first. One of the first release lacks groups, jobs, replicas and reads.
+// Tables returns those that the result has, runs first. One of the first release lacks groups, jobs, replicas, reads, sales and sites.
 func (m *Manifest) Tables() []string {
 	if m.Trace {
 		return Tables()

@@ -72,6 +72,9 @@ func (r *Result) paths(table string) ([]string, error) {
 	if r.Manifest.Model == 1 && (table == "replicas" || table == "reads") {
 		return nil, input.Position{File: r.Dir}.Errorf("it has no %s table, as earlier releases had no shared files", table)
 	}
+	if (table == "sales" || table == "sites") && !r.HasSites() {
+		return nil, input.Position{File: r.Dir}.Errorf("it has no %s table, which earlier releases did not write; make it again, with another --out", table)
+	}
 	paths := make([]string, len(r.parts))
 	for i, part := range r.parts {
 		paths[i] = filepath.Join(r.Dir, table, part)
@@ -111,14 +114,13 @@ func (l *Layout) findNear(name string, guess int) int {
 }
 
 // HasJobs reports whether the result has the jobs table. A sweep without detail has none, nor has a result of the first release.
-func (r *Result) HasJobs() bool {
-	_, err := os.Stat(filepath.Join(r.Dir, "jobs"))
-	return r.Manifest.Trace && (len(r.parts) == 0 || !errors.Is(err, fs.ErrNotExist))
-}
+func (r *Result) HasJobs() bool { return r.Manifest.Trace && r.has("jobs") }
 
 // HasGroups reports whether the result has the groups table, as all but those of the first release do.
-func (r *Result) HasGroups() bool {
-	_, err := os.Stat(filepath.Join(r.Dir, "groups"))
+func (r *Result) HasGroups() bool { return r.has("groups") }
+
+func (r *Result) has(table string) bool {
+	_, err := os.Stat(filepath.Join(r.Dir, table))
 	return len(r.parts) == 0 || !errors.Is(err, fs.ErrNotExist)
 }
 

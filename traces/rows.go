@@ -80,6 +80,10 @@ type Metrics struct {
 	PDM                 *float64 `json:"pdm"`
 	DemandServed        *float64 `json:"demand_served"`
 	RentalCost          *float64 `json:"rental_cost"`
+	JobsSold            *int64   `json:"jobs_sold"` // at an agreed price; nil if none was
+	Revenue             *float64 `json:"revenue"`   // this and the next two are sums over the sites, and nil in older results
+	Expenses            *float64 `json:"expenses"`
+	Profit              *float64 `json:"profit"`
 	Events              int64    `json:"events"`
 
 	// Only these two differ between two runs of one scenario.

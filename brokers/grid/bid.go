@@ -56,8 +56,13 @@ func (b *bid) staging() float64 {
 	return longestIn + longestOut
 }
 
-// price works out the cost, with each task in turn on the host where it adds least.
-func (b *bid) price() {
+// hasCores reports whether the site is believed to have enough cores up.
+func (b *bid) hasCores() bool { return b.site.known.cores >= b.widest }
+
+func listPrice(host brokers.Host) float64 { return host.Price() }
+
+// price works out the cost, given that of a core-hour, with each task in turn on the host where it adds least.
+func (b *bid) price(coreHour func(brokers.Host) float64) {
 	b.rented = maps.Clone(b.site.handed)
 	for _, task := range b.tasks {
 		var cheapest brokers.Host
@@ -68,7 +73,7 @@ func (b *bid) price() {
 			if math.IsInf(estimate, 1) {
 				continue
 			}
-			cost := estimate*cores*host.Price()/3600 + task.StagingCost(host) + b.rent(task, host, estimate)
+			cost := estimate*cores*coreHour(host)/3600 + task.StagingCost(host) + b.rent(task, host, estimate)
 			if cost < least && (!inTime || !task.TooSlow(host) || host.Scalable()) { // one that scales may only be resting
 				cheapest, least = host, cost
 			}

@@ -1,6 +1,7 @@
 // Package grid has the brokers that stand between users and sites.
 //
 //   - two-level picks a site for each job, whose own broker runs it.
+//   - auction has the sites bid for each job.
 //   - dbc buys time within a deadline and a budget.
 //
 // A scenario asks for one by name, and a broker of your own gets one from [brokers.Env.Broker] or
@@ -17,6 +18,7 @@ import (
 func Brokers() []brokers.Definition {
 	return []brokers.Definition{
 		brokers.Define("two-level", "Hands each job to a site, whose own broker runs it.", newTwoLevel).Refusing(entities.DistinctHosts),
+		brokers.Define("auction", "Has sites bid for each job, and hands it to the winner's own broker.", newAuction).Refusing(entities.DistinctHosts),
 		brokers.Define("dbc", "Buys time within a deadline and a budget.", newDBC),
 	}
 }

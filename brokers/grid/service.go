@@ -19,7 +19,7 @@ type site struct {
 	*brokers.Local
 	index         int
 	actual, known report
-	tasks         int
+	tasks, wanted int                      // those that have not ended, and the cores that they ask for
 	handed        map[brokers.Host]float64 // by rented host: the core-seconds of this turn's bids, which no load shows yet
 
 	queue        []brokers.Task // if their access costs count; some may have started or left
@@ -36,15 +36,17 @@ type service struct {
 	sites     []*site
 	published float64 // the number of the last update
 	booked    map[brokers.Task]booking
+	divisible map[string]brokers.Task // those that are booked, by job; no news tells that one was split, but its parts arrive
 }
 
 type booking struct {
-	site *site
-	work float64
+	site  *site
+	work  float64
+	cores int
 }
 
 func newService(period float64) *service {
-	return &service{period: period, published: -1, booked: map[brokers.Task]booking{}}
+	return &service{period: period, published: -1, booked: map[brokers.Task]booking{}, divisible: map[string]brokers.Task{}}
 }
 
 // update takes in the news, and reports whether what is known of outages may have changed.
@@ -60,9 +62,14 @@ func (s *service) update(view *brokers.View) (outagesChanged bool) {
 	}
 	for task := range view.Ended() {
 		s.release(task)
+		delete(s.divisible, task.Job())
 	}
 	for task := range view.Arrived() {
 		s.release(task)
+		if whole, split := s.divisible[task.Job()]; split {
+			delete(s.divisible, task.Job())
+			s.release(whole)
+		}
 	}
 	for _, at := range s.sites {
 		at.actual.cores, at.handed, at.queueSeconds = at.UpCores(), nil, nil
@@ -92,7 +99,11 @@ func (s *service) book(offer bid) {
 	at := offer.site
 	at.handed = offer.rented
 	for i, task := range offer.tasks {
-		s.booked[task] = booking{at, offer.works[i]}
+		cores := task.Cores() * task.Nodes()
+		s.booked[task], at.wanted = booking{at, offer.works[i], cores}, at.wanted+cores
+		if _, divisible := task.Divisible(); divisible {
+			s.divisible[task.Job()] = task
+		}
 	}
 	if at.actual.work, at.tasks = at.actual.work+offer.work, at.tasks+len(offer.tasks); s.period == 0 {
 		at.known = at.actual
@@ -108,7 +119,7 @@ func (s *service) release(task brokers.Task) {
 	if i := slices.Index(b.site.queue, task); i >= 0 { // it may be handed there again
 		b.site.queue = slices.Delete(b.site.queue, i, i+1)
 	}
-	b.site.actual.work -= b.work
+	b.site.actual.work, b.site.wanted = b.site.actual.work-b.work, b.site.wanted-b.cores
 	if b.site.tasks--; b.site.tasks == 0 {
 		b.site.actual.work = 0 // not some residue of rounding
 	}

@@ -1,6 +1,7 @@
 package scenario
 
 import (
+	"cmp"
 	"errors"
 	"slices"
 
@@ -108,6 +109,11 @@ func (b *builder) build(node *config.Node, among []Entry, key sim.Key, depth int
 		broker, _, err := b.build(inner, among, key.Indexed(built), depth+1)
 		return broker, err
 	}, b.opened.onEnd)
+	bidders := 0
+	env.NewBidder = func(spec string) (any, error) {
+		bidders++
+		return b.buildBidder(config.NewScalar(spec, node.At), key.Named("bidder").Indexed(bidders))
+	}
 	if broker, err = definition.Build[brokers.Broker](entry, params, env); err == nil && broker == nil {
 		err = errors.New("its constructor returned no broker")
 	}
@@ -121,6 +127,30 @@ func (b *builder) build(node *config.Node, among []Entry, key sim.Key, depth int
 		b.placer = entry.Name
 	}
 	return broker, env.ClaimsVMs(), err
+}
+
+func (b *builder) buildBidder(spec *config.Node, key sim.Key) (brokers.Bidder, error) {
+	node, err := config.Expand(spec)
+	if err != nil {
+		return nil, err
+	}
+	use := node.Get(config.UseKey)
+	entry, known := definition.Find(b.Bidders, use)
+	if !known {
+		return nil, spec.At.Locate(input.Unknown(string(definition.Bidder), cmp.Or(use, spec).Text, definition.Names(b.Bidders)))
+	}
+	params, err := entry.Decode(node)
+	if err != nil {
+		return nil, err
+	}
+	bidder, err := definition.Build[brokers.Bidder](entry, params, key)
+	if err == nil && bidder == nil {
+		err = errors.New("its constructor returned no bidder")
+	}
+	if err != nil {
+		return nil, spec.At.Errorf("bidder %s: %w", entry.Name, err)
+	}
+	return bidder, nil
 }
 
 // mentions reports whether a broker's parameters have a name as one of their words.

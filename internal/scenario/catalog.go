@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/gridloom/gridloom/brokers/grid"
 	"github.com/gridloom/gridloom/internal/keys"
 	"github.com/gridloom/gridloom/internal/keys/definition"
 )
@@ -18,6 +19,7 @@ type Entry = definition.Entry
 type Catalog struct {
 	Brokers, Workloads, Platforms       []Entry
 	PowerModels, Governors, Replication []Entry
+	Bidders                             []Entry
 	Metrics                             Metrics
 
 	builtInBrokers []Entry // even those that the user's have replaced
@@ -34,6 +36,7 @@ type shelf struct {
 func (c *Catalog) shelves() []shelf {
 	return []shelf{
 		{definition.Broker, &c.Brokers, builtInBrokers},
+		{definition.Bidder, &c.Bidders, grid.Bidders},
 		{definition.Workload, &c.Workloads, builtInWorkloads},
 		{definition.Platform, &c.Platforms, builtInPlatforms},
 		{definition.PowerModel, &c.PowerModels, nil},

@@ -8,6 +8,7 @@ import (
 
 	"github.com/gridloom/gridloom/decisions"
 	"github.com/gridloom/gridloom/entities"
+	"github.com/gridloom/gridloom/events"
 	"github.com/gridloom/gridloom/internal/base/pq"
 	"github.com/gridloom/gridloom/power"
 )
@@ -18,6 +19,7 @@ type Effects struct {
 	Assigned []*Placement // here and in the plans, some may have been released since
 	Plans    [][]Step
 	Copies   []Copy
+	Sales    []events.Sale
 	Wakes    []float64
 	Switched []int // hosts that are wanted in another mode
 	Scaled   []int // hosts with another resting P-state
@@ -75,7 +77,7 @@ func (q *Queue) Refuse(cause error) {
 
 func (q *Queue) apply(d *decisions.Decision) error {
 	switch r := q.run; d.Kind {
-	case decisions.Assign, decisions.Decline, decisions.Split, decisions.Hand:
+	case decisions.Assign, decisions.Decline, decisions.Split, decisions.Hand, decisions.Sell:
 		t, err := q.owed(d.Task)
 		if err != nil {
 			return err
@@ -135,6 +137,8 @@ func (q *Queue) applyToTask(t *Task, d *decisions.Decision) error {
 		return r.assign(t, d)
 	case decisions.Split:
 		return r.split(t, d.Parts)
+	case decisions.Sell:
+		return q.sell(t.job, d.Site, d.Price)
 	case decisions.Hand:
 		l, err := q.local(d.Local)
 		if err != nil {

@@ -104,6 +104,8 @@ func (r *recording) sink() *traces.Sink {
 		VM:        func(row traces.VM) error { return note(target().VM(row)) },
 		Replica:   func(row traces.Replica) error { return note(target().Replica(row)) },
 		Read:      func(row traces.Read) error { return note(target().Read(row)) },
+		Sale:      func(row traces.Sale) error { return note(target().Sale(row)) },
+		Site:      func(row traces.Site) error { return note(target().Site(row)) },
 		Host:      func(row traces.Host) error { return note(target().Host(row)) },
 	}
 }

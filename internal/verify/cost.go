@@ -111,18 +111,20 @@ func (a *audit) checkBudgets(got *traces.Metrics) {
 	}
 }
 
-func (a *audit) costsByJob() map[*job]doubt {
-	costs, uses := map[*job]doubt{}, map[*traces.VM][]use{}
+// listCosts returns the list prices of all that the jobs have used, by who bears them.
+func (a *audit) listCosts() map[payer]doubt {
+	costs, uses := map[payer]doubt{}, map[*traces.VM][]use{}
 	for _, at := range a.attempts {
+		p := a.payerAt(at.task.job, at.start)
 		for _, s := range at.shares {
-			costs[at.task.job] = costs[at.task.job].plus(s.host.coreCost(at.start, at.finish).times(float64(s.cores)))
+			costs[p] = costs[p].plus(s.host.coreCost(at.start, at.finish).times(float64(s.cores)))
 			if lease := s.host.leaseOf(at); lease != nil {
-				uses[lease] = append(uses[lease], use{interval{at.start, at.finish}, float64(s.cores), at.task.job})
+				uses[lease] = append(uses[lease], use{interval{at.start, at.finish}, float64(s.cores), p})
 			}
 		}
 	}
 	for _, t := range a.transfers {
-		costs[t.job] = costs[t.job].plus(t.price)
+		a.chargeTransfer(t, costs)
 	}
 	for i := range a.hosts {
 		for _, lease := range a.hosts[i].leases {

@@ -30,6 +30,8 @@ type detailReader struct {
 	vms       *tableReader[traces.VM]
 	replicas  *tableReader[traces.Replica]
 	reads     *tableReader[traces.Read]
+	sales     *tableReader[traces.Sale]
+	sites     *tableReader[traces.Site]
 }
 
 func newDetailReader(result *traces.Result, stray strayFunc) *detailReader {
@@ -40,6 +42,10 @@ func newDetailReader(result *traces.Result, stray strayFunc) *detailReader {
 	replicas, reads := result.Replicas(), result.Reads()
 	if _, err := os.Stat(filepath.Join(result.Dir, "replicas")); errors.Is(err, fs.ErrNotExist) { // as in a result of the first release
 		replicas, reads = func(func(traces.Replica, error) bool) {}, func(func(traces.Read, error) bool) {}
+	}
+	sales, sites := result.Sales(), result.Sites()
+	if !result.HasSites() {
+		sales, sites = func(func(traces.Sale, error) bool) {}, func(func(traces.Site, error) bool) {}
 	}
 	return &detailReader{
 		newTableReader("jobs", jobs, func(row *traces.Job) int64 { return row.RunID }, stray),
@@ -54,6 +60,8 @@ func newDetailReader(result *traces.Result, stray strayFunc) *detailReader {
 		newTableReader("vms", result.VMs(), func(row *traces.VM) int64 { return row.RunID }, stray),
 		newTableReader("replicas", replicas, func(row *traces.Replica) int64 { return row.RunID }, stray),
 		newTableReader("reads", reads, func(row *traces.Read) int64 { return row.RunID }, stray),
+		newTableReader("sales", sales, func(row *traces.Sale) int64 { return row.RunID }, stray),
+		newTableReader("sites", sites, func(row *traces.Site) int64 { return row.RunID }, stray),
 	}
 }
 
@@ -65,14 +73,14 @@ type table interface {
 }
 
 func (d *detailReader) tables() []table {
-	return []table{d.jobs, d.tasks, d.transfers, d.submitted, d.power, d.pstates, d.outages, d.hosts, d.stores, d.vms, d.replicas, d.reads}
+	return []table{d.jobs, d.tasks, d.transfers, d.submitted, d.power, d.pstates, d.outages, d.hosts, d.stores, d.vms, d.replicas, d.reads, d.sales, d.sites}
 }
 
 func (d *detailReader) read(runID int64) (*traces.Detail, error) {
 	detail := &traces.Detail{
 		Jobs: d.jobs.read(runID), Tasks: d.tasks.read(runID), Transfers: d.transfers.read(runID), Power: d.power.read(runID), PStates: d.pstates.read(runID),
 		Outages: d.outages.read(runID), Hosts: d.hosts.read(runID), Stores: d.stores.read(runID), VMs: d.vms.read(runID), Submitted: d.submitted.read(runID),
-		Replicas: d.replicas.read(runID), Reads: d.reads.read(runID),
+		Replicas: d.replicas.read(runID), Reads: d.reads.read(runID), Sales: d.sales.read(runID), Sites: d.sites.read(runID),
 	}
 	return detail, d.err()
 }

@@ -102,11 +102,10 @@ func onlyIf[N int64 | float64](applies bool, figure N) *N {
 
 func (a *audit) checkDeviceFigures(got *traces.Metrics) {
 	var busyTime, cores, storeTime float64
-	var cost *float64
 	var used int64
 	for i := range a.hosts {
 		h := &a.hosts[i]
-		if cost = plus(cost, h.cost()); h.VM != nil {
+		if h.VM != nil {
 			continue
 		}
 		if busyTime, cores = busyTime+h.busyTime(), cores+float64(h.Cores); len(h.stays)+len(h.sojourns) > 0 {
@@ -120,5 +119,4 @@ func (a *audit) checkDeviceFigures(got *traces.Metrics) {
 	a.compareCount("hosts_used", &got.HostsUsed, &used)
 	a.compare("utilization", got.Utilization, onlyIf(capacity > 0, busyTime/capacity))
 	a.compare("store_utilization", got.StoreUtilization, onlyIf(storeCapacity > 0, storeTime/storeCapacity))
-	a.compare("cost", got.Cost, cost)
 }

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/gridloom/gridloom/entities"
+	"github.com/gridloom/gridloom/internal/base/null"
 	"github.com/gridloom/gridloom/traces"
 )
 
@@ -14,8 +15,8 @@ type jobCheck struct {
 	*audit
 	bySpeed []*host // fastest first
 	homing  map[*job]homing
-	costs   map[*job]doubt // nil if no host has a price
-	allCost float64
+	costs   map[*job]doubt
+	allCost *float64 // nil if no host has a price
 }
 
 // A homing is what the transfers show of the files that a job stages out.
@@ -55,13 +56,12 @@ func (a *audit) checkJobs(run *traces.Run, rows []traces.Job) {
 
 func (a *audit) newJobCheck() jobCheck {
 	c := jobCheck{audit: a, homing: map[*job]homing{}}
-	var cost *float64
 	for i := range a.hosts {
-		c.bySpeed, cost = append(c.bySpeed, &a.hosts[i]), plus(cost, a.hosts[i].cost())
+		c.bySpeed = append(c.bySpeed, &a.hosts[i])
 	}
 	slices.SortStableFunc(c.bySpeed, func(x, y *host) int { return cmp.Compare(y.Speed, x.Speed) })
-	if cost != nil {
-		c.costs, c.allCost = a.costsByJob(), *cost
+	if c.allCost = a.listTotal(); c.allCost != nil || a.sales != nil {
+		c.costs = a.costsByJob()
 	}
 	for _, t := range a.transfers {
 		if t.goesHome {
@@ -251,9 +251,9 @@ func (c *jobCheck) checkDeadline(row *traces.Job, deadline float64) {
 }
 
 func (c *jobCheck) checkCost(j *job, row *traces.Job) {
-	if c.costs == nil {
+	if c.allCost == nil && c.sales[j] == nil {
 		c.expect(row, "cost", row.Cost, nil)
-	} else if row.Cost == nil || !c.costs[j].admits(*row.Cost, relativeSlack/1000*c.allCost) { // a charge is a difference of running sums
-		c.report(Jobs, "job %q has cost %s, but its cores, transfers and rent make that %v", row.Job, figure(row.Cost), c.costs[j])
+	} else if row.Cost == nil || !c.costs[j].admits(*row.Cost, relativeSlack/1000*null.OrZero(c.allCost)) { // a charge is a difference of running sums
+		c.report(Jobs, "job %q has cost %s, but its sales, cores, transfers and rent make that %v", row.Job, figure(row.Cost), c.costs[j])
 	}
 }

@@ -26,6 +26,10 @@ func (a *audit) checkPossible(m *traces.Metrics) {
 	if a.setup.Disruptions.Any() || len(a.setup.Workload.VMs) > 0 {
 		mostCutShort = unlimited
 	}
+	mostRent := *cmp.Or(m.Cost, new(0.0))
+	if m.JobsSold != nil { // a site may sell at a loss
+		mostRent = unlimited
+	}
 	for _, b := range []bound{
 		{"tasks_done", asFloat(&m.TasksDone), 0, tasks},
 		{"deadlines_missed", asFloat(m.DeadlinesMissed), 0, tasks},
@@ -45,7 +49,7 @@ func (a *audit) checkPossible(m *traces.Metrics) {
 		{"bytes_moved", &m.BytesMoved, 0, unlimited},
 		{"transfer_time", &m.TransferTime, 0, unlimited},
 		{"cost", m.Cost, 0, unlimited},
-		{"rental_cost", m.RentalCost, 0, *cmp.Or(m.Cost, new(0.0))},
+		{"rental_cost", m.RentalCost, 0, mostRent},
 		{"vms_rejected", asFloat(m.VMsRejected), 0, float64(len(a.setup.Workload.VMs))},
 		{"slatah", m.SLATAH, 0, 1},
 		{"pdm", m.PDM, 0, 1},
@@ -61,6 +65,7 @@ func (a *audit) checkPossible(m *traces.Metrics) {
 	}
 	a.checkEfficiency(m)
 	a.checkEnergyPossible(m)
+	a.checkAccountsPossible(m)
 }
 
 func (a *audit) checkEfficiency(m *traces.Metrics) {

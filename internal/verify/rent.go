@@ -12,14 +12,14 @@ import (
 type use struct {
 	interval
 	cores float64
-	job   *job
+	payer payer
 }
 
 // shareSlack is the doubt about a share of rent, which is a ratio of differences of times.
 const shareSlack = 1e-6
 
 // shareRent adds a lease's cost to the jobs that used it, in O(n log n) time in the uses.
-func shareRent(lease *traces.VM, terms *entities.Rental, uses []use, costs map[*job]doubt) {
+func shareRent(lease *traces.VM, terms *entities.Rental, uses []use, costs map[payer]doubt) {
 	if len(uses) == 0 || !isAmount(*lease.Cost) || *lease.Cost == 0 {
 		return
 	}
@@ -43,7 +43,7 @@ func shareRent(lease *traces.VM, terms *entities.Rental, uses []use, costs map[*
 	for _, u := range uses {
 		share := between(strict.area(u.start, u.finish), lenient.area(u.start, u.finish)).times(u.cores)
 		slack := 1e-15 * u.cores * strict.area(0, u.finish) // an area is a difference of sums, which a period of little use makes large
-		costs[u.job] = costs[u.job].plus(doubt{share.least*(1-shareSlack) - slack, share.most*(1+shareSlack) + slack})
+		costs[u.payer] = costs[u.payer].plus(doubt{share.least*(1-shareSlack) - slack, share.most*(1+shareSlack) + slack})
 	}
 }
 

@@ -46,6 +46,7 @@ type audit struct {
 	attempts    []*attempt
 	preemptions int64
 	transfers   []*transfer
+	sales       map[*job][]*traces.Sale // in order
 
 	begin, end float64   // first submit and last finish
 	upsets     []float64 // when the scenario may have taken a task's place, rising
@@ -96,6 +97,7 @@ func (a *audit) check(run *traces.Run, detail *traces.Detail) error {
 	}
 	a.stepsLeft = spareSteps + max(0, figures.Events)
 	a.readTasks(detail.Tasks)
+	a.readSales(detail.Sales)
 	a.readVMs(detail.VMs)
 	a.readTransfers(detail.Transfers)
 	a.readReservations()
@@ -135,6 +137,7 @@ func (a *audit) check(run *traces.Run, detail *traces.Detail) error {
 	a.checkCloudFigures(figures)
 	a.checkFileFigures(figures)
 	a.checkJobs(run, detail.Jobs)
+	a.checkMarket(figures, detail)
 	return nil
 }
 

@@ -58,6 +58,7 @@ const (
 	Tariffs      Rule = "tariffs"       // their price and carbon from those
 	Jobs         Rule = "jobs"          // the jobs table from the tasks, files and bills
 	Until        Rule = "until"         // a run stops at its limit, and only then is anything unfinished
+	Market       Rule = "market"        // jobs pay what was agreed, and the sites' accounts sum up
 	Figures      Rule = "figures"       // and the runs table
 )
 

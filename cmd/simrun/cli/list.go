@@ -28,7 +28,7 @@ type parameter struct {
 }
 
 func (a *app) listCommand() *cobra.Command {
-	kinds := []string{"brokers", "workloads", "platforms", "power-models", "governors", "replication-rules", "metrics", "studies"}
+	kinds := []string{"brokers", "bidders", "workloads", "platforms", "power-models", "governors", "replication-rules", "metrics", "studies"}
 	return &cobra.Command{
 		Use:       "list [" + strings.Join(kinds, "|") + "]",
 		Short:     "List what can be asked for by name, with parameters and defaults",

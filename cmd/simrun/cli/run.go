@@ -178,6 +178,12 @@ func (a *app) printSummary(r experiment.Result, out string) error {
 	if r.Cost != nil {
 		s.rowf("cost", "%.6g", *r.Cost)
 	}
+	if r.JobsSold != nil {
+		s.rowf("sold", "%s", text.Count(*r.JobsSold, "job"))
+	}
+	if compare.HasAccounts(&r.Metrics) {
+		s.rowf("sites", "%.6g profit: %.6g revenue, %.6g for energy and rent", *r.Profit, *r.Revenue, *r.Expenses)
+	}
 	a.addOwnFigures(s, &r.Run)
 	s.rowf("simulated", "%s in %v, of which the broker took %v", text.Count(r.Events, "event"), units.Seconds(r.WallSeconds), units.Seconds(r.PlanSeconds))
 	if out != "" {

@@ -41,7 +41,12 @@ func Metrics(own ...traces.Metric) (names []string) {
 
 // UsuallyHigher returns the metrics of which more is better, unless the options say otherwise.
 func UsuallyHigher() []string {
-	return []string{"speedup", "efficiency", "utilization", "tasks_done", "demand_served", "jobs_done", "job_deadlines_met", "throughput", "fairness", "hit_ratio"}
+	return []string{"speedup", "efficiency", "utilization", "tasks_done", "demand_served", "jobs_done", "job_deadlines_met", "throughput", "fairness", "hit_ratio", "jobs_sold", "revenue", "profit"}
+}
+
+// HasAccounts reports whether the sites' profit says more than the cost does: jobs were sold, or paid-for hosts have an energy bill.
+func HasAccounts(m *traces.Metrics) bool {
+	return m.Profit != nil && (m.JobsSold != nil || m.EnergyCost != nil)
 }
 
 func (o Options) metric(name string, own []traces.Metric) (Metric, error) {

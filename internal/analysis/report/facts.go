@@ -43,6 +43,10 @@ func headline(m *traces.Metrics) []fact {
 	if m.AttemptsFailed > 0 {
 		planner = "in the last plan"
 	}
+	rent := "%s of it rent"
+	if m.JobsSold != nil {
+		rent = "rent was %s"
+	}
 	facts := []fact{
 		{"Makespan", duration(m.Makespan), say("lower bound %s", m.LowerBound, duration)},
 		{"Planned", say("%s", m.PlannedMakespan, duration), planner},
@@ -50,13 +54,19 @@ func headline(m *traces.Metrics) []fact {
 		{"Utilisation", say("%s", m.Utilization, percent), text.Count(m.HostsUsed, "host") + " used"},
 		{"Mean wait", say("%s", m.MeanWait, duration), say("longest %s", m.MaxWait, duration)},
 		{"Energy", say("%s", m.Energy, joules), say("%s of it idle", m.EnergyIdle, joules)},
-		{"Cost", say("%s", m.Cost, amount), say("%s of it rent", m.RentalCost, amount)},
+		{"Cost", say("%s", m.Cost, amount), say(rent, m.RentalCost, amount)},
 		{"Hit ratio", say("%s", m.HitRatio, percent), say("files lost: %s", m.FilesLost, whole)},
 		{"Deadlines missed", say("%s", m.DeadlinesMissed, whole), ""},
 		{"VMs", say("%s", m.VMs, whole), say("migrations: %s", m.Migrations, whole)},
 	}
 	if compare.IsStream(m) {
 		facts = append(jobFacts(m), facts...)
+	}
+	if m.JobsSold != nil {
+		facts = append(facts, fact{"Jobs sold", whole(*m.JobsSold), say("of %s", m.Jobs, whole)})
+	}
+	if compare.HasAccounts(m) {
+		facts = append(facts, fact{"Profit of the sites", amount(*m.Profit), say("after expenses of %s", m.Expenses, amount)})
 	}
 	if m.BytesMoved > 0 {
 		facts = append(facts, fact{"Data moved", units.Bytes(m.BytesMoved).String(), "in " + duration(m.TransferTime) + " of transfers"})

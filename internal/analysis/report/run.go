@@ -59,6 +59,11 @@ func (s *source) pageOf(row *traces.Run) (*page, error) {
 	} else {
 		p.Sections = append(p.Sections, jobs...)
 	}
+	sites, err := s.siteSections(row)
+	if err != nil {
+		return nil, err
+	}
+	p.Sections = append(p.Sections, sites...)
 	for _, warning := range row.Warnings {
 		p.Warnings = append(p.Warnings, sentence(warning.Message))
 	}

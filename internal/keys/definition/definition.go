@@ -18,6 +18,7 @@ type Kind string
 // The kinds.
 const (
 	Broker      Kind = "broker"
+	Bidder      Kind = "bidder"
 	Workload    Kind = "workload"
 	Platform    Kind = "platform"
 	PowerModel  Kind = "power model"

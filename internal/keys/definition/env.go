@@ -8,6 +8,9 @@ import (
 // An Env is what a broker's constructor may draw on. It is the inside of a brokers.Env,
 // and B is always brokers.Broker, which cannot be named here.
 type Env[B any] struct {
+	// NewBidder makes a brokers.Bidder from a text that names one. It is nil outside a scenario.
+	NewBidder func(spec string) (any, error)
+
 	claimsVMs bool
 	key       sim.Key
 	platform  *entities.Platform

@@ -47,6 +47,7 @@ func newPart(scratch string, manifest *traces.Manifest) (*Part, error) {
 			Outage: addTable[traces.Outage](p, "outages"), Host: addTable[traces.Host](p, "hosts"), Store: addTable[traces.Store](p, "stores"),
 			Submitted: addTable[traces.Submitted](p, "submitted"), VM: addTable[traces.VM](p, "vms"),
 			Replica: addTable[traces.Replica](p, "replicas"), Read: addTable[traces.Read](p, "reads"),
+			Sale: addTable[traces.Sale](p, "sales"), Site: addTable[traces.Site](p, "sites"),
 		}
 	}
 	return p, nil

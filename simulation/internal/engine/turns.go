@@ -151,6 +151,11 @@ func PanicSite() string {
 }
 
 func (t *turns) carryOut(effects *state.Effects) {
+	if observe := t.observer.JobSold; observe != nil {
+		for _, sale := range effects.Sales {
+			observe(sale)
+		}
+	}
 	t.recovery.stop(effects.Stopped)
 	t.attempts.assign(effects.Assigned)
 	for _, plan := range effects.Plans {

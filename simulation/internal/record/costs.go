@@ -10,17 +10,17 @@ import (
 	"github.com/gridloom/gridloom/traces"
 )
 
-// costs is what hosts charge for cores, transfers and rent, and what that costs the jobs that have a budget or a row.
+// costs is what hosts charge for cores, transfers and rent, and who pays that: a job, or the site that has sold it.
 type costs struct {
 	run       *state.Run
 	anyPriced bool
-	billsAll  bool // each job has an account
+	market
 
 	transfers, rents map[int]float64      // by host
 	leases           map[int][]*rentSplit // by host, the present one last; the end of one may be told after the next has begun
 	renters          map[int][]*rentUser  // by the number of an attempt, and its share
 
-	accounts          pool.Table[*account] // by job slot; nil for a job that needs none
+	accounts          pool.Table[*account] // by job slot; where no host has a price, only a job that is sold has one
 	slots             int
 	budgets, exceeded int64
 }
@@ -30,6 +30,7 @@ type account struct {
 	cost, budget float64 // the second may be 0, for none
 	exceeded     bool
 	holds        int                // its job's slot, which copies may still use, and its shares of rent that are open
+	sales        []*sale            // the last is in force
 	settle       func(cost float64) // or nil; is told once nothing holds it
 }
 
@@ -37,7 +38,13 @@ func (a *account) release() {
 	if a == nil {
 		return
 	}
-	if a.holds--; a.holds == 0 && a.settle != nil {
+	if a.holds--; a.holds > 0 {
+		return
+	}
+	for _, s := range a.sales {
+		s.settle()
+	}
+	if a.settle != nil {
 		a.settle(a.cost)
 	}
 }
@@ -45,13 +52,13 @@ func (a *account) release() {
 func newCosts(run *state.Run) costs {
 	isPriced := func(h entities.Host) bool { return h.Price != nil || h.TransferPrice != nil || h.Rental != nil }
 	return costs{
-		run: run, anyPriced: slices.ContainsFunc(run.Platform().Hosts(), isPriced),
+		run: run, market: newMarket(run.Platform()), anyPriced: slices.ContainsFunc(run.Platform().Hosts(), isPriced),
 		transfers: map[int]float64{}, rents: map[int]float64{}, leases: map[int][]*rentSplit{}, renters: map[int][]*rentUser{},
 	}
 }
 
 func (c *costs) observer() events.Observer {
-	var o events.Observer
+	o := events.Observer{JobSold: c.jobSold}
 	if c.anyPriced {
 		o.AttemptStarted, o.AttemptEnded, o.TransferEnded = c.attemptStarted, c.attemptEnded, c.transferEnded
 		o.LeaseStarted, o.LeaseEnded = c.leaseStarted, c.leaseEnded
@@ -69,28 +76,57 @@ func budgetOf(job *entities.Job) (budget float64) {
 }
 
 func (c *costs) jobArrived(e *events.JobArrived) {
-	var own *account
-	if budget := budgetOf(e.Spec); budget > 0 {
-		own, c.budgets = &account{budget: budget, holds: 1}, c.budgets+1
-	} else if c.billsAll {
-		own = &account{holds: 1}
+	if budgetOf(e.Spec) > 0 {
+		c.budgets++
 	}
 	if e.Replaces != nil && e.Replaces.TermsOrNone().Budget > 0 {
 		c.budgets--
 	}
-	if c.anyPriced {
+	if e.Slot < c.slots {
 		slot := c.accounts.Grow(e.Slot)
 		(*slot).release()
-		*slot, c.slots = own, max(c.slots, e.Slot+1)
+		*slot = nil
+	}
+	if c.anyPriced {
+		c.open(e.Job)
+	}
+	if e.Replaces == nil {
+		return
+	}
+	if whole := c.accountAt(e.ReplacedSlot); whole != nil { // the parts are sold as the whole was
+		c.open(e.Job).sales, whole.sales = whole.sales, nil
 	}
 }
 
-func (c *costs) accountOf(j events.Job) *account { return *c.accounts.At(j.Slot) }
+// open returns a job's account, which it makes if there is none.
+func (c *costs) open(j events.Job) *account {
+	slot := c.accounts.Grow(j.Slot)
+	if *slot == nil {
+		*slot, c.slots = &account{budget: budgetOf(j.Spec), holds: 1}, max(c.slots, j.Slot+1)
+	}
+	return *slot
+}
+
+// accountAt returns nil for a job that has none.
+func (c *costs) accountAt(slot int) *account {
+	if slot >= c.slots {
+		return nil
+	}
+	return *c.accounts.Grow(slot)
+}
+
+// charge bills the list price of an attempt or transfer to the site that had sold the job when that started, or else to the job.
+func (c *costs) charge(a *account, start, amount float64) {
+	for _, s := range slices.Backward(a.sales) {
+		if s.Time <= start {
+			s.ListCost += amount
+			return
+		}
+	}
+	c.pay(a, amount)
+}
 
 func (c *costs) pay(a *account, amount float64) {
-	if a == nil {
-		return
-	}
 	a.cost += amount
 	if !a.exceeded && a.budget > 0 && a.cost > a.budget*(1+1e-9) {
 		a.exceeded = true
@@ -109,11 +145,8 @@ func (c *costs) attemptStarted(e events.Attempt) {
 	if !c.run.AnyRented() {
 		return
 	}
-	var pay func(float64)
-	a := c.accountOf(e.Job)
-	if a != nil {
-		pay = func(amount float64) { c.pay(a, amount) }
-	}
+	a, start := c.accountAt(e.Job.Slot), e.Start
+	pay := func(amount float64) { c.charge(a, start, amount) }
 	users := make([]*rentUser, len(e.Shares))
 	for i, share := range e.Shares {
 		if lease := c.leaseOf(share.Host); lease != nil {
@@ -128,7 +161,7 @@ func (c *costs) attemptStarted(e events.Attempt) {
 }
 
 func (c *costs) attemptEnded(e events.AttemptEnded) {
-	c.pay(c.accountOf(e.Job), e.Cost)
+	c.charge(c.accountAt(e.Job.Slot), e.Start, e.Cost)
 	for i, user := range c.renters[e.Number] {
 		if lease := c.leaseOf(e.Shares[i].Host); lease != nil {
 			lease.leave(e.Finish, e.Shares[i].Cores, user)
@@ -143,7 +176,7 @@ func (c *costs) transferEnded(e events.Transfer) {
 		if price := c.run.TransferPrice(end, e.Bytes); price > 0 && e.From != e.To {
 			c.transfers[end] += price
 			if e.Task.Job.Spec != nil {
-				c.pay(c.accountOf(e.Task.Job), price)
+				c.charge(c.accountAt(e.Task.Job.Slot), e.Start, price)
 			}
 		}
 	}
@@ -165,6 +198,7 @@ func (c *costs) ofHost(m *traces.Metrics, h *entities.Host, usage events.HostUsa
 	if h.Rental != nil {
 		addTo(&cost, c.rents[usage.Host])
 		addTo(&m.RentalCost, c.rents[usage.Host])
+		addTo(&c.site(h.Site).RentalCost, c.rents[usage.Host])
 	}
 	if h.Price != nil {
 		addTo(&cost, usage.BusyTime**h.Price/3600)
@@ -174,6 +208,7 @@ func (c *costs) ofHost(m *traces.Metrics, h *entities.Host, usage events.HostUsa
 	}
 	if cost != nil {
 		addTo(&m.Cost, *cost)
+		c.site(h.Site).listed += *cost
 	}
 	return cost
 }
@@ -182,6 +217,7 @@ func (c *costs) close(m *traces.Metrics) {
 	for slot := range c.slots {
 		(*c.accounts.Grow(slot)).release()
 	}
+	c.closeSites(m)
 	if c.budgets > 0 {
 		m.BudgetsExceeded = new(c.exceeded)
 	}

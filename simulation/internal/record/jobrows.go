@@ -54,8 +54,8 @@ func (t *jobRows) ended(e events.JobEnded) {
 	if met, known := book.meetsDeadline(&e); known {
 		row.DeadlineMet = new(met)
 	}
-	if t.costs.anyPriced {
-		t.costs.accountOf(e.Job).settle = t.writeAt(row)
+	if account := t.costs.accountAt(e.Slot); account != nil {
+		account.settle = t.writeAt(row)
 	} else {
 		t.write(row)
 	}

@@ -57,6 +57,7 @@ func New(run *state.Run, c Config) *Recorder {
 	}
 	if c.Sink != nil && c.Sink.Task != nil {
 		r.tables = &tables{run: run, sink: c.Sink, runID: c.RunID, fail: c.Fail}
+		r.costs.tables = r.tables
 	}
 	if c.Sink != nil && c.Sink.Job != nil {
 		r.jobRows = &jobRows{runID: c.RunID, sums: jobs, costs: &r.costs, write: func(row traces.Job) {
@@ -64,14 +65,13 @@ func New(run *state.Run, c Config) *Recorder {
 				c.Fail(err)
 			}
 		}}
-		r.costs.billsAll = r.costs.anyPriced
 	}
 	return r
 }
 
 // Observer returns what the run must tell.
 func (r *Recorder) Observer() events.Observer {
-	o := events.Observer{JobArrived: r.jobArrived, JobEnded: r.jobs.end, RunEnded: r.runEnded, HostClosed: r.hostClosed, StoreClosed: r.storeClosed}
+	o := events.Observer{JobArrived: r.jobArrived, JobEnded: r.jobEnded, RunEnded: r.runEnded, HostClosed: r.hostClosed, StoreClosed: r.storeClosed}
 	o.Add(r.tasks.observer())
 	o.Add(r.traffic.observer())
 	o.Add(r.files.observer())
@@ -99,6 +99,11 @@ func (r *Recorder) jobArrived(e events.JobArrived) {
 	}
 }
 
+func (r *Recorder) jobEnded(e events.JobEnded) {
+	r.jobs.end(e)
+	r.costs.jobEnded(&e)
+}
+
 func (r *Recorder) runEnded(e events.RunEnded) {
 	r.metrics.Makespan, r.metrics.Events = e.Finish-e.Start, e.Events
 	r.tasks.close(&r.metrics, e)
@@ -115,6 +120,7 @@ func (r *Recorder) hostClosed(e events.HostUsage) {
 		}
 	}
 	cost, bill := r.costs.ofHost(m, h, e), r.energy.ofHost(m, h, e)
+	r.costs.addEnergy(h.Site, bill.cost)
 	if r.tables != nil {
 		r.tables.host(e, cost, bill)
 	}
@@ -124,6 +130,7 @@ func (r *Recorder) storeClosed(e events.StoreUsage) {
 	store := &r.run.Platform().Stores()[e.Store]
 	r.storeBusyTime += e.BusyTime
 	bill := r.energy.bill(&r.metrics, e.Usage, store.Power, store.Tariff, &r.metrics.EnergyData)
+	r.costs.addEnergy(store.Site, bill.cost)
 	if r.tables != nil {
 		r.tables.store(e, r.traffic.stores[e.Store], ratio(e.BusyTime, r.metrics.Makespan), bill)
 	}
@@ -138,7 +145,7 @@ func (r *Recorder) Result(brokerName string) (traces.Metrics, []traces.Warning, 
 	r.files.close(m)
 	r.costs.close(m)
 	r.cloud.close(m)
-	for _, sum := range []*float64{&m.BytesMoved, &m.TransferTime, m.Cost, m.Energy, m.EnergyCost, m.Carbon, m.MeanTurnaround, m.LowerBound} {
+	for _, sum := range []*float64{&m.BytesMoved, &m.TransferTime, m.Cost, m.Expenses, m.Energy, m.EnergyCost, m.Carbon, m.MeanTurnaround, m.LowerBound} {
 		if sum != nil && math.IsInf(*sum, 0) {
 			return *m, nil, errors.New("a total of the run is beyond the largest number there is")
 		}
