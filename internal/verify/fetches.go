@@ -143,7 +143,7 @@ func (a *audit) checkSources(f *fetch, isUndisturbed bool) {
 	}
 	slowest := 0.0
 	for _, t := range f.parts {
-		slowest, isUndisturbed = max(slowest, t.passage.time(f.file.Bytes)), isUndisturbed && !a.links.anyChanges(t.route)
+		slowest, isUndisturbed = max(slowest, t.time(f.file.Bytes)), isUndisturbed && !a.links.anyChanges(t.route)
 	}
 	if !isUndisturbed && len(f.parts) >= a.mostSources() {
 		return

@@ -161,7 +161,8 @@ func (a *audit) checkFileArrival(r *fileRead) {
 	for _, f := range p.fetchesEndingFrom(r.Asked) {
 		if f.Finish > min(r.arrived, r.Released) {
 			break
-		} else if f.isDelivered() && f.Finish == r.arrived {
+		}
+		if f.isDelivered() && f.Finish == r.arrived {
 			brings = cmp.Or(brings, f)
 		} else if f.isDelivered() && r.Asked < f.Finish && f.Finish < r.Released {
 			a.report(Reads, "%v arrives at %s, but the file is there at %v", r, figure(r.Arrived), f.Finish)

@@ -83,7 +83,7 @@ func (f *fetch) Begin() {
 		c.Graph.Wait(&f.Step, &staged.fetch.Step)
 		return
 	}
-	sources := append(c.sources[:0], source{replica: staged})
+	sources := []source{{replica: staged}}
 	if staged == nil {
 		sources = c.soonest(f.file, f.dst, c.Transfers.Prospect)
 	}
