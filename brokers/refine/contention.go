@@ -39,11 +39,24 @@ func (r *refinement) passUnderContention(goal objective) brokers.Plan {
 	if r.quick && r.NumStores() == 0 {
 		r.searchWithTraffic(goal)
 	}
-	if !r.CanRehearse() && len(r.plans) > unbooked { // only those that book can be believed
+	if (!r.CanRehearse() || readsEarlierOutputs(r.Problem)) && len(r.plans) > unbooked { // only those that book can be believed
 		best, _ := measure{objective: goal, bound: math.Inf(1)}.bestOf(r.plans[unbooked:]) // only a rehearsal fails
 		return best
 	}
 	return r.bestRehearsed(goal)
+}
+
+// readsEarlierOutputs reports whether some input comes from a task outside the problem, as when tasks are planned again.
+// A rehearsal lets those arrive without contention, and so would favour the plans that scatter their readers.
+func readsEarlierOutputs(p *brokers.Problem) bool {
+	for task := range p.NumTasks() {
+		for d := range p.Task(task).Inputs() {
+			if _, placed := d.Producer().Host(); placed && d.Bytes() > 0 {
+				return true
+			}
+		}
+	}
+	return false
 }
 
 // sparing returns HEFT with links booked, to which each second of a task's transfers counts as so many of delay.

@@ -76,3 +76,12 @@ func TestAnswersABusyStreamSoonerThanHEFT(t *testing.T) {
 		}
 	}
 }
+
+// Planning again must not scatter the tasks whose parents have run, as if their inputs had the links to themselves.
+func TestPlansAgainWithoutFloodingTheLinks(t *testing.T) {
+	s := experiment.Scenario{Text: eightHosts + "workload: {use: random-dag, tasks: 30, jobs: 10, interval: 400}"}
+	once, again := result(t, s, "refine:evaluations=300"), result(t, s, "refine:evaluations=300,adapt=replan")
+	if *again.MeanResponseTime > 1.25**once.MeanResponseTime {
+		t.Errorf("with replan it answers in %.0f s, and without in %.0f s", *again.MeanResponseTime, *once.MeanResponseTime)
+	}
+}

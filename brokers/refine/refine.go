@@ -90,12 +90,24 @@ type refiner struct {
 	starts, frugalStarts []brokers.Planner
 	random               *rand.Rand
 	arrivals             arrivals
+	incumbents           incumbents
 }
 
 func (r *refiner) Plan(p *brokers.Problem) (brokers.Plan, error) {
+	plan, err := r.refine(p)
+	if err == nil && r.Adapt == brokers.AdaptReplan {
+		r.incumbents.note(p, plan)
+	}
+	return plan, err
+}
+
+func (r *refiner) refine(p *brokers.Problem) (brokers.Plan, error) {
 	job := refinement{parameters: &r.parameters, search: newSearch(p, r.random, r.Copies && p.NumStores() == 0)}
 	if err := job.addStarts(r.starts); err != nil {
 		return nil, err
+	}
+	if len(r.incumbents.ofJob) > 0 {
+		_ = job.addStarts([]brokers.Planner{&r.incumbents}) // the others will do
 	}
 	goal := newObjective(p, r.parameters, job.plans[0])
 	if goal.weighsWork {
