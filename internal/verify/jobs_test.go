@@ -69,6 +69,7 @@ func TestForgedStops(t *testing.T) {
 		{verify.Duration, "is cut short at 25", func(tr *trace) { tr.retime("G", 16, 25) }},
 		{verify.TransferTime, "D->E", func(tr *trace) { tr.Transfers[0].Bytes++ }},
 		{verify.Status, "should have failed with its parent", func(tr *trace) { tr.unstart("D", "rejected", "broker") }},
+		{verify.Precedence, "has ready 21, but its submit time and parents make it 22", func(tr *trace) { tr.task("E").Ready = new(21.0) }},
 		{verify.Figures, "makespan is 22", func(tr *trace) { tr.Makespan = 22 }},
 	})
 }

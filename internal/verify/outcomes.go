@@ -26,6 +26,9 @@ func (a *audit) checkOutcomes() {
 		if len(t.attempts) > 0 {
 			a.checkPrecedence(t)
 		}
+		if t.unstarted != nil && t.unstarted.Ready != nil {
+			a.checkLeftReady(t, *t.unstarted.Ready)
+		}
 	}
 }
 
@@ -60,21 +63,27 @@ func (t *task) lastParent() (last, undone *task) {
 	return last, nil
 }
 
+// readyAfter returns when a task became ready, and with which parent. A later claim stands if a parent was done again then.
+func (a *audit) readyAfter(t, last *task, claimed *float64) (ready float64, parent *task) {
+	ready = max(t.Submit, t.job.heldUntil)
+	if last != nil {
+		ready = max(ready, last.settled.finish)
+	}
+	if claimed != nil && *claimed > ready {
+		if remade := a.remadeParent(t, ready, *claimed); remade != nil {
+			return *claimed, remade
+		}
+	}
+	return ready, last
+}
+
 func (a *audit) checkPrecedence(t *task) {
 	last, undone := t.lastParent()
 	if undone != nil {
 		a.report(Precedence, "%v ran, but its parent %q is not done", t, undone.Name)
 		return
 	}
-	t.ready = max(t.Submit, t.job.heldUntil)
-	if last != nil {
-		t.ready = max(t.ready, last.settled.finish)
-	}
-	if claimed := t.attempts[0].row.Ready; claimed != nil && *claimed > t.ready {
-		if remade := a.remadeParent(t, *claimed); remade != nil {
-			last, t.ready = remade, *claimed
-		}
-	}
+	t.ready, last = a.readyAfter(t, last, t.attempts[0].row.Ready)
 	for _, at := range t.attempts {
 		if at.start < t.Submit {
 			a.report(Precedence, "%v starts at %v, before it is submitted at %v", at, at.start, t.Submit)

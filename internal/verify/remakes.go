@@ -32,12 +32,12 @@ func (a *audit) hasParentGivenUp(t *task) bool {
 	})
 }
 
-// remadeParent returns a parent that is done again at a time, if an input of the task may have been lost before that was ready.
-func (a *audit) remadeParent(t *task, time float64) (remade *task) {
+// remadeParent returns a parent that is done again at a time, if an input of the task may have been lost before that was due to be ready.
+func (a *audit) remadeParent(t *task, due, time float64) (remade *task) {
 	isHeldUp := false
 	for _, d := range t.job.Inputs(t.index) {
 		if parent := &t.job.tasks[d.Parent]; d.Datum != entities.NoDatum {
-			isHeldUp = isHeldUp || a.mayBeLostAt(&parent.settled.lead().device, parent.settled.finish) <= t.ready
+			isHeldUp = isHeldUp || a.mayBeLostAt(&parent.settled.lead().device, parent.settled.finish) <= due
 			if slices.ContainsFunc(parent.attempts, func(at *attempt) bool { return at.row.Status == done && at.finish == time }) {
 				remade = parent
 			}

@@ -157,7 +157,7 @@ func (a *audit) readTask(t *task, row *traces.Task) {
 		return
 	}
 	t.unstarted = row
-	if row.Host != nil || row.CoreIDs != nil || len(row.Hosts)+len(row.HostCores) > 0 || row.Ready != nil || row.Start != nil || row.Finish != nil {
+	if row.Host != nil || row.CoreIDs != nil || len(row.Hosts)+len(row.HostCores) > 0 || row.Ready != nil && row.Status != unfinished || row.Start != nil || row.Finish != nil {
 		a.report(Accounting, "%v is %s, so it never started, but it has a host or a time", t, row.Status)
 	}
 }

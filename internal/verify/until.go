@@ -95,6 +95,16 @@ func (a *audit) checkLeftWaiting(t *task) {
 	}
 }
 
+// checkLeftReady checks the time since which a task that waits at the limit has been ready.
+func (a *audit) checkLeftReady(t *task, claimed float64) {
+	last, undone := t.lastParent()
+	if undone != nil {
+		a.report(Precedence, "%v is ready at %v, but its parent %q is not done", t, claimed, undone.Name)
+	} else if ready, _ := a.readyAfter(t, last, &claimed); ready != claimed {
+		a.report(Precedence, "%v has ready %v, but its submit time and parents make it %v", t, claimed, ready)
+	}
+}
+
 // firstLeft returns from when something that had not started by the limit may have had a place, or +Inf.
 func (a *audit) firstLeft() float64 {
 	first := math.Inf(1)

@@ -20,6 +20,8 @@ func BarColor(kind timeline.Kind, critical bool) color.NRGBA {
 		return rgb(0xc8c8c8)
 	case critical:
 		return rgb(0xf0b429)
+	case kind == timeline.Preempted:
+		return rgb(0x5e3c99)
 	case kind == timeline.Copy:
 		return rgb(0xcc79a7)
 	case kind == timeline.Transfer:
@@ -113,7 +115,7 @@ func (f Frame) lanes(r *timeline.Run, p timeline.Panel) {
 		f.Stroke(Style{Color: faint, Width: 0.4}, borders...)
 	}
 	for _, critical := range []bool{false, true} {
-		for _, kind := range []timeline.Kind{timeline.Outage, timeline.Stay, timeline.Task, timeline.Transfer, timeline.Copy, timeline.Failed} {
+		for _, kind := range []timeline.Kind{timeline.Outage, timeline.Stay, timeline.Task, timeline.Transfer, timeline.Copy, timeline.Preempted, timeline.Failed} {
 			var boxes, outlines [][]vg.Point
 			for _, bar := range p.Bars {
 				if bar.Kind != kind || bar.Critical != critical {

@@ -21,7 +21,7 @@ func purpose(step timeline.Step) int {
 	if step.Tie.Resource() {
 		return 3
 	}
-	return map[timeline.Kind]int{timeline.Transfer: 1, timeline.Failed: 2, timeline.Repair: 4, timeline.Wait: 5, timeline.Arrival: 6}[step.Kind]
+	return map[timeline.Kind]int{timeline.Transfer: 1, timeline.Failed: 2, timeline.Preempted: 2, timeline.Repair: 4, timeline.Wait: 5, timeline.Arrival: 6}[step.Kind]
 }
 
 func pathSection(r *timeline.Run) section {

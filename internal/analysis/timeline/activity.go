@@ -7,7 +7,8 @@ type Kind uint8
 const (
 	Task   Kind = iota
 	Copy        // of a task that was done before, or elsewhere no later; the rows do not tell a remake from that
-	Failed      // an attempt that was cut short, preempted, or killed at its walltime
+	Failed      // an attempt that was cut short by a mishap, or killed at its walltime
+	Preempted
 	Transfer
 	Outage
 	Stay    // of a VM on a host, or a lease
@@ -17,8 +18,11 @@ const (
 )
 
 func (k Kind) String() string {
-	return [...]string{"task", "copy or remake", "failed attempt", "transfer", "outage", "VM", "wait", "wait for a repair", "not yet submitted"}[k]
+	return [...]string{"task", "copy or remake", "failed attempt", "preempted attempt", "transfer", "outage", "VM", "wait", "wait for a repair", "not yet submitted"}[k]
 }
+
+// leavesWork reports whether an attempt of this kind ends with its task not done.
+func (k Kind) leavesWork() bool { return k == Failed || k == Preempted }
 
 // An activity is a row of tasks, transfers, outages or vms.
 type activity struct {

@@ -26,6 +26,9 @@ type walk struct {
 const rounding = 1e-12
 
 func (l *log) criticalPath(begin, end float64, g *graph) Path {
+	if l.stopped { // the limit has decided the makespan
+		return Path{}
+	}
 	w := walk{log: l, graph: g, events: slices.Concat(l.transfers, l.attempts, l.outages)}
 	w.events = slices.DeleteFunc(w.events, func(a *activity) bool { return a.move != nil && a.move.migration })
 	slices.SortStableFunc(w.events, func(a, b *activity) int { return cmp.Compare(a.finish, b.finish) })
@@ -122,7 +125,7 @@ func (w *walk) need(e, a *activity) Tie {
 			return Data
 		}
 		return None
-	case a.kind == Transfer && e.name == a.move.producer && e.kind != Failed && w.lead(e) == a.move.src:
+	case a.kind == Transfer && e.name == a.move.producer && !e.kind.leavesWork() && w.lead(e) == a.move.src:
 		return Data
 	case w.reader == nil:
 		return None
@@ -131,7 +134,7 @@ func (w *walk) need(e, a *activity) Tie {
 			return Data
 		}
 		return None
-	case e.name == w.reader.name && e.kind == Failed:
+	case e.name == w.reader.name && e.kind.leavesWork():
 		return Retry
 	case e.kind == Task && e.finish == w.reader.ready && w.needs.parent(e.name):
 		return Parent

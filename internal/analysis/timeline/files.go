@@ -15,7 +15,7 @@ func (w *walk) passesFile(e, a *activity) bool {
 		return false
 	case e.kind == Transfer && e.move.isShared:
 		return a.kind != Transfer && w.needs.reads(e.name) && w.arrivesAt(e, a)
-	case e.job == w.reader.job || e.finish != w.reader.ready || e.kind == Failed:
+	case e.job == w.reader.job || e.finish != w.reader.ready || e.kind.leavesWork():
 		return false
 	case e.kind == Transfer: // the whole job has waited for a file to be written
 		return slices.Contains(w.graph.needs(taskKey{e.job, e.move.producer}).terms().Writes, e.name) && w.needs.awaits(e.name)

@@ -28,6 +28,9 @@ type log struct {
 
 	attempts, transfers, outages, stays []*activity
 
+	stopped bool        // at its time limit, with tasks left
+	waiting []*activity // the tasks that were ready then, as attempts that never start
+
 	draws     []powerSpan
 	planned   []Planned
 	failures  map[taskKey]int32
@@ -62,19 +65,26 @@ func (l *log) addHost(row *traces.Host) {
 }
 
 func (l *log) addTask(row *traces.Task) {
-	if l.begin = min(l.begin, row.Submit); row.Start == nil || row.Finish == nil {
+	isUnfinished := row.Status == traces.StatusUnfinished
+	l.begin, l.stopped = min(l.begin, row.Submit), l.stopped || isUnfinished
+	if row.Start == nil || row.Finish == nil {
+		if row.Ready != nil {
+			l.waiting = append(l.waiting, &activity{start: math.Inf(1), ready: *row.Ready, job: row.Job, name: row.Task, attempt: row.Attempt})
+		}
 		return
 	}
 	a := &activity{
 		start: *row.Start, finish: *row.Finish, submit: row.Submit, ready: max(row.Submit, null.OrZero(row.Ready)),
 		job: row.Job, name: row.Task, note: null.OrZero(row.Cause), attempt: row.Attempt, holds: l.holdsOf(row),
 	}
-	isUnfinished := row.Status == traces.StatusUnfinished
 	if row.Status == traces.StatusPreempted || isUnfinished {
 		a.note = row.Status
 	}
 	if row.Status != "done" && !isUnfinished {
 		a.kind = Failed
+		if row.Status == traces.StatusPreempted {
+			a.kind = Preempted
+		}
 		l.failures[a.key()]++
 	} else if row.Attempt > 1 && row.Attempt > 1+l.failures[a.key()] {
 		a.kind = Copy

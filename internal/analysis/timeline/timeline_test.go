@@ -60,6 +60,18 @@ platform: {hosts: [{name: h, speed: 1}]}
 workload: {tasks: [{id: a, work: 10}]}
 failures: [{host: h, at: 4, repair: 3}]`
 
+// At the limit, a has waited since it was preempted at 3, and c since it came at 1. Its child d is not ready.
+func TestAStoppedRunKeepsItsQueue(t *testing.T) {
+	r := read(t, `
+broker: srpt
+until: 4
+platform: {hosts: [{name: h, speed: 1}]}
+workload: {tasks: [{id: a, work: 10}, {id: b, work: 2, submit: 3}, {id: c, work: 20, submit: 1}, {id: d, work: 1, submit: 1, after: [c]}]}`)
+	same(t, timeline.Series{Times: []float64{0, 1, 3, 4}, Values: []float64{0, 1, 2}}, r.Queued)
+	same(t, nil, steps(r))
+	same(t, timeline.Bar{Kind: timeline.Preempted, Finish: 3, Height: 1, Name: "a", Detail: "h, ended: preempted"}, r.Panels[0].Bars[0])
+}
+
 func TestCriticalPath(t *testing.T) {
 	for name, c := range map[string]struct {
 		scenario string

@@ -31,7 +31,7 @@ func (l *log) busy(begin, end float64) Series {
 // queued counts the tasks that are ready, not yet done, and running nowhere.
 func (l *log) queued(begin, end float64) Series {
 	t, several := newTally(begin, end), map[taskKey][]*activity{}
-	for _, a := range slices.Backward(l.attempts) { // so a task's first attempt comes last
+	for _, a := range slices.Backward(slices.Concat(l.attempts, l.waiting)) { // so a task's first attempt comes last
 		attempts := several[a.key()]
 		attempts = append(attempts, a)
 		if a.attempt > 1 {
@@ -41,8 +41,8 @@ func (l *log) queued(begin, end float64) Series {
 		slices.SortFunc(attempts, func(a, b *activity) int { return cmp.Compare(a.start, b.start) })
 		idleFrom := a.ready
 		for _, next := range attempts {
-			t.add(idleFrom, next.start, 1)
-			if idleFrom = max(idleFrom, next.finish); next.kind != Failed {
+			t.add(idleFrom, min(next.start, end), 1)
+			if idleFrom = max(idleFrom, next.finish); !next.kind.leavesWork() {
 				break
 			}
 		}

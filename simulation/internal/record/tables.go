@@ -84,9 +84,16 @@ func (t *tables) taskRow(task events.Task, ended entities.State, cause string, s
 }
 
 func (t *tables) unstarted(e events.TaskEnded) {
-	if !e.ByAttempt {
-		t.check(t.sink.Task(t.taskRow(e.Task, e.State, e.Cause, e.Saved)))
+	if e.ByAttempt {
+		return
 	}
+	row := t.taskRow(e.Task, e.State, e.Cause, e.Saved)
+	if e.State == entities.Unfinished {
+		if task := t.run.TaskAt(e.Job.Slot, e.Index); task.State() == entities.Ready && task.ReadyAt() < e.Time {
+			row.Ready = new(task.ReadyAt())
+		}
+	}
+	t.check(t.sink.Task(row))
 }
 
 func (t *tables) attempt(e events.AttemptEnded) {
