@@ -85,11 +85,12 @@ func (a *audit) checkPrecedence(t *task) {
 	}
 	t.ready, last = a.readyAfter(t, last, t.attempts[0].row.Ready)
 	for _, at := range t.attempts {
-		if at.start < t.Submit {
+		switch {
+		case at.start < t.Submit:
 			a.report(Precedence, "%v starts at %v, before it is submitted at %v", at, at.start, t.Submit)
-		} else if at.start < t.job.heldUntil {
+		case at.start < t.job.heldUntil:
 			a.report(Precedence, "%v starts at %v, but its job waits until %v for files to be written", at, at.start, t.job.heldUntil)
-		} else if at.start < t.ready {
+		case at.start < t.ready:
 			a.report(Precedence, "%v starts at %v, before its parent %q is done at %v", at, at.start, last.Name, t.ready)
 		}
 		if at.row.Ready == nil || *at.row.Ready != t.ready {

@@ -43,11 +43,12 @@ func (l *log) criticalPath(begin, end float64, g *graph) Path {
 	for a, tie := w.events[last], None; a != nil; {
 		a.critical = true
 		steps = append(steps, Step{a.kind, a.start, a.finish, a.job, a.name, l.where(a), tie})
-		if a.kind != Transfer {
+		switch {
+		case a.kind != Transfer:
 			w.explain(a)
-		} else if a.move.isShared && (tie == Port || w.reader == nil || w.reader.job != a.job) {
+		case a.move.isShared && (tie == Port || w.reader == nil || w.reader.job != a.job):
 			w.explain(w.askerOf(a))
-		} else if tie == Port {
+		case tie == Port:
 			w.reader = nil
 		}
 		c := w.cause(a, begin)
