@@ -1,6 +1,9 @@
 package network
 
-import "math"
+import (
+	"math"
+	"slices"
+)
 
 // Prospect returns what a transfer that started now may expect. Under [Fair], that is an equal share of each link with
 // the transfers that are on it. Links that change count as for [Network.Estimate].
@@ -44,4 +47,13 @@ func (n *Network) JointPath(srcs []int, dst int) (joint Path) {
 	}
 	joint.Latency /= joint.Bandwidth
 	return joint
+}
+
+// IsSevered reports whether a link of a route has failed for good.
+func (n *Network) IsSevered(src, dst int) bool {
+	n.route, _ = n.topology.AppendRoute(n.route[:0], src, dst)
+	return slices.ContainsFunc(n.route, func(hop Hop) bool {
+		l := n.changes.links[hop.Link]
+		return l != nil && math.IsInf(l.downUntil, 1)
+	})
 }

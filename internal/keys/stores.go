@@ -21,7 +21,7 @@ type Store struct {
 	Capacity    *units.Bytes  `inf:"ok" doc:"unlimited if not given"`
 	Bandwidth   *Bandwidth    `inf:"ok" doc:"of its disk, which reads and writes share: one, several by time, or a CSV file of those; unlimited if not given"`
 	Latency     units.Seconds `doc:"before each read or write, as for a tape"`
-	Site        string        `doc:"whose hosts keep their copies of shared files in it; that of its host if not given"`
+	Site        string        `doc:"whose hosts keep their copies of shared files in it; if not given, that of its host, unless it has a latency"`
 	Power       *StorePower
 	Host        string       `doc:"puts it inside a host, whose routes it shares"`
 	BandwidthTo *config.Node `doc:"gives it a link of its own to each host named, or of a site or tag named, and no other route"`
@@ -89,7 +89,9 @@ func (all *Stores) add(s *Store, hosts []entities.Host, defaults *Defaults, file
 			if attachment.Node = slices.Index(all.Nodes[:all.hosts], s.Host); attachment.Node < 0 {
 				return s.At.Errorf("store %q: %w", s.Name, input.Unknown("host", s.Host, all.Nodes[:all.hosts]))
 			}
-			store.Site = cmp.Or(s.Site, hosts[attachment.Node].Site)
+			if s.Site == "" && s.Latency == 0 { // a tape is no cache
+				store.Site = hosts[attachment.Node].Site
+			}
 		case s.BandwidthTo != nil:
 			if attachment.Links, err = ownLinks(store.Name, s.BandwidthTo, hosts, files); err != nil {
 				return err

@@ -90,14 +90,15 @@ func (r *Run) gapIn(w way) *gap {
 // survey finds the hosts that lack a way. A VM has it if some host that carries VMs does, until [Run.settleRoutes] knows better.
 func (r *Run) survey(w way) *gap {
 	topology, ends := r.platform.Topology(), []int{w.endpoint}
-	if w.endpoint == someStore {
+	switch {
+	case w.endpoint == someStore:
 		ends = make([]int, len(r.stores))
 		for store := range ends {
 			ends[store] = r.Endpoint(store)
 		}
-	} else if w.endpoint == someMaster {
+	case w.endpoint == someMaster:
 		ends = r.Masters(w.file)
-	} else if w.endpoint < len(r.hosts) && r.hosts[w.endpoint].VM != nil {
+	case w.endpoint < len(r.hosts) && r.hosts[w.endpoint].VM != nil:
 		ends = r.cloud.carriers
 	}
 	if slices.ContainsFunc(ends, topology.JoinsAll) {

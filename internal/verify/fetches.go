@@ -6,6 +6,8 @@ import (
 	"math"
 	"slices"
 	"sort"
+
+	"github.com/gridloom/gridloom/network"
 )
 
 // A fetch is the transfers, one from each source, that together bring a shared file to a place.
@@ -137,8 +139,8 @@ func (a *audit) checkSources(f *fetch, isUndisturbed bool) {
 		staged := f.file.at[store]
 		if len(f.parts) == 1 && f.src == store {
 			return
-		} else if c := staged.copyThrough(f.Start); c != nil && (!c.isMaster() || c.isWholeThrough(f.Start)) {
-			a.report(Source, "%v draws on %v, but the file is in %v of that site, or on its way there", f, f.src, store)
+		} else if c := staged.copyThrough(f.Start); c != nil && (!c.isMaster() || c.isWholeThrough(f.Start)) && (c.ready > f.Start || !a.mayBeatStore(f, store)) {
+			a.report(Source, "%v draws on %v, but the file is on its way to %v of that site, or would come from there as soon", f, f.src, store)
 		}
 	}
 	slowest := 0.0
@@ -162,6 +164,15 @@ func (a *audit) checkSources(f *fetch, isUndisturbed bool) {
 			return
 		}
 	}
+}
+
+// mayBeatStore reports whether some copy may have been quicker to read than that in the store of the site.
+func (a *audit) mayBeatStore(f *fetch, store *device) bool {
+	own := a.passageBetween(store, f.device)
+	return own == nil || a.links.anyChanges(own.route) || slices.ContainsFunc(f.file.places, func(p *place) bool {
+		other := a.passageBetween(p.device, f.device)
+		return p != f.place && p.mayBeWhole(f.Start, f.Start) && other != nil && other.time(f.file.Bytes) < own.time(f.file.Bytes)
+	})
 }
 
 // storeOf returns the store through which a device reads, or nil.
@@ -218,7 +229,15 @@ func (p *place) isAwaitedThrough(time float64) bool {
 }
 
 func (a *audit) mayBeCutShort(f *fetch) bool {
-	return slices.ContainsFunc(f.parts, a.endsAtFailure) || a.endsLease(f.device, f.Finish)
+	return slices.ContainsFunc(f.parts, a.endsAtFailure) || a.endsLease(f.device, f.Finish) || a.isSevered(f)
+}
+
+// isSevered reports whether the route of each part has a link that has failed for good by the end.
+func (a *audit) isSevered(f *fetch) bool {
+	isGone := func(hop network.Hop) bool {
+		return slices.ContainsFunc(a.links.outages[hop.Link], func(o interval) bool { return o.start <= f.Finish && math.IsInf(o.finish, 1) })
+	}
+	return !slices.ContainsFunc(f.parts, func(t *transfer) bool { return !slices.ContainsFunc(t.route, isGone) })
 }
 
 func (a *audit) mayEndBackground(f *fetch) bool {

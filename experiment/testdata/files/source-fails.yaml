@@ -10,6 +10,11 @@
 # expect tasks[t].status = failed
 # expect tasks[t].cause = file
 # expect warning ~ 1 of 1 files lost for good
+# So it does if the link to fast fails for good. If that is repaired, it stands still meanwhile.
+# with --set 'failures=[{link: near, at: 2}]'
+# expect tasks[t].start = 12
+# with --set 'failures=[{link: near, at: 2, repair: 50}]'
+# expect tasks[t].start = 55
 # A failure after the last finish is not of the run.
 # with --set 'failures=[{host: fast, at: 20}, {host: slow, at: 30}]'
 # expect files_lost = 0
@@ -18,7 +23,7 @@
 # expect tasks[t].start = 4
 platform:
   hosts: [{name: slow}, {name: fast}, {name: w}]
-  links: [{between: [slow, w], bandwidth: 100MBps}, {between: [fast, w], bandwidth: 200MBps}]
+  links: [{between: [slow, w], bandwidth: 100MBps}, {name: near, between: [fast, w], bandwidth: 200MBps}]
 workload:
   files: [{name: f, bytes: 1GB, at: [slow, fast]}]
   tasks: [{id: t, work: 1Gf, host: w, reads: [f]}]

@@ -6,6 +6,9 @@
 # with --set replication=none
 # expect tasks[a].start = 267
 # expect tasks[b].start = 1267
+# A tape at the site loses to a disk elsewhere.
+# with --set 'platform.stores=[{name: tape, site: brno, bandwidth: 8MBps, latency: 142}, {name: disk}]' --set 'workload.files=[{name: f, bytes: 1GB, at: [tape, disk]}]'
+# expect tasks[a].start = 1
 # A planner expects all that.
 # with --broker heft
 # expect tasks[a].planned_start = 268

@@ -56,7 +56,10 @@ type Catalog struct {
 	background steps.Refs
 	unchecked  bool // a file has been lost or asked for in vain since
 
-	closed  bool // the run is over, though leases have yet to end
+	closed                 bool         // the run is over, though leases have yet to end
+	ordered                []state.Copy // by the broker, since Settle
+	anySevered, mayReroute bool         // a link has failed for good; and some fetch over it may have another source
+
 	upkeep  upkeep
 	writing writing
 	sources []source // scratch
@@ -144,8 +147,10 @@ func (c *Catalog) Settle() {
 	}
 	clear(c.doubtful)
 	c.doubtful = c.doubtful[:0]
+	c.reroute()
 	c.holders.offerRoom()
 	c.keepUp()
+	c.copyOrdered()
 }
 
 // Inconclusive returns how many transfers say nothing of whether the run gets on. A file that is delivered may have
@@ -181,6 +186,9 @@ func (c *Catalog) Disconnect(failed, lost []int) {
 func (c *Catalog) Retry() {
 	c.Graph.Release(&c.parked)
 	c.noteRepairs()
+	if c.anySevered {
+		c.NoteSevered()
+	}
 }
 
 // LeaseEnded empties the cache of a rented host, but for what the tasks that are placed there need.
@@ -232,11 +240,20 @@ func (c *Catalog) NeedsLostFile(t *state.Task, reads *Reads) bool {
 	return false
 }
 
-// Replicate begins a copy for a host that a broker has asked for, if that can be.
-func (c *Catalog) Replicate(index, host int) {
-	if h := c.holders.serving(c.Run.Node(host)); h != nil && c.replicas[c.files[index].at(c.Run.Node(host))] == nil {
-		c.copy(&c.files[index], h, traces.OriginBroker)
+// Replicate takes a broker's order for a copy. That waits for Settle, so it evicts no file of a task that was placed in the same turn.
+func (c *Catalog) Replicate(order state.Copy) {
+	c.ordered = append(c.ordered, order)
+	c.Phase.Request()
+}
+
+func (c *Catalog) copyOrdered() {
+	for _, order := range c.ordered {
+		f, node := &c.files[order.File], c.Run.Node(order.Host)
+		if h := c.holders.serving(node); h != nil && c.replicas[f.at(node)] == nil {
+			c.copy(f, h, traces.OriginBroker)
+		}
 	}
+	c.ordered = c.ordered[:0]
 }
 
 // Close tells of the replicas that outlast the run.

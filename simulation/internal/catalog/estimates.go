@@ -30,6 +30,8 @@ func (c *Catalog) access(f *file, host int) access {
 	}
 	last := c.Run.Path(store.endpoint, node)
 	switch r := c.inStoreOf(f, node); {
+	case r != nil && r.isWhole() && c.isBeaten(r, node):
+		return c.remoteAccess(f, node)
 	case r != nil && r.isWhole():
 		return access{store.endpoint, last.Latency, f.Bytes / last.Bandwidth}
 	case r != nil && r.fetch.isUnderWay():

@@ -28,6 +28,7 @@ type fetch struct {
 	due     float64 // when it is expected to end, or did
 
 	background, delivered bool
+	waitedForStore        bool
 }
 
 // A part is the transfer from one source.
@@ -80,11 +81,12 @@ func (f *fetch) Begin() {
 	}
 	staged := c.inStoreOf(f.file, f.dst)
 	if staged != nil && staged.fetch != nil {
+		f.waitedForStore = true
 		c.Graph.Wait(&f.Step, &staged.fetch.Step)
 		return
 	}
 	sources := []source{{replica: staged}}
-	if staged == nil {
+	if staged == nil || c.isSevered(staged, f.dst) || !f.waitedForStore && c.isBeaten(staged, f.dst) {
 		sources = c.soonest(f.file, f.dst, c.Transfers.Prospect)
 	}
 	switch {
@@ -110,6 +112,12 @@ func (c *Catalog) inStoreOf(f *file, endpoint int) *replica {
 	return nil
 }
 
+// isBeaten reports whether another copy would reach a host sooner than one in its site's store, each with the network to itself.
+func (c *Catalog) isBeaten(stored *replica, host int) bool {
+	f := stored.file
+	return c.soonest(f, host, c.Run.Path)[0].seconds < c.Run.Path(stored.holder.endpoint, host).Time(f.Bytes)
+}
+
 // A source is a replica, and how long the file would take from it alone.
 type source struct {
 	*replica
@@ -130,6 +138,9 @@ func (c *Catalog) soonest(f *file, dst int, path func(src, dst int) network.Path
 			continue
 		}
 		next := source{r, path(src, dst).Time(f.Bytes)}
+		if c.isSevered(r, dst) { // it is taken only for want of any other, and the run's error then names the link
+			next.seconds = math.Inf(1)
+		}
 		at, _ := slices.BinarySearchFunc(best, next, func(a, b source) int { return cmp.Or(cmp.Compare(a.seconds, b.seconds), -1) })
 		best = slices.Insert(best, at, next)
 		best = best[:min(len(best), wanted)]
@@ -177,9 +188,11 @@ func (p *part) Delivered(route []network.Hop) {
 }
 
 // CutOff implements [data.Owner].
-func (p *part) CutOff() {
-	p.fetch.stop()
-	p.fetch.c.Graph.BeginAgain(&p.fetch.Step)
+func (p *part) CutOff() { p.fetch.startOver() }
+
+func (f *fetch) startOver() {
+	f.stop()
+	f.c.Graph.BeginAgain(&f.Step)
 }
 
 // stop cancels the parts that are under way, and lets go of the sources.

@@ -1,6 +1,8 @@
 package catalog
 
 import (
+	"cmp"
+	"math"
 	"slices"
 
 	"github.com/gridloom/gridloom/internal/resource"
@@ -15,6 +17,7 @@ type upkeep struct {
 	short    []*file   // that wait for a repair, or for a copy to need no protection
 	cramped  []*file   // that wait for room which is in use
 	smallest float64   // no more than the bytes of any of those
+	mostRoom float64   // no less than any holder that is up has beside its protected copies
 	down     []*holder // as far as is known here
 }
 
@@ -99,7 +102,9 @@ func (c *Catalog) keepUp() {
 	c.standIn()
 	u := &c.upkeep
 	due := u.due
-	u.due = nil
+	if u.due = nil; len(due)+len(u.cramped) > 0 {
+		c.measureRoom()
+	}
 	c.useRoom()
 	for _, f := range due {
 		if f.isDue = false; c.makeUp(f) && !f.isCramped {
@@ -107,6 +112,16 @@ func (c *Catalog) keepUp() {
 				u.smallest = f.Bytes
 			}
 			f.isCramped, u.cramped = true, append(u.cramped, f)
+		}
+	}
+}
+
+func (c *Catalog) measureRoom() {
+	const rounding = 1 + 1e-9
+	c.upkeep.mostRoom = 0
+	for _, cache := range c.holders.caches {
+		if h := c.holders.byEndpoint[cache]; !h.transient && c.Transfers.IsUp(h.endpoint) {
+			c.upkeep.mostRoom = max(c.upkeep.mostRoom, cmp.Or(h.capacity, math.Inf(1))*rounding-h.protectedIn)
 		}
 	}
 }
@@ -168,12 +183,13 @@ func (c *Catalog) rebalance(f *file) {
 // makeUp begins the copies that a file lacks, and reports whether it must wait for room which is in use.
 func (c *Catalog) makeUp(f *file) (cramped bool) {
 	all, whole := c.safe(f)
-	for ; all < c.Settings.MinCopies && whole > 0; all++ {
+	for ; all < c.Settings.MinCopies && whole > 0 && f.Bytes <= c.upkeep.mostRoom; all++ {
 		var target *holder
 		if target, cramped = c.targetFor(f); target == nil || !c.copy(f, target, traces.OriginRepair) {
 			break
 		}
 		c.protect(c.replicas[f.at(target.endpoint)])
+		c.measureRoom()
 	}
 	if all < c.Settings.MinCopies && !f.isShort && !f.isLost() {
 		f.isShort, c.upkeep.short = true, append(c.upkeep.short, f)

@@ -3,6 +3,7 @@ package data
 import (
 	"fmt"
 	"maps"
+	"math"
 	"slices"
 
 	"github.com/gridloom/gridloom/entities"
@@ -18,8 +19,8 @@ type LinkFailures struct {
 	last      map[int]events.LinkOutage // by link; not told yet, as another may join it
 }
 
-// NewLinkFailures sets a timer for the first outage of each failure. Drawn ones count from the first submit.
-func NewLinkFailures(kernel *sim.Kernel, transfers *Transfers, failures []entities.Failure, firstSubmit float64) *LinkFailures {
+// NewLinkFailures sets a timer for the first outage of each failure. Drawn ones count from the first submit. Severed is told of each that is for good.
+func NewLinkFailures(kernel *sim.Kernel, transfers *Transfers, failures []entities.Failure, firstSubmit float64, severed func()) *LinkFailures {
 	f := &LinkFailures{transfers, map[int]events.LinkOutage{}}
 	for i := range failures {
 		outages := failures[i].Outages(firstSubmit)
@@ -27,6 +28,9 @@ func NewLinkFailures(kernel *sim.Kernel, transfers *Transfers, failures []entiti
 		timer = kernel.NewBackgroundTimer(func() {
 			for _, link := range failures[i].Links {
 				f.strike(events.LinkOutage{Link: link, Start: outages.Down, Finish: outages.Up})
+			}
+			if math.IsInf(outages.Up, 1) {
+				severed()
 			}
 			outages.Next()
 			timer.At(outages.Down)
@@ -61,6 +65,9 @@ func (f *LinkFailures) Close() {
 		f.tell(f.last[link])
 	}
 }
+
+// IsSevered is that of the network.
+func (s *Transfers) IsSevered(src, dst int) bool { return s.c.Network.IsSevered(src, dst) }
 
 // AnyStuck reports whether a transfer under way will never move again.
 func (s *Transfers) AnyStuck() bool { return s.c.Network.AnyStuck() }

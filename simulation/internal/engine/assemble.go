@@ -127,7 +127,7 @@ func New(ctx context.Context, c Config) *Engine {
 	e.failures = cluster.NewFailures(cluster.FailuresConfig{
 		Run: run, Writer: writers.Hosts, Calendar: e.calendar, Power: e.power, VMs: e.vms, Tasks: tenants, Meter: e.meter, Observer: observer, Recovery: c.Recovery,
 	}, c.Failures, e.arrivals.next())
-	e.linkFailures = data.NewLinkFailures(kernel, transfers, c.LinkFailures, e.arrivals.next())
+	e.linkFailures = data.NewLinkFailures(kernel, transfers, c.LinkFailures, e.arrivals.next(), e.catalog.NoteSevered)
 	*reservations = newReservations(run, writers.Tasks, c.Reservations)
 	reservations.schedule(e.calendar, recoverer)
 	e.watchdog = watchdog{

@@ -80,3 +80,22 @@ workload:
 		t.Errorf("got %v, want %q", err, want)
 	}
 }
+
+// The cache holds one file. The copy that is asked for at 10 must not evict that of the task which is placed then.
+func TestACopyThatIsAskedForSparesTheFilesOfTheSameTurn(t *testing.T) {
+	const text = `
+platform: {bandwidth: 1GBps, hosts: [{name: se}, {name: w, cache: 1GB}]}
+workload:
+  files: [{name: f, count: 2, bytes: 1GB, at: [se]}]
+  tasks: [{id: t, work: 1Gf, reads: [f1]}, {id: u, submit: 10, work: 1Gf, reads: [f1]}]`
+	outcome := runtest.Run(t, text, brokers.Func(func(view *brokers.View) error {
+		for task := range view.Ready() {
+			view.Replicate(slices.Collect(view.Files())[1], view.Host(1))
+			view.Assign(task, view.Host(1))
+		}
+		return nil
+	}))
+	if outcome.Makespan != 11 || outcome.BytesMoved != 1e9 {
+		t.Errorf("the makespan is %v, with %v bytes", outcome.Makespan, outcome.BytesMoved)
+	}
+}

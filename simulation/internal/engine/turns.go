@@ -163,7 +163,7 @@ func (t *turns) carryOut(effects *state.Effects) {
 	}
 	t.mover.Settle()
 	for _, asked := range effects.Copies {
-		t.catalog.Replicate(asked.File, asked.Host)
+		t.catalog.Replicate(asked)
 	}
 	for _, host := range effects.Switched {
 		t.power.Advance(host)
