@@ -84,7 +84,7 @@ func New(ctx context.Context, c Config) *Engine {
 		Phase: filesSettle, AnyLeft: func() bool { return e.lifecycle.anyOpen() || e.arrivals.anyJobLeft() },
 		OnLost: recoverer.failReaders, Admit: e.lifecycle.admitLate, Fail: e.Fail,
 	})
-	tenants := clusterTasks{&e.dispatcher, recoverer, &e.lifecycle, &e.arrivals, transfers, e.catalog, e.reconnect}
+	tenants := clusterTasks{&e.dispatcher, recoverer, &e.lifecycle, &e.arrivals, transfers, e.catalog, e.reconnect, e.watchdog.hostCutOff}
 	e.vms = cluster.NewVMs(cluster.VMsConfig{
 		Kernel: kernel, Run: run, Writer: writers.Hosts, Machines: machines, Power: e.power, Transfers: transfers, Tasks: tenants, Meter: e.meter,
 		Observer: observer, Phase: vmsEnd, IdlePhase: vmsIdle, Turn: turn, Progress: e.watchdog.vmStarted, Fail: e.Fail, RejectWhenFull: c.Workload.RejectVMs,
@@ -127,7 +127,7 @@ func New(ctx context.Context, c Config) *Engine {
 	e.failures = cluster.NewFailures(cluster.FailuresConfig{
 		Run: run, Writer: writers.Hosts, Calendar: e.calendar, Power: e.power, VMs: e.vms, Tasks: tenants, Meter: e.meter, Observer: observer, Recovery: c.Recovery,
 	}, c.Failures, e.arrivals.next())
-	e.linkFailures = data.NewLinkFailures(kernel, transfers, c.LinkFailures, e.arrivals.next())
+	e.linkFailures = data.NewLinkFailures(kernel, transfers, c.LinkFailures, e.arrivals.next(), e.catalog.NoteSevered)
 	*reservations = newReservations(run, writers.Tasks, c.Reservations)
 	reservations.schedule(e.calendar, recoverer)
 	e.watchdog = watchdog{
@@ -147,11 +147,22 @@ type clusterTasks struct {
 	transfers  *data.Transfers
 	catalog    *catalog.Catalog
 	reconnect  func()
+	onCutOff   func(host int)
+}
+
+// setbacks counts the transfers that have been cancelled, but for copies in the background.
+func (t clusterTasks) setbacks() int {
+	_, all := t.transfers.Counts()
+	_, background := t.catalog.Inconclusive()
+	return all - background
 }
 
 func (t clusterTasks) Disconnect(failed, lost []int) {
 	for _, host := range failed {
-		t.transfers.CutOff(host)
+		before := t.setbacks()
+		if t.transfers.CutOff(host); t.setbacks() > before {
+			t.onCutOff(host)
+		}
 	}
 	if len(lost) > 0 {
 		t.recovery.loseData(lost)

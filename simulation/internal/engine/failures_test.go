@@ -57,3 +57,28 @@ recovery: {data: lost}`, runtest.BuiltIn(t, "olb"))
 		t.Errorf("p runs as %v, want %v", got, want)
 	}
 }
+
+// The input takes from 1 to 11. Task r loses its place at 5, and gets the same lead again.
+func TestATransferGoesOnIfItsReaderKeepsItsHost(t *testing.T) {
+	const platform = "platform: {bandwidth: 1, hosts: [{name: a, speed: 1}, {name: b, speed: 1}, {name: c, speed: 1}]}\n"
+	for name, c := range map[string]struct{ hosts, failure string }{
+		"a repair takes plans back":        {"host: b", "failures: [{host: c, at: 4, repair: 1}]\nrecovery: {replan_on_repair: true}"},
+		"a host other than the lead fails": {"nodes: 2, hosts: [b, c]", "failures: [{host: c, at: 5, repair: 1}]"},
+	} {
+		workload := "workload: {tasks: [{id: p, work: 1, host: a}, {id: r, work: 1, " + c.hosts + ", after: {p: 10}}]}\n"
+		if o := runtest.Run(t, platform+workload+c.failure, runtest.BuiltIn(t, "heft")); o.Makespan != 12 || o.BytesMoved != 10 {
+			t.Errorf("%s: the makespan is %v, with the transfers %+v", name, o.Makespan, o.Detail.Transfers)
+		}
+	}
+}
+
+// Host a is up for 8 s of each 9, and the file takes 10 s. Its 1,001st failure is at 9,008.
+func TestAHostThatKeepsCuttingATransferOffStopsTheRun(t *testing.T) {
+	_, err := runtest.Try(t, `
+platform: {bandwidth: 1, hosts: [{name: a}, {name: home}]}
+workload: {tasks: [{id: t, work: 1, host: a, stage_in: [{file: f, bytes: 10, home: home}]}]}
+failures: [{host: a, mtbf: 8, repair: 1, shape: inf, repair_shape: inf}]`, runtest.BuiltIn(t, "heft"))
+	if want := `at time 9008: hosts fail too often, and host "a" has cut`; err == nil || !strings.Contains(err.Error(), want) {
+		t.Errorf("the error is %v, want %s", err, want)
+	}
+}
