@@ -36,6 +36,7 @@ type Terms struct {
 	Budget      float64    // its part of what its job should cost at most; 0 is none
 	Reservation string     // the advance reservation in which it is to run
 	Divisible   *Divisible // or nil; such a task is a job of its own
+	Logged      *Logged    // or nil
 	StageIn     []File     // brought to its lead before it starts
 	StageOut    []File     // taken from there once it is done
 	Reads       []string   // shared files, which are brought to its lead before it starts

@@ -17,6 +17,7 @@ type Job struct {
 	DeadlineMet  *bool    `parquet:"deadline_met"`  // nil without one, or if the run stopped before that was known
 	Cost         *float64 `parquet:"cost"`          // nil if no host has a price
 	Warmup       bool     `parquet:"warmup"`        // it came during the warm-up, and counts in no mean
+	RecordedWait *float64 `parquet:"recorded_wait"` // in the log that it comes from, if that says
 }
 
 // StatusUnfinished is that of a job, an attempt, a transfer or a stay which had not ended when the run was stopped.

@@ -42,6 +42,7 @@ type Metrics struct {
 	Utilization         *float64 `json:"utilization"`
 	MeanWait            *float64 `json:"mean_wait"`
 	MaxWait             *float64 `json:"max_wait"`
+	RecordedMeanWait    *float64 `json:"recorded_mean_wait"` // in their log, of the jobs that are done or killed
 	MeanTurnaround      *float64 `json:"mean_turnaround"`
 	MeanBoundedSlowdown *float64 `json:"mean_bounded_slowdown"`
 	DeadlinesMissed     *int64   `json:"deadlines_missed"`

@@ -45,7 +45,7 @@ func (a *audit) checkJobsPossible(m *traces.Metrics) {
 // checkJobFigures works the figures of jobs out again, from rows that have been checked.
 func (a *audit) checkJobFigures(run *traces.Run, rows []traces.Job) {
 	var finished, departures, left int64
-	var responses, slowdowns, met []float64
+	var responses, slowdowns, met, recordedWaits []float64
 	warmup := a.setup.Warmup
 	for i := range rows {
 		row := &rows[i]
@@ -60,6 +60,9 @@ func (a *audit) checkJobFigures(run *traces.Run, rows []traces.Job) {
 			continue
 		}
 		responses, slowdowns = appendIfAny(responses, row.ResponseTime), appendIfAny(slowdowns, row.Slowdown)
+		if row.Status == done || row.Status == killed {
+			recordedWaits = appendIfAny(recordedWaits, row.RecordedWait)
+		}
 		if row.DeadlineMet != nil {
 			met = append(met, map[bool]float64{true: 1}[*row.DeadlineMet])
 		}
@@ -70,6 +73,7 @@ func (a *audit) checkJobFigures(run *traces.Run, rows []traces.Job) {
 	a.compareCount("jobs_done", run.JobsDone, &finished)
 	a.compare("mean_response_time", run.MeanResponseTime, meanOf(responses))
 	a.compare("mean_job_slowdown", run.MeanJobSlowdown, meanOf(slowdowns))
+	a.compare("recorded_mean_wait", run.RecordedMeanWait, meanOf(recordedWaits))
 	a.compare("job_deadlines_met", run.JobDeadlinesMet, meanOf(met))
 	a.compare("throughput", run.Throughput, onlyIf(len(rows) > 0 && window > 0 && isAmount(rate), rate))
 	a.compare("fairness", run.Fairness, fairnessOf(rows, warmup))

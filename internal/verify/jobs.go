@@ -90,6 +90,8 @@ func (c *jobCheck) check(j *job, row *traces.Job) {
 			row.Job, orEmpty(row.Kind), orEmpty(row.User), row.Submit, row.Warmup, given.Kind(), user, j.submit, j.submit < c.setup.Warmup)
 	}
 	c.expect(row, "deadline", row.Deadline, onlyIf(deadline > 0, deadline))
+	wait, isRecorded := given.RecordedWait()
+	c.expect(row, "recorded_wait", row.RecordedWait, onlyIf(isRecorded, wait))
 	if statuses := c.statusesOf(j); !slices.Contains(statuses, row.Status) {
 		c.report(Jobs, "job %q is %s, but its tasks and files make it %s", row.Job, row.Status, statuses[0])
 		return

@@ -47,6 +47,8 @@ func TestForgedJobs(t *testing.T) {
 		{verify.Jobs, "cost 4, but", func(tr *trace) { *tr.job("G").Cost++ }},
 		{verify.Jobs, "is done, but its tasks and files make it unfinished", func(tr *trace) { tr.job("D").Status = "done" }},
 		{verify.Accounting, "jobs is 6, but the workload has 5", func(tr *trace) { *tr.Metrics.Jobs++ }},
+		{verify.Jobs, "has recorded_wait 3", func(tr *trace) { tr.job("C").RecordedWait = new(3.0) }},
+		{verify.Figures, "recorded_mean_wait is 3", func(tr *trace) { tr.RecordedMeanWait = new(3.0) }},
 		{verify.Figures, "jobs_done is 4", func(tr *trace) { *tr.JobsDone++ }},
 		{verify.Figures, "mean_response_time is 13, but the detail tables make it 14.5", func(tr *trace) { *tr.MeanResponseTime = 13 }},
 		{verify.Figures, "mean_turnaround is 1,", func(tr *trace) { *tr.MeanTurnaround = 1 }},

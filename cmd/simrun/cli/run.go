@@ -125,6 +125,9 @@ func (a *app) printSummary(r experiment.Result, out string) error {
 	if r.MeanWait != nil {
 		s.rowf("utilization", "%.3g%%", 100**cmp.Or(r.Utilization, new(float64)))
 		s.rowf("wait", "mean %v; longest %v", units.Seconds(*r.MeanWait), units.Seconds(*r.MaxWait))
+		if r.RecordedMeanWait != nil {
+			s.rowf("recorded wait", "mean %v", units.Seconds(*r.RecordedMeanWait))
+		}
 	}
 	if r.DeadlinesMissed != nil {
 		s.rowf("deadlines", "%s missed", text.Count(*r.DeadlinesMissed, ""))

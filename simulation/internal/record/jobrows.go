@@ -51,6 +51,9 @@ func (t *jobRows) ended(e events.JobEnded) {
 			row.Slowdown = &figures[3]
 		}
 	}
+	if wait, known := e.Spec.RecordedWait(); known {
+		row.RecordedWait = new(wait)
+	}
 	if met, known := book.meetsDeadline(&e); known {
 		row.DeadlineMet = new(met)
 	}

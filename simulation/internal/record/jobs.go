@@ -21,11 +21,12 @@ type jobSums struct {
 	deadlines, deadlinesMet   int64
 	firstSubmit, lastSubmit   float64
 
-	responses   mean
-	percentiles stats.Percentiles
-	slowdowns   mean
-	byUser      []mean           // their slowdowns; the first is for jobs without a user
-	users       map[string]int32 // into byUser
+	responses     mean
+	percentiles   stats.Percentiles
+	slowdowns     mean
+	recordedWaits mean
+	byUser        []mean           // their slowdowns; the first is for jobs without a user
+	users         map[string]int32 // into byUser
 }
 
 // A jobBook is what is kept of a job in flight.
@@ -135,6 +136,9 @@ func (s *jobSums) addToMeans(book *jobBook, e *events.JobEnded) {
 			s.deadlinesMet++
 		}
 	}
+	if wait, known := e.Spec.RecordedWait(); known && (e.State == entities.Done || e.State == entities.Killed) {
+		s.recordedWaits.add(wait)
+	}
 	switch e.State {
 	case entities.Done:
 		s.responses.add(e.Time - book.submit)
@@ -154,6 +158,7 @@ func (s *jobSums) close(m *traces.Metrics, run events.RunEnded) {
 		m.ArrivalSpan = new(s.lastSubmit - s.firstSubmit)
 	}
 	m.MeanResponseTime, m.MeanJobSlowdown = s.responses.value(), s.slowdowns.value()
+	m.RecordedMeanWait = s.recordedWaits.value()
 	if s.responses.count > 0 {
 		m.P50ResponseTime, m.P95ResponseTime, m.P99ResponseTime = new(s.percentiles.At(50)), new(s.percentiles.At(95)), new(s.percentiles.At(99))
 	}

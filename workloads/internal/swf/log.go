@@ -70,6 +70,9 @@ func (l *Log) task(r *record, e entry, shares layout) entities.Task {
 	if user := r.fields[userField]; string(user) != "-1" {
 		terms.User = string(user)
 	}
+	if wait := r.wait(); wait >= 0 {
+		terms.Logged = &entities.Logged{Wait: wait}
+	}
 	name := strconv.FormatInt(r.number, 10)
 	if e.repeat > 0 {
 		name += "." + strconv.Itoa(int(e.repeat)+1)

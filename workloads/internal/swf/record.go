@@ -14,6 +14,7 @@ import (
 const (
 	numberField          = 0
 	submitField          = 1
+	waitField            = 2
 	runTimeField         = 3
 	allocatedField       = 4
 	usedMemoryField      = 6
@@ -99,6 +100,14 @@ func (r *record) read(line []byte, memoryField int) (fault string) {
 		return "job with a malformed figure skipped"
 	}
 	return ""
+}
+
+// wait returns how long the job waited, or −1. A job can run without that figure, so a malformed one is no fault.
+func (r *record) wait() float64 {
+	if seconds := r.figure(waitField); seconds >= 0 {
+		return seconds
+	}
+	return -1
 }
 
 // unusable returns why a job that has been read cannot run, or "".
