@@ -8,11 +8,11 @@ import (
 )
 
 // Rent estimates what it adds to the bill to have the host at work for a span, beyond what is placed on it
-// already. It counts whole billing periods, the boot, and any idle time in between. Time that is paid for
+// already, at the present price. It counts whole billing periods, the boot, and any idle time in between. Time that is paid for
 // anyway is free, and so is a host that is not rented.
 func (h Host) Rent(work Span) float64 {
-	terms := h.h.Rental
-	if terms == nil || terms.Price == 0 {
+	terms, _ := h.Rental()
+	if terms.Price == 0 {
 		return 0
 	}
 	asked := max(h.run.Now(), work.Start-h.h.Off.Leave.Seconds)

@@ -6,7 +6,7 @@ import (
 	"github.com/gridloom/gridloom/power"
 )
 
-// Rental returns the terms of a host that is a rented VM, if it is one.
+// Rental returns the terms of a host that is a rented VM, if it is one. Its Price is the present one, and later ones are not shown.
 //
 // Such a host is off until it is rented: by [View.Switch], until it is switched off, or by
 // giving it a task, until it has none at the end of a billing period. A plan rents it just in
@@ -15,8 +15,14 @@ func (h Host) Rental() (terms entities.Rental, rented bool) {
 	if h.h.Rental == nil {
 		return terms, false
 	}
-	return *h.h.Rental, true
+	return h.h.Rental.At(h.run.Now()), true
 }
+
+// Spot reports whether the host is a rented VM that its provider may revoke. That is a failure of the host.
+func (h Host) Spot() bool { return h.h.Rental != nil && h.h.State != nil }
+
+// Revocation returns when a spot VM will be revoked, once notice of that has been given. A notice counts for [View.HostsChanged].
+func (h Host) Revocation() (at float64, noticed bool) { return h.h.Revocation(h.run.Now()) }
 
 // Lease returns when a rented host was asked for, and until when it is paid, unless it is off.
 func (h Host) Lease() (span Span, leased bool) {

@@ -47,6 +47,9 @@ func (v *View) Move(task Task, host Host) {
 	}
 }
 
+// Preemption returns what becomes of a task that is preempted.
+func (v *View) Preemption() entities.Preemption { return v.run().Preemption() }
+
 // Saved returns the share of the task's work that earlier attempts have left it, which its estimates leave out.
 func (t Task) Saved() float64 { return t.live().Saved() }
 

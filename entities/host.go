@@ -181,8 +181,12 @@ func (h *Host) checkPower() error {
 	if h.Off != nil && h.Sleep != nil && (h.Off.After != nil && h.Sleep.After != nil || h.Off.Initially && h.Sleep.Initially) {
 		return errors.New("give after, and initially, for off or for sleep, not both")
 	}
-	if r := h.Rental; r != nil && (!isAmount(r.Price) || !isAmount(r.Billing) || h.Off == nil || !h.Off.Initially) {
-		return errors.New("a rented host needs a finite price and billing period, and must begin off")
+	if h.Rental != nil && (h.Off == nil || !h.Off.Initially) {
+		return errors.New("a rented host must begin off")
+	} else if h.Rental != nil {
+		if err := h.Rental.check(); err != nil {
+			return err
+		}
 	}
 	if h.Power == nil {
 		return nil

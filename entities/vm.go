@@ -3,7 +3,6 @@ package entities
 import (
 	"errors"
 	"fmt"
-	"math"
 	"slices"
 	"sort"
 
@@ -106,23 +105,3 @@ type Hosting struct {
 	MigrationDowntime float64
 	MigrationRounds   int
 }
-
-// A Rental is the terms of a host that is a VM rented from a provider. It costs nothing
-// while it is off, and has no power of its own.
-type Rental struct {
-	Type    string
-	Price   float64 // per hour, from when it is asked for
-	Billing float64 // each period that is begun is paid in full; 0 pays by the second and less
-}
-
-// Paid returns the seconds that a lease of so many is billed as.
-func (r *Rental) Paid(seconds float64) float64 {
-	if r.Billing == 0 {
-		return seconds
-	}
-	const rounding = 1e-9 // of a count of periods that is whole on paper
-	return max(1, math.Ceil(seconds/r.Billing-rounding)) * r.Billing
-}
-
-// Cost returns what a lease of so many seconds costs.
-func (r *Rental) Cost(seconds float64) float64 { return r.Paid(seconds) * r.Price / 3600 }

@@ -85,7 +85,12 @@ func (d drawer) vm(number int, hosts []item) item {
 
 func (d drawer) rental(number int) item {
 	h := item{name: fmt.Sprint("h", number)}
-	h.fixed = []setting{{"rental", fmt.Sprintf("{price: %s, billing: %s, boot: %s}", d.oneOf("0", "1800", "3600"), d.oneOf("0", "2", "5", "1h"), d.oneOf("0", "1", "3"))}}
+	spot := ""
+	if d.on["failures"] {
+		spot = d.oneOf("", ", notice: 2, available: {0: 1, 6: 0, 8: 1, 40: 0, 45: 1}", ", notice: 0, available: {0: 0, 2: 1, 5: 0, 9: 1}")
+	}
+	h.fixed = []setting{{"rental", fmt.Sprintf("{price: %s, billing: %s, boot: %s%s}",
+		d.oneOf("0", "1800", "3600", "{0: 3600, 3: 900, 4: 7200, every: 7}"), d.oneOf("0", "2", "5", "1h"), d.oneOf("0", "1", "3"), spot)}}
 	d.maybe(&h.settings, "cores", 0.6, "cores", "2", "3")
 	d.maybe(&h.settings, "speeds", 0.6, "speed", "2Gf", "3Gf")
 	d.maybe(&h.settings, "sites", 0.5, "site", "east")

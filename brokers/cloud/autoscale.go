@@ -128,11 +128,16 @@ func (a *autoscale) begin(view *brokers.View) {
 			a.rentable = append(a.rentable, host)
 		}
 	}
+	a.rankByValue()
+}
+
+// rankByValue goes by the present prices.
+func (a *autoscale) rankByValue() {
 	value := func(h brokers.Host) float64 {
 		terms, _ := h.Rental()
 		return brokers.Rounded(terms.Price / (h.Speed() * float64(h.Cores())))
 	}
-	slices.SortStableFunc(a.rentable, func(x, y brokers.Host) int { return cmp.Compare(value(x), value(y)) })
+	slices.SortFunc(a.rentable, func(x, y brokers.Host) int { return cmp.Or(cmp.Compare(value(x), value(y)), x.Index()-y.Index()) })
 }
 
 func (a *autoscale) mayRent(host brokers.Host) bool {
@@ -171,6 +176,7 @@ type sight struct {
 }
 
 func (a *autoscale) look(view *brokers.View, periodic bool) sight {
+	a.rankByValue()
 	have, bides := survey(view), false
 	wanted, waiting := a.wantedCores(have.busy)
 	rent := func(host brokers.Host) {

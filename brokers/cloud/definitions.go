@@ -2,7 +2,7 @@
 //
 //   - Placing VMs for good: first-fit, best-fit and worst-fit.
 //   - Migrating them: consolidate.
-//   - Renting them: autoscale and ic-pcp.
+//   - Renting them: autoscale, ic-pcp and uniform-progress.
 //
 // A scenario asks for one by name, and a broker of your own gets one from [brokers.Env.Broker] or
 // [brokers.Env.Planner]. `simrun list brokers` has the parameters. The comment at the top of each
@@ -33,5 +33,7 @@ func Brokers() []brokers.Definition {
 		brokers.Define("autoscale", "Rents and releases VMs under another broker, by queue or by load.", newAutoscale),
 		brokers.Define("ic-pcp", "Plans each workflow on the cheapest rented VMs that meet its deadline.",
 			func(c icpcp, _ *brokers.Env) (brokers.Broker, error) { return c, nil }).Refusing(entities.MultiCore | entities.DistinctHosts),
+		brokers.Define("uniform-progress", "Meets deadlines on spot VMs, and on demand where it falls behind.", newUniformProgress).
+			Refusing(entities.Dependencies | entities.MultiHost | entities.DistinctHosts),
 	}
 }

@@ -46,8 +46,8 @@ func (h *Host) Append(hosts []entities.Host, defaults *Defaults, files *Files) (
 	if err == nil {
 		host.PStates, err = h.pstates()
 	}
-	if h.Rental != nil {
-		h.Rental.apply(&host, h.Name)
+	if err == nil && h.Rental != nil {
+		err = h.Rental.apply(&host, h.Name, files)
 	}
 	if err == nil {
 		err = own.over(defaults).Apply(&host)
@@ -64,7 +64,10 @@ func (h *Host) Append(hosts []entities.Host, defaults *Defaults, files *Files) (
 		host.Name = numbered(h.Name, i, h.Count)
 		hosts = append(hosts, host)
 	}
-	return hosts, nil
+	if h.Rental != nil {
+		err = h.Rental.revoke(hosts[len(hosts)-max(1, h.Count):], files)
+	}
+	return hosts, err
 }
 
 // numbered names the i-th of count; a count of 0 means that none was given.

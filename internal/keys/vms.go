@@ -1,7 +1,6 @@
 package keys
 
 import (
-	"cmp"
 	"maps"
 	"math"
 	"slices"
@@ -11,7 +10,6 @@ import (
 	"github.com/gridloom/gridloom/entities"
 	"github.com/gridloom/gridloom/internal/input"
 	"github.com/gridloom/gridloom/internal/input/config"
-	"github.com/gridloom/gridloom/power"
 	"github.com/gridloom/gridloom/units"
 )
 
@@ -154,17 +152,4 @@ type Hosting struct {
 // Rules returns the keys as the platform has them.
 func (h Hosting) Rules() entities.Hosting {
 	return entities.Hosting{OvercommitMemory: h.OvercommitMemory, MigrationOverhead: h.MigrationOverhead, MigrationDowntime: float64(h.MigrationDowntime), MigrationRounds: h.MigrationRounds}
-}
-
-// Rental is the terms on which a host is rented.
-type Rental struct {
-	Price   float64       `required:"true" min:"0" doc:"per hour"`
-	Billing units.Seconds `default:"1h" doc:"each period that is begun is paid in full; 0 is none"`
-	Boot    units.Seconds
-}
-
-func (r *Rental) apply(h *entities.Host, kind string) {
-	h.Rental = &entities.Rental{Type: kind, Price: r.Price, Billing: float64(r.Billing)}
-	h.Cores, h.Speed = cmp.Or(h.Cores, 1), cmp.Or(h.Speed, defaultSpeed)
-	h.Off = &power.Rest{Leave: power.Transition{Seconds: float64(r.Boot)}, Initially: true}
 }

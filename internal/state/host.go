@@ -28,9 +28,10 @@ type Host struct {
 	reserved Windows
 
 	// If it is rented.
-	leasedAt float64
-	firstUse float64 // the earliest start of what is placed on it
-	outputs  int     // what has yet to leave it
+	leasedAt  float64
+	firstUse  float64 // the earliest start of what is placed on it
+	revokedAt float64 // by its last notice, or 0
+	outputs   int     // what has yet to leave it
 
 	vms []*VM // that it carries, or that migrate to it; they count as placed
 	// If it is a VM of the workload.

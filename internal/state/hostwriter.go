@@ -34,6 +34,12 @@ func (w HostWriter) BeginLease(host int) {
 // EndLease records that it is given back.
 func (w HostWriter) EndLease(host int) { w.run.hosts[host].leased = false }
 
+// GiveNotice records when a spot VM will be revoked.
+func (w HostWriter) GiveNotice(host int, at float64) {
+	w.run.hosts[host].revokedAt = at
+	w.run.noteHostsChanged()
+}
+
 // CountOutputs counts what has yet to leave it.
 func (w HostWriter) CountOutputs(host, change int) { w.run.hosts[host].outputs += change }
 

@@ -32,3 +32,8 @@ func (h *Host) ExpectedLease(now float64) (from, until float64, taken bool) {
 	}
 	return from, until, true
 }
+
+// Revocation returns when a spot VM will be revoked, if it has been given notice of that.
+func (h *Host) Revocation(now float64) (at float64, noticed bool) {
+	return h.revokedAt, h.revokedAt > now
+}

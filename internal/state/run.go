@@ -164,6 +164,9 @@ func (r *Run) Platform() *entities.Platform { return r.platform }
 // Network returns the run's model of it.
 func (r *Run) Network() network.Model { return r.config.Network }
 
+// Preemption returns what becomes of a task that a broker stops.
+func (r *Run) Preemption() entities.Preemption { return r.config.Preemption }
+
 // NumHosts returns the number of hosts.
 func (r *Run) NumHosts() int { return len(r.hosts) }
 
@@ -182,7 +185,7 @@ func (r *Run) AnyReserved() bool { return r.anyReserved }
 // AnyRented reports whether some host is for rent.
 func (r *Run) AnyRented() bool { return r.anyRented }
 
-// HostsChanged reports whether, since the last turn, a host has gone down or come up, or a reservation has begun or ended.
+// HostsChanged reports whether, since the last turn, a host has gone down, come up or been given notice, or a reservation has begun or ended.
 func (r *Run) HostsChanged() bool { return r.hostsChanged }
 
 // Warnings returns those of the broker.

@@ -38,9 +38,9 @@ func (a *audit) checkLeases(h *host) {
 			a.report(Leases, "host %q is leased from %v to %v, through a failure", h.Name, start, finish)
 		}
 		slack := clockSlack(finish, 0)
-		least, most := h.rentFor(finish-start-slack, 2*relativeSlack), h.rentFor(finish-start+slack, relativeSlack/2)
+		least, most := h.rentFor(start, finish-start-slack, 2*relativeSlack), h.rentFor(start, finish-start+slack, relativeSlack/2)
 		if !(doubt{least, most}).admits(*row.Cost, 0) {
-			a.report(Leases, "host %q is leased from %v to %v for %v, but that costs %v", h.Name, start, finish, *row.Cost, h.rentFor(finish-start, relativeSlack))
+			a.report(Leases, "host %q is leased from %v to %v for %v, but that costs %v", h.Name, start, finish, *row.Cost, h.rentFor(start, finish-start, relativeSlack))
 		}
 		running = append(running, interval{start + h.Off.Leave.Seconds, finish})
 	}
@@ -122,11 +122,32 @@ func (a *audit) checkOutputsLeft(inOrder []*delivery, made deliveries) {
 }
 
 // rentFor returns the cost of a lease. So small a part of a period does not begin another.
-func (h *host) rentFor(seconds, grace float64) float64 {
-	if period := h.Rental.Billing; period > 0 {
-		seconds = period * max(1, math.Ceil(seconds/period-grace))
+func (h *host) rentFor(start, seconds, grace float64) float64 {
+	switch terms := h.Rental; {
+	case terms.Billing > 0:
+		return priceOfPeriods(terms, start, 0, periodsIn(seconds, terms.Billing, grace))
+	case terms.Prices != nil:
+		return terms.Prices.Integral(start, start+max(0, seconds)) / secondsPerHour
+	default:
+		return seconds / secondsPerHour * terms.Price
 	}
-	return seconds / secondsPerHour * h.Rental.Price
+}
+
+func periodsIn(seconds, period, grace float64) float64 {
+	return max(1, math.Ceil(seconds/period-grace))
+}
+
+// priceOfPeriods returns that of some periods of a lease, each at the price at its start. It halves a run of them until that meets one price.
+func priceOfPeriods(terms *entities.Rental, start, first, end float64) float64 {
+	begins := func(period float64) float64 { return start + (period+relativeSlack)*terms.Billing }
+	price := terms.Price
+	if terms.Prices != nil {
+		if half := math.Floor((first + end) / 2); first < half && terms.Prices.Next(begins(first)) <= begins(end-1) {
+			return priceOfPeriods(terms, start, first, half) + priceOfPeriods(terms, start, half, end)
+		}
+		price = terms.Prices.At(begins(first))
+	}
+	return (end - first) * terms.Billing / secondsPerHour * price
 }
 
 // rent returns what the host's leases cost, or nil if it is not for rent.

@@ -23,10 +23,16 @@ func shareRent(lease *traces.VM, terms *entities.Rental, uses []use, costs map[p
 	if len(uses) == 0 || !isAmount(*lease.Cost) || *lease.Cost == 0 {
 		return
 	}
-	b := billing{start: *lease.Start, period: *lease.Finish - *lease.Start, periods: 1, cost: *lease.Cost}
+	b := billing{start: *lease.Start, period: *lease.Finish - *lease.Start, periods: 1, price: func(_, _ float64) float64 { return *lease.Cost }}
 	var crumbs doubt // so few core-seconds in a period may be rounding, and not use
 	if terms.Billing > 0 {
-		b.period, b.periods = terms.Billing, max(1, math.Round(b.cost/(terms.Price*terms.Billing/secondsPerHour)))
+		b.period, b.periods = terms.Billing, periodsIn(*lease.Finish-b.start, terms.Billing, relativeSlack)
+		b.price = func(first, end float64) float64 { // the last period has what is left, as rounding may or may not have begun it
+			if end < b.periods {
+				return priceOfPeriods(terms, b.start, first, end)
+			}
+			return max(0, *lease.Cost-priceOfPeriods(terms, b.start, 0, first))
+		}
 	}
 	changes := make([]change, 0, 2*len(uses))
 	for _, u := range uses {
@@ -47,8 +53,11 @@ func shareRent(lease *traces.VM, terms *entities.Rental, uses []use, costs map[p
 	}
 }
 
-// A billing is the periods of a lease, which all cost the same.
-type billing struct{ start, period, periods, cost float64 }
+// A billing is the periods of a lease.
+type billing struct {
+	start, period, periods float64
+	price                  func(first, end float64) float64 // of some of them
+}
 
 // rates returns what a core-second costs at each time, given the cores in use. A period with no more
 // than a crumb of use is paid with the next that has more, or else with the last.
@@ -66,22 +75,22 @@ func (b billing) rates(cores profile, crumb float64) profile {
 
 	type block struct {
 		interval
-		coreSeconds, periods float64
+		coreSeconds, first, end float64
 	}
 	var used []block
 	var paid float64 // periods
 	for i, end := range cuts[1:] {
 		span := interval{b.start + cuts[i]*b.period, b.start + end*b.period}
 		if coreSeconds := cores.area(span.start, span.finish); coreSeconds > crumb {
-			used, paid = append(used, block{span, coreSeconds, end - paid}), end
+			used, paid = append(used, block{span, coreSeconds, paid, end}), end
 		}
 	}
 	rates := profile{{}}
 	for i, u := range used {
 		if i == len(used)-1 {
-			u.periods += b.periods - paid
+			u.end = b.periods
 		}
-		rates = rates.set(u.start, b.cost*(u.periods/b.periods)/u.coreSeconds).set(u.finish, 0)
+		rates = rates.set(u.start, b.price(u.first, u.end)/u.coreSeconds).set(u.finish, 0)
 	}
 	return rates
 }

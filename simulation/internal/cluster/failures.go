@@ -40,7 +40,7 @@ type outage struct {
 func NewFailures(c FailuresConfig, failures []entities.Failure, firstSubmit float64) *Failures {
 	f := &Failures{c, map[int]outage{}, map[int]bool{}}
 	for i := range failures {
-		f.schedule(failures[i].Hosts, new(failures[i].Outages(firstSubmit)))
+		f.schedule(&failures[i], new(failures[i].Outages(firstSubmit)))
 	}
 	return f
 }
@@ -48,13 +48,17 @@ func NewFailures(c FailuresConfig, failures []entities.Failure, firstSubmit floa
 // Lost returns the hosts that are down for good.
 func (f *Failures) Lost() map[int]bool { return f.lost }
 
-func (f *Failures) schedule(hosts []int, outages *entities.Outages) {
+func (f *Failures) schedule(failure *entities.Failure, outages *entities.Outages) {
+	hosts := failure.Hosts
+	if h := f.c.Run.Host(hosts[0]); h.Rental != nil && h.Rental.Notice > 0 && h.State != nil && h.State == failure.State {
+		f.c.Calendar.Add(max(f.c.Run.Now(), outages.Down-h.Rental.Notice), hostsFail, func() { f.c.Writer.GiveNotice(hosts[0], outages.Down) })
+	}
 	f.c.Calendar.Add(outages.Down, hostsFail, func() {
 		f.strike(hosts, math.IsInf(outages.Up, 1))
 		f.c.Calendar.Add(outages.Up, hostsAreRepaired, func() {
 			f.mend(hosts)
 			outages.Next()
-			f.schedule(hosts, outages)
+			f.schedule(failure, outages)
 		})
 	})
 }

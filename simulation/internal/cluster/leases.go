@@ -30,7 +30,7 @@ func (p *Power) endLease(host int, status string) {
 			status = traces.StayDone
 		}
 		if observe := p.c.Observer.LeaseEnded; observe != nil && finish >= start {
-			observe(events.LeaseEnded{Lease: events.Lease{Host: host, Start: start}, Finish: finish, Status: status, Cost: h.Rental.Cost(finish - start)})
+			observe(events.LeaseEnded{Lease: events.Lease{Host: host, Start: start}, Finish: finish, Status: status, Cost: h.Rental.Bill(start, finish)})
 		}
 	})
 }

@@ -184,7 +184,7 @@ func (c *costs) transferEnded(e events.Transfer) {
 
 func (c *costs) leaseStarted(e events.Lease) {
 	terms := c.run.Host(e.Host).Rental
-	c.leases[e.Host] = append(c.leases[e.Host], newRentSplit(e.Start, terms.Billing, terms.Price))
+	c.leases[e.Host] = append(c.leases[e.Host], newRentSplit(e.Start, terms))
 }
 
 func (c *costs) leaseEnded(e events.LeaseEnded) {

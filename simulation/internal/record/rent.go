@@ -1,6 +1,10 @@
 package record
 
-import "math"
+import (
+	"math"
+
+	"github.com/gridloom/gridloom/entities"
+)
 
 // A rentSplit shares the price of one lease among the jobs that use it. Each billing period goes
 // to them by their core-seconds in it. A period that none uses is added to the next that is
@@ -9,10 +13,10 @@ import "math"
 // Only jobs with an account are told their shares. An event takes constant time, and the end of a period
 // time linear in their attempts.
 type rentSplit struct {
-	since, period float64 // period is +Inf if there are none
-	price         float64 // of a period
-	settled       float64 // how many periods are over
-	unpaid        float64 // the price of those of them that nobody has used yet
+	since, period   float64 // period is +Inf if there are none
+	terms           *entities.Rental
+	settled, billed float64 // how many periods are over, and their price
+	unpaid          float64 // the price of those of them that nobody has used yet
 
 	total       coreUse
 	users, last []*rentUser // of this period, and of the last that was used
@@ -49,11 +53,11 @@ func dismiss(users []*rentUser) {
 // sliver is the part of a period that is taken for rounding, and not for use.
 const sliver = 1e-9
 
-func newRentSplit(since, billing, pricePerHour float64) *rentSplit {
-	if billing == 0 {
+func newRentSplit(since float64, terms *entities.Rental) *rentSplit {
+	if terms.Billing == 0 {
 		return &rentSplit{since: since, period: math.Inf(1)}
 	}
-	return &rentSplit{since: since, period: billing, price: billing * pricePerHour / 3600}
+	return &rentSplit{since: since, period: terms.Billing, terms: terms}
 }
 
 // join notes that an attempt takes cores. It returns nil if there is nobody to pay.
@@ -76,13 +80,14 @@ func (s *rentSplit) leave(now float64, cores int, u *rentUser) {
 	}
 }
 
-// advance settles the periods that are over. All but the first of them are alike.
+// advance settles the periods that are over. All but the first of them have the same users.
 func (s *rentSplit) advance(now float64) {
 	over := math.Ceil((now-s.since)/s.period-sliver) - 1
 	for _, until := range [...]float64{s.settled + 1, over} {
 		if s.settled < until && until <= over {
-			s.settle(s.since+float64(until*s.period), (until-s.settled)*s.price)
-			s.settled = until
+			price := s.terms.BillPeriods(s.since, s.settled, until)
+			s.settle(s.since+float64(until*s.period), price)
+			s.settled, s.billed = until, s.billed+price
 		}
 	}
 }
@@ -120,7 +125,7 @@ func (s *rentSplit) charge() {
 // close settles the rest of a lease that has cost so much in all.
 func (s *rentSplit) close(now, cost float64) {
 	s.advance(now)
-	s.settle(now, max(0, cost-float64(s.settled*s.price)))
+	s.settle(now, max(0, cost-s.billed))
 	s.charge()
 	dismiss(s.last)
 	dismiss(s.users)

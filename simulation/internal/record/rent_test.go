@@ -6,6 +6,7 @@ import (
 
 	"pgregory.net/rapid"
 
+	"github.com/gridloom/gridloom/entities"
 	"github.com/gridloom/gridloom/internal/testkit/proptest"
 )
 
@@ -57,7 +58,7 @@ func TestRentSplitMatchesACountOfSeconds(t *testing.T) {
 			period, periods = billing, (length+billing-1)/billing
 		}
 		price := float64(period) * tick // at 1 a second
-		split, users, paid := newRentSplit(since, float64(billing)*tick, 3600), make([]*rentUser, len(attempts)), make([]float64, len(attempts))
+		split, users, paid := newRentSplit(since, &entities.Rental{Billing: float64(billing) * tick, Price: 3600}), make([]*rentUser, len(attempts)), make([]float64, len(attempts))
 		now := since
 		for second := 0; second <= length; second++ {
 			for i, a := range attempts {
