@@ -44,6 +44,7 @@ type Usage struct {
 	Energy   power.Energy
 	// Money and Carbon are joules times the figures of its tariff.
 	Money, Carbon float64
+	Until         float64 // when its energy was read
 }
 
 // HostUsage sums up a host.

@@ -1,6 +1,7 @@
 package power
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"math"
@@ -14,6 +15,7 @@ type Series struct {
 	period        float64
 	opening       float64 // the value of the first step in the first period
 	least, most   float64
+	end           float64 // of the record that it is from, or 0
 }
 
 // NewSeries returns the series in which each value holds from its time to the next.
@@ -46,6 +48,16 @@ func (s *Series) OpeningWith(value float64) *Series {
 	changed.opening, changed.least, changed.most = value, min(value, s.least), max(value, s.most)
 	return &changed
 }
+
+// EndingAt returns a copy of a series that was recorded only up to a time, or with 0 holds for ever.
+func (s *Series) EndingAt(time float64) *Series {
+	changed := *s
+	changed.end = time
+	return &changed
+}
+
+// End returns the time up to which the series was recorded, or +Inf. Its last value holds beyond that too.
+func (s *Series) End() float64 { return cmp.Or(s.end, math.Inf(1)) }
 
 // Range returns the least and the greatest value.
 func (s *Series) Range() (least, most float64) { return s.least, s.most }

@@ -34,9 +34,11 @@ type HostDefaults struct {
 	TariffKeys
 }
 
+const carbonKey = "carbon_intensity"
+
 // TariffKeys are what a device's electricity costs.
 type TariffKeys struct {
-	ElectricityPrice *config.Node `doc:"per kWh: a figure, figures by time, or a CSV file"`
+	ElectricityPrice *config.Node `doc:"per kWh: a figure, figures by time or date, or a CSV or Parquet file"`
 	CarbonIntensity  *config.Node `doc:"grams of CO2 per kWh, likewise"`
 }
 
@@ -67,7 +69,7 @@ func (k *HostDefaults) Resolve(files *Files) (d *Defaults, err error) {
 
 func (k TariffKeys) resolveTariff(files *Files) (t power.Tariff, err error) {
 	if t.Price, err = readSeries("electricity_price", k.ElectricityPrice, files); err == nil {
-		t.Carbon, err = readSeries("carbon_intensity", k.CarbonIntensity, files)
+		t.Carbon, err = readSeries(carbonKey, k.CarbonIntensity, files)
 	}
 	if err == nil && t.Carbon != nil { // a price can be negative
 		if least, _ := t.Carbon.Range(); least < 0 {

@@ -4,14 +4,13 @@ import (
 	"errors"
 	"fmt"
 	"math"
-	"regexp"
-	"slices"
 	"strconv"
 	"strings"
+	"sync"
 
 	"github.com/gridloom/gridloom/internal/input"
 	"github.com/gridloom/gridloom/internal/input/config"
-	"github.com/gridloom/gridloom/internal/input/tabular"
+	"github.com/gridloom/gridloom/internal/input/dates"
 	"github.com/gridloom/gridloom/internal/keys/definition"
 	"github.com/gridloom/gridloom/power"
 	"github.com/gridloom/gridloom/units"
@@ -24,6 +23,9 @@ type Files struct {
 
 	// Named returns the governors or power models that keys may name. If it is nil, they are the built-in ones.
 	Named func(definition.Kind) []definition.Entry
+
+	// Calendar is that of all series of one platform. Without one, series cannot have dates.
+	Calendar *Calendar
 }
 
 // leftOut names the first few columns of a file that are not read.
@@ -61,19 +63,22 @@ func readSeriesOf(parse func(string) (float64, error), key string, n *config.Nod
 		return nil, err
 	}
 	series, err := power.NewSeries(s.times, s.values, s.period)
-	if err != nil {
+	if err != nil && len(s.times) > 0 && s.times[0] > 0 {
+		return nil, s.at.Errorf("%s: %w, but begins at %s; if that is a date, write it as 2023-01-31 18:00", key, err, strconv.FormatFloat(s.times[0], 'f', -1, 64))
+	} else if err != nil {
 		return nil, s.at.Errorf("%s: %w", key, err)
 	}
-	return series, nil
+	return series.EndingAt(s.end), nil
 }
 
 type samples struct {
 	times, values []float64
 	period        float64
+	end           float64 // of what a series with dates covers, or 0
 	at            input.Position
 }
 
-// readSamples reads a figure, a map from times to figures, or the name of a CSV file of
+// readSamples reads a figure, a map from times to figures, or a file of
 // such pairs. The time "every" gives the period.
 func readSamples(key string, n *config.Node, files *Files) (*samples, error) {
 	return readSamplesOf(parseFigure, key, n, files)
@@ -87,23 +92,54 @@ func parseFigure(text string) (float64, error) {
 	return value, nil
 }
 
+// A seriesSource is a file with the keys that say how to read it.
+type seriesSource struct {
+	Use    *config.Node
+	Column string
+	Start  *config.Node
+	Dates  string `choices:"day-first,month-first"`
+	Step   *units.Seconds
+}
+
+var sourceKeys = sync.OnceValue(config.MustSchema[seriesSource])
+
 func readSamplesOf(parse func(string) (float64, error), key string, n *config.Node, files *Files) (_ *samples, err error) {
-	entries := n.Entries
+	var source seriesSource
+	entries, at := n.Entries, n.At
 	switch {
 	case files != nil && namesFile(n):
-		file, err := files.Open(n)
-		if err != nil {
+		source.Use = n
+	case files != nil && n.Get(config.UseKey) != nil:
+		if err := sourceKeys().Decode(n, &source); err != nil {
 			return nil, err
+		} else if source.Use == nil || source.Use.Kind != config.Scalar {
+			return nil, n.At.Errorf("%s: use must be a file", key)
 		}
-		if entries, err = seriesRows(key, file, files); err != nil {
-			return nil, err
-		}
-		n = &config.Node{At: file.At(1)}
 	case n.Kind == config.Scalar:
 		entries = []config.Entry{{Key: "0", At: n.At, Value: n}}
 	case n.Kind != config.Map:
 		return nil, n.At.Errorf("%s: expected a figure, figures by time as in {0: 0.1, 8h: 0.3, every: 24h}, or a CSV file", key)
 	}
+	if source.Use != nil {
+		file, err := files.Open(source.Use)
+		if err != nil {
+			return nil, err
+		} else if entries, err = seriesRows(key, source.Column, file, files); err != nil {
+			return nil, err
+		}
+		at = file.At(1)
+	}
+	switch {
+	case len(entries) > 0 && dates.Resembles(entries[0].Key) && files != nil && files.Calendar != nil:
+		return datedSamples(parse, key, entries, at, &source, files)
+	case source.Start != nil || source.Dates != "" || source.Step != nil:
+		return nil, n.At.Errorf("%s: start, dates and step are for a series of the platform that has dates", key)
+	}
+	return timedSamples(parse, key, entries, at)
+}
+
+// timedSamples reads figures by simulated time.
+func timedSamples(parse func(string) (float64, error), key string, entries []config.Entry, at input.Position) (_ *samples, err error) {
 	var (
 		times, values []float64
 		period        units.Seconds
@@ -126,77 +162,10 @@ func readSamplesOf(parse func(string) (float64, error), key string, n *config.No
 			return nil, e.At.Errorf("%s: %w", key, err)
 		}
 	}
-	return &samples{times, values, float64(period), n.At}, nil
+	return &samples{times: times, values: values, period: float64(period), at: at}, nil
 }
 
 func namesFile(n *config.Node) bool {
 	_, notFigure := strconv.ParseFloat(n.Text, 64)
 	return n.Kind == config.Scalar && notFigure != nil && strings.ContainsAny(n.Text, `./\`)
-}
-
-var sampleStart = regexp.MustCompile(`^([-+.]*\d[^;\t]*|(?i:every))$`)
-
-func isSample(row *tabular.Row) bool {
-	return sampleStart.MatchString(row.Cells[0]) && (len(row.Cells) == 1 || !strings.ContainsAny(row.Cells[1], ";\t"))
-}
-
-// seriesRows reads a table of times and figures, below any text.
-func seriesRows(key string, file *input.File, files *Files) (rows []config.Entry, err error) {
-	var time, value, width int
-	var header []string
-	t, err := tabular.FindHeader(file.Text, tabular.CSV(), func(row *tabular.Row) bool {
-		if time, value = columnOf(row.Cells, "time"), columnOf(row.Cells, key); value < 0 {
-			value = columnOf(row.Cells, key[strings.LastIndexByte(key, '_')+1:]) // price, for electricity_price
-		}
-		return time >= 0 && value >= 0
-	})
-	switch plain, plainErr := tabular.FindRow(file.Text, tabular.CSV(), isSample); {
-	case err == nil && (plainErr != nil || t.First.Line < plain.First.Line): // or it would pass over a sample
-		header = slices.Clone(t.First.Filled())
-		width = len(header)
-	case plainErr == nil:
-		t = plain
-		time, value, width = seriesColumns(t.Above)
-		header = t.Above[:min(width, len(t.Above))]
-	case errors.Is(plainErr, tabular.ErrNotFound):
-		return nil, file.At(1).Errorf("%s: no row near the top has a time and a figure", key)
-	default:
-		return nil, file.At(0).Locate(plainErr)
-	}
-	var figures input.Figures
-	for row, err := range t.Rows() {
-		if err != nil {
-			return nil, file.At(0).Locate(err)
-		} else if cells := len(row.Filled()); cells > width || len(row.Cells) <= max(time, value) {
-			return nil, file.At(row.Line).Errorf("%s: the row has %d cells, not %d; give a time and a figure, with no marks for thousands, "+
-				"or call two of the columns time and %[1]s", key, cells, width)
-		}
-		rows = append(rows, sample(file, row, time, value, &figures))
-	}
-	files.leftOut(file.Path, header, func(i int) bool { return i == time || i == value })
-	return rows, file.At(0).Locate(figures.Check())
-}
-
-// seriesColumns finds the two columns by what is above them. They may follow the unnamed index of a data frame.
-func seriesColumns(header []string) (time, value, width int) {
-	if len(header) > 2 && header[0] == "" && header[1] != "" && header[2] != "" {
-		time = 1
-	}
-	if columnOf(header, "time") == time+1 && header[time] != "" {
-		return time + 1, time, time + 2
-	}
-	return time, time + 1, time + 2
-}
-
-func columnOf(header []string, name string) int {
-	return slices.IndexFunc(header, func(column string) bool { return strings.EqualFold(column, name) })
-}
-
-// sample returns two cells of a row as an entry of a map from times to figures.
-func sample(file *input.File, row *tabular.Row, time, value int, figures *input.Figures) config.Entry {
-	at, when, figure := file.At(row.Line), row.Cells[time], row.Cells[value]
-	if row.MayHaveDecimalCommas() {
-		when, figure = figures.WithPoint(when, row.Line), figures.WithPoint(figure, row.Line)
-	}
-	return config.Entry{Key: when, At: at, Value: config.NewScalar(figure, at)}
 }

@@ -24,6 +24,7 @@ type platformParams struct {
 	keys.Hosting
 	keys.Wiring
 	Loopback *units.Bandwidth `inf:"ok" doc:"of a move inside a host; free if not given"`
+	Start    *config.Node     `doc:"the date of time 0, for series that have dates; their first sample if not given"`
 }
 
 type platformKeys struct {
@@ -114,7 +115,11 @@ func (r *Resolver) buildPlatform(node *config.Node, from hostSource, fitted *wor
 	if err = cmp.Or(keys.Each(k.Hosts, tally.Host), keys.Each(k.Stores, tally.Store)); err != nil {
 		return nil, err
 	}
-	defaults, err := k.Resolve(r.namedFiles())
+	files := r.namedFiles()
+	if files.Calendar, err = keys.NewCalendar(k.Start); err != nil {
+		return nil, err
+	}
+	defaults, err := k.Resolve(files)
 	if err != nil {
 		return nil, err
 	}
@@ -155,7 +160,7 @@ func (r *Resolver) buildPlatform(node *config.Node, from hostSource, fitted *wor
 		hosts = slices.Clone(from.implied)
 	default:
 		for i := range k.Hosts {
-			if hosts, err = k.Hosts[i].Append(hosts, defaults, r.namedFiles()); err != nil {
+			if hosts, err = k.Hosts[i].Append(hosts, defaults, files); err != nil {
 				return nil, err
 			}
 		}
@@ -173,11 +178,11 @@ func (r *Resolver) buildPlatform(node *config.Node, from hostSource, fitted *wor
 	if a, b, found := lookalikeSites(hosts); found {
 		r.warnOnce(fmt.Sprintf("%s: %+q and %+q look alike, but are two sites", source, a, b))
 	}
-	stores, err := keys.ResolveStores(k.Stores, hosts, defaults, r.namedFiles())
+	stores, err := keys.ResolveStores(k.Stores, hosts, defaults, files)
 	if err != nil {
 		return nil, err
 	}
-	if topology, err = r.connect(&k, topology, stores); err != nil {
+	if topology, err = r.connect(&k, topology, stores, files); err != nil {
 		return nil, k.At.Locate(err)
 	}
 	platform, err := entities.NewPlatform(hosts, topology, stores.List...)
@@ -186,17 +191,20 @@ func (r *Resolver) buildPlatform(node *config.Node, from hostSource, fitted *wor
 	} else if err != nil {
 		return nil, source.Locate(err)
 	}
+	if k.Start != nil && !files.Calendar.IsUsed() {
+		r.warnOnce(fmt.Sprintf("%s: start has no effect, as no series takes its time 0 from it", k.Start.At))
+	}
 	return platform.WithHosting(k.Rules()), nil
 }
 
 // connect completes the network. The topology is that of the hosts' file, or nil.
-func (r *Resolver) connect(k *platformKeys, topology *network.Topology, stores *keys.Stores) (_ *network.Topology, err error) {
+func (r *Resolver) connect(k *platformKeys, topology *network.Topology, stores *keys.Stores, files *keys.Files) (_ *network.Topology, err error) {
 	if name, found := stores.Unplaced(); found && topology != nil {
 		return nil, fmt.Errorf("store %q has no place in the network of %s; give it host or bandwidth_to", name, k.Use.Text)
 	}
 	if topology == nil {
 		var warnings []string
-		if topology, warnings, err = k.Connect(stores.Nodes, r.namedFiles()); err != nil {
+		if topology, warnings, err = k.Connect(stores.Nodes, files); err != nil {
 			if name, found := stores.Unplaced(); found && k.Links == nil && !input.IsError(err) {
 				err = fmt.Errorf("%w; store %q counts as one, unless it has host or bandwidth_to", err, name)
 			}

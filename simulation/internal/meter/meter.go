@@ -187,6 +187,7 @@ func (m *Meter) Close(device int, r Reading) events.Usage {
 	if e := a.metering; e != nil {
 		m.closeSpan(e)
 		usage.Energy, usage.Money, usage.Carbon = e.meter.Read(m.horizon), e.money, e.carbon
+		usage.Until = m.horizon
 	}
 	return usage
 }

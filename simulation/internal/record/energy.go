@@ -13,6 +13,7 @@ import (
 type energySums struct {
 	metered, priced, rated int      // devices with power, and of those with a price, and with a carbon intensity
 	unmetered              []string // hosts that have worked
+	pricesEnd, ratesEnd    bool     // such a series has ended before the run
 }
 
 // A bill is the energy figures of one device, nil where they do not apply.
@@ -40,11 +41,13 @@ func (s *energySums) bill(m *traces.Metrics, usage events.Usage, curve *power.Cu
 	addTo(&m.EnergyIdle, *b.idle)
 	if tariff.Price != nil {
 		s.priced++
+		s.pricesEnd = s.pricesEnd || usage.Until > tariff.Price.End()
 		b.cost = new(usage.Money / power.JoulesPerKWh)
 		addTo(&m.EnergyCost, *b.cost)
 	}
 	if tariff.Carbon != nil {
 		s.rated++
+		s.ratesEnd = s.ratesEnd || usage.Until > tariff.Carbon.End()
 		b.carbon = new(usage.Carbon / power.JoulesPerKWh)
 		addTo(&m.Carbon, *b.carbon)
 	}
@@ -58,7 +61,11 @@ func (s *energySums) warn(w *warnings) {
 	for _, part := range [...]struct {
 		column, key string
 		devices     int
-	}{{"energy_cost", "electricity_price", s.priced}, {"carbon", "carbon_intensity", s.rated}} {
+		ends        bool
+	}{{"energy_cost", "electricity_price", s.priced, s.pricesEnd}, {"carbon", "carbon_intensity", s.rated, s.ratesEnd}} {
+		if part.ends {
+			w.add(traces.WarningInput, "the run goes on after the dates of %s end, and %s takes the last figure for that time", part.key, part.column)
+		}
 		if part.devices > 0 && part.devices < s.metered {
 			w.add(traces.WarningEnergy, "%s covers only the %d of %d devices with power that have %s", part.column, part.devices, s.metered, part.key)
 		}
