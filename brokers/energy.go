@@ -39,8 +39,17 @@ func idleAndBusy(curve *power.Curve) (idle, busy float64) {
 	return curve.Idle, curve.Busy()
 }
 
-// Tariff returns what the host's electricity costs over time.
-func (h Host) Tariff() power.Tariff { return h.h.Tariff }
+// Tariff returns a forecast of what the host's electricity costs over time. It has the error that the scenario's
+// noise gives it, for the past and the present too. A VM has none; ask its [Host.Carrier].
+func (h Host) Tariff() power.Tariff { return h.run.Platform().Foreseen().Hosts()[h.Index()].Tariff }
+
+// Carrier returns the host that draws the power for this one's tasks: that which carries it if it is a placed VM, and otherwise itself.
+func (h Host) Carrier() Host { return hostOf(h.run, h.run.Node(h.Index())) }
+
+// Expires reports whether the host is a VM with a lifetime or an idle timeout, which may be gone if work is kept from it.
+func (h Host) Expires() bool {
+	return h.h.VM != nil && (h.h.VM.Lifetime > 0 || h.h.VM.IdleTimeout != nil)
+}
 
 // Mode returns whether the host is on. A switch shows from the next call of Decide.
 func (h Host) Mode() power.Mode { return h.h.Mode() }

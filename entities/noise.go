@@ -10,9 +10,10 @@ import (
 // depends only on the key and on names, so every broker meets the same ones, on
 // whatever host. The zero value changes nothing.
 type Noise struct {
-	Runtime float64 `min:"0" max:"10" doc:"standard deviation of a run time, as a share of its estimate"`
-	Size    float64 `min:"0" max:"10" doc:"the same for the size of a datum or transfer"`
-	Key     sim.Key `key:"-"`
+	Runtime  float64 `min:"0" max:"10" doc:"standard deviation of a run time, as a share of its estimate"`
+	Size     float64 `min:"0" max:"10" doc:"the same for the size of a datum or transfer"`
+	Forecast float64 `min:"0" max:"10" doc:"standard deviation of the error in a forecast of carbon intensity or electricity price, as a share of its mean"`
+	Key      sim.Key `key:"-"`
 }
 
 // OfTask returns the factor on a task's run time.

@@ -40,6 +40,7 @@ type Platform struct {
 	means     *meanPaths
 	hosting   Hosting
 	resources Resources
+	foreseen  *Platform // or nil, if forecasts have no error
 }
 
 // MaxHosts and MaxCores limit a platform's size, far above any real one, so that

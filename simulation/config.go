@@ -100,7 +100,7 @@ func (c *Config) complete() (whole engine.Config, err error) {
 			return whole, err
 		}
 	}
-	whole.Replication = c.Replication
+	whole.Platform, whole.Replication = whole.Platform.WithForecast(&whole.Noise), c.Replication
 	whole.Files, err = state.NewSharedFiles(c.Workload.Files, whole.Platform)
 	return whole, err
 }
@@ -136,7 +136,7 @@ func checkDisruptions(c *engine.Config) error {
 		return errors.New("the figures of recovery must be finite and not negative, and CheckpointTime needs Checkpoint")
 	} else if !isTime(c.Preemption.Cost) {
 		return errors.New("the cost of a resumption must be finite and not negative")
-	} else if !isTime(c.Noise.Runtime) || !isTime(c.Noise.Size) {
+	} else if !isTime(c.Noise.Runtime) || !isTime(c.Noise.Size) || !isTime(c.Noise.Forecast) {
 		return errors.New("the figures of noise must be finite and not negative")
 	}
 	for i, f := range c.Failures {

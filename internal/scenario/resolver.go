@@ -120,6 +120,7 @@ func (r *Resolver) resolve(d Document, generate bool) (*Setup, error) {
 	if err = r.resolveWork(s, k.Workload, generate); err != nil {
 		return nil, err
 	}
+	s.Platform = s.Platform.WithForecast(&s.Noise)
 	return s, s.checkFiles()
 }
 
