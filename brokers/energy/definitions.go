@@ -3,6 +3,7 @@
 //   - By their choice of stores: heft-mecp and cpop-mecp.
 //   - By slowing cores down: mmf-dvfs and ecs.
 //   - Their online baseline: lad.
+//   - Carbon, by shifting work in time and among sites: carbon-aware.
 //
 // They take a core to draw its share of its host's idle or busy watts. That is what
 // the meter counts, unless a host of several cores has a curve that is not straight.
@@ -14,6 +15,7 @@ package energy
 
 import (
 	"github.com/gridloom/gridloom/brokers"
+	"github.com/gridloom/gridloom/brokers/internal/carbon"
 )
 
 // Brokers returns the definitions of this family, which every simrun has built in.
@@ -25,5 +27,6 @@ func Brokers() []brokers.Definition {
 		brokers.Define("ecs", "Chooses host and P-state together, by energy and finish time.", newECS),
 		brokers.Define("lad", "Gives each ready task to the least loaded host.",
 			func(struct{}, *brokers.Env) (brokers.Broker, error) { return new(lad), nil }),
+		brokers.Define("carbon-aware", "Runs each task when and where the forecast carbon is least, within its deadline.", carbon.New),
 	}
 }
