@@ -37,6 +37,8 @@ func builtInWorkloads() []define.Definition {
 		define.Workload("frames", "An MPI program whose first host streams batches of frames to the others.", workloads.Frames.Generate),
 		define.Workload("batch-jobs", "Jobs of several hosts with walltimes, for a queue.", workloads.BatchJobs.Generate),
 		define.Workload("lublin", "The batch jobs of Lublin and Feitelson's model, with its daily cycle.", workloads.Lublin.Generate),
+		define.Workload("nightly-jobs", "A job each night, which may start within a window around its usual time.", workloads.NightlyJobs.Generate),
+		define.Workload("training-jobs", "Long jobs that arrive in office hours, and are due on a later morning.", workloads.TrainingJobs.Generate),
 		define.Workload("data-jobs", "Jobs that read shared files, whose popularity follows Zipf's law.", workloads.DataJobs.Generate),
 		define.Workload("bag", "Independent tasks, whose work follows a distribution.", workloads.Bag.Generate),
 		define.Workload("etc", "Independent tasks with a time on each machine: the twelve classes of Braun et al.", workloads.ETC.Generate),
