@@ -3,9 +3,9 @@ package brokers
 import (
 	"cmp"
 	"iter"
-	"slices"
 
 	"github.com/gridloom/gridloom/entities"
+	"github.com/gridloom/gridloom/internal/base/tags"
 	"github.com/gridloom/gridloom/internal/resource"
 	"github.com/gridloom/gridloom/internal/state"
 	"github.com/gridloom/gridloom/power"
@@ -44,8 +44,8 @@ func (h Host) BackgroundLoad() *power.Series { return h.h.BackgroundLoad }
 // Memory returns the host's bytes of memory; +Inf if it has no limit.
 func (h Host) Memory() float64 { return orUnlimited(h.h.Memory) }
 
-// HasTag reports whether the host has the tag.
-func (h Host) HasTag(tag string) bool { return slices.Contains(h.h.Tags, tag) }
+// HasTag reports whether the host has the tag, or for one such as "p100|t4", any of its parts.
+func (h Host) HasTag(tag string) bool { return tags.Meet(h.h.Tags, tag) }
 
 // TimeShared reports whether the host runs all its tasks at once.
 func (h Host) TimeShared() bool { return h.h.Sharing == entities.TimeShared }

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/gridloom/gridloom/entities"
+	"github.com/gridloom/gridloom/internal/base/tags"
 	"github.com/gridloom/gridloom/internal/resource"
 )
 
@@ -116,7 +117,7 @@ func onlyHost(task *entities.Task, terms *entities.Terms) string {
 func suits(h *entities.Host, task *entities.Task, terms *entities.Terms) bool {
 	return h != nil && !h.CarriesVMs && (terms.Spread || h.Cores >= task.Cores) && (terms.Site == "" || terms.Site == h.Site) &&
 		resource.Within(terms.Memory, h.Memory) && h.Resources.Covers(terms.Resources) && (h.Users == nil || slices.Contains(h.Users, terms.User)) &&
-		!slices.ContainsFunc(terms.Needs, func(tag string) bool { return !slices.Contains(h.Tags, tag) })
+		!slices.ContainsFunc(terms.Needs, func(tag string) bool { return !tags.Meet(h.Tags, tag) })
 }
 
 // holds reports whether a site has hosts enough for a task.

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/gridloom/gridloom/entities"
+	"github.com/gridloom/gridloom/internal/base/tags"
 	"github.com/gridloom/gridloom/internal/resource"
 )
 
@@ -38,7 +39,7 @@ func (r *Run) JoinObstacle(t *Task, host int) Obstacle {
 		return outOfReach
 	}
 	for _, need := range terms.Needs {
-		if !slices.Contains(h.Tags, need) {
+		if !tags.Meet(h.Tags, need) {
 			return "lacks a tag that the task needs"
 		}
 	}

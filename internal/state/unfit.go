@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/gridloom/gridloom/entities"
+	"github.com/gridloom/gridloom/internal/base/tags"
 	"github.com/gridloom/gridloom/internal/base/text"
 	"github.com/gridloom/gridloom/internal/input"
 	"github.com/gridloom/gridloom/internal/resource"
@@ -135,7 +136,7 @@ func (s *sieve) among() string {
 
 func (s *sieve) keepTags(needs []string) {
 	for _, tag := range needs {
-		s.keep("tags", func(h *Host) bool { return slices.Contains(h.Tags, tag) }, say("needs the tag %q, which is not on %s", tag, s.among()))
+		s.keep("tags", func(h *Host) bool { return tags.Meet(h.Tags, tag) }, say("needs the tag %q, which is not on %s", tag, s.among()))
 	}
 }
 

@@ -2,9 +2,9 @@ package state
 
 import (
 	"fmt"
-	"slices"
 
 	"github.com/gridloom/gridloom/entities"
+	"github.com/gridloom/gridloom/internal/base/tags"
 	"github.com/gridloom/gridloom/internal/resource"
 	"github.com/gridloom/gridloom/power"
 )
@@ -159,7 +159,7 @@ func (r *Run) CarryObstacle(vm *VM, host int) Obstacle {
 		return "has no route for the files or data of the VM's tasks"
 	}
 	for _, need := range spec.Needs {
-		if !slices.Contains(h.Tags, need) {
+		if !tags.Meet(h.Tags, need) {
 			return "lacks a tag that the VM needs"
 		}
 	}

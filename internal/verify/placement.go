@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/gridloom/gridloom/entities"
+	"github.com/gridloom/gridloom/internal/base/tags"
 )
 
 // readShares reports whether the row's hosts make sense, and if so books the
@@ -88,7 +89,7 @@ func (h *host) lacks(terms *entities.Terms) string {
 		return fmt.Sprintf("rights for user %q", terms.User)
 	}
 	for _, tag := range terms.Needs {
-		if !slices.Contains(h.Tags, tag) {
+		if !tags.Meet(h.Tags, tag) {
 			return "the tag " + tag
 		}
 	}

@@ -3,6 +3,7 @@ package verify
 import (
 	"slices"
 
+	"github.com/gridloom/gridloom/internal/base/tags"
 	"github.com/gridloom/gridloom/traces"
 )
 
@@ -81,7 +82,7 @@ func (h *host) lacksFor(v *vm, overcommits bool) string {
 		return "a place at site " + v.Site
 	}
 	for _, tag := range v.Needs {
-		if !slices.Contains(h.Tags, tag) {
+		if !tags.Meet(h.Tags, tag) {
 			return "the tag " + tag
 		}
 	}

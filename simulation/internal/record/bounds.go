@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/gridloom/gridloom/events"
+	"github.com/gridloom/gridloom/internal/base/tags"
 	"github.com/gridloom/gridloom/internal/resource"
 	"github.com/gridloom/gridloom/internal/state"
 )
@@ -156,7 +157,7 @@ func (b *bounds) serial() float64 {
 	for i := range b.run.NumHosts() {
 		h := b.run.Host(i)
 		if h.CarriesVMs || h.Cores < b.cores || !resource.Within(b.memory, h.Memory) || !h.Resources.Covers(b.resources) ||
-			slices.ContainsFunc(b.needs, func(tag string) bool { return !slices.Contains(h.Tags, tag) }) {
+			slices.ContainsFunc(b.needs, func(tag string) bool { return !tags.Meet(h.Tags, tag) }) {
 			continue
 		}
 		total := b.serialFlop / h.Speed
