@@ -3,7 +3,8 @@
 //   - In the order of the queue: fcfs, sjf and ljf.
 //   - With backfilling: easy, conservative and fair-share.
 //   - In an order of your choice: priority.
-//   - With preemption: srpt, las and edf.
+//   - With preemption: srpt, las, edf and tiresias.
+//   - Packing hosts with GPUs: pack and fgd.
 //   - Fair in all resources: drf.
 //   - With a queue for each host: work-stealing and delay-scheduling.
 //   - By search: pso-hc.
@@ -25,6 +26,7 @@ package batch
 
 import (
 	"github.com/gridloom/gridloom/brokers"
+	"github.com/gridloom/gridloom/entities"
 )
 
 // Brokers returns the definitions of this family, which every simrun has built in.
@@ -40,6 +42,9 @@ func Brokers() []brokers.Definition {
 		brokers.Define("srpt", "Runs the tasks with the shortest remaining time, and preempts others.", newSRPT),
 		brokers.Define("las", "Runs the tasks that have run least so far, and preempts others.", newLAS),
 		brokers.Define("edf", "Runs the tasks with the earliest deadlines, and preempts others.", newEDF),
+		brokers.Define("tiresias", "Runs the tasks that have had least GPU time so far, in a few queues, and preempts others.", newTiresias),
+		brokers.Define("pack", "Starts each task on the host that its cores and GPUs fit best, by one of five scores.", newPack).Refusing(entities.MultiHost),
+		brokers.Define("fgd", "Starts each task where it leaves least of the GPUs in fragments.", newFGD).Refusing(entities.MultiHost),
 		brokers.Define("drf", "Starts a task of the user whose greatest share of any resource is least.", newDRF),
 		brokers.Define("work-stealing", "Deals tasks to the hosts in turn; an idle host takes from the back of the longest queue.", newWorkStealing),
 		brokers.Define("delay-scheduling", "Starts a task on a host near its data, and waits a little for one.", newDelayScheduling),

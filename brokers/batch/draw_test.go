@@ -33,7 +33,7 @@ func build(t testing.TB, spec string, halfLife float64) (broker brokers.Broker) 
 		broker, err = batch.NewConservative(struct{}{}, env)
 	case "fair-share":
 		broker, err = batch.NewFairShare(batch.FairShare{HalfLife: units.Seconds(halfLife)}, env)
-	case "priority", "srpt", "las", "edf", "drf", "work-stealing", "delay-scheduling":
+	case "priority", "srpt", "las", "tiresias", "edf", "drf", "work-stealing", "delay-scheduling":
 		broker = runtest.BuiltIn(t, spec)
 	case "pso-hc":
 		broker, err = batch.NewPSOHC(batch.PSOHC{Evaluations: 300, Patience: 3, Initial: "random", Horizon: 100}, env)

@@ -2,12 +2,8 @@ package batch
 
 import (
 	"errors"
-	"math"
 
 	"github.com/gridloom/gridloom/brokers"
-	"github.com/gridloom/gridloom/entities"
-	"github.com/gridloom/gridloom/internal/base/pq"
-	"github.com/gridloom/gridloom/internal/resource"
 	"github.com/gridloom/gridloom/units"
 )
 
@@ -27,68 +23,24 @@ func newLAS(params lasParams, _ *brokers.Env) (brokers.Broker, error) {
 		return nil, errors.New("quantum must be positive")
 	}
 	p := newPreemptive(nil, nil)
-	p.levels = &levels{quantum: float64(params.Quantum), factor: params.Factor}
+	p.levels = &levels{ladder: geometric{float64(params.Quantum), params.Factor}}
 	return p, nil
 }
 
-// levels times the slices of placed jobs. A job's rank is its level, from 0.
-type levels struct {
-	quantum, factor float64
-	reviews         pq.Queue[*job]
-}
+// geometric is a ladder without end. A job's rank is its level, from 0.
+type geometric struct{ quantum, factor float64 }
 
-// A slice is a job's time on its level.
-type slice struct {
-	left, asOf float64 // seconds; and when the job had those, unless it has started since
-	threshold  float64 // the time in all at which the level ends; 0 before the first
-	review     pq.Handle
-}
-
-// begin is for a job that has been placed. It gets to work for at least as long as it takes to resume.
-func (l *levels) begin(j *job, now float64) {
+// resume lets a job work for at least as long as it takes to resume.
+func (g geometric) resume(j *job) {
 	s := &j.turn.slice
 	if s.threshold == 0 {
-		s.left, s.threshold = l.quantum, l.quantum
+		s.left, s.threshold = g.quantum, g.quantum
 	}
-	s.left, s.asOf = max(s.left, 2*j.task.ResumeCost()), now
-	l.reviewAt(j, resource.EndOf(now, s.left))
+	s.left = max(s.left, 2*j.task.ResumeCost())
 }
 
-func (l *levels) reviewAt(j *job, time float64) {
-	l.reviews.Push(pq.Item[*job]{Key: time, Tie: j.serial, Value: j, Handle: &j.turn.review})
-}
-
-// demote brings the levels up to date, and tells of each job whose level may have changed.
-func (l *levels) demote(now float64, changed func(*job)) {
-	for l.next() <= now {
-		j := l.reviews.Pop().Value
-		s := &j.turn.slice
-		if j.task.State() != entities.Running { // its start will be no news, so look again, ever more rarely
-			l.reviewAt(j, resource.EndOf(now, max(s.left, (now-s.asOf)/8)))
-			continue
-		}
-		for s.asOf = max(s.asOf, j.task.Start()); s.asOf+s.left <= now; j.rank++ {
-			s.asOf += s.left
-			s.left, s.threshold = s.threshold*(l.factor-1), s.threshold*l.factor
-		}
-		l.reviewAt(j, s.asOf+s.left)
-		changed(j)
-	}
-}
-
-// pause is for a job that is about to be taken back.
-func (l *levels) pause(j *job, now float64) {
-	if s := &j.turn.slice; j.task.State() == entities.Running {
-		s.left = math.Dim(s.left, now-max(s.asOf, j.task.Start()))
-	}
-}
-
-func (l *levels) forget(j *job) { l.reviews.Remove(&j.turn.review) }
-
-// next returns the first time at which a job may drop a level, or never.
-func (l *levels) next() float64 {
-	if l.reviews.Len() == 0 {
-		return never
-	}
-	return l.reviews.First().Key
+func (g geometric) drop(j *job) {
+	s := &j.turn.slice
+	s.left, s.threshold = s.threshold*(g.factor-1), s.threshold*g.factor
+	j.rank++
 }

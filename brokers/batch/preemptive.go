@@ -55,7 +55,9 @@ func formerLead(j *job, found booking) []*node {
 func (p *preemptive) Decide(view *brokers.View) error {
 	p.catchUp(view)
 	for _, j := range p.left {
-		p.forget(j)
+		if p.forget(j); p.levels != nil {
+			p.levels.mishap(j, p.now)
+		}
 		j.turn.former = nil
 	}
 	if len(p.ready)+len(p.lines) == 0 {

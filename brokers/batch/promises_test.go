@@ -174,7 +174,7 @@ func TestPSOHCKeepsToItsPlan(t *testing.T) {
 func TestEveryMishapAndForeignLoadIsSurvived(t *testing.T) {
 	for name, cases := range map[string]int{
 		"sjf": 25, "easy": 25, "conservative": 25, "fair-share": 25, "pso-hc": 25, "pso-hc with a horizon": 25,
-		"priority:order=wfp3,backfill=true,hold=true": 4, "srpt": 4, "las": 4, "work-stealing": 4, "delay-scheduling": 4,
+		"priority:order=wfp3,backfill=true,hold=true": 4, "srpt": 4, "las": 4, "tiresias": 4, "work-stealing": 4, "delay-scheduling": 4,
 	} {
 		t.Run(name, func(t *testing.T) {
 			onScenarios(t, cases, nil, func() brokers.Func { return checked(build(t, name, 5)) })

@@ -15,7 +15,7 @@ type liberties struct {
 
 // The parameter with which built-in brokers unassign tasks, and the brokers that copy them.
 var (
-	unassigning = regexp.MustCompile(`\b(replan|srpt|las|edf|uniform-progress|preempt)\b`)
+	unassigning = regexp.MustCompile(`\b(replan|srpt|las|tiresias|edf|uniform-progress|preempt)\b`)
 	copying     = regexp.MustCompile(`\b(ldbs|hdbs|hets|refine)\b`)
 )
 
