@@ -15,6 +15,7 @@ import (
 	"github.com/gridloom/gridloom/workloads/internal/dax"
 	"github.com/gridloom/gridloom/workloads/internal/dot"
 	"github.com/gridloom/gridloom/workloads/internal/etc"
+	"github.com/gridloom/gridloom/workloads/internal/gpulist"
 	"github.com/gridloom/gridloom/workloads/internal/gwf"
 	"github.com/gridloom/gridloom/workloads/internal/planetlab"
 	"github.com/gridloom/gridloom/workloads/internal/simgrid"
@@ -34,8 +35,10 @@ type Contents struct {
 	Skipped  int      // lines or jobs of a log that were of no use
 
 	// The formats whose tasks depend on the hosts; see [Contents.WorkloadOn].
-	batsim *batsim.Trace
-	swf    *swf.Log
+	batsim  *batsim.Trace
+	swf     *swf.Log
+	gpuJobs *gpulist.Jobs
+	pods    *gpulist.Pods
 }
 
 // DefaultReferenceSpeed is the speed, in flop/s, at which a recorded second is taken.
@@ -56,6 +59,10 @@ func formats() []format {
 		{"batsim", batsim.Recognize, (*reading).batsimTrace},
 		{"wfformat", wfformat.Recognize, func(r *reading) error { return r.oneJob(wfformat.Read(r.file, r.options.forWorkflow(), &r.notes)) }},
 		{"dot", dot.Recognize, func(r *reading) error { return r.oneJob(dot.Read(r.file, &r.notes)) }},
+		{"openb-pods", gpulist.IsPods, (*reading).podList},
+		{"openb-nodes", gpulist.IsNodes, (*reading).nodeList},
+		{"gpu-jobs", gpulist.IsJobs, (*reading).gpuJobList},
+		{"gpu-cluster", gpulist.IsCluster, (*reading).gpuCluster},
 		{"gwf", gwf.Recognize, (*reading).gwf},
 		{"machines", isMachineList, (*reading).machines},
 		{"swf", isLog, (*reading).swfLog},
@@ -88,7 +95,7 @@ func Parse(path string, data []byte, options Options) (*Contents, error) {
 	i := slices.IndexFunc(known, func(f format) bool { return f.recognize(file.Text) })
 	if i < 0 {
 		return nil, file.At(1).Errorf("the format is not recognised, or the file is truncated; it begins with %.40q; expected WfFormat, DAX, DOT, STG, GWF, SWF, Batsim JSON, "+
-			"an ETC matrix, a SimGrid platform, an Alea machine list, PlanetLab traces in a folder or a tar archive, or CSV or Parquet with a column name or id", file.Text)
+			"an ETC matrix, a SimGrid platform, an Alea machine list, a list of GPU jobs, pods or nodes, PlanetLab traces in a folder or a tar archive, or CSV or Parquet with a column name or id", file.Text)
 	}
 	r := reading{file: file, options: options, Contents: Contents{Format: known[i].name}}
 	if err = options.check(r.Format); err == nil && !input.IsParquet(file.Text) && !slices.Contains([]string{"planetlab", "simgrid", "dax", "batsim", "wfformat", "dot"}, r.Format) {

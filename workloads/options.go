@@ -24,16 +24,16 @@ import (
 //
 // A filter lists whole numbers and ranges, such as "7", "10-20" and "64-".
 type Options struct {
-	ReferenceSpeed units.Speed `for:"wfformat dax stg gwf swf batsim" doc:"the speed at which recorded run times were taken; 1Gf if not given"`
+	ReferenceSpeed units.Speed `for:"wfformat dax stg gwf swf batsim gpu-jobs openb-pods" doc:"the speed at which recorded run times were taken; 1Gf if not given"`
 	Home           string      `for:"wfformat dax" doc:"the host or store that has the workflow's inputs, and gets its results"`
 
 	IDs    []string      `for:"gwf swf batsim" key:"ids" doc:"the workflows or job numbers to keep"`
-	From   units.Seconds `for:"gwf swf batsim" doc:"keep what is submitted this long after the trace's first job, or later"`
-	To     units.Seconds `for:"gwf swf batsim" min:"1e-9" doc:"and earlier than this long after it"`
-	Skip   int           `for:"gwf swf batsim" min:"0" doc:"of those jobs, leave out the first so many"`
-	Count  int           `for:"gwf swf batsim" min:"1" doc:"and keep the next so many"`
-	Load   float64       `for:"gwf swf batsim" min:"1e-6" max:"1e9" doc:"divides the gaps between arrivals"`
-	Rebase bool          `for:"gwf swf batsim" doc:"the first job kept arrives at 0"`
+	From   units.Seconds `for:"gwf swf batsim gpu-jobs openb-pods" doc:"keep what is submitted this long after the trace's first job, or later"`
+	To     units.Seconds `for:"gwf swf batsim gpu-jobs openb-pods" min:"1e-9" doc:"and earlier than this long after it"`
+	Skip   int           `for:"gwf swf batsim gpu-jobs openb-pods" min:"0" doc:"of those jobs, leave out the first so many"`
+	Count  int           `for:"gwf swf batsim gpu-jobs openb-pods" min:"1" doc:"and keep the next so many"`
+	Load   float64       `for:"gwf swf batsim gpu-jobs openb-pods" min:"1e-6" max:"1e9" doc:"divides the gaps between arrivals"`
+	Rebase bool          `for:"gwf swf batsim gpu-jobs openb-pods" doc:"the first job kept arrives at 0"`
 
 	Shape     string       `for:"gwf" doc:"keep the workflows whose levels are so wide, as in 1-k-1-k-1"`
 	EdgeBytes *units.Bytes `for:"gwf" doc:"what each edge carries; nothing if not given"`
@@ -48,6 +48,9 @@ type Options struct {
 	Memory     string   `for:"swf" choices:"none,requested,used"`
 
 	Hosts int `for:"etc" min:"1" doc:"of a matrix that has no header"`
+
+	Millicores bool    `for:"openb-pods" doc:"a core is a thousandth of a CPU, on the hosts too, so that cpu_milli is not rounded up"`
+	Demand     float64 `for:"openb-pods" min:"1e-6" max:"100" doc:"in place of their times, pods come at 0 in random order, until they ask for this share of the platform's GPUs"`
 
 	RetireIdle bool `for:"planetlab" doc:"a VM ends at the second of two zero samples in a row"`
 

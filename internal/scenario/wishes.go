@@ -62,7 +62,7 @@ func (r *Resolver) wishesOfFile(node *config.Node, hostsNamed, inVMs bool) (w ho
 		if w.implied = c.Workload.Hosts; w.implied == nil && c.Format == "swf" {
 			r.warnOfALogWithoutHosts(c.Workload.File)
 		}
-	case c.Format == "batsim" && !inVMs:
+	case (c.Format == "batsim" || c.InMillicores()) && !inVMs:
 		w.fitted = c
 	}
 	return w, nil

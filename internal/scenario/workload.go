@@ -37,9 +37,9 @@ func (r *Resolver) resolveWorkload(node *config.Node, platform *entities.Platfor
 		}
 		return generateWorkload(entry, params, key.Named("workload"), r.targetOf(platform), use.At)
 	}
-	// A list's or a file's workload is the same in every run, but its arrivals are not.
+	// A list's or a file's workload is read once for all runs, but its arrivals are drawn for each.
 	streamKeys := r.stream.Keys()
-	workload, err := r.workloadOn(node.Without(streamKeys...), platform)
+	workload, err := r.workloadOn(node.Without(streamKeys...), platform, key.Named("workload"))
 	if err != nil {
 		return nil, err
 	}
@@ -67,14 +67,14 @@ func (r *Resolver) targetOf(platform *entities.Platform) *workloads.Target {
 }
 
 // workloadOn returns a workload that is listed, or in a file. The platform may be nil.
-func (r *Resolver) workloadOn(node *config.Node, platform *entities.Platform) (*entities.Workload, error) {
+func (r *Resolver) workloadOn(node *config.Node, platform *entities.Platform, key sim.Key) (*entities.Workload, error) {
 	contents, err := r.sharedWorkload(node)
 	if err != nil {
 		return nil, err
 	} else if platform == nil {
 		return contents.Workload, nil
 	}
-	workload, notes, err := contents.WorkloadOn(platform)
+	workload, notes, err := contents.DrawnOn(platform, key)
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	r.warnOfNotes(contents.Workload.File, notes)
