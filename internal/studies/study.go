@@ -45,7 +45,7 @@ const only = ""
 func All() []Study {
 	return []Study{
 		hets(), qos(), metaCentrum(), psoHC(), mecpRandom(), mecpWIEN2K(), lad(),
-		reordering(), redistribution(), broadcast(), adaptive(), consolidation(), dataGrid(), economy(),
+		reordering(), redistribution(), broadcast(), adaptive(), consolidation(), fgd(), dataGrid(), economy(),
 		waitAwhile(),
 	}
 }

@@ -44,7 +44,13 @@ func readTable(axes []traces.Axis, metrics []string, runs iter.Seq2[traces.Run, 
 			names = append(names, axis.Name)
 		}
 	}
-	t, layout := &table{metrics: map[string][]float64{}}, traces.NewLayout(axes)
+	var own []traces.Metric // such as a resource's utilization
+	for _, name := range metrics {
+		if traces.NewLayout(axes).Find(name) < 0 {
+			own = append(own, traces.Metric{Name: name})
+		}
+	}
+	t, layout := &table{metrics: map[string][]float64{}}, traces.NewLayout(axes, own...)
 	var factorColumns, metricColumns []int
 	for _, name := range names {
 		t.factors = append(t.factors, &factor{name: name, numbers: map[traces.Cell]int32{}})
