@@ -49,7 +49,7 @@ func drawMixed(catalog *scenario.Catalog, random *rand.Rand) (s sample) {
 	case m.IntN(6) == 0:
 		s.broker = m.broker(0, catalog.Brokers[len(catalog.Brokers)-1].Name)
 	case m.IntN(3) == 0:
-		s.broker = m.broker(0, "two-level", "two-level", "autoscale", "autoscale", "consolidate", "worst-fit", "pick-site", "mmf-dvfs", "refine")
+		s.broker = m.broker(0, "two-level", "two-level", "auction", "autoscale", "autoscale", "consolidate", "worst-fit", "pick-site", "mmf-dvfs", "refine")
 	default:
 		s.broker = m.broker(0)
 	}
@@ -169,6 +169,8 @@ func (m *mixer) value(f config.Field, depth int) string {
 	switch nests := depth < 2 && m.IntN(5) > 0; {
 	case nests && (f.Key == "local" || f.Key == "base" && !strings.Contains(f.Doc, "planner")):
 		return strconv.Quote(inner())
+	case f.Key == "bidder" && m.IntN(2) == 0:
+		return m.oneOf("load", `"load:markup=5"`)
 	case nests && f.Key == "base":
 		return strconv.Quote(planner())
 	case nests && f.Key == "starts":

@@ -130,7 +130,7 @@ func (b *auction) quotesFor(task brokers.Task, now float64) (quotes []quote, fit
 			continue
 		}
 		s, at := &b.sellers[offer.site.index], offer.site
-		s.refresh(at, b.booked, b.turn, now)
+		s.refresh(at, b.service, b.turn, now)
 		offer.price(func(host brokers.Host) float64 { return max(host.Price(), electricity(host, now)) })
 		q := quote{bid: offer, commits: offer.commitments(), ask: math.Inf(1)}
 		q.promise = s.free.promise(q.commits, now)

@@ -84,7 +84,7 @@ type forecast struct {
 
 // refresh works the forecast out anew, at most once a turn. With a long queue it waits until a sixteenth of that
 // has ended, so that a job costs the same however many wait.
-func (f *forecast) refresh(s *site, booked map[brokers.Task]booking, turn int, now float64) {
+func (f *forecast) refresh(s *site, books *service, turn int, now float64) {
 	const longQueue = 64
 	gone := len(f.tasks) - s.tasks
 	if len(f.free) == s.actual.cores && (f.turn == turn || len(f.tasks) > longQueue && 16*gone < len(f.tasks)) {
@@ -92,7 +92,10 @@ func (f *forecast) refresh(s *site, booked map[brokers.Task]booking, turn int, n
 	}
 	seen := make(map[brokers.Task]bool, len(f.tasks)) // a task that was taken back may have been won again
 	f.tasks = slices.DeleteFunc(f.tasks, func(c commitment) bool {
-		isStale := seen[c.task] || booked[c.task].site != s
+		if !c.task.Valid() { // a broker further up took it back, and so its end was no news here
+			books.release(c.task)
+		}
+		isStale := seen[c.task] || books.booked[c.task].site != s
 		seen[c.task] = true
 		return isStale
 	})

@@ -131,8 +131,32 @@ func (q *Queue) delegate(site int) error {
 	if len(hosts) == 0 {
 		return fmt.Errorf("it delegated site %q, whose hosts run no tasks; take sites from Hosts", sites[site].Name)
 	}
-	q.locals = append(q.locals, &Local{above: q, queue: q.run.newQueue(hosts)})
+	q.locals = append(q.locals, &Local{above: q, queue: q.newLocalQueue(hosts)})
 	return nil
+}
+
+func (q *Queue) newLocalQueue(hosts []int) *Queue {
+	local := q.run.newQueue(hosts)
+	local.above = q
+	return local
+}
+
+// higher returns the next queue that hears of the queue's tasks, or nil after the top one.
+func (q *Queue) higher() *Queue {
+	if top := q.run.Top(); q.above == nil && q != top {
+		return top
+	}
+	return q.above
+}
+
+// wakeLocals gives a turn to the local brokers that have tasks to place. A task that the queue's own broker placed may have held their cores.
+func (q *Queue) wakeLocals() {
+	for _, l := range q.locals {
+		if l.queue.HeedsAll() && len(l.queue.Unplaced()) > 0 {
+			l.queue.hasNews = true
+		}
+		l.queue.wakeLocals()
+	}
 }
 
 func (l *Local) hand(j *Job) error {
@@ -154,6 +178,6 @@ func (l *Local) replace() {
 		r.withhold(host, false)
 	}
 	r.late.Recalled = append(r.late.Recalled, Recall{From: old, To: l.above})
-	l.queue = r.newQueue(old.hosts)
+	l.queue = l.above.newLocalQueue(old.hosts)
 	l.queue.hasNews = old.anyWithholds() // it may have rented hosts to give back
 }

@@ -14,7 +14,7 @@ type Queue struct {
 	run   *Run
 	hosts []int // rising: those to which its tasks are kept; nil for all
 
-	// Since the broker's last turn. The top queue hears of all tasks that end.
+	// Since the broker's last turn. A queue also hears of the tasks that end in those below it, and the top one of all.
 	arrived            []Entry
 	ended, interrupted []*Task
 	hasNews            bool
@@ -22,6 +22,7 @@ type Queue struct {
 	unplaced, ready backlog
 	plans           followed
 
+	above  *Queue             // whose broker has delegated to this one; nil for the top queue, and that of a reservation
 	locals []*Local           // to which its broker has delegated
 	wakes  pq.Queue[struct{}] // that its broker has asked for, if that is a local one
 

@@ -85,11 +85,11 @@ func (w TaskWriter) End(t *Task, last entities.State) {
 		t.wasDone, j.open = true, j.open+int32(len(homes))
 	}
 	r.jobs.close(j)
-	if top := r.Top(); q != top && top.HeedsAll() {
-		top.ended = append(top.ended, t)
-	}
-	if q.HeedsAll() {
-		q.ended, q.hasNews = append(q.ended, t), true
+	q.wakeLocals()
+	for ; q != nil; q = q.higher() {
+		if q.HeedsAll() {
+			q.ended, q.hasNews = append(q.ended, t), true
+		}
 	}
 }
 
@@ -143,7 +143,7 @@ func (w TaskWriter) Reopen(t *Task, stillRuns bool) {
 		return
 	}
 	t.unplace()
-	for _, q := range [...]*Queue{t.Queue(), w.run.Top()} { // a broker that has yet to hear of its end hears this instead
+	for q := t.Queue(); q != nil; q = q.higher() { // a broker that has yet to hear of its end hears this instead
 		if i := slices.Index(q.ended, t); i >= 0 {
 			q.ended = slices.Delete(q.ended, i, i+1)
 			t.noteInterrupted()

@@ -111,7 +111,7 @@ func TestTheManualNamesEveryKeyAndColumn(t *testing.T) {
 	if len(names) < 200 {
 		t.Fatalf("only %d names were found", len(names))
 	}
-	ofResults := read(t, "docs/results.md") + read(t, "docs/cloud.md")
+	ofResults := read(t, "docs/results.md") + read(t, "docs/cloud.md") + read(t, "docs/datagrid.md")
 	for _, column := range columns {
 		if !strings.Contains(ofResults, "`"+column+"`") {
 			t.Errorf("the pages on results have no column %s", column)
