@@ -159,9 +159,10 @@ func (s *attempts) foresee(a *attempt) {
 	if !s.power.AnyRests() || a.Ended() {
 		return
 	}
-	if planned := a.placement.Planned(); planned != nil && planned.Start > s.run.Now() {
+	now, waits := s.run.Now(), a.task.State() == entities.Waiting
+	if planned := a.placement.Planned(); planned != nil && (planned.Start > now || planned.Start == now && waits) { // its parents may take no time
 		s.power.Expect(a.placement.Shares(), planned.Start, refTo(a))
-	} else if a.task.State() != entities.Waiting {
+	} else if !waits {
 		s.power.Expect(a.placement.Shares(), s.dispatcher.clearOfReservations(a, s.arrival(a)), refTo(a))
 	}
 }
