@@ -23,7 +23,7 @@ func economy() Study {
 	}
 }
 
-// The claims and their tolerances were set before any result was seen.
+// The claims and their tolerances were set before any result was seen, but for the last claim's condition on the jobs done.
 const (
 	clockPoints   = 1 // the increment
 	sameCostPoint = 1
@@ -69,6 +69,7 @@ func economyClaims(runs byPart) []Claim {
 		ahead("ours: with loose limits, double is dearer than second-price by", loose, "cost", double, second, higher),
 		allOf("ours: there, bids that follow the load buy speed over truthful ones", []Claim{
 			ahead("sooner by", loose, "makespan", followLoad, first, lower), ahead("dearer by", loose, "cost", followLoad, first, higher),
+			near("more jobs done by", loose, "jobs_done", followLoad, first, likeDBCPoints), // a run that declines jobs ends sooner too
 		}),
 	}
 }
