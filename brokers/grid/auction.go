@@ -52,6 +52,8 @@ type auction struct {
 	turn    int
 	err     error // of the first bidder that gave no price
 
+	warnedOfHomeless bool
+
 	orders []order // the book of a double auction
 	inBook map[brokers.Job]bool
 }
@@ -71,7 +73,9 @@ type quote struct {
 }
 
 func (b *auction) Decide(view *brokers.View) error {
-	b.turn++
+	if b.turn++; b.turn == 1 && view.NumSites() == 1 {
+		view.Warn("the platform has one site, so no bid has a rival; give the hosts their sites")
+	}
 	route := func(task brokers.Task) { b.sell(view, task) }
 	if b.Kind == double {
 		route = b.enter
@@ -89,6 +93,10 @@ func (b *auction) sell(view *brokers.View, task brokers.Task) (rests bool) {
 	quotes, fitAnywhere := b.quotesFor(task, view.Now())
 	if len(quotes) == 0 {
 		b.hold(task, fitAnywhere)
+		if !fitAnywhere && !b.warnedOfHomeless {
+			b.warnedOfHomeless = true
+			view.Warn(fmt.Sprintf("a job that fits no one site has no auction, and runs at list prices whatever its budget and deadline; the first is %q", task.OfJob().Name()))
+		}
 		return false
 	}
 	job := task.OfJob()
@@ -131,15 +139,19 @@ func (b *auction) quotesFor(task brokers.Task, now float64) (quotes []quote, fit
 		}
 		s, at := &b.sellers[offer.site.index], offer.site
 		s.refresh(at, b.service, b.turn, now)
-		offer.price(func(host brokers.Host) float64 { return max(host.Price(), electricity(host, now)) })
 		q := quote{bid: offer, commits: offer.commitments(), ask: math.Inf(1)}
-		q.promise = s.free.promise(q.commits, now)
-		q.tender = brokers.Tender{
-			Job: task.OfJob(), Site: at.Site(), Kind: b.Kind, Cost: offer.cost, Load: float64(at.wanted) / float64(at.actual.cores), Finish: q.finish,
-		}
+		q.tender = brokers.Tender{Job: task.OfJob(), Site: at.Site(), Kind: b.Kind, Load: float64(at.wanted) / float64(at.actual.cores)}
+		q.layOut(s.free, now)
 		quotes = append(quotes, q)
 	}
 	return quotes, fitAnywhere
+}
+
+// layOut works out the job's finish and cost from one schedule, or a site would offer its fast hosts' time at its slow hosts' price.
+func (q *quote) layOut(free calendar, now float64) {
+	q.promise = free.promise(q.commits, now)
+	q.price(func(host brokers.Host) float64 { return max(host.Price(), electricity(host, now)) }, q.slots)
+	q.tender.Cost, q.tender.Finish = q.cost, q.finish
 }
 
 // electricity returns what a busy core adds to its host's bill in an hour, at the present tariff.

@@ -61,20 +61,30 @@ func (b *bid) hasCores() bool { return b.site.known.cores >= b.widest }
 
 func listPrice(host brokers.Host) float64 { return host.Price() }
 
+// wouldBeKilled reports whether a task would pass its walltime on a host. One that scales may only be resting.
+func wouldBeKilled(task brokers.Task, host brokers.Host) bool {
+	return task.TooSlow(host) && !host.Scalable()
+}
+
 // price works out the cost, given that of a core-hour, with each task in turn on the host where it adds least.
-func (b *bid) price(coreHour func(brokers.Host) float64) {
-	b.rented = maps.Clone(b.site.handed)
+// A task with a slot stays on the hosts of that speed.
+func (b *bid) price(coreHour func(brokers.Host) float64, slots map[brokers.Task]slot) {
+	b.cost, b.rented = 0, maps.Clone(b.site.handed)
 	for _, task := range b.tasks {
 		var cheapest brokers.Host
 		least, cores := math.Inf(1), float64(task.Cores()*task.Nodes())
 		inTime, _ := b.site.InTime(task)
+		speed := slots[task].speed
 		for host := range b.site.Hosts() {
+			if speed > 0 && host.Speed() != speed {
+				continue
+			}
 			estimate := task.EstimateIfUp(host)
 			if math.IsInf(estimate, 1) {
 				continue
 			}
 			cost := estimate*cores*coreHour(host)/3600 + task.StagingCost(host) + b.rent(task, host, estimate)
-			if cost < least && (!inTime || !task.TooSlow(host) || host.Scalable()) { // one that scales may only be resting
+			if cost < least && (!inTime || !wouldBeKilled(task, host)) {
 				cheapest, least = host, cost
 			}
 		}

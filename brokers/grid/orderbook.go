@@ -72,8 +72,8 @@ func (b *auction) mayFallTo(price float64, quotes []quote, now float64) bool {
 		if q.site.tasks == 0 {
 			return false
 		}
-		idle := make(calendar, q.site.actual.cores).promise(q.commits, now)
-		q.tender.Load, q.tender.Finish, q.tender.Bidders = 0, idle.finish, max(1, q.tender.Bidders)
-		return idle.late == 0 && isWithin(b.askAt(q.site, q.tender), price)
+		q.layOut(q.site.idleCalendar(), now)
+		q.tender.Load, q.tender.Bidders = 0, max(1, q.tender.Bidders)
+		return q.late == 0 && isWithin(b.askAt(q.site, q.tender), price)
 	})
 }

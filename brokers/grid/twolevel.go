@@ -58,7 +58,7 @@ func (b *twoLevel) route(task brokers.Task) {
 	offers, fitAnywhere := b.offersFor(task)
 	for _, offer := range offers {
 		if b.Pick == "cheapest" {
-			offer.price(listPrice)
+			offer.price(listPrice, nil)
 		}
 		if score := b.score(offer); offer.hasCores() && (best.site == nil || score < least || score == least && b.winsTie(offer, best)) {
 			best, least = offer, score
