@@ -178,9 +178,12 @@ func (p *Platform) Masters(files []SharedFile) ([][]int, error) {
 }
 
 func (p *Platform) checkMasters(endpoint int, bytes float64) error {
-	kind, capacity := "store", 0.0
+	var (
+		kind     string
+		capacity float64
+	)
 	if endpoint >= len(p.hosts) {
-		capacity = p.stores[endpoint-len(p.hosts)].Capacity
+		kind, capacity = "store", p.stores[endpoint-len(p.hosts)].Capacity
 	} else if h := &p.hosts[endpoint]; h.Rental != nil || h.VM != nil {
 		return fmt.Errorf("%q is rented or a VM, so it cannot keep a master copy", h.Name)
 	} else {
