@@ -111,7 +111,7 @@ func TestBrokersCountTheWayHome(t *testing.T) {
 		platform = "platform: {bandwidth: 10MBps, hosts: [{name: far, speed: 2Gf}, {name: home, speed: 1Gf}]}\n"
 		result   = "stage_out: [{file: result, bytes: 1GB, home: home}]"
 	)
-	byOtherRules := append([]string{"met", "work-stealing"}, blind...)
+	byOtherRules := append([]string{"met", "slurm", "work-stealing"}, blind...)
 	for text, want := range map[string]float64{
 		// Far takes 5 s, and 100 s for the result.
 		platform + "workload: {tasks: [{id: t, work: 10Gf, " + result + "}]}": 10,

@@ -62,6 +62,7 @@ func (p *Platform) WithVMs(vms []VM) (*Platform, error) {
 		return nil, err
 	}
 	withVMs.hosting = p.hosting
+	withVMs.slurm = p.slurmForVMs()
 	return withVMs, nil
 }
 

@@ -39,6 +39,7 @@ type Platform struct {
 	stores    []Store
 	means     *meanPaths
 	hosting   Hosting
+	slurm     *Slurm // or nil
 	resources Resources
 	foreseen  *Platform // or nil, if forecasts have no error
 }

@@ -19,6 +19,7 @@ import (
 	"github.com/gridloom/gridloom/workloads/internal/gwf"
 	"github.com/gridloom/gridloom/workloads/internal/planetlab"
 	"github.com/gridloom/gridloom/workloads/internal/simgrid"
+	"github.com/gridloom/gridloom/workloads/internal/slurm"
 	"github.com/gridloom/gridloom/workloads/internal/stg"
 	"github.com/gridloom/gridloom/workloads/internal/swf"
 	"github.com/gridloom/gridloom/workloads/internal/table"
@@ -31,12 +32,14 @@ type Contents struct {
 	Workload *entities.Workload
 	Platform *entities.Platform
 	Hosts    []entities.Host
-	Notes    []string // what was mended or left out
-	Skipped  int      // lines or jobs of a log that were of no use
+	Slurm    *entities.Slurm // how those are scheduled, or nil
+	Notes    []string        // what was mended or left out
+	Skipped  int             // lines or jobs of a log that were of no use
 
 	// The formats whose tasks depend on the hosts; see [Contents.WorkloadOn].
 	batsim  *batsim.Trace
 	swf     *swf.Log
+	sacct   *slurm.Log
 	gpuJobs *gpulist.Jobs
 	pods    *gpulist.Pods
 }
@@ -64,11 +67,13 @@ func formats() []format {
 		{"gpu-jobs", gpulist.IsJobs, (*reading).gpuJobList},
 		{"gpu-cluster", gpulist.IsCluster, (*reading).gpuCluster},
 		{"gwf", gwf.Recognize, (*reading).gwf},
+		{"slurm.conf", slurm.IsConf, (*reading).slurmConf},
 		{"machines", isMachineList, (*reading).machines},
 		{"swf", isLog, (*reading).swfLog},
 		{"csv", table.Recognize, (*reading).csv},
 		{"stg", stg.Recognize, func(r *reading) error { return r.oneJob(stg.Read(r.file, r.options.forWorkflow(), &r.notes)) }},
 		{"etc", etc.Recognize, (*reading).etc},
+		{"sacct", slurm.IsLog, (*reading).sacctLog},
 	}
 }
 
@@ -94,7 +99,7 @@ func Parse(path string, data []byte, options Options) (*Contents, error) {
 	known := formats()
 	i := slices.IndexFunc(known, func(f format) bool { return f.recognize(file.Text) })
 	if i < 0 {
-		return nil, file.At(1).Errorf("the format is not recognised, or the file is truncated; it begins with %.40q; expected WfFormat, DAX, DOT, STG, GWF, SWF, Batsim JSON, "+
+		return nil, file.At(1).Errorf("the format is not recognised, or the file is truncated; it begins with %.40q; expected WfFormat, DAX, DOT, STG, GWF, SWF, sacct, slurm.conf, Batsim JSON, "+
 			"an ETC matrix, a SimGrid platform, an Alea machine list, a list of GPU jobs, pods or nodes, PlanetLab traces in a folder or a tar archive, or CSV or Parquet with a column name or id", file.Text)
 	}
 	r := reading{file: file, options: options, Contents: Contents{Format: known[i].name}}

@@ -25,6 +25,8 @@ func (c *Contents) WorkloadOn(platform *entities.Platform) (w *entities.Workload
 	switch {
 	case c.batsim != nil:
 		w, err = c.batsim.On(platform.Hosts())
+	case c.sacct != nil:
+		w, notes = c.sacct.On(platform)
 	case c.swf != nil:
 		w, notes = c.swf.On(platform.Hosts())
 	case c.gpuJobs != nil:

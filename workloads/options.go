@@ -24,28 +24,30 @@ import (
 //
 // A filter lists whole numbers and ranges, such as "7", "10-20" and "64-".
 type Options struct {
-	ReferenceSpeed units.Speed `for:"wfformat dax stg gwf swf batsim gpu-jobs openb-pods" doc:"the speed at which recorded run times were taken; 1Gf if not given"`
+	ReferenceSpeed units.Speed `for:"wfformat dax stg gwf swf batsim gpu-jobs openb-pods sacct" doc:"the speed at which recorded run times were taken; 1Gf if not given"`
 	Home           string      `for:"wfformat dax" doc:"the host or store that has the workflow's inputs, and gets its results"`
 
-	IDs    []string      `for:"gwf swf batsim" key:"ids" doc:"the workflows or job numbers to keep"`
-	From   units.Seconds `for:"gwf swf batsim gpu-jobs openb-pods" doc:"keep what is submitted this long after the trace's first job, or later"`
-	To     units.Seconds `for:"gwf swf batsim gpu-jobs openb-pods" min:"1e-9" doc:"and earlier than this long after it"`
-	Skip   int           `for:"gwf swf batsim gpu-jobs openb-pods" min:"0" doc:"of those jobs, leave out the first so many"`
-	Count  int           `for:"gwf swf batsim gpu-jobs openb-pods" min:"1" doc:"and keep the next so many"`
-	Load   float64       `for:"gwf swf batsim gpu-jobs openb-pods" min:"1e-6" max:"1e9" doc:"divides the gaps between arrivals"`
-	Rebase bool          `for:"gwf swf batsim gpu-jobs openb-pods" doc:"the first job kept arrives at 0"`
+	IDs    []string      `for:"gwf swf batsim sacct" key:"ids" doc:"the workflows or job numbers to keep"`
+	From   units.Seconds `for:"gwf swf batsim gpu-jobs openb-pods sacct" doc:"keep what is submitted this long after the trace's first job, or later"`
+	To     units.Seconds `for:"gwf swf batsim gpu-jobs openb-pods sacct" min:"1e-9" doc:"and earlier than this long after it"`
+	Skip   int           `for:"gwf swf batsim gpu-jobs openb-pods sacct" min:"0" doc:"of those jobs, leave out the first so many"`
+	Count  int           `for:"gwf swf batsim gpu-jobs openb-pods sacct" min:"1" doc:"and keep the next so many"`
+	Load   float64       `for:"gwf swf batsim gpu-jobs openb-pods sacct" min:"1e-6" max:"1e9" doc:"divides the gaps between arrivals"`
+	Rebase bool          `for:"gwf swf batsim gpu-jobs openb-pods sacct" doc:"the first job kept arrives at 0"`
 
 	Shape     string       `for:"gwf" doc:"keep the workflows whose levels are so wide, as in 1-k-1-k-1"`
 	EdgeBytes *units.Bytes `for:"gwf" doc:"what each edge carries; nothing if not given"`
 	Submits   string       `for:"gwf" choices:"logged,together" doc:"each task has its own submit time, or that of its workflow"`
 
-	Users      []string `for:"swf"`
+	Users      []string `for:"swf sacct"`
 	Queues     []string `for:"swf"`
-	Partitions []string `for:"swf"`
+	Partitions []string `for:"swf sacct"`
 	Status     []string `for:"swf" doc:"done, failed, cancelled, unknown, or the log's numbers"`
-	Widths     []string `for:"swf" doc:"in processors"`
-	Walltime   string   `for:"swf batsim" choices:"logged,exact,none" doc:"the requested time, the run time, or no limit"`
+	Widths     []string `for:"swf sacct" doc:"in processors"`
+	Walltime   string   `for:"swf batsim sacct" choices:"logged,exact,none" doc:"the requested time, the run time, or no limit"`
 	Memory     string   `for:"swf" choices:"none,requested,used"`
+
+	Columns []string `for:"sacct" doc:"the names of the columns, in a file without a header"`
 
 	Hosts int `for:"etc" min:"1" doc:"of a matrix that has no header"`
 

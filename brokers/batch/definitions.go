@@ -2,6 +2,7 @@
 //
 //   - In the order of the queue: fcfs, sjf and ljf.
 //   - With backfilling: easy, conservative and fair-share.
+//   - As Slurm does: slurm, which goes by time limits alone, and has its own choice of hosts.
 //   - In an order of your choice: priority.
 //   - With preemption: srpt, las, edf and tiresias.
 //   - Packing hosts with GPUs: pack and fgd.
@@ -38,6 +39,7 @@ func Brokers() []brokers.Definition {
 		brokers.Define("easy", "Like fcfs, but backfills where that does not delay the first job.", newEASY),
 		brokers.Define("conservative", "Like fcfs, but backfills where that delays no job.", newConservative),
 		brokers.Define("fair-share", "Like easy, with the user who has used least first.", newFairShare),
+		brokers.Define("slurm", "Schedules as Slurm does, by the settings of the platform's slurm.conf.", newSlurm),
 		brokers.Define("priority", "Starts queued jobs by their priority or by a score, and may backfill or preempt.", newPriority),
 		brokers.Define("srpt", "Runs the tasks with the shortest remaining time, and preempts others.", newSRPT),
 		brokers.Define("las", "Runs the tasks that have run least so far, and preempts others.", newLAS),

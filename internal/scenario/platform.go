@@ -125,6 +125,7 @@ func (r *Resolver) buildPlatform(node *config.Node, from hostSource, fitted *wor
 	}
 	var hosts []entities.Host
 	var topology *network.Topology
+	var slurm *entities.Slurm
 	source, format := k.At, "" // of the hosts
 	byDefault := k.Use == nil && k.Hosts == nil && from.implied == nil
 	if byDefault || from.generator != nil && from.generator.Name == "metacentrum" && !from.generator.Own {
@@ -155,7 +156,7 @@ func (r *Resolver) buildPlatform(node *config.Node, from hostSource, fitted *wor
 		if hosts, topology, err = k.fromFile(file); err != nil {
 			return nil, err
 		}
-		source, format = input.Position{File: file.path}, file.contents.Format
+		source, format, slurm = input.Position{File: file.path}, file.contents.Format, file.contents.Slurm
 	case k.Hosts == nil && from.implied != nil:
 		hosts = slices.Clone(from.implied)
 	default:
@@ -194,7 +195,7 @@ func (r *Resolver) buildPlatform(node *config.Node, from hostSource, fitted *wor
 	if k.Start != nil && !files.Calendar.IsUsed() {
 		r.warnOnce(fmt.Sprintf("%s: start has no effect, as no series takes its time 0 from it", k.Start.At))
 	}
-	return platform.WithHosting(k.Rules()), nil
+	return platform.WithHosting(k.Rules()).WithSlurm(slurm), nil
 }
 
 // connect completes the network. The topology is that of the hosts' file, or nil.
