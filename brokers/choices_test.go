@@ -34,10 +34,14 @@ func builtIn(except ...string) (specs []string) {
 // blind are the brokers that use no estimate. Those for VMs leave tasks to one such by default.
 var blind = []string{"round-robin", "random", "olb", "lad", "first-fit", "best-fit", "worst-fit", "consolidate"}
 
+// refusing holds, for the brokers that refuse some workloads, the keys that make such a one.
+var refusing = map[string][]string{"ic-pcp": {"nodes:"}, "pack": {"nodes:"}, "fgd": {"nodes:"}, "uniform-progress": {"nodes:", "after:"}}
+
 func metricsOf(t *testing.T, text, broker string) (m traces.Metrics, ran bool) {
 	t.Helper()
 	run, err := experiment.Run(t.Context(), experiment.Scenario{Text: text, Broker: broker}, experiment.Options{})
-	if err != nil && (broker != "ic-pcp" || !strings.Contains(text, "nodes:")) { // it refuses those
+	refuses := slices.ContainsFunc(refusing[broker], func(key string) bool { return strings.Contains(text, key) })
+	if err != nil && !refuses {
 		t.Errorf("%s: %v", broker, err)
 	}
 	return run.Metrics, err == nil
@@ -111,7 +115,7 @@ func TestBrokersCountTheWayHome(t *testing.T) {
 		platform = "platform: {bandwidth: 10MBps, hosts: [{name: far, speed: 2Gf}, {name: home, speed: 1Gf}]}\n"
 		result   = "stage_out: [{file: result, bytes: 1GB, home: home}]"
 	)
-	byOtherRules := append([]string{"met", "slurm", "work-stealing"}, blind...)
+	byOtherRules := append([]string{"met", "slurm", "work-stealing", "pack", "fgd", "carbon-aware", "uniform-progress"}, blind...)
 	for text, want := range map[string]float64{
 		// Far takes 5 s, and 100 s for the result.
 		platform + "workload: {tasks: [{id: t, work: 10Gf, " + result + "}]}": 10,
@@ -135,7 +139,7 @@ func TestBrokersCountTheWayHome(t *testing.T) {
 
 func TestPlannersCountTheFilesThatATaskWaitsFor(t *testing.T) {
 	const platform = "platform: {bandwidth: 10MBps, hosts: [{name: far, site: a, speed: 2Gf}, {name: home, site: b, speed: 1Gf}]}\n"
-	byOtherRules := append([]string{"met", "autoscale", "dbc"}, blind...)
+	byOtherRules := append([]string{"met", "autoscale", "dbc", "uniform-progress"}, blind...)
 	for _, d := range batch.Brokers() {
 		byOtherRules = append(byOtherRules, d.Name())
 	}

@@ -40,7 +40,9 @@ func TestMemoryFollowsTheJobsInFlight(t *testing.T) {
 		"ga": ":population=2,generations=1", "pso": ":particles=1,iterations=1", "pso-hc": ":evaluations=10", "refine": ":evaluations=1",
 	}
 	for _, entry := range must(scenario.NewCatalog(nil)).Brokers {
-		specs = append(specs, entry.Name+quick[entry.Name])
+		if entry.Name != "uniform-progress" { // which refuses dependencies
+			specs = append(specs, entry.Name+quick[entry.Name])
+		}
 	}
 	for _, spec := range specs {
 		seen := make([]weak.Pointer[entities.Task], 0, jobs)

@@ -23,6 +23,7 @@ import (
 	"github.com/gridloom/gridloom/workloads/internal/stg"
 	"github.com/gridloom/gridloom/workloads/internal/swf"
 	"github.com/gridloom/gridloom/workloads/internal/table"
+	"github.com/gridloom/gridloom/workloads/internal/vmtrace"
 	"github.com/gridloom/gridloom/workloads/internal/wfformat"
 )
 
@@ -56,6 +57,8 @@ type format struct {
 // formats returns them in the order in which they are tried.
 func formats() []format {
 	return []format{
+		{"opendc", vmtrace.IsOpenDC, (*reading).openDC},
+		{"bitbrains", vmtrace.IsBitbrains, (*reading).bitbrains},
 		{"planetlab", input.IsTar, (*reading).planetLab},
 		{"simgrid", simgrid.Recognize, (*reading).simGrid},
 		{"dax", dax.Recognize, func(r *reading) error { return r.oneJob(dax.Read(r.file, r.options.forWorkflow(), &r.notes)) }},
@@ -66,6 +69,7 @@ func formats() []format {
 		{"openb-nodes", gpulist.IsNodes, (*reading).nodeList},
 		{"gpu-jobs", gpulist.IsJobs, (*reading).gpuJobList},
 		{"gpu-cluster", gpulist.IsCluster, (*reading).gpuCluster},
+		{"azure", vmtrace.IsAzure, (*reading).azure},
 		{"gwf", gwf.Recognize, (*reading).gwf},
 		{"slurm.conf", slurm.IsConf, (*reading).slurmConf},
 		{"machines", isMachineList, (*reading).machines},
@@ -100,10 +104,10 @@ func Parse(path string, data []byte, options Options) (*Contents, error) {
 	i := slices.IndexFunc(known, func(f format) bool { return f.recognize(file.Text) })
 	if i < 0 {
 		return nil, file.At(1).Errorf("the format is not recognised, or the file is truncated; it begins with %.40q; expected WfFormat, DAX, DOT, STG, GWF, SWF, sacct, slurm.conf, Batsim JSON, "+
-			"an ETC matrix, a SimGrid platform, an Alea machine list, a list of GPU jobs, pods or nodes, PlanetLab traces in a folder or a tar archive, or CSV or Parquet with a column name or id", file.Text)
+			"an ETC matrix, a SimGrid platform, an Alea machine list, a list of GPU jobs, pods or nodes, PlanetLab, Bitbrains or OpenDC traces in a folder or a tar archive, Azure's vmtable, or CSV or Parquet with a column name or id", file.Text)
 	}
 	r := reading{file: file, options: options, Contents: Contents{Format: known[i].name}}
-	if err = options.check(r.Format); err == nil && !input.IsParquet(file.Text) && !slices.Contains([]string{"planetlab", "simgrid", "dax", "batsim", "wfformat", "dot"}, r.Format) {
+	if err = options.check(r.Format); err == nil && !input.IsParquet(file.Text) && !input.IsTar(file.Text) && !slices.Contains([]string{"simgrid", "dax", "batsim", "wfformat", "dot"}, r.Format) {
 		err = file.CheckLines()
 	}
 	if err == nil {

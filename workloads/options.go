@@ -24,7 +24,7 @@ import (
 //
 // A filter lists whole numbers and ranges, such as "7", "10-20" and "64-".
 type Options struct {
-	ReferenceSpeed units.Speed `for:"wfformat dax stg gwf swf batsim gpu-jobs openb-pods sacct" doc:"the speed at which recorded run times were taken; 1Gf if not given"`
+	ReferenceSpeed units.Speed `for:"wfformat dax stg gwf swf batsim gpu-jobs openb-pods sacct opendc azure" doc:"the speed at which recorded run times were taken; 1Gf if not given"`
 	Home           string      `for:"wfformat dax" doc:"the host or store that has the workflow's inputs, and gets its results"`
 
 	IDs    []string      `for:"gwf swf batsim sacct" key:"ids" doc:"the workflows or job numbers to keep"`

@@ -61,7 +61,7 @@ func readFolder(path string) (*File, error) {
 		sums.Write(fmt.Appendf(nil, "%x  %s\n", sha256.Sum256(data), entry.Name()))
 	}
 	if sums.Len() == 0 {
-		return nil, errors.New("it is a folder with no files directly in it; name a file, or the folder of one day's PlanetLab traces")
+		return nil, errors.New("it is a folder with no files directly in it; name a file, or the folder that has the traces themselves")
 	}
 	err = archive.Close()
 	return &File{Path: path, Text: text.Bytes(), stored: sums.Bytes()}, err

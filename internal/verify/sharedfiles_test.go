@@ -166,7 +166,7 @@ workload:
 		{verify.Replicas, "is never whole", func(tr *trace) { tr.copyOf("f", "home").Ready = nil }},
 		{verify.Precedence, "its job waits until 3", func(tr *trace) { tr.task("reader").Start = new(2.0) }},
 		{verify.Precedence, "has ready 0", func(tr *trace) { tr.task("reader").Ready = new(0.0) }},
-		{verify.Source, `is in store "disk"`, func(tr *trace) { tr.trip("f", "w").Src = "home" }},
+		{verify.Source, `on its way to store "disk"`, func(tr *trace) { tr.trip("f", "w").Src = "home" }},
 		{verify.Stores, "peak_bytes 5, but its transfers make it from 7", func(tr *trace) { tr.Stores[0].PeakBytes = 5 }},
 	})
 }

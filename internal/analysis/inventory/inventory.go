@@ -18,6 +18,7 @@ type Summary struct {
 	*TaskSummary
 	*PlatformSummary
 	*VMSummary
+	CoreTime      *float64 `json:"core_seconds,omitempty"` // of the tasks, or without any, of the VMs over their lifetimes
 	Transfers     int      `json:"transfers,omitempty"`
 	TransferBytes float64  `json:"transfer_bytes,omitempty"`
 	Files         int      `json:"files,omitempty"` // that jobs share
@@ -36,7 +37,7 @@ type TaskSummary struct {
 	Runtime      float64 `json:"runtime"`
 	CriticalPath float64 `json:"critical_path"` // with free transfers
 	GPUSeconds   float64 `json:"gpu_seconds,omitempty"`
-	CoreSeconds  float64 `json:"core_seconds"`
+	CoreSeconds  float64 `json:"-"`               // see [Summary.CoreTime]
 	MostCores    int     `json:"most_cores"`      // of one task
 	Reads        int     `json:"reads,omitempty"` // of shared files
 }
@@ -90,7 +91,12 @@ func Of(c *workloads.Contents) (Summary, error) {
 	if c.Workload == nil {
 		return s, nil
 	}
-	s.VMSummary = summarizeVMs(c.Workload.VMs)
+	if s.VMSummary = summarizeVMs(c.Workload.VMs); s.VMSummary != nil {
+		s.CoreTime = new(float64)
+		for _, vm := range c.Workload.VMs {
+			*s.CoreTime += float64(vm.Cores) * vm.Lifetime
+		}
+	}
 	for _, transfer := range c.Workload.Transfers {
 		s.Transfers, s.TransferBytes = s.Transfers+1, s.TransferBytes+transfer.Bytes
 	}
@@ -103,6 +109,7 @@ func Of(c *workloads.Contents) (Summary, error) {
 		}
 		if s.TaskSummary == nil {
 			s.TaskSummary = new(TaskSummary)
+			s.CoreTime = &s.CoreSeconds
 		}
 		s.add(job)
 	}

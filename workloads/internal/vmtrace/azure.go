@@ -1,0 +1,73 @@
+package vmtrace
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/gridloom/gridloom/entities"
+	"github.com/gridloom/gridloom/internal/input"
+	"github.com/gridloom/gridloom/internal/input/tabular"
+)
+
+// The columns of Azure's vmtable, which has no header.
+const (
+	azureID, azureCreated, azureDeleted, azureMeanCPU, azureCategory, azureCores, azureMemory = 0, 3, 4, 6, 8, 9, 10
+
+	azureColumns = 11
+	azureStep    = 300 // seconds, and the least that a VM lives
+)
+
+func findAzure(text []byte) (*tabular.Table, error) {
+	return tabular.FindRow(text, tabular.CSV(), func(row *tabular.Row) bool {
+		cells := row.Filled()
+		return len(cells) == azureColumns && slices.Contains([]string{"delay-insensitive", "interactive", "unkown", "unknown"}, strings.ToLower(cells[azureCategory])) //nolint:misspell // as 2017 has it
+	})
+}
+
+// IsAzure reports whether a text is the table of VMs of Azure's public traces of 2017 or 2019.
+func IsAzure(text []byte) bool {
+	_, err := findAzure(text)
+	return err == nil
+}
+
+// ReadAzure gives each VM its mean demand for all its life, on cores of the given speed.
+func ReadAzure(file *input.File, speed float64, notes *input.Notes) (t Trace, err error) {
+	table, err := findAzure(file.Text)
+	if err != nil {
+		return t, err
+	}
+	r := reader{file: file, header: []string{"id", "subscription", "deployment", "created", "deleted", "max CPU", "mean CPU", "95th percentile", "category", "cores", "memory"}}
+	start := []float64{0}
+	err = r.each(table, func(row *tabular.Row) {
+		// The top buckets of 2019 count as Microsoft's own analysis has them.
+		for _, top := range [...]struct {
+			column, taken int
+			text          string
+		}{{azureCores, 30, ">24"}, {azureMemory, 70, ">64"}} {
+			if top.column < len(row.Cells) && row.Cells[top.column] == top.text {
+				row.Cells[top.column] = strconv.Itoa(top.taken)
+				notes.Add(row.Line, r.header[top.column]+" "+top.text+" taken as "+row.Cells[top.column])
+			}
+		}
+		created, deleted, cores := r.amount(row, azureCreated), r.amount(row, azureDeleted), r.cores(row, azureCores)
+		vm := entities.VM{
+			Name: row.Cells[azureID], Cores: cores, Speed: speed, Memory: r.amount(row, azureMemory) * 1e9, Submit: created, Lifetime: max(azureStep, deleted-created),
+			Demand: &entities.Demand{Times: start, Shares: []float64{share(r.amount(row, azureMeanCPU), 100, notes)}}, Line: row.Line,
+		}
+		switch {
+		case deleted < created:
+			t.skip(notes, row.Line, "VM that is deleted before it is created left out")
+		case cores == 0:
+			t.skip(notes, row.Line, "VM without cores left out")
+		default:
+			if t.VMs = append(t.VMs, vm); deleted-created < azureStep {
+				notes.Add(row.Line, "life below 5 minutes taken as 5 minutes")
+			}
+		}
+	})
+	if err == nil && t.VMs == nil {
+		err = noVMs(notes)
+	}
+	return t, err
+}

@@ -1,0 +1,101 @@
+package vmtrace
+
+import (
+	"cmp"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/gridloom/gridloom/entities"
+	"github.com/gridloom/gridloom/internal/input"
+	"github.com/gridloom/gridloom/internal/input/tabular"
+	"github.com/gridloom/gridloom/workloads/internal/archive"
+)
+
+const bitbrainsUse, bitbrainsCapacity = "CPU usage [MHZ]", "CPU capacity provisioned [MHZ]"
+
+func findBitbrains(text []byte) (*tabular.Table, error) {
+	return tabular.FindHeader(text, tabular.CSV(), func(row *tabular.Row) bool {
+		return indexOf(row.Cells, bitbrainsUse, bitbrainsCapacity) >= 0
+	})
+}
+
+// IsBitbrains reports whether a text is the trace of one VM of GWA-T-12, or a folder of those.
+func IsBitbrains(text []byte) bool {
+	if input.IsTar(text) {
+		return archive.Any(text, func(file *input.File) bool { return !input.IsTar(file.Text) && IsBitbrains(file.Text) })
+	}
+	_, err := findBitbrains(text)
+	return err == nil
+}
+
+// ReadBitbrains makes a VM of each file, in name order. It has the most cores, capacity and memory that it is ever given.
+func ReadBitbrains(file *input.File, notes *input.Notes) (t Trace, err error) {
+	if !input.IsTar(file.Text) {
+		err = t.addBitbrains(file, notes)
+	} else {
+		err = eachFile(file, notes, func(member *input.File) error { return t.addBitbrains(member, notes) })
+	}
+	if err == nil && t.VMs == nil {
+		err = noVMs(notes)
+	}
+	slices.SortFunc(t.VMs, func(a, b entities.VM) int { return cmp.Compare(a.Name, b.Name) })
+	t.rebase()
+	return t, err
+}
+
+// eachFile visits those of a folder. A fault names both.
+func eachFile(folder *input.File, notes *input.Notes, visit func(*input.File) error) error {
+	links := 0
+	for file, err := range archive.Files(folder.Text, &links) {
+		if err == nil {
+			err = visit(file)
+		}
+		if err != nil {
+			return folder.At(0).Errorf("%w", err)
+		}
+	}
+	if links > 0 {
+		notes.Add(0, "links and special files left out")
+	}
+	return nil
+}
+
+func (t *Trace) addBitbrains(file *input.File, notes *input.Notes) error {
+	const step, inMilliseconds = 300, 1e11 // the files have seconds, whatever their header says; that many would be in the year 5138
+	table, err := findBitbrains(file.Text)
+	if err != nil {
+		return file.At(1).Errorf("it has no column %s, unlike the other traces", bitbrainsUse)
+	}
+	r := reader{file: file, header: slices.Clone(table.First.Cells)}
+	clock, cores, memory := r.column("Timestamp [ms]", "Timestamp"), r.column("CPU cores"), r.column("Memory capacity provisioned [KB]")
+	use, capacity := r.column(bitbrainsUse), r.column(bitbrainsCapacity)
+	name, _, _ := strings.Cut(filepath.Base(file.Path), ".")
+	vm, demand, most := entities.VM{Name: cmp.Or(name, "vm")}, new(entities.Demand), 0.0
+	err = r.each(table, func(row *tabular.Row) {
+		time := r.amount(row, clock)
+		if time >= inMilliseconds {
+			time /= 1000
+		}
+		if demand.Times == nil {
+			vm.Submit = time
+		} else if time-vm.Submit <= demand.Times[len(demand.Times)-1] {
+			t.skip(notes, 0, "sample that is no later than the one before left out")
+			return
+		}
+		vm.Cores, vm.Memory, most = max(vm.Cores, r.cores(row, cores)), max(vm.Memory, 1024*r.amount(row, memory)), max(most, r.amount(row, capacity))
+		demand.Times, demand.Shares = append(demand.Times, time-vm.Submit), append(demand.Shares, r.amount(row, use))
+	})
+	if err != nil {
+		return err
+	} else if vm.Cores == 0 || most == 0 {
+		t.skip(notes, 0, "VM that never has cores or capacity left out")
+		return nil
+	}
+	for i, megahertz := range demand.Shares {
+		demand.Shares[i] = share(megahertz, most, notes)
+	}
+	vm.Speed, vm.Lifetime, vm.Demand = most*1e6/float64(vm.Cores), demand.Times[len(demand.Times)-1]+step, demand
+	t.VMs = append(t.VMs, vm)
+	return nil
+}
