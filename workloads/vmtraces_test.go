@@ -64,8 +64,8 @@ const azureTable = "a/b=,s,d,600,4200,90,25,80,Interactive,2,3.5\nc,s,d,300,300,
 func TestAzuresTableOfVMs(t *testing.T) {
 	const want = `a/b= 2x1e+09 3.5e+09 from 600 for 3600: 0.25
 c 30x1e+09 7e+10 from 300 for 300: 0.01
-1 skipped [cores >24 taken as 30 (line 2) memory >64 taken as 70 (line 2) life below 5 minutes taken as 5 minutes (line 2) VM that is deleted before it is created left out (line 3)]`
-	if got := vmsIn(t, "azure", []byte(azureTable), 100); got != want {
+2 skipped [cores >24 taken as 30 (line 2) memory >64 taken as 70 (line 2) life below 5 minutes taken as 5 minutes (line 2) VM that is deleted before it is created left out (line 3) row of totals left out (line 4)]`
+	if got := vmsIn(t, "azure", []byte(azureTable+"Total,,,1800,5100,92,27,82,,3,5.5\n"), 100); got != want {
 		t.Errorf("got\n%s\nwant\n%s", got, want)
 	}
 }
@@ -115,7 +115,10 @@ func TestAnOpenDCWorkload(t *testing.T) {
 	if err != nil || c.Workload.VMs != nil || c.Workload.Tasks != 3 || c.Workload.Traits&entities.Dependencies == 0 {
 		t.Fatalf("%+v: %v", c, err)
 	}
-	for job := range c.Workload.Jobs {
+	for job, err := range c.Workload.Jobs {
+		if err != nil {
+			t.Fatal(err)
+		}
 		if task := job.Tasks()[0]; len(job.Inputs(0)) != 2 || task.Submit != 5 || task.Work != 60e9 || task.Cores != 2 {
 			t.Errorf("the child is %+v", task)
 		}

@@ -55,19 +55,22 @@ func findSeries(key, column string, file *input.File) (t seriesTable, err error)
 		t.time, t.value = timeColumn(row.Cells), valueColumn(row.Cells, key, column)
 		return t.time >= 0 && t.value >= 0
 	})
-	switch plain, plainErr := tabular.FindRow(file.Text, tabular.CSV(), isSample); {
-	case err == nil && (plainErr != nil || t.First.Line < plain.First.Line): // or it would pass over a sample
+	hasHeader := err == nil
+	plain, plainErr := tabular.FindRow(file.Text, tabular.CSV(), isSample)
+	hasSample := plainErr == nil
+	switch {
+	case hasHeader && (!hasSample || t.First.Line < plain.First.Line): // or it would pass over a sample
 		t.header = slices.Clone(t.First.Filled())
 		t.width = len(t.header)
 		return t, nil
-	case plainErr == nil:
+	case hasSample:
 		if err := checkUnnamed(column, plain.Above); err != nil {
 			return t, file.At(max(0, plain.First.Line-1)).Errorf("%s: %w", key, err)
 		}
 		t.Table = plain
 		t.time, t.value, t.width = seriesColumns(t.Above)
 		t.header = t.Above[:min(t.width, len(t.Above))]
-		return t, nil //nolint:nilerr // it needs no header
+		return t, nil
 	case errors.Is(plainErr, tabular.ErrNotFound):
 		return t, file.At(1).Errorf("%s: no row near the top has a time and a figure", key)
 	default:

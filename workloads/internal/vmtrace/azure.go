@@ -40,6 +40,10 @@ func ReadAzure(file *input.File, speed float64, notes *input.Notes) (t Trace, er
 	r := reader{file: file, header: []string{"id", "subscription", "deployment", "created", "deleted", "max CPU", "mean CPU", "95th percentile", "category", "cores", "memory"}}
 	start := []float64{0}
 	err = r.each(table, func(row *tabular.Row) {
+		if strings.EqualFold(row.Cells[azureID], "total") {
+			t.skip(notes, row.Line, "row of totals left out")
+			return
+		}
 		// The top buckets of 2019 count as Microsoft's own analysis has them.
 		for _, top := range [...]struct {
 			column, taken int
