@@ -70,6 +70,24 @@ c 30x1e+09 7e+10 from 300 for 300: 0.01
 	}
 }
 
+func TestAzuresRowsAreUsedOrCounted(t *testing.T) {
+	const rows = "a,s,d,0,600,90,50,80,,2,4\nb,s,d,0,600,90,,80,Unknown,2,4\nc,s,d,0,600\n"
+	const want = `a 2x1e+09 4e+09 from 0 for 600: 0.5
+2 skipped [row without mean CPU left out (line 2) row without cores left out (line 3)]`
+	if got := vmsIn(t, "azure", []byte(rows), 100); got != want {
+		t.Errorf("got\n%s\nwant\n%s", got, want)
+	}
+}
+
+func TestBitbrainsSamplesComeInAnyOrder(t *testing.T) {
+	folder := folderOf(t, "vm.1.csv", bitbrainsHeader+"1300;1;1000;750;75;1\n1150;1;1000;;;1\n1000;1;1000;250;25;1\n")
+	const want = `vm.1 1x1e+09 1024 from 0 for 600: 0.25 0.5 0.75
+1 skipped [sample without CPU usage [MHZ] left out (line 3)]`
+	if got := vmsIn(t, "bitbrains", folder, 0, 150, 300); got != want {
+		t.Errorf("got\n%s\nwant\n%s", got, want)
+	}
+}
+
 const bitbrainsHeader = "Timestamp [ms];\tCPU cores;\tCPU capacity provisioned [MHZ];\tCPU usage [MHZ];\tCPU usage [%];\tMemory capacity provisioned [KB]\n"
 
 // The second VM grows from one core to two, and its demand is a share of those.
@@ -78,7 +96,7 @@ func TestAFolderOfBitbrainsTraces(t *testing.T) {
 		"1.csv", bitbrainsHeader+"1000000;\t1;\t2500.5;\t0;\t0;\t1024\n", "3.csv", bitbrainsHeader+"5;\t0;\t0;\t0;\t0;\t0\n")
 	const want = `1 1x2.5005e+09 1.048576e+06 from 0 for 300: 0 0 0
 2 2x2e+09 2048 from 600 for 600: 0.25 0.5 0.75
-2 skipped [sample that is no later than the one before left out VM that never has cores or capacity left out]`
+2 skipped [second sample of one time left out VM that never has cores or capacity left out]`
 	if got := vmsIn(t, "bitbrains", folder, 0, 150, 400); got != want {
 		t.Errorf("got\n%s\nwant\n%s", got, want)
 	}
@@ -128,8 +146,9 @@ func TestAnOpenDCWorkload(t *testing.T) {
 func TestFaultsOfCloudTracesNameTheirCause(t *testing.T) {
 	tasks := parquetText(t, openDCTask{ID: 1})
 	for want, text := range map[string][]byte{
-		`trace:4: deleted is "soon"`:                              []byte(azureTable + "e,s,d,0,soon,1,1,1,Unknown,1,2\n"),
-		"trace:4: the row ends before the column cores":           []byte(azureTable + "e,s,d,0,300,1\n"),
+		`trace:4: deleted is "5 min"`:                             []byte(azureTable + "e,s,d,0,5 min,1,1,1,Unknown,1,2\n"),
+		"no VM that can be used: row without memory":              []byte("e,s,d,0,300,1,1,1,Unknown,1\n"),
+		`trace:1: column 10 is headed "memory"`:                   []byte("id,s,d,created,deleted,max,avg,p95,category,memory,cores\n" + azureTable),
 		"trace: it has no column CPU cores":                       []byte(strings.Replace(bitbrainsHeader, "cores", "kernels", 1) + "1;1;1;1;1;1\n"),
 		`trace: b.csv:2: CPU usage [MHZ] is "-1"`:                 folderOf(t, "b.csv", bitbrainsHeader+"1;1;1;-1;1;1\n"),
 		"give the folder that has both its tasks and":             []byte(tasks),

@@ -37,8 +37,32 @@ func Read(texts []string, order Order) ([]time.Time, error) {
 	if order != Unknown {
 		return read(texts, order, order)
 	}
-	byDay, dayErr := read(texts, DayFirst, order)
-	byMonth, monthErr := read(texts, MonthFirst, order)
+	dates, err := readEitherWay(texts)
+	if err != nil || len(dates) < 2 {
+		return dates, err
+	}
+	// 23/01/01 and 23/01/02 read as a year apart, but may well be a day apart.
+	last := len(dates) - 1
+	from, isFromDate := yearFirst(texts[0])
+	to, isToDate := yearFirst(texts[last])
+	if span := to.Sub(from); isFromDate && isToDate && span > 0 && span < dates[last].Sub(dates[0])/2 {
+		return nil, &Error{0, true, fmt.Sprintf("%q may be %s or %s", texts[0], dates[0].Format(spelled), from.Format(spelled))}
+	}
+	return dates, nil
+}
+
+// yearFirst returns the day of a text that begins like 23/01/31.
+func yearFirst(text string) (time.Time, bool) {
+	day, _, _ := strings.Cut(strings.ReplaceAll(text, ".", "/"), " ")
+	date, err := time.Parse("06/1/2", day)
+	return date, err == nil
+}
+
+const spelled = "2 January 2006"
+
+func readEitherWay(texts []string) ([]time.Time, error) {
+	byDay, dayErr := read(texts, DayFirst, Unknown)
+	byMonth, monthErr := read(texts, MonthFirst, Unknown)
 	switch {
 	case dayErr != nil && monthErr != nil && len(byMonth) > len(byDay): // blame the order that came further
 		return nil, monthErr
@@ -49,7 +73,6 @@ func Read(texts []string, order Order) ([]time.Time, error) {
 	}
 	for i := range texts {
 		if !byDay[i].Equal(byMonth[i]) {
-			const spelled = "2 January 2006"
 			return nil, &Error{i, true, fmt.Sprintf("%q may be %s or %s", texts[i], byDay[i].Format(spelled), byMonth[i].Format(spelled))}
 		}
 	}

@@ -1,6 +1,7 @@
 package vmtrace
 
 import (
+	"fmt"
 	"slices"
 	"strconv"
 	"strings"
@@ -18,26 +19,46 @@ const (
 	azureStep    = 300 // seconds, and the least that a VM lives
 )
 
-func findAzure(text []byte) (*tabular.Table, error) {
-	return tabular.FindRow(text, tabular.CSV(), func(row *tabular.Row) bool {
-		cells := row.Filled()
-		return len(cells) == azureColumns && slices.Contains([]string{"delay-insensitive", "interactive", "unkown", "unknown"}, strings.ToLower(cells[azureCategory])) //nolint:misspell // as 2017 has it
-	})
-}
+var azureHeader = []string{"id", "subscription", "deployment", "created", "deleted", "max CPU", "mean CPU", "95th percentile", "category", "cores", "memory"}
 
 // IsAzure reports whether a text is the table of VMs of Azure's public traces of 2017 or 2019.
 func IsAzure(text []byte) bool {
-	_, err := findAzure(text)
+	_, err := tabular.FindRow(text, tabular.CSV(), func(row *tabular.Row) bool {
+		cells := row.Filled()
+		return len(cells) > azureCategory && len(cells) <= azureColumns && slices.Contains([]string{"delay-insensitive", "interactive", "unkown", "unknown"}, strings.ToLower(cells[azureCategory])) //nolint:misspell // as 2017 has it
+	})
 	return err == nil
+}
+
+// checkAzureHeader refuses a header that a user has added, if it says that the columns are in another order.
+func checkAzureHeader(header []string) error {
+	if len(header) <= azureCategory {
+		return nil // a title
+	}
+	for column, words := range [...][]string{
+		azureCreated: {"creat", "start"}, azureDeleted: {"delet", "end"}, azureMeanCPU: {"avg", "average", "mean"}, azureCores: {"core", "cpu"}, azureMemory: {"mem", "ram"},
+	} {
+		if words == nil || column >= len(header) {
+			continue
+		}
+		if !slices.ContainsFunc(words, func(word string) bool { return strings.Contains(strings.ToLower(header[column]), word) }) {
+			return fmt.Errorf("column %d is headed %.40q, but Azure has %s there; keep Azure's order of columns", column+1, header[column], azureHeader[column])
+		}
+	}
+	return nil
 }
 
 // ReadAzure gives each VM its mean demand for all its life, on cores of the given speed.
 func ReadAzure(file *input.File, speed float64, notes *input.Notes) (t Trace, err error) {
-	table, err := findAzure(file.Text)
+	table, err := tabular.FindRow(file.Text, tabular.CSV(), func(row *tabular.Row) bool {
+		return len(row.Cells) > azureDeleted && (hasDigit(row.Cells[azureCreated]) || hasDigit(row.Cells[azureDeleted]))
+	})
 	if err != nil {
-		return t, err
+		return t, file.At(0).Locate(err)
+	} else if err := checkAzureHeader(table.Above); err != nil {
+		return t, file.At(table.First.Line-1).Errorf("%w", err)
 	}
-	r := reader{file: file, header: []string{"id", "subscription", "deployment", "created", "deleted", "max CPU", "mean CPU", "95th percentile", "category", "cores", "memory"}}
+	r := reader{file: file, header: azureHeader}
 	start := []float64{0}
 	err = r.each(table, func(row *tabular.Row) {
 		if strings.EqualFold(row.Cells[azureID], "total") {
@@ -60,6 +81,8 @@ func ReadAzure(file *input.File, speed float64, notes *input.Notes) (t Trace, er
 			Demand: &entities.Demand{Times: start, Shares: []float64{share(r.amount(row, azureMeanCPU), 100, notes)}}, Line: row.Line,
 		}
 		switch {
+		case r.missing != "":
+			t.skip(notes, row.Line, "row without "+r.missing+" left out")
 		case deleted < created:
 			t.skip(notes, row.Line, "VM that is deleted before it is created left out")
 		case cores == 0:

@@ -70,25 +70,37 @@ func (t *Trace) addBitbrains(file *input.File, notes *input.Notes) error {
 	r := reader{file: file, header: slices.Clone(table.First.Cells)}
 	clock, cores, memory := r.column("Timestamp [ms]", "Timestamp"), r.column("CPU cores"), r.column("Memory capacity provisioned [KB]")
 	use, capacity := r.column(bitbrainsUse), r.column(bitbrainsCapacity)
-	name, _, _ := strings.Cut(filepath.Base(file.Path), ".")
-	vm, demand, most := entities.VM{Name: cmp.Or(name, "vm")}, new(entities.Demand), 0.0
+	type sample struct {
+		time, use, capacity, memory float64
+		cores                       int
+	}
+	var samples []sample
 	err = r.each(table, func(row *tabular.Row) {
-		time := r.amount(row, clock)
-		if time >= inMilliseconds {
-			time /= 1000
+		s := sample{r.amount(row, clock), r.amount(row, use), r.amount(row, capacity), 1024 * r.amount(row, memory), r.cores(row, cores)}
+		if s.time >= inMilliseconds {
+			s.time /= 1000
 		}
-		if demand.Times == nil {
-			vm.Submit = time
-		} else if time-vm.Submit <= demand.Times[len(demand.Times)-1] {
-			t.skip(notes, 0, "sample that is no later than the one before left out")
-			return
+		if r.missing == "" {
+			samples = append(samples, s)
+		} else {
+			t.skip(notes, row.Line, "sample without "+r.missing+" left out")
 		}
-		vm.Cores, vm.Memory, most = max(vm.Cores, r.cores(row, cores)), max(vm.Memory, 1024*r.amount(row, memory)), max(most, r.amount(row, capacity))
-		demand.Times, demand.Shares = append(demand.Times, time-vm.Submit), append(demand.Shares, r.amount(row, use))
 	})
 	if err != nil {
 		return err
-	} else if vm.Cores == 0 || most == 0 {
+	}
+	slices.SortStableFunc(samples, func(a, b sample) int { return cmp.Compare(a.time, b.time) })
+	name := strings.TrimSuffix(filepath.Base(file.Path), ".gz")
+	vm, demand, most := entities.VM{Name: cmp.Or(strings.TrimSuffix(name, filepath.Ext(name)), "vm")}, new(entities.Demand), 0.0
+	for i, s := range samples {
+		if i > 0 && s.time == samples[i-1].time {
+			t.skip(notes, 0, "second sample of one time left out")
+			continue
+		}
+		vm.Submit, vm.Cores, vm.Memory, most = samples[0].time, max(vm.Cores, s.cores), max(vm.Memory, s.memory), max(most, s.capacity)
+		demand.Times, demand.Shares = append(demand.Times, s.time-vm.Submit), append(demand.Shares, s.use)
+	}
+	if vm.Cores == 0 || most == 0 {
 		t.skip(notes, 0, "VM that never has cores or capacity left out")
 		return nil
 	}

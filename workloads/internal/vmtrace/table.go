@@ -2,6 +2,7 @@
 package vmtrace
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 	"slices"
@@ -41,6 +42,7 @@ type reader struct {
 	file    *input.File
 	header  []string
 	figures input.Figures
+	missing string // the first column for which the row at hand has no figure
 	err     error
 }
 
@@ -59,12 +61,14 @@ func (r *reader) column(names ...string) int {
 	return i
 }
 
-// amount returns a figure that is not negative.
+func hasDigit(cell string) bool { return strings.ContainsAny(cell, "0123456789") }
+
+// amount returns a figure that is not negative. One that is missing costs the row, and one that is spelled wrongly the file.
 func (r *reader) amount(row *tabular.Row, column int) float64 {
 	if r.err != nil {
 		return 0
-	} else if column >= len(row.Cells) {
-		r.err = r.file.At(row.Line).Errorf("the row ends before the column %s; is the file truncated?", r.header[column])
+	} else if column >= len(row.Cells) || !hasDigit(row.Cells[column]) {
+		r.missing = cmp.Or(r.missing, r.header[column])
 		return 0
 	}
 	x := r.figures.Read([]byte(row.Cells[column]), row.Line)
@@ -92,6 +96,7 @@ func (r *reader) each(table *tabular.Table, visit func(*tabular.Row)) error {
 		} else if r.err != nil {
 			break
 		}
+		r.missing = ""
 		visit(row)
 	}
 	if r.err != nil {
