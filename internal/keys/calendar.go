@@ -150,7 +150,7 @@ func readDated(parse func(string) (float64, error), key string, entries []config
 	}
 	read, err := dates.Read(texts, order)
 	if fault, ok := errors.AsType[*dates.Error](err); ok && fault.Ambiguous {
-		return nil, nil, entries[fault.Index].At.Errorf("%s: %w; write the year first, or give {use: FILE, dates: day-first} or month-first", key, err)
+		return nil, nil, entries[fault.Index].At.Errorf("%s: %w; write it as 2023-01-31, or give {use: FILE, dates: day-first} or month-first", key, err)
 	} else if ok {
 		return nil, nil, entries[fault.Index].At.Errorf("%s: %w", key, err)
 	}
