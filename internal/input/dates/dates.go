@@ -46,7 +46,7 @@ func Read(texts []string, order Order) ([]time.Time, error) {
 	from, isFromDate := yearFirst(texts[0])
 	to, isToDate := yearFirst(texts[last])
 	if span := to.Sub(from); isFromDate && isToDate && span > 0 && span < dates[last].Sub(dates[0])/2 {
-		return nil, &Error{0, true, fmt.Sprintf("%q may be %s or %s", texts[0], dates[0].Format(spelled), from.Format(spelled))}
+		return nil, ambiguity(texts, 0, dates[0], from)
 	}
 	return dates, nil
 }
@@ -58,8 +58,13 @@ func yearFirst(text string) (time.Time, bool) {
 	return date, err == nil
 }
 
-const spelled = "2 January 2006"
+// ambiguity returns the error for a text that can be read as either of two dates.
+func ambiguity(texts []string, i int, one, other time.Time) *Error {
+	const spelled = "2 January 2006"
+	return &Error{Index: i, Ambiguous: true, cause: fmt.Sprintf("%q may be %s or %s", texts[i], one.Format(spelled), other.Format(spelled))}
+}
 
+// readEitherWay tries the day first and the month first. Where both work, they must agree.
 func readEitherWay(texts []string) ([]time.Time, error) {
 	byDay, dayErr := read(texts, DayFirst, Unknown)
 	byMonth, monthErr := read(texts, MonthFirst, Unknown)
@@ -73,7 +78,7 @@ func readEitherWay(texts []string) ([]time.Time, error) {
 	}
 	for i := range texts {
 		if !byDay[i].Equal(byMonth[i]) {
-			return nil, &Error{i, true, fmt.Sprintf("%q may be %s or %s", texts[i], byDay[i].Format(spelled), byMonth[i].Format(spelled))}
+			return nil, ambiguity(texts, i, byDay[i], byMonth[i])
 		}
 	}
 	return byDay, nil

@@ -48,6 +48,19 @@ func checkAzureHeader(header []string) error {
 	return nil
 }
 
+// replaceTopBuckets puts figures for the open-ended sizes of 2019, as Microsoft's own analysis does.
+func replaceTopBuckets(row *tabular.Row, notes *input.Notes) {
+	for _, top := range [...]struct {
+		column, taken int
+		text          string
+	}{{azureCores, 30, ">24"}, {azureMemory, 70, ">64"}} {
+		if top.column < len(row.Cells) && row.Cells[top.column] == top.text {
+			row.Cells[top.column] = strconv.Itoa(top.taken)
+			notes.Add(row.Line, azureHeader[top.column]+" "+top.text+" taken as "+row.Cells[top.column])
+		}
+	}
+}
+
 // ReadAzure gives each VM its mean demand for all its life, on cores of the given speed.
 func ReadAzure(file *input.File, speed float64, notes *input.Notes) (t Trace, err error) {
 	table, err := tabular.FindRow(file.Text, tabular.CSV(), func(row *tabular.Row) bool {
@@ -65,16 +78,7 @@ func ReadAzure(file *input.File, speed float64, notes *input.Notes) (t Trace, er
 			t.skip(notes, row.Line, "row of totals left out")
 			return
 		}
-		// The top buckets of 2019 count as Microsoft's own analysis has them.
-		for _, top := range [...]struct {
-			column, taken int
-			text          string
-		}{{azureCores, 30, ">24"}, {azureMemory, 70, ">64"}} {
-			if top.column < len(row.Cells) && row.Cells[top.column] == top.text {
-				row.Cells[top.column] = strconv.Itoa(top.taken)
-				notes.Add(row.Line, r.header[top.column]+" "+top.text+" taken as "+row.Cells[top.column])
-			}
-		}
+		replaceTopBuckets(row, notes)
 		created, deleted, cores := r.amount(row, azureCreated), r.amount(row, azureDeleted), r.cores(row, azureCores)
 		vm := entities.VM{
 			Name: row.Cells[azureID], Cores: cores, Speed: speed, Memory: r.amount(row, azureMemory) * 1e9, Submit: created, Lifetime: max(azureStep, deleted-created),
@@ -88,7 +92,8 @@ func ReadAzure(file *input.File, speed float64, notes *input.Notes) (t Trace, er
 		case cores == 0:
 			t.skip(notes, row.Line, "VM without cores left out")
 		default:
-			if t.VMs = append(t.VMs, vm); deleted-created < azureStep {
+			t.VMs = append(t.VMs, vm)
+			if deleted-created < azureStep {
 				notes.Add(row.Line, "life below 5 minutes taken as 5 minutes")
 			}
 		}
