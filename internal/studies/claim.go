@@ -19,10 +19,13 @@ type Claim struct {
 	Low       *float64    `json:"low"`       // the 95% interval of a measured number
 	High      *float64    `json:"high"`
 	Unit      string      `json:"unit,omitempty"`
-	N         int         `json:"n"` // draws (seeds and repeats) measured; the fewest of any part
-	Holds     bool        `json:"holds"`
-	Rule      string      `json:"rule"`            // when it holds
-	Parts     []Claim     `json:"parts,omitempty"` // which must all hold
+	N         int         `json:"n"`                    // draws (seeds and repeats) measured; the fewest of any part
+	Holds     bool        `json:"holds"`                // it was tested, and meets its rule
+	NotTested string      `json:"not_tested,omitempty"` // why it says nothing of the paper's claim
+	Rule      string      `json:"rule"`                 // when it holds
+	Parts     []Claim     `json:"parts,omitempty"`      // which must all hold, as far as they are tested
+
+	byClock bool // it is of wall-clock time, so its verdict may differ between runs
 }
 
 func text(s string) traces.Cell { return traces.Cell{Kind: traces.Text, Text: s} }
@@ -62,23 +65,24 @@ func leads(claim string, p pairs, d direction) Claim {
 	return c
 }
 
-// allOf claims all its parts, and counts those that hold.
+// allOf claims all its parts that are tested, and counts those that hold.
 func allOf(claim string, parts []Claim) Claim {
 	c := Claim{Claim: claim, Published: text("all"), Rule: "all its parts hold", Parts: parts}
 	if len(parts) == 0 {
 		return c
 	}
-	held := 0
 	c.N = parts[0].N
 	for _, part := range parts {
-		if c.N = min(c.N, part.N); part.Holds {
-			held++
-		}
+		c.N = min(c.N, part.N)
+	}
+	score := scoreOf(parts)
+	if score.Tested == 0 {
+		c.NotTested = "none of its parts is tested"
 	}
 	if c.N > 0 {
-		c.Measured = text(fmt.Sprintf("%d of %d", held, len(parts)))
+		c.Measured = text(fmt.Sprintf("%d of %d", score.Held, score.Tested))
 	}
-	c.Holds = held == len(parts)
+	c.Holds = score.Tested > 0 && score.Held == score.Tested
 	return c
 }
 

@@ -66,7 +66,7 @@ func hetsClaims(runs selection) (claims []Claim) {
 		claims = append(claims, nearTally("hets against "+rival.broker, rival.tally, runs.pair("makespan", "broker", "hets", rival.broker), hetsTallyPoints))
 	}
 	claims = append(claims, hetsCrossover(runs)...)
-	return append(claims, inOrder("order by planning time", runs, "plan_seconds", lower, []string{"heft", "cpop", "hets", "lmt", "ldbs", "hdbs"}))
+	return append(claims, inOrder("order by planning time", runs, "plan_seconds", lower, []string{"heft", "cpop", "hets", "lmt", "ldbs", "hdbs"}).timed())
 }
 
 // hetsCrossover claims that LDBS has a lower SLR than HETS from a CCR of 8, and only there.

@@ -16,17 +16,18 @@ func (f *Findings) Table() (rows [][]string, rules []string) {
 	var add func(indent string, claims []Claim)
 	add = func(indent string, claims []Claim) {
 		for _, c := range claims {
-			if !slices.Contains(rules, c.Rule) {
-				rules = append(rules, c.Rule)
+			rule := c.Rule
+			if c.NotTested != "" {
+				rule += ". That is no test here: " + c.NotTested
 			}
-			ours, verdict := cmp.Or(c.Format(c.Measured), "not measured"), "no"
+			if !slices.Contains(rules, rule) {
+				rules = append(rules, rule)
+			}
+			ours := cmp.Or(c.Format(c.Measured), "not measured")
 			if c.Low != nil {
 				ours += fmt.Sprintf(" [%s, %s]", threeDigits(*c.Low), threeDigits(*c.High))
 			}
-			if c.Holds {
-				verdict = "yes"
-			}
-			rows = append(rows, []string{indent + c.Claim, c.Format(c.Published), ours, indent + verdict, strconv.Itoa(slices.Index(rules, c.Rule) + 1)})
+			rows = append(rows, []string{indent + c.Claim, c.Format(c.Published), ours, indent + c.Verdict(), strconv.Itoa(slices.Index(rules, rule) + 1)})
 			add(indent+"  ", c.Parts)
 		}
 	}

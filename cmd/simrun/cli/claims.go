@@ -20,18 +20,13 @@ func (a *app) printFindings(study studies.Study, findings *studies.Findings, war
 	for _, row := range rows {
 		s.row(row...)
 	}
-	held := 0
-	for _, claim := range findings.Claims {
-		if claim.Holds {
-			held++
-		}
-	}
 	s.row()
 	for i, rule := range rules {
 		s.row(fmt.Sprintf("Rule %d: %s.", i+1, rule))
 	}
 	s.row()
-	s.row(fmt.Sprintf("Claims that hold: %d of %d, on %s.", held, len(findings.Claims), text.Count(findings.Runs-findings.Failed-findings.Missing, "run")))
+	score := findings.Score()
+	s.row(fmt.Sprintf("Claims that hold: %d %s, on %s.", score.Held, score.OutOf(), text.Count(findings.Runs-findings.Failed-findings.Missing, "run")))
 	for _, warning := range slices.Concat(warnings, findings.Warnings) {
 		s.row(warning)
 	}

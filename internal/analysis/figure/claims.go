@@ -113,19 +113,16 @@ func claimsChart(label string, claims []studies.Claim, divisor func(studies.Clai
 	var notes [][]string
 	var ours, theirs []estimate
 	for _, c := range claims {
-		by, published, verdict := 1.0, math.NaN(), "no"
+		by, published := 1.0, math.NaN()
 		if divisor != nil {
 			by = divisor(c)
 		}
 		if c.Published.Kind == traces.Number {
 			published = c.Published.Number
 		}
-		if c.Holds {
-			verdict = "yes"
-		}
 		ours = append(ours, estimate{c.Measured.Number / by, orNaN(c.Low) / by, orNaN(c.High) / by})
 		theirs = append(theirs, estimate{published / by, math.NaN(), math.NaN()})
-		names, notes = append(names, c.Claim), append(notes, []string{c.Format(c.Published), c.Format(c.Measured), verdict})
+		names, notes = append(names, c.Claim), append(notes, []string{c.Format(c.Published), c.Format(c.Measured), c.Verdict()})
 	}
 	x := noRange(label, "")
 	x.span(slices.Concat(ours, theirs)...)

@@ -20,11 +20,11 @@ func studyPage(dir string, folder *studies.Folder, options Options) (*page, erro
 	if whole.path, err = filepath.Abs(dir); err != nil {
 		return nil, err
 	}
-	held := len(slices.DeleteFunc(slices.Clone(findings.Claims), func(c studies.Claim) bool { return !c.Holds }))
+	score := findings.Score()
 	p := &page{
 		Title: "The study " + study.Name, Subtitle: study.Summary + " From " + study.Source + ".",
 		Facts: []fact{
-			{"Claims that hold", text.Count(held, ""), "of " + text.Count(len(findings.Claims), "")},
+			{"Claims that hold", text.Count(score.Held, ""), score.OutOf()},
 			{"Runs", text.Count(findings.Runs-findings.Failed-findings.Missing, ""), "ended well"},
 			{"Failed", text.Count(findings.Failed, ""), ""}, {"Missing", text.Count(findings.Missing, ""), ""},
 		},

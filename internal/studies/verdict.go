@@ -1,0 +1,64 @@
+package studies
+
+import (
+	"fmt"
+	"slices"
+)
+
+// Verdict says whether the claim holds: "yes", "no" or "not tested".
+func (c Claim) Verdict() string {
+	switch {
+	case c.NotTested != "":
+		return "not tested"
+	case c.Holds:
+		return "yes"
+	}
+	return "no"
+}
+
+// notTested marks a claim that meets its rule by construction, or by a fit, and its parts.
+// One that misses its rule even so still fails.
+func (c Claim) notTested(because string) Claim {
+	if c.Holds {
+		c.Holds, c.NotTested = false, because
+	}
+	c.Parts = slices.Clone(c.Parts)
+	for i, part := range c.Parts {
+		c.Parts[i] = part.notTested(because)
+	}
+	return c
+}
+
+// timed marks a claim about wall-clock time, whose verdict no test can pin.
+func (c Claim) timed() Claim {
+	c.byClock = true
+	return c
+}
+
+// A Score counts claims by their verdicts.
+type Score struct{ Held, Tested, NotTested int }
+
+// Score counts the claims, but not their parts.
+func (f *Findings) Score() Score { return scoreOf(f.Claims) }
+
+func scoreOf(claims []Claim) (s Score) {
+	for _, c := range claims {
+		if c.NotTested != "" {
+			s.NotTested++
+			continue
+		}
+		s.Tested++
+		if c.Holds {
+			s.Held++
+		}
+	}
+	return s
+}
+
+// OutOf returns the words that follow the number of claims that hold.
+func (s Score) OutOf() string {
+	if s.NotTested == 0 {
+		return fmt.Sprintf("of %d", s.Tested)
+	}
+	return fmt.Sprintf("of %d, with %d more not tested", s.Tested, s.NotTested)
+}

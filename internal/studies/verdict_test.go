@@ -1,0 +1,113 @@
+package studies
+
+import (
+	"flag"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+
+	"github.com/gridloom/gridloom/experiment"
+	"github.com/gridloom/gridloom/internal/testkit/thorough"
+	"github.com/gridloom/gridloom/traces"
+)
+
+var (
+	updateVerdicts = flag.Bool("update-verdicts", false, "rewrite testdata/verdicts")
+	fullStudies    = flag.Bool("full-studies", false, "run the studies at full size too")
+)
+
+// The files record what we find, so that a change to a model cannot turn a verdict unnoticed.
+// They are no evidence that a verdict is right.
+func TestVerdicts(t *testing.T) {
+	for _, s := range All() {
+		t.Run(s.Name+"/quick", func(t *testing.T) {
+			thorough.Only(t, "runs a study")
+			expectVerdicts(t, s.Name+".quick.txt", judge(t, s, true))
+		})
+		t.Run(s.Name+"/full", func(t *testing.T) {
+			if !*fullStudies {
+				t.Skip("it runs a study at full size; pass -full-studies")
+			}
+			expectVerdicts(t, s.Name+".full.txt", judge(t, s, false))
+		})
+	}
+}
+
+func judge(t *testing.T, s Study, quick bool) *Findings {
+	t.Helper()
+	results := map[string]*traces.Result{}
+	for _, part := range s.Parts(quick) {
+		dir := t.TempDir()
+		_, err := experiment.Sweep(t.Context(), experiment.Scenario{Text: part.Scenario}, experiment.SweepOptions{Out: dir})
+		must(t, err)
+		results[part.Name], err = traces.Open(dir)
+		must(t, err)
+	}
+	findings, err := s.Evaluate(results)
+	must(t, err)
+	if gaps := findings.Gaps(); gaps != nil {
+		t.Fatal(gaps)
+	}
+	rows, _ := findings.Table()
+	for _, row := range rows {
+		t.Log(strings.Join(row, " | "))
+	}
+	return findings
+}
+
+func expectVerdicts(t *testing.T, name string, findings *Findings) {
+	t.Helper()
+	path, got := filepath.Join("testdata", "verdicts", name), verdictLines("", findings.Claims)
+	if *updateVerdicts {
+		must(t, os.WriteFile(path, []byte(strings.Join(got, "")), 0o666))
+	}
+	want, err := os.ReadFile(path)
+	must(t, err)
+	if diff := cmp.Diff(slices.Collect(strings.Lines(string(want))), got); diff != "" {
+		t.Errorf("verdicts (-%s +got); if they are right, mend the study's page and pass -update-verdicts:\n%s", path, diff)
+	}
+}
+
+func verdictLines(indent string, claims []Claim) (lines []string) {
+	for _, c := range claims {
+		verdict := c.Verdict()
+		if c.byClock {
+			verdict, c.Parts = "timed", nil
+		} else if c.Measured.Kind == "" {
+			verdict = "unmeasured"
+		}
+		lines = append(lines, fmt.Sprintf("%-10s  %s%s\n", verdict, indent, c.Claim))
+		lines = append(lines, verdictLines(indent+"  ", c.Parts)...)
+	}
+	return lines
+}
+
+func TestAClaimThatCouldNotFailCountsNeitherWay(t *testing.T) {
+	met, missed := Claim{Claim: "met", N: 2, Holds: true, Rule: "it is so"}, Claim{Claim: "missed", N: 2, Rule: "it is so"}
+	fitted := met.notTested("it was fitted")
+	f := Findings{Claims: []Claim{
+		fitted,
+		missed.notTested("it was fitted"),
+		allOf("one is tested", []Claim{fitted, met}),
+		allOf("one fails", []Claim{fitted, missed}),
+		allOf("none is tested", []Claim{fitted}),
+		allOf("marked whole", []Claim{met}).notTested("it was fitted"),
+	}}
+	rows, rules := f.Table()
+	var got []string
+	for _, row := range rows[1:] {
+		got = append(got, row[3])
+	}
+	want := []string{"not tested", "no", "yes", "  not tested", "  yes", "no", "  not tested", "  no", "not tested", "  not tested", "not tested", "  not tested"}
+	if diff := cmp.Diff(want, got); diff != "" {
+		t.Error(diff)
+	}
+	if score := f.Score(); score != (Score{Held: 1, Tested: 3, NotTested: 3}) || fitted.Holds || rules[0] != "it is so. That is no test here: it was fitted" {
+		t.Errorf("the score is %+v, the fitted claim %+v, and the rules %q", score, fitted, rules)
+	}
+}
