@@ -51,7 +51,8 @@ type Env definition.Env[Broker]
 func (e *Env) inside() *definition.Env[Broker] { return (*definition.Env[Broker])(e) }
 
 // Platform returns the run's platform, so that parameters that do not suit it can be refused
-// before the run. Decide by the [View], which may show only part of it. Its tariffs are forecasts.
+// before the run. Decide by the [View], which may show only part of it. Its tariffs are forecasts,
+// and it shows neither later rents nor when hosts will be lost.
 func (e *Env) Platform() *entities.Platform { return e.inside().Platform().Foreseen() }
 
 // Rand returns the run's random stream for a purpose, from its beginning.

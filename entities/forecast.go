@@ -10,11 +10,13 @@ import (
 
 // WithForecast returns the platform of a run with some noise, whose [Platform.Foreseen] has that noise's errors.
 func (p *Platform) WithForecast(noise *Noise) *Platform {
-	if noise.Forecast == 0 && p.foreseen == nil {
+	differs := noise.Forecast != 0 || p.hasSurprises()
+	if !differs && p.foreseen == nil {
 		return p
 	}
 	truth := *p
-	if truth.foreseen = nil; noise.Forecast == 0 {
+	truth.foreseen = nil
+	if !differs {
 		return &truth
 	}
 	forecaster := func(name string, floor float64) func(*power.Series) *power.Series {
@@ -27,11 +29,20 @@ func (p *Platform) WithForecast(noise *Noise) *Platform {
 		}
 	}
 	price, carbon := forecaster("price", math.Inf(-1)), forecaster("carbon", 0)
-	foresee := func(t *power.Tariff) { t.Price, t.Carbon = price(t.Price), carbon(t.Carbon) }
+	foresee := func(t *power.Tariff) {
+		if noise.Forecast != 0 {
+			t.Price, t.Carbon = price(t.Price), carbon(t.Carbon)
+		}
+	}
 	seen := truth
 	seen.hosts, seen.stores = slices.Clone(p.hosts), slices.Clone(p.stores)
 	for i := range seen.hosts {
-		foresee(&seen.hosts[i].Tariff)
+		host := &seen.hosts[i]
+		foresee(&host.Tariff)
+		host.State = nil
+		if host.Rental != nil {
+			host.Rental = new(host.Rental.At(0))
+		}
 	}
 	for i := range seen.stores {
 		foresee(&seen.stores[i].Tariff)
@@ -40,7 +51,17 @@ func (p *Platform) WithForecast(noise *Noise) *Platform {
 	return &truth
 }
 
-// Foreseen returns the platform as brokers know it: with forecasts in place of its tariffs.
+// hasSurprises reports whether a host has a series that brokers learn only as it comes true.
+func (p *Platform) hasSurprises() bool {
+	for i := range p.hosts {
+		if host := &p.hosts[i]; host.State != nil || host.Rental != nil && host.Rental.Prices != nil {
+			return true
+		}
+	}
+	return false
+}
+
+// Foreseen returns the platform as brokers know it: with forecasts in place of its tariffs, rent at its first price, and no outages of hosts.
 func (p *Platform) Foreseen() *Platform {
 	if p == nil {
 		return nil

@@ -44,3 +44,26 @@ func TestARecordedIntensityIsHiddenAndEnds(t *testing.T) {
 		}
 	}
 }
+
+func TestBrokersAreNotShownTheFutureOfASpotVM(t *testing.T) {
+	prices, err := power.NewSeries([]float64{0, 100}, []float64{1, 5}, 0)
+	if err != nil {
+		t.Fatal(err)
+	}
+	available, err := power.NewSeries([]float64{0, 500}, []float64{1, 0}, 0)
+	if err != nil {
+		t.Fatal(err)
+	}
+	platform, err := entities.PlatformOf(network.Star, network.Link{Bandwidth: 1},
+		entities.Host{Name: "h", Speed: 1e9, State: available, Off: &power.Rest{Initially: true}, Rental: &entities.Rental{Prices: prices}})
+	if err != nil {
+		t.Fatal(err)
+	}
+	truth := platform.WithForecast(&entities.Noise{})
+	if seen := truth.Foreseen().Hosts()[0]; seen.State != nil || seen.Rental.Prices != nil || seen.Rental.Price != 1 {
+		t.Errorf("brokers see the states %v and the terms %+v", seen.State, seen.Rental)
+	}
+	if host := truth.Hosts()[0]; host.State != available || host.Rental.Prices != prices {
+		t.Errorf("the run has lost its series: %+v", host)
+	}
+}

@@ -25,7 +25,8 @@ type uniformProgressParams struct {
 // slack is down to two changeovers, it runs on demand to its end. A changeover is a boot, the task's staging, and the cost of a resumption.
 //
 // That is Uniform Progress, of Wu et al., "Can't Be Late" (2024), which has one job. Here tasks choose in order of deadline, each the
-// cheapest host with room, and ties go to the earlier. A turn takes time linear in the open tasks times the hosts.
+// cheapest host with room, and ties go to the earlier. A spot VM that would cost more than on demand is passed over, and a task stays on demand
+// to the end of a billing period. A turn takes time linear in the open tasks times the hosts.
 func newUniformProgress(params uniformProgressParams, _ *brokers.Env) (brokers.Broker, error) {
 	return &uniformProgress{uniformProgressParams: params, known: map[brokers.Task]bool{}}, nil
 }
@@ -96,6 +97,7 @@ func (u *uniformProgress) admit(view *brokers.View, task brokers.Task) {
 type offers struct {
 	spot, demand     brokers.Host // or zero
 	left, changeover float64      // on the on-demand host, even if that has no room; the first is 0 if there is none
+	spotIsDearer     bool         // and so is not offered
 }
 
 func offersFor(view *brokers.View, t *spotTask) (o offers) {
@@ -136,6 +138,9 @@ func offersFor(view *brokers.View, t *spotTask) (o offers) {
 		}
 	}
 	o.demand, o.spot = best[0], best[1]
+	if o.demand != (brokers.Host{}) && o.spot != (brokers.Host{}) && ranks[1].cost > ranks[0].cost && ranks[0].lateness <= ranks[1].lateness {
+		o.spot, o.spotIsDearer = brokers.Host{}, true
+	}
 	return o
 }
 
@@ -151,7 +156,11 @@ func (u *uniformProgress) place(view *brokers.View, t *spotTask) {
 	if hasDemand && (now >= lastChance || host == brokers.Host{} && now >= u.tickAfter(t, behindFrom)) {
 		host = o.demand
 	}
-	if t.look = min(lastChance, u.tickAfter(t, behindFrom)); host != (brokers.Host{}) {
+	t.look = min(lastChance, u.tickAfter(t, behindFrom))
+	if o.spotIsDearer { // a change of price brings no turn
+		t.look = min(t.look, u.tickAfter(t, now))
+	}
+	if host != (brokers.Host{}) {
 		view.Assign(t.Task, host)
 		t.onSpot, t.seconds = host.Spot(), t.Estimate(host)
 		t.look = u.nextLook(view, t, host)
@@ -212,10 +221,24 @@ func (u *uniformProgress) nextLook(view *brokers.View, t *spotTask, host brokers
 	ahead := reached(func(time float64) float64 {
 		return t.whole*(time+2*t.changeover-t.origin)/(t.deadline-t.origin) - (t.whole - t.leftAt(host, time))
 	})
-	if leave := u.tickAfter(t, ahead-1e-6*float64(u.Period)); leave < finish && leave > start && leave < t.lastChance(t.leftAt(host, leave)) {
+	leave := paidUntil(host, view.Now(), u.tickAfter(t, ahead-1e-6*float64(u.Period)))
+	if leave < finish && leave > start && leave < t.lastChance(t.leftAt(host, leave)) {
 		return leave
 	}
 	return math.Inf(1)
+}
+
+// paidUntil returns the end of the billing period that a host will be in at a time, if it is rented now at the latest.
+func paidUntil(host brokers.Host, now, time float64) float64 {
+	terms, _ := host.Rental()
+	if terms.Billing == 0 {
+		return time
+	}
+	lease, leased := host.Lease()
+	if !leased {
+		lease.Start = now
+	}
+	return lease.Start + terms.Paid(time-lease.Start)
 }
 
 func (u *uniformProgress) mustLeave(view *brokers.View, t *spotTask) bool {
