@@ -31,7 +31,7 @@ func New(ctx context.Context, c Config) *Engine {
 		vmsEnd      = kernel.NewHook(func() { e.vms.EndLives() })
 		hostsFail   = kernel.NewHook(e.disrupt)
 		filesSettle = kernel.NewHook(func() { e.catalog.Settle() })
-		tasksStart  = kernel.NewHook(e.dispatcher.dispatch)
+		tasksStart  = kernel.NewHook(e.starter.startAll)
 		turn        = kernel.NewHook(e.turns.open)
 		vmsIdle     = kernel.NewHook(func() { e.vms.EndIdle() })
 		hostsRest   = kernel.NewHook(func() { e.power.RestIdle() })
@@ -65,7 +65,7 @@ func New(ctx context.Context, c Config) *Engine {
 	e.power = cluster.NewPower(cluster.PowerConfig{
 		Kernel: kernel, Run: run, Writer: writers.Hosts, Machines: machines, Meter: e.meter, Observer: observer, Phase: hostsRest,
 		CameOn: func(host int) {
-			e.dispatcher.reopen(host)
+			e.starter.reopen(host)
 			e.vms.HostIsOn(host)
 		},
 		LeaseEnded: func(host int) { e.catalog.LeaseEnded(host) },
@@ -84,19 +84,19 @@ func New(ctx context.Context, c Config) *Engine {
 		Phase: filesSettle, AnyLeft: func() bool { return e.lifecycle.anyOpen() || e.arrivals.anyJobLeft() },
 		OnLost: recoverer.failReaders, Admit: e.lifecycle.admitLate, Fail: e.Fail,
 	})
-	tenants := clusterTasks{&e.dispatcher, recoverer, &e.lifecycle, &e.arrivals, transfers, e.catalog, e.reconnect, e.watchdog.hostCutOff}
+	tenants := clusterTasks{&e.starter, recoverer, &e.lifecycle, &e.arrivals, transfers, e.catalog, e.reconnect, e.watchdog.hostCutOff}
 	e.vms = cluster.NewVMs(cluster.VMsConfig{
 		Kernel: kernel, Run: run, Writer: writers.Hosts, Machines: machines, Power: e.power, Transfers: transfers, Tasks: tenants, Meter: e.meter,
 		Observer: observer, Phase: vmsEnd, IdlePhase: vmsIdle, Turn: turn, Progress: e.watchdog.vmStarted, Fail: e.Fail, RejectWhenFull: c.Workload.RejectVMs,
 	})
 
-	e.dispatcher = dispatcher{
+	e.starter = starter{
 		kernel: kernel, run: run, machines: machines, power: e.power, reservations: reservations, phase: tasksStart,
 		queues: make([]hostQueue, run.NumHosts()),
 	}
-	machines.OnEnding = e.dispatcher.prefetch
+	machines.OnEnding = e.starter.prefetch
 	*attempts = newAttempts(attemptsConfig{
-		run: run, writer: writers.Tasks, graph: graph, tasks: tasks, mover: e.mover, catalog: e.catalog, machines: machines, power: e.power, vms: e.vms, dispatcher: &e.dispatcher,
+		run: run, writer: writers.Tasks, graph: graph, tasks: tasks, mover: e.mover, catalog: e.catalog, machines: machines, power: e.power, vms: e.vms, starter: &e.starter,
 		observer: observer, recovery: c.Recovery, onStart: e.watchdog.attemptStarted, onNews: e.turns.inform, settle: e.lifecycle.settle,
 		onMemoryLost: func(a *attempt) { recoverer.takeBack([]*attempt{a}, traces.CauseFailure) },
 	})
@@ -140,14 +140,14 @@ func New(ctx context.Context, c Config) *Engine {
 
 // clusterTasks implements [cluster.Tasks].
 type clusterTasks struct {
-	dispatcher *dispatcher
-	recovery   *recovery
-	lifecycle  *lifecycle
-	arrivals   *arrivals
-	transfers  *data.Transfers
-	catalog    *catalog.Catalog
-	reconnect  func()
-	onCutOff   func(host int)
+	starter   *starter
+	recovery  *recovery
+	lifecycle *lifecycle
+	arrivals  *arrivals
+	transfers *data.Transfers
+	catalog   *catalog.Catalog
+	reconnect func()
+	onCutOff  func(host int)
 }
 
 // setbacks counts the transfers that have been cancelled, but for copies in the background.
@@ -174,7 +174,7 @@ func (t clusterTasks) Disconnect(failed, lost []int) {
 func (t clusterTasks) Reconnect() { t.reconnect() }
 
 func (t clusterTasks) LoseMemory(host int)             { t.recovery.mover.LoseMemory(host) }
-func (t clusterTasks) Reopen(host int)                 { t.dispatcher.reopen(host) }
+func (t clusterTasks) Reopen(host int)                 { t.starter.reopen(host) }
 func (t clusterTasks) Evict(hosts []int, cause string) { t.recovery.evictFrom(hosts, cause) }
 func (t clusterTasks) Rescue(replan bool)              { t.recovery.rescue(replan) }
 func (t clusterTasks) RejectUnfit()                    { t.recovery.rejectUnfit() }

@@ -15,18 +15,18 @@ import (
 )
 
 type attemptsConfig struct {
-	run        *state.Run
-	writer     state.TaskWriter
-	graph      *steps.Graph
-	tasks      *taskTable
-	mover      *data.Mover
-	catalog    *catalog.Catalog
-	machines   *compute.Machines
-	power      *cluster.Power
-	vms        *cluster.VMs
-	dispatcher *dispatcher
-	observer   *events.Observer
-	recovery   entities.Recovery
+	run      *state.Run
+	writer   state.TaskWriter
+	graph    *steps.Graph
+	tasks    *taskTable
+	mover    *data.Mover
+	catalog  *catalog.Catalog
+	machines *compute.Machines
+	power    *cluster.Power
+	vms      *cluster.VMs
+	starter  *starter
+	observer *events.Observer
+	recovery entities.Recovery
 
 	onStart      func()
 	onNews       func(*state.Task)
@@ -163,7 +163,7 @@ func (s *attempts) foresee(a *attempt) {
 	if planned := a.placement.Planned(); planned != nil && (planned.Start > now || planned.Start == now && waits) { // its parents may take no time
 		s.power.Expect(a.placement.Shares(), planned.Start, refTo(a))
 	} else if !waits {
-		s.power.Expect(a.placement.Shares(), s.dispatcher.clearOfReservations(a, s.arrival(a)), refTo(a))
+		s.power.Expect(a.placement.Shares(), s.starter.clearOfReservations(a, s.arrival(a)), refTo(a))
 	}
 }
 
@@ -201,7 +201,7 @@ func (s *attempts) begin(a *attempt) {
 		s.markStarted(a)
 		s.end(a)
 	} else {
-		s.dispatcher.enqueue(a)
+		s.starter.enqueue(a)
 	}
 }
 
@@ -288,7 +288,7 @@ func (s *attempts) finish(a *attempt, outcome compute.Outcome) {
 
 // withdraw takes back an attempt that has not started. Unfetch comes next.
 func (s *attempts) withdraw(a *attempt) {
-	s.dispatcher.withdraw(a)
+	s.starter.withdraw(a)
 	s.release(a)
 	s.markStarted(a)
 	s.drop(a)
@@ -329,7 +329,7 @@ func (s *attempts) vacate(a *attempt) {
 	s.vms.HaveRun(a.placement.Shares())
 	s.release(a)
 	for _, share := range a.placement.Shares() {
-		s.dispatcher.reopen(share.Host)
+		s.starter.reopen(share.Host)
 	}
 	s.onNews(a.task.Task)
 }
@@ -337,7 +337,7 @@ func (s *attempts) vacate(a *attempt) {
 // release gives up an attempt's placement.
 func (s *attempts) release(a *attempt) {
 	s.writer.Release(a.placement)
-	s.dispatcher.need(a, false)
+	s.starter.need(a, false)
 	s.power.Released(a.placement.Shares())
 	s.vms.Released(a.placement.Shares())
 }

@@ -2,7 +2,7 @@
 //
 // Arrivals bring jobs, whose tasks the lifecycle follows to their end. In a turn the broker decides, and each
 // placement becomes an attempt: a step that waits for its parents, its data and its place in a plan. The
-// dispatcher starts it once its hosts have room. Recovery takes attempts off their hosts again.
+// starter starts it once its hosts have room. Recovery takes attempts off their hosts again.
 //
 // Each part is given the others that it needs in [New], and uses them by their methods.
 package engine
@@ -66,11 +66,11 @@ type Engine struct {
 	failures     *cluster.Failures
 	linkFailures *data.LinkFailures
 
-	arrivals   arrivals
-	lifecycle  lifecycle
-	turns      turns
-	dispatcher dispatcher
-	watchdog   watchdog
+	arrivals  arrivals
+	lifecycle lifecycle
+	turns     turns
+	starter   starter
+	watchdog  watchdog
 
 	workload  *entities.Workload
 	until     float64 // +Inf for no limit

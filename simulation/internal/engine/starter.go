@@ -9,12 +9,12 @@ import (
 	"github.com/gridloom/gridloom/simulation/internal/cluster/compute"
 )
 
-// dispatcher starts the attempts that lack nothing but room. Each host has a queue of them in the order
+// starter starts the attempts that lack nothing but room. Each host has a queue of them in the order
 // they were decided, and an attempt starts when it is first in the queue of each of its hosts and all have
 // room. As that order is the same everywhere, attempts of several hosts cannot deadlock.
 //
 // It acts once an instant's events are over, so their order has no effect.
-type dispatcher struct {
+type starter struct {
 	kernel       *sim.Kernel
 	run          *state.Run
 	machines     *compute.Machines
@@ -26,107 +26,107 @@ type dispatcher struct {
 	woken  []int // hosts whose first attempt may be able to start
 }
 
-func (d *dispatcher) enqueue(a *attempt) {
+func (s *starter) enqueue(a *attempt) {
 	if a.isPlanned() { // it may be ahead of its plan
-		d.power.Rent(a.placement.Shares())
+		s.power.Rent(a.placement.Shares())
 	}
-	if d.yieldsToReservation(a) { // before it wakes a host in vain
+	if s.yieldsToReservation(a) { // before it wakes a host in vain
 		return
 	}
-	d.need(a, true)
+	s.need(a, true)
 	for _, share := range a.placement.Shares() {
-		q := &d.queues[share.Host]
+		q := &s.queues[share.Host]
 		if q.list == nil {
-			q.list = make([]queued, 0, min(d.run.Host(share.Host).Placed().Cores, mostExpected))
+			q.list = make([]queued, 0, min(s.run.Host(share.Host).Placed().Cores, mostExpected))
 		}
 		q.push(a)
 	}
-	d.wake(a)
+	s.wake(a)
 }
 
 // requeue enqueues an attempt that has stood aside, unless it has ended meanwhile.
-func (d *dispatcher) requeue(ref attemptRef) {
+func (s *starter) requeue(ref attemptRef) {
 	if a := ref.open(); a != nil {
-		d.enqueue(a)
+		s.enqueue(a)
 	}
 }
 
 // need notes whether an attempt is queued or running, which keeps its hosts on.
-func (d *dispatcher) need(a *attempt, needs bool) {
+func (s *starter) need(a *attempt, needs bool) {
 	if a.needsHosts == needs {
 		return
 	}
 	if a.needsHosts = needs; needs {
-		d.power.Need(a.placement.Shares(), +1)
+		s.power.Need(a.placement.Shares(), +1)
 	} else {
-		d.power.Need(a.placement.Shares(), -1)
+		s.power.Need(a.placement.Shares(), -1)
 	}
 }
 
 // withdraw takes an attempt out of any queues that it is in.
-func (d *dispatcher) withdraw(a *attempt) {
+func (s *starter) withdraw(a *attempt) {
 	a.ticket++
-	d.wake(a)
+	s.wake(a)
 }
 
 // wake has the queues of an attempt's hosts looked at.
-func (d *dispatcher) wake(a *attempt) {
+func (s *starter) wake(a *attempt) {
 	for _, share := range a.placement.Shares() {
-		d.wakeHost(share.Host)
+		s.wakeHost(share.Host)
 	}
 }
 
-func (d *dispatcher) wakeHost(host int) {
-	if q := &d.queues[host]; !q.woken && !q.empty() {
-		q.woken, d.woken = true, append(d.woken, host)
-		d.phase.Request()
+func (s *starter) wakeHost(host int) {
+	if q := &s.queues[host]; !q.woken && !q.empty() {
+		q.woken, s.woken = true, append(s.woken, host)
+		s.phase.Request()
 	}
 }
 
 // reopen notes that a host may have more room.
-func (d *dispatcher) reopen(host int) {
-	q := &d.queues[host]
+func (s *starter) reopen(host int) {
+	q := &s.queues[host]
 	for _, waiting := range q.aside {
-		d.requeue(waiting)
+		s.requeue(waiting)
 	}
 	q.aside = nil
-	d.wakeHost(host)
+	s.wakeHost(host)
 }
 
 // prefetch is for an attempt that is about to end, and the one that will follow it on its host. Both have long left the cache.
-func (d *dispatcher) prefetch(ending compute.Owner, host int) {
+func (s *starter) prefetch(ending compute.Owner, host int) {
 	a, _ := ending.(*attempt)
 	prefetch.Value(a)
-	prefetch.Value(d.run.Host(host))
-	d.queues[host].prefetch()
+	prefetch.Value(s.run.Host(host))
+	s.queues[host].prefetch()
 	prefetch.Value(a.task)
 	prefetch.Value(a.job)
 	prefetch.Value(a.placement.Task())
 }
 
-func (d *dispatcher) dispatch() {
-	for i := 0; i < len(d.woken); i++ { //nolint:intrange // starting a wide attempt wakes further hosts
-		q := &d.queues[d.woken[i]]
-		for !d.hopeless(d.woken[i]) {
-			if first := q.first(); first == nil || !d.serve(first) {
+func (s *starter) startAll() {
+	for i := 0; i < len(s.woken); i++ { //nolint:intrange // starting a wide attempt wakes further hosts
+		q := &s.queues[s.woken[i]]
+		for !s.hopeless(s.woken[i]) {
+			if first := q.first(); first == nil || !s.serve(first) {
 				break
 			}
 		}
 		q.woken = false
 	}
-	d.woken = d.woken[:0]
+	s.woken = s.woken[:0]
 }
 
 // hopeless reports whether no attempt can leave a host's queue, without looking at any: that
 // would be a cache miss for each task. Only plans and reservations take one from a full host.
-func (d *dispatcher) hopeless(host int) bool {
-	return d.queues[host].planned == 0 && !d.run.AnyReserved() && d.machines.Full(host)
+func (s *starter) hopeless(host int) bool {
+	return s.queues[host].planned == 0 && !s.run.AnyReserved() && s.machines.Full(host)
 }
 
 // serve reports whether an attempt has left its queues. One that keeps the order of a plan steps aside if it lacks
 // room, as that has already said who must wait for it.
-func (d *dispatcher) serve(a *attempt) bool {
-	if d.yieldsToReservation(a) {
+func (s *starter) serve(a *attempt) bool {
+	if s.yieldsToReservation(a) {
 		return true
 	}
 	// A wide attempt is asked about by each of its hosts; what stopped it last time mostly stops it still.
@@ -134,20 +134,20 @@ func (d *dispatcher) serve(a *attempt) bool {
 	for i := range shares {
 		at := (int(a.stuckOn) + i) % len(shares)
 		host := shares[at].Host
-		if d.queues[host].first() != a || !a.placement.InOrder() && !d.hasRoom(a, shares[at], nil) {
+		if s.queues[host].first() != a || !a.placement.InOrder() && !s.hasRoom(a, shares[at], nil) {
 			a.stuckOn = int32(at)
 			return false
 		}
 	}
 	for _, share := range shares {
-		d.queues[share.Host].pop()
+		s.queues[share.Host].pop()
 	}
-	if lead := shares[0].Host; d.run.Host(lead).Sharing == entities.TimeShared { // the next starts too
-		d.queues[lead].prefetch()
+	if lead := shares[0].Host; s.run.Host(lead).Sharing == entities.TimeShared { // the next starts too
+		s.queues[lead].prefetch()
 	}
-	d.wake(a)
+	s.wake(a)
 	for i, cores := 0, a.placement.Cores(); len(cores) > 0; i, cores = i+1, cores[shares[i].Cores:] {
-		if q := &d.queues[shares[i].Host]; !d.hasRoom(a, shares[i], cores[:shares[i].Cores]) {
+		if q := &s.queues[shares[i].Host]; !s.hasRoom(a, shares[i], cores[:shares[i].Cores]) {
 			q.aside = append(q.aside, refTo(a))
 			return true
 		}
@@ -156,34 +156,34 @@ func (d *dispatcher) serve(a *attempt) bool {
 	return true
 }
 
-func (d *dispatcher) hasRoom(a *attempt, share entities.Share, cores []int) bool {
+func (s *starter) hasRoom(a *attempt, share entities.Share, cores []int) bool {
 	passes := a.isPlanned() && !a.placement.InOrder()
-	if h := d.run.Host(share.Host); passes && h.RunningCores()+share.Cores > h.Cores { // a plan shares no core, even on a time-shared host
+	if h := s.run.Host(share.Host); passes && h.RunningCores()+share.Cores > h.Cores { // a plan shares no core, even on a time-shared host
 		return false
 	}
-	return d.machines.HasRoom(share.Host, a.needs(share), cores) && d.run.UnitsAreFree(a.placement, share.Host)
+	return s.machines.HasRoom(share.Host, a.needs(share), cores) && s.run.UnitsAreFree(a.placement, share.Host)
 }
 
 // clearOfReservations returns the first start, from the given one on, at which an attempt meets no reservation of others.
-func (d *dispatcher) clearOfReservations(a *attempt, start float64) float64 {
-	if !d.run.AnyReserved() || d.reservations.holds(a.task.Task) {
+func (s *starter) clearOfReservations(a *attempt, start float64) float64 {
+	if !s.run.AnyReserved() || s.reservations.holds(a.task.Task) {
 		return start
 	}
-	return d.run.AvoidWindows(a.placement.Shares(), start, a.placement.Estimate())
+	return s.run.AvoidWindows(a.placement.Shares(), start, a.placement.Estimate())
 }
 
 // yieldsToReservation reports whether an attempt would meet a reservation if it started now. It then stands aside until it would not.
-func (d *dispatcher) yieldsToReservation(a *attempt) bool {
-	free := d.clearOfReservations(a, d.run.Now())
-	if free <= d.run.Now() {
+func (s *starter) yieldsToReservation(a *attempt) bool {
+	free := s.clearOfReservations(a, s.run.Now())
+	if free <= s.run.Now() {
 		return false
 	}
 	ref := refTo(a)
-	d.withdraw(a)
-	d.need(a, false)
-	if d.power.AnyRests() {
-		d.power.Expect(a.placement.Shares(), free, ref)
+	s.withdraw(a)
+	s.need(a, false)
+	if s.power.AnyRests() {
+		s.power.Expect(a.placement.Shares(), free, ref)
 	}
-	d.kernel.NewTimer(func() { d.requeue(ref) }).At(free)
+	s.kernel.NewTimer(func() { s.requeue(ref) }).At(free)
 	return true
 }
