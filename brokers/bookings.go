@@ -79,13 +79,13 @@ func (s *Schedule) Arrival(e Edge, host int) float64 {
 	// Where all routes are alike, no other remote copy can beat the first.
 	if i != none && s.bookings[i].spread != nil && p.run.Platform().Topology().Uniform() {
 		if all := s.bookings[i].spread; all.first.Host != host {
-			return min(all.first.Finish+p.moveTime(e.largest, all.first.Host, host), all.finish[host]+p.moveTime(e.largest, host, host))
+			return min(all.first.Finish+p.serveTime(e.largest, all.first.Host, host), all.finish[host]+p.serveTime(e.largest, host, host))
 		}
 	}
 	for i != none {
 		b := &s.bookings[i]
 		if i = b.earlier; b.Finish < arrival {
-			arrival = min(arrival, b.Finish+p.moveTime(e.largest, b.Host, host))
+			arrival = min(arrival, b.Finish+p.serveTime(e.largest, b.Host, host))
 		}
 	}
 	return arrival

@@ -21,12 +21,14 @@ type tables struct {
 	// none inside a host is slower.
 	alike  bool
 	remote network.Path
+
+	lag float64 // of dispatch
 }
 
 func (p *Problem) tabulate() {
 	const mostHosts, mostTimes = 32, 1 << 16
 	hosts := p.NumHosts()
-	p.tables = tables{hosts: hosts, simple: make([]bool, len(p.tasks))}
+	p.tables = tables{hosts: hosts, lag: p.run.Dispatch().Lag(), simple: make([]bool, len(p.tasks))}
 	for task, t := range p.tasks {
 		p.simple[task] = t.Plain() || !t.Distinct() && t.Spec().Cores == 1 && t.Spec().Nodes == 1 &&
 			len(t.Terms().Resources) == 0 && (t.Terms().Memory == 0 || !p.run.MemoryBindsAnywhere())
@@ -132,7 +134,7 @@ func (p *Problem) TimeIn(task, host int, phases []Phase) float64 {
 // shorter on one host is no longer on any.
 func (p *Problem) FitsAnyCore(task int) bool {
 	t := p.tasks[task]
-	return t.Plain() && t.Spec().Submit <= p.Now() && len(t.Inputs()) == 0
+	return t.Plain() && p.run.DispatchFrom(t)+p.lag <= p.Now() && len(t.Inputs()) == 0
 }
 
 // TakesOneCore reports whether the task takes one core, is not distinct, and needs no countable resources,
@@ -144,12 +146,17 @@ func (p *Problem) TakesOneCore(task int) bool { return p.simple[task] }
 func (p *Problem) Copyable(task int) bool { return p.simple[task] && !p.run.HasStores() }
 
 // EdgeTime estimates how long after its parent ends an edge is served, as on the
-// ideal network. It is +Inf if there is no route.
+// ideal network. That is no less than the child's dispatch takes. It is +Inf if there is no route.
 func (p *Problem) EdgeTime(e Edge, from, to int) float64 {
 	if p.largestOutputs != nil {
 		return p.EdgeTimeThrough(e, from, Store{}, to)
 	}
-	return p.moveTime(e.largest, from, to)
+	return p.serveTime(e.largest, from, to)
+}
+
+// serveTime is EdgeTime without stores.
+func (p *Problem) serveTime(largest float64, from, to int) float64 {
+	return max(p.lag, p.moveTime(largest, from, to))
 }
 
 func (p *Problem) moveTime(largest float64, from, to int) float64 {
@@ -163,13 +170,13 @@ func (p *Problem) moveTime(largest float64, from, to int) float64 {
 }
 
 // Release estimates the earliest start of a task on a host, for all that lies
-// outside the problem: the time, its submit time, files to stage in or read, and parents placed earlier.
+// outside the problem: the time, its submit time, its own dispatch, files to stage in or read, and parents placed earlier.
 // When tasks are planned again, an input that is on the host or under way to it is not sent again.
 func (p *Problem) Release(task, host int) float64 {
-	release := max(p.Now(), p.tasks[task].Spec().Submit)
+	release := p.run.DispatchFrom(p.tasks[task]) + p.lag
 	if p.outside != nil {
 		for _, in := range p.outside[task] {
-			release = max(release, p.outsideArrival(in, host))
+			release = max(release, p.outsideArrival(in, host), in.parent.Finish()+p.lag)
 		}
 	}
 	if t := p.tasks[task]; t.StagesIn() {

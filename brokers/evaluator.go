@@ -16,15 +16,16 @@ import (
 type evaluator struct {
 	*Problem
 
-	runs     []timedRun
-	latest   []int32 // by task: its last run so far, or none
-	sources  []source
-	copied   []bool                 // by task: the whole plan has several runs of it
-	served   map[placedDatum]source // the outputs of those, where they have been read
-	taken    map[jobHost]bool
-	coreFree map[int][]float64
-	profiles map[int]*hostProfile
-	shares   []entities.Share // scratch: the hosts of a run
+	runs       []timedRun
+	latest     []int32 // by task: its last run so far, or none
+	sources    []source
+	copied     []bool                 // by task: the whole plan has several runs of it
+	served     map[placedDatum]source // the outputs of those, where they have been read
+	taken      map[jobHost]bool
+	dispatcher *dispatchBook // or nil
+	coreFree   map[int][]float64
+	profiles   map[int]*hostProfile
+	shares     []entities.Share // scratch: the hosts of a run
 
 	plan      Plan      // the steps given to add
 	ends      []float64 // by step
@@ -60,7 +61,7 @@ func (p *Problem) newEvaluator(runs int) *evaluator {
 		Problem: &inside, runs: make([]timedRun, 0, runs), sources: make([]source, 0, 3*runs),
 		latest: slices.Repeat([]int32{none}, len(p.tasks)), copied: make([]bool, len(p.tasks)),
 		served: map[placedDatum]source{}, coreFree: map[int][]float64{}, profiles: map[int]*hostProfile{},
-		arrivals: map[deliveredPart]float64{}, busy: map[network.Resource]float64{},
+		arrivals: map[deliveredPart]float64{}, busy: map[network.Resource]float64{}, dispatcher: p.newDispatchBook(),
 	}
 }
 
@@ -70,7 +71,7 @@ func (e *evaluator) addRun(run *Run, start float64) error {
 	if err != nil {
 		return err
 	}
-	span, err := e.occupy(run, max(start, ready))
+	span, err := e.occupy(run, max(start, ready, e.launch(run.Task)))
 	if err != nil {
 		return err
 	}
@@ -78,6 +79,20 @@ func (e *evaluator) addRun(run *Run, start float64) error {
 	e.runs = append(e.runs, timedRun{run, span, e.latest[run.Task], int32(len(e.sources))})
 	e.latest[run.Task], run.Planned = int32(i), &e.runs[i].Span
 	return nil
+}
+
+// launch books a run's dispatch, and returns when that is over.
+func (e *evaluator) launch(task int) float64 {
+	if e.lag == 0 {
+		return 0
+	}
+	ready := e.readyToDispatch(task, func(parent int) float64 { return e.runs[e.firstCopy(parent)].Finish })
+	if e.dispatcher == nil {
+		return ready + e.lag
+	}
+	start := e.dispatcher.launch(ready)
+	e.dispatcher.book(ready)
+	return start
 }
 
 // inputs picks a run's sources, and returns when the last has served it.

@@ -53,15 +53,15 @@ func (p *Problem) meanOver(task int, row []float64) float64 {
 }
 
 // MeanEdgeTime returns the mean time of an edge's bytes, over the pairs of
-// distinct hosts that have a route. It is 0 with one host. With stores it is a write and a read.
+// distinct hosts that have a route. It is 0 with one host. With stores it is a write and a read. It is no less than dispatch takes.
 func (p *Problem) MeanEdgeTime(e Edge) float64 {
 	if e.largest == noData {
-		return 0
+		return p.lag
 	}
 	if p.meanPath == nil {
 		p.meanPath = new(p.run.Platform().MeanPath(p.site))
 	}
-	return p.meanPath.Time(e.Bytes)
+	return max(p.lag, p.meanPath.Time(e.Bytes))
 }
 
 // BottomLevels returns each task's b-level, or upward rank: the longest path from

@@ -11,7 +11,8 @@ import "math"
 // the times are only bounds: no input comes before its parent has ended.
 type readiness struct {
 	atHome, elsewhere float64
-	home              int32 // or none
+	toDispatch        float64 // see [Problem.readyToDispatch]; only with a dispatchBook
+	home              int32   // or none
 	known, exact      bool
 }
 
@@ -22,13 +23,14 @@ func (r *readiness) on(host int) float64 {
 	return r.elsewhere
 }
 
-// Ready returns when all of a task's inputs would be on the host.
+// Ready returns when all of a task's inputs would be on the host, and its dispatch be over.
 func (s *Schedule) Ready(task, host int) float64 {
 	r := s.readinessOf(task)
 	ready := r.on(host)
 	if !r.exact {
 		ready = s.inputsOn(task, host)
 	}
+	ready = s.launched(task, ready)
 	if s.links != nil && !math.IsInf(ready, 1) {
 		return max(ready, s.links.fit(task, host))
 	}
@@ -49,15 +51,18 @@ func (s *Schedule) readinessOf(task int) *readiness {
 	r := &s.readiness[task]
 	if !r.known {
 		*r = s.assess(task)
+		if s.dispatcher != nil {
+			r.toDispatch = s.readyToDispatch(task)
+		}
 	}
 	return r
 }
 
 func (s *Schedule) assess(task int) readiness {
-	p, spec := s.problem, s.problem.tasks[task].Spec()
-	release := max(p.Now(), spec.Submit)
+	p := s.problem
+	release := p.run.DispatchFrom(p.tasks[task]) + p.lag
 	ended, last, home := release, release, none
-	exact := p.outside[task] == nil && !p.tasks[task].StagesIn()
+	exact := p.outside[task] == nil && !p.tasks[task].StagesIn() && s.dispatcher == nil
 	for _, e := range p.parents[task] {
 		if s.latest[e.Parent] == none {
 			s.fail("task %q was tried before its parent %q was booked", s.name(task), s.name(e.Parent))
@@ -66,10 +71,10 @@ func (s *Schedule) assess(task int) readiness {
 		parent := &s.bookings[s.latest[e.Parent]]
 		if parent.copies > 1 {
 			first, _ := s.Booked(e.Parent)
-			ended, exact = max(ended, first.Finish), false
+			ended, exact = max(ended, first.Finish+p.lag), false
 			continue
 		}
-		ended, exact = max(ended, parent.Finish), exact && p.alike
+		ended, exact = max(ended, parent.Finish+p.lag), exact && p.alike
 		if exact && e.largest != noData {
 			if arrival := parent.Finish + p.remote.Time(e.largest); arrival > last {
 				last, home = arrival, parent.Host

@@ -105,9 +105,9 @@ func (r *rehearsal) blockCores(plan Plan) {
 			continue
 		}
 		spec := &r.specs[step.Run.Task]
-		spec.Submit = max(spec.Submit, r.Release(step.Run.Task, step.Run.Cores[0].Host))
+		spec.Submit = max(spec.Submit, r.Release(step.Run.Task, step.Run.Cores[0].Host)-r.lag) // the rehearsal has its own dispatcher
 		for _, core := range step.Run.Cores {
-			if busy := r.FreeAt(core) - r.Now(); busy > 0 && !seen[core] {
+			if busy := r.FreeAt(core) - r.Now() - r.lag; busy > 0 && !seen[core] {
 				seen[core] = true
 				h := r.run.Host(core.Host)
 				r.blockers = append(r.blockers, Step{Run: &Run{Task: len(r.specs), Cores: []Core{core}}})
@@ -138,7 +138,7 @@ func (r *rehearsal) awaitLinks(plan Plan) {
 			from, spec := sender.Cores[0].Host, &r.specs[run.Task]
 			for _, link := range r.Resources(from, to) {
 				if free := r.ResourceFree(link); free > r.Now() {
-					spec.Submit = max(spec.Submit, free+r.EdgeTime(e, from, to))
+					spec.Submit = max(spec.Submit, free+r.moveTime(e.largest, from, to)-r.lag)
 				}
 			}
 		}

@@ -9,20 +9,21 @@ import (
 
 // A Schedule is a plan in the making. A planner asks it where a task would fit,
 // books such a slot for each task, parents first, and takes the plan. The times
-// count routes, stores, cores, memory, resources, reservations and earlier plans.
+// count dispatch, routes, stores, cores, memory, resources, reservations and earlier plans.
 //
 // The first misuse is kept, and returned by [Schedule.Plan].
 type Schedule struct {
-	problem  *Problem
-	skipGaps bool
-	hosts    []hostSchedule
-	links    *linkBook // or nil
-	trial    Trial
-	taken    map[jobHost]bool
-	leases   leases // of the first so many bookings
-	billed   int
-	fetched  fetchedFiles
-	err      error
+	problem    *Problem
+	skipGaps   bool
+	hosts      []hostSchedule
+	links      *linkBook     // or nil
+	dispatcher *dispatchBook // or nil
+	trial      Trial
+	taken      map[jobHost]bool
+	leases     leases // of the first so many bookings
+	billed     int
+	fetched    fetchedFiles
+	err        error
 
 	bookings  []booking
 	latest    []int32                      // by task: its last booking, or none
@@ -87,7 +88,7 @@ func (s *Schedule) Reset() {
 		s.links.init(s)
 	}
 	s.bookings, s.err, s.taken = s.bookings[:0], nil, nil
-	s.leases, s.billed = nil, 0
+	s.leases, s.billed, s.dispatcher = nil, 0, s.problem.newDispatchBook()
 }
 
 func (s *Schedule) cores(host int) []Timeline {
@@ -143,6 +144,9 @@ func (s *Schedule) occupy(slot Slot) {
 		cores = []Core{{slot.Host, slot.core}}
 	}
 	free := take(&s.taken, s.problem.tasks[slot.Task], slot.Host) && (s.links == nil || s.links.book(slot))
+	if s.dispatcher != nil {
+		s.dispatcher.book(s.readyToDispatch(slot.Task))
+	}
 	var slots decisions.Slots
 	for i, core := range cores {
 		free = s.cores(core.Host)[core.Index].Book(slot.Start, slot.Finish) && free

@@ -73,11 +73,11 @@ func (p *Problem) ReadTime(bytes float64, store Store, host int) float64 {
 func (p *Problem) EdgeTimeThrough(e Edge, from int, store Store, to int) float64 {
 	switch {
 	case e.largest == noData || !p.run.HasStores():
-		return p.moveTime(e.largest, from, to)
+		return p.serveTime(e.largest, from, to)
 	case store.s == nil:
 		store = p.DefaultStore(e.Parent, from)
 	}
-	return throughStore(p.run, e.largest, from, store.index, to)
+	return max(p.lag, throughStore(p.run, e.largest, from, store.index, to))
 }
 
 func throughStore(b *state.Run, bytes float64, from, store, to int) float64 {

@@ -79,7 +79,7 @@ func (t *Trial) Inputs(task int) (ready float64, last int) {
 // arrival returns when an edge would be served, given when the bookings would serve it.
 func (t *Trial) arrival(e Edge, booked float64) float64 {
 	if local := t.finish[e.Parent]; local < booked {
-		return min(booked, local+t.schedule.problem.moveTime(e.largest, t.host, t.host))
+		return min(booked, local+t.schedule.problem.serveTime(e.largest, t.host, t.host))
 	}
 	return booked
 }
@@ -92,7 +92,7 @@ func (t *Trial) Fit(task int, ready float64) Slot {
 	if !s.problem.Copyable(task) || s.links != nil {
 		s.fail("task %q cannot go into a trial: it is not simple, or links are booked", s.name(task))
 	}
-	cores := s.cores(t.host)
+	cores, ready := s.cores(t.host), s.launched(task, ready)
 	for core := 0; core < len(cores) && ready+length < best.Finish; core++ {
 		start := s.fit(&cores[core], ready, length)
 		for i := 0; i < len(t.slots); i++ { // it starts over after each clash

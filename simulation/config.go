@@ -37,6 +37,7 @@ type Config struct {
 	Failures     []entities.Failure // beside those of [entities.Platform.Failures]
 	Recovery     *entities.Recovery // by default, [entities.DefaultRetries] and no checkpoints
 	Preemption   entities.Preemption
+	Dispatch     entities.Dispatch
 	Reservations []entities.Reservation
 	Replication  replication.Settings // of the workload's shared files
 
@@ -72,7 +73,7 @@ func (c *Config) complete() (whole engine.Config, err error) {
 	}
 	key := scenario.RunKey(c.Seed, c.Repeat)
 	whole = engine.Config{
-		Platform: c.Platform, Workload: c.Workload, Network: c.Network, Until: c.Until, Noise: c.Noise, Preemption: c.Preemption, Failures: slices.Clone(c.Failures),
+		Platform: c.Platform, Workload: c.Workload, Network: c.Network, Until: c.Until, Noise: c.Noise, Preemption: c.Preemption, Dispatch: c.Dispatch, Failures: slices.Clone(c.Failures),
 		Recovery: *cmp.Or(c.Recovery, &entities.Recovery{Retries: entities.DefaultRetries}), BrokerName: cmp.Or(c.BrokerName, "of your own"),
 		Reservations: slices.SortedStableFunc(slices.Values(c.Reservations), func(a, b entities.Reservation) int { return cmp.Compare(a.Start, b.Start) }),
 	}
@@ -90,7 +91,7 @@ func (c *Config) complete() (whole engine.Config, err error) {
 			f.Key = key.Named("failures").Indexed(i)
 		}
 	}
-	if err := checkDisruptions(&whole); err != nil {
+	if err := cmp.Or(checkDisruptions(&whole), c.Dispatch.Check()); err != nil {
 		return whole, err
 	} else if err := splitFailures(&whole); err != nil {
 		return whole, err

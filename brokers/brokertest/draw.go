@@ -123,6 +123,7 @@ func (d drawer) complete(s sample) sample {
 		d.Shuffle(len(s.tasks), func(i, j int) { s.tasks[i], s.tasks[j] = s.tasks[j], s.tasks[i] })
 	}
 	d.resources(&s)
+	d.maybe(&s.top, "dispatch", 0.5, "dispatch", "{delay: 1}", "{startup: 2}", "{startup: 1, delay: 0.5}", "{interval: 0.5}", "{interval: 0.25, delay: 2}")
 	s.prune() // no host may have come to be in the east
 	return s
 }

@@ -25,6 +25,7 @@ func (s sample) hasExactEstimates(booksLinks bool) bool {
 	isStaged := anyHas(s.tasks, "stage_in", whatever) || anyHas(s.tasks, "stage_out", whatever) // no planner books links for that
 	return (booksLinks && !isStaged || unlimited || valueOf(s.top, "network") == "ideal") &&
 		!has(s.top, "noise") && !has(s.top, "until") && len(s.failures) == 0 && !s.hasChangingBandwidth() && len(s.vms) == 0 && len(s.files) == 0 && !s.mayRunOutOfRoom() &&
+		!strings.Contains(valueOf(s.top, "dispatch"), "interval") && // tasks may reach the dispatcher in another order than they were booked
 		!strings.Contains(valueOf(s.top, "recovery"), "checkpoint_time") &&
 		!anyHas(s.tasks, "walltime", whatever) &&
 		!anyHas(s.tasks, "reservation", whatever) && // no plan has those tasks

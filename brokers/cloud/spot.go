@@ -22,7 +22,7 @@ type uniformProgressParams struct {
 //
 // A task takes a spot VM whenever one can be had, and is preempted at the notice of its revocation, to keep its progress. Without one it waits until
 // it is behind the line of even progress to its deadline. It then runs on demand until it is two changeovers ahead of that line. Once its
-// slack is down to two changeovers, it runs on demand to its end. A changeover is a boot, the task's staging, and the cost of a resumption.
+// slack is down to two changeovers, it runs on demand to its end. A changeover is a boot, the task's staging or dispatch, and the cost of a resumption.
 //
 // That is Uniform Progress, of Wu et al., "Can't Be Late" (2024), which has one job. Here tasks choose in order of deadline, each the
 // cheapest host with room, and ties go to the earlier. A spot VM that would cost more than on demand is passed over, and a task stays on demand
@@ -112,7 +112,7 @@ func offersFor(view *brokers.View, t *spotTask) (o offers) {
 			continue
 		}
 		in, _ := t.StagingTimes(host)
-		start, seconds, kind := max(host.OnAt(), view.Now()+in), t.Estimate(host), 0
+		start, seconds, kind := max(host.OnAt(), view.Now()+max(in, t.DispatchTime())), t.Estimate(host), 0
 		r := rank{lateness: brokers.Rounded(max(0, start+seconds-t.deadline))}
 		r.cost = brokers.Rounded(host.Rent(brokers.Span{Start: start, Finish: start + seconds}) + seconds*float64(t.Cores())*host.Price()/3600 + t.StagingCost(host))
 		if !host.HasRoom(t.Task, t.Cores()) {
@@ -133,7 +133,7 @@ func offersFor(view *brokers.View, t *spotTask) (o offers) {
 			continue
 		}
 		in, _ := t.StagingTimes(host)
-		if o.changeover = max(o.changeover, in+bootOf(host)+view.Preemption().Cost); ranks[kind].isFull > 0 {
+		if o.changeover = max(o.changeover, max(in, t.DispatchTime())+bootOf(host)+view.Preemption().Cost); ranks[kind].isFull > 0 {
 			best[kind] = brokers.Host{}
 		}
 	}

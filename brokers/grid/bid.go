@@ -44,13 +44,13 @@ func (s *site) bidFor(member brokers.Task) bid {
 	return b
 }
 
-// staging returns the longest that a task's files take to come, and the longest that any take to leave, together.
+// staging returns the longest that a task's dispatch takes or its files take to come, and the longest that any take to leave, together.
 func (b *bid) staging() float64 {
 	longestIn, longestOut := 0.0, 0.0
 	for i, task := range b.tasks {
 		if b.hosts[i] != (brokers.Host{}) {
 			in, out := task.StagingTimes(b.hosts[i])
-			longestIn, longestOut = max(longestIn, in), max(longestOut, out)
+			longestIn, longestOut = max(longestIn, in, task.DispatchTime()), max(longestOut, out)
 		}
 	}
 	return longestIn + longestOut

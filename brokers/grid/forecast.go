@@ -62,6 +62,7 @@ func (b *bid) commitments() []commitment {
 		c := commitment{task: task, cores: task.Cores() * task.Nodes(), runs: b.site.runTimes(task)}
 		if host := b.hosts[i]; host != (brokers.Host{}) {
 			c.in, c.out = task.StagingTimes(host)
+			c.in = max(c.in, task.DispatchTime())
 		}
 		ordered = append(ordered, c)
 	}

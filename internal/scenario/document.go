@@ -29,9 +29,16 @@ type topLevel struct {
 	Replication *config.Node   `doc:"which copies of shared files are kept: a name, name:key=value,…, or a map with use; lru if not given"`
 	Until       *units.Seconds `doc:"when to stop, if the run lasts so long; what is left is unfinished"`
 	Warmup      units.Seconds  `doc:"jobs submitted before then count in no mean or percentile"`
+	Dispatch    dispatchKeys   `doc:"the time that launching a task takes"`
 	disruption.Keys
 	Sweep   *config.Node `doc:"paths into the scenario, each with its values; every combination is run"`
 	Repeats int64        `default:"1" min:"1" max:"1e9" doc:"of each combination, with other random draws"`
+}
+
+type dispatchKeys struct {
+	Startup  units.Seconds `doc:"from a job's submit time until any of its tasks is dispatched"`
+	Interval units.Seconds `doc:"that the one dispatcher takes for each task that is ready and placed"`
+	Delay    units.Seconds `doc:"that each task then waits, holding no core"`
 }
 
 // topKeys is built once, by reflection; every run of a sweep consults it.

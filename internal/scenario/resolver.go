@@ -22,6 +22,7 @@ type Setup struct {
 	Workload       *entities.Workload
 	Noise          entities.Noise
 	Disruptions    disruption.Disruptions
+	Dispatch       entities.Dispatch
 	Replication    Replication
 	Warmup, Until  float64 // 0 for none
 	BandwidthGiven bool    // so a route without a limit is meant
@@ -99,6 +100,7 @@ func (r *Resolver) resolve(d Document, generate bool) (*Setup, error) {
 			return nil, err
 		}
 	}
+	s.Dispatch = entities.Dispatch{Startup: float64(k.Dispatch.Startup), Interval: float64(k.Dispatch.Interval), Delay: float64(k.Dispatch.Delay)}
 	s.Noise.Key = s.key.Named("noise")
 	k.Platform = cmp.Or(k.Platform, &config.Node{Kind: config.Map})
 	wishes, err := r.hostWishesOf(k.Workload, namesHosts(k.Platform))

@@ -18,11 +18,12 @@ import (
 // nothing pins it either, the slots go to the next job of about its size. So memory follows the jobs in flight, and
 // a long run allocates none for them.
 type Job struct {
-	run      *Run
-	spec     entities.Job
-	tasks    []Task
-	distinct *distinctHosts // made on first use
-	number   int            // in order of arrival
+	run       *Run
+	spec      entities.Job
+	tasks     []Task
+	distinct  *distinctHosts // made on first use
+	number    int            // in order of arrival
+	startedUp float64        // when its tasks may be dispatched
 
 	slot, firstTask int32
 	open            int32 // tasks that have not ended, and files that are not home

@@ -25,11 +25,14 @@ type Config struct {
 	Files      SharedFiles
 	Recovery   entities.Recovery
 	Preemption entities.Preemption
+	Dispatch   entities.Dispatch
 	Context    context.Context
 
 	// StopIfCancelled unwinds a broker that is deciding, once the Context is done.
 	StopIfCancelled func()
 
+	// DispatcherFree estimates when the dispatcher will have served the tasks that wait for it.
+	DispatcherFree func() float64
 	// Replicas returns who knows where data are.
 	Replicas func() Replicas
 	// Catalog returns who knows where the shared files are.

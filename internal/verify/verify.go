@@ -111,6 +111,7 @@ func (a *audit) check(run *traces.Run, detail *traces.Detail) error {
 	a.readFiles(detail)
 
 	a.checkOutcomes()
+	a.checkDispatch()
 	a.checkDistinct()
 	a.checkCapacity()
 	a.checkPStates(detail.PStates)

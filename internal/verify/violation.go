@@ -16,6 +16,7 @@ const (
 	Placement    Rule = "placement"     // a task has hosts that suit it
 	Precedence   Rule = "precedence"    // it starts after its submit time and its parents
 	DataArrival  Rule = "data-arrival"  // and after its inputs have come
+	Dispatch     Rule = "dispatch"      // and after the dispatcher has served it
 	Cores        Rule = "cores"         // no core serves two tasks
 	Memory       Rule = "memory"        // no host holds more than it has
 	Resources    Rule = "resources"     // a task holds the units that it asks for, and none is given out twice

@@ -80,7 +80,7 @@ func slowestRun(view *brokers.View, task brokers.Task) (longest, part float64) {
 		if bytes > 0 {
 			in = max(in, view.TransferTime(first, host, bytes))
 		}
-		longest, cores = max(longest, run+finite(in)+finite(out)+wakeTime(host, view.Now())), cores+host.Cores()
+		longest, cores = max(longest, run+max(finite(in), task.DispatchTime())+finite(out)+wakeTime(host, view.Now())), cores+host.Cores()
 	}
 	return longest, min(1, float64(task.Cores()*task.Nodes())/float64(max(1, cores)))
 }

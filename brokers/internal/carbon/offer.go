@@ -63,7 +63,7 @@ func (c *broker) offerFrom(s *shifted, lead brokers.Host) (o offer, reachable bo
 	if !rated {
 		o.draws = nil
 	}
-	o.delay, o.due = finite(in)+wake, s.due-finite(out)-float64(c.Margin*o.length)
+	o.delay, o.due = max(finite(in), task.DispatchTime())+wake, s.due-finite(out)-float64(c.Margin*o.length)
 	return o, !math.IsInf(in, 1)
 }
 

@@ -24,7 +24,7 @@ func Config(s *scenario.Setup) simulation.Config {
 	return simulation.Config{
 		Platform: s.Platform, Workload: s.Workload, Network: s.Model(), Seed: s.Seed, Repeat: s.Repeat, Noise: s.Noise,
 		Failures: s.Disruptions.Failures, Recovery: &s.Disruptions.Recovery, Preemption: s.Disruptions.Preemption, Reservations: s.Disruptions.Reservations,
-		Warmup: s.Warmup, Until: s.Until, TrustWorkload: true,
+		Dispatch: s.Dispatch, Warmup: s.Warmup, Until: s.Until, TrustWorkload: true,
 	}
 }
 

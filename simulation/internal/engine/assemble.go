@@ -27,12 +27,14 @@ func New(ctx context.Context, c Config) *Engine {
 	// and the phases above it are quiet.
 	var (
 		machines *compute.Machines
+		launcher *dispatcher
 
 		vmsEnd      = kernel.NewHook(func() { e.vms.EndLives() })
 		hostsFail   = kernel.NewHook(e.disrupt)
 		filesSettle = kernel.NewHook(func() { e.catalog.Settle() })
 		tasksStart  = kernel.NewHook(e.starter.startAll)
 		turn        = kernel.NewHook(e.turns.open)
+		dispatch    = kernel.NewHook(func() { launcher.enqueueArrivals() })
 		vmsIdle     = kernel.NewHook(func() { e.vms.EndIdle() })
 		hostsRest   = kernel.NewHook(func() { e.power.RestIdle() })
 		links       = network.New(kernel, c.Platform.Topology(), c.Network) // its hook sets the rates of transfers
@@ -48,9 +50,10 @@ func New(ctx context.Context, c Config) *Engine {
 		reservations = new(reservations)
 	)
 
+	launcher = newDispatcher(c.Dispatch, kernel, graph, dispatch)
 	run, writers := state.New(state.Config{
 		Clock: kernel, Platform: c.Platform, Network: c.Network, VMs: c.Workload.VMs, Files: c.Files, Recovery: c.Recovery, Preemption: c.Preemption,
-		Context: ctx, StopIfCancelled: e.turns.stopIfCancelled, Progress: attempts.progressOf,
+		Dispatch: c.Dispatch, DispatcherFree: launcher.freeAt, Context: ctx, StopIfCancelled: e.turns.stopIfCancelled, Progress: attempts.progressOf,
 		Replicas: func() state.Replicas { return e.mover },
 		Catalog:  func() state.Catalog { return e.catalog },
 		Rehearse: func(workload *entities.Workload, decide func(*state.Queue)) (float64, error) {
@@ -97,7 +100,7 @@ func New(ctx context.Context, c Config) *Engine {
 	machines.OnEnding = e.starter.prefetch
 	*attempts = newAttempts(attemptsConfig{
 		run: run, writer: writers.Tasks, graph: graph, tasks: tasks, mover: e.mover, catalog: e.catalog, machines: machines, power: e.power, vms: e.vms, starter: &e.starter,
-		observer: observer, recovery: c.Recovery, onStart: e.watchdog.attemptStarted, onNews: e.turns.inform, settle: e.lifecycle.settle,
+		dispatcher: launcher, observer: observer, recovery: c.Recovery, onStart: e.watchdog.attemptStarted, onNews: e.turns.inform, settle: e.lifecycle.settle,
 		onMemoryLost: func(a *attempt) { recoverer.takeBack([]*attempt{a}, traces.CauseFailure) },
 	})
 	e.lifecycle = lifecycle{

@@ -38,6 +38,9 @@ type attemptExtras struct {
 	reads  *catalog.Reads     // of shared files, until it gives them up
 	memory data.Memory        // if it has been moved
 
+	dispatching bool  // the dispatcher blocks it
+	launches    int32 // how often it has come to the dispatcher
+
 	// If it takes checkpoints, or resumes earlier work. These are of its slowest host.
 	partial         bool
 	saved, cost     float64 // the share of the work that it starts from, and the seconds before it does

@@ -15,18 +15,19 @@ import (
 )
 
 type attemptsConfig struct {
-	run      *state.Run
-	writer   state.TaskWriter
-	graph    *steps.Graph
-	tasks    *taskTable
-	mover    *data.Mover
-	catalog  *catalog.Catalog
-	machines *compute.Machines
-	power    *cluster.Power
-	vms      *cluster.VMs
-	starter  *starter
-	observer *events.Observer
-	recovery entities.Recovery
+	run        *state.Run
+	writer     state.TaskWriter
+	graph      *steps.Graph
+	tasks      *taskTable
+	mover      *data.Mover
+	catalog    *catalog.Catalog
+	machines   *compute.Machines
+	power      *cluster.Power
+	vms        *cluster.VMs
+	starter    *starter
+	dispatcher *dispatcher
+	observer   *events.Observer
+	recovery   entities.Recovery
 
 	onStart      func()
 	onNews       func(*state.Task)
@@ -71,6 +72,8 @@ func (s *attempts) add(p *state.Placement, urgent bool) *attempt {
 	s.listOnHosts(a)
 	if t.State() == entities.Waiting {
 		s.graph.Block(&a.Step)
+	} else if s.dispatcher.takesTime() {
+		s.dispatcher.admit(a)
 	}
 	s.mover.Fetch(&a.Step, t.Task, p.Lead())
 	if reads := s.catalog.Read(t.Task, p.Lead()); reads != nil {
@@ -140,13 +143,13 @@ func (s *attempts) of(p *state.Placement) *attempt {
 	return nil
 }
 
-// hasten has an attempt that is blocked wait for no plan, but only for its task and its data.
+// hasten has an attempt that is blocked wait for no plan, but only for its task, its launch and its data.
 func (s *attempts) hasten(a *attempt) {
 	if a.Ended() || !a.Blocked() {
 		return
 	}
 	s.graph.StartOver(&a.Step)
-	if a.task.State() == entities.Waiting {
+	if a.task.State() == entities.Waiting || a.isDispatching() {
 		s.graph.Block(&a.Step)
 	}
 	s.mover.Hasten(&a.Step, a.task.Task, a.Lead())
@@ -169,6 +172,9 @@ func (s *attempts) foresee(a *attempt) {
 
 func (s *attempts) taskIsReady(t *task) {
 	for a := t.attempts; a != nil; a = a.next {
+		if s.dispatcher.takesTime() {
+			s.dispatcher.admit(a)
+		}
 		s.graph.Unblock(&a.Step)
 	}
 	for a := t.attempts; a != nil; a = a.next {
@@ -179,6 +185,7 @@ func (s *attempts) taskIsReady(t *task) {
 func (s *attempts) taskWaitsAgain(t *task) {
 	for a := t.attempts; a != nil; a = a.next {
 		s.graph.Block(&a.Step)
+		s.dispatcher.withdraw(a)
 	}
 }
 
@@ -190,6 +197,7 @@ func (s *attempts) callOff(t *task) {
 			a.cancelled = true
 			s.release(a)
 			s.unfetch(a)
+			s.dispatcher.withdraw(a)
 			s.graph.Unblock(&a.Step)
 		}
 	}
@@ -288,6 +296,7 @@ func (s *attempts) finish(a *attempt, outcome compute.Outcome) {
 
 // withdraw takes back an attempt that has not started. Unfetch comes next.
 func (s *attempts) withdraw(a *attempt) {
+	s.dispatcher.withdraw(a)
 	s.starter.withdraw(a)
 	s.release(a)
 	s.markStarted(a)

@@ -39,6 +39,7 @@ type Config struct {
 	LinkFailures []entities.Failure // of those that the topology has as failing
 	Recovery     entities.Recovery
 	Preemption   entities.Preemption
+	Dispatch     entities.Dispatch
 	Reservations []entities.Reservation
 	Files        state.SharedFiles // those of the workload
 	Replication  replication.Settings
@@ -263,7 +264,9 @@ func (e *Engine) Close() {
 
 // rehearse is a run within a run, in which a planner tries a plan out. Its links keep the bandwidths that estimates now give them.
 func rehearse(ctx context.Context, outer *state.Run, links *network.Network, workload *entities.Workload, decide func(*state.Queue)) (finish float64, err error) {
-	e := New(ctx, Config{Platform: outer.Platform().WithTopology(links.Frozen()), Network: outer.Network(), Workload: workload, BrokerName: "in rehearsal"})
+	dispatch := outer.Dispatch()
+	dispatch.Startup = 0 // the submit times have it
+	e := New(ctx, Config{Platform: outer.Platform().WithTopology(links.Frozen()), Network: outer.Network(), Dispatch: dispatch, Workload: workload, BrokerName: "in rehearsal"})
 	defer e.Close()
 	for e.Advance(math.Inf(1), true) == AtTurn {
 		decide(e.run.Top())

@@ -30,9 +30,9 @@ func (s *attempts) awaitFiles(a *attempt) {
 	}
 }
 
-// arrival estimates when all that a ready attempt waits for will be on its host.
+// arrival estimates when a ready attempt will be dispatched, and have all its data.
 func (s *attempts) arrival(a *attempt) float64 {
-	at := s.mover.Arrival(a.task.Task, a.Lead())
+	at := max(s.mover.Arrival(a.task.Task, a.Lead()), s.dispatcher.releaseTime(a))
 	if reads := a.reads(); reads != nil && !reads.Ended() {
 		at = max(at, s.run.Now()+s.catalog.ReadTime(a.task.Task, a.Lead()))
 	}

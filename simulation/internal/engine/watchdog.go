@@ -44,6 +44,8 @@ type watchdog struct {
 
 	cutOffs map[int]int // by host: its failures that cut transfers off, since a task last ran or a transfer was delivered
 
+	launches int // instants at which tasks were taken back from the dispatcher, since a task last ran
+
 	stall  string // the transfer that was stuck on a link at the last halt, if nothing has progressed since
 	alarms int    // steps with a stuck transfer and nothing to come but the broker's alarm, since a task last started
 }
@@ -58,8 +60,10 @@ const (
 // ErrFailsTooOften is why a run stops in which failures undo the same work again and again.
 var ErrFailsTooOften = errors.New("hosts fail too often")
 
-func (w *watchdog) attemptStarted() { w.waits, w.idle, w.alarms, w.cutOffs = 0, 0, 0, nil }
-func (w *watchdog) vmStarted()      { w.waits = 0 }
+func (w *watchdog) attemptStarted() {
+	w.waits, w.idle, w.alarms, w.launches, w.cutOffs = 0, 0, 0, 0, nil
+}
+func (w *watchdog) vmStarted() { w.waits = 0 }
 
 // hostCutOff is told of each failure that has ended transfers to or from its host.
 func (w *watchdog) hostCutOff(host int) {
@@ -78,6 +82,7 @@ func (w *watchdog) hostCutOff(host int) {
 // look follows each instant at which the calendar had entries.
 func (w *watchdog) look() {
 	w.lookAtTransfers()
+	w.lookAtLaunches()
 	if w.attempts.anyRunning() || !math.IsInf(w.arrivals.next(), 1) {
 		w.idle = 0
 		return
@@ -90,6 +95,17 @@ func (w *watchdog) look() {
 	}
 	if w.idle++; w.idle%mostIdleWhenDoomed == 0 && !w.hasLimit && w.anyDoomed() {
 		w.fail(w.stuck())
+	}
+}
+
+func (w *watchdog) lookAtLaunches() {
+	d := w.attempts.dispatcher
+	if d.interrupted && !w.attempts.anyRunning() {
+		w.launches++
+	}
+	d.interrupted = false
+	if w.launches > mostFutile {
+		w.fail(fmt.Errorf("the run can make no progress at time %v: %w, and have taken tasks back %d times in a row before dispatch was over", w.run.Now(), ErrFailsTooOften, mostFutile))
 	}
 }
 
