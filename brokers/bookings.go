@@ -57,6 +57,9 @@ func (s *Schedule) Booked(task int) (first Slot, booked bool) {
 	return first, booked
 }
 
+// copies returns how many bookings a task has, which must be some.
+func (s *Schedule) copies(task int) int { return int(s.bookings[s.latest[task]].copies) }
+
 func (s *Schedule) bookedOn(task, host int) bool {
 	for i := s.latest[task]; i != none; i = s.bookings[i].earlier {
 		if b := &s.bookings[i]; b.spread != nil {

@@ -117,7 +117,7 @@ func (e *evaluator) broadcastOf(datum Datum, readers []int) *Broadcast {
 	if producer := datum.producer.live(); len(readers) < 2 || !e.has(producer) && !producer.Placed() {
 		return nil
 	}
-	root, _ := e.origin(datum.producer.live())
+	root := e.origin(datum.producer.live())
 	hosts, n := append([]int{root}, readers...), e.NumHosts()
 	slices.SortFunc(hosts, func(a, b int) int { return (a+n-root)%n - (b+n-root)%n })
 	if hosts = slices.Compact(hosts); len(hosts) < 3 {

@@ -57,7 +57,7 @@ func TestEarliestMatchesPlainTwin(t *testing.T) {
 			schedule, times := p.NewScheduleWith(options), make([]float64, p.NumHosts())
 			for _, task := range p.Order() {
 				schedule.Earliest(task) // what this remembers, a copy of a parent must undo
-				if parents := p.Parents(task); len(parents) > 0 && !options.BookLinks && p.Copyable(parents[0].Parent) {
+				if parents := p.Parents(task); len(parents) > 0 && p.Copyable(parents[0].Parent) {
 					host := rapid.IntRange(0, p.NumHosts()-1).Draw(r, "copy")
 					if slot := schedule.On(parents[0].Parent, host); host%2 == 0 && !math.IsInf(slot.Finish, 1) && !schedule.Try(host).Has(slot.Task) {
 						schedule.Book(slot)

@@ -23,21 +23,31 @@ func (s *Schedule) Plan() (Plan, error) {
 		Span
 		rank, index int32 // of a booking, or beyond those, of a move
 	}
-	entries := make([]entry, len(s.bookings))
+	var unused []bool // like an entry's index; nil if all are used
+	if s.links != nil && len(s.bookings) > len(p.tasks) {
+		unused = s.links.unused()
+	}
+	entries := make([]entry, 0, len(s.bookings))
 	for i := range s.bookings {
 		b := &s.bookings[i]
-		entries[i] = entry{Span{b.Start, b.Finish}, rank[b.Task], int32(i)}
+		e := entry{Span{b.Start, b.Finish}, rank[b.Task], int32(i)}
 		if s.skipGaps && s.links == nil { // a run of no length waits for what was booked before it, and not for less
-			entries[i].rank = 0
+			e.rank = 0
+		}
+		if unused == nil || !unused[i] {
+			entries = append(entries, e)
 		}
 	}
 	for i := 0; s.links != nil && i < len(s.links.moves); i++ {
-		m := &s.links.moves[i]
+		m, index := &s.links.moves[i], len(s.bookings)+i
+		if s.links.isImplied(m) || unused != nil && unused[index] {
+			continue
+		}
 		after := int32(-1)
 		if m.parent != none {
 			after = rank[m.parent] + 1
 		}
-		entries = append(entries, entry{m.span, after, int32(len(entries))})
+		entries = append(entries, entry{m.span, after, int32(index)})
 	}
 	slices.SortFunc(entries, func(a, b entry) int {
 		if a.Start != b.Start {
@@ -66,7 +76,10 @@ func (s *Schedule) Plan() (Plan, error) {
 		runs = append(runs, run)
 		plan[i].Run = &runs[len(runs)-1]
 	}
-	if len(runs) == len(p.tasks) {
+	switch {
+	case unused != nil:
+		return plan, p.retime(plan)
+	case s.links != nil || len(runs) == len(p.tasks):
 		return plan, nil
 	}
 	return p.Sequence(runs)

@@ -30,7 +30,8 @@ func (s *Schedule) PlainEarliest(task int) Slot {
 func (s *Schedule) PlainReady(task, host int) float64 {
 	ready := s.inputsOn(task, host)
 	if s.links != nil && !math.IsInf(ready, 1) {
-		return max(ready, s.links.fit(task, host))
+		moved, _ := s.links.fit(task, host, pending{})
+		return max(ready, moved)
 	}
 	return ready
 }

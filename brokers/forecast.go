@@ -55,18 +55,30 @@ func (e *evaluator) add(step Step) error {
 	return nil
 }
 
-// origin returns where and when a task's outputs are written, once it has a place.
-func (e *evaluator) origin(producer *state.Task) (host int, time float64) {
+// origin returns where a task's outputs are written, once it has a place.
+func (e *evaluator) origin(producer *state.Task) (host int) {
 	if !e.has(producer) {
-		return producer.Host(), max(e.Now(), producer.Finish())
+		return producer.Host()
 	}
-	run := &e.runs[e.latest[producer.Mark()]]
-	return run.host(), run.Finish
+	return e.runs[e.latest[producer.Mark()]].host()
+}
+
+// finishOn returns when a task's outputs are written on a host, if it runs there.
+func (e *evaluator) finishOn(producer *state.Task, host int) (time float64, ran bool) {
+	if !e.has(producer) {
+		return max(e.Now(), producer.Finish()), producer.Host() == host
+	}
+	for i := e.latest[producer.Mark()]; i != none; i = e.runs[i].earlier {
+		if e.runs[i].host() == host {
+			return e.runs[i].Finish, true
+		}
+	}
+	return 0, false
 }
 
 // available returns when a move's source has what it is to send.
 func (e *evaluator) available(m *Move) float64 {
-	if host, written := e.origin(m.Datum.producer.live()); host == m.From {
+	if written, ran := e.finishOn(m.Datum.producer.live(), m.From); ran {
 		return written
 	} else if at, moved := e.arrivals[deliveredPart{m.Datum.on(m.From), m.Segment, m.Segments}]; moved {
 		return at

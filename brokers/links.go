@@ -2,6 +2,7 @@ package brokers
 
 import (
 	"cmp"
+	"math"
 	"slices"
 
 	"github.com/gridloom/gridloom/entities"
@@ -24,16 +25,20 @@ func (p *Problem) Sent(d Datum, host int) bool {
 	return sent
 }
 
+// Path returns the latency and bandwidth by which [Problem.MoveTime] goes.
+func (p *Problem) Path(from, to int) network.Path { return p.run.Path(from, to) }
+
 // A linkBook gives each of a schedule's transfers its whole route for a time, as in
 // Sinnen and Sousa, "Communication Contention in Task Scheduling", IEEE TPDS 16(6),
 // 2005, but with all links held at once. A task's own inputs are fitted in the order
-// they are produced.
+// they are produced. A datum comes to a host once, and serves all its readers there.
 type linkBook struct {
 	schedule  *Schedule
 	timelines map[network.Resource]*linkTimeline
-	routes    map[[2]int][]*linkTimeline
+	routes    map[uint64]*linkRoute // by source and destination
 	arrivals  map[delivered]float64
 	moves     []bookedMove
+	committed int // so many of the moves are in the timelines and arrivals
 
 	wanted []bookedMove // scratch: those of the task last fitted
 	fitted int          // how many tasks have been
@@ -46,95 +51,262 @@ type linkTimeline struct {
 	until  float64
 }
 
+type linkRoute struct {
+	links []*linkTimeline
+	path  network.Path
+}
+
+func (r *linkRoute) crosses(other *linkRoute) bool {
+	return slices.ContainsFunc(r.links, func(link *linkTimeline) bool { return slices.Contains(other.links, link) })
+}
+
+// A bookedMove brings a datum to a host or a store, be it from there.
 type bookedMove struct {
 	datum      Datum
 	parent     int // or none, if it is outside the problem
 	from, to   int
+	route      *linkRoute
 	span       Span
 	afterWrite bool // it reads what the move before it writes
+	choice     bool // the parent has several copies
+	spare      bool // one of those is on the host, so the move may be spared
 }
 
-func (l *linkBook) init(s *Schedule) {
-	*l = linkBook{schedule: s, timelines: map[network.Resource]*linkTimeline{}, routes: map[[2]int][]*linkTimeline{}, arrivals: map[delivered]float64{}}
-	s.problem.stamp()
+// pending is what a fit must count beside the schedule's own bookings.
+type pending struct {
+	moves  []bookedMove
+	finish []float64 // by task: of its copy on the host in question, or +Inf; nil if there are none
+}
+
+func newLinkBook(s *Schedule) *linkBook {
+	return &linkBook{schedule: s, timelines: map[network.Resource]*linkTimeline{}, routes: map[uint64]*linkRoute{}, arrivals: map[delivered]float64{}}
+}
+
+func (l *linkBook) reset() {
+	for r, link := range l.timelines {
+		link.reset(l.schedule.problem.run.ResourceFree(r))
+	}
+	clear(l.arrivals)
+	l.moves, l.committed = l.moves[:0], 0
+	l.schedule.problem.stamp()
 }
 
 const mostCachedRoutes = 1 << 18
 
-func (l *linkBook) route(from, to int) []*linkTimeline {
-	route, known := l.routes[[2]int{from, to}]
-	if known {
+func (l *linkBook) route(from, to int) *linkRoute {
+	key := uint64(from)<<32 | uint64(to)
+	if route := l.routes[key]; route != nil {
 		return route
 	}
-	b := l.schedule.problem.run
-	for _, r := range b.AppendResources(nil, from, to) {
+	run := l.schedule.problem.run
+	route := &linkRoute{path: run.Path(from, to)}
+	for _, r := range run.AppendResources(nil, from, to) {
 		if l.timelines[r] == nil {
-			l.timelines[r] = &linkTimeline{Timeline: NewTimeline(b.ResourceFree(r))}
+			l.timelines[r] = &linkTimeline{Timeline: NewTimeline(run.ResourceFree(r))}
 		}
-		route = append(route, l.timelines[r])
+		route.links = append(route.links, l.timelines[r])
 	}
 	if len(l.routes) < mostCachedRoutes {
-		l.routes[[2]int{from, to}] = route
+		l.routes[key] = route
 	}
 	return route
 }
 
-// fit returns when the task's data would be on the host, and lists the moves that
-// this takes in wanted.
-func (l *linkBook) fit(task, host int) (ready float64) {
-	s, t := l.schedule, l.schedule.problem.tasks[task]
-	l.wanted, l.fitted = l.wanted[:0], l.fitted+1
-	for _, d := range t.Inputs() {
-		if d.Datum == entities.NoDatum {
-			continue
-		}
-		parent := t.Job().Task(d.Parent)
-		m := bookedMove{datum: Datum{taskOf(parent), d.Datum}, parent: none, from: parent.Host(), to: host}
-		if arrival, there := l.arrivals[m.datum.on(host)]; there {
-			ready = max(ready, arrival)
-			continue
-		}
-		store := state.NoStore
-		if m.span.Start = max(s.problem.Now(), parent.Finish()); s.problem.has(parent) {
-			slot, _ := s.Booked(parent.Mark())
-			m.parent, m.from, m.span.Start, store = slot.Task, slot.Host, slot.Finish, s.storeOf(slot)
-		} else if !parent.Placed() {
-			continue
-		} else if arrival, sent := s.problem.sentArrival(parent, d.Datum, host); sent {
-			ready = max(ready, arrival)
-			continue
-		} else if s.problem.run.HasStores() {
-			store = s.problem.run.StoreOf(parent)
-		}
-		if store != state.NoStore {
-			l.wantThrough(m, s.problem.run.Endpoint(store))
-		} else if len(l.route(m.from, host)) > 0 {
-			l.wanted = append(l.wanted, m)
+// arrival returns when a datum is at an endpoint, if a move takes it there.
+func (l *linkBook) arrival(d Datum, endpoint int, others pending) (at float64, booked bool) {
+	for i := range others.moves {
+		if m := &others.moves[i]; m.datum == d && m.to == endpoint {
+			return m.span.Finish, true
 		}
 	}
-	slices.SortStableFunc(l.wanted, func(a, b bookedMove) int { return cmp.Compare(a.span.Start, b.span.Start) })
+	at, booked = l.arrivals[d.on(endpoint)]
+	return at, booked
+}
+
+// fit returns when the task's data would be on the host, and the parent whose datum is
+// last, or none. It lists the moves that this takes in wanted.
+func (l *linkBook) fit(task, host int, others pending) (ready float64, last int) {
+	ready, last = l.want(task, host, others)
+	slices.SortStableFunc(l.wanted, func(a, b bookedMove) int {
+		switch {
+		case a.spare == b.spare:
+			return cmp.Compare(a.span.Start, b.span.Start)
+		case a.spare:
+			return 1
+		}
+		return -1
+	})
+	l.fitted++
 	for i := range l.wanted {
 		m := &l.wanted[i]
 		if m.afterWrite {
 			m.span.Start = l.wanted[i-1].span.Finish
 		}
-		m.span = l.fitMove(l.route(m.from, m.to), m.span.Start, s.problem.run.Path(m.from, m.to).Time(m.datum.Bytes()))
-		ready = max(ready, m.span.Finish)
+		if m.choice {
+			l.chooseSource(m, ready, others)
+		} else {
+			l.fitMove(m, m.from, m.span.Start, others)
+		}
+		for _, link := range m.route.links {
+			link.fitted, link.until = l.fitted, m.span.Finish
+		}
+		if m.span.Finish > ready {
+			ready, last = m.span.Finish, m.parent
+		}
 	}
-	return ready
+	return ready, last
+}
+
+// want lists the moves that a task needs, each from its datum's first copy and with the time at which
+// that ends. It returns what fit does, for the data that need none.
+func (l *linkBook) want(task, host int, others pending) (ready float64, last int) {
+	p := l.schedule.problem
+	l.wanted, last = l.wanted[:0], none
+	for _, d := range p.tasks[task].Inputs() {
+		if d.Datum == entities.NoDatum {
+			continue
+		}
+		parent := p.tasks[task].Job().Task(d.Parent)
+		m := bookedMove{datum: Datum{taskOf(parent), d.Datum}, parent: none, from: parent.Host(), to: host}
+		if p.has(parent) {
+			m.parent = parent.Mark()
+		}
+		arrival, there := l.arrival(m.datum, host, others)
+		if !there && m.parent == none {
+			arrival, there = p.sentArrival(parent, d.Datum, host)
+		}
+		if there {
+			if arrival > ready {
+				ready, last = arrival, m.parent
+			}
+			continue
+		}
+		store := state.NoStore
+		if m.parent != none {
+			store = l.findOrigin(&m, others)
+		} else if m.span.Start = max(p.Now(), parent.Finish()); !parent.Placed() {
+			continue
+		} else if p.run.HasStores() {
+			store = p.run.StoreOf(parent)
+		}
+		if store != state.NoStore {
+			l.wantThrough(m, p.run.Endpoint(store), others)
+		} else if m.parent != none || len(l.route(m.from, host).links) > 0 {
+			l.wanted = append(l.wanted, m)
+		}
+	}
+	return ready, last
+}
+
+// findOrigin notes in a move what the copies of its parent offer, and returns the store of their outputs, or NoStore.
+func (l *linkBook) findOrigin(m *bookedMove, others pending) (store int) {
+	s, tried := l.schedule, others.finishOf(m.parent)
+	first, booked := s.Booked(m.parent)
+	if !booked { // it is in the trial
+		m.from, m.span.Start = m.to, tried
+		return state.NoStore
+	}
+	m.from, m.span.Start = first.Host, min(first.Finish, tried)
+	m.choice = s.copies(m.parent) > 1 || !math.IsInf(tried, 1)
+	m.spare = m.choice && (!math.IsInf(tried, 1) || s.bookedOn(m.parent, m.to))
+	return s.storeOf(first)
+}
+
+func (p pending) finishOf(task int) float64 {
+	if p.finish == nil {
+		return math.Inf(1)
+	}
+	return p.finish[task]
 }
 
 // wantThrough lists the read from a store that does a move's job, and the write before
 // it unless that is booked, or was left to an earlier plan.
-func (l *linkBook) wantThrough(m bookedMove, store int) {
+func (l *linkBook) wantThrough(m bookedMove, store int, others pending) {
 	read := m
 	read.from, m.to = store, store
-	if written, booked := l.arrivals[m.datum.on(store)]; booked {
+	if written, booked := l.arrival(m.datum, store, others); booked {
 		read.span.Start = written
 	} else if read.afterWrite = m.parent != none; read.afterWrite {
 		l.wanted = append(l.wanted, m)
 	}
 	l.wanted = append(l.wanted, read)
+}
+
+// chooseSource fits a move from the copy that delivers first. A copy on the host itself
+// serves unless the task, which waits until ready anyway, would be the later for it.
+func (l *linkBook) chooseSource(m *bookedMove, ready float64, others pending) {
+	s, tried := l.schedule, *m
+	m.span.Finish, m.route = math.Inf(1), l.route(m.from, m.to)
+	if m.spare {
+		finish := others.finishOf(m.parent)
+		for i := s.latest[m.parent]; i != none; i = s.bookings[i].earlier {
+			if s.bookings[i].Host == m.to {
+				finish = s.bookings[i].Finish
+			}
+		}
+		if l.fitMove(m, m.to, finish, others); m.span.Finish <= ready {
+			return
+		}
+	}
+	for i := s.latest[m.parent]; i != none; i = s.bookings[i].earlier {
+		b := &s.bookings[i]
+		if b.Host == m.to || b.Finish+s.problem.moveTime(m.datum.Bytes(), b.Host, m.to) >= m.span.Finish {
+			continue
+		}
+		if l.fitMove(&tried, b.Host, b.Finish, others); tried.span.Finish < m.span.Finish {
+			*m = tried
+		}
+	}
+}
+
+// fitMove gives a move a source, and the first span from a time on in which all of its route is free.
+func (l *linkBook) fitMove(m *bookedMove, from int, start float64, others pending) {
+	m.from, m.route = from, l.route(from, m.to)
+	links, length := m.route.links, m.route.path.Time(m.datum.Bytes())
+	for _, link := range links {
+		if link.fitted == l.fitted {
+			start = max(start, link.until)
+		}
+	}
+	for clashed := len(links) > 0; clashed; {
+		for i, agreed := 0, 0; agreed < len(links); i = (i + 1) % len(links) {
+			if free := l.schedule.fit(&links[i].Timeline, start, length); free > start {
+				start, agreed = free, 0
+			}
+			agreed++
+		}
+		clashed = false
+		for i := range others.moves {
+			other := &others.moves[i]
+			if start < other.span.Finish && (other.span.Start < start+length || l.schedule.skipGaps) && m.route.crosses(other.route) {
+				start, clashed = other.span.Finish, true
+			}
+		}
+	}
+	m.span = Span{start, start + length}
+}
+
+// hold takes the moves of a slot, and reports whether they still arrive in time. They are pending
+// until the commit, so that the slots of a trial get the very moves that they had there.
+func (l *linkBook) hold(slot Slot) bool {
+	ready, _ := l.fit(slot.Task, slot.Host, pending{moves: l.moves[l.committed:]})
+	l.moves = append(l.moves, l.wanted...)
+	return ready <= slot.Start
+}
+
+func (l *linkBook) commit() {
+	for _, m := range l.moves[l.committed:] {
+		for _, link := range m.route.links {
+			link.Book(m.span.Start, m.span.Finish)
+		}
+		l.arrivals[m.datum.on(m.to)] = m.span.Finish
+	}
+	l.committed = len(l.moves)
+}
+
+// isImplied reports whether a plan can leave a move out: it holds no link, and has the source that it would by default.
+func (l *linkBook) isImplied(m *bookedMove) bool {
+	return len(m.route.links) == 0 && !l.schedule.problem.run.HasStores() && (m.from == m.to || l.schedule.copies(m.parent) == 1)
 }
 
 // chosenStore returns the store through which a slot's outputs were booked, unless none is
@@ -146,37 +318,3 @@ func (l *linkBook) chosenStore(slot Slot) Store {
 	}
 	return slot.Manner().Store
 }
-
-func (l *linkBook) fitMove(route []*linkTimeline, start, length float64) Span {
-	for _, link := range route {
-		if link.fitted == l.fitted {
-			start = max(start, link.until)
-		}
-	}
-	for i, agreed := 0, 0; agreed < len(route); i = (i + 1) % len(route) {
-		if free := l.schedule.fit(&route[i].Timeline, start, length); free > start {
-			start, agreed = free, 0
-		}
-		agreed++
-	}
-	for _, link := range route {
-		link.fitted, link.until = l.fitted, start+length
-	}
-	return Span{start, start + length}
-}
-
-// book takes the moves of a slot, and reports whether they still arrive in time.
-func (l *linkBook) book(slot Slot) bool {
-	ready := l.fit(slot.Task, slot.Host)
-	for _, m := range l.wanted {
-		for _, link := range l.route(m.from, m.to) {
-			link.Book(m.span.Start, m.span.Finish)
-		}
-		l.arrivals[m.datum.on(m.to)] = m.span.Finish
-	}
-	l.moves = append(l.moves, l.wanted...)
-	return ready <= slot.Start
-}
-
-// Path returns the latency and bandwidth by which [Problem.MoveTime] goes.
-func (p *Problem) Path(from, to int) network.Path { return p.run.Path(from, to) }

@@ -32,7 +32,8 @@ func (s *Schedule) Ready(task, host int) float64 {
 	}
 	ready = s.launched(task, ready)
 	if s.links != nil && !math.IsInf(ready, 1) {
-		return max(ready, s.links.fit(task, host))
+		moved, _ := s.links.fit(task, host, pending{})
+		return max(ready, moved)
 	}
 	return ready
 }

@@ -48,7 +48,7 @@ type ScheduleOptions struct {
 	WithoutGaps bool `key:"-"`
 	// BookLinks gives each transfer its links, and on the exclusive network its
 	// ports, to itself. The plan then holds in any network model, and otherwise
-	// only in the ideal one. Such a schedule takes no copies.
+	// only in the ideal one. On a platform with stores, such a schedule takes no copies.
 	BookLinks bool `doc:"book links too, so that the plan holds under contention"`
 }
 
@@ -62,7 +62,7 @@ func (p *Problem) NewScheduleWith(options ScheduleOptions) *Schedule {
 		bookings: make([]booking, 0, p.NumTasks()), latest: make([]int32, p.NumTasks()), readiness: make([]readiness, p.NumTasks()),
 	}
 	if options.BookLinks {
-		s.links = new(linkBook)
+		s.links = newLinkBook(s)
 	}
 	s.Reset()
 	return s
@@ -85,7 +85,7 @@ func (s *Schedule) Reset() {
 		h.memory = nil
 	}
 	if s.links != nil {
-		s.links.init(s)
+		s.links.reset()
 	}
 	s.bookings, s.err, s.taken = s.bookings[:0], nil, nil
 	s.leases, s.billed, s.dispatcher = nil, 0, s.problem.newDispatchBook()
@@ -124,9 +124,9 @@ func (s *Schedule) memory(task, host int, length float64) *hostProfile {
 func (s *Schedule) Book(slots ...Slot) {
 	s.problem.StopIfCancelled()
 	for _, slot := range slots {
-		if s.bookedOn(slot.Task, slot.Host) || s.links != nil && s.latest[slot.Task] != none {
-			s.fail("task %q was booked twice, on one host or with links booked", s.name(slot.Task))
-			return
+		if s.bookedOn(slot.Task, slot.Host) || s.links != nil && s.problem.run.HasStores() && s.latest[slot.Task] != none {
+			s.fail("task %q was booked twice, on one host or with links to stores booked", s.name(slot.Task))
+			break
 		}
 		s.record(slot)
 		if math.IsInf(slot.Finish, 1) {
@@ -136,6 +136,9 @@ func (s *Schedule) Book(slots ...Slot) {
 			s.fetched.add(s.problem, slot.Task, slot.Host)
 		}
 	}
+	if s.links != nil {
+		s.links.commit()
+	}
 }
 
 func (s *Schedule) occupy(slot Slot) {
@@ -143,7 +146,7 @@ func (s *Schedule) occupy(slot Slot) {
 	if cores == nil {
 		cores = []Core{{slot.Host, slot.core}}
 	}
-	free := take(&s.taken, s.problem.tasks[slot.Task], slot.Host) && (s.links == nil || s.links.book(slot))
+	free := take(&s.taken, s.problem.tasks[slot.Task], slot.Host) && (s.links == nil || s.links.hold(slot))
 	if s.dispatcher != nil {
 		s.dispatcher.book(s.readyToDispatch(slot.Task))
 	}

@@ -6,12 +6,15 @@ import "math"
 // ancestors, say, and then the task. It costs little to make or drop, so a planner
 // can make one for every host and book the slots of the best.
 //
-// Its tasks must be [Problem.Copyable], and the schedule must not book links.
+// Its tasks must be [Problem.Copyable]. If the schedule books links, the inputs of each slot take theirs from the later ones.
 type Trial struct {
 	schedule *Schedule
 	host     int
 	slots    []Slot
 	finish   []float64 // by task; +Inf if it is not in the trial
+
+	moves       []bookedMove // of its slots, if links are booked
+	movesBefore []int        // by slot
 }
 
 // Try returns an empty trial on the host. It is valid until the next call, or booking.
@@ -33,12 +36,24 @@ func (s *Schedule) Try(host int) *Trial {
 func (t *Trial) Slots() []Slot { return t.slots }
 
 // Add adds a slot from [Trial.Fit].
-func (t *Trial) Add(slot Slot) { t.slots, t.finish[slot.Task] = append(t.slots, slot), slot.Finish }
+func (t *Trial) Add(slot Slot) {
+	if links := t.schedule.links; links != nil {
+		t.movesBefore = append(t.movesBefore, len(t.moves))
+		if !math.IsInf(slot.Finish, 1) {
+			links.fit(slot.Task, t.host, pending{t.moves, t.finish})
+			t.moves = append(t.moves, links.wanted...)
+		}
+	}
+	t.slots, t.finish[slot.Task] = append(t.slots, slot), slot.Finish
+}
 
 // Truncate takes back all but the first n slots.
 func (t *Trial) Truncate(n int) {
 	for i := n; i < len(t.slots); i++ {
 		t.finish[t.slots[i].Task] = math.Inf(1)
+	}
+	if n < len(t.movesBefore) {
+		t.moves, t.movesBefore = t.moves[:t.movesBefore[n]], t.movesBefore[:n]
 	}
 	t.slots = t.slots[:n]
 }
@@ -51,6 +66,17 @@ func (t *Trial) Has(task int) bool {
 // Inputs returns when all of a task's inputs would be on the host, and the parent
 // that is last. That is −1 if the task waits for none beyond its release.
 func (t *Trial) Inputs(task int) (ready float64, last int) {
+	ready, last = t.inputsAlone(task)
+	if links := t.schedule.links; links != nil && !math.IsInf(ready, 1) {
+		if moved, parent := links.fit(task, t.host, pending{t.moves, t.finish}); moved > ready {
+			return moved, parent
+		}
+	}
+	return ready, last
+}
+
+// inputsAlone is Inputs with the network to each input alone.
+func (t *Trial) inputsAlone(task int) (ready float64, last int) {
 	s := t.schedule
 	parents := s.problem.parents[task]
 	ready, last = s.problem.Release(task, t.host), none
@@ -89,8 +115,8 @@ func (t *Trial) arrival(e Edge, booked float64) float64 {
 func (t *Trial) Fit(task int, ready float64) Slot {
 	s := t.schedule
 	best, length := nowhere(task, t.host), s.problem.Time(task, t.host)
-	if !s.problem.Copyable(task) || s.links != nil {
-		s.fail("task %q cannot go into a trial: it is not simple, or links are booked", s.name(task))
+	if !s.problem.Copyable(task) {
+		s.fail("task %q cannot go into a trial: it is not simple", s.name(task))
 	}
 	cores, ready := s.cores(t.host), s.launched(task, ready)
 	for core := 0; core < len(cores) && ready+length < best.Finish; core++ {

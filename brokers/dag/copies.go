@@ -30,8 +30,8 @@ const (
 	quickTries     = 4 // on each host, to choose those
 )
 
-func newCopier(p *brokers.Problem, generations int) copier {
-	c := copier{problem: p, schedule: p.NewSchedule(), generations: generations, budget: mostTries, soonest: make([]float64, p.NumTasks())}
+func newCopier(p *brokers.Problem, options brokers.ScheduleOptions, generations int) copier {
+	c := copier{problem: p, schedule: p.NewScheduleWith(options), generations: generations, budget: mostTries, soonest: make([]float64, p.NumTasks())}
 	times := make([]float64, p.NumHosts())
 	for _, task := range p.Order() {
 		c.soonest[task] = max(c.soonest[task], p.Now(), p.Task(task).Submit())
@@ -71,7 +71,7 @@ func (c *copier) fit(task, generations int, limit float64) brokers.Slot {
 		ready, last = t.Inputs(task)
 		if sooner := t.Fit(task, ready); brokers.Rounded(sooner.Start) < brokers.Rounded(slot.Start) {
 			slot, kept = sooner, len(t.Slots())
-		} else if brokers.Rounded(ready) < brokers.Rounded(was) {
+		} else if brokers.Rounded(ready) != brokers.Rounded(was) { // it is later if the copy's own inputs are in the way
 			break
 		}
 	}

@@ -18,11 +18,11 @@ import (
 // follows a summary, with ancestors taken by falling b-level. For each task it tries
 // at most 256 copies on a host, and of more than 16 hosts only on the 16 that do best
 // with 4.
-type hdbs struct{}
+type hdbs struct{ brokers.ScheduleOptions }
 
 // Plan implements [brokers.Planner].
-func (hdbs) Plan(p *brokers.Problem) (brokers.Plan, error) {
-	c := newCopier(p, mostTries)
+func (h hdbs) Plan(p *brokers.Problem) (brokers.Plan, error) {
+	c := newCopier(p, h.ScheduleOptions, mostTries)
 	order := pathFirst(p)
 	var buffer []brokers.Slot
 	for i := range order {

@@ -24,6 +24,7 @@ type hets struct {
 	MergeChains   bool `default:"true" doc:"merge tasks of one parent and one child into their chain"`
 	MergeBranches bool `default:"true" doc:"merge parallel branches where one has the slack"`
 	MergeParents  bool `default:"true" doc:"merge two parents of a task"`
+	brokers.ScheduleOptions
 }
 
 // mostMerges bounds the merges of each kind, each of which costs a whole schedule.
@@ -32,7 +33,7 @@ const mostMerges = 32
 // Plan implements [brokers.Planner].
 func (h hets) Plan(p *brokers.Problem) (brokers.Plan, error) {
 	g := newMergedGraph(p)
-	l := hetsList{graph: g, copier: newCopier(p, 0)}
+	l := hetsList{graph: g, copier: newCopier(p, h.ScheduleOptions, 0)}
 	if h.Copies {
 		l.generations, l.copyable = mostTries, worthCopying(p)
 	}

@@ -16,11 +16,11 @@ import (
 // Algorithm for Heterogeneous Computing Systems", ICPP 2002. We could get only its
 // abstract: this reading follows a summary, and copies parents but not their
 // ancestors. A level of w tasks takes O(w²·m) trials at worst, and O(w·m) space.
-type ldbs struct{}
+type ldbs struct{ brokers.ScheduleOptions }
 
 // Plan implements [brokers.Planner].
-func (ldbs) Plan(p *brokers.Problem) (brokers.Plan, error) {
-	l := levelTable{copier: newCopier(p, 1), copied: make([]int, p.NumTasks())}
+func (d ldbs) Plan(p *brokers.Problem) (brokers.Plan, error) {
+	l := levelTable{copier: newCopier(p, d.ScheduleOptions, 1), booksLinks: d.BookLinks, copied: make([]int, p.NumTasks())}
 	for _, level := range p.Levels() {
 		l.placeAll(level)
 	}
@@ -28,13 +28,15 @@ func (ldbs) Plan(p *brokers.Problem) (brokers.Plan, error) {
 }
 
 // A levelTable keeps each trial's finish until a booking can have changed it: one
-// on the same host, or a copy of a parent or grandparent.
+// on the same host, or a copy of a parent or grandparent. If links are booked, any can.
 type levelTable struct {
 	copier
 	rows   []levelRow
 	cells  []float64
 	copied []int // by task: the booking that last copied it or one of its parents
 	booked int
+
+	booksLinks bool
 }
 
 type levelRow struct {
@@ -60,9 +62,9 @@ func (l *levelTable) placeAll(level []int) {
 		winner := l.rows[first]
 		l.rows = slices.Delete(l.rows, first, first+1)
 		l.book(winner)
-		wide := !l.problem.Copyable(winner.task[0])
+		all := l.booksLinks || !l.problem.Copyable(winner.task[0])
 		for i := range l.rows {
-			if row := &l.rows[i]; wide || l.affected(row.task[0]) {
+			if row := &l.rows[i]; all || l.affected(row.task[0]) {
 				l.update(row, 0, hosts)
 			} else {
 				l.update(row, winner.best, winner.best+1)

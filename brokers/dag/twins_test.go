@@ -77,8 +77,8 @@ func plainPEFT(p *brokers.Problem) (brokers.Plan, error) {
 }
 
 // plainLDBS makes every trial of the level again, for every placement.
-func plainLDBS(p *brokers.Problem) (brokers.Plan, error) {
-	schedule := p.NewSchedule()
+func plainLDBS(p *brokers.Problem, options brokers.ScheduleOptions) (brokers.Plan, error) {
+	schedule := p.NewScheduleWith(options)
 	try := func(task, host int) []brokers.Slot {
 		trial := schedule.Try(host)
 		fit := func(task int) brokers.Slot { ready, _ := trial.Inputs(task); return trial.Fit(task, ready) }
@@ -113,8 +113,8 @@ func plainLDBS(p *brokers.Problem) (brokers.Plan, error) {
 }
 
 // plainHDBS copies recursively, and never gives a trial up early.
-func plainHDBS(p *brokers.Problem) (brokers.Plan, error) {
-	schedule := p.NewSchedule()
+func plainHDBS(p *brokers.Problem, options brokers.ScheduleOptions) (brokers.Plan, error) {
+	schedule := p.NewScheduleWith(options)
 	var fit func(trial *brokers.Trial, task int) brokers.Slot
 	fit = func(trial *brokers.Trial, task int) brokers.Slot {
 		ready, last := trial.Inputs(task)
@@ -127,7 +127,7 @@ func plainHDBS(p *brokers.Problem) (brokers.Plan, error) {
 			trial.Add(copied)
 			if ready, last = trial.Inputs(task); trial.Fit(task, ready).Start < slot.Start {
 				slot, kept = trial.Fit(task, ready), len(trial.Slots())
-			} else if ready < was {
+			} else if ready != was {
 				break
 			}
 		}
@@ -153,11 +153,15 @@ func TestRivalsMatchPlainTwins(t *testing.T) {
 		slots := func(planner brokers.PlannerFunc) map[string][]runtest.Slot {
 			return runtest.Plan(t, p.Scenario(), planner).Slots()
 		}
+		options := brokers.ScheduleOptions{BookLinks: rapid.Bool().Draw(r, "links")}
+		with := func(plan func(*brokers.Problem, brokers.ScheduleOptions) (brokers.Plan, error)) brokers.PlannerFunc {
+			return func(p *brokers.Problem) (brokers.Plan, error) { return plan(p, options) }
+		}
 		for name, diff := range map[string]string{
 			"DLS":  cmp.Diff(plainDLS(p), slots(dag.DLS{}.Plan)),
 			"PEFT": cmp.Diff(slots(plainPEFT), slots(dag.PEFT{}.Plan)),
-			"HDBS": cmp.Diff(slots(plainHDBS), slots(dag.HDBS{}.Plan)),
-			"LDBS": cmp.Diff(slots(plainLDBS), slots(dag.LDBS{}.Plan)),
+			"HDBS": cmp.Diff(slots(with(plainHDBS)), slots(dag.HDBS{ScheduleOptions: options}.Plan)),
+			"LDBS": cmp.Diff(slots(with(plainLDBS)), slots(dag.LDBS{ScheduleOptions: options}.Plan)),
 		} {
 			if diff != "" {
 				r.Fatalf("%s differs (-plain +fast):\n%s\n%s", name, diff, p.Scenario())
