@@ -1,7 +1,7 @@
 // Package energy has the brokers that save energy.
 //
 //   - By their choice of stores: heft-mecp and cpop-mecp.
-//   - By slowing cores down: mmf-dvfs and ecs.
+//   - By slowing cores down: mmf-dvfs, max-min-energy and ecs.
 //   - Their online baseline: lad.
 //   - Carbon, by shifting work in time and among sites: carbon-aware.
 //
@@ -24,6 +24,7 @@ func Brokers() []brokers.Definition {
 		brokers.DefinePlannerType[heftMECP]("heft-mecp", "Like heft, with each output on the store where it takes least energy."),
 		brokers.DefinePlannerType[cpopMECP]("cpop-mecp", "Like heft-mecp, with the critical path on the host and store of least energy."),
 		brokers.Define("mmf-dvfs", "Slows each task of another's plan down to fill its slack.", newMMF),
+		brokers.Define("max-min-energy", "Like max-min, but by total energy, over hosts and P-states.", newMaxMinEnergy),
 		brokers.Define("ecs", "Chooses host and P-state together, by energy and finish time.", newECS),
 		brokers.Define("lad", "Gives each ready task to the least loaded host.",
 			func(struct{}, *brokers.Env) (brokers.Broker, error) { return new(lad), nil }),

@@ -5,7 +5,6 @@ import (
 
 	"github.com/gridloom/gridloom/brokers"
 	"github.com/gridloom/gridloom/brokers/internal/dvfs"
-	"github.com/gridloom/gridloom/power"
 )
 
 // ecs takes tasks by falling b-level. For each it goes through the hosts and their
@@ -37,73 +36,25 @@ func newECS(e ecs, _ *brokers.Env) (brokers.Broker, error) {
 
 // Plan implements [brokers.Planner].
 func (e ecs) Plan(p *brokers.Problem) (brokers.Plan, error) {
-	baselines, allIdle := make([]float64, p.NumHosts()), 0.0
-	if e.Idle {
-		baselines = dvfs.IdleWatts(p, e.Rest)
-	}
-	dormant := map[int]power.Rest{}
-	idleOf := func(host int) float64 { return float64(baselines[host] * float64(p.Host(host).Cores())) }
-	for host := range baselines {
-		if rest, is := dvfs.Dormant(p.Host(host)); is && e.Idle {
-			dormant[host], allIdle = rest, allIdle+rest.Watts
-		} else {
-			allIdle += idleOf(host)
-		}
-	}
-	schedule, end := p.NewSchedule(), p.Now()
+	schedule, idle := p.NewSchedule(), newIdling(p, e.Idle, e.Rest)
 	for task := range p.ByPriority(p.BottomLevels()) {
 		var best *option
 		for host := range p.Eligible(task) {
-			x := dvfs.Placing{Problem: p, Task: task, Host: host, Baseline: baselines[host]}
+			x := idle.placing(task, host)
 			for _, phases := range phaseChoices(x) {
-				next := newOption(x, schedule, phases)
-				if rest, is := dormant[host]; is {
-					next.energy += rest.Leave.Joules + float64((idleOf(host)-rest.Watts)*(max(end, next.finish)-p.Now()))
-				}
-				if next.energy += float64(allIdle * max(0, next.finish-end)); best == nil || next.beats(*best) {
+				if next := idle.charge(newOption(x, schedule, phases)); best == nil || next.beats(*best) {
 					best = new(next)
 				}
 			}
 		}
 		schedule.Book(best.slot)
-		end = max(end, best.finish)
-		if rest, is := dormant[best.slot.Host]; is {
-			allIdle += idleOf(best.slot.Host) - rest.Watts
-			delete(dormant, best.slot.Host)
-		}
+		idle.book(*best)
 	}
 	plan, err := schedule.Plan()
 	if err != nil {
 		return nil, err
 	}
-	return dvfs.Reclaimer{Baselines: baselines, Pushes: true, Choose: mostFrugal}.Slow(p, plan)
-}
-
-// phaseChoices returns the phases of each state that the task can run in; nil for the resting one.
-func phaseChoices(x dvfs.Placing) [][]brokers.Phase {
-	host := x.Problem.Host(x.Host)
-	if !dvfs.Tunable(x.Problem.Task(x.Task), host) {
-		return [][]brokers.Phase{nil}
-	}
-	choices := make([][]brokers.Phase, host.NumPStates())
-	for state := range choices {
-		if state != host.RestingPState() {
-			choices[state] = brokers.InPState(state)
-		}
-	}
-	return choices
-}
-
-// An option is a host and a state for a task.
-type option struct {
-	slot           brokers.Slot
-	finish, energy float64 // with stalls and staging out
-	metered        bool
-}
-
-func newOption(x dvfs.Placing, schedule *brokers.Schedule, phases []brokers.Phase) option {
-	slot := schedule.OnIn(x.Task, x.Host, phases)
-	return option{slot, x.Problem.Completion(slot) + x.Stalls(len(phases)), max(0, x.Cores()*x.Energy(phases)), dvfs.Metered(x.Problem.Host(x.Host))}
+	return dvfs.Reclaimer{Baselines: idle.baselines, Pushes: true, Choose: mostFrugal}.Slow(p, plan)
 }
 
 func (a option) beats(b option) bool {

@@ -2,8 +2,9 @@ package energy
 
 // For the tests outside the package.
 type (
-	LAD      = lad
-	ECS      = ecs
-	HEFTMECP = heftMECP
-	CPOPMECP = cpopMECP
+	LAD          = lad
+	ECS          = ecs
+	HEFTMECP     = heftMECP
+	MaxMinEnergy = maxMinEnergy
+	CPOPMECP     = cpopMECP
 )

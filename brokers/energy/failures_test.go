@@ -13,7 +13,7 @@ import (
 )
 
 func TestAllTasksGetDoneThroughFailuresAndLaterArrivals(t *testing.T) {
-	specs := strings.Fields(`heft-mecp cpop-mecp:book_links=true lad ecs:rest=always ecs:idle=true mmf-dvfs:mix=adjacent,rest=always
+	specs := strings.Fields(`heft-mecp cpop-mecp:book_links=true lad max-min-energy max-min-energy:idle=false,rest=always ecs:rest=always ecs:idle=true mmf-dvfs:mix=adjacent,rest=always
 		mmf-dvfs:base=ecs pick-site:base=mmf-dvfs two-level:local=mmf-dvfs refine:objective=energy,evaluations=40,bound_factor=1.1
 		refine:objective=mix,evaluations=20,simulate=true,simulations=3,bound=5`)
 	proptest.Check(t, 50, func(r *rapid.T) {

@@ -15,9 +15,9 @@ import (
 // The slack must hold a switch into each phase, and one back. Stores are not counted:
 // later writes may overlap less, or more.
 //
-// It follows the summary that Xiao, Hu and Qu give of Rizvandi, Taheri, Zomaya and Lee,
-// "Linear Combinations of DVFS-Enabled Processor Frequencies to Modify the Energy-Aware
-// Scheduling Algorithms", CCGrid 2010. Beyond its base it takes O(n + e) time.
+// It follows a summary of Rizvandi, Taheri, Zomaya and Lee, "Linear Combinations of DVFS-Enabled
+// Processor Frequencies to Modify the Energy-Aware Scheduling Algorithms", CCGrid 2010. What Xiao, Hu
+// and Qu call MMF-DVFS is [maxMinEnergy]. Beyond its base it takes O(n + e) time.
 func newMMF(params mmfParams, env *brokers.Env) (brokers.Broker, error) {
 	base, err := env.Planner(params.Base)
 	if err != nil {
