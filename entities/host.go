@@ -201,7 +201,8 @@ type Store struct {
 	Capacity float64      // bytes; 0 is unlimited
 	Power    *power.Curve // busy while any transfer is under way; or nil
 	Tariff   power.Tariff
-	Line     int // in the file that describes it, for messages
+	Column   string // unless it is empty, the runs table has the store's utilization as Column_utilization
+	Line     int    // in the file that describes it, for messages
 }
 
 // Holds reports whether the store is large enough for the bytes.

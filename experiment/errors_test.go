@@ -15,6 +15,8 @@ func TestBadInputIsRefusedWithFileLineAndCause(t *testing.T) {
 	host := func(keys string) string { return tasks + "platform:\n  hosts:\n  - {name: h, " + keys + "}\n" }
 	for _, c := range []struct{ scenario, data, want string }{
 		{task("work: -1"), "", "s.yaml:4: work: .*negative"},
+		{tasks + "platform:\n  hosts: [{name: h}]\n  stores: [{name: My-disk, column: true}]\n", "", `s.yaml:4: store "My-disk": column needs a name of small letters`},
+		{tasks + "platform:\n  hosts: [{name: h, resources: {store_s: 1}}]\n  stores: [{name: s, column: true}]\n", "", `s.yaml:4: store "s": the resource store_s has the column`},
 		{task("work: .nan"), "", "s.yaml:4: work: .*NaN"},
 		{task("work: inf"), "", "s.yaml:4: work: it must be finite"},
 		{task("work: 3GB"), "", `s.yaml:4: work: .*unknown unit "GB"`},

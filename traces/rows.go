@@ -70,6 +70,7 @@ type Metrics struct {
 	EnergyCompute       *float64 `json:"energy_compute"`
 	EnergyData          *float64 `json:"energy_data"`
 	EnergyIdle          *float64 `json:"energy_idle"`
+	EnergyTransfers     *float64 `json:"energy_transfers"` // data access with each transfer charged; no part of Energy, and nil in older results
 	EnergyCost          *float64 `json:"energy_cost"`
 	Carbon              *float64 `json:"carbon"` // grams
 	StoreUtilization    *float64 `json:"store_utilization"`

@@ -2,7 +2,10 @@ package keys
 
 import (
 	"cmp"
+	"errors"
+	"fmt"
 	"math"
+	"regexp"
 	"slices"
 
 	"github.com/gridloom/gridloom/entities"
@@ -25,6 +28,7 @@ type Store struct {
 	Power       *StorePower
 	Host        string       `doc:"puts it inside a host, whose routes it shares"`
 	BandwidthTo *config.Node `doc:"gives it a link of its own to each host named, or of a site or tag named, and no other route"`
+	Column      bool         `doc:"gives its utilization a column of runs, store_NAME_utilization, which a sweep keeps without --trace"`
 	TariffKeys
 }
 
@@ -81,6 +85,11 @@ func (all *Stores) add(s *Store, hosts []entities.Host, defaults *Defaults, file
 	}
 	for i := range max(1, s.Count) {
 		store.Name = numbered(s.Name, i, s.Count)
+		if s.Column {
+			if store.Column, err = storeColumn(store.Name, hosts); err != nil {
+				return s.At.Errorf("store %q: %w", s.Name, err)
+			}
+		}
 		attachment := network.Attachment{Node: len(all.Nodes)}
 		switch {
 		case s.Host != "" && s.BandwidthTo != nil:
@@ -105,6 +114,24 @@ func (all *Stores) add(s *Store, hosts []entities.Host, defaults *Defaults, file
 		all.List, all.attachments = append(all.List, store), append(all.attachments, attachment)
 	}
 	return nil
+}
+
+var columnPart = regexp.MustCompile(`^[a-z0-9_]+$`)
+
+// storeColumn returns the [entities.Store.Column] of a store.
+func storeColumn(store string, hosts []entities.Host) (string, error) {
+	if !columnPart.MatchString(store) {
+		return "", errors.New("column needs a name of small letters, digits and underscores")
+	}
+	column := "store_" + store
+	for i := range hosts {
+		for _, has := range hosts[i].Resources {
+			if has.Name == column {
+				return "", fmt.Errorf("the resource %s has the column %[1]s_utilization; rename one of the two", column)
+			}
+		}
+	}
+	return column, nil
 }
 
 // ownLinks lets a later entry replace an earlier one.

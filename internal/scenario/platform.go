@@ -55,12 +55,21 @@ func (r *Resolver) resolvePlatform(node *config.Node, wishes hostWishes, random 
 			return nil, 0, err
 		}
 		for _, total := range platform.Resources() {
-			if !slices.Contains(r.resources, total.Name) {
-				r.resources = append(r.resources, total.Name)
+			r.noteUtilization(total.Name)
+		}
+		for _, store := range platform.Stores() {
+			if store.Column != "" {
+				r.noteUtilization(store.Column)
 			}
 		}
 		return platform, len(platform.Hosts()), nil
 	})
+}
+
+func (r *Resolver) noteUtilization(name string) {
+	if !slices.Contains(r.resources, name) {
+		r.resources = append(r.resources, name)
+	}
 }
 
 // A platformGenerator is a named platform, with its parameters.

@@ -62,7 +62,7 @@ type shared struct {
 
 	parsed    cache[string, parsedFile]
 	platforms cache[string, *entities.Platform]
-	resources []string // the countable ones of all platforms so far
+	resources []string // the countable ones of all platforms so far, and the stores that have a column
 	workloads cache[string, *workloads.Contents]
 	targets   cache[*entities.Platform, *workloads.Target]
 	warned    map[string]bool

@@ -104,4 +104,18 @@ func (a *audit) checkEnergyFigures(got *traces.Metrics) {
 		total.add(d.bill)
 	}
 	a.checkBill("the run", bill{got.Energy, got.EnergyCompute, got.EnergyData, got.EnergyIdle, charge{amount: got.EnergyCost}, charge{amount: got.Carbon}}, total)
+	if got.EnergyTransfers != nil { // older results lack the column
+		a.compare("energy_transfers", got.EnergyTransfers, onlyIf(total.energy != nil, a.transferEnergy()))
+	}
+}
+
+// transferEnergy charges each transfer the busy watts of the stores at its ends.
+func (a *audit) transferEnergy() (joules float64) {
+	for i := range a.stores {
+		s := &a.stores[i]
+		for k := 0; s.Power != nil && k < len(s.transfers); k++ {
+			joules += s.Power.Busy() * (s.transfers[k].Finish - s.transfers[k].Start)
+		}
+	}
+	return joules
 }

@@ -188,4 +188,10 @@ func (a *audit) checkUtilizations(figures map[string]float64, isUsers func(colum
 			a.compare(column, got, want)
 		}
 	}
+	for i := range a.stores {
+		if s, column := &a.stores[i], a.stores[i].Column+"_utilization"; s.Column != "" && !isUsers(column) {
+			got, applies := figures[column]
+			a.compare(column, onlyIf(applies, got), onlyIf(a.end > a.begin, s.busyTime()/(a.end-a.begin)))
+		}
+	}
 }

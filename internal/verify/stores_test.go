@@ -50,6 +50,7 @@ workload:
 		{verify.Stores, "busy_time 15", func(tr *trace) { tr.Stores[0].BusyTime++ }},
 		{verify.Stores, "utilization 1, but the platform and its transfers make it 0.875", func(tr *trace) { tr.Stores[0].Utilization = new(1.0) }},
 		{verify.Figures, "store_utilization is 0.875, but the detail tables make it 0.4375", func(tr *trace) { tr.StoreUtilization = new(0.875) }},
+		{verify.Figures, "energy_transfers is 1, but the detail tables make it", func(tr *trace) { tr.EnergyTransfers = new(1.0) }},
 		{verify.Modes, `store "s" is "failed"`, func(tr *trace) { tr.span("s", 1).State = "failed" }},
 		{verify.Energy, `at 1 should be "busy" at 3 W`, func(tr *trace) { tr.shift("s", 1, 2) }},
 		{verify.Energy, `"s" has energy_data 0, but the power table makes it 42`, func(tr *trace) { tr.Stores[0].EnergyData = new(0.0) }},

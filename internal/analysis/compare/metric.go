@@ -80,7 +80,7 @@ func builtInUnit(name string) string {
 		return "s"
 	case "throughput":
 		return "1/s"
-	case "energy", "energy_compute", "energy_data", "energy_idle":
+	case "energy", "energy_compute", "energy_data", "energy_idle", "energy_transfers":
 		return "J"
 	case "bytes_moved":
 		return "B"

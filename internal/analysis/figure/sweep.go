@@ -117,7 +117,7 @@ func metricName(m compare.Metric) string {
 	if name, ok := map[string]string{
 		"slr": "SLR", "slatah": "SLATAH", "pdm": "PDM", "vms": "VMs", "vms_rejected": "VMs rejected", "max_wait": "longest wait",
 		"plan_seconds": "planning time", "wall_seconds": "wall time", "bytes_moved": "data moved",
-		"energy_compute": "computing energy", "energy_data": "data access energy", "energy_idle": "idle energy",
+		"energy_compute": "computing energy", "energy_data": "data access energy", "energy_idle": "idle energy", "energy_transfers": "energy of transfers",
 		"p50_response_time": "median response time", "p95_response_time": "95th percentile of response time",
 		"p99_response_time": "99th percentile of response time", "job_deadlines_met": "jobs on time",
 	}[m.Name]; ok {

@@ -36,6 +36,7 @@ func (s *energySums) bill(m *traces.Metrics, usage events.Usage, curve *power.Cu
 	s.metered++
 	addTo(&m.EnergyCompute, 0)
 	addTo(&m.EnergyData, 0)
+	addTo(&m.EnergyTransfers, 0)
 	addTo(&m.Energy, *b.energy)
 	addTo(part, *b.working)
 	addTo(&m.EnergyIdle, *b.idle)

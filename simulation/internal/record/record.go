@@ -131,6 +131,10 @@ func (r *Recorder) storeClosed(e events.StoreUsage) {
 	r.storeBusyTime += e.BusyTime
 	bill := r.energy.bill(&r.metrics, e.Usage, store.Power, store.Tariff, &r.metrics.EnergyData)
 	r.costs.addEnergy(store.Site, bill.cost)
+	if store.Power != nil {
+		addTo(&r.metrics.EnergyTransfers, float64(store.Power.Busy()*r.traffic.stores[e.Store].seconds))
+	}
+	r.traffic.stores[e.Store].busy = e.BusyTime
 	if r.tables != nil {
 		r.tables.store(e, r.traffic.stores[e.Store], ratio(e.BusyTime, r.metrics.Makespan), bill)
 	}

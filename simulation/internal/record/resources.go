@@ -19,17 +19,25 @@ func (s unitSeconds) attemptEnded(e events.AttemptEnded) {
 	}
 }
 
-// AddUtilizations returns the figures of a run that has ended, with one more for each countable resource.
-// A figure that has that name already stays.
+// AddUtilizations returns the figures of a run that has ended, with one more for each countable resource, and for
+// each store that has a column. A figure that has that name already stays.
 func (r *Recorder) AddUtilizations(figures map[string]float64) map[string]float64 {
-	for _, total := range r.run.Platform().Resources() {
-		column, share := traces.UtilizationOf(total.Name).Name, ratio(r.held[total.Name], total.Amount*r.metrics.Makespan)
+	add := func(name string, used, amount float64) {
+		column, share := traces.UtilizationOf(name).Name, ratio(used, amount*r.metrics.Makespan)
 		if _, taken := figures[column]; taken || share == nil {
-			continue
+			return
 		} else if figures == nil {
 			figures = map[string]float64{}
 		}
 		figures[column] = *share
+	}
+	for _, total := range r.run.Platform().Resources() {
+		add(total.Name, r.held[total.Name], total.Amount)
+	}
+	for i, store := range r.run.Platform().Stores() {
+		if store.Column != "" {
+			add(store.Column, r.traffic.stores[i].busy, 1)
+		}
 	}
 	return figures
 }

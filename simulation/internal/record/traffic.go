@@ -20,7 +20,11 @@ type trafficSums struct {
 	stores         []storeTraffic
 }
 
-type storeTraffic struct{ written, read float64 }
+type storeTraffic struct {
+	written, read float64
+	seconds       float64 // of all its transfers, however they overlap
+	busy          float64 // with any under way; known once it is closed
+}
 
 func newTrafficSums(run *state.Run) trafficSums {
 	return trafficSums{topology: run.Platform().Topology(), hosts: run.NumHosts(), stores: make([]storeTraffic, run.NumStores())}
@@ -30,6 +34,11 @@ func (s *trafficSums) observer() events.Observer { return events.Observer{Transf
 
 func (s *trafficSums) add(e events.Transfer) {
 	s.bytes, s.seconds = s.bytes+e.Bytes, s.seconds+(e.Finish-e.Start)
+	for _, end := range [...]int{e.Src, e.Dst} {
+		if end >= s.hosts {
+			s.stores[end-s.hosts].seconds += e.Finish - e.Start
+		}
+	}
 	if e.From == e.To {
 		return
 	}
