@@ -44,6 +44,9 @@ var (
 	NewHillClimb = func(budget Budget, env *brokers.Env) (brokers.Broker, error) {
 		return newHillClimb(hillClimbParams{searchBudget: budget}, env)
 	}
+	NewSwapOnly = func(budget Budget, env *brokers.Env) (brokers.Broker, error) {
+		return newHillClimb(hillClimbParams{SwapOnly: true, searchBudget: budget}, env)
+	}
 	NewGA  = newGA
 	NewPSO = newPSO
 )

@@ -9,6 +9,7 @@ import (
 
 // hillClimbParams are the parameters of [newHillClimb].
 type hillClimbParams struct {
+	SwapOnly bool `doc:"as in Krnáč's thesis: only swaps, and only while the makespan falls"`
 	searchBudget
 	brokers.Adapting
 }
@@ -19,31 +20,32 @@ type hillClimbParams struct {
 // end last. Of those with the least makespan, the best is that whose changed machines
 // end first, and then the earlier task, with moves before swaps.
 //
-// It follows section 3.2 of Krnáč's thesis, which has only swaps. In a bag only a task
+// With SwapOnly it is the search of section 3.2 of Krnáč's thesis: a neighbour is a swap, it
+// is better only if it ends sooner, and the first of the best is taken. In a bag only a task
 // on the machine that ends last can help, so for k of those a step takes O(k(n + m)) time.
 func newHillClimb(params hillClimbParams, env *brokers.Env) (brokers.Broker, error) {
-	return params.Adapt.Planning(hillClimb{params.searchBudget, env.Rand("search")}), nil
+	return params.Adapt.Planning(hillClimb{params, env.Rand("search")}), nil
 }
 
 type hillClimb struct {
-	budget searchBudget
+	hillClimbParams
 	random *rand.Rand
 }
 
 func (h hillClimb) Plan(p *brokers.Problem) (brokers.Plan, error) {
 	j := newJudge(p, roundByRound(p))
-	w := newWalk(j, j.randomMapping(j.choices(), h.random), h.budget)
-	for s, found := bestNeighbour(w); found; s, found = bestNeighbour(w) {
+	w := newWalk(j, j.randomMapping(j.choices(), h.random), h.searchBudget)
+	for s, found := h.bestNeighbour(w); found; s, found = h.bestNeighbour(w) {
 		w.take(s)
 	}
 	return w.finished()
 }
 
-func bestNeighbour(w *walk) (best step, found bool) {
+func (h hillClimb) bestNeighbour(w *walk) (best step, found bool) {
 	var least outcome
 	consider := func(s step) {
 		o, legal := w.try(s)
-		if legal && w.improves(o) && (!found || o.makespan < least.makespan || o.makespan == least.makespan && o.changed < least.changed) {
+		if legal && h.accepts(w, o) && (!found || h.prefers(o, least)) {
 			best, least, found = s, o, true
 		}
 	}
@@ -57,7 +59,7 @@ func bestNeighbour(w *walk) (best step, found bool) {
 		if w.left == 0 {
 			break
 		}
-		for machine := range w.count() {
+		for machine := 0; !h.SwapOnly && machine < w.count(); machine++ {
 			consider(step{task, machine, noTask})
 		}
 		for partner, p := range w.places {
@@ -65,4 +67,15 @@ func bestNeighbour(w *walk) (best step, found bool) {
 		}
 	}
 	return best, found
+}
+
+func (h hillClimb) accepts(w *walk, o outcome) bool {
+	if h.SwapOnly {
+		return clearlyBefore(o.makespan, w.end())
+	}
+	return w.improves(o)
+}
+
+func (h hillClimb) prefers(o, to outcome) bool {
+	return o.makespan < to.makespan || !h.SwapOnly && o.makespan == to.makespan && o.changed < to.changed
 }

@@ -129,6 +129,27 @@ func plainClimb(q queues) queues {
 	return plainClimb(best)
 }
 
+// plainSwaps tries every swap, not only those of the core that ends last, whose tasks go first.
+func plainSwaps(q queues) queues {
+	last, makespan := q.last()
+	coreOf := func(task int) int {
+		return slices.IndexFunc(q.tasks, func(tasks []int) bool { return slices.Contains(tasks, task) })
+	}
+	best, least := q, makespan
+	for _, task := range slices.Concat(slices.Sorted(slices.Values(q.tasks[last])), slices.Concat(q.tasks...)) {
+		for partner := range q.NumTasks() {
+			next := q.moved(task, coreOf(task), coreOf(partner)).moved(partner, coreOf(partner), coreOf(task))
+			if _, end := next.last(); end < least {
+				best, least = next, end
+			}
+		}
+	}
+	if least == makespan {
+		return q
+	}
+	return plainSwaps(best)
+}
+
 func TestLocalSearchesMatchPlainTwins(t *testing.T) {
 	proptest.Check(t, 40, func(r *rapid.T) {
 		scenario := drawScenario(r, features{arrivals: true})
@@ -141,6 +162,9 @@ func TestLocalSearchesMatchPlainTwins(t *testing.T) {
 			r.Fatal("hill-climb is no planner")
 		}
 		requireSameSlots(t, r, scenario, improving(start, plainClimb), seeded(t, bag.NewHillClimb, bag.Budget{}))
+
+		start, _ = seeded(t, bag.NewSwapOnly, bag.Budget{Evaluations: new(0)}).(brokers.Planner)
+		requireSameSlots(t, r, scenario, improving(start, plainSwaps), seeded(t, bag.NewSwapOnly, bag.Budget{}))
 	})
 }
 
