@@ -35,6 +35,8 @@ func (t *Task) checkDivisible() error {
 		return errors.New("a divisible task takes work, one core, and a host as its master")
 	case len(t.Terms.Reads)+len(t.Terms.Writes) > 0:
 		return errors.New("a divisible task cannot read or write shared files")
+	case len(t.Terms.Polling) > 0:
+		return errors.New("a divisible task cannot have polling")
 	}
 	return nil
 }

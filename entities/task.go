@@ -41,6 +41,7 @@ type Terms struct {
 	StageOut    []File     // taken from there once it is done
 	Reads       []string   // shared files, which are brought to its lead before it starts
 	Writes      []string   // shared files, which go to the places of their master copies once it is done
+	Polling     []string   // hosts whose cores spin when they have no work, for as long as its job lasts
 	Distinct    bool       // no two such tasks of a job may have the same host
 	Overuse     bool       // the Walltime is only an estimate, and does not kill it
 	Spread      bool       // take the Cores from any hosts of one site

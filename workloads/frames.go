@@ -26,6 +26,7 @@ type Frames struct {
 	LocalTime  units.Seconds `default:"2.5us" doc:"to handle a frame at the sender's site, at top speed"`
 	RemoteTime units.Seconds `default:"50us" doc:"likewise, at another site"`
 	Window     int           `default:"1" min:"1" doc:"batches under way at once"`
+	Polling    string        `default:"none" choices:"none,sender,all" doc:"the ranks whose cores spin while they wait"`
 }
 
 // Generate returns the one job. It draws nothing.
@@ -60,6 +61,9 @@ func (f Frames) Generate(_ sim.Key, target *Target) (*entities.Workload, error) 
 			dependencies = append(dependencies, entities.Dependency{Parent: batches + i - f.Window, Child: i, Datum: entities.NoDatum})
 		}
 	}
+	first := *sending
+	first.Polling = target.hosts().names[:map[string]int{"sender": 1, "all": 1 + f.Receivers}[f.Polling]]
+	tasks[0].Terms = &first
 	job, err := entities.NewJob("frames", tasks, data, dependencies)
 	if err != nil {
 		return nil, err

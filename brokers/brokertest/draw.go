@@ -124,6 +124,7 @@ func (d drawer) complete(s sample) sample {
 	}
 	d.resources(&s)
 	d.maybe(&s.top, "dispatch", 0.5, "dispatch", "{delay: 1}", "{startup: 2}", "{startup: 1, delay: 0.5}", "{interval: 0.5}", "{interval: 0.25, delay: 2}")
+	d.polling(&s)
 	s.prune() // no host may have come to be in the east
 	return s
 }

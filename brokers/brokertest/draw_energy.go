@@ -72,3 +72,10 @@ func (d drawer) store(number int, hosts []item) item {
 	}
 	return s
 }
+
+// polling has ranks of some jobs poll, which they cannot on VMs or their hosts.
+func (d drawer) polling(s *sample) {
+	for i := 0; len(s.vms) == 0 && len(s.hosts) > 0 && i < len(s.tasks); i++ {
+		d.maybe(&s.tasks[i].settings, "energy/polling", 0.2, "polling", d.someOf(s.hosts, 1+d.IntN(min(3, len(s.hosts)))))
+	}
+}

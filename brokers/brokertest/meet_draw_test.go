@@ -61,6 +61,9 @@ func drawMixed(catalog *scenario.Catalog, random *rand.Rand) (s sample) {
 	if s.workloadUse.name != "" {
 		s.tasks = nil // those of the reservations
 	}
+	if len(s.vms) > 0 { // the job would be refused only when it arrives
+		s.workloadUse.settings = without(s.workloadUse.settings, "polling")
+	}
 	if len(s.failures) > 0 && m.IntN(6) == 0 {
 		s.failures[0].fixed, s.failures[0].settings = without(s.failures[0].fixed, "repair"), nil
 	}

@@ -43,6 +43,7 @@ type Task struct {
 	StageOut    []File   `doc:"files to take away once it is done"`
 	Reads       []string `doc:"the workload's files that it needs before it starts"`
 	Writes      []string `doc:"the workload's files that it makes, for later jobs"`
+	Polling     []string `doc:"hosts whose cores spin when they have no work, for as long as its job lasts"`
 }
 
 // A File is staged in or out.
@@ -139,13 +140,13 @@ func (t *Task) terms() (*entities.Terms, error) {
 	if t.Times == nil && !t.Spread && t.Memory == 0 && t.Resources == nil && t.Priority == 0 &&
 		t.Walltime == nil && t.Deadline == nil && t.Needs == nil && t.Host == "" &&
 		t.Hosts == nil && t.Site == "" && t.User == "" && t.Budget == nil && t.Reservation == "" && !t.Distinct &&
-		t.StageIn == nil && t.StageOut == nil && t.Reads == nil && t.Writes == nil {
+		t.StageIn == nil && t.StageOut == nil && t.Reads == nil && t.Writes == nil && t.Polling == nil {
 		return nil, nil //nolint:nilnil // nil terms are none
 	}
 	terms := &entities.Terms{
 		Spread: t.Spread, Memory: float64(t.Memory), Needs: t.Needs, Host: t.Host, Hosts: t.Hosts, Site: t.Site, User: t.User, Priority: t.Priority,
 		Reservation: t.Reservation, Distinct: t.Distinct, Overuse: t.Overuse, StageIn: staged(t.StageIn), StageOut: staged(t.StageOut),
-		Reads: t.Reads, Writes: t.Writes,
+		Reads: t.Reads, Writes: t.Writes, Polling: t.Polling,
 	}
 	var err error
 	if terms.Resources, err = resourcesIn(t.Resources); err != nil {

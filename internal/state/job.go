@@ -30,7 +30,7 @@ type Job struct {
 	fresh           int32 // tasks that have never had a place, and have not ended
 	pins            int32 // attempts and transfers that have not
 
-	hasData, lossy, expired bool
+	hasData, lossy, expired, polls bool
 }
 
 // Spec describes the job.
@@ -83,6 +83,7 @@ type jobs struct {
 	free     [][]*Job // by size class
 	finished []*Job   // since the last turn: those that have ended, or lost their last pin
 	arrived  int
+	polling  map[*Job][]int // the hosts of the few that poll
 
 	taskSlots int
 	jobPool   pool.Pool[Job]
@@ -147,6 +148,9 @@ func (s *jobs) giveBack(j *Job) {
 			s.limitPool.GiveBack(t.limits)
 		}
 		t.spec, t.terms, t.limits, t.first = nil, nil, nil, Placement{}
+	}
+	if j.polls {
+		delete(s.polling, j)
 	}
 	j.spec, j.tasks, j.distinct = entities.Job{}, j.tasks[:0], nil
 	for len(s.free) <= class {

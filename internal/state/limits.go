@@ -63,6 +63,9 @@ func (r *Run) resolve(t *Task) error {
 	if err == nil {
 		err = l.resolveFiles(r, terms)
 	}
+	if err == nil {
+		err = r.resolvePolling(t)
+	}
 	if err != nil {
 		return input.Position{Line: spec.Line}.Errorf("task %q: %w", spec.Name, err)
 	}

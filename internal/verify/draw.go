@@ -11,7 +11,7 @@ import (
 // A group is the cores of a host that are in one P-state.
 type group struct{ cores, busy int }
 
-// occupancy yields each time at which the host's cores change, and how they then stand, by P-state.
+// occupancy yields each time at which the host's cores change or begin or cease to poll, and how they then stand, by P-state.
 func (h *host) occupancy(yield func(float64, []group) bool) {
 	type shift struct {
 		at    float64
@@ -27,6 +27,11 @@ func (h *host) occupancy(yield func(float64, []group) bool) {
 				shifts, busy = append(shifts, shift{max(s.from, stay.Start), stay.PState, group{0, now - busy}}), now
 			}
 			shifts = append(shifts, shift{stay.Start, stay.PState, group{t.cores, 0}}, shift{stay.Finish, stay.PState, group{-t.cores, -busy}})
+		}
+	}
+	for _, s := range h.polling {
+		if stays := h.tracks[0].states; s.from > stays[0].Start {
+			shifts = append(shifts, shift{at: s.from})
 		}
 	}
 	slices.SortFunc(shifts, func(x, y shift) int { return cmp.Compare(x.at, y.at) })
@@ -50,6 +55,10 @@ type draw struct {
 // drawsWhenOn returns what the host's tasks and P-states make it draw.
 func (h *host) drawsWhenOn() (draws []draw) {
 	for time, groups := range h.occupancy {
+		if h.pollsAt(time) {
+			draws = append(draws, h.drawWhilePolling(time, groups))
+			continue
+		}
 		d, busyCores := draw{from: time, state: idle}, 0
 		for _, g := range groups {
 			busyCores += g.busy

@@ -71,6 +71,30 @@ workload: {tasks: [{id: a, work: 6, host: x}, {id: b, work: 6, host: p}]}
 	})
 }
 
+// Ranks poll on x from 0 to 4, when b ends on y. So x is fast from 1 until the sample at 5, and draws
+// its busy watts until 4, with no work.
+func TestForgedPolling(t *testing.T) {
+	stopPolling := func(tr *trace) {
+		for job := range tr.setup.Workload.Jobs {
+			job.Tasks()[0].Terms.Polling = nil
+		}
+	}
+	const scenario = `
+platform:
+  hosts:
+    - {name: x, pstates: [{speed: 2, idle: 40, busy: 100}, {speed: 1, idle: 30, busy: 50}], governor: "ondemand:period=1"}
+    - {name: y, speed: 1}
+workload: {tasks: [{id: b, work: 4, host: y, polling: [x]}, {id: c, work: 1, submit: 9, host: y}]}
+`
+	catchAll(t, simulated(t, scenario), []forgery{
+		{verify.Energy, `should be "idle" at 100 W, 0 of them working`, func(tr *trace) { tr.span("x", 1).Watts = 40 }},
+		{verify.Energy, `should be "idle" at 100 W, 0 of them working`, func(tr *trace) { tr.span("x", 1).WorkingWatts = 100 }},
+		{verify.Energy, `at 4 should be "idle" at 40 W`, func(tr *trace) { tr.shift("x", 4, 4.5) }},
+		{verify.Governor, "from P-state 0 to 1 at 3, but ondemand finds a load of 1", func(tr *trace) { tr.stay("x", 1).Finish, tr.stay("x", 5).Start = 3, 3 }},
+		{verify.Governor, "from P-state 1 to 0 at 1, but ondemand finds a load of 0", stopPolling},
+	})
+}
+
 // h is idle from 1, falls asleep at 3, sleeps from 4, wakes at 10 and runs b from 12 to 13.
 func TestForgedModes(t *testing.T) {
 	catchAll(t, simulated(t, `

@@ -46,6 +46,7 @@ type host struct {
 	stays    []stay
 	holds    []hold
 	demand   profile // cores asked for
+	polling  profile // ranks that poll; nil if none ever does
 	share    profile // of a core, that a task gets; empty unless that is ever below 1
 	tracks   []track // one, or one for each core
 

@@ -47,6 +47,7 @@ func drawWorkload(t *rapid.T, hosts int, plain bool) string {
 		fmt.Fprintf(&text, "    - {id: t%d, submit: %v, %s%s%s", i, epoch+oneOf(t, 0, 0, 0.1, 5),
 			oneOf(t, "work: 1", "work: 4", "work: 12", "work: 0", "work: 1e-10"),
 			oneOf(t, "", "", "", ", walltime: 4"), oneOf(t, "", fmt.Sprint(", deadline: ", epoch+8)))
+		text.WriteString(oneOf(t, "", "", "", fmt.Sprintf(", polling: [h%d, h%d]", host(), host())))
 		if !plain {
 			text.WriteString(oneOf(t, "", "", ", cores: 2", ", nodes: 2", ", nodes: 2, cores: 2", ", cores: 3, spread: true"))
 			text.WriteString(oneOf(t, "", "", ", memory: 2", ", memory: 3", ", memory: 5"))

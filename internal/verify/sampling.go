@@ -19,7 +19,11 @@ func (a *audit) checkSampling(h *host) {
 // package is that of its busiest core, unless its cores are time-shared.
 func (a *audit) replaySamples(h *host) error {
 	replay := func(t *track, demands ...profile) error {
-		return a.replayDomain(t, demands, h.Scaling.Period, h.FirstPState(), newSamplingRule(&h.Scaling, h.PStates))
+		busy := make([]profile, len(demands))
+		for i, demand := range demands {
+			busy[i] = h.spinning(demand)
+		}
+		return a.replayDomain(t, busy, h.Scaling.Period, h.FirstPState(), newSamplingRule(&h.Scaling, h.PStates))
 	}
 	if h.OneFrequency() && h.Sharing != entities.TimeShared {
 		return replay(&h.tracks[0], h.demandByCore()...)
@@ -38,7 +42,7 @@ func (a *audit) replaySamples(h *host) error {
 // replayDomain checks the samples next to a change of work or of state, and those that
 // follow while the rule has not come to rest. Any other finds what the one before it
 // found, and so changes nothing either.
-func (a *audit) replayDomain(t *track, demands []profile, period float64, idle int, rule samplingRule) error {
+func (a *audit) replayDomain(t *track, busy []profile, period float64, idle int, rule samplingRule) error {
 	if first := int(t.states[0].PState); first != idle {
 		return fmt.Errorf("begins in P-state %d, but under %v in %d", first, rule, idle)
 	}
@@ -50,10 +54,8 @@ func (a *audit) replayDomain(t *track, demands []profile, period float64, idle i
 		}
 		samples = append(samples, k, k+1)
 	}
-	busy := make([]profile, len(demands))
-	for i, demand := range demands {
-		busy[i] = demand.mapped(func(cores float64) float64 { return min(1, cores) })
-		for _, s := range busy[i] {
+	for _, core := range busy {
+		for _, s := range core {
 			k := math.Floor(s.from / period)
 			samples = append(samples, k, k+1, k+2)
 		}

@@ -109,6 +109,7 @@ func (a *audit) check(run *traces.Run, detail *traces.Detail) error {
 	a.findUpsets()
 	a.findBusyStores()
 	a.readFiles(detail)
+	a.findPolling(detail.Jobs)
 
 	a.checkOutcomes()
 	a.checkDispatch()

@@ -12,6 +12,11 @@
 # The last round cannot begin before 20 gaps have passed, and takes 5 + 5 + 10 s.
 # with --broker round-robin --set workload.gap=10
 # expect makespan = 220
+# A rank that polls draws 3 W for the 100 s, and another 1 W when it has no work. The near one works for 25 s, and the far one for 50.
+# with --broker round-robin --set platform.power={"idle":1,"busy":3} --set workload.polling=all
+# expect energy = 900
+# with --broker round-robin --set platform.power={"idle":1,"busy":3} --set workload.polling=sender
+# expect energy = 650
 # with --set workload.receivers=3
 # expect error ~ a sender and 3 receivers need more hosts
 platform:

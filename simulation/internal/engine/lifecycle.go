@@ -67,6 +67,7 @@ func (l *lifecycle) admit(spec entities.Job, submitted *state.Submission) error 
 		l.admitted, l.factors = pool.Append(l.admitted, t), append(l.factors, factor)
 	}
 	l.mover.Admit(j)
+	l.poll(j, +1)
 	if arrival.Factors = l.factors; l.observer.JobArrived != nil {
 		l.observer.JobArrived(arrival)
 	}
@@ -273,7 +274,11 @@ func (l *lifecycle) sentHome(j *state.Job) {
 }
 
 func (l *lifecycle) tellIfEnded(j *state.Job) {
-	if observe := l.observer.JobEnded; observe != nil && j.Ended() {
+	if !j.Ended() {
+		return
+	}
+	l.poll(j, -1)
+	if observe := l.observer.JobEnded; observe != nil {
 		observe(events.JobEnded{Job: j.Event(), Time: l.run.Now(), State: outcomeOf(j)})
 	}
 }

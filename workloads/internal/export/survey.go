@@ -18,7 +18,7 @@ type survey struct {
 	jobCount   int
 	namesClash bool // tasks of different jobs have one name
 
-	times, submits, wide, multiCore, memory, resources, limits, placement, accounts, staging, sharedData bool
+	times, submits, wide, multiCore, memory, resources, limits, placement, accounts, staging, sharedData, polling bool
 
 	distinct, ordinary bool // some task needs a distinct host; some has work or a free choice of host
 
@@ -73,6 +73,7 @@ func (s *survey) addTask(t *entities.Task) {
 	s.memory = s.memory || terms.Memory > 0
 	s.limits = s.limits || terms.Walltime > 0 || terms.Deadline > 0
 	s.placement = s.placement || terms.Host != "" || len(terms.Needs) > 0 || len(terms.Hosts) > 0 || terms.Site != "" || terms.Reservation != ""
+	s.polling = s.polling || len(terms.Polling) > 0
 	s.accounts = s.accounts || terms.User != "" || terms.Budget > 0
 	for _, file := range slices.Concat(terms.StageIn, terms.StageOut) {
 		s.staging = true
@@ -130,6 +131,7 @@ func (s *survey) warnings(format string, w *entities.Workload, own ...loss) (war
 		{s.placement, "a task's hosts, site, reservation and needs: they are left out"},
 		{s.resources, "a task's resources and priority: they are left out"},
 		{s.accounts, "users and budgets: they are left out"},
+		{s.polling, "ranks that poll: they are left out"},
 		{len(w.Files) > 0, "shared files: they are left out"},
 		{len(w.Transfers) > 0, "transfers that belong to no task: they are left out"},
 	}, own) {

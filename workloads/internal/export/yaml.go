@@ -111,6 +111,7 @@ func (p yamlPrinter) terms(terms *entities.Terms) {
 	p.files("stage_out", terms.StageOut)
 	p.texts("reads", terms.Reads)
 	p.texts("writes", terms.Writes)
+	p.texts("polling", terms.Polling)
 }
 
 func (p yamlPrinter) text(key, value string) {

@@ -34,6 +34,8 @@ func (h *host) reading() meter.Reading {
 	case !h.powered:
 	case h.mode != power.On:
 		r.Draw.Total = h.restingWatts()
+	case h.pollers > 0:
+		r.Draw = h.pollingDraw(r.Busy)
 	case h.cpu == nil || len(h.cpu.domains) == 1:
 		r.Draw = h.curve().At(r.Busy / float64(h.Cores))
 	default:

@@ -22,6 +22,7 @@ type host struct {
 	bill             *coreBill        // nil if its cores are free
 	mode             power.Mode
 	used, powered    bool
+	pollers          int32 // ranks that keep its cores spinning
 
 	taken      coreSet   // if space-shared
 	firstTaken [1]uint64 // spares most hosts an allocation

@@ -49,9 +49,11 @@ func (s *sampler) advance(now float64) {
 	s.asOf = now
 }
 
-// hasWork reports whether one of the sampler's cores is busy.
+// hasWork reports whether one of the sampler's cores is busy, or polls.
 func (d *domain) hasWork(core int) bool {
 	switch {
+	case d.host.pollers > 0:
+		return true
 	case d.host.shared != nil:
 		return d.host.demand.Cores > 0
 	case len(d.sampler.busy) > 1:
