@@ -18,7 +18,9 @@ func lad() Study {
 		Caveats: []string{
 			"The paper gives no work for a frame. Ours is fitted to its times under performance without gaps; the rest is predicted.",
 			"Its times grow with the receivers, so we take each to get 100,000 frames, one batch at a time.",
-			"A core that waits is idle here. An MPI process that waits may keep its core busy.",
+			"Ranks poll while they wait. The claims on lad are for the ranks that span both machines, in two readings.",
+			`"By its rule" has seven batches under way, so that loads differ. Those runs are shorter than the paper's.`,
+			`"By sleeping" has receivers that sleep, as in the paper's listing, and one batch under way. The rule then has no choice.`,
 		},
 		scenario: ladScenario,
 		metrics:  []string{"makespan", "energy"},
@@ -49,9 +51,10 @@ func ladClaims(runs byPart) []Claim {
 	fixed := func(governor, work string) stats.Estimate {
 		return runs["fixed"].where("platform_governor", governor).where("workload_tasks_t_work", work).sample("energy").Mean()
 	}
+	const derived = "the watts were derived from these two figures"
 	claims := []Claim{
-		nearFigure("joules of 6.262 s under performance", 994.1, fixed("performance", "14402600000"), ladExactPercent),
-		nearFigure("joules of 9.984 s under powersave", 712.9, fixed("powersave", "11481600000"), ladExactPercent),
+		nearFigure("joules of 6.262 s under performance", 994.1, fixed("performance", "14402600000"), ladExactPercent).notTested(derived),
+		nearFigure("joules of 9.984 s under powersave", 712.9, fixed("powersave", "11481600000"), ladExactPercent).notTested(derived),
 	}
 	for _, table := range ladTables() {
 		claims = append(claims, table.claims(runs[table.part])...)
@@ -59,41 +62,57 @@ func ladClaims(runs byPart) []Claim {
 	return claims
 }
 
-func (t ladTable) claims(runs selection) (claims []Claim) {
-	for _, row := range []struct {
-		name, metric, governor, broker, gap string
-		published                           ladRow
-	}{
-		{"seconds under performance (fitted)", "makespan", "performance", "round-robin", "0", t.performance},
-		{"the same with gaps of 20 µs", "makespan", "performance", "round-robin", "0.00002", t.paced},
-		{"seconds under powersave", "makespan", "powersave", "round-robin", "0", t.powersave},
-		{"seconds under ondemand", "makespan", "ondemand", "round-robin", "0", t.ondemand},
-		{"seconds of lad", "makespan", "ondemand", "lad", "0", t.lad},
-		{"joules under ondemand", "energy", "ondemand", "round-robin", "0", t.ondemandEnergy},
-		{"joules of lad", "energy", "ondemand", "lad", "0", t.ladEnergy},
-	} {
-		var parts []Claim
-		chosen := runs.where("platform_governor", row.governor).where("broker", row.broker).where("workload_gap", row.gap)
-		for i, published := range row.published {
-			ours := chosen.where("workload_receivers", fmt.Sprint(i+1)).sample(row.metric).Mean()
-			parts = append(parts, nearFigure(fmt.Sprint("rank ", i+2), published, ours, ladPercent))
-		}
-		claims = append(claims, allOf(t.part+": "+row.name, parts))
-	}
-	ondemand := runs.where("platform_governor", "ondemand")
-	return append(claims,
-		inRange(t.part+": across machines lad saves", 200, 600, ladExcess(ondemand, "energy", "round-robin", "lad"), "J"),
-		inRange(t.part+": across machines lad is longer by", 0, 4, ladExcess(ondemand, "makespan", "lad", "round-robin"), "s"),
-	)
+// A ladSetting is one way to run the paper's program.
+type ladSetting struct{ governor, broker, polling, window string }
+
+func (s ladSetting) of(runs selection) selection {
+	return runs.where("platform_governor", s.governor).where("broker", s.broker).where("workload_polling", s.polling).where("workload_window", s.window)
 }
 
-// ladExcess is by how much one broker's metric exceeds another's, where frames cross the network.
-func ladExcess(runs selection, metric, first, second string) stats.Estimate {
+func (t ladTable) claims(runs selection) []Claim {
+	plain := func(governor string) selection { return ladSetting{governor, "round-robin", "all", "1"}.of(runs) }
+	ondemand, asListed := plain("ondemand"), ladSetting{"ondemand", "lad", "sender", "1"}.of(runs)
+	inTurn, byLoad := ladSetting{"ondemand", "round-robin", "all", "7"}.of(runs), ladSetting{"ondemand", "lad", "all", "7"}.of(runs)
+	row := func(name, metric string, runs selection, gap string, published ladRow) Claim {
+		var parts []Claim
+		for i, figure := range published {
+			ours := runs.where("workload_gap", gap).where("workload_receivers", fmt.Sprint(i+1)).sample(metric).Mean()
+			parts = append(parts, nearFigure(fmt.Sprint("rank ", i+2), figure, ours, ladPercent))
+		}
+		return allOf(t.part+": "+name, parts)
+	}
+	saves := func(reading string, lad, baseline selection) Claim {
+		return inRange(t.part+": "+reading+", lad saves", 200, 600, ladExcess("energy", baseline, lad), "J")
+	}
+	isLonger := func(reading string, lad, baseline selection) Claim {
+		return inRange(t.part+": "+reading+", lad is longer by", 0, 4, ladExcess("makespan", lad, baseline), "s")
+	}
+	const byRule, bySleep = "by its rule", "by sleeping"
+	return []Claim{
+		row("seconds under performance", "makespan", plain("performance"), "0", t.performance).notTested("the work for a frame is fitted to this row"),
+		row("the same with gaps of 20 µs", "makespan", plain("performance"), "0.00002", t.paced),
+		row("seconds under powersave", "makespan", plain("powersave"), "0", t.powersave),
+		row("seconds under ondemand", "makespan", ondemand, "0", t.ondemand),
+		row("joules under ondemand", "energy", ondemand, "0", t.ondemandEnergy),
+		saves(byRule, byLoad, inTurn), isLonger(byRule, byLoad, inTurn),
+		saves(bySleep, asListed, ondemand), isLonger(bySleep, asListed, ondemand),
+		row(bySleep+", seconds of lad", "makespan", asListed, "0", t.lad),
+		row(bySleep+", joules of lad", "energy", asListed, "0", t.ladEnergy),
+	}
+}
+
+// ladExcess is by how much a metric of some runs exceeds that of others with the same receivers and
+// gap, where frames cross the network.
+func ladExcess(metric string, first, second selection) stats.Estimate {
 	var excess stats.Sample
 	for receivers := ladLocal + 1; receivers <= len(ladRow{}); receivers++ {
-		p := runs.where("workload_receivers", fmt.Sprint(receivers)).pair(metric, "broker", first, second)
-		for i := range p.first {
-			excess.Add(p.draws[i], stats.Pair{Value: p.first[i], Baseline: p.second[i]}.Difference())
+		for _, gap := range first.levels("workload_gap") {
+			mean := func(runs selection) *float64 {
+				return runs.where("workload_receivers", fmt.Sprint(receivers)).where("workload_gap", gap.String()).sample(metric).Mean().Mean
+			}
+			if x, y := mean(first), mean(second); x != nil && y != nil {
+				excess.Add(0, stats.Pair{Value: *x, Baseline: *y}.Difference()) // nothing is drawn
+			}
 		}
 	}
 	return excess.Mean()

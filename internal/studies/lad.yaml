@@ -1,6 +1,8 @@
 # The study of load-aware dispatch. Each core of the paper's two machines is a host.
 # local_time and remote_time are fitted to the times under performance without gaps, and to nothing else.
 # The paper's ondemand slows down at any load below 80%, so it steps down.
+# Ranks poll while they wait. With polling: sender the receivers sleep, as in the listing of LAD.
+# With a window of 1 every receiver is idle at each send, so the rule of lad acts only with that of 7.
 --- # fixed
 # One task that lasts 6.262 s under performance, and one that lasts 9.984 s under powersave.
 platform: {cpu: phenom-x4, hosts: [{name: machine, count: 2}]}
@@ -31,6 +33,8 @@ sweep:
   platform.governor: [performance, powersave, ondemand]
   workload.receivers: [1, 2, 3, 4, 5, 6, 7] # quick: [1, 4]
   workload.gap: [0, 5us, 10us, 20us] # quick: [0]
+  workload.polling: [all, sender]
+  workload.window: [1, 7]
   broker: [round-robin, lad]
 --- # bytes-1460
 platform:
@@ -55,6 +59,8 @@ sweep:
   platform.governor: [performance, powersave, ondemand]
   workload.receivers: [1, 2, 3, 4, 5, 6, 7] # quick: [1, 4]
   workload.gap: [0, 5us, 10us, 20us] # quick: [0]
+  workload.polling: [all, sender]
+  workload.window: [1, 7]
   broker: [round-robin, lad]
 --- # bytes-8000
 platform:
@@ -79,4 +85,6 @@ sweep:
   platform.governor: [performance, powersave, ondemand]
   workload.receivers: [1, 2, 3, 4, 5, 6, 7] # quick: [1, 4]
   workload.gap: [0, 5us, 10us, 20us] # quick: [0]
+  workload.polling: [all, sender]
+  workload.window: [1, 7]
   broker: [round-robin, lad]

@@ -2,6 +2,7 @@ package studies
 
 import (
 	"fmt"
+	"math"
 	"strings"
 	"testing"
 
@@ -33,19 +34,50 @@ func TestLADIsFittedToThePerformanceRowsAlone(t *testing.T) {
 	}
 }
 
-func TestLADHasThePapersEnergyForFixedGovernors(t *testing.T) {
-	part, err := lad().Part("fixed", false)
+func runLAD(t *testing.T, name string) selection {
+	t.Helper()
+	part, err := lad().Part(name, true)
 	must(t, err)
 	dir := t.TempDir()
 	_, err = experiment.Sweep(t.Context(), experiment.Scenario{Text: part.Scenario}, experiment.SweepOptions{Out: dir})
 	must(t, err)
 	result, err := traces.Open(dir)
 	must(t, err)
-	findings, err := lad().Evaluate(map[string]*traces.Result{part.Name: result})
+	table, err := readTable(result.Manifest.Axes, lad().metrics, result.Runs())
 	must(t, err)
-	for _, c := range findings.Claims[:2] {
-		if !c.Holds {
-			t.Errorf("%s: got %v, want %v", c.Claim, c.Measured, c.Published)
+	return table.all()
+}
+
+func TestLADsEnergyForFixedGovernorsIsMetButNoTest(t *testing.T) {
+	for _, c := range ladClaims(byPart{"fixed": runLAD(t, "fixed"), "bytes-1": noRuns(t), "bytes-1460": noRuns(t), "bytes-8000": noRuns(t)})[:2] {
+		if c.Verdict() != "not tested" {
+			t.Errorf("%s: got %v for %v, and the verdict %q", c.Claim, c.Measured, c.Published, c.Verdict())
 		}
+	}
+}
+
+func noRuns(t *testing.T) selection {
+	t.Helper()
+	table, err := readTable(nil, nil, new(traces.Result).Runs())
+	must(t, err)
+	return table.all()
+}
+
+func TestLADsSettingsDoWhatTheirClaimsSay(t *testing.T) {
+	runs := runLAD(t, "bytes-1460").where("workload_receivers", "4")
+	figure := func(metric, broker, polling, window string) float64 {
+		return *ladSetting{"ondemand", broker, polling, window}.of(runs).sample(metric).Mean().Mean
+	}
+	for window, acts := range map[string]bool{"1": false, "7": true} {
+		byLoad, inTurn := figure("makespan", "lad", "all", window), figure("makespan", "round-robin", "all", window)
+		if differs := math.Abs(byLoad/inTurn-1) > 0.01; differs != acts {
+			t.Errorf("with a window of %s lad takes %v s, and round robin %v s", window, byLoad, inTurn)
+		}
+	}
+	// All eight cores are slow until the first sample, and from then on the five that poll are fast.
+	seconds := figure("makespan", "round-robin", "all", "1")
+	want := 8*8.925*seconds + 5*(19.844-8.925)*(seconds-0.01)
+	if got := figure("energy", "round-robin", "all", "1"); math.Abs(got-want) > 1e-6 {
+		t.Errorf("five ranks that poll take %v J, want %v", got, want)
 	}
 }
