@@ -49,5 +49,8 @@ func adaptiveClaims(runs byPart) (claims []Claim) {
 		}
 		return allOf(claim, parts)
 	}
-	return append(claims, against("18 workers beat fewer", 1, 2), against("18 workers beat more", 4, 5, 6))
+	return append(claims,
+		against("18 workers beat fewer", 1, 2),
+		against("18 workers beat more", 4, 5, 6).notTested("each host has one core, and a further worker only adds messages to the busy Ethernet"),
+	)
 }

@@ -59,17 +59,18 @@ func consolidationClaims(runs byPart) (claims []Claim) {
 		return sample.Mean()
 	}
 	// First fit places only once, when CloudSim still checks memory.
+	const fitted = "of two readings of the placement rule, we took the one that gives CloudSim's figures"
 	for _, setting := range []struct{ name, part, firstFitPart string }{{"with options", "overcommitted", "retired"}, {"physical", "physical", "physical"}} {
 		claims = append(claims, nearFigure(setting.name+": first-fit, kWh", firstFitKWh, kWh(setting.firstFitPart, firstFit), firstFitPercent))
 		for _, theirs := range cloudSim {
 			name, broker := setting.name+": "+theirs.overload, "consolidate:overload="+theirs.overload
 			migrations := runs[setting.part].where("broker", broker).sample("migrations").Mean()
 			claims = append(claims,
-				nearFigure(name+", kWh", theirs.kWh, kWh(setting.part, broker), consolidationPercent),
-				nearFigure(name+", migrations", theirs.migrations, migrations, consolidationPercent))
+				nearFigure(name+", kWh", theirs.kWh, kWh(setting.part, broker), consolidationPercent).notTested(fitted),
+				nearFigure(name+", migrations", theirs.migrations, migrations, consolidationPercent).notTested(fitted))
 		}
 		saving := runs[setting.part].pair("energy", "broker", "consolidate:overload=thr", firstFit).lead(lower)
-		claims = append(claims, nearPercentage(setting.name+": thr below first-fit by", 76, saving, savingPoints))
+		claims = append(claims, nearPercentage(setting.name+": thr below first-fit by", 76, saving, savingPoints).notTested(fitted))
 	}
 	return claims
 }

@@ -58,7 +58,11 @@ func (s qosSweep) claims(runs selection, metric string, brokers ...string) (clai
 	}
 	for i, broker := range brokers[1:] {
 		atEach(broker+" below "+brokers[i], func(label string, runs selection, _ int) Claim {
-			return leads(label+", by", runs.pair(metric, "broker", broker, brokers[i]), lower)
+			lead := leads(label+", by", runs.pair(metric, "broker", broker, brokers[i]), lower)
+			if brokers[i] == "qos-min-min" {
+				return lead.notTested("mor and ror begin with the schedule of qos-min-min, and no step of theirs can make it worse")
+			}
+			return lead
 		})
 	}
 	return claims

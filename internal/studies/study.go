@@ -198,5 +198,20 @@ func (s Study) Evaluate(results map[string]*traces.Result) (*Findings, error) {
 		f.Missing += result.Manifest.Runs - t.failed - int64(t.rows)
 	}
 	f.Claims = s.claims(runs)
+	if s.ranOnStandIn(results) {
+		for i, c := range f.Claims {
+			f.Claims[i] = c.onStandIn()
+		}
+	}
 	return f, nil
+}
+
+// ranOnStandIn reports whether the study needs public data, and one of its results has read no file.
+func (s Study) ranOnStandIn(results map[string]*traces.Result) bool {
+	for _, result := range results {
+		if s.withData != nil && len(result.Manifest.Inputs) == 0 {
+			return true
+		}
+	}
+	return false
 }

@@ -19,12 +19,21 @@ func (c Claim) Verdict() string {
 // notTested marks a claim that meets its rule by construction, or by a fit, and its parts.
 // One that misses its rule even so still fails.
 func (c Claim) notTested(because string) Claim {
-	if c.Holds {
+	return c.setAside(because, func(c Claim) bool { return c.Holds })
+}
+
+// onStandIn marks a claim that was measured on made-up data, and its parts, whether or not they meet their rules.
+func (c Claim) onStandIn() Claim {
+	return c.setAside("the data are made up", func(c Claim) bool { return c.N > 0 })
+}
+
+func (c Claim) setAside(because string, applies func(Claim) bool) Claim {
+	if applies(c) {
 		c.Holds, c.NotTested = false, because
 	}
 	c.Parts = slices.Clone(c.Parts)
 	for i, part := range c.Parts {
-		c.Parts[i] = part.notTested(because)
+		c.Parts[i] = part.setAside(because, applies)
 	}
 	return c
 }

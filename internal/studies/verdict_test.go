@@ -12,6 +12,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/gridloom/gridloom/experiment"
+	"github.com/gridloom/gridloom/internal/testkit/publicdata"
 	"github.com/gridloom/gridloom/internal/testkit/thorough"
 	"github.com/gridloom/gridloom/traces"
 )
@@ -27,14 +28,38 @@ func TestVerdicts(t *testing.T) {
 	for _, s := range All() {
 		t.Run(s.Name+"/quick", func(t *testing.T) {
 			thorough.Only(t, "runs a study")
-			expectVerdicts(t, s.Name+".quick.txt", judge(t, s, true))
+			expectVerdicts(t, s.Name+".quick.txt", judge(t, onPublicData(t, s), true))
 		})
 		t.Run(s.Name+"/full", func(t *testing.T) {
 			if !*fullStudies {
 				t.Skip("it runs a study at full size; pass -full-studies")
 			}
-			expectVerdicts(t, s.Name+".full.txt", judge(t, s, false))
+			expectVerdicts(t, s.Name+".full.txt", judge(t, onPublicData(t, s), false))
 		})
+	}
+}
+
+// onPublicData returns the study on the data that it needs, if any, or skips the test.
+func onPublicData(t *testing.T, s Study) Study {
+	t.Helper()
+	if s.withData == nil {
+		return s
+	}
+	files := map[string]string{"consolidation": "planetlab/20110303.tar.gz", "fgd": "openb", "wait-awhile": "carbon/wait-awhile-DE.csv.gz"}
+	s, err := s.WithData(publicdata.Path(t, files[s.Name]))
+	must(t, err)
+	return s
+}
+
+func TestMadeUpDataTestNothing(t *testing.T) {
+	thorough.Only(t, "runs studies")
+	for _, s := range All() {
+		if s.WithoutData == "" {
+			continue
+		}
+		if findings := judge(t, s, true); findings.Score() != (Score{NotTested: len(findings.Claims)}) {
+			t.Errorf("%s has the score %+v, want all of its %d claims not tested", s.Name, findings.Score(), len(findings.Claims))
+		}
 	}
 }
 
