@@ -31,7 +31,10 @@ type Frames struct {
 
 // Generate returns the one job. It draws nothing.
 func (f Frames) Generate(_ sim.Key, target *Target) (*entities.Workload, error) {
+	pollers, known := map[string]int{"": 0, "none": 0, "sender": 1, "all": 1 + f.Receivers}[f.Polling]
 	switch {
+	case !known:
+		return nil, fmt.Errorf("polling must be none, sender or all, not %q", f.Polling)
 	case target == nil:
 		return nil, errors.New("frames needs a target")
 	case min(f.Receivers, f.Frames, f.Batch, f.Window) < 1:
@@ -62,7 +65,7 @@ func (f Frames) Generate(_ sim.Key, target *Target) (*entities.Workload, error) 
 		}
 	}
 	first := *sending
-	first.Polling = target.hosts().names[:map[string]int{"sender": 1, "all": 1 + f.Receivers}[f.Polling]]
+	first.Polling = target.hosts().names[:pollers]
 	tasks[0].Terms = &first
 	job, err := entities.NewJob("frames", tasks, data, dependencies)
 	if err != nil {

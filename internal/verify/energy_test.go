@@ -75,7 +75,8 @@ workload: {tasks: [{id: a, work: 6, host: x}, {id: b, work: 6, host: p}]}
 // its busy watts until 4, with no work.
 func TestForgedPolling(t *testing.T) {
 	stopPolling := func(tr *trace) {
-		for job := range tr.setup.Workload.Jobs {
+		for job, err := range tr.setup.Workload.Jobs {
+			must(t, err)
 			job.Tasks()[0].Terms.Polling = nil
 		}
 	}
