@@ -65,3 +65,17 @@ func (s *Schedule) launched(task int, ready float64) float64 {
 	}
 	return max(ready, s.dispatcher.launch(s.readinessOf(task).toDispatch))
 }
+
+// launched is that of the schedule, for a task whose parents may be only in the trial.
+func (t *Trial) launched(task int, ready float64) float64 {
+	s := t.schedule
+	if s.dispatcher == nil {
+		return ready
+	}
+	return max(ready, s.dispatcher.launch(s.problem.readyToDispatch(task, func(parent int) float64 {
+		if first, booked := s.Booked(parent); booked {
+			return min(first.Finish, t.finish[parent])
+		}
+		return t.finish[parent]
+	})))
+}

@@ -118,7 +118,7 @@ func (t *Trial) Fit(task int, ready float64) Slot {
 	if !s.problem.Copyable(task) {
 		s.fail("task %q cannot go into a trial: it is not simple", s.name(task))
 	}
-	cores, ready := s.cores(t.host), s.launched(task, ready)
+	cores, ready := s.cores(t.host), t.launched(task, ready)
 	for core := 0; core < len(cores) && ready+length < best.Finish; core++ {
 		start := s.fit(&cores[core], ready, length)
 		for i := 0; i < len(t.slots); i++ { // it starts over after each clash

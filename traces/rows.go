@@ -35,6 +35,7 @@ type Metrics struct {
 	TasksDone           int64    `json:"tasks_done"`
 	Makespan            float64  `json:"makespan"` // first submit to last finish
 	PlannedMakespan     *float64 `json:"planned_makespan"`
+	RecordedMakespan    *float64 `json:"recorded_makespan"` // of a workload that is one recorded workflow
 	LowerBound          *float64 `json:"lower_bound"`
 	SLR                 *float64 `json:"slr"`
 	Speedup             *float64 `json:"speedup"`

@@ -7,6 +7,7 @@ package workloads
 
 import (
 	"slices"
+	"sync"
 
 	"github.com/gridloom/gridloom/entities"
 	"github.com/gridloom/gridloom/internal/input"
@@ -37,6 +38,9 @@ type Contents struct {
 	Notes    []string        // what was mended or left out
 	Skipped  int             // lines or jobs of a log that were of no use
 
+	// RecordedMachines returns the hosts on which a workflow was recorded. It is nil if the format has no record.
+	RecordedMachines func() ([]entities.Host, error)
+
 	// The formats whose tasks depend on the hosts; see [Contents.WorkloadOn].
 	batsim  *batsim.Trace
 	swf     *swf.Log
@@ -63,7 +67,7 @@ func formats() []format {
 		{"simgrid", simgrid.Recognize, (*reading).simGrid},
 		{"dax", dax.Recognize, func(r *reading) error { return r.oneJob(dax.Read(r.file, r.options.forWorkflow(), &r.notes)) }},
 		{"batsim", batsim.Recognize, (*reading).batsimTrace},
-		{"wfformat", wfformat.Recognize, func(r *reading) error { return r.oneJob(wfformat.Read(r.file, r.options.forWorkflow(), &r.notes)) }},
+		{"wfformat", wfformat.Recognize, (*reading).wfFormat},
 		{"dot", dot.Recognize, func(r *reading) error { return r.oneJob(dot.Read(r.file, &r.notes)) }},
 		{"openb-pods", gpulist.IsPods, (*reading).podList},
 		{"openb-nodes", gpulist.IsNodes, (*reading).nodeList},
@@ -136,6 +140,12 @@ func (r *reading) oneJob(job entities.Job, err error) error {
 		r.Workload = entities.NewWorkload([]entities.Job{job}, nil)
 	}
 	return err
+}
+
+func (r *reading) wfFormat() error {
+	file, speed := r.file, r.options.speed()
+	r.RecordedMachines = sync.OnceValues(func() ([]entities.Host, error) { return wfformat.Machines(file, speed) })
+	return r.oneJob(wfformat.Read(file, r.options.forWorkflow(), &r.notes))
 }
 
 func (r *reading) simGrid() (err error) {

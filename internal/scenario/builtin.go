@@ -58,6 +58,7 @@ func builtInPlatforms() []define.Definition {
 		define.Platform("clusters", "Clusters with a cost per byte from each to each, given or random.", workloads.Clusters.Build),
 		define.Platform("switched", "A random network of switches, with workstations of mixed speeds and overheads.", workloads.Switched.Build),
 		define.Platform("planetlab-hosts", "The data centre of CloudSim's PlanetLab examples: two kinds of server, with SPECpower figures.", workloads.PlanetLabHosts.Build),
+		define.Platform(recordedPlatform, "The machines on which the workload, a WfFormat file, was recorded.", recordedParams.build),
 	}
 }
 

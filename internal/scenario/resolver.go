@@ -102,13 +102,12 @@ func (r *Resolver) resolve(d Document, generate bool) (*Setup, error) {
 	}
 	s.Dispatch = entities.Dispatch{Startup: float64(k.Dispatch.Startup), Interval: float64(k.Dispatch.Interval), Delay: float64(k.Dispatch.Delay)}
 	s.Noise.Key = s.key.Named("noise")
-	k.Platform = cmp.Or(k.Platform, &config.Node{Kind: config.Map})
-	wishes, err := r.hostWishesOf(k.Workload, namesHosts(k.Platform))
+	platform, workload, wishes, err := r.placeWork(cmp.Or(k.Platform, &config.Node{Kind: config.Map}), k.Workload)
 	if err != nil {
 		return nil, err
 	}
-	s.BandwidthGiven = k.Platform.Get("bandwidth") != nil
-	if s.Platform, err = r.resolvePlatform(k.Platform, wishes, s.key.Named("platform")); err != nil {
+	s.BandwidthGiven = platform.Get("bandwidth") != nil || k.Platform.Get(config.UseKey) != nil && platform.Get(config.UseKey) == nil // a record has no network
+	if s.Platform, err = r.resolvePlatform(platform, wishes, s.key.Named("platform")); err != nil {
 		return nil, err
 	}
 	if s.Disruptions, err = k.Resolve(s.Platform, s.key.Named("failures")); err != nil {
@@ -119,7 +118,7 @@ func (r *Resolver) resolve(d Document, generate bool) (*Setup, error) {
 	} else if k.Workload == nil {
 		return nil, k.At.Errorf("there is no workload; give one in the scenario or with --workload")
 	}
-	if err = r.resolveWork(s, k.Workload, generate); err != nil {
+	if err = r.resolveWork(s, workload, generate); err != nil {
 		return nil, err
 	}
 	s.Platform = s.Platform.WithForecast(&s.Noise)

@@ -74,6 +74,9 @@ func (a *audit) checkJobFigures(run *traces.Run, rows []traces.Job) {
 	a.compare("mean_response_time", run.MeanResponseTime, meanOf(responses))
 	a.compare("mean_job_slowdown", run.MeanJobSlowdown, meanOf(slowdowns))
 	a.compare("recorded_mean_wait", run.RecordedMeanWait, meanOf(recordedWaits))
+	if run.RecordedMakespan != nil { // older results lack the column
+		a.compare("recorded_makespan", run.RecordedMakespan, a.recordedMakespan())
+	}
 	a.compare("job_deadlines_met", run.JobDeadlinesMet, meanOf(met))
 	a.compare("throughput", run.Throughput, onlyIf(len(rows) > 0 && window > 0 && isAmount(rate), rate))
 	a.compare("fairness", run.Fairness, fairnessOf(rows, warmup))
@@ -136,4 +139,13 @@ func (a *audit) checkPercentile(column string, got *float64, sorted []float64, p
 	if len(sorted) <= exactPercentiles || got == nil || differs(*got, *want, percentileError**want) {
 		a.compare(column, got, want)
 	}
+}
+
+// recordedMakespan is nil unless the workload is one recorded workflow.
+func (a *audit) recordedMakespan() *float64 {
+	if a.jobsGiven != 1 {
+		return nil
+	}
+	seconds, known := a.jobs[0].RecordedMakespan()
+	return onlyIf(known, seconds)
 }

@@ -118,6 +118,9 @@ func (a *app) printSummary(r experiment.Result, out string) error {
 	if r.PlannedMakespan != nil {
 		makespan += fmt.Sprint("; planned ", units.Seconds(*r.PlannedMakespan))
 	}
+	if r.RecordedMakespan != nil {
+		makespan += fmt.Sprint("; recorded ", units.Seconds(*r.RecordedMakespan))
+	}
 	if r.LowerBound != nil {
 		makespan += fmt.Sprint("; lower bound ", units.Seconds(*r.LowerBound))
 	}

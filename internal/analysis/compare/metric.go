@@ -75,7 +75,7 @@ func (m Metric) loss(value float64) float64 {
 
 func builtInUnit(name string) string {
 	switch name {
-	case "makespan", "planned_makespan", "lower_bound", "mean_wait", "max_wait", "recorded_mean_wait", "mean_turnaround", "transfer_time", "plan_seconds", "wall_seconds",
+	case "makespan", "planned_makespan", "recorded_makespan", "lower_bound", "mean_wait", "max_wait", "recorded_mean_wait", "mean_turnaround", "transfer_time", "plan_seconds", "wall_seconds",
 		responseTime, "p50_response_time", "p95_response_time", "p99_response_time", "arrival_span":
 		return "s"
 	case "throughput":

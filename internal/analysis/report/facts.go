@@ -50,6 +50,7 @@ func headline(m *traces.Metrics) []fact {
 	facts := []fact{
 		{"Makespan", duration(m.Makespan), say("lower bound %s", m.LowerBound, duration)},
 		{"Planned", say("%s", m.PlannedMakespan, duration), planner},
+		{"Recorded", say("%s", m.RecordedMakespan, duration), "in the real run"},
 		{"Tasks done", whole(m.TasksDone), "of " + whole(m.Tasks)},
 		{"Utilisation", say("%s", m.Utilization, percent), text.Count(m.HostsUsed, "host") + " used"},
 		{"Mean wait", say("%s", m.MeanWait, duration), say("longest %s", m.MaxWait, duration)},

@@ -21,12 +21,13 @@ type jobSums struct {
 	deadlines, deadlinesMet   int64
 	firstSubmit, lastSubmit   float64
 
-	responses     mean
-	percentiles   stats.Percentiles
-	slowdowns     mean
-	recordedWaits mean
-	byUser        []mean           // their slowdowns; the first is for jobs without a user
-	users         map[string]int32 // into byUser
+	responses        mean
+	percentiles      stats.Percentiles
+	slowdowns        mean
+	recordedWaits    mean
+	recordedMakespan *float64         // of any job
+	byUser           []mean           // their slowdowns; the first is for jobs without a user
+	users            map[string]int32 // into byUser
 }
 
 // A jobBook is what is kept of a job in flight.
@@ -115,6 +116,8 @@ func (s *jobSums) end(e events.JobEnded) {
 	book := s.books.At(e.Slot)
 	if book.ofBroker {
 		return
+	} else if seconds, known := e.Spec.RecordedMakespan(); known {
+		s.recordedMakespan = new(seconds)
 	}
 	switch e.State {
 	case entities.Done:
@@ -156,6 +159,9 @@ func (s *jobSums) close(m *traces.Metrics, run events.RunEnded) {
 	m.Jobs, m.JobsDone = new(s.arrived), new(s.done)
 	if s.arrived > 0 {
 		m.ArrivalSpan = new(s.lastSubmit - s.firstSubmit)
+	}
+	if s.arrived == 1 {
+		m.RecordedMakespan = s.recordedMakespan
 	}
 	m.MeanResponseTime, m.MeanJobSlowdown = s.responses.value(), s.slowdowns.value()
 	m.RecordedMeanWait = s.recordedWaits.value()

@@ -77,17 +77,36 @@ func (r *reader) version() {
 }
 
 func (r *reader) workflow() {
-	for key := range r.members("jobs", "tasks", "specification", "execution") {
+	for key := range r.members("jobs", "tasks", "specification", "execution", "makespan", "makespanInSeconds") {
 		switch key {
 		case "jobs", "tasks":
 			r.taskList("name")
 		case "specification":
 			r.specification()
 		case "execution":
-			for range r.members("tasks") {
-				r.each(r.execution)
-			}
+			r.record()
+		default:
+			r.makespan()
 		}
+	}
+}
+
+func (r *reader) record() {
+	for key := range r.members("tasks", "makespanInSeconds") {
+		if key == "tasks" {
+			r.each(r.execution)
+		} else {
+			r.makespan()
+		}
+	}
+}
+
+// makespan passes over anything but a number, since no run depends on it.
+func (r *reader) makespan() {
+	if kindOf(r.peek()) == number {
+		r.builder.Makespan, _ = r.amount()
+	} else {
+		r.skip(deepest)
 	}
 }
 

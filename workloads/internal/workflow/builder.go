@@ -42,6 +42,8 @@ type Use struct {
 
 // A Builder collects the parts of one workflow, in any order.
 type Builder struct {
+	Makespan float64 // of the recorded run, or 0
+
 	file  *input.File
 	notes *input.Notes
 
@@ -155,6 +157,9 @@ func (b *Builder) Job(name string, o Options) (entities.Job, error) {
 	tasks := b.tasks(o.ReferenceSpeed)
 	if o.Home != "" {
 		b.stage(tasks, o.Home)
+	}
+	if b.Makespan > 0 && len(tasks) > 0 {
+		ownTerms(&tasks[0]).Logged = &entities.Logged{Wait: -1, Makespan: b.Makespan}
 	}
 	data, dependencies, err := b.dependencies()
 	if err != nil {
