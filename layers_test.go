@@ -30,6 +30,7 @@ var layers = [][]string{
 	{"internal/sweep"},
 	{"internal/studies", "internal/verify"},
 	{"internal/analysis"},
+	{"internal/search"},
 	{"experiment"},
 	{"internal/testkit", "brokers/brokertest"},
 	{"cmd"},

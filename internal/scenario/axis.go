@@ -41,7 +41,11 @@ var (
 	shortRange  = regexp.MustCompile(`^(-?\d+)\.\.(-?\d+)$`)
 )
 
-func neverSwept() []string { return []string{"sweep", "repeat", "repeats", "version"} }
+func neverSwept() []string { return []string{"sweep", "repeat", "repeats", "version", tuneKey} }
+
+func isSweepable(path []string) bool {
+	return !slices.Contains(neverSwept(), path[0]) && !slices.Contains(path, "")
+}
 
 func kindOf(t config.Type) traces.Kind {
 	return cmp.Or(map[reflect.Kind]traces.Kind{reflect.Int64: traces.Integer, reflect.Float64: traces.Number, reflect.Bool: traces.Bool}[t.Kind], traces.Text)
@@ -52,7 +56,7 @@ func newAxis(entry config.Entry, declared config.Type) (a axis, err error) {
 	a.Path, a.Name = entry.Key, notInColumn.ReplaceAllString(strings.ToLower(entry.Key), "_")
 	a.Kind = kindOf(declared)
 	a.Unit = map[string]string{"seconds": "s", "bytes": "B", "bandwidth": "B/s", "flop": "flop", "speed": "flop/s", "watts": "W", "joules": "J"}[declared.Name]
-	if slices.Contains(neverSwept(), a.path[0]) || slices.Contains(a.path, "") {
+	if !isSweepable(a.path) {
 		return a, entry.At.Errorf("%q cannot be swept", a.Path)
 	}
 	values := entry.Value
@@ -90,6 +94,9 @@ func newAxis(entry config.Entry, declared config.Type) (a axis, err error) {
 			return a, value.At.Errorf("%s has the value %s twice; to repeat runs, use repeats", a.Path, value)
 		}
 		seen[cell] = true
+	}
+	if a.Path == setAxis {
+		return a, checkSettings(&a)
 	}
 	return a, nil
 }
@@ -158,10 +165,22 @@ func (a *axis) value(i int64) *config.Node {
 }
 
 func (a *axis) depth() int {
-	if a.path[len(a.path)-1] == config.UseKey {
+	if a.Path == setAxis {
+		return math.MaxInt
+	} else if a.path[len(a.path)-1] == config.UseKey {
 		return 2*len(a.path) - 1
 	}
 	return 2 * len(a.path)
+}
+
+// apply returns a document with one of the axis's values, and whether that may have renamed its broker.
+func (a *axis) apply(d Document, value *config.Node) (_ Document, renames bool, err error) {
+	if a.Path == setAxis {
+		d, err = d.WithSetting(value)
+		return d, slices.ContainsFunc(value.Entries, func(e config.Entry) bool { return strings.HasPrefix(e.Key, "broker") }), err
+	}
+	d, err = d.With(a.path, value)
+	return d, a.Path == "broker" || a.Path == brokerUse, err // swept parameters have their own columns
 }
 
 func (a *axis) isComponent() bool { return slices.Contains(components(), a.Path) }

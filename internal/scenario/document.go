@@ -32,6 +32,7 @@ type topLevel struct {
 	Dispatch    dispatchKeys   `doc:"the time that launching a task takes"`
 	disruption.Keys
 	Sweep   *config.Node `doc:"paths into the scenario, each with its values; every combination is run"`
+	Tune    *config.Node `doc:"paths into the scenario, each with a range or choices, which simrun tune searches"`
 	Repeats int64        `default:"1" min:"1" max:"1e9" doc:"of each combination, with other random draws"`
 }
 
@@ -148,7 +149,7 @@ func (d Document) override(flag, text string) (Document, error) {
 		return d, err
 	}
 	path := strings.Split(key, ".")
-	if path[0] == "sweep" { // its keys are whole paths
+	if path[0] == "sweep" || path[0] == tuneKey { // their keys are whole paths
 		return d.With(strings.SplitN(key, ".", 2), value)
 	}
 	if sweep := d.root.Get("sweep"); sweep != nil {

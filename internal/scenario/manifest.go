@@ -40,6 +40,23 @@ func (r *Resolver) Manifest(d Document, dir string) (*traces.Manifest, error) {
 	return m, err
 }
 
+// Metrics returns the columns that the runs so far have beyond the built-in ones.
+func (r *Resolver) Metrics() []traces.Metric {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	return r.Catalog.Metrics.With(r.resources)
+}
+
+// Paths returns those of the files that have been read.
+func (r *Resolver) Paths() (paths []string) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	for _, file := range r.files {
+		paths = append(paths, file.Path)
+	}
+	return paths
+}
+
 // Content returns what a result is to keep of an input that its manifest calls copied.
 func (r *Resolver) Content(in traces.Input) []byte {
 	r.mu.Lock()

@@ -82,6 +82,15 @@ func NewResolver(catalog *Catalog, warn func(string)) *Resolver {
 // Resolve builds the setup of a document, leaving aside any sweep.
 func (r *Resolver) Resolve(d Document) (*Setup, error) { return r.resolve(d, true) }
 
+// Workload returns the workload of a document whose workload is a file, as it is on any platform.
+func (r *Resolver) Workload(d Document) (*entities.Workload, error) {
+	contents, err := r.sharedWorkload(d.root.Get("workload").Without(r.outerKeys()...))
+	if err != nil {
+		return nil, err
+	}
+	return contents.Workload, nil
+}
+
 // resolve, unless told to generate, only checks a generator's parameters, and
 // leaves its workload empty.
 func (r *Resolver) resolve(d Document, generate bool) (*Setup, error) {

@@ -49,7 +49,9 @@ func (r *Resolver) Single(d Document) (Point, error) {
 	return s.Point(0)
 }
 
-func (d Document) withoutSweep() Document { return Document{d.root.Without("sweep", "repeats")} }
+func (d Document) withoutSweep() Document {
+	return Document{d.root.Without("sweep", "repeats", tuneKey)}
+}
 
 // Expand reads a document's sweep; without one it is a sweep of one run.
 func (r *Resolver) Expand(d Document) (*Sweep, error) {
@@ -137,13 +139,14 @@ func (s *Sweep) pointAt(digits []int64, repeat int64) (p Point, err error) {
 			continue
 		}
 		values[i] = a.value(digits[i])
-		if p.Document, err = p.Document.With(a.path, values[i]); err != nil {
+		var renames bool
+		if p.Document, renames, err = a.apply(p.Document, values[i]); err != nil {
 			return p, err
 		}
 		if p.Row.Swept[i], err = a.cell(values[i]); err != nil {
 			return p, err
 		}
-		if a.Path == "broker" || a.Path == brokerUse { // swept parameters have their own columns
+		if renames {
 			p.Row.Broker = p.Document.brokerLabel()
 		}
 	}
@@ -162,6 +165,11 @@ func (r *Resolver) Flags(s *Sweep, p Point) (args []string) {
 	for _, i := range s.applyOrder {
 		if path := s.axes[i].Path; p.values[i] == nil {
 			args = append(args, "--set", "sweep."+path+"=null")
+		} else if path == setAxis {
+			args = append(args, "--set", "sweep.set=null")
+			for _, e := range p.values[i].Entries {
+				args = append(args, "--set", e.Key+"="+r.setting(e.Key, e.Value))
+			}
 		} else {
 			args = append(args, "--set", path+"="+r.setting(path, p.values[i]))
 		}

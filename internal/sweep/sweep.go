@@ -11,6 +11,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"sync"
 	"time"
 
 	"github.com/gridloom/gridloom/internal/input"
@@ -34,7 +35,7 @@ func (s Shard) Size(runs int64) int64 {
 // A Plan is a sweep that has been checked, with its inputs read.
 type Plan struct {
 	*scenario.Sweep
-	source   scenario.Source
+	source   *scenario.Source // or nil
 	resolver *scenario.Resolver
 }
 
@@ -45,17 +46,31 @@ func NewPlan(catalog *scenario.Catalog, source scenario.Source, warn func(string
 	if err != nil {
 		return nil, err
 	}
+	plan, err := PlanOf(resolver, document)
+	if err != nil {
+		return nil, err
+	}
+	plan.source = &source
+	return plan, plan.Check()
+}
+
+// PlanOf returns the plan of a document that no command line gives. It is unchecked, so the resolver must have read its files, or Check be called.
+func PlanOf(resolver *scenario.Resolver, document scenario.Document) (*Plan, error) {
 	expanded, err := resolver.Expand(document)
 	if err != nil {
 		return nil, err
 	}
 	for _, axis := range expanded.Axes() {
-		if catalog.Metrics.Has(axis.Name) {
+		if resolver.Catalog.Metrics.Has(axis.Name) {
 			return nil, input.Position{}.Errorf("%s cannot be swept: the column %s is taken by a metric; give that another name", axis.Path, axis.Name)
 		}
 	}
-	err = resolver.Check(expanded, func(s *scenario.Setup) error { return simulation.Check(trial.Config(s)) })
-	return &Plan{Sweep: expanded, source: source, resolver: resolver}, err
+	return &Plan{Sweep: expanded, resolver: resolver}, nil
+}
+
+// Check finds what is wrong with the plan before it runs, and reads its files.
+func (p *Plan) Check() error {
+	return p.resolver.Check(p.Sweep, func(s *scenario.Setup) error { return simulation.Check(trial.Config(s)) })
 }
 
 // Options say where and how to run a plan.
@@ -137,9 +152,9 @@ func (j *Job) Lacks(shard Shard) bool {
 
 // runCommand returns the command that makes any run, given that run's settings.
 func (p *Plan) runCommand(options Options) (words []string, err error) {
-	source := p.source
-	if source.Text != "" || p.resolver.ReadAPipe() { // only the result has it
-		source = scenario.Source{File: options.Out}
+	source := scenario.Source{File: options.Out}
+	if p.source != nil && p.source.Text == "" && !p.resolver.ReadAPipe() { // or else only the result has it
+		source = *p.source
 	}
 	words = append(slices.Clone(options.Program), "run")
 	if source.File != "" {
@@ -160,7 +175,8 @@ func Executable() (string, error) {
 	return os.Executable()
 }
 
-func hashExecutable() (string, error) {
+// hashExecutable reads the program once, though a search opens many sweeps.
+var hashExecutable = sync.OnceValues(func() (string, error) {
 	path, err := Executable()
 	if err != nil {
 		return "", err
@@ -172,4 +188,4 @@ func hashExecutable() (string, error) {
 	hash := sha256.New()
 	_, err = io.Copy(hash, file)
 	return hex.EncodeToString(hash.Sum(nil)), errors.Join(err, file.Close())
-}
+})

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"errors"
 	"io"
 	"os"
 	"path/filepath"
@@ -19,6 +20,14 @@ type outFile struct {
 
 // write replaces a file only if told to, and never part of a result.
 func (o outFile) write(write func(io.Writer) error) error {
+	if err := o.check(); err != nil {
+		return err
+	}
+	return owned.Write(followed(o.path), 0o666, func(string) bool { return o.overwrite }, write)
+}
+
+// check says why the file may not be written.
+func (o outFile) check() error {
 	path := followed(o.path)
 	info, err := os.Lstat(path)
 	switch {
@@ -29,7 +38,10 @@ func (o outFile) write(write func(io.Writer) error) error {
 	case err == nil && !o.overwrite:
 		return usageErrorf("%s exists; give --overwrite to replace it", o.path)
 	}
-	return owned.Write(path, 0o666, func(string) bool { return o.overwrite }, write)
+	if _, err := os.Stat(filepath.Dir(path)); err != nil {
+		return usageErrorf("cannot write %s: %w", path, errors.Unwrap(err))
+	}
+	return nil
 }
 
 // followed returns the absolute path that a name leads to, whether or not a file is there.

@@ -87,7 +87,7 @@ func judge(metric Metric, family []*Difference) {
 		case p >= significance || d.Verdict == Equal:
 		case *d.Effect*null.OrZero(d.Mean) <= 0:
 			d.Verdict = Mixed
-		case metric.loss(*d.Effect) < 0:
+		case metric.Loss(*d.Effect) < 0:
 			d.Verdict = Better
 		default:
 			d.Verdict = Worse

@@ -130,7 +130,7 @@ func (a *analysis) ranks() {
 		}
 		losses = losses[:0]
 		for _, e := range entries {
-			losses = append(losses, a.metric.loss(e.value))
+			losses = append(losses, a.metric.Loss(e.value))
 		}
 		for i, rank := range stats.Ranks(losses) {
 			sums[entries[i].seat] += rank
@@ -151,7 +151,7 @@ func (a *analysis) matrix() {
 		for i, one := range entries {
 			for _, other := range entries[:i] {
 				ours, theirs := &a.Brokers[one.seat].Versus[other.seat], &a.Brokers[other.seat].Versus[one.seat]
-				switch stats.Compare(a.metric.loss(one.value), a.metric.loss(other.value)) {
+				switch stats.Compare(a.metric.Loss(one.value), a.metric.Loss(other.value)) {
 				case -1:
 					ours.Better++
 					theirs.Worse++
@@ -187,7 +187,7 @@ func (a *analysis) front(metrics []Metric) {
 		a.Brokers[seat].Pareto = &Point{Means: [2]stats.Estimate{x, y}, Instances: len(sample[0].Values)}
 		if x.Mean != nil && y.Mean != nil {
 			placed = append(placed, a.Brokers[seat].Pareto)
-			losses = append(losses, [2]float64{metrics[0].loss(*x.Mean), metrics[1].loss(*y.Mean)})
+			losses = append(losses, [2]float64{metrics[0].Loss(*x.Mean), metrics[1].Loss(*y.Mean)})
 		}
 	}
 	for i, onFront := range stats.Front(losses) {

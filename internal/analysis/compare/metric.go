@@ -49,6 +49,9 @@ func HasAccounts(m *traces.Metrics) bool {
 	return m.Profit != nil && (m.JobsSold != nil || m.EnergyCost != nil)
 }
 
+// Resolve returns the metric that the options name, among the built-in ones and a result's own.
+func (o Options) Resolve(own []traces.Metric) (Metric, error) { return o.metric(o.Metric, own) }
+
 func (o Options) metric(name string, own []traces.Metric) (Metric, error) {
 	m := Metric{name, slices.Contains(UsuallyHigher(), name), builtInUnit(name)}
 	switch i := slices.Index(Metrics(own...), name); {
@@ -65,8 +68,8 @@ func (o Options) metric(name string, own []traces.Metric) (Metric, error) {
 	return m, nil
 }
 
-// loss turns a value, or a difference, so that lower is better.
-func (m Metric) loss(value float64) float64 {
+// Loss turns a value, or a difference, so that lower is better.
+func (m Metric) Loss(value float64) float64 {
 	if m.HigherIsBetter {
 		return -value
 	}

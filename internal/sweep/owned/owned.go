@@ -27,6 +27,7 @@ import (
 // Files that simrun keeps beside the tables of a result.
 const (
 	LabelFile   = "study.json"
+	TunedFile   = "best.yaml"
 	SlurmFolder = "slurm"
 	ScriptFile  = "job.sh" // in SlurmFolder
 	JobsFile    = "jobs"   // in SlurmFolder
@@ -143,6 +144,20 @@ func IsJobList(path string) bool {
 	return IsScript(filepath.Join(filepath.Dir(path), ScriptFile)) && inspect(path, func(content *io.SectionReader) bool {
 		lines, err := io.ReadAll(content)
 		return err == nil && jobLines.Match(lines)
+	})
+}
+
+// Tuned returns the file of a tuned scenario. Its first line has a hash of the rest, so that a file that its user has edited is theirs.
+func Tuned(scenario string) []byte {
+	return fmt.Appendf(nil, "# The best that simrun tune found (%.8x).\n%s", sha256.Sum256([]byte(scenario)), scenario)
+}
+
+// IsTuned reports whether path is such a file, unchanged.
+func IsTuned(path string) bool {
+	return inspect(path, func(content *io.SectionReader) bool {
+		whole, err := io.ReadAll(content)
+		_, scenario, _ := strings.Cut(string(whole), "\n")
+		return err == nil && bytes.Equal(whole, Tuned(scenario))
 	})
 }
 

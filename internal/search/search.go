@@ -1,0 +1,177 @@
+// Package search finds good settings of a scenario: the best for a metric, or those that best predict recorded runs.
+// It tries them in rounds, each an ordinary sweep, and depends on nothing but their results and the scenario's seed. So
+// it resumes by starting over, and finding the rounds made.
+package search
+
+import (
+	"cmp"
+	"context"
+	"math"
+	"math/rand/v2"
+	"slices"
+
+	"github.com/gridloom/gridloom/internal/base/stats"
+	"github.com/gridloom/gridloom/internal/input/config"
+	"github.com/gridloom/gridloom/internal/scenario"
+	"github.com/gridloom/gridloom/traces"
+)
+
+// A candidate is a setting, and how it has done.
+type candidate struct {
+	setting *config.Node
+	repeats int64 // on which it has run
+	sum     float64
+	runs    int
+	early   float64 // its mean loss on the first repeats, which all have
+}
+
+// loss is +Inf if any run has failed or has none.
+func (c *candidate) loss() float64 { return c.sum / float64(c.runs) }
+
+// A searcher minimises the mean loss of a scenario's runs.
+type searcher struct {
+	runner   *runner
+	document scenario.Document
+	space    *scenario.Space
+	loss     func(*traces.Run) (loss float64, known bool)
+	budget   int // of settings
+	seed     int64
+
+	first, repeats int64 // on which the promising settings run
+	isRandom       bool  // two repeats of a run have differed
+
+	known map[string]*candidate
+	tried []*candidate // in order
+}
+
+const (
+	population = 12
+	mostStale  = 3 // generations, or descents, in a row without a new setting
+)
+
+// search returns the best setting that has run on all repeats; of equal ones the first tried. Those given are tried first.
+func (s *searcher) search(ctx context.Context, given ...*config.Node) (*candidate, error) {
+	s.known = map[string]*candidate{}
+	all := s.space.All(s.budget)
+	if _, err := s.race(ctx, slices.Concat(given, all), len(given)); err != nil {
+		return nil, err
+	}
+	random := rand.NewPCG(uint64(s.seed), 0) //nolint:gosec // any bits will do
+	start := slices.Repeat([]float64{0.5}, s.space.Width())
+	for stale := 0; all == nil && len(s.tried) < s.budget && stale < mostStale; stale++ {
+		before := len(s.tried)
+		if err := s.descend(ctx, newEvolution(start, population, random)); err != nil {
+			return nil, err
+		} else if len(s.tried) > before {
+			stale = -1
+		}
+		for i := range start {
+			start[i] = rand.New(random).Float64() //nolint:gosec // it must repeat
+		}
+	}
+	// Good settings may have lost to better ones of their generation, or have come before any repeats differed.
+	finalists := slices.Clone(given)
+	for _, c := range sortedByEarly(s.tried)[:min(population, len(s.tried))] {
+		finalists = append(finalists, c.setting)
+	}
+	_, err := s.race(ctx, finalists, len(given))
+	return slices.MinFunc(s.tried, s.compare), err
+}
+
+func sortedByEarly(field []*candidate) []*candidate {
+	return slices.SortedStableFunc(slices.Values(field), func(a, b *candidate) int { return cmp.Compare(a.early, b.early) })
+}
+
+func (s *searcher) descend(ctx context.Context, e *evolution) error {
+	defer e.close()
+	for stale := 0; stale < mostStale && len(s.tried) < s.budget; stale++ {
+		points, before := e.ask(), len(s.tried)
+		if points == nil {
+			break
+		}
+		settings := make([]*config.Node, len(points))
+		for i, point := range points {
+			settings[i] = s.space.At(point)
+		}
+		places, err := s.race(ctx, settings, 0)
+		if err != nil {
+			return err
+		} else if len(s.tried) > before {
+			stale = -1
+		}
+		e.tell(places)
+	}
+	return nil
+}
+
+// earlyRepeats returns on how many repeats every setting runs.
+func (s *searcher) earlyRepeats() int64 { return min(s.repeats, max(2, (s.repeats+3)/4)) }
+
+// race runs settings on the early repeats, and then on the rest the best third and the first so many. It returns their places, from 0 for the best.
+func (s *searcher) race(ctx context.Context, settings []*config.Node, seeded int) (places []int, err error) {
+	field, before := make([]*candidate, len(settings)), len(s.tried)
+	for i, setting := range settings {
+		if field[i] = s.known[setting.String()]; field[i] == nil {
+			field[i] = &candidate{setting: setting}
+			s.known[setting.String()], s.tried = field[i], append(s.tried, field[i])
+		}
+	}
+	if err := s.extend(ctx, s.tried[before:], s.earlyRepeats()); err != nil {
+		return nil, err
+	}
+	for _, c := range s.tried[before:] {
+		c.early = c.loss()
+	}
+	s.runner.advance(len(s.tried) - before)
+	var promising []*candidate
+	for _, c := range slices.Concat(field[:seeded], sortedByEarly(field)[:(len(field)+2)/3]) {
+		if c.repeats < s.repeats && !math.IsInf(c.early, 1) && !slices.Contains(promising, c) {
+			promising = append(promising, c)
+		}
+	}
+	if s.isRandom {
+		err = s.extend(ctx, promising, s.repeats)
+	}
+	order := slices.SortedStableFunc(slices.Values(field), s.compare)
+	for _, c := range field {
+		places = append(places, slices.Index(order, c))
+	}
+	return places, err
+}
+
+// compare puts first the settings that have not failed, and of those, the ones that have run on more repeats.
+func (s *searcher) compare(a, b *candidate) int {
+	if math.IsInf(a.loss(), 1) || math.IsInf(b.loss(), 1) {
+		return cmp.Compare(a.loss(), b.loss())
+	}
+	return cmp.Or(cmp.Compare(b.repeats, a.repeats), cmp.Compare(a.loss(), b.loss()))
+}
+
+// extend runs candidates that have had the same repeats, until they have had so many.
+func (s *searcher) extend(ctx context.Context, candidates []*candidate, repeats int64) error {
+	if len(candidates) == 0 {
+		return nil
+	}
+	settings, had := make([]*config.Node, len(candidates)), candidates[0].repeats
+	for i, c := range candidates {
+		settings[i] = c.setting
+	}
+	runs, err := s.runner.round(ctx, s.document, settings, s.first+had, repeats-had)
+	for i := range runs {
+		c, last := candidates[i], 0.0
+		c.repeats, c.runs = repeats, c.runs+len(runs[i])
+		for k := range runs[i] {
+			loss := s.lossOf(&runs[i][k])
+			s.isRandom = s.isRandom || runs[i][k].Repeat > s.first+had && stats.Compare(loss, last) != 0
+			c.sum, last = c.sum+loss, loss
+		}
+	}
+	return err
+}
+
+func (s *searcher) lossOf(run *traces.Run) float64 {
+	if loss, known := s.loss(run); run.Status == traces.StatusOK && known && stats.Finite(loss) != nil {
+		return loss
+	}
+	return math.Inf(1)
+}
