@@ -28,6 +28,8 @@ func (r *Resolver) JSONSchema() jsonschema.Schema {
 
 	parts := properties{"broker": d.Define("broker", namedSchema(d, r.Catalog.Brokers)), "platform": d.Define("platform", r.platformSchema(d)), "workload": d.Define("workload", r.workloadSchema(d))}
 	parts["sweep"] = sweepSchema(d, parts, root.Properties["network"])
+	parts[tuneKey] = sweepSchema(d, parts, root.Properties["network"])
+	parts["sweep"].Properties[setAxis] = schema{Type: []string{"array"}, Items: &schema{Type: []string{"object"}}, Description: "maps of paths and values that are set together"}
 	policy := byName(d, r.Catalog.Replication, replicationKeys())
 	policy.Properties = d.Object(replicationKeys()).Properties
 	policy.Properties[config.UseKey] = jsonschema.OneOf(definition.Names(r.Catalog.Replication)...)

@@ -132,6 +132,18 @@ func (s *Space) Width() (width int) {
 	return width
 }
 
+// Ordered returns the coordinates along which near points have near values.
+func (s *Space) Ordered() (coordinates []int) {
+	next := 0
+	for i := range s.keys {
+		if k := &s.keys[i]; k.Kind == traces.Number || k.Kind == traces.Integer {
+			coordinates = append(coordinates, next)
+		}
+		next += s.keys[i].width()
+	}
+	return coordinates
+}
+
 // At returns the setting at a point.
 func (s *Space) At(point []float64) *config.Node {
 	values := make([]*config.Node, len(s.keys))

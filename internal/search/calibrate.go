@@ -139,7 +139,7 @@ func (c *calibrator) fit(ctx context.Context, seen []int) (*config.Node, error) 
 		const least = 1e-3 // of the recorded figure; a wait of 0 is not endlessly wrong
 		return math.Abs(math.Log(max(*simulated / *recorded, least))), true
 	}
-	best, err := s.search(ctx, noSetting())
+	best, err := s.search(ctx)
 	if err != nil {
 		return nil, err
 	}

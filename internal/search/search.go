@@ -7,7 +7,6 @@ import (
 	"cmp"
 	"context"
 	"math"
-	"math/rand/v2"
 	"slices"
 
 	"github.com/gridloom/gridloom/internal/base/stats"
@@ -19,7 +18,8 @@ import (
 // A candidate is a setting, and how it has done.
 type candidate struct {
 	setting *config.Node
-	repeats int64 // on which it has run
+	point   []float64 // at which a search has found it, or nil
+	repeats int64     // on which it has run
 	sum     float64
 	runs    int
 	early   float64 // its mean loss on the first repeats, which all have
@@ -44,85 +44,69 @@ type searcher struct {
 	tried []*candidate // in order
 }
 
-const (
-	population = 12
-	mostStale  = 3 // generations, or descents, in a row without a new setting
-)
-
-// search returns the best setting that has run on all repeats; of equal ones the first tried. Those given are tried first.
-func (s *searcher) search(ctx context.Context, given ...*config.Node) (*candidate, error) {
+// search returns the best setting that has run on all repeats; of equal ones the first tried. The scenario as it is comes first.
+func (s *searcher) search(ctx context.Context) (_ *candidate, err error) {
 	s.known = map[string]*candidate{}
-	all := s.space.All(s.budget)
-	if _, err := s.race(ctx, slices.Concat(given, all), len(given)); err != nil {
+	field := []*candidate{s.candidate(noSetting())}
+	for _, setting := range s.space.All(s.budget) {
+		field = append(field, s.candidate(setting))
+	}
+	if _, err = s.race(ctx, field, 1); err != nil {
 		return nil, err
 	}
-	random := rand.NewPCG(uint64(s.seed), 0) //nolint:gosec // any bits will do
-	start := slices.Repeat([]float64{0.5}, s.space.Width())
-	for stale := 0; all == nil && len(s.tried) < s.budget && stale < mostStale; stale++ {
-		before := len(s.tried)
-		if err := s.descend(ctx, newEvolution(start, population, random)); err != nil {
-			return nil, err
-		} else if len(s.tried) > before {
-			stale = -1
+	if isOpen := len(field) == 1; isOpen {
+		share := s.budget
+		if len(s.space.Ordered()) > 0 {
+			share /= 2
 		}
-		for i := range start {
-			start[i] = rand.New(random).Float64() //nolint:gosec // it must repeat
+		if err = s.explore(ctx, share); err != nil {
+			return nil, err
+		} else if err = s.polish(ctx); err != nil {
+			return nil, err
 		}
 	}
 	// Good settings may have lost to better ones of their generation, or have come before any repeats differed.
-	finalists := slices.Clone(given)
-	for _, c := range sortedByEarly(s.tried)[:min(population, len(s.tried))] {
-		finalists = append(finalists, c.setting)
-	}
-	_, err := s.race(ctx, finalists, len(given))
+	_, err = s.race(ctx, slices.Concat(field[:1], sortedByEarly(s.tried)[:min(population, len(s.tried))]), 1)
 	return slices.MinFunc(s.tried, s.compare), err
+}
+
+func (s *searcher) candidate(setting *config.Node) *candidate {
+	c := s.known[setting.String()]
+	if c == nil {
+		c = &candidate{setting: setting}
+		s.known[setting.String()], s.tried = c, append(s.tried, c)
+	}
+	return c
+}
+
+func (s *searcher) at(point []float64) *candidate {
+	c := s.candidate(s.space.At(point))
+	c.point = point
+	return c
 }
 
 func sortedByEarly(field []*candidate) []*candidate {
 	return slices.SortedStableFunc(slices.Values(field), func(a, b *candidate) int { return cmp.Compare(a.early, b.early) })
 }
 
-func (s *searcher) descend(ctx context.Context, e *evolution) error {
-	defer e.close()
-	for stale := 0; stale < mostStale && len(s.tried) < s.budget; stale++ {
-		points, before := e.ask(), len(s.tried)
-		if points == nil {
-			break
-		}
-		settings := make([]*config.Node, len(points))
-		for i, point := range points {
-			settings[i] = s.space.At(point)
-		}
-		places, err := s.race(ctx, settings, 0)
-		if err != nil {
-			return err
-		} else if len(s.tried) > before {
-			stale = -1
-		}
-		e.tell(places)
-	}
-	return nil
-}
-
 // earlyRepeats returns on how many repeats every setting runs.
 func (s *searcher) earlyRepeats() int64 { return min(s.repeats, max(2, (s.repeats+3)/4)) }
 
 // race runs settings on the early repeats, and then on the rest the best third and the first so many. It returns their places, from 0 for the best.
-func (s *searcher) race(ctx context.Context, settings []*config.Node, seeded int) (places []int, err error) {
-	field, before := make([]*candidate, len(settings)), len(s.tried)
-	for i, setting := range settings {
-		if field[i] = s.known[setting.String()]; field[i] == nil {
-			field[i] = &candidate{setting: setting}
-			s.known[setting.String()], s.tried = field[i], append(s.tried, field[i])
+func (s *searcher) race(ctx context.Context, field []*candidate, seeded int) (places []int, err error) {
+	var fresh []*candidate
+	for _, c := range field {
+		if c.repeats == 0 && !slices.Contains(fresh, c) {
+			fresh = append(fresh, c)
 		}
 	}
-	if err := s.extend(ctx, s.tried[before:], s.earlyRepeats()); err != nil {
+	if err := s.extend(ctx, fresh, s.earlyRepeats()); err != nil {
 		return nil, err
 	}
-	for _, c := range s.tried[before:] {
+	for _, c := range fresh {
 		c.early = c.loss()
 	}
-	s.runner.advance(len(s.tried) - before)
+	s.runner.advance(len(fresh))
 	var promising []*candidate
 	for _, c := range slices.Concat(field[:seeded], sortedByEarly(field)[:(len(field)+2)/3]) {
 		if c.repeats < s.repeats && !math.IsInf(c.early, 1) && !slices.Contains(promising, c) {

@@ -63,7 +63,7 @@ func Tune(ctx context.Context, resolver *scenario.Resolver, d scenario.Document,
 	if err := t.prepare(ctx, aim); err != nil {
 		return nil, err
 	}
-	best, err := t.search(ctx, noSetting())
+	best, err := t.search(ctx)
 	if err != nil {
 		return nil, err
 	}

@@ -1,6 +1,7 @@
 package search
 
 import (
+	"context"
 	"math"
 	"math/rand/v2"
 	"slices"
@@ -9,6 +10,51 @@ import (
 	"gonum.org/v1/gonum/optimize"
 )
 
+const (
+	population = 12
+	mostStale  = 3 // generations, or descents, in a row without a new setting
+)
+
+// explore evolves settings until so many have been tried: from the middle of the space, and then from random points.
+func (s *searcher) explore(ctx context.Context, settings int) error {
+	random := rand.New(rand.NewPCG(uint64(s.seed), 0)) //nolint:gosec // it must repeat
+	start := slices.Repeat([]float64{0.5}, s.space.Width())
+	for stale := 0; len(s.tried) < settings && stale < mostStale; stale++ {
+		before := len(s.tried)
+		if err := s.evolve(ctx, newEvolution(start, random), settings); err != nil {
+			return err
+		} else if len(s.tried) > before {
+			stale = -1
+		}
+		for i := range start {
+			start[i] = random.Float64()
+		}
+	}
+	return nil
+}
+
+func (s *searcher) evolve(ctx context.Context, e *evolution, settings int) error {
+	defer e.close()
+	for stale := 0; stale < mostStale && len(s.tried) < settings; stale++ {
+		points, before := e.ask(), len(s.tried)
+		if points == nil {
+			break
+		}
+		field := make([]*candidate, len(points))
+		for i, point := range points {
+			field[i] = s.at(point)
+		}
+		places, err := s.race(ctx, field, 0)
+		if err != nil {
+			return err
+		} else if len(s.tried) > before {
+			stale = -1
+		}
+		e.tell(places)
+	}
+	return nil
+}
+
 // An evolution is one descent of CMA-ES (Hansen, "The CMA Evolution Strategy: A Tutorial", 2016) through the
 // unit cube. It drives gonum's method a generation at a time, so that each can be one sweep.
 type evolution struct {
@@ -16,12 +62,13 @@ type evolution struct {
 	generation  []optimize.Task
 }
 
-func newEvolution(start []float64, population int, random rand.Source) *evolution {
+func newEvolution(start []float64, random rand.Source) *evolution {
 	const spread = 0.3
 	width := len(start)
 	var covariance mat.Cholesky
 	covariance.Factorize(mat.NewDiagDense(width, slices.Repeat([]float64{spread * spread}, width)))
-	method := &optimize.CmaEsChol{Population: population, InitCholesky: &covariance, ForgetBest: true, Src: random}
+	// Gonum draws by the covariance alone, and divides its updates by the step size. A large one lets it narrow.
+	method := &optimize.CmaEsChol{Population: population, InitStepSize: 10, InitCholesky: &covariance, ForgetBest: true, Src: random}
 	tasks := make([]optimize.Task, method.Init(width, population))
 	for i := range tasks {
 		tasks[i].Location = &optimize.Location{X: slices.Clone(start)}
