@@ -14,6 +14,9 @@ func TestBadInputIsRefusedWithFileLineAndCause(t *testing.T) {
 	task := func(keys string) string { return hosts + "workload:\n  tasks:\n  - {id: a, " + keys + "}\n" }
 	host := func(keys string) string { return tasks + "platform:\n  hosts:\n  - {name: h, " + keys + "}\n" }
 	for _, c := range []struct{ scenario, data, want string }{
+		{tasks + "platform: recorded", "", "s.yaml:2: the platform recorded needs a workload that is one WfFormat file"},
+		{tasks + "dispatch: {delay: -1}", "", "s.yaml:2: delay: .*negative"},
+		{tasks + "sweep: {set: [heft]}", "", "s.yaml:2: each value of set maps paths to values"},
 		{task("work: -1"), "", "s.yaml:4: work: .*negative"},
 		{tasks + "platform:\n  hosts: [{name: h}]\n  stores: [{name: My-disk, column: true}]\n", "", `s.yaml:4: store "My-disk": column needs a name of small letters`},
 		{tasks + "platform:\n  hosts: [{name: h, resources: {store_s: 1}}]\n  stores: [{name: s, column: true}]\n", "", `s.yaml:4: store "s": the resource store_s has the column`},

@@ -82,6 +82,9 @@ func newAxis(entry config.Entry, declared config.Type) (a axis, err error) {
 	if a.count = int64(len(a.listed)); a.count == 0 {
 		return a, a.at.Errorf("%s has no values", a.Path)
 	}
+	if a.Path == setAxis {
+		return a, checkSettings(&a)
+	}
 	seen := map[traces.Cell]bool{}
 	for _, value := range a.listed {
 		cell, err := a.cell(value)
@@ -94,9 +97,6 @@ func newAxis(entry config.Entry, declared config.Type) (a axis, err error) {
 			return a, value.At.Errorf("%s has the value %s twice; to repeat runs, use repeats", a.Path, value)
 		}
 		seen[cell] = true
-	}
-	if a.Path == setAxis {
-		return a, checkSettings(&a)
 	}
 	return a, nil
 }
@@ -177,7 +177,7 @@ func (a *axis) depth() int {
 func (a *axis) apply(d Document, value *config.Node) (_ Document, renames bool, err error) {
 	if a.Path == setAxis {
 		d, err = d.WithSetting(value)
-		return d, slices.ContainsFunc(value.Entries, func(e config.Entry) bool { return strings.HasPrefix(e.Key, "broker") }), err
+		return d, slices.ContainsFunc(value.Entries, isOfBroker), err
 	}
 	d, err = d.With(a.path, value)
 	return d, a.Path == "broker" || a.Path == brokerUse, err // swept parameters have their own columns
@@ -190,6 +190,9 @@ func (a *axis) cell(value *config.Node) (traces.Cell, error) {
 	switch {
 	case value.Kind == config.Null:
 		return traces.Cell{}, nil
+	case a.Path == setAxis: // the column broker has the rest, so that brokers pair up
+		rest := &config.Node{Kind: config.Map, Entries: slices.DeleteFunc(slices.Clone(value.Entries), isOfBroker)}
+		return traces.Cell{Kind: traces.Text, Text: rest.String()}, nil
 	case a.isComponent() && value.Get(config.UseKey) != nil:
 		return traces.Cell{Kind: traces.Text, Text: config.Contract(value)}, nil
 	case a.Kind == traces.Text && value.Kind == config.Scalar:

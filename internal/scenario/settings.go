@@ -16,8 +16,15 @@ const (
 	tuneKey = "tune"
 )
 
+func isOfBroker(e config.Entry) bool { return strings.HasPrefix(e.Key+".", "broker.") }
+
 func checkSettings(a *axis) error {
+	seen := map[string]bool{}
 	for _, setting := range a.listed {
+		if seen[setting.String()] {
+			return setting.At.Errorf("set has the value %s twice; to repeat runs, use repeats", setting)
+		}
+		seen[setting.String()] = true
 		if setting.Kind != config.Map {
 			return setting.At.Errorf("each value of set maps paths to values, as in {broker: heft, network: ideal}")
 		}

@@ -73,7 +73,7 @@ func newTunedKey(entry config.Entry, declared config.Type) (k tunedKey, err erro
 	} else {
 		isOpen = false
 	}
-	if from, to := values.Get("from"), values.Get("to"); from != nil && to != nil && from.Text == to.Text {
+	if isEmptyRange(values, declared) {
 		return k, values.At.Errorf("the range of %s is empty: to must be above from", entry.Key)
 	}
 	if k.axis, err = newAxis(entry, declared); err != nil {
@@ -85,6 +85,24 @@ func newTunedKey(entry config.Entry, declared config.Type) (k tunedKey, err erro
 		k.from, k.to, k.count = k.nth(0), k.nth(1), 0
 	}
 	return k, nil
+}
+
+// isEmptyRange leaves ends that are no numbers to the axis, which says what is wrong with them.
+func isEmptyRange(values *config.Node, declared config.Type) bool {
+	a := axis{declared: declared}
+	a.Kind = kindOf(declared)
+	var ends [2]float64
+	for i, key := range [...]string{"from", "to"} {
+		if values.Get(key) == nil {
+			return false
+		}
+		cell, err := a.cell(values.Get(key))
+		var isNumber bool
+		if ends[i], isNumber = cell.Float(); err != nil || !isNumber {
+			return false
+		}
+	}
+	return ends[0] >= ends[1]
 }
 
 // isChoice reports whether the key's values have no order. Each then has a coordinate, and the greatest wins.

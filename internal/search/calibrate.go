@@ -130,7 +130,7 @@ func split(records []Prediction) [][]int {
 }
 
 func (c *calibrator) fit(ctx context.Context, seen []int) (*config.Node, error) {
-	s := searcher{runner: c.runner, document: c.only(seen), space: c.space, budget: c.budget, seed: c.seed, repeats: c.repeats}
+	s := searcher{runner: c.runner, document: c.only(seen), space: c.space, budget: c.budget, seed: c.seed, repeats: c.repeats, mayLeaveUndone: !c.kind.needsAllDone}
 	s.loss = func(run *traces.Run) (float64, bool) {
 		simulated, recorded := c.kind.figures(&run.Metrics)
 		if simulated == nil || recorded == nil {

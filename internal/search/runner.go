@@ -6,9 +6,11 @@ import (
 	"path/filepath"
 	"slices"
 
+	"github.com/gridloom/gridloom/internal/input"
 	"github.com/gridloom/gridloom/internal/input/config"
 	"github.com/gridloom/gridloom/internal/scenario"
 	"github.com/gridloom/gridloom/internal/sweep"
+	"github.com/gridloom/gridloom/internal/sweep/owned"
 	"github.com/gridloom/gridloom/traces"
 )
 
@@ -27,6 +29,7 @@ type runner struct {
 	rounds       int
 	runs, failed int64
 	firstFailure string
+	shirkers     int
 }
 
 // noSetting returns the setting that leaves a scenario as it is.
@@ -66,7 +69,9 @@ func (r *runner) sweep(ctx context.Context, folder string, d scenario.Document, 
 	options := r.options
 	options.Out, options.Warn, options.Progress = filepath.Join(options.Out, folder), warn, nil
 	job, err := plan.Open(options)
-	if err != nil {
+	if input.IsError(err) && !options.Overwrite && r.rounds > 0 && owned.Result(options.Out) != nil { // the first folder would have shown any other change
+		return nil, nil, input.Position{File: r.options.Out}.Errorf("it holds a search with another metric or number of settings; choose another folder, or start over with --overwrite")
+	} else if err != nil {
 		return nil, nil, err
 	}
 	err = job.Run(ctx)
@@ -107,6 +112,9 @@ func (r *runner) count(run *traces.Run) {
 func (r *runner) warnOfFailures() {
 	if r.failed > 0 {
 		r.options.Warn(fmt.Sprintf("%d of %d runs failed, and their settings were dropped; the first with: %s", r.failed, r.runs, r.firstFailure))
+	}
+	if r.shirkers > 0 {
+		r.options.Warn(fmt.Sprintf("settings that leave more tasks undone than the defaults were dropped: %d", r.shirkers))
 	}
 }
 

@@ -22,20 +22,22 @@ type candidate struct {
 	repeats int64     // on which it has run
 	sum     float64
 	runs    int
-	early   float64 // its mean loss on the first repeats, which all have
+	undone  map[int64]float64 // by repeat: the shares of its runs' tasks, summed
+	early   float64           // its mean loss on the first repeats, which all have
 }
 
-// loss is +Inf if any run has failed or has none.
+// loss is +Inf if any run has failed or has none, or if the candidate shirks.
 func (c *candidate) loss() float64 { return c.sum / float64(c.runs) }
 
 // A searcher minimises the mean loss of a scenario's runs.
 type searcher struct {
-	runner   *runner
-	document scenario.Document
-	space    *scenario.Space
-	loss     func(*traces.Run) (loss float64, known bool)
-	budget   int // of settings
-	seed     int64
+	runner         *runner
+	document       scenario.Document
+	space          *scenario.Space
+	loss           func(*traces.Run) (loss float64, known bool)
+	budget         int // of settings
+	seed           int64
+	mayLeaveUndone bool // more tasks than the scenario as it is does
 
 	first, repeats int64 // on which the promising settings run
 	isRandom       bool  // two repeats of a run have differed
@@ -73,7 +75,7 @@ func (s *searcher) search(ctx context.Context) (_ *candidate, err error) {
 func (s *searcher) candidate(setting *config.Node) *candidate {
 	c := s.known[setting.String()]
 	if c == nil {
-		c = &candidate{setting: setting}
+		c = &candidate{setting: setting, undone: map[int64]float64{}}
 		s.known[setting.String()], s.tried = c, append(s.tried, c)
 	}
 	return c
@@ -148,9 +150,25 @@ func (s *searcher) extend(ctx context.Context, candidates []*candidate, repeats 
 			loss := s.lossOf(&runs[i][k])
 			s.isRandom = s.isRandom || runs[i][k].Repeat > s.first+had && stats.Compare(loss, last) != 0
 			c.sum, last = c.sum+loss, loss
+			if run := &runs[i][k]; run.Tasks > 0 {
+				c.undone[run.Repeat] += 1 - float64(run.TasksDone)/float64(run.Tasks)
+			}
+		}
+		if !s.mayLeaveUndone && !math.IsInf(c.sum, 1) && s.shirks(c) {
+			c.sum = math.Inf(1)
+			s.runner.shirkers++
 		}
 	}
 	return err
+}
+
+// shirks reports whether a candidate leaves more tasks undone than the scenario as it is, on the repeats that both have had. That flatters most metrics.
+func (s *searcher) shirks(c *candidate) bool {
+	var own, usual float64
+	for repeat := s.first; repeat < s.first+min(c.repeats, s.tried[0].repeats); repeat++ {
+		own, usual = own+c.undone[repeat], usual+s.tried[0].undone[repeat]
+	}
+	return stats.Compare(own, usual) > 0
 }
 
 func (s *searcher) lossOf(run *traces.Run) float64 {

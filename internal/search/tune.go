@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"slices"
 
 	"github.com/gridloom/gridloom/internal/analysis/compare"
 	"github.com/gridloom/gridloom/internal/base/stats"
@@ -93,6 +94,7 @@ func (t *tuner) prepare(ctx context.Context, aim compare.Options) (err error) {
 	} else if t.metric.Name == "wall_seconds" || t.metric.Name == "plan_seconds" {
 		t.runner.options.Warn(t.metric.Name + " is measured on the clock, so this search will not repeat exactly")
 	}
+	t.mayLeaveUndone = slices.Contains([]string{"tasks_done", "jobs_done", "job_deadlines_met", "throughput", "jobs_sold", "revenue", "profit"}, t.metric.Name) // they count that
 	whole, err := resolver.Expand(t.document)
 	if err != nil {
 		return err
@@ -160,8 +162,8 @@ func (t *tuner) judge(ctx context.Context, found *Tuning) error {
 	} else if lost > 0 {
 		t.runner.options.Warn(fmt.Sprintf("in %d of %d fresh pairs a run failed or had no %s; the verdict leaves them out", lost, each, t.metric.Name))
 	}
-	if undone > 0 {
-		t.runner.options.Warn("the winner leaves more tasks undone than the defaults, which may be why it wins")
+	if undone > 0 && !t.mayLeaveUndone {
+		t.runner.options.Warn("on the fresh repeats the winner leaves more tasks undone than the defaults, which may be why it wins")
 	}
 	found.Defaults, found.Tuned, found.Difference, found.Random = defaults.Mean(), tuned.Mean(), differences.Mean(), t.isRandom
 	found.Verdict = verdictOn(found, len(settings) > 1)
