@@ -31,7 +31,7 @@ func (s *Schedule) record(slot Slot) {
 		}
 	}
 	if b.spread == nil && b.copies > mostCopiesWalked {
-		b.spread = &spread{finish: slices.Repeat([]float64{math.Inf(1)}, len(s.hosts))}
+		b.spread = &spread{finish: slices.Repeat([]float64{math.Inf(1)}, s.problem.NumHosts())}
 		b.spread.first, _ = s.Booked(slot.Task)
 		for i := b.earlier; i != none; i = s.bookings[i].earlier {
 			b.spread.finish[s.bookings[i].Host] = s.bookings[i].Finish

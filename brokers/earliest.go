@@ -30,6 +30,9 @@ func (s *Schedule) earliest(task int) Slot {
 		return s.earliestHome(task)
 	}
 	first, end := p.hostRange(task)
+	if s.canSearch(task, end-first) {
+		return s.search(task, first)
+	}
 	best := nowhere(task, first)
 	if 8*(end-first) <= p.NumHosts() { // too few to be worth a row of times
 		for host := first; host < end; host++ {
@@ -86,9 +89,14 @@ func (s *Schedule) improve(best *Slot, host int, length float64) {
 // that is before the time to beat.
 func (s *Schedule) soonestCore(host int, ready, length, toBeat float64) (best int, bestStart float64) {
 	best = none
-	cores := s.hosts[host].cores
+	var cores []Timeline
+	if s.touched == nil {
+		cores = s.hosts[host].cores
+	} else if h := s.touched[host]; h != nil {
+		cores = h.cores
+	}
 	if cores == nil {
-		if len(s.latest) == 1 && s.problem.run.Host(host).Reserved() == nil {
+		if (s.touched != nil || len(s.latest) == 1) && s.problem.run.Host(host).Reserved() == nil {
 			return s.soonestFree(host, ready, length, toBeat)
 		}
 		cores = s.cores(host)
@@ -105,8 +113,8 @@ func (s *Schedule) soonestCore(host int, ready, length, toBeat float64) (best in
 	return best, bestStart
 }
 
-// soonestFree is soonestCore for a host without bookings or reservations. It spares a task that
-// arrives alone a timeline for every core of the platform.
+// soonestFree is soonestCore for a host without bookings or reservations. It spares a few
+// tasks a timeline for every core of the platform.
 func (s *Schedule) soonestFree(host int, ready, length, toBeat float64) (best int, bestStart float64) {
 	best = none
 	for i := range s.problem.run.Host(host).Cores {

@@ -28,7 +28,7 @@ func (s *Schedule) PlainEarliest(task int) Slot {
 
 // PlainReady walks through all the task's parents.
 func (s *Schedule) PlainReady(task, host int) float64 {
-	ready := s.inputsOn(task, host)
+	ready := s.launched(task, s.inputsOn(task, host))
 	if s.links != nil && !math.IsInf(ready, 1) {
 		moved, _ := s.links.fit(task, host, pending{})
 		return max(ready, moved)

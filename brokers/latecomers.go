@@ -37,7 +37,7 @@ func (s *Schedule) latecomers(task, host int) []latecomer {
 		s.late = map[int][][]latecomer{}
 	}
 	if s.late[task] == nil {
-		s.late[task] = make([][]latecomer, len(s.hosts))
+		s.late[task] = make([][]latecomer, s.problem.NumHosts())
 	}
 	s.late[task][host] = latest
 	return latest

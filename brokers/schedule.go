@@ -15,9 +15,10 @@ import (
 type Schedule struct {
 	problem    *Problem
 	skipGaps   bool
-	hosts      []hostSchedule
-	links      *linkBook     // or nil
-	dispatcher *dispatchBook // or nil
+	hosts      []hostSchedule        // by host, unless the problem is sparse
+	touched    map[int]*hostSchedule // if it is
+	links      *linkBook             // or nil
+	dispatcher *dispatchBook         // or nil
 	trial      Trial
 	taken      map[jobHost]bool
 	leases     leases // of the first so many bookings
@@ -58,8 +59,13 @@ func (p *Problem) NewSchedule() *Schedule { return p.NewScheduleWith(ScheduleOpt
 // NewScheduleWith returns an empty schedule.
 func (p *Problem) NewScheduleWith(options ScheduleOptions) *Schedule {
 	s := &Schedule{
-		problem: p, skipGaps: options.WithoutGaps, hosts: make([]hostSchedule, p.NumHosts()),
+		problem: p, skipGaps: options.WithoutGaps,
 		bookings: make([]booking, 0, p.NumTasks()), latest: make([]int32, p.NumTasks()), readiness: make([]readiness, p.NumTasks()),
+	}
+	if p.isSparse() {
+		s.touched = map[int]*hostSchedule{}
+	} else {
+		s.hosts = make([]hostSchedule, p.NumHosts())
 	}
 	if options.BookLinks {
 		s.links = newLinkBook(s)
@@ -77,6 +83,7 @@ func (s *Schedule) Reset() {
 	clear(s.late)
 	clear(s.slots)
 	clear(s.fetched)
+	clear(s.touched)
 	for host := range s.hosts {
 		h := &s.hosts[host]
 		for i := range h.cores {
@@ -91,8 +98,17 @@ func (s *Schedule) Reset() {
 	s.leases, s.billed, s.dispatcher = nil, 0, s.problem.newDispatchBook()
 }
 
+func (s *Schedule) host(host int) *hostSchedule {
+	if s.touched == nil {
+		return &s.hosts[host]
+	} else if s.touched[host] == nil {
+		s.touched[host] = new(hostSchedule)
+	}
+	return s.touched[host]
+}
+
 func (s *Schedule) cores(host int) []Timeline {
-	h := &s.hosts[host]
+	h := s.host(host)
 	if h.cores == nil {
 		count := s.problem.run.Host(host).Cores
 		if len(s.spare) < count { // neighbours in memory are quicker to scan
@@ -113,10 +129,11 @@ func (s *Schedule) memory(task, host int, length float64) *hostProfile {
 	if !s.problem.mayRunOut(task, host, length) {
 		return nil
 	}
-	if s.hosts[host].memory == nil {
-		s.hosts[host].memory = s.problem.newHostProfile(host)
+	h := s.host(host)
+	if h.memory == nil {
+		h.memory = s.problem.newHostProfile(host)
 	}
-	return s.hosts[host].memory
+	return h.memory
 }
 
 // Book takes slots in order: one from [Schedule.On] or [Schedule.Earliest], or those

@@ -14,7 +14,11 @@ type heft struct{ brokers.ScheduleOptions }
 // Plan implements [brokers.Planner].
 func (h heft) Plan(p *brokers.Problem) (brokers.Plan, error) {
 	schedule := p.NewScheduleWith(h.ScheduleOptions)
-	for task := range p.ByPriority(p.BottomLevels()) {
+	levels := []float64{0} // a task that arrives alone needs no mean over the hosts
+	if p.NumTasks() > 1 {
+		levels = p.BottomLevels()
+	}
+	for task := range p.ByPriority(levels) {
 		schedule.Book(schedule.Earliest(task))
 	}
 	return schedule.Plan()

@@ -163,6 +163,7 @@ func (q *Queue) applyToHost(h *Host, d *decisions.Decision) error {
 			return fmt.Errorf("it set host %q to P-state %d, but that has only 0 to %d", h.Name, d.PState, h.NumPStates()-1)
 		} else if h.Scalable() {
 			h.resting, r.effects.Scaled = d.PState, append(r.effects.Scaled, h.index)
+			r.index.note(h.index)
 			r.speeds.changes++
 		}
 	default:

@@ -18,6 +18,7 @@ func (r *Run) eachCore(p *Placement, visit func(*bookedCore)) {
 		if h.cores == nil {
 			h.cores = make([]bookedCore, h.Cores)
 		}
+		r.index.note(share.Host)
 		for _, core := range cores[:share.Cores] {
 			visit(&h.cores[core-r.platform.FirstCore(share.Host)])
 		}
@@ -70,7 +71,10 @@ func (h *Host) CoreFree(i int, now float64) float64 {
 	if now = h.OnAt(now); h.cores == nil {
 		return now
 	}
-	c := h.cores[i]
+	return h.cores[i].freeAt(now)
+}
+
+func (c *bookedCore) freeAt(now float64) float64 {
 	const rounding = 1 + 1e-12
 	planned := c.plannedUntil - c.ahead
 	if behind := max(now, c.runningUntil) + c.queued; behind > planned*rounding {

@@ -126,6 +126,9 @@ func (r *Run) Candidates(t *Task) (first, end int) {
 	case l.queue != nil:
 		return l.queue.hosts[0], l.queue.hosts[len(l.queue.hosts)-1] + 1
 	}
+	if len(r.workers) > 0 {
+		return r.workers[0], len(r.hosts)
+	}
 	return 0, len(r.hosts)
 }
 

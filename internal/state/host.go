@@ -121,6 +121,7 @@ func (r *Run) setMode(host int, mode power.Mode, until float64) {
 }
 
 func (r *Run) recount(h *Host, wasDown bool) {
+	r.index.note(h.index)
 	if h.Down() == wasDown {
 		return
 	}

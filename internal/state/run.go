@@ -79,6 +79,7 @@ type Run struct {
 
 	claims            map[*Placement][]claim // share by share, of those that hold resources
 	loads             loadLog
+	index             hostIndex
 	upCores           []int // by site
 	speeds            speeds
 	bookedUntil       map[network.Resource]float64 // by moves that go alone

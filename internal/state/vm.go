@@ -238,5 +238,6 @@ func (r *Run) locate(vm *VM) {
 		g, on := &r.hosts[vm.guest], &r.hosts[vm.host]
 		g.node, g.carried = vm.host, g.Speed/min(g.Speed, on.PState(on.resting).Speed)
 		r.speeds.changes++
+		r.index.note(vm.guest)
 	}
 }

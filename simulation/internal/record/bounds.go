@@ -14,7 +14,7 @@ import (
 // bounds gathers, as jobs arrive, the times against which a makespan is judged.
 type bounds struct {
 	run        *state.Run
-	bySpeed    []int   // hosts, fastest first
+	bySpeed    []int   // the hosts that run tasks, fastest first
 	totalSpeed float64 // of the hosts that run tasks
 	allCores   int
 	least      []float64 // scratch: by task of a job
@@ -35,9 +35,10 @@ type bounds struct {
 
 func newBounds(run *state.Run) bounds {
 	hosts := run.Platform().Hosts()
-	b := bounds{run: run, bySpeed: make([]int, len(hosts))}
+	b := bounds{run: run, bySpeed: make([]int, 0, len(hosts))}
 	for i := range hosts {
-		if b.bySpeed[i] = i; !hosts[i].CarriesVMs {
+		if !hosts[i].CarriesVMs {
+			b.bySpeed = append(b.bySpeed, i)
 			b.totalSpeed += float64(hosts[i].Speed * float64(hosts[i].Cores))
 			b.allCores += hosts[i].Cores
 		}

@@ -1,0 +1,66 @@
+package brokers_test
+
+import (
+	"fmt"
+	"reflect"
+	"strings"
+	"testing"
+
+	"pgregory.net/rapid"
+
+	"github.com/gridloom/gridloom/brokers"
+	"github.com/gridloom/gridloom/internal/testkit/proptest"
+	"github.com/gridloom/gridloom/internal/testkit/runtest"
+)
+
+// drawWideStream returns small jobs that arrive at many hosts, which differ in all that the index of hosts keeps.
+func drawWideStream(r *rapid.T) string {
+	upTo := func(most int) int { return rapid.IntRange(0, most).Draw(r, "number") }
+	oneOf := func(texts ...string) string { return rapid.SampledFrom(texts).Draw(r, "keys") }
+	var text strings.Builder
+	text.WriteString(oneOf("", "noise: 0.5\n") + oneOf("", "", "dispatch: {interval: 0.25, delay: 1}\n"))
+	text.WriteString(oneOf("", "failures: [{host: a3, at: 2, repair: 9}, {host: b1, at: 5, repair: 4}, {host: c2, at: 1, repair: 30}]\n"))
+	text.WriteString(oneOf("", "reservations: [{id: r, hosts: [a1, b2], start: 6, duration: 8}]\n") + "platform:\n  bandwidth: 1\n  hosts:\n")
+	vms, kinds := "", []string{"", "", "background_load: {0: 0.5, 7: 0}", "power: {idle: 1, busy: 2}, sleep: {after: 1, leave_time: 3}", "rental: {price: 1, boot: 2}", "cpu: pentium-m"}
+	if upTo(3) == 0 {
+		vms, kinds = "  vms: [{name: v, count: 20, speed: 2Gf}, {name: w, count: 20, speed: 1Gf, submit: 3, boot: 2}]\n", []string{""}
+	}
+	for _, name := range "abcd" {
+		keys := oneOf(kinds...)
+		if !strings.HasPrefix(keys, "cpu") {
+			keys = fmt.Sprintf("speed: %dGf, %s", 1+upTo(2), keys)
+		}
+		fmt.Fprintf(&text, "    - {name: %c, count: 17, cores: %d, %s}\n", name, 1+upTo(1), keys)
+	}
+	text.WriteString("workload:\n" + vms + "  tasks:\n")
+	for job := range 60 {
+		submit := job / 4
+		fmt.Fprintf(&text, "    - {id: s%d, count: %d, work: %dGf, submit: %d}\n", job, 1+upTo(3), 12*upTo(4), submit)
+		fmt.Fprintf(&text, "    - {id: t%d, work: %dGf, submit: %d, after: {s%d: %d}}\n", job, 6*upTo(4), submit, job, upTo(3))
+	}
+	return text.String()
+}
+
+func TestSearchOfHostsMatchesPlainTwin(t *testing.T) {
+	proptest.Check(t, 25, func(r *rapid.T) {
+		text, withoutGaps := drawWideStream(r), rapid.Bool().Draw(r, "no gaps")
+		runtest.Run(t, text, brokers.Func(func(view *brokers.View) error {
+			for p := range view.ProblemsByJob() {
+				schedule := p.NewScheduleWith(brokers.ScheduleOptions{WithoutGaps: withoutGaps})
+				for _, task := range p.Order() {
+					got := schedule.Earliest(task)
+					if want := schedule.PlainEarliest(task); !reflect.DeepEqual(got, want) {
+						r.Fatalf("at %v: got %+v, want %+v\n%s", p.Now(), got, want, text)
+					}
+					schedule.Book(got)
+				}
+				plan, err := schedule.Plan()
+				if err != nil {
+					return err
+				}
+				view.Follow(p, plan)
+			}
+			return nil
+		}))
+	})
+}
