@@ -69,7 +69,7 @@ func TestGPUJobsSpanHostsOnlyIfTheyMust(t *testing.T) {
 }
 
 func TestGPUListsCountWhatTheyCannotUse(t *testing.T) {
-	const text = "My jobs\nJob ID;Num GPU;Submit time;Duration\na;1;0;1,5\nb;1;0;\nc;1;-1;1\nd;1,5;0;1\ne;x;0;1\nf;1\ng;1;0;1;9\na;1;2;1\nTotal;2;2;2,5\n"
+	const text = "My jobs\nJob ID;Num GPU;Submit time;Duration\na;1;0;1,5\nb;1;0;\nc;1;-1;1\nd;1,5;0;1\ne;x;0;1\nf;1\ng;1;0;1;9\na;1;2;1\nTotals:;2;2;2,5\n"
 	expect(t, text, workloads.Options{}, "gpu-jobs", "a at 0: 1.5s x1", "a.2 at 2: 1s x1", "text above the header left out (line 1)",
 		"job left out, as it has no duration (line 4)", "job left out, as its submit_time is negative (line 5)",
 		"job left out, as its num_gpu is neither whole nor a share of one (line 6)", "job left out, as its num_gpu is not a number (line 7)",

@@ -65,7 +65,7 @@ func TestAzuresTableOfVMs(t *testing.T) {
 	const want = `a/b= 2x1e+09 3.5e+09 from 600 for 3600: 0.25
 c 30x1e+09 7e+10 from 300 for 300: 0.01
 2 skipped [cores >24 taken as 30 (line 2) memory >64 taken as 70 (line 2) life below 5 minutes taken as 5 minutes (line 2) VM that is deleted before it is created left out (line 3) row of totals left out (line 4)]`
-	if got := vmsIn(t, "azure", []byte(azureTable+"Total,,,1800,5100,92,27,82,,3,5.5\n"), 100); got != want {
+	if got := vmsIn(t, "azure", []byte(azureTable+"Grand Total,,,1800,5100,92,27,82,,3,5.5\n"), 100); got != want {
 		t.Errorf("got\n%s\nwant\n%s", got, want)
 	}
 }

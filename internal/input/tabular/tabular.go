@@ -7,6 +7,7 @@ import (
 	"errors"
 	"iter"
 	"slices"
+	"strings"
 
 	"github.com/gridloom/gridloom/internal/input"
 	"github.com/gridloom/gridloom/internal/input/config"
@@ -47,6 +48,15 @@ func (r *Row) Filled() []string {
 func (r *Row) IsNA(i int) bool {
 	return r.Cells[i] == "NA" && r.Separator != 0 && !slices.Contains(r.quotedNA, i)
 }
+
+// IsTotal reports whether a cell is what a spreadsheet's row of sums is called.
+func IsTotal(cell string) bool {
+	name := strings.TrimRight(cell, "sS: ")
+	return strings.EqualFold(name, "total") || strings.EqualFold(name, "grand total")
+}
+
+// IsTotal reports whether the row is called so in its first cell, or in the one after an index.
+func (r *Row) IsTotal() bool { return slices.ContainsFunc(r.Cells[:min(2, len(r.Cells))], IsTotal) }
 
 // Nested returns the list or map that a cell of Parquet holds, or nil.
 func (r *Row) Nested(i int) *config.Node {

@@ -110,7 +110,7 @@ func readRows[T any](r *reader, noun string, read func() T) (list []T, _ error) 
 			r.refuse("its row has too few cells")
 		case len(row.Filled()) > width:
 			r.refuse("its row has too many cells")
-		case slices.ContainsFunc(row.Cells[:2], func(cell string) bool { return strings.EqualFold(cell, "total") }):
+		case row.IsTotal():
 			r.refuse("its row is one of totals")
 		default:
 			item = read()

@@ -95,7 +95,7 @@ func (r *reader) convert(row *tabular.Row) (node *config.Node, err error) {
 				r.notes.Add(row.Line, "NA without quotes taken as no "+c.path[0])
 			}
 			continue
-		case k == 0 && isTotal(text):
+		case k == 0 && tabular.IsTotal(text):
 			if err = r.checkTotal(row); err != nil {
 				return nil, err
 			}

@@ -2,15 +2,10 @@ package table
 
 import (
 	"math"
-	"strings"
 
 	"github.com/gridloom/gridloom/internal/input"
 	"github.com/gridloom/gridloom/internal/input/tabular"
 )
-
-func isTotal(cell string) bool {
-	return cell[0]|0x20 == 't' && strings.EqualFold(strings.TrimRight(cell, "s: "), "total")
-}
 
 // checkTotal refuses a spreadsheet's row of sums, which would double the list. It looks only at the
 // first row that is called total, as a task may be in each of many jobs.

@@ -74,7 +74,7 @@ func ReadAzure(file *input.File, speed float64, notes *input.Notes) (t Trace, er
 	r := reader{file: file, header: azureHeader}
 	start := []float64{0}
 	err = r.each(table, func(row *tabular.Row) {
-		if strings.EqualFold(row.Cells[azureID], "total") {
+		if row.IsTotal() {
 			t.skip(notes, row.Line, "row of totals left out")
 			return
 		}
