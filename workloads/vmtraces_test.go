@@ -88,6 +88,18 @@ func TestBitbrainsSamplesComeInAnyOrder(t *testing.T) {
 	}
 }
 
+func TestAMistypedTimeOfBitbrainsIsLeftOut(t *testing.T) {
+	text := bitbrainsHeader
+	for _, time := range []int{1376000000, 137000300, 1376000600, 1376000900, 1976001200, 1376001500, 1376001800, 1376100000, 1376100300} {
+		text += fmt.Sprint(time, ";1;1000;250;25;1\n")
+	}
+	const want = `trace 1x1e+09 1024 from 0 for 100600:
+2 skipped [sample of trace.csv whose time is far from all others left out (2 times, first on line 3) long gap between samples bridged by a straight line (line 9)]`
+	if got := vmsIn(t, "bitbrains", []byte(text)); got != want {
+		t.Errorf("got\n%s\nwant\n%s", got, want)
+	}
+}
+
 const bitbrainsHeader = "Timestamp [ms];\tCPU cores;\tCPU capacity provisioned [MHZ];\tCPU usage [MHZ];\tCPU usage [%];\tMemory capacity provisioned [KB]\n"
 
 // The second VM grows from one core to two, and its demand is a share of those.
@@ -152,6 +164,7 @@ func TestFaultsOfCloudTracesNameTheirCause(t *testing.T) {
 		"trace: it has no column CPU cores":                       []byte(strings.Replace(bitbrainsHeader, "cores", "kernels", 1) + "1;1;1;1;1;1\n"),
 		`trace: b.csv:2: CPU usage [MHZ] is "-1"`:                 folderOf(t, "b.csv", bitbrainsHeader+"1;1;1;-1;1;1\n"),
 		"give the folder that has both its tasks and":             []byte(tasks),
+		"trace: b: the Parquet file cannot be read":               folderOf(t, "a", tasks, "b", tasks[:len(tasks)/2]),
 		"it needs two Parquet files":                              folderOf(t, "tasks.parquet", tasks),
 		"no VM that can be used: task without cores, capacity or": folderOf(t, "a", tasks, "b", parquetText(t, openDCFragment{1, 1, 1})),
 	} {

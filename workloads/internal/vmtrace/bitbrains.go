@@ -61,6 +61,39 @@ func eachFile(folder *input.File, notes *input.Notes, visit func(*input.File) er
 	return nil
 }
 
+// A sample is a row of a Bitbrains trace.
+type sample struct {
+	time, use, capacity, memory float64
+	cores, line                 int
+}
+
+// withoutStrays leaves out the samples that are far from all others. One mistyped time would give a VM a life of years, and shift every other VM.
+// The samples are in order of time.
+func (t *Trace) withoutStrays(samples []sample, file *input.File, notes *input.Notes) (kept []sample) {
+	const farInSteps = 100
+	var steps []float64
+	for i := 1; i < len(samples); i++ {
+		if step := samples[i].time - samples[i-1].time; step > 0 {
+			steps = append(steps, step)
+		}
+	}
+	if steps == nil {
+		return samples
+	}
+	slices.Sort(steps)
+	far := farInSteps * steps[(len(steps)-1)/2]
+	for i, s := range samples {
+		if (i == 0 || s.time-samples[i-1].time > far) && (i == len(samples)-1 || samples[i+1].time-s.time > far) {
+			t.skip(notes, s.line, "sample of "+filepath.Base(file.Path)+" whose time is far from all others left out")
+			continue
+		} else if len(kept) > 0 && s.time-kept[len(kept)-1].time > far {
+			notes.Add(s.line, "long gap between samples bridged by a straight line")
+		}
+		kept = append(kept, s)
+	}
+	return kept
+}
+
 func (t *Trace) addBitbrains(file *input.File, notes *input.Notes) error {
 	const step, inMilliseconds = 300, 1e11 // the files have seconds, whatever their header says; that many would be in the year 5138
 	table, err := findBitbrains(file.Text)
@@ -70,13 +103,9 @@ func (t *Trace) addBitbrains(file *input.File, notes *input.Notes) error {
 	r := reader{file: file, header: slices.Clone(table.First.Cells)}
 	clock, cores, memory := r.column("Timestamp [ms]", "Timestamp"), r.column("CPU cores"), r.column("Memory capacity provisioned [KB]")
 	use, capacity := r.column(bitbrainsUse), r.column(bitbrainsCapacity)
-	type sample struct {
-		time, use, capacity, memory float64
-		cores                       int
-	}
 	var samples []sample
 	err = r.each(table, func(row *tabular.Row) {
-		s := sample{r.amount(row, clock), r.amount(row, use), r.amount(row, capacity), 1024 * r.amount(row, memory), r.cores(row, cores)}
+		s := sample{r.amount(row, clock), r.amount(row, use), r.amount(row, capacity), 1024 * r.amount(row, memory), r.cores(row, cores), row.Line}
 		if s.time >= inMilliseconds {
 			s.time /= 1000
 		}
@@ -90,6 +119,7 @@ func (t *Trace) addBitbrains(file *input.File, notes *input.Notes) error {
 		return err
 	}
 	slices.SortStableFunc(samples, func(a, b sample) int { return cmp.Compare(a.time, b.time) })
+	samples = t.withoutStrays(samples, file, notes)
 	name := strings.TrimSuffix(filepath.Base(file.Path), ".gz")
 	vm, demand, most := entities.VM{Name: cmp.Or(strings.TrimSuffix(name, filepath.Ext(name)), "vm")}, new(entities.Demand), 0.0
 	for i, s := range samples {

@@ -50,6 +50,11 @@ func ReadOpenDC(folder *input.File, speed float64, notes *input.Notes) (t Trace,
 	}
 	var tables [2]*input.File
 	err = eachFile(folder, notes, func(file *input.File) error {
+		if input.IsParquet(file.Text) {
+			if _, err := tabular.FindHeader(file.Text, tabular.CSV(), func(*tabular.Row) bool { return true }); err != nil {
+				return file.At(0).Locate(err)
+			}
+		}
 		for i, column := range [...]string{openDCSubmit, openDCUse} {
 			if openDCTable(file.Text, column) == nil {
 				continue
@@ -63,7 +68,7 @@ func ReadOpenDC(folder *input.File, speed float64, notes *input.Notes) (t Trace,
 	if err != nil {
 		return t, err
 	} else if tables[0] == nil || tables[1] == nil {
-		return t, errors.New("as an OpenDC workload it needs two Parquet files that can be read: tasks with the column submission_time, and fragments with cpu_usage")
+		return t, errors.New("as an OpenDC workload it needs two Parquet files: tasks with the column submission_time, and fragments with cpu_usage")
 	}
 	tasks, err := readOpenDCTasks(tables[0])
 	if err == nil && slices.ContainsFunc(tasks, func(task openDCTask) bool { return task.parents != nil }) {
