@@ -34,6 +34,11 @@ func DefaultSlurm() Slurm {
 	}
 }
 
+// HasWeights reports whether any factor of multifactor priority has one.
+func (s *Slurm) HasWeights() bool {
+	return s.WeightAge+s.WeightJobSize+s.WeightFairShare+s.WeightPartition+s.WeightQOS > 0
+}
+
 // A Partition is a queue with its limits, of which 0 is none. Its hosts are those that have its [Partition.Tag].
 type Partition struct {
 	Name                 string

@@ -169,6 +169,9 @@ func (s *slurm) catchUp(view *brokers.View) (changed bool) {
 		if leftOut := slices.Concat(s.settings.LeftOut, s.priorities.unknown()); len(leftOut) > 0 {
 			view.Warn("of Slurm's settings, these are left out: " + strings.Join(leftOut, ", "))
 		}
+		if s.priorities.hasIdleSettings() {
+			view.Warn("priority is basic, so weights, shares and qos change nothing; they need priority=multifactor")
+		}
 	} else if view.HostsChanged() {
 		s.inspect()
 	}

@@ -103,6 +103,11 @@ func TestSlurmOnCasesWorkedByHand(t *testing.T) {
 			"the fullest node, and the shortest row", "", four,
 			[]string{"0 5 1 cpu=4,node=1", "0 99 2 cpu=4,node=1", "0 99 2 cpu=1,node=1", "6 99 2 cpu=4,node=1", "7 9 1 cpu=2,node=1"}, "0@n1 0@n2 0@n3 6@n1 7@n3",
 		},
+		// At 6, n3 is the fullest, but job 4 takes n1 and n2. That leaves no node for job 5.
+		{
+			"a job of several nodes takes them in order", "", "NodeName=n[1-3] CPUs=4",
+			[]string{"0 5 1 cpu=4,node=1", "0 5 1 cpu=4,node=1", "0 99 2 cpu=1,node=1", "6 9 1 cpu=4,node=2", "7 9 1 cpu=4,node=1"}, "0@n1 0@n2 0@n3 6@n1 15@n1",
+		},
 		{"the least loaded node", "", two + "SelectTypeParameters=CR_CPU,CR_LLN", []string{"0 9 1 cpu=1,node=1", "0 9 1 cpu=1,node=1"}, "0@n1 0@n2"},
 		{"the lowest weight", "", "NodeName=n1 Weight=9; NodeName=n2 CPUs=8", []string{"0 9 1 cpu=1,node=1"}, "0@n2"},
 		// Sizes are 7/8 and 1.
@@ -121,6 +126,13 @@ func TestSlurmOnCasesWorkedByHand(t *testing.T) {
 			"fair share", "", factors + "PriorityWeightFairshare=90",
 			[]string{"0 100 2 cpu=4,node=1 p x ann", "1 5 1 cpu=4,node=1 p x ann", "2 5 1 cpu=4,node=1 p x bo", "3 5 1 cpu=4,node=1 p y cy"}, "0@n1 110@n1 105@n1 100@n1",
 		},
+		// Cy first comes after the ranking at 60, and is behind Bo for what Ann has used.
+		{
+			"a new user has the account's usage", "", factors + "PriorityWeightFairshare=90",
+			[]string{"0 100 2 cpu=3,node=1 p x ann", "0 100 2 cpu=1,node=1 p y bo", "1 5 1 cpu=4,node=1 p x ann", "2 5 1 cpu=4,node=1 p x ann", "70 5 1 cpu=4,node=1 p x cy", "71 5 1 cpu=4,node=1 p y bo"},
+			"0@n1 0@n1 110@n1 115@n1 105@n1 100@n1",
+		},
+		{"weights imply multifactor", "", one + "PriorityWeightJobSize=80", []string{"0 100 2 cpu=4,node=1", "1 9 1 cpu=3,node=1", "2 9 1 cpu=4,node=1"}, "0@n1 109@n1 100@n1"},
 		// By 60, x has used three times as much as y, and has four times the shares.
 		{
 			"shares", ":shares=[x=4]", factors + "PriorityWeightFairshare=90",
@@ -137,6 +149,14 @@ func TestSlurmNamesWhatItLeavesOut(t *testing.T) {
 	_, warnings := onSlurm(t, "slurm", "NodeName=n1; PreemptType=preempt/qos; PartitionName=a Nodes=n1 MaxTime=1 Default=YES", "0 9 2 cpu=1,node=1")
 	if !strings.Contains(warnings, "left out: PreemptType") || !strings.Contains(warnings, `the MaxTime of partition "a"`) {
 		t.Error(warnings)
+	}
+}
+
+func TestSlurmWarnsOfWeightsThatDoNotCount(t *testing.T) {
+	for broker, want := range map[string]bool{"slurm:weight_age=5": true, "slurm:shares=[a=2]": true, "slurm": false, "slurm:weight_age=5,priority=multifactor": false} {
+		if _, warnings := onSlurm(t, broker, "NodeName=n1", "0 9 2 cpu=1,node=1"); strings.Contains(warnings, "priority=multifactor") != want {
+			t.Errorf("%s: %s", broker, warnings)
+		}
 	}
 }
 

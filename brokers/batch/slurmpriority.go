@@ -69,6 +69,11 @@ func (p *priorities) unknown() (settings []string) {
 	return settings
 }
 
+// hasIdleSettings reports whether there are settings that only multifactor priority heeds, but priority is basic.
+func (p *priorities) hasIdleSettings() bool {
+	return !p.settings.Multifactor && (p.settings.HasWeights() || len(p.qos)+len(p.tree.shares) > 0)
+}
+
 // admit gives a job its first priority.
 func (p *priorities) admit(now float64, j *slurmJob) {
 	s := p.settings
@@ -82,7 +87,10 @@ func (p *priorities) admit(now float64, j *slurmJob) {
 	j.fixed = j.priority + float64(s.WeightJobSize*size) + float64(s.WeightPartition*shareOf(float64(j.partition.JobFactor), p.topJobFactor)) +
 		float64(s.WeightQOS*shareOf(p.qos[j.task.QOS()], p.topQOS))
 	if s.WeightFairShare > 0 {
-		j.association = p.tree.associationOf(j.task.Account(), j.task.User())
+		known := len(p.tree.ranked)
+		if j.association = p.tree.associationOf(j.task.Account(), j.task.User()); len(p.tree.ranked) > known {
+			p.nextPeriod = now // Slurm has ranked this user all along
+		}
 	}
 	p.update(now, j)
 }

@@ -83,8 +83,8 @@ func (s *slurm) gather(j *slurmJob, nodes []*slurmNode, time float64) bool {
 }
 
 // choose takes shares from the offers, which it uses up, as cons_tres does without a topology. The nodes of the lowest weight go first. Among them it takes
-// the row of neighbours that is enough with the fewest free cores, or else the largest row, and then looks again. Within a row it goes
-// in order, but a job's last node is the fullest that will do. With LLN it takes the nodes with most free cores instead.
+// the row of neighbours that is enough with the fewest free cores, or else the largest row, and then looks again. Within a row it takes
+// the fullest node that is enough by itself, or else goes in order. With LLN it takes the nodes with most free cores instead.
 func (s *slurm) choose(j *slurmJob) bool {
 	s.chosen = s.chosen[:0]
 	missing := j.cores
@@ -114,13 +114,14 @@ func (s *slurm) choose(j *slurmJob) bool {
 		row := s.offers
 		if !leastLoaded {
 			row = bestRow(s.offers, missing)
+			if i := fullest(row, missing); i >= 0 {
+				row = row[i:]
+			}
 		}
 		before := missing
 		for i := 0; i < len(row) && missing > 0; i++ {
-			if o := &row[i]; o.cores >= missing && !leastLoaded {
-				take(fullest(row[i:], missing))
-			} else if o.cores > 0 {
-				take(o)
+			if row[i].cores > 0 {
+				take(&row[i])
 			}
 		}
 		if missing == before {
@@ -149,12 +150,12 @@ func bestRow(offers []slurmOffer, missing int) (best []slurmOffer) {
 	return best
 }
 
-// fullest returns the first offer with the fewest free cores among those that are enough, as the first is.
-func fullest(offers []slurmOffer, missing int) *slurmOffer {
-	best := &offers[0]
-	for i := range offers {
-		if o := &offers[i]; o.cores >= missing && o.free < best.free {
-			best = o
+// fullest returns the place of the first offer with the fewest free cores among those that are enough; or -1.
+func fullest(offers []slurmOffer, missing int) int {
+	best := -1
+	for i, o := range offers {
+		if o.cores >= missing && (best < 0 || o.free < offers[best].free) {
+			best = i
 		}
 	}
 	return best

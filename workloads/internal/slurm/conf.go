@@ -18,6 +18,8 @@ type conf struct {
 	notes *input.Notes
 	speed float64
 
+	hasPriorityType bool
+
 	hosts             []entities.Host
 	byName            map[string]int
 	nodeSets          map[string][]int
@@ -45,6 +47,10 @@ func ReadConf(file *input.File, open Opener, speed float64, notes *input.Notes) 
 	}
 	if len(c.hosts) == 0 {
 		return nil, nil, errors.New("no line has NodeName, so there are no nodes")
+	}
+	if !c.hasPriorityType && c.HasWeights() { // without weights, the two are the same
+		c.Multifactor = true
+		notes.Add(0, "missing PriorityType taken as priority/multifactor, the default since Slurm 23.11")
 	}
 	return c.hosts, &c.Slurm, nil
 }

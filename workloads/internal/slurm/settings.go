@@ -39,6 +39,7 @@ func (c *conf) set(p pair) (err error) {
 			return p.wrong("sched/backfill or sched/builtin")
 		}
 	case key == "prioritytype":
+		c.hasPriorityType = true
 		if c.Multifactor = value == "priority/multifactor"; !c.Multifactor && value != "priority/basic" {
 			return p.wrong("priority/basic or priority/multifactor")
 		}
