@@ -126,6 +126,8 @@ func (c *conservative) compress() {
 		sites := c.sites
 		if j.kind.fixed && j.start < never && !c.searchesAll { // other estimates change with the hosts' pace
 			sites = c.promising(j)
+		} else if !c.searchesAll {
+			sites = c.withRoomBefore(j)
 		}
 		if len(sites) > 0 {
 			c.advance(j, sites)

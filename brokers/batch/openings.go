@@ -11,19 +11,22 @@ import (
 // openings are the times at which a pool has got more room. A waiting job had the earliest start
 // when it was last tried, in the previous compression or since, so an earlier run must meet one.
 type openings struct {
-	recent spans // since the last compression began
-	all    spans // since the one before it did
-	least  []int // for the first of those: no fewer cores are booked at any time in it
+	recent spans     // since the last compression began
+	all    spans     // since the one before it did
+	first  []float64 // by a number of cores: so many are not free before then; 0 if that is not known
+	least  []int     // for the first of those: no fewer cores are booked at any time in it
 }
 
 func (o *openings) add(from, until float64) {
 	o.recent, o.all, o.least = o.recent.with(from, until), o.all.with(from, until), o.least[:0]
+	clear(o.first)
 }
 
 // age is for the beginning of a compression.
 func (o *openings) age(now float64) {
 	o.all, o.recent = slices.DeleteFunc(o.recent, func(s brokers.Span) bool { return s.Finish <= now }), o.all[:0]
 	o.least = o.least[:0]
+	clear(o.first)
 }
 
 // spans are in order, and apart. They may cover more than was added, so as to stay few.
@@ -59,6 +62,36 @@ func (j *job) leaveOpen(from float64) {
 	for i := 0; i < len(j.parts) && from < j.end; i++ {
 		j.parts[i].pool.opened.add(from, j.end)
 	}
+}
+
+// withRoomBefore returns the sites that have cores for a job at any instant before its start. In a long queue few have.
+func (c *conservative) withRoomBefore(j *job) [][]*pool {
+	c.chosen = c.chosen[:0]
+	for _, site := range c.sites {
+		least := j.unit()
+		if len(site) == 1 {
+			least = j.cores
+		}
+		if slices.ContainsFunc(site, func(p *pool) bool { return p.firstFree(least) < j.start }) {
+			c.chosen = append(c.chosen, site)
+		}
+	}
+	return c.chosen
+}
+
+// firstFree returns a time before which the pool never has so many cores free.
+func (p *pool) firstFree(cores int) float64 {
+	if cores > p.capacity.Cores {
+		return never
+	}
+	o := &p.opened
+	for len(o.first) <= cores {
+		o.first = append(o.first, 0)
+	}
+	if o.first[cores] == 0 {
+		o.first[cores] = p.Earliest(p.Now(), never, 0, p.room.Less(resource.Amounts{Cores: cores}))
+	}
+	return o.first[cores]
 }
 
 // promising returns sites that include all at which a job could start sooner. The job holds its booking,
