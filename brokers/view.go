@@ -92,6 +92,9 @@ func (v *View) Unplaced() iter.Seq[Task] { return v.unplaced(v.queue().Unplaced(
 // time has come, in the order they became so.
 func (v *View) Ready() iter.Seq[Task] { return v.unplaced(v.queue().Ready()) }
 
+// BecameReady yields those of [View.Ready] that are new since the last call of Decide, for a broker that keeps its own queue.
+func (v *View) BecameReady() iter.Seq[Task] { return v.unplaced(v.queue().BecameReady()) }
+
 func (v *View) unplaced(entries []state.Entry) iter.Seq[Task] {
 	return func(yield func(Task) bool) {
 		for _, entry := range entries {

@@ -22,7 +22,8 @@ type olb struct {
 	held  []int                // by host: the cores of those
 	roomy bitset.Set           // the hosts on which that is not all; no other need be looked at
 	seen  int                  // how many hosts this turn has looked at
-	unmet [][]string           // needs that no host can meet in the rest of this turn
+
+	waiting needLines
 }
 
 // Decide implements [brokers.Broker].
@@ -41,20 +42,19 @@ func (o *olb) Decide(view *brokers.View) error {
 	for task := range view.Ended() {
 		o.forget(task)
 	}
-	o.open, o.seen, o.unmet = o.open[:0], 0, o.unmet[:0]
-	for task := range view.Ready() {
-		if o.isUnmet(task.Needs()) {
-			continue
-		}
+	o.open, o.seen = o.open[:0], 0
+	o.waiting.read(view)
+	o.waiting.serve(func(task brokers.Task, line *needLine) bool {
 		if o.lookFor(task); len(o.open) == 0 {
-			break
+			return false
 		}
 		if isWide(task) {
 			o.placeWide(view, task)
-		} else {
-			o.place(view, task)
+		} else if !o.place(view, task) {
+			line.isUnmet = !o.anyMeets(task.Needs())
 		}
-	}
+		return true
+	})
 	return nil
 }
 
@@ -76,19 +76,12 @@ func (o *olb) forget(task brokers.Task) {
 	}
 }
 
-func (o *olb) isUnmet(needs []string) bool {
-	return slices.ContainsFunc(o.unmet, func(other []string) bool { return slices.Equal(needs, other) })
-}
-
-// noteNeeds is for a task that must wait, and so has had all hosts looked at. From then on
+// anyMeets is for a task that must wait, and so has had all hosts looked at. From then on
 // the open ones only get fewer, so if none has its tags, no task with the same needs finds or claims one.
-func (o *olb) noteNeeds(needs []string) {
-	meets := func(host brokers.Host) bool {
+func (o *olb) anyMeets(needs []string) bool {
+	return slices.ContainsFunc(o.open, func(host brokers.Host) bool {
 		return !slices.ContainsFunc(needs, func(tag string) bool { return !host.HasTag(tag) })
-	}
-	if len(needs) > 0 && !slices.ContainsFunc(o.open, meets) {
-		o.unmet = append(o.unmet, needs)
-	}
+	})
 }
 
 // lookFor opens further hosts until the last would do for the task, or none is left.
@@ -105,7 +98,7 @@ func (o *olb) lookFor(task brokers.Task) {
 	}
 }
 
-func (o *olb) place(view *brokers.View, task brokers.Task) {
+func (o *olb) place(view *brokers.View, task brokers.Task) (placed bool) {
 	hasClaim := false
 	for i, host := range o.open {
 		if !task.CanRun(host) {
@@ -116,13 +109,13 @@ func (o *olb) place(view *brokers.View, task brokers.Task) {
 			if view.Assign(task, host); host.FreeCores() == 0 {
 				o.open = slices.Delete(o.open, i, i+1)
 			}
-			return
+			return true
 		}
 	}
 	if hasClaim {
 		o.open = slices.DeleteFunc(o.open, task.CanRun)
 	}
-	o.noteNeeds(task.Needs())
+	return false
 }
 
 func (o *olb) placeWide(view *brokers.View, task brokers.Task) {

@@ -15,7 +15,7 @@ type Queue struct {
 	hosts []int // rising: those to which its tasks are kept; nil for all
 
 	// Since the broker's last turn. A queue also hears of the tasks that end in those below it, and the top one of all.
-	arrived            []Entry
+	arrived, readied   []Entry
 	ended, interrupted []*Task
 	hasNews            bool
 
@@ -59,6 +59,15 @@ func (q *Queue) Hosts() []int { return q.hosts }
 
 // Arrived returns the tasks that have come since the last turn. The queue may owe some no more.
 func (q *Queue) Arrived() []Entry { return q.arrived }
+
+// BecameReady returns the end of Ready that is new since the last turn, unless the broker heeds only arrivals.
+func (q *Queue) BecameReady() []Entry { return q.readied }
+
+func (q *Queue) noteReady(t *Task) {
+	if q.HeedsAll() {
+		q.readied = append(q.readied, t.entry())
+	}
+}
 
 // Ended returns the tasks that have ended since the last turn.
 func (q *Queue) Ended() []*Task { return q.ended }
@@ -124,6 +133,7 @@ func (r *Run) list(t *Task, q *Queue) {
 	q.unplaced.add(t)
 	if t.state == entities.Ready {
 		q.ready.add(t)
+		q.noteReady(t)
 	}
 }
 
@@ -149,6 +159,7 @@ func (q *Queue) endTurn() {
 		t.interrupted = false
 	}
 	q.arrived, q.ended, q.interrupted, q.hasNews = q.arrived[:0], q.ended[:0], q.interrupted[:0], false
+	q.readied = q.readied[:0]
 	q.unplaced.tidy()
 	q.ready.tidy()
 }

@@ -43,6 +43,7 @@ func (w TaskWriter) BecomeReady(t *Task) {
 	}
 	if q := t.Queue(); t.NeedsPlace() {
 		q.ready.add(t)
+		q.noteReady(t)
 		q.hasNews = true
 	}
 }
@@ -124,6 +125,9 @@ func (w TaskWriter) Announce(t *Task) {
 	t.noteInterrupted()
 	q := t.Queue()
 	q.arrived = append(q.arrived, t.entry())
+	if t.state == entities.Ready {
+		q.noteReady(t)
+	}
 }
 
 // WaitAgain is for a ready task one of whose inputs is lost. Without a place, it arrives anew.

@@ -35,6 +35,7 @@ type jobBook struct {
 	submit, path, deadline float64
 	user                   int32
 	ofBroker               bool
+	isLogged               bool // it has a recorded wait; by its end, asking its description would miss the cache
 }
 
 type mean struct {
@@ -66,6 +67,10 @@ func (s *jobSums) arrive(e *events.JobArrived, path float64) {
 			s.firstSubmit = book.submit
 		}
 		s.lastSubmit = max(s.lastSubmit, book.submit)
+		if seconds, known := e.Spec.RecordedMakespan(); known {
+			s.recordedMakespan = new(seconds)
+		}
+		_, book.isLogged = e.Spec.RecordedWait()
 	}
 }
 
@@ -116,8 +121,6 @@ func (s *jobSums) end(e events.JobEnded) {
 	book := s.books.At(e.Slot)
 	if book.ofBroker {
 		return
-	} else if seconds, known := e.Spec.RecordedMakespan(); known {
-		s.recordedMakespan = new(seconds)
 	}
 	switch e.State {
 	case entities.Done:
@@ -139,8 +142,10 @@ func (s *jobSums) addToMeans(book *jobBook, e *events.JobEnded) {
 			s.deadlinesMet++
 		}
 	}
-	if wait, known := e.Spec.RecordedWait(); known && (e.State == entities.Done || e.State == entities.Killed) {
-		s.recordedWaits.add(wait)
+	if book.isLogged && (e.State == entities.Done || e.State == entities.Killed) {
+		if wait, known := e.Spec.RecordedWait(); known { // the parts of a split job have none
+			s.recordedWaits.add(wait)
+		}
 	}
 	switch e.State {
 	case entities.Done:
