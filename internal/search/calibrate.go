@@ -108,6 +108,7 @@ func (c *calibrator) prepare(d scenario.Document, files, keys []string) (err err
 	if err != nil {
 		return err
 	}
+	c.budget = cmp.Or(c.budget, 30+90*(c.space.Width()-1))
 	c.seed, c.repeats = point.Row.Seed, whole.Runs
 	return c.runner.check(c.document, c.space)
 }

@@ -17,7 +17,7 @@ import (
 // Options say where and how a search makes its runs. Each round has a folder in Out, and Progress counts settings.
 type Options struct {
 	sweep.Options
-	Settings int // about how many to try
+	Settings int // about how many to try; if 0, a calibration goes by its keys
 }
 
 // A runner makes the sweeps of a search.

@@ -6,6 +6,7 @@ import (
 	"io"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -41,7 +42,7 @@ func (a *app) calibrateCommand() *cobra.Command {
 	flags.StringVar(&f.out.path, "out", "", "the scenario `file` to write")
 	flags.StringVar(&f.plot.path, "plot", "", "the `file` for the figure, in svg, pdf or png (default that of --out, with .svg)")
 	flags.BoolVar(&f.out.overwrite, "overwrite", false, "replace those files if they exist")
-	f.add(command, 300)
+	f.add(command, 0, " (default 30 for one key, and 90 for each other)")
 	_ = flags.MarkHidden("workload") // it exists
 	command.RunE = func(_ *cobra.Command, files []string) error {
 		if err := f.check(command, files); err != nil {
@@ -127,6 +128,10 @@ func (a *app) printCalibration(c *search.Calibration, f *calibrateFlags) error {
 	}
 	s := newSheet(a.stdout)
 	s.row("record", "recorded", "before", "fitted", "held out")
+	folder := filepath.Dir(c.Records[0].Name) + string(filepath.Separator)
+	if slices.ContainsFunc(c.Records, func(p search.Prediction) bool { return !strings.HasPrefix(p.Name, folder) }) {
+		folder = ""
+	}
 	for _, p := range c.Records {
 		off := func(simulated *float64) string {
 			if simulated == nil {
@@ -134,7 +139,7 @@ func (a *app) printCalibration(c *search.Calibration, f *calibrateFlags) error {
 			}
 			return fmt.Sprintf("%+.0f%%", 100*(*simulated/p.Recorded-1))
 		}
-		s.row(filepath.Base(p.Name), units.Seconds(p.Recorded).String(), off(&p.Before), off(&p.Fitted), off(p.HeldOut))
+		s.row(strings.TrimPrefix(p.Name, folder), units.Seconds(p.Recorded).String(), off(&p.Before), off(&p.Fitted), off(p.HeldOut))
 	}
 	s.row()
 	s.row(errorsOf(c))

@@ -23,9 +23,9 @@ type searchFlags struct {
 	timeout string
 }
 
-func (f *searchFlags) add(command *cobra.Command, settings int) {
+func (f *searchFlags) add(command *cobra.Command, settings int, usual string) {
 	flags := command.Flags()
-	flags.IntVar(&f.Settings, "settings", settings, "about how many settings a search tries")
+	flags.IntVar(&f.Settings, "settings", settings, "about how many settings a search tries"+usual)
 	flags.IntVarP(&f.Jobs, "jobs", "j", 0, "runs at once (default: all cores)")
 	flags.StringVar(&f.timeout, "timeout", "", "drop a setting whose run takes longer than this `time`, such as 30s")
 }
@@ -35,7 +35,7 @@ func (a *app) beginSearch(command *cobra.Command, f *searchFlags, source scenari
 	var err error
 	if f.Timeout, err = parseTimeout(f.timeout); err != nil {
 		return nil, scenario.Document{}, err
-	} else if f.Settings < 2 || command.Flags().Changed("jobs") && f.Jobs < 1 {
+	} else if changed := command.Flags().Changed; changed("settings") && f.Settings < 2 || changed("jobs") && f.Jobs < 1 {
 		return nil, scenario.Document{}, usageErrorf("--settings must be at least 2, and --jobs at least 1")
 	}
 	f.Program, f.Progress, f.Warn = program(), bar.update, func(warning string) { bar.clear(); a.warn(warning) }
@@ -63,7 +63,7 @@ func (a *app) tuneCommand() *cobra.Command {
 	directionFlags(command, &aim.Maximize, &aim.Minimize)
 	flags.StringVar(&f.Out, "out", "", "the `folder` of the search")
 	flags.BoolVar(&f.Overwrite, "overwrite", false, "start over if the folder holds another search")
-	f.add(command, 200)
+	f.add(command, 200, "")
 	command.RunE = func(_ *cobra.Command, args []string) error {
 		if aim.Metric == "" || f.Out == "" {
 			return usageErrorf("a search needs --metric M and --out DIR")

@@ -25,6 +25,9 @@ func IsBitbrains(text []byte) bool {
 	if input.IsTar(text) {
 		return archive.Any(text, func(file *input.File) bool { return !input.IsTar(file.Text) && IsBitbrains(file.Text) })
 	}
+	if !input.IsParquet(text) { // every file is asked, and may be one line of JSON
+		text = text[:min(len(text), 1<<16)]
+	}
 	_, err := findBitbrains(text)
 	return err == nil
 }
