@@ -79,6 +79,14 @@ func TestAzuresRowsAreUsedOrCounted(t *testing.T) {
 	}
 }
 
+func TestAzuresTableAsASpreadsheetSavesIt(t *testing.T) {
+	for _, rows := range []string{"My VMs,,,,,,,,,,\na,s,d,0,600,90.5,12.5,80.5,Unknown,2,1.75\n", "a;s;d;0;600;90,5;12,5;80,5;Unknown;2;1,75\n"} {
+		if got := vmsIn(t, "azure", []byte(rows), 100); got != "a 2x1e+09 1.75e+09 from 0 for 600: 0.125\n0 skipped []" {
+			t.Errorf("%q gives %s", rows, got)
+		}
+	}
+}
+
 func TestBitbrainsSamplesComeInAnyOrder(t *testing.T) {
 	folder := folderOf(t, "vm.1.csv", bitbrainsHeader+"1300;1;1000;750;75;1\n1150;1;1000;;;1\n1000;1;1000;250;25;1\n")
 	const want = `vm.1 1x1e+09 1024 from 0 for 600: 0.25 0.5 0.75

@@ -32,7 +32,7 @@ func IsAzure(text []byte) bool {
 
 // checkAzureHeader refuses a header that a user has added, if it says that the columns are in another order.
 func checkAzureHeader(header []string) error {
-	if len(header) <= azureCategory {
+	if len((&tabular.Row{Cells: header}).Filled()) <= azureCategory {
 		return nil // a title
 	}
 	for column, words := range [...][]string{
@@ -64,7 +64,8 @@ func replaceTopBuckets(row *tabular.Row, notes *input.Notes) {
 // ReadAzure gives each VM its mean demand for all its life, on cores of the given speed.
 func ReadAzure(file *input.File, speed float64, notes *input.Notes) (t Trace, err error) {
 	table, err := tabular.FindRow(file.Text, tabular.CSV(), func(row *tabular.Row) bool {
-		return len(row.Cells) > azureDeleted && (hasDigit(row.Cells[azureCreated]) || hasDigit(row.Cells[azureDeleted]))
+		// Decimal commas make cells of a row that semicolons separate.
+		return len(row.Cells) > azureDeleted && !strings.ContainsAny(row.Cells[azureID], ";\t") && (hasDigit(row.Cells[azureCreated]) || hasDigit(row.Cells[azureDeleted]))
 	})
 	if err != nil {
 		return t, file.At(0).Locate(err)
