@@ -32,6 +32,17 @@ func sum(figures []int) (total int) {
 	return total
 }
 
+// a books the clean second, which is the only one that b can use.
+func TestCarbonAwareMakesRoomOnlyWithinItsRebookings(t *testing.T) {
+	text := "platform:\n  hosts:\n" + poweredHost("h", []int{5, 1, 5}) + "workload: {tasks: [{id: a, work: 1, deadline: 3}, {id: b, work: 1, submit: 0.5, deadline: 2}]}\n"
+	for rebookings, missed := range []int64{1, 0} {
+		run := runtest.Run(t, text, runtest.BuiltIn(t, fmt.Sprint("carbon-aware:rebookings=", rebookings)))
+		if warned := strings.Contains(fmt.Sprint(run.Warnings), "a higher rebookings"); *run.DeadlinesMissed != missed || warned != (missed > 0) {
+			t.Errorf("with %d, %v are missed: %v", rebookings, *run.DeadlinesMissed, run.Warnings)
+		}
+	}
+}
+
 // The plain twin tries every start on every host, or sorts the seconds.
 func TestCarbonAwareFindsTheCleanestTime(t *testing.T) {
 	proptest.Check(t, 30, func(r *rapid.T) {

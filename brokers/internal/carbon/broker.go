@@ -11,11 +11,13 @@ import (
 type Params struct {
 	Interrupt bool    `doc:"a task may run in pieces, and on other hosts from piece to piece"`
 	Margin    float64 `min:"0" max:"100" doc:"the share of a task's estimate that is kept free before its deadline"`
+
+	Rebookings int `default:"32" min:"0" max:"1000000" doc:"how many tasks may be booked anew to make room, on average for each that arrives"`
 }
 
 // A broker books each task, once it is ready, the time and hosts with the least forecast carbon that are free and
 // keep its deadline: one span, or with Interrupt the cleanest pieces. Tasks that are ready together go by deadline.
-// Ties go to the earlier finish, and then to the earlier host. If a task finds no time, all that wait are booked anew.
+// Ties go to the earlier finish, and then to the earlier host. If a task finds no time, all that wait are booked anew, as often as Rebookings allows.
 // Tasks that have no deadline, or cannot keep it, queue by deadline and arrival, and start as soon as there is room.
 //
 // The choice of time is that of Wiesner, Behnke, Scheinert, Gontarska and Thamsen, "Let's Wait Awhile", Middleware 2021,
@@ -30,6 +32,9 @@ type broker struct {
 	tasks    map[brokers.Task]*shifted
 	arrivals int
 	blocked  int // tasks that are not ready
+
+	rebooked  int // tasks, by all tries to make room
+	hasWarned bool
 
 	timers pq.Queue[*shifted] // by when a piece begins, or one that is not the last ends
 	ending pq.Queue[*shifted] // on their last piece, by its end

@@ -20,7 +20,7 @@ func (c *broker) plan(tasks []*shifted) {
 			crowdedOut = append(crowdedOut, s)
 		}
 	}
-	if crowdedOut != nil {
+	if crowdedOut != nil && c.mayRebook() {
 		tasks = append(tasks, c.makeRoom(crowdedOut)...)
 	}
 	for _, s := range tasks {
@@ -30,10 +30,24 @@ func (c *broker) plan(tasks []*shifted) {
 	}
 }
 
+// mayRebook reports whether [Params.Rebookings] allows for another try. Under overload nearly every arrival
+// finds no time, and would have all that wait booked anew.
+func (c *broker) mayRebook() bool {
+	const headStart = 256 // tasks, so that a small run is never held back
+	if c.rebooked < c.Rebookings*(c.arrivals+headStart) {
+		return true
+	} else if !c.hasWarned {
+		c.hasWarned = true
+		c.view.Warn("so many tasks find no time that not all have had room made for them; a higher rebookings may keep more deadlines, but is slower")
+	}
+	return false
+}
+
 // makeRoom books all that wait anew, and returns them: first as early as can be, and then from the last to the first as
 // cleanly as the others allow. If no fewer tasks would be late for that, it changes nothing.
 func (c *broker) makeRoom(crowdedOut []*shifted) []*shifted {
 	all, latest := append(c.booked(), crowdedOut...), map[*shifted]float64{}
+	c.rebooked += len(all)
 	for _, s := range all {
 		latest[s] = c.latestStart(s)
 	}
