@@ -74,7 +74,7 @@ func (c Config) Check(t testing.TB, broker brokers.Definition) {
 // paramsOfNth has a planner take each choice of [brokers.Adapting] in turn, unless Params make one.
 func (c Config) paramsOfNth(n int, among []scenario.Entry, name string) string {
 	entry := among[slices.IndexFunc(among, func(e scenario.Entry) bool { return e.Name == name })]
-	adapt := entry.Params.Field("adapt")
+	adapt := entry.Params().Field("adapt")
 	if adapt == nil || !slices.Contains(adapt.Choices, string(brokers.AdaptReplan)) || strings.Contains(c.Params, "adapt=") {
 		return c.Params
 	}

@@ -47,7 +47,7 @@ func TestEveryBuiltInBrokerPasses(t *testing.T) {
 			if entry.Name == "refine" {
 				brokertest.Config{Scenarios: *scenarios / 4, Seed: *seed, Params: "evaluations=50,objective=mix,simulate=true,simulations=10"}.Check(t, entry.Definition)
 			}
-			if entry.Params.Field("book_links") != nil {
+			if entry.Params().Field("book_links") != nil {
 				brokertest.Config{Scenarios: *scenarios / 2, Seed: *seed, Params: "book_links=true", BooksLinks: true}.Check(t, entry.Definition)
 			}
 		})

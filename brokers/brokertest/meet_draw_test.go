@@ -148,7 +148,7 @@ func sizes(entry, key string) []string {
 // parameters draws values for some of an entry's keys, from the choices and ranges that it declares.
 func (m *mixer) parameters(entry scenario.Entry, depth int) item {
 	it := item{name: entry.Name}
-	for _, f := range entry.Params.Fields {
+	for _, f := range entry.Params().Fields {
 		if values := sizes(entry.Name, f.Key); len(values) > 0 && (f.Type.Kind != reflect.String || f.Choices != nil) {
 			it.fixed = append(it.fixed, setting{f.Key, m.oneOf(values...)})
 		} else if value := m.value(f, depth); value != "" {

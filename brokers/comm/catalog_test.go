@@ -28,7 +28,7 @@ func TestTheWholeCatalogServesTheWorkloads(t *testing.T) {
 		t.Run(entry.Name, func(t *testing.T) {
 			broker := entry.Name
 			for _, key := range []string{"evaluations", "iterations", "generations"} {
-				if entry.Params.Field(key) != nil {
+				if entry.Params().Field(key) != nil {
 					broker = fmt.Sprintf("%s:%s=20", entry.Name, key)
 				}
 			}

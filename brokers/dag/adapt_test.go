@@ -145,7 +145,7 @@ type ownAdapt struct {
 
 func TestAPlannersOwnParameterNamedAdaptStays(t *testing.T) {
 	entry, err := definition.NewEntry(brokers.DefinePlannerType[ownAdapt]("own", ""), true)
-	if err != nil || len(entry.Params.Fields) != 1 || entry.Params.Field("adapt").Default != "7" {
-		t.Errorf("its parameters are %+v, with the error %v", entry.Params, err)
+	if err != nil || len(entry.Params().Fields) != 1 || entry.Params().Field("adapt").Default != "7" {
+		t.Errorf("its parameters are %+v, with the error %v", entry.Params(), err)
 	}
 }

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/gridloom/gridloom/brokers/grid"
+	"github.com/gridloom/gridloom/internal/input/config"
 	"github.com/gridloom/gridloom/internal/keys"
 	"github.com/gridloom/gridloom/internal/keys/definition"
 )
@@ -14,6 +15,9 @@ type Definition = definition.Definition
 
 // An Entry is something that a scenario can ask for by name.
 type Entry = definition.Entry
+
+// StandIn returns an entry that has parameters, but cannot be built.
+func StandIn(name string, params *config.Schema) Entry { return definition.StandIn(name, params) }
 
 // A Catalog is all that has a name, by kind.
 type Catalog struct {

@@ -61,7 +61,7 @@ func (r *Resolver) schemasOf(d Document, component string) []*config.Schema {
 func paramsOf(entries []Entry, uses []*config.Node) (schemas []*config.Schema) {
 	for _, use := range uses {
 		if entry, ok := definition.Find(entries, use); ok {
-			schemas = append(schemas, entry.Params)
+			schemas = append(schemas, entry.Params())
 		}
 	}
 	return schemas

@@ -68,7 +68,7 @@ func (r *Resolver) findLacking(s *Sweep, recorded map[string][]string) {
 			continue
 		}
 		for _, entry := range r.entriesOf(s.brokers) {
-			if entry.Params.Field(key) == nil {
+			if entry.Params().Field(key) == nil {
 				a.lacking = append(a.lacking, entry.Name)
 			}
 		}
@@ -169,7 +169,7 @@ func (r *Resolver) checkParameters(s *Sweep) error {
 	}
 	var known []string
 	for _, entry := range entries {
-		for _, field := range entry.Params.Fields {
+		for _, field := range entry.Params().Fields {
 			if !slices.Contains(known, field.Key) {
 				known = append(known, field.Key)
 			}
@@ -203,7 +203,7 @@ func (r *Resolver) checkNoInnerAxis(s *Sweep) error {
 			continue
 		}
 		for _, e := range spec.Entries {
-			if field := entry.Params.Field(e.Key); field != nil && e.Value.Kind == config.List && kindOf(field.Type) != traces.Text {
+			if field := entry.Params().Field(e.Key); field != nil && e.Value.Kind == config.List && kindOf(field.Type) != traces.Text {
 				return value.At.Errorf("%s takes one value; to sweep it, give it an axis of its own, broker.%[1]s: %s", e.Key, e.Value)
 			}
 		}

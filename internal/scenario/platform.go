@@ -97,7 +97,7 @@ func (r *Resolver) splitGenerator(node *config.Node) (rest *config.Node, _ *plat
 	if !builtIn {
 		return node, nil, nil
 	}
-	own := entry.Params.Keys()
+	own := entry.Params().Keys()
 	for _, e := range node.Entries {
 		if known := slices.Concat(own, r.platform.Keys()); !slices.Contains(known, e.Key) {
 			return nil, nil, e.At.Locate(input.Unknown("key", e.Key, known))

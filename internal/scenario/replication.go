@@ -79,8 +79,8 @@ func (c *Catalog) policyParams(s *Setup) (entry Entry, params any, err error) {
 		return entry, nil, use.At.Locate(input.Unknown(string(definition.Replication), use.Text, definition.Names(c.Replication)))
 	}
 	for _, e := range s.policy.Entries {
-		if e.Key != config.UseKey && entry.Params.Field(e.Key) == nil {
-			return entry, nil, e.At.Errorf("replication %s: %w", entry.Name, input.Unknown("key", e.Key, append(entry.Params.Keys(), replicationKeys().Keys()...)))
+		if e.Key != config.UseKey && entry.Params().Field(e.Key) == nil {
+			return entry, nil, e.At.Errorf("replication %s: %w", entry.Name, input.Unknown("key", e.Key, append(entry.Params().Keys(), replicationKeys().Keys()...)))
 		}
 	}
 	params, err = entry.Decode(s.policy)

@@ -80,7 +80,7 @@ func (r *Resolver) workloadSchema(d jsonschema.Definitions) schema {
 	vms.Type, vms.Description = []string{"array", "string", "object"}, s.Properties["vms"].Description
 	s.Properties["vms"] = vms
 	for key, value := range d.Object(shapeKeys()).Properties {
-		if !slices.ContainsFunc(r.Catalog.Workloads, func(e Entry) bool { return e.Params.Field(key) != nil }) {
+		if !slices.ContainsFunc(r.Catalog.Workloads, func(e Entry) bool { return e.Params().Field(key) != nil }) {
 			s.Properties[key] = value
 		}
 	}
@@ -110,7 +110,7 @@ func (r *Resolver) writtenOutSchema(d jsonschema.Definitions) schema {
 func byName(d jsonschema.Definitions, entries []Entry, common ...*config.Schema) schema {
 	s := schema{Type: []string{"string", "object"}}
 	for _, entry := range entries {
-		own := closed(d.Object(entry.Params).Properties, common...)
+		own := closed(d.Object(entry.Params()).Properties, common...)
 		own.Properties[config.UseKey] = schema{Description: entry.Doc}
 		s.Examples, s.AllOf = append(s.Examples, entry.Name), append(s.AllOf, schema{If: uses(entry.Name), Then: &own})
 	}

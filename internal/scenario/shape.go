@@ -26,7 +26,7 @@ var shapeKeys = sync.OnceValue(config.MustSchema[shape])
 func (r *Resolver) splitShape(node *config.Node) (rest *config.Node, s shape, err error) {
 	taken := slices.DeleteFunc(shapeKeys().Keys(), func(key string) bool { return r.hasParameter(node, key) })
 	if entry, named := definition.Find(r.Catalog.Workloads, node.Get(config.UseKey)); named {
-		err = checkKeys(node.Without(config.UseKey), entry.Params.Keys(), taken)
+		err = checkKeys(node.Without(config.UseKey), entry.Params().Keys(), taken)
 	} else if node.Get(config.UseKey) == nil && node.Get(mixKey) == nil {
 		err = checkKeys(node, r.listed.Keys(), []string{config.UseKey, mixKey}, r.stream.Keys(), taken)
 	}
@@ -38,7 +38,7 @@ func (r *Resolver) splitShape(node *config.Node) (rest *config.Node, s shape, er
 
 func (r *Resolver) hasParameter(workload *config.Node, key string) bool {
 	entry, named := definition.Find(r.Catalog.Workloads, workload.Get(config.UseKey))
-	return named && entry.Params.Field(key) != nil
+	return named && entry.Params().Field(key) != nil
 }
 
 // checkKeys is for a map whose keys are shared out among several decoders, none of which could suggest the others'.

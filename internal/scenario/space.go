@@ -181,7 +181,7 @@ func (s *Space) setting(values []*config.Node) *config.Node {
 		if k.Path == "broker" || k.Path == brokerUse {
 			spec, _ := config.Expand(value) // an error leaves it without a name, and is met in the check
 			broker, _ = definition.Find(s.brokers, spec.Get(config.UseKey))
-		} else if name, is := k.parameter(); is && broker.Params != nil && broker.Params.Field(name) == nil && s.someChoiceHas(name) {
+		} else if name, is := k.parameter(); is && broker.Name != "" && broker.Params().Field(name) == nil && s.someChoiceHas(name) {
 			continue
 		}
 		setting.Entries = append(setting.Entries, config.Entry{Key: k.Path, At: k.at, Value: value})
@@ -194,7 +194,7 @@ func (s *Space) someChoiceHas(parameter string) bool {
 		return (k.Path == "broker" || k.Path == brokerUse) && slices.ContainsFunc(k.listed, func(value *config.Node) bool {
 			spec, _ := config.Expand(value)
 			broker, known := definition.Find(s.brokers, spec.Get(config.UseKey))
-			return known && broker.Params.Field(parameter) != nil
+			return known && broker.Params().Field(parameter) != nil
 		})
 	})
 }

@@ -43,7 +43,7 @@ func (r *Resolver) hostWishesOf(workload *config.Node, hostsNamed bool) (w hostW
 	if !builtIn {
 		w, err = r.wishesOfFile(node, hostsNamed, workload.Get("vms") != nil)
 	} else if params, implies := entry.NewParams().(hostImplier); implies && !hostsNamed {
-		if err = entry.Params.Decode(node.Without(config.UseKey), params); err == nil {
+		if err = entry.Params().Decode(node.Without(config.UseKey), params); err == nil {
 			w.implied, err = impliedHosts(entry.Name, params)
 			err = use.At.Locate(err)
 		}

@@ -51,7 +51,7 @@ func standIns(root *config.Node, axes []traces.Axis) (entries []scenario.Entry) 
 	}
 	for _, broker := range slices.Concat([]*config.Node{root.Get("broker")}, listed(sweep.Get("broker")), listed(sweep.Get("broker."+config.UseKey))) {
 		if expanded, err := config.Expand(broker); err == nil && expanded.Get(config.UseKey) != nil {
-			entries = append(entries, scenario.Entry{Name: expanded.Get(config.UseKey).Text, Params: params})
+			entries = append(entries, scenario.StandIn(expanded.Get(config.UseKey).Text, params))
 		}
 	}
 	return entries

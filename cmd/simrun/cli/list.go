@@ -60,7 +60,7 @@ func (a *app) everythingNamed() (all []listed) {
 func describe(entry scenario.Entry) listed {
 	kind := string(entry.Kind)
 	l := listed{list: strings.ReplaceAll(kind, " ", "-") + "s", Name: entry.Name, Kind: kind, Description: entry.Doc, Parameters: []parameter{}}
-	for _, f := range entry.Params.Fields {
+	for _, f := range entry.Params().Fields {
 		l.Parameters = append(l.Parameters, parameter{f.Key, f.Type.Name, f.Default, f.Choices, f.Doc})
 	}
 	return l

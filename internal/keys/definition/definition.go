@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"regexp"
+	"sync"
 
 	"github.com/gridloom/gridloom/entities"
 	"github.com/gridloom/gridloom/internal/input/config"
@@ -73,23 +74,40 @@ func (d Definition) Refuses() entities.Traits { return d.refuses }
 type Entry struct {
 	Kind       Kind
 	Name, Doc  string
-	Params     *config.Schema
 	Definition Definition
 	Own        bool // the user's, not built in
+
+	params func() (*config.Schema, error)
 }
 
-// NewEntry checks a definition's name and parameters.
+// NewEntry checks a definition's name, and the parameters of a user's. Tests check those of the built-in ones, of which a run needs few.
 func NewEntry(d Definition, own bool) (Entry, error) {
 	if d.kind == "" {
 		return Entry{}, errors.New("a definition is empty; make it with package brokers or define")
 	} else if err := CheckName(d.kind, d.name); err != nil {
 		return Entry{}, err
 	}
-	params, err := config.NewSchema(d.newParams())
-	if err != nil {
-		return Entry{}, fmt.Errorf("%s %s: %w", d.kind, d.name, err)
+	params := sync.OnceValues(func() (*config.Schema, error) { return config.NewSchema(d.newParams()) })
+	if own {
+		if _, err := params(); err != nil {
+			return Entry{}, fmt.Errorf("%s %s: %w", d.kind, d.name, err)
+		}
 	}
-	return Entry{d.kind, d.name, d.doc, params, d, own}, nil
+	return Entry{d.kind, d.name, d.doc, d, own, params}, nil
+}
+
+// StandIn returns an entry that has parameters, but cannot be built.
+func StandIn(name string, params *config.Schema) Entry {
+	return Entry{Name: name, params: func() (*config.Schema, error) { return params, nil }}
+}
+
+// Params returns the schema of the parameters.
+func (e Entry) Params() *config.Schema {
+	schema, err := e.params()
+	if err != nil {
+		panic(fmt.Errorf("%s %s: %w", e.Kind, e.Name, err))
+	}
+	return schema
 }
 
 var word = regexp.MustCompile(`[A-Za-z][A-Za-z0-9_-]*`)
@@ -111,7 +129,7 @@ func (e Entry) NewParams() any { return e.Definition.newParams() }
 // Decode returns a pointer to the parameters that a map gives beside its key use.
 func (e Entry) Decode(node *config.Node) (any, error) {
 	params := e.NewParams()
-	return params, e.Params.Decode(node.Without(config.UseKey), params)
+	return params, e.Params().Decode(node.Without(config.UseKey), params)
 }
 
 // Build calls the constructor with what Decode has returned. A panic in it is an error.
