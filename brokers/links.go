@@ -145,7 +145,7 @@ func (l *linkBook) fit(task, host int, others pending) (ready float64, last int)
 		if m.choice {
 			l.chooseSource(m, ready, others)
 		} else {
-			l.fitMove(m, m.from, m.span.Start, others)
+			l.fitMove(m, m.from, m.span.Start, math.Inf(1), others)
 		}
 		for _, link := range m.route.links {
 			link.fitted, link.until = l.fitted, m.span.Finish
@@ -244,7 +244,7 @@ func (l *linkBook) chooseSource(m *bookedMove, ready float64, others pending) {
 				finish = s.bookings[i].Finish
 			}
 		}
-		if l.fitMove(m, m.to, finish, others); m.span.Finish <= ready {
+		if l.fitMove(m, m.to, finish, math.Inf(1), others); m.span.Finish <= ready {
 			return
 		}
 	}
@@ -253,14 +253,15 @@ func (l *linkBook) chooseSource(m *bookedMove, ready float64, others pending) {
 		if b.Host == m.to || b.Finish+s.problem.moveTime(m.datum.Bytes(), b.Host, m.to) >= m.span.Finish {
 			continue
 		}
-		if l.fitMove(&tried, b.Host, b.Finish, others); tried.span.Finish < m.span.Finish {
+		if l.fitMove(&tried, b.Host, b.Finish, m.span.Finish, others); tried.span.Finish < m.span.Finish {
 			*m = tried
 		}
 	}
 }
 
 // fitMove gives a move a source, and the first span from a time on in which all of its route is free.
-func (l *linkBook) fitMove(m *bookedMove, from int, start float64, others pending) {
+// It gives up once the span ends no sooner than the time to beat.
+func (l *linkBook) fitMove(m *bookedMove, from int, start, toBeat float64, others pending) {
 	m.from, m.route = from, l.route(from, m.to)
 	links, length := m.route.links, m.route.path.Time(m.datum.Bytes())
 	for _, link := range links {
@@ -268,7 +269,7 @@ func (l *linkBook) fitMove(m *bookedMove, from int, start float64, others pendin
 			start = max(start, link.until)
 		}
 	}
-	for clashed := len(links) > 0; clashed; {
+	for clashed := len(links) > 0; clashed && start+length < toBeat; {
 		for i, agreed := 0, 0; agreed < len(links); i = (i + 1) % len(links) {
 			if free := l.schedule.fit(&links[i].Timeline, start, length); free > start {
 				start, agreed = free, 0
@@ -276,7 +277,7 @@ func (l *linkBook) fitMove(m *bookedMove, from int, start float64, others pendin
 			agreed++
 		}
 		clashed = false
-		for i := range others.moves {
+		for i := 0; i < len(others.moves) && start+length < toBeat; i++ {
 			other := &others.moves[i]
 			if start < other.span.Finish && (other.span.Start < start+length || l.schedule.skipGaps) && m.route.crosses(other.route) {
 				start, clashed = other.span.Finish, true

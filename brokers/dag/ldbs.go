@@ -15,7 +15,8 @@ import (
 // The method is from Doğan and Özgüner, "LDBS: A Duplication Based Scheduling
 // Algorithm for Heterogeneous Computing Systems", ICPP 2002. We could get only its
 // abstract: this reading follows a summary, and copies parents but not their
-// ancestors. A level of w tasks takes O(w²·m) trials at worst, and O(w·m) space.
+// ancestors. A level of w tasks takes O(w²·m) trials at worst, and always if links
+// are booked, and O(w·m) space.
 type ldbs struct{ brokers.ScheduleOptions }
 
 // Plan implements [brokers.Planner].
