@@ -18,6 +18,7 @@ sweep:
     - mmf-dvfs:base=heft,rest=never
     - mmf-dvfs:base=heft
     - mmf-dvfs:base=heft,mix=adjacent
+    - max-min-energy
     - ecs
     - ecs:idle=true
     - refine:objective=energy,bound_factor=1

@@ -27,5 +27,5 @@ workload: {use: random-dag}
 sweep:
   workload.tasks: [50, 150, 500] # quick: [500]
   workload.ccr: [0.1, 1, 5, 10]
-  broker: [heft, cpop, heft-mecp, cpop-mecp, mmf-dvfs]
+  broker: [heft, cpop, heft-mecp, cpop-mecp, max-min-energy] # the last is the paper's MMF-DVFS
 repeats: 30 # quick: 2

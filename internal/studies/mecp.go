@@ -3,6 +3,7 @@ package studies
 import (
 	_ "embed"
 	"fmt"
+	"slices"
 
 	"github.com/gridloom/gridloom/internal/base/stats"
 )
@@ -14,7 +15,32 @@ var (
 	mecpWIEN2KScenario string
 )
 
+// mecpMMF is what the paper calls MMF-DVFS.
+const mecpMMF = "max-min-energy"
+
 const mecpSource = `Xiao, Hu and Qu, "Energy-aware scheduling policy for data-intensive workflow"`
+
+var mecpPlain, mecpAware = []string{"heft", "cpop"}, []string{"heft-mecp", "cpop-mecp"}
+
+const mecpMMFCaveat = "The paper describes its MMF-DVFS in one sentence. Our reading is max-min-energy."
+
+// An account is a way to bill data access: the metrics of that, and of the total with it.
+type account struct{ label, data, total string }
+
+var (
+	byEquation5 = account{"equation 5: ", "energy_transfers", "energy_by_transfers"}
+	byMeter     = account{"metered: ", "energy_data", "energy"}
+	mecpMetrics = []string{"makespan", "energy", "energy_compute", "energy_data", "energy_transfers"}
+)
+
+// addTotalByEquation5 adds that metric. Computing and idling are as metered.
+func addTotalByEquation5(t *table) {
+	total := make([]float64, t.rows)
+	for row := range total {
+		total[row] = t.metrics[byMeter.total][row] - t.metrics[byMeter.data][row] + t.metrics[byEquation5.data][row]
+	}
+	t.metrics[byEquation5.total] = total
+}
 
 // The tolerances were set before any result was seen. Do not fit them to one.
 const (
@@ -29,18 +55,23 @@ func mecpRandom() Study {
 		Source:  mecpSource,
 		Caveats: []string{
 			"The paper gives only the numbers of clusters and stores. Their sizes, watts and bandwidths are our assumptions.",
-			"A store draws its busy watts once, however many transfers are under way; the paper's formula charges each.",
+			mecpMMFCaveat,
+			"Equation 5 charges each transfer its store's busy watts. The meter charges a store once, however many are under way.",
 		},
 		scenario: mecpRandomScenario,
-		metrics:  []string{"makespan", "energy", "energy_data"},
-		claims:   func(runs byPart) []Claim { return mecpRandomClaims(runs[only].where("workload_tasks", "500")) },
+		metrics:  mecpMetrics,
+		claims: func(runs byPart) []Claim {
+			addTotalByEquation5(runs[only].table)
+			largest := runs[only].where("workload_tasks", "500")
+			return slices.Concat(mecpMakespanClaims(largest), mecpRandomEnergyClaims(largest, byEquation5), mecpRandomEnergyClaims(largest, byMeter))
+		},
 	}
 }
 
-func mecpRandomClaims(runs selection) []Claim {
+func mecpMakespanClaims(runs selection) []Claim {
 	at := func(ccr string) selection { return runs.where("workload_ccr", ccr) }
-	plain, aware := []string{"heft", "cpop"}, []string{"heft-mecp", "cpop-mecp"}
-	var shorter, nearly, longest, lessData, lessEnergy []Claim
+	plain, aware := mecpPlain, mecpAware
+	var shorter, nearly, longest []Claim
 	for _, ccr := range []string{"0.1", "1", "5", "10"} {
 		label := "CCR " + ccr + ": "
 		for i, broker := range aware {
@@ -48,20 +79,31 @@ func mecpRandomClaims(runs selection) []Claim {
 			excess := at(ccr).pair("makespan", "broker", broker, plain[i]).lead(higher)
 			nearly = append(nearly, inRange(label+broker+" above "+plain[i]+" by", -mecpClosePercent, mecpClosePercent, excess, "%"))
 		}
-		longest = append(longest, eachBelow(label, at(ccr), "makespan", mecpBrokersBut("mmf-dvfs"), []string{"mmf-dvfs"})...)
-	}
-	for _, ccr := range []string{"5", "10"} {
-		lessData = append(lessData, eachBelow("CCR "+ccr+": ", at(ccr), "energy_data", aware, plain)...)
-		lessEnergy = append(lessEnergy, eachBelow("CCR "+ccr+": ", at(ccr), "energy", aware, plain)...)
+		longest = append(longest, eachBelow(label, at(ccr), "makespan", mecpBrokersBut(mecpMMF), []string{mecpMMF})...)
 	}
 	return []Claim{
 		allOf("heft and cpop are shorter than their MECP forms", shorter),
 		allOf("the MECP forms are close behind", nearly),
-		allOf("mmf-dvfs is longest", longest),
-		nearPercentage("CCR 0.1: mmf-dvfs is longer than heft by", 43, at("0.1").pair("makespan", "broker", "mmf-dvfs", "heft").lead(higher), mecpLongerPoints),
-		allOf("CCR 0.1: mmf-dvfs uses least energy", eachBelow("", at("0.1"), "energy", []string{"mmf-dvfs"}, mecpBrokersBut("mmf-dvfs"))),
-		allOf("from CCR 5 the MECP forms use less energy for data", lessData),
-		allOf("from CCR 5 the MECP forms use less energy", lessEnergy),
+		allOf("max-min-energy is longest", longest),
+		nearPercentage("CCR 0.1: max-min-energy is longer than heft by", 43, at("0.1").pair("makespan", "broker", mecpMMF, "heft").lead(higher), mecpLongerPoints),
+	}
+}
+
+func mecpRandomEnergyClaims(runs selection, a account) []Claim {
+	var lessData, lessEnergy []Claim
+	for _, ccr := range []string{"5", "10"} {
+		label, at := "CCR "+ccr+": ", runs.where("workload_ccr", ccr)
+		lessData = append(lessData, eachBelow(label, at, a.data, mecpAware, mecpPlain)...)
+		lessEnergy = append(lessEnergy, eachBelow(label, at, a.total, mecpAware, mecpPlain)...)
+	}
+	forData := allOf(a.label+"from CCR 5 the MECP forms use less energy for data", lessData)
+	if a == byEquation5 {
+		forData = forData.notTested("they choose each store to minimise this figure, and the others ignore it")
+	}
+	return []Claim{
+		allOf(a.label+"at CCR 0.1 max-min-energy uses least energy", eachBelow("", runs.where("workload_ccr", "0.1"), a.total, []string{mecpMMF}, mecpBrokersBut(mecpMMF))),
+		forData,
+		allOf(a.label+"from CCR 5 the MECP forms use less energy", lessEnergy),
 	}
 }
 
@@ -72,32 +114,38 @@ func mecpWIEN2K() Study {
 		Source:  mecpSource,
 		Caveats: []string{
 			"The paper gives no run times, file sizes, cluster sizes or watts, and one bandwidth. The rest are our assumptions.",
-			"A store draws its busy watts once, however many transfers are under way; the paper's formula charges each.",
+			mecpMMFCaveat,
+			"Equation 5 charges each transfer its store's busy watts, on the ideal network. The meter charges a store once, on the fair one.",
+			"On the ideal network, stores that are equally near go by their order. The brokers without MECP then write all to a RAID store, and most of MECP's saving comes from that.",
 		},
 		scenario: mecpWIEN2KScenario,
-		metrics:  []string{"energy", "energy_compute", "energy_data"},
-		claims:   func(runs byPart) []Claim { return mecpWIEN2KClaims(runs[only]) },
+		metrics:  slices.Concat(mecpMetrics, raidColumns, iscsiColumns),
+		claims: func(runs byPart) []Claim {
+			addTotalByEquation5(runs[only].table)
+			ideal, fair := runs[only].where("network", "ideal"), runs[only].where("network", "fair")
+			return slices.Concat(mecpWIEN2KClaims(ideal, byEquation5), mecpWIEN2KClaims(fair, byMeter), mecpStoreClaims(fair.where("workload_n", "400")))
+		},
 	}
 }
 
-func mecpWIEN2KClaims(runs selection) []Claim {
+func mecpWIEN2KClaims(runs selection, a account) []Claim {
 	small, large := runs.where("workload_n", "100"), runs.where("workload_n", "400")
 	var computing, data []Claim
 	for _, broker := range mecpBrokersBut("") {
-		computing = append(computing, inRange(broker, 12, 30, runs.where("broker", broker).percentOf("energy_compute", "energy"), "%"))
-		data = append(data, inRange(broker, 60, 70, large.where("broker", broker).percentOf("energy_data", "energy"), "%"))
+		computing = append(computing, inRange(broker, 12, 30, runs.where("broker", broker).percentOf("energy_compute", a.total), "%"))
+		data = append(data, inRange(broker, 60, 70, large.where("broker", broker).percentOf(a.data, a.total), "%"))
 	}
 	return []Claim{
-		allOf("computing is 12–30% of the energy", computing),
-		allOf("n = 400: data access is 60–70% of the energy", data),
-		allOf("n = 100: heft uses most energy", eachBelow("", small, "energy", mecpBrokersBut("heft"), []string{"heft"})),
-		allOf("n = 100: heft-mecp uses least energy", eachBelow("", small, "energy", []string{"heft-mecp"}, mecpBrokersBut("heft-mecp"))),
-		allOf("n = 400: the MECP forms use less energy than the rest", eachBelow("", large, "energy", []string{"heft-mecp", "cpop-mecp"}, []string{"heft", "cpop", "mmf-dvfs"})),
+		allOf(a.label+"computing is 12–30% of the energy", computing),
+		allOf(a.label+"at n = 400 data access is 60–70% of the energy", data),
+		allOf(a.label+"at n = 100 heft uses most energy", eachBelow("", small, a.total, mecpBrokersBut("heft"), []string{"heft"})),
+		allOf(a.label+"at n = 100 heft-mecp uses least energy", eachBelow("", small, a.total, []string{"heft-mecp"}, mecpBrokersBut("heft-mecp"))),
+		allOf(a.label+"at n = 400 the MECP forms use less energy than the rest", eachBelow("", large, a.total, mecpAware, []string{"heft", "cpop", mecpMMF})),
 	}
 }
 
 func mecpBrokersBut(one string) (others []string) {
-	for _, broker := range []string{"heft", "cpop", "heft-mecp", "cpop-mecp", "mmf-dvfs"} {
+	for _, broker := range []string{"heft", "cpop", "heft-mecp", "cpop-mecp", mecpMMF} {
 		if broker != one {
 			others = append(others, broker)
 		}
