@@ -14,16 +14,17 @@ func hets() Study {
 		Summary: "HETS against HEFT, CPOP, LDBS, HDBS and LMT on 24,000 random workflows.",
 		Source:  `"Планирование вычислений в гетерогенных кластерных системах" (Scheduling in heterogeneous cluster systems)`,
 		Caveats: []string{
-			"The paper's topology is lost. Ours are 8 single-core hosts, fully connected and as a 2×4 mesh.",
-			"On the ideal network without latency a hop costs nothing, so the two give the same schedules.",
+			"The paper's topology is lost. Ours is 8 single-core hosts as a 2×4 mesh, whose links and ports carry one transfer at a time.",
+			"The paper's schedules order the transfers of each channel, as those do whose links are booked. The unbooked ones meet contention that they did not plan for.",
 			"Planning times are of our code on this machine, and vary from run to run.",
 		},
 		scenario: hetsScenario,
 		metrics:  []string{"makespan", "slr", "speedup", "plan_seconds"},
 		claims: func(runs byPart) (claims []Claim) {
-			for _, topology := range []string{"complete", "mesh"} {
-				for _, c := range hetsClaims(runs[only].where("platform_topology", topology)) {
-					c.Claim = topology + ": " + c.Claim
+			countRivalsBeaten(runs[only].table)
+			for _, half := range [][2]string{{"booked", "true"}, {"unbooked", "false"}} {
+				for _, c := range hetsClaims(runs[only].where("broker_book_links", half[1])) {
+					c.Claim = half[0] + ": " + c.Claim
 					claims = append(claims, c)
 				}
 			}
@@ -40,31 +41,15 @@ const (
 )
 
 func hetsClaims(runs selection) (claims []Claim) {
-	published := []struct {
-		broker string
-		slr    float64
-		tally  [3]int // graphs on which HETS is better, equal and worse
-	}{
-		{"hets", 2.39, [3]int{}},
-		{"heft", 2.57, [3]int{20657, 197, 3146}},
-		{"cpop", 2.68, [3]int{22153, 378, 1469}},
-		{"ldbs", 2.87, [3]int{21092, 575, 2333}},
-		{"hdbs", 3.09, [3]int{21671, 684, 1645}},
-		{"lmt", 3.48, [3]int{23776, 114, 110}},
-	}
-	var bestFirst []string
-	for _, p := range published {
-		bestFirst = append(bestFirst, p.broker)
-		claims = append(claims, nearFigure("mean SLR of "+p.broker, p.slr, runs.where("broker", p.broker).sample("slr").Mean(), hetsSLRPercent))
+	for i, slr := range []float64{2.39, 2.57, 2.68, 2.87, 3.09, 3.48} {
+		claims = append(claims, nearFigure("mean SLR of "+hetsBrokers[i], slr, runs.where("broker", hetsBrokers[i]).sample("slr").Mean(), hetsSLRPercent))
 	}
 	claims = append(claims,
-		inOrder("order by SLR", runs, "slr", lower, bestFirst),
-		inOrder("order by speedup", runs, "speedup", higher, bestFirst),
+		inOrder("order by SLR", runs, "slr", lower, hetsBrokers),
+		inOrder("order by speedup", runs, "speedup", higher, hetsBrokers),
 		nearPercentage("SLR of hets below heft by", 7, runs.pair("slr", "broker", "hets", "heft").lead(lower), hetsGainPoints),
 	)
-	for _, rival := range published[1:] {
-		claims = append(claims, nearTally("hets against "+rival.broker, rival.tally, runs.pair("makespan", "broker", "hets", rival.broker), hetsTallyPoints))
-	}
+	claims = append(claims, hetsTableClaims(runs)...)
 	claims = append(claims, hetsCrossover(runs)...)
 	return append(claims, inOrder("order by planning time", runs, "plan_seconds", lower, []string{"heft", "cpop", "hets", "lmt", "ldbs", "hdbs"}).timed())
 }

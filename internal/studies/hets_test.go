@@ -1,7 +1,9 @@
 package studies
 
 import (
+	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 	"testing"
 
@@ -13,15 +15,13 @@ import (
 // A madeUpRun is a row to be filled in.
 type madeUpRun struct {
 	*traces.Run
-	topology string
-	ccr      float64
+	booked bool
+	ccr    float64
 }
 
-func (r madeUpRun) is(topology, broker string) bool {
-	return r.topology == topology && r.Broker == broker
-}
+func (r madeUpRun) isBooked(broker string) bool { return r.booked && r.Broker == broker }
 
-// asPublished gives each broker figures that bear the paper out.
+// asPublished gives each broker figures that bear the paper out, but of table 1 only the row of HETS.
 func asPublished(r madeUpRun) {
 	slr := map[string]float64{"hets": 2.39, "heft": 2.57, "cpop": 2.68, "ldbs": 2.87, "hdbs": 3.09, "lmt": 3.48}[r.Broker]
 	if r.Broker == "ldbs" { // the mean over the three CCRs stays
@@ -40,17 +40,17 @@ func asPublished(r madeUpRun) {
 func judgeMadeUp(t *testing.T, alter func(madeUpRun)) []Claim {
 	t.Helper()
 	axes := []traces.Axis{
-		{Path: "platform.topology", Column: traces.Column{Name: "platform_topology", Kind: traces.Text}},
+		{Path: "broker.book_links", Column: traces.Column{Name: "broker_book_links", Kind: traces.Text}},
 		{Path: "workload.ccr", Column: traces.Column{Name: "workload_ccr", Kind: traces.Number}},
 	}
 	runs := func(yield func(traces.Run, error) bool) {
-		for _, topology := range []string{"complete", "mesh"} {
+		for _, booked := range []bool{true, false} {
 			for _, ccr := range []float64{1, 5, 10} {
 				for _, broker := range []string{"cpop", "hdbs", "heft", "hets", "ldbs", "lmt"} {
 					for repeat := range int64(100) {
-						run := traces.Run{Broker: broker, Repeat: repeat, Status: traces.StatusOK, Swept: []traces.Cell{text(topology), number(ccr)}}
-						asPublished(madeUpRun{&run, topology, ccr})
-						if alter(madeUpRun{&run, topology, ccr}); !yield(run, nil) {
+						run := traces.Run{Broker: broker, Repeat: repeat, Status: traces.StatusOK, Swept: []traces.Cell{text(strconv.FormatBool(booked)), number(ccr)}}
+						asPublished(madeUpRun{&run, booked, ccr})
+						if alter(madeUpRun{&run, booked, ccr}); !yield(run, nil) {
 							return
 						}
 					}
@@ -67,9 +67,11 @@ func claimNamed(claims []Claim, name string) Claim {
 	return claims[slices.IndexFunc(claims, func(c Claim) bool { return c.Claim == name })]
 }
 
+var isBeyondTheFirstRow = regexp.MustCompile(`(heft|cpop|ldbs|hdbs|lmt) against|against all|by wins`)
+
 func TestEachClaimFailsForItsOwnCause(t *testing.T) {
 	for _, c := range []struct {
-		name, broker string // which is altered, on the mesh
+		name, broker string // which is altered, with links booked
 		alter        func(madeUpRun)
 		failing      []string
 	}{
@@ -91,12 +93,12 @@ func TestEachClaimFailsForItsOwnCause(t *testing.T) {
 		t.Run(c.name, func(t *testing.T) {
 			var failing []string
 			for _, claim := range judgeMadeUp(t, func(r madeUpRun) {
-				if r.is("mesh", c.broker) {
+				if r.isBooked(c.broker) {
 					c.alter(r)
 				}
 			}) {
-				if !claim.Holds {
-					failing = append(failing, strings.TrimPrefix(claim.Claim, "mesh: "))
+				if !claim.Holds && !isBeyondTheFirstRow.MatchString(claim.Claim) {
+					failing = append(failing, strings.TrimPrefix(claim.Claim, "booked: "))
 				}
 			}
 			if diff := cmp.Diff(c.failing, failing); diff != "" {
@@ -108,17 +110,17 @@ func TestEachClaimFailsForItsOwnCause(t *testing.T) {
 
 func TestClaimsShowWhatWasMeasured(t *testing.T) {
 	claims := judgeMadeUp(t, func(r madeUpRun) {
-		if r.is("mesh", "lmt") {
+		if r.isBooked("lmt") {
 			r.SLR, r.Speedup = new(1.0), new(9.0)
 		}
 	})
 	for name, want := range map[string][2]string{
-		"complete: order by SLR":           {"hets<heft<cpop<ldbs<hdbs<lmt", "hets<heft<cpop<ldbs<hdbs<lmt"},
-		"mesh: order by SLR":               {"hets<heft<cpop<ldbs<hdbs<lmt", "lmt<hets<heft<cpop<ldbs<hdbs"},
-		"mesh: order by speedup":           {"hets>heft>cpop>ldbs>hdbs>lmt", "lmt>hets>heft>cpop>ldbs>hdbs"},
-		"mesh: mean SLR of lmt":            {"3.48", "1"},
-		"mesh: hets against heft":          {"86.1/0.8/13.1%", "87.0/0.0/13.0%"},
-		"mesh: hets beats ldbs at CCR < 8": {"all", "2 of 2"},
+		"unbooked: order by SLR":             {"hets<heft<cpop<ldbs<hdbs<lmt", "hets<heft<cpop<ldbs<hdbs<lmt"},
+		"booked: order by SLR":               {"hets<heft<cpop<ldbs<hdbs<lmt", "lmt<hets<heft<cpop<ldbs<hdbs"},
+		"booked: order by speedup":           {"hets>heft>cpop>ldbs>hdbs>lmt", "lmt>hets>heft>cpop>ldbs>hdbs"},
+		"booked: mean SLR of lmt":            {"3.48", "1"},
+		"booked: hets against heft":          {"86.1/0.8/13.1%", "87.0/0.0/13.0%"},
+		"booked: hets beats ldbs at CCR < 8": {"all", "2 of 2"},
 	} {
 		if c := claimNamed(claims, name); [2]string{c.Published.String(), c.Measured.String()} != want {
 			t.Errorf("%s: published %v and measured %v, want %v", name, c.Published, c.Measured, want)
@@ -130,14 +132,48 @@ func TestLostRunsTakeTheirPartnersAlong(t *testing.T) {
 	claims := judgeMadeUp(t, func(r madeUpRun) {
 		*r.SLR *= float64(1+r.Repeat) * r.ccr // so that a wrong partner would show
 		switch {
-		case r.is("mesh", "hets") && r.Repeat == 3:
+		case r.isBooked("hets") && r.Repeat == 3:
 			r.Status = traces.StatusError
-		case r.is("mesh", "heft") && r.Repeat == 50:
+		case r.isBooked("heft") && r.Repeat == 50:
 			r.SLR = nil
 		}
 	})
-	c, want := claimNamed(claims, "mesh: SLR of hets below heft by"), 100*(1-2.39/2.57)
+	c, want := claimNamed(claims, "booked: SLR of hets below heft by"), 100*(1-2.39/2.57)
 	if c.N != 98 || *c.Low < want-1e-9 || *c.High > want+1e-9 {
 		t.Errorf("the lead is in [%v, %v] on %d draws, want exactly %v on 98", *c.Low, *c.High, c.N, want)
+	}
+}
+
+// In 60 draws of 100 the makespans rise in the published order, in 30 they fall, and in 10 they tie.
+func TestTheRestOfTable1(t *testing.T) {
+	claims := judgeMadeUp(t, func(r madeUpRun) {
+		place := float64(slices.Index(hetsBrokers, r.Broker))
+		r.Makespan = 10 + place*[]float64{1, 1, 1, 1, 1, 1, -1, -1, -1, 0}[r.Repeat%10]
+	})
+	for name, want := range map[string][3]string{
+		"booked: ldbs against hdbs": {"62.5/3.0/34.6%", "60.0/10.0/30.0%", "no"},
+		"booked: heft against all":  {"62.7/1.9/35.4%", "54.0/10.0/36.0%", "no"}, // ahead of four, and behind one
+		"booked: order by wins":     {"hets>heft>cpop>ldbs>hdbs>lmt", "hets>heft>cpop>ldbs>hdbs>lmt", "yes"},
+	} {
+		if c := claimNamed(claims, name); [3]string{c.Published.String(), c.Measured.String(), c.Verdict()} != want {
+			t.Errorf("%s: published %v, measured %v and %s; want %v", name, c.Published, c.Measured, c.Verdict(), want)
+		}
+	}
+}
+
+// The paper prints each broker's totals in whole percents, beside the counts.
+func TestTable1AddsUpAsPrinted(t *testing.T) {
+	for broker, printed := range map[string][2]int{"hets": {91, 7}, "heft": {63, 35}, "cpop": {47, 51}, "ldbs": {45, 52}, "hdbs": {31, 67}, "lmt": {17, 81}} {
+		better, worse := 0, 0
+		for _, rival := range hetsBrokers {
+			tally := hetsTally(broker, rival)
+			if better, worse = better+tally[0], worse+tally[2]; rival != broker && tally[0]+tally[1]+tally[2] != 24_000 {
+				t.Errorf("%s against %s is %v, which is not all graphs", broker, rival, tally)
+			}
+		}
+		const onePercent = 5 * 24_000 / 100
+		if got := [2]int{(better + onePercent/2) / onePercent, (worse + onePercent/2) / onePercent}; got != printed {
+			t.Errorf("%s is better and worse in %v percent, want %v", broker, got, printed)
+		}
 	}
 }
