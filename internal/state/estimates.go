@@ -6,7 +6,7 @@ import "github.com/gridloom/gridloom/entities"
 // speed of a host that can join it. It is for the engine: brokers get the Estimate.
 func (r *Run) Nominal(t *Task, host int) float64 {
 	if !t.Timed() {
-		return t.work / r.hosts[host].Speed
+		return t.work / r.hosts[host].speed
 	}
 	return t.limits.secondsOn(host)
 }
@@ -24,7 +24,7 @@ func (r *Run) EstimateIn(t *Task, host int, phases []entities.Phase) float64 {
 	if !t.FromScratch() {
 		seconds = float64(seconds*(1-t.Saved())) + t.ResumeCost()
 	}
-	if phases == nil && h.resting == 0 && h.BackgroundLoad == nil && h.carried == 0 {
+	if phases == nil && h.resting == 0 && !h.loaded && h.carried == 0 {
 		return seconds
 	}
 	return seconds * h.StretchIn(phases, r.Now())

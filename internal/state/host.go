@@ -15,10 +15,12 @@ type Host struct {
 	placed       resource.Amounts
 	runningCores int
 	backlog      float64 // estimated core-seconds
+	speed        float64 // its description's, which is further away
 	resting      int
 	carried      float64 // if it is a VM: how many times as long work takes on its host as at its cap; 0 until it is placed
 	mode, wanted power.Mode
 	withheld     bool
+	loaded       bool // by its owner
 	lost         bool // it will never be up again
 	leased, kept bool
 	index        int

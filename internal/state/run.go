@@ -131,6 +131,7 @@ func New(c Config) (*Run, Writers) {
 func (r *Run) addHost(index int) *Host {
 	h := &r.hosts[index]
 	h.description, h.index = &r.platform.Hosts()[index], index
+	h.speed, h.loaded = h.Speed, h.BackgroundLoad != nil
 	h.mode, h.wanted = h.FirstMode(), h.FirstMode()
 	if h.Scaling.Governor != power.Sampling {
 		h.resting = h.FirstPState()

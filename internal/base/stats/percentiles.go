@@ -36,6 +36,9 @@ func (p *Percentiles) Add(x float64) {
 		p.fill(bucketOf(x), 1)
 	}
 	if p.count <= mostKept {
+		if len(p.all) == cap(p.all) { // append would grow it by less, and leave five times its size behind
+			p.all = slices.Grow(p.all, len(p.all))
+		}
 		p.all = append(p.all, x)
 	}
 }

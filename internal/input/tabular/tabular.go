@@ -51,6 +51,9 @@ func (r *Row) IsNA(i int) bool {
 
 // IsTotal reports whether a cell is what a spreadsheet's row of sums is called.
 func IsTotal(cell string) bool {
+	if len(cell) < len("total") || cell[1]|0x20 != 'o' && cell[1]|0x20 != 'r' { // every row is asked
+		return false
+	}
 	name := strings.TrimRight(cell, "sS: ")
 	return strings.EqualFold(name, "total") || strings.EqualFold(name, "grand total")
 }

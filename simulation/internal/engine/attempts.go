@@ -5,6 +5,7 @@ import (
 
 	"github.com/gridloom/gridloom/entities"
 	"github.com/gridloom/gridloom/events"
+	"github.com/gridloom/gridloom/internal/base/prefetch"
 	"github.com/gridloom/gridloom/internal/state"
 	"github.com/gridloom/gridloom/simulation/internal/catalog"
 	"github.com/gridloom/gridloom/simulation/internal/cluster"
@@ -96,6 +97,12 @@ func (s *attempts) add(p *state.Placement, urgent bool) *attempt {
 // assign carries out online decisions: attempts that keep no place in any plan.
 func (s *attempts) assign(placements []*state.Placement) {
 	s.graph.Expect(len(placements))
+	if len(placements) == 1 { // of a stream, whose hosts have left the cache
+		host := placements[0].Lead()
+		prefetch.Value(&s.onHosts[host])
+		prefetch.Value(&s.starter.queues[host])
+		s.machines.Prefetch(host)
+	}
 	for _, p := range placements {
 		if !p.Released() {
 			s.graph.Unblock(&s.add(p, false).Step)

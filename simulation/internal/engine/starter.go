@@ -98,10 +98,11 @@ func (s *starter) prefetch(ending compute.Owner, host int) {
 	a, _ := ending.(*attempt)
 	prefetch.Value(a)
 	prefetch.Value(s.run.Host(host))
-	s.queues[host].prefetch()
+	prefetch.Value(&s.queues[host])
 	prefetch.Value(a.task)
 	prefetch.Value(a.job)
 	prefetch.Value(a.placement.Task())
+	s.queues[host].prefetch()
 }
 
 func (s *starter) startAll() {

@@ -9,6 +9,7 @@ import (
 	"math"
 
 	"github.com/gridloom/gridloom/events"
+	"github.com/gridloom/gridloom/internal/base/prefetch"
 	"github.com/gridloom/gridloom/power"
 )
 
@@ -121,6 +122,9 @@ func (m *Meter) WhenReached(until float64, enter func(until float64)) {
 		m.held = append(m.held, entry{until, enter})
 	}
 }
+
+// Prefetch is for a device that is about to change.
+func (m *Meter) Prefetch(device int) { prefetch.Value(&m.accounts[device]) }
 
 // Due reports whether a device must be read before it changes.
 func (m *Meter) Due(device int, now float64) bool { return now > m.accounts[device].seen }

@@ -98,6 +98,12 @@ func (m *Machines) HasRoom(host int, need resource.Amounts, cores []int) bool {
 		!slices.ContainsFunc(cores, func(core int) bool { return h.taken.has(core - h.firstCore) })
 }
 
+// Prefetch is for a host on which work is about to start or end.
+func (m *Machines) Prefetch(host int) {
+	prefetch.Value(&m.hosts[host])
+	m.meter.Prefetch(host)
+}
+
 // Full reports whether a host has no room for any share.
 func (m *Machines) Full(host int) bool {
 	return m.hosts[host].demand.Cores >= m.hosts[host].capacity.Cores
@@ -199,7 +205,7 @@ func (m *Machines) SetRates() {
 func (m *Machines) finish(e *Execution) {
 	owner := e.owner
 	prefetch.Value(&e.shares[0])
-	prefetch.Value(m.leadOf(e))
+	m.Prefetch(int(e.lead))
 	m.OnEnding(owner, int(e.lead))
 	owner.Finished(m.end(e, Outcome{Killed: e.killed}))
 }
