@@ -14,7 +14,11 @@ func (t Task) TooSlow(host Host) bool {
 
 // IgnoreWalltimes makes the hosts that are [Task.TooSlow] eligible for this broker's tasks, for the rest of
 // the run. It is for baselines that must know nothing of run times.
-func (v *View) IgnoreWalltimes() { v.decide(&decisions.Decision{Kind: decisions.OfferSlowHosts}) }
+func (v *View) IgnoreWalltimes() {
+	if !v.queue().Blind() {
+		v.decide(&decisions.Decision{Kind: decisions.OfferSlowHosts})
+	}
+}
 
 // InTime reports false if the site's hosts are [Task.TooSlow] for one task: if all that are not gone for good were up, and as they are.
 func (l *Local) InTime(task Task) (ever, now bool) { return l.local.InTime(task.live()) }

@@ -127,6 +127,9 @@ func (t *Task) findFiles(index FileIndex, writers map[int]string) error {
 
 // checkFiles refuses a file that a task reads twice, or that one job both writes and reads.
 func checkFiles(tasks []Task) error {
+	if len(tasks) == 1 && tasks[0].Terms == nil { // as a million jobs may be
+		return nil
+	}
 	var written map[string]bool
 	for i := range tasks {
 		if terms := tasks[i].Terms; terms != nil && terms.Writes != nil {

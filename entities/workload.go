@@ -73,12 +73,20 @@ func NewWorkload(jobs []Job, transfers []Transfer) *Workload {
 }
 
 func sortBySubmit(jobs []Job) {
-	submits := make([]float64, len(jobs))
-	for i, job := range jobs {
-		submits[i] = job.Submit()
+	inOrder := 0
+	for last := 0.0; inOrder < len(jobs); inOrder++ {
+		submit := jobs[inOrder].Submit()
+		if submit < last {
+			break
+		}
+		last = submit
 	}
-	if slices.IsSorted(submits) {
+	if inOrder == len(jobs) {
 		return
+	}
+	submits := make([]float64, len(jobs))
+	for i := range jobs {
+		submits[i] = jobs[i].Submit()
 	}
 	order, listed := make([]int, len(jobs)), slices.Clone(jobs)
 	for i := range order {

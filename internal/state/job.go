@@ -99,7 +99,7 @@ func sizeClass(tasks int) (class, size int) {
 }
 
 // take returns slots for a job.
-func (s *jobs) take(r *Run, spec entities.Job) *Job {
+func (s *jobs) take(r *Run, spec *entities.Job) *Job {
 	specs := spec.Tasks()
 	class, size := sizeClass(len(specs))
 	var j *Job
@@ -112,10 +112,8 @@ func (s *jobs) take(r *Run, spec entities.Job) *Job {
 		s.bySlot, s.taskSlots = pool.Append(s.bySlot, j), s.taskSlots+size
 	}
 	s.arrived++
-	*j = Job{
-		run: r, spec: spec, tasks: j.tasks[:len(specs)], number: s.arrived, slot: j.slot, firstTask: j.firstTask,
-		open: int32(len(specs)), fresh: int32(len(specs)), hasData: len(spec.Data()) > 0,
-	}
+	*j = Job{run: r, tasks: j.tasks[:len(specs)], number: s.arrived, slot: j.slot, firstTask: j.firstTask}
+	j.spec, j.open, j.fresh, j.hasData = *spec, int32(len(specs)), int32(len(specs)), len(spec.Data()) > 0
 	for i := range specs {
 		t, spec := &j.tasks[i], &specs[i]
 		*t = Task{spec: spec, terms: cmp.Or(spec.Terms, &noTerms), work: spec.Work, submit: spec.Submit, job: j, index: int32(i), generation: t.generation, start: math.Inf(-1)}

@@ -11,7 +11,7 @@ import (
 type TaskWriter struct{ run *Run }
 
 // Admit takes in a job, and resolves the names in its terms.
-func (w TaskWriter) Admit(spec entities.Job) (*Job, error) {
+func (w TaskWriter) Admit(spec *entities.Job) (*Job, error) {
 	j := w.run.jobs.take(w.run, spec)
 	if startup := w.run.config.Dispatch.Startup; startup > 0 {
 		j.startedUp = spec.Submit() + startup

@@ -66,6 +66,31 @@ func (d *Decoder) Decode(n *Node) (err error) {
 	return nil
 }
 
+// Again returns a function that decodes a map anew, after its position and the texts of its values have changed. The map must
+// be the last that Decode has taken, and the struct as that has left it. An error does not say where it lies.
+func (d *Decoder) Again(n *Node) func(at input.Position) error {
+	type setter struct {
+		value  *Node
+		decode func(*Node) error
+	}
+	var setters []setter
+	for i := range n.Entries {
+		b, _ := d.bindingOf(&n.Entries[i]) // Decode has made it
+		setters = append(setters, setter{n.Entries[i].Value, b.decode})
+	}
+	return func(at input.Position) error {
+		if d.position != nil {
+			*d.position = at
+		}
+		for _, s := range setters {
+			if err := s.decode(s.value); err != nil {
+				return err
+			}
+		}
+		return nil
+	}
+}
+
 func (d *Decoder) bindingOf(e *Entry) (*binding, error) {
 	for i := range d.bindings {
 		if d.bindings[i].key == e.Key {

@@ -121,8 +121,10 @@ func pointerBinder(t reflect.Type, inner Type) func(reflect.Value) func(*Node) e
 			if decode == nil || !reused {
 				pointer = reflect.New(t.Elem())
 				decode = inner.bind(pointer.Elem())
+				into.Set(pointer)
+			} else if into.IsNil() {
+				into.Set(pointer)
 			}
-			into.Set(pointer)
 			return decode(n)
 		}
 	}

@@ -24,7 +24,7 @@ type arrivals struct {
 
 	timer      *sim.Timer
 	jobs       jobReader
-	nextJob    entities.Job
+	nextJob    *entities.Job
 	nextSubmit float64 // +Inf after the last
 	untilAside int     // instants with arrivals, before the rest is read on another core; or negative
 }
@@ -43,18 +43,21 @@ func (a *arrivals) open(workload *entities.Workload) {
 }
 
 func (a *arrivals) readAhead() {
-	job, found, err := a.jobs.read()
+	job, err := a.jobs.read()
 	a.nextJob, a.nextSubmit = job, math.Inf(1)
-	switch {
-	case err != nil:
+	if err != nil {
 		a.fail(err)
-	case !found:
+	}
+	if job == nil {
+		return
+	}
+	switch submit := job.Submit(); {
 	case len(job.Tasks()) == 0:
 		a.fail(input.Position{}.Errorf("a job has no tasks; make jobs with entities.NewJob"))
-	case job.Submit() < a.kernel.Now():
-		a.fail(input.Position{Line: job.Tasks()[0].Line}.Errorf("job %q is submitted at %v, before the one ahead of it", job.Name(), job.Submit()))
+	case submit < a.kernel.Now():
+		a.fail(input.Position{Line: job.Tasks()[0].Line}.Errorf("job %q is submitted at %v, before the one ahead of it", job.Name(), submit))
 	default:
-		a.nextSubmit = job.Submit()
+		a.nextSubmit = submit
 	}
 }
 
@@ -79,7 +82,7 @@ func (a *arrivals) arrive() {
 		a.jobs.readAside()
 	}
 	for ; a.nextSubmit == a.kernel.Now(); a.readAhead() {
-		if a.catalog.Hold(&a.nextJob) {
+		if a.catalog.Hold(a.nextJob) {
 			continue
 		} else if err := a.lifecycle.admit(a.nextJob, nil); err != nil {
 			a.fail(err)

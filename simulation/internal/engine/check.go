@@ -18,7 +18,7 @@ func Check(c Config) error {
 	for spec, err := range workload.Jobs {
 		var j *state.Job
 		if err == nil {
-			j, err = writers.Tasks.Admit(spec)
+			j, err = writers.Tasks.Admit(&spec)
 		}
 		if err == nil {
 			err = reservations.check(j)

@@ -49,8 +49,8 @@ func (s *attempts) missing(a *attempt) (what string, found bool) {
 
 // admitLate takes in the jobs that have waited for their files to be written.
 func (l *lifecycle) admitLate(jobs []entities.Job) error {
-	for _, job := range jobs {
-		if err := l.admit(job, nil); err != nil {
+	for i := range jobs {
+		if err := l.admit(&jobs[i], nil); err != nil {
 			return err
 		}
 	}

@@ -57,25 +57,25 @@ func (r *jobReader) fill(room []entities.Job) batch {
 	return r.filling
 }
 
-// read returns the next job, or once at the end that there is none.
-func (r *jobReader) read() (next entities.Job, found bool, err error) {
+// read returns the next job, which is valid until the next call; or once at the end, nil.
+func (r *jobReader) read() (*entities.Job, error) {
 	if r.taken == len(r.current.jobs) {
+		clear(r.current.jobs)
 		if r.taken = 0; r.batches == nil {
 			r.current = r.fill(r.current.jobs[:0])
 		} else if received, more := <-r.batches; more {
 			r.current = received
 		} else {
-			return next, false, errors.New("the workload's iterator ended its goroutine")
+			return nil, errors.New("the workload's iterator ended its goroutine")
 		}
 		if r.current.panic != nil {
 			panic(r.current.panic)
 		} else if len(r.current.jobs) == 0 {
-			return next, false, r.current.err
+			return nil, r.current.err
 		}
 	}
-	next, r.current.jobs[r.taken] = r.current.jobs[r.taken], entities.Job{}
 	r.taken++
-	return next, true, nil
+	return &r.current.jobs[r.taken-1], nil
 }
 
 // readAside has another core make the rest of the jobs, a little ahead of the run. Their order stays.

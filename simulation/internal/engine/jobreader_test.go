@@ -37,7 +37,11 @@ func TestJobReaderKeepsTheOrderOfJobsAndOfHowTheyEnd(t *testing.T) {
 					err = cause
 				}
 			}()
-			return reader.read()
+			job, err := reader.read()
+			if job == nil {
+				return entities.Job{}, false, err
+			}
+			return *job, true, err
 		}
 		for i := 0; i != stop; i++ {
 			if i == aside {

@@ -41,7 +41,7 @@ func (l *lifecycle) anyOpen() bool { return l.open > 0 }
 
 // admit takes in a job of the workload, or one that a broker has submitted. Once all of an instant
 // are in, announce lists their tasks for the broker.
-func (l *lifecycle) admit(spec entities.Job, submitted *state.Submission) error {
+func (l *lifecycle) admit(spec *entities.Job, submitted *state.Submission) error {
 	j, err := l.writer.Admit(spec)
 	if err == nil {
 		err = l.reservations.check(j)
@@ -60,7 +60,7 @@ func (l *lifecycle) admit(spec entities.Job, submitted *state.Submission) error 
 			factor, arrival.Replaces = l.tasks.of(submitted.Replaces).factor, submitted.Replaces.Spec()
 			arrival.ReplacedSlot = submitted.Replaces.Job().Slot()
 		} else {
-			factor = l.noise.OfTask(spec, i)
+			factor = l.noise.OfTask(*spec, i)
 		}
 		t, last := l.tasks.add(j.Task(i), factor), len(l.admitted)-1
 		l.disordered = l.disordered || last >= 0 && l.admitted[last].Spec().Position > t.Spec().Position
@@ -117,7 +117,7 @@ func (l *lifecycle) submit(s state.Submission) error {
 	if s.Replaces != nil {
 		s.Job = s.Job.WithKind(s.Replaces.Job().Spec().Kind())
 	}
-	err := l.admit(s.Job, &s)
+	err := l.admit(&s.Job, &s)
 	if s.Replaces != nil {
 		l.open--
 		l.writer.Discard(s.Replaces.Job())

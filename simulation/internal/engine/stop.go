@@ -26,7 +26,7 @@ func (e *Engine) stop() (stuck error) {
 	e.traffic.Stop()
 	e.lifecycle.attempts.stopAll()
 	for _, job := range e.catalog.TakeHeld() { // they have been submitted, and must not go uncounted
-		if err := e.lifecycle.admit(job, nil); err != nil {
+		if err := e.lifecycle.admit(&job, nil); err != nil {
 			e.Fail(err)
 		}
 	}

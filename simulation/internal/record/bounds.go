@@ -5,6 +5,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/gridloom/gridloom/entities"
 	"github.com/gridloom/gridloom/events"
 	"github.com/gridloom/gridloom/internal/base/tags"
 	"github.com/gridloom/gridloom/internal/resource"
@@ -16,6 +17,8 @@ type bounds struct {
 	run        *state.Run
 	bySpeed    []int   // the hosts that run tasks, fastest first
 	totalSpeed float64 // of the hosts that run tasks
+	topSpeed   float64
+	isOpen     bool // every host runs anybody's tasks
 	allCores   int
 	least      []float64 // scratch: by task of a job
 
@@ -36,8 +39,10 @@ type bounds struct {
 func newBounds(run *state.Run) bounds {
 	hosts := run.Platform().Hosts()
 	b := bounds{run: run, bySpeed: make([]int, 0, len(hosts))}
+	b.isOpen = !slices.ContainsFunc(hosts, func(h entities.Host) bool { return h.CarriesVMs || h.Users != nil })
 	for i := range hosts {
 		if !hosts[i].CarriesVMs {
+			b.topSpeed = max(b.topSpeed, hosts[i].Speed)
 			b.bySpeed = append(b.bySpeed, i)
 			b.totalSpeed += float64(hosts[i].Speed * float64(hosts[i].Cores))
 			b.allCores += hosts[i].Cores
@@ -60,6 +65,9 @@ func (t noisyTask) seconds(host int) float64 {
 // add returns the least time that the job needs: its longest path, or if it is divisible, its work at the speed of all hosts.
 func (b *bounds) add(j *events.JobArrived) (least float64) {
 	specs := j.Spec.Tasks()
+	if t := &specs[0]; len(specs) == 1 && t.Terms == nil && t.Cores*t.Nodes == 1 && b.isOpen {
+		return b.addPlain(t, j.Factors[0])
+	}
 	b.least = slices.Grow(b.least[:0], len(specs))
 	latestSubmit := 0.0
 	for i := range specs {
@@ -85,6 +93,15 @@ func (b *bounds) add(j *events.JobArrived) (least float64) {
 		return specs[0].Work * j.Factors[0] / b.totalSpeed
 	}
 	return path
+}
+
+// addPlain is add for a job of one task that any core can run.
+func (b *bounds) addPlain(t *entities.Task, factor float64) (least float64) {
+	least = float64(t.Work / b.topSpeed * factor)
+	b.coreSeconds, b.cores = b.coreSeconds+least, max(b.cores, 1)
+	b.flop, b.serialFlop = b.flop+float64(t.Work*factor), b.serialFlop+float64(t.Work*factor)
+	b.pathEnd, b.path = max(b.pathEnd, t.Submit+least), max(b.path, least)
+	return least
 }
 
 func (b *bounds) leastTime(t noisyTask) float64 {

@@ -58,7 +58,7 @@ const (
 // bind matches the columns with the keys of a row.
 func (r *reader) bind(schema *config.Schema) error {
 	at := r.atHeader()
-	r.columns, r.firstUnnamed = nil, len(r.keys)
+	r.columns, r.firstUnnamed, r.again = nil, len(r.keys), nil
 	isIndex := true // a data frame's comes first, and has no name
 	for i, key := range r.keys {
 		if isIndex = isIndex && key == ""; isIndex {

@@ -24,7 +24,8 @@ type reader struct {
 	floated      map[int]bool // by column, once known
 	hasTotal     bool
 
-	row config.Node // reused
+	row   config.Node                // reused
+	again func(input.Position) error // decodes the columns' cells, if the last row was plain
 }
 
 func newReader(file *input.File, notes *input.Notes, marks ...string) (*reader, error) {
@@ -57,24 +58,55 @@ func eachRow[Row any](r *reader, add func(*Row) error) error {
 	if err := r.bind(schema); err != nil {
 		return err
 	}
-	var decoded Row
+	var decoded, given Row // add may change the second
 	decoder := schema.NewDecoder(&decoded)
 	for row, err := range r.table.Rows() {
-		var node *config.Node
 		if err == nil {
-			node, err = r.convert(row)
+			err = r.decode(row, decoder)
 		}
 		if err == nil {
-			err = decoder.Decode(node)
-		}
-		if err == nil {
-			err = add(&decoded)
+			given = decoded
+			err = add(&given)
 		}
 		if err != nil {
 			return r.file.At(0).Locate(err)
 		}
 	}
 	return r.file.At(0).Locate(r.figures.Check())
+}
+
+// decode spares most rows the making of a map: after one plain row, the next has the same keys.
+func (r *reader) decode(row *tabular.Row, decoder *config.Decoder) error {
+	isPlain := r.takePlain(row)
+	if isPlain && r.again != nil && r.again(r.file.At(row.Line)) == nil {
+		return nil
+	}
+	r.again = nil
+	node, err := r.convert(row)
+	if err == nil {
+		err = decoder.Decode(node)
+	}
+	if err == nil && isPlain {
+		r.again = decoder.Again(node)
+	}
+	return err
+}
+
+// takePlain reports whether every column has a value that is to be read as it is written. If so, the columns have their texts.
+func (r *reader) takePlain(row *tabular.Row) bool {
+	if len(row.Cells) != len(r.keys) || r.firstUnnamed < len(r.keys) || row.Separator != ',' {
+		return false
+	}
+	for k := range r.columns {
+		c := &r.columns[k]
+		text := row.Cells[c.index]
+		if text == "" || text == "NA" || len(c.path) > 1 || c.holds == nested || k == 0 && tabular.IsTotal(text) ||
+			c.holds != figures && (isFloatedID(text) || input.CheckText(text) != nil) {
+			return false
+		}
+		c.cell.At.Line, c.cell.Text = row.Line, text
+	}
+	return true
 }
 
 func (r *reader) convert(row *tabular.Row) (node *config.Node, err error) {
