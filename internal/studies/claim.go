@@ -79,7 +79,9 @@ func allOf(claim string, parts []Claim) Claim {
 	if score.Tested == 0 {
 		c.NotTested = "none of its parts is tested"
 	}
-	if c.N > 0 {
+	if c.N > 0 && score.Tested == 0 { // each meets its rule
+		c.Measured = text(fmt.Sprintf("%d of %[1]d", len(parts)))
+	} else if c.N > 0 {
 		c.Measured = text(fmt.Sprintf("%d of %d", score.Held, score.Tested))
 	}
 	c.Holds = score.Tested > 0 && score.Held == score.Tested

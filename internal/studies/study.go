@@ -167,8 +167,8 @@ func (f *Findings) Gaps() (gaps []string) {
 }
 
 // Evaluate judges the claims on results of the study's parts, or of altered ones, each
-// under its part's name. A claim for which they have no runs is not measured, and does
-// not hold.
+// under its part's name. A claim for which they have no runs is not measured, and so
+// not tested.
 func (s Study) Evaluate(results map[string]*traces.Result) (*Findings, error) {
 	f, runs := new(Findings), byPart{}
 	for _, part := range s.Parts(false) {
@@ -198,10 +198,11 @@ func (s Study) Evaluate(results map[string]*traces.Result) (*Findings, error) {
 		f.Missing += result.Manifest.Runs - t.failed - int64(t.rows)
 	}
 	f.Claims = s.claims(runs)
-	if s.ranOnStandIn(results) {
-		for i, c := range f.Claims {
-			f.Claims[i] = c.onStandIn()
+	for i, c := range f.Claims {
+		if s.ranOnStandIn(results) {
+			c = c.onStandIn()
 		}
+		f.Claims[i] = c.unlessMeasured()
 	}
 	return f, nil
 }

@@ -63,8 +63,8 @@ func TestNothingHoldsWithoutRuns(t *testing.T) {
 		}
 		named := map[string]bool{}
 		for _, c := range findings.Claims {
-			if c.Holds || c.Measured.Kind != "" || named[c.Claim] {
-				t.Errorf("%s: %+v holds, is measured, or has the name of another claim", s.Name, c)
+			if c.Verdict() != "not tested" || c.Measured.Kind != "" || named[c.Claim] {
+				t.Errorf("%s: %+v has a verdict, is measured, or has the name of another claim", s.Name, c)
 			}
 			named[c.Claim] = true
 		}

@@ -27,6 +27,15 @@ func (c Claim) onStandIn() Claim {
 	return c.setAside("the data are made up", func(c Claim) bool { return c.N > 0 })
 }
 
+// unlessMeasured marks a claim that lacks its runs, and such parts. One with a part that was measured and fails still fails.
+func (c Claim) unlessMeasured() Claim {
+	return c.setAside("the result lacks runs that it needs", func(c Claim) bool { return c.Measured.Kind == "" && !c.isRefuted() })
+}
+
+func (c Claim) isRefuted() bool {
+	return c.Measured.Kind != "" && c.Verdict() == "no" || slices.ContainsFunc(c.Parts, Claim.isRefuted)
+}
+
 func (c Claim) setAside(because string, applies func(Claim) bool) Claim {
 	if applies(c) {
 		c.Holds, c.NotTested = false, because

@@ -136,3 +136,11 @@ func TestAClaimThatCouldNotFailCountsNeitherWay(t *testing.T) {
 		t.Errorf("the score is %+v, the fitted claim %+v, and the rules %q", score, fitted, rules)
 	}
 }
+
+func TestAMeasuredPartThatFailsRefutesAClaimThatLacksRuns(t *testing.T) {
+	met, missed, absent := Claim{N: 2, Measured: number(1), Holds: true}, Claim{N: 2, Measured: number(1)}, Claim{}
+	open, refuted := allOf("", []Claim{met, absent}).unlessMeasured(), allOf("", []Claim{missed, absent}).unlessMeasured()
+	if got := []string{open.Verdict(), refuted.Verdict(), refuted.Parts[1].Verdict()}; !slices.Equal(got, []string{"not tested", "no", "not tested"}) {
+		t.Errorf("the verdicts are %q", got)
+	}
+}
