@@ -158,6 +158,9 @@ func (d Document) override(flag, text string) (Document, error) {
 		if slices.ContainsFunc(sweep.Entries, func(axis config.Entry) bool { return strings.HasPrefix(key, axis.Key+".") }) {
 			sweep = sweep.With(key, &config.Node{At: at, Kind: config.List, Items: []*config.Node{value}})
 		}
+		if settings := sweep.Get(setAxis); settings != nil && settings.Kind == config.List {
+			sweep = sweep.With(setAxis, yielding(settings, key, value))
+		}
 		d.root = d.root.With("sweep", sweep)
 	}
 	return d.With(path, value)

@@ -57,6 +57,16 @@ func (r *Resolver) Paths() (paths []string) {
 	return paths
 }
 
+// SHA256 returns the hash of the file that has been read under a name, or else the name.
+func (r *Resolver) SHA256(name string) string {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	if file := r.files[name]; file != nil {
+		return file.SHA256()
+	}
+	return name
+}
+
 // Content returns what a result is to keep of an input that its manifest calls copied.
 func (r *Resolver) Content(in traces.Input) []byte {
 	r.mu.Lock()

@@ -3,6 +3,7 @@ package scenario
 import (
 	"fmt"
 	"path/filepath"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -35,6 +36,24 @@ func checkSettings(a *axis) error {
 		}
 	}
 	return nil
+}
+
+// yielding returns the values of the axis set, changed so that they leave a path as a flag has set it.
+func yielding(settings *config.Node, key string, value *config.Node) *config.Node {
+	kept, seen := &config.Node{At: settings.At, Kind: config.List}, map[string]bool{}
+	for _, written := range settings.Items {
+		setting := written
+		if written.Kind == config.Map {
+			setting = written.Without(key, key+"."+config.UseKey)
+		}
+		if slices.ContainsFunc(setting.Entries, func(e config.Entry) bool { return strings.HasPrefix(key, e.Key+".") }) {
+			setting = setting.With(key, value)
+		}
+		if !seen[setting.String()] {
+			seen[setting.String()], kept.Items = true, append(kept.Items, setting)
+		}
+	}
+	return kept
 }
 
 // WithSetting returns the document with each path of a setting set, in order.
@@ -94,6 +113,8 @@ func (r *Resolver) seenFrom(dir string, n *config.Node) *config.Node {
 	}
 	if file := r.files[n.Text]; file != nil && !file.Piped && !filepath.IsAbs(n.Text) {
 		moved.Text = relativePath(dir, file.Path)
+	} else if kept := r.copies[n.Text]; kept != "" && filepath.IsLocal(relativePath(dir, kept)) { // of a pipe, by a result in the folder
+		moved.Text = relativePath(dir, kept)
 	} else if spec, err := config.Expand(n); err == nil && len(spec.Entries) > 1 && r.files[spec.Get(config.UseKey).Text] != nil {
 		return r.seenFrom(dir, spec)
 	}

@@ -162,6 +162,11 @@ func (s *Space) Ordered() (coordinates []int) {
 	return coordinates
 }
 
+// IsSmooth reports whether every key takes any number between two ends.
+func (s *Space) IsSmooth() bool {
+	return !slices.ContainsFunc(s.keys, func(k tunedKey) bool { return k.count > 0 || k.Kind == traces.Integer })
+}
+
 // At returns the setting at a point.
 func (s *Space) At(point []float64) *config.Node {
 	values := make([]*config.Node, len(s.keys))

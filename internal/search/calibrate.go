@@ -44,11 +44,12 @@ type Prediction struct {
 // A calibrator is one call of Calibrate.
 type calibrator struct {
 	*records
-	runner  *runner
-	space   *scenario.Space
-	budget  int
-	seed    int64
-	repeats int64
+	runner *runner
+	space  *scenario.Space
+	budget int
+	seed   int64
+
+	first, repeats int64
 }
 
 // Calibrate fits keys of a scenario to recorded workflows or logs, by the least mean of |ln(simulated / recorded)|. The keys are
@@ -109,8 +110,11 @@ func (c *calibrator) prepare(d scenario.Document, files, keys []string) (err err
 		return err
 	}
 	c.budget = cmp.Or(c.budget, 30+90*(c.space.Width()-1))
-	c.seed, c.repeats = point.Row.Seed, whole.Runs
-	return c.runner.check(c.document, c.space)
+	c.seed, c.first, c.repeats = point.Row.Seed, point.Row.Repeat, whole.Runs
+	if err = c.runner.check(c.document, c.space); err != nil {
+		return err
+	}
+	return refuseTwins(resolver, files)
 }
 
 // split returns the groups of records that are held out in turn. Each has some of the short ones, and some of the long.
@@ -131,7 +135,7 @@ func split(records []Prediction) [][]int {
 }
 
 func (c *calibrator) fit(ctx context.Context, seen []int) (*config.Node, error) {
-	s := searcher{runner: c.runner, document: c.only(seen), space: c.space, budget: c.budget, seed: c.seed, repeats: c.repeats, mayLeaveUndone: !c.kind.needsAllDone}
+	s := searcher{runner: c.runner, document: c.only(seen), space: c.space, budget: c.budget, seed: c.seed, first: c.first, repeats: c.repeats, mayLeaveUndone: !c.kind.needsAllDone}
 	s.loss = func(run *traces.Run) (float64, bool) {
 		simulated, recorded := c.kind.figures(&run.Metrics)
 		if simulated == nil || recorded == nil {
@@ -149,7 +153,7 @@ func (c *calibrator) fit(ctx context.Context, seen []int) (*config.Node, error) 
 
 // predict tells the mean figure of each of some records under a setting.
 func (c *calibrator) predict(ctx context.Context, setting *config.Node, of []int, tell func(record int, simulated, recorded float64)) error {
-	runs, err := c.runner.round(ctx, c.only(of), []*config.Node{setting}, 0, c.repeats)
+	runs, err := c.runner.round(ctx, c.only(of), []*config.Node{setting}, c.first, c.repeats)
 	if err != nil {
 		return err
 	}

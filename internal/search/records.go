@@ -93,6 +93,19 @@ func readRecords(resolver *scenario.Resolver, d scenario.Document, files, keys [
 	return r, err
 }
 
+// refuseTwins finds a record that has been read under two names.
+func refuseTwins(resolver *scenario.Resolver, files []string) error {
+	named := map[string]string{}
+	for _, file := range files {
+		hash := resolver.SHA256(file)
+		if twin, is := named[hash]; is {
+			return input.Position{File: file}.Errorf("it is the same record as %s, so it could not be held out", twin)
+		}
+		named[hash] = file
+	}
+	return nil
+}
+
 // findKind reads the first file, and returns how many jobs it has. It gives the scenario the platform and the broker that suit it, unless it has its own.
 func (r *records) findKind(resolver *scenario.Resolver) (jobs int, _ error) {
 	isWorkflow, isLog := false, false

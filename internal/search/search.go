@@ -66,6 +66,11 @@ func (s *searcher) search(ctx context.Context) (_ *candidate, err error) {
 		} else if err = s.polish(ctx); err != nil {
 			return nil, err
 		}
+		if !s.space.IsSmooth() { // the simplex may have stalled on a step
+			if err = s.explore(ctx, s.budget); err != nil {
+				return nil, err
+			}
+		}
 	}
 	// Good settings may have lost to better ones of their generation, or have come before any repeats differed.
 	_, err = s.race(ctx, slices.Concat(field[:1], sortedByEarly(s.tried)[:min(population, len(s.tried))]), 1)
@@ -144,12 +149,11 @@ func (s *searcher) extend(ctx context.Context, candidates []*candidate, repeats 
 	}
 	runs, err := s.runner.round(ctx, s.document, settings, s.first+had, repeats-had)
 	for i := range runs {
-		c, last := candidates[i], 0.0
+		c := candidates[i]
 		c.repeats, c.runs = repeats, c.runs+len(runs[i])
+		s.noteRandomness(runs[i])
 		for k := range runs[i] {
-			loss := s.lossOf(&runs[i][k])
-			s.isRandom = s.isRandom || runs[i][k].Repeat > s.first+had && stats.Compare(loss, last) != 0
-			c.sum, last = c.sum+loss, loss
+			c.sum += s.lossOf(&runs[i][k])
 			if run := &runs[i][k]; run.Tasks > 0 {
 				c.undone[run.Repeat] += 1 - float64(run.TasksDone)/float64(run.Tasks)
 			}
@@ -160,6 +164,13 @@ func (s *searcher) extend(ctx context.Context, candidates []*candidate, repeats 
 		}
 	}
 	return err
+}
+
+// noteRandomness looks at the runs of a sweep, whose repeats are adjacent.
+func (s *searcher) noteRandomness(runs []traces.Run) {
+	for i := 1; i < len(runs); i++ {
+		s.isRandom = s.isRandom || runs[i].Repeat > runs[i-1].Repeat && stats.Compare(s.lossOf(&runs[i]), s.lossOf(&runs[i-1])) != 0
+	}
 }
 
 // shirks reports whether a candidate leaves more tasks undone than the scenario as it is, on the repeats that both have had. That flatters most metrics.

@@ -208,6 +208,7 @@ func TestCalibrateRefusesWhatItCannotFit(t *testing.T) {
 		"records neither":          {"", []string{unrecorded}, nil},
 		"has no recorded makespan": {"", []string{good, unrecorded}, nil},
 		"given twice":              {"", []string{good, good}, nil},
+		"the same record":          {"", []string{good, record(t, t.TempDir(), 1, 1, 20)}, nil},
 		"give it a range":          {"", []string{good}, []string{"noise"}},
 		"leave sweep out":          {"sweep: {noise: [0, 1]}", []string{good}, nil},
 	} {
@@ -215,5 +216,33 @@ func TestCalibrateRefusesWhatItCannotFit(t *testing.T) {
 		if _, err := Calibrate(t.Context(), resolver, d, c.files, c.keys, options(t.TempDir(), 10, 0)); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want %q", err, want)
 		}
+	}
+}
+
+// A failure strikes about one run in ten, so with most seeds it spares the early repeats. It spares all 42 in one case of 70.
+func TestTuneSeesARareEvent(t *testing.T) {
+	t.Parallel()
+	for seed := range 4 {
+		found, err := tune(t, fmt.Sprintf(`
+seed: %d
+platform: {hosts: [{name: h, speed: 1}]}
+workload: {tasks: [{id: t, work: 1000}]}
+failures: [{host: h, mtbf: 10000, repair: 1}]
+recovery: {checkpoint: 100, checkpoint_time: 1}
+tune: {recovery.checkpoint: [200, 2000]}`, seed), "makespan", options(t.TempDir(), 10, 0))
+		if err != nil || !found.Random || found.Repeats != leastJudged {
+			t.Errorf("seed %d: %+v, %v", seed, found, err)
+		}
+	}
+}
+
+func TestTuneSpendsItsBudgetOnWholeNumbers(t *testing.T) {
+	t.Parallel()
+	found, err := tune(t, `
+platform: {hosts: [{name: h, count: 1}]}
+workload: {tasks: [{id: t, count: 6, work: 10Gf}]}
+tune: {platform.hosts.h.count: 1..7, workload.tasks.t.count: 5..11}`, "makespan", options(t.TempDir(), 40, 0))
+	if err != nil || found.Settings < 39 {
+		t.Errorf("%+v, %v", found, err)
 	}
 }

@@ -69,20 +69,17 @@ func Tune(ctx context.Context, resolver *scenario.Resolver, d scenario.Document,
 		return nil, err
 	}
 	found := &Tuning{Metric: t.metric, Best: best.setting, Settings: len(t.tried) - 1, Repeats: max(t.repeats, leastJudged)}
-	if !t.isRandom {
-		found.Repeats = 2
-	}
 	t.runner.warnOfFailures()
 	if err = t.judge(ctx, found); err != nil {
 		return nil, err
 	}
 	t.runner.warnOfEnds(t.space, best.setting)
 	found.Runs = t.runner.runs
-	found.Scenario, err = d.Without("tune").WithSetting(best.setting)
+	found.Scenario, err = t.document.Without("tune").WithSetting(best.setting)
 	return found, err
 }
 
-// prepare refuses all that it can before the search, and runs the defaults once.
+// prepare refuses all that it can before the search, and runs the defaults.
 func (t *tuner) prepare(ctx context.Context, aim compare.Options) (err error) {
 	resolver := t.runner.resolver
 	if t.space, err = resolver.Space(t.document); err != nil {
@@ -99,6 +96,7 @@ func (t *tuner) prepare(ctx context.Context, aim compare.Options) (err error) {
 	if err != nil {
 		return err
 	}
+	t.document = whole.Document // a pattern of files would not hold in the folder of the winner
 	point, err := whole.Point(0)
 	if err != nil {
 		return err
@@ -108,7 +106,7 @@ func (t *tuner) prepare(ctx context.Context, aim compare.Options) (err error) {
 	if t.repeats == 1 {
 		t.repeats = usualRepeats
 	}
-	runs, manifest, err := t.runner.sweep(ctx, "defaults", t.document.Trying([]*config.Node{noSetting()}, t.first, 1), func(string) {})
+	runs, manifest, err := t.runner.sweep(ctx, "defaults", t.document.Trying([]*config.Node{noSetting()}, t.first, t.repeats), func(string) {})
 	if err != nil {
 		return err
 	}
@@ -117,7 +115,8 @@ func (t *tuner) prepare(ctx context.Context, aim compare.Options) (err error) {
 		value, known := t.value(run)
 		return t.metric.Loss(value), known
 	}
-	for i := range runs {
+	t.noteRandomness(runs) // a rare event may spare the few early repeats
+	for i := 0; i < len(runs); i += int(t.repeats) {
 		if runs[i].Status != traces.StatusOK {
 			return fmt.Errorf("the scenario fails before it is tuned: %s", *runs[i].Error)
 		} else if _, known := t.value(&runs[i]); !known {
@@ -141,6 +140,7 @@ func (t *tuner) judge(ctx context.Context, found *Tuning) error {
 	if err != nil {
 		return err
 	}
+	t.noteRandomness(runs)
 	each := len(runs) / len(settings)
 	before, after := runs[:each], runs[len(runs)-each:]
 	var defaults, tuned, differences stats.Sample

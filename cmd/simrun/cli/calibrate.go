@@ -63,10 +63,17 @@ func (f *calibrateFlags) check(command *cobra.Command, files []string) error {
 		return usageErrorf("the records are the workloads; give them as arguments, and their options as in --set workload.count=1000")
 	case format != "svg" && format != "pdf" && format != "png":
 		return usageErrorf("--plot must end in .svg, .pdf or .png")
+	case isFolder(f.out.path):
+		return usageErrorf("%s is a folder; --out names the scenario's file", f.out.path)
 	case followed(f.out.path) == followed(f.plot.path):
 		return usageErrorf("the scenario and the figure need two names")
 	}
 	return cmp.Or(f.out.spare(inputs), f.plot.spare(inputs), f.out.check(), f.plot.check())
+}
+
+func isFolder(path string) bool {
+	info, err := os.Stat(path)
+	return err == nil && info.IsDir()
 }
 
 func (f *calibrateFlags) plotFormat() figure.Format {

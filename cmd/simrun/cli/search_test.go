@@ -40,3 +40,22 @@ func TestATunedScenarioIsTheUsersOnceTheyEditIt(t *testing.T) {
 		t.Error(said)
 	}
 }
+
+// Two tasks of 10 s and 20 s take 30 s on one host, and 20 s on two.
+func TestATunedScenarioFindsItsInputs(t *testing.T) {
+	t.Parallel()
+	s := study{t, t.TempDir()}
+	const tune = `simrun tune --set 'platform.hosts=[{name: h, count: 1}]' --set tune.platform.hosts.h.count=1..2 --metric makespan `
+	s.mustPrint(`mkdir in; echo 'tasks: [{id: a, work: 10Gf}, {id: b, work: 20Gf}]' > in/w.yaml; `+
+		tune+`--set 'sweep.workload=in/*' --out matched > said; simrun run matched/best.yaml --run 0`, `makespan +20 s`)
+	s.mustPrint("cat in/w.yaml | "+tune+"--workload - --out piped > said; simrun run piped/best.yaml", `makespan +20 s`)
+}
+
+// The task takes 10 s. The flag makes the first two settings one, so run 1 is the third, which keeps its start-up.
+func TestAFlagPrevailsOverTheAxisSet(t *testing.T) {
+	t.Parallel()
+	s := study{t, t.TempDir()}
+	const run = `simrun run --set 'platform.hosts=[{name: h}]' --set 'workload.tasks=[{id: t, work: 10Gf}]' ` +
+		`--set 'sweep.set=[{dispatch.delay: 1}, {dispatch.delay: 2}, {dispatch: {delay: 3, startup: 100}}]' --set dispatch.delay=5 --run `
+	s.mustPrint(run+"0; "+run+"1", `makespan +15 s`, `makespan +115 s`)
+}
