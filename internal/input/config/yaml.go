@@ -26,6 +26,9 @@ func Parse(file *input.File) (*Node, error) {
 	if err == nil || errors.Is(err, errTooDeep) {
 		return node, err
 	}
+	if node = parsePlain(file.Text, file.At); node != nil {
+		return node, nil
+	}
 	return parseYAML(file.Text, file.At)
 }
 
