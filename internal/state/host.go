@@ -143,7 +143,7 @@ func (r *Run) recount(h *Host, wasDown bool) {
 func (r *Run) noteHostsChanged() {
 	if !r.hostsChanged {
 		r.hostsChanged = true
-		for _, q := range r.queues {
+		for _, q := range r.active {
 			q.hasNews = true
 		}
 	}

@@ -32,12 +32,32 @@ type Queue struct {
 	blind        bool // its broker is offered hosts that are too slow for a walltime
 	arrivalsOnly bool // its broker does not want to hear of tasks that become ready or end
 	reserved     bool // the engine decides for it
+	dormant      bool // it is a reservation's, and nothing has happened to it since the last turn
 }
 
 func (r *Run) newQueue(hosts []int) *Queue {
 	q := &Queue{run: r, hosts: hosts, number: int32(len(r.queues))}
-	r.queues = append(r.queues, q)
+	r.queues, r.active = append(r.queues, q), append(r.active, q)
 	return q
+}
+
+// stir is for a queue whose lists are about to change. A turn spends no time on the others, of which there may be thousands.
+func (q *Queue) stir() {
+	if q.dormant {
+		q.dormant, q.run.active = false, append(q.run.active, q)
+	}
+}
+
+// endLowerTurns ends the turn of all active queues but the top one.
+func (r *Run) endLowerTurns() {
+	active := r.active[:1]
+	for _, q := range r.active[1:] {
+		q.endTurn()
+		if q.dormant = q.reserved; !q.dormant {
+			active = append(active, q)
+		}
+	}
+	r.active = active
 }
 
 // Top returns the queue of the run's own broker.
@@ -130,6 +150,7 @@ func (r *Run) list(t *Task, q *Queue) {
 		r.confine(t, q)
 	}
 	t.listing++
+	q.stir()
 	q.unplaced.add(t)
 	if t.state == entities.Ready {
 		q.ready.add(t)
@@ -139,6 +160,7 @@ func (r *Run) list(t *Task, q *Queue) {
 
 func (t *Task) noteInterrupted() {
 	if q := t.Queue(); !t.interrupted {
+		q.stir()
 		t.interrupted, q.interrupted, q.hasNews = true, append(q.interrupted, t), true
 	}
 }
@@ -147,6 +169,7 @@ func (t *Task) noteInterrupted() {
 func (r *Run) withdraw(t *Task) {
 	if t.NeedsPlace() {
 		q := r.queues[t.queue]
+		q.stir()
 		q.unplaced.skipped++
 		if t.state == entities.Ready {
 			q.ready.skipped++

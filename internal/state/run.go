@@ -68,6 +68,7 @@ type Run struct {
 	gaps    gaps
 	jobs    jobs
 	queues  []*Queue
+	active  []*Queue // those that are not dormant, the top one first
 
 	effects   Effects
 	late      LateEffects

@@ -42,6 +42,7 @@ func (w TaskWriter) BecomeReady(t *Task) {
 		t.wasReady, t.readyAt = true, w.run.Now()
 	}
 	if q := t.Queue(); t.NeedsPlace() {
+		q.stir()
 		q.ready.add(t)
 		q.noteReady(t)
 		q.hasNews = true
@@ -92,6 +93,7 @@ func (w TaskWriter) End(t *Task, last entities.State) {
 	q.wakeLocals()
 	for ; q != nil; q = q.higher() {
 		if q.HeedsAll() {
+			q.stir()
 			q.ended, q.hasNews = append(q.ended, t), true
 		}
 	}
@@ -124,6 +126,7 @@ func (w TaskWriter) Interrupt(t *Task) {
 func (w TaskWriter) Announce(t *Task) {
 	t.noteInterrupted()
 	q := t.Queue()
+	q.stir()
 	q.arrived = append(q.arrived, t.entry())
 	if t.state == entities.Ready {
 		q.noteReady(t)
@@ -231,9 +234,7 @@ func (w TaskWriter) EndTurn() (late LateEffects) {
 		r.cloud.pending = slices.DeleteFunc(r.cloud.pending, func(vm *VM) bool { return vm.state != Pending })
 	}
 	r.turn++
-	for _, q := range r.queues[1:] {
-		q.endTurn()
-	}
+	r.endLowerTurns()
 	if !keepsNews {
 		r.forgetNews()
 	}
