@@ -133,9 +133,23 @@ func (p *Problem) TimeIn(task, host int, phases []Phase) float64 {
 // time inversely proportional to its speed. Of two such tasks, the one that is
 // shorter on one host is no longer on any.
 func (p *Problem) FitsAnyCore(task int) bool {
-	t := p.tasks[task]
-	return t.Plain() && p.run.DispatchFrom(t)+p.lag <= p.Now() && len(t.Inputs()) == 0
+	return p.FitsAnyCoreFrom(task)+p.lag <= p.Now()
 }
+
+// FitsAnyCoreFrom is for a task that would be [Problem.FitsAnyCore] but for its submit time or its dispatch. It returns when the task may be
+// dispatched, and +Inf for any other. Of two tasks with the same such time, the shorter finishes no later on any host.
+func (p *Problem) FitsAnyCoreFrom(task int) float64 {
+	if t := p.tasks[task]; t.Plain() && len(t.Inputs()) == 0 {
+		return p.run.DispatchFrom(t)
+	}
+	return math.Inf(1)
+}
+
+// HasReservations reports whether any host is ever reserved.
+func (p *Problem) HasReservations() bool { return p.run.AnyReserved() }
+
+// HasDispatcher reports whether tasks take turns to be dispatched, so that a booking may put off any other task on any host.
+func (p *Problem) HasDispatcher() bool { return p.run.Dispatch().Interval > 0 }
 
 // TakesOneCore reports whether the task takes one core, is not distinct, and needs no countable resources,
 // and no memory that can run out.

@@ -1,8 +1,11 @@
 package brokers_test
 
 import (
+	"cmp"
 	"fmt"
+	"iter"
 	"reflect"
+	"slices"
 	"strings"
 	"testing"
 
@@ -41,6 +44,15 @@ func drawWideStream(r *rapid.T) string {
 	return text.String()
 }
 
+// winners returns the first hosts with the least cost, exact and rounded.
+func winners(hosts iter.Seq[int], cost func(host int) float64) [2]int {
+	all := slices.Collect(hosts)
+	return [2]int{
+		slices.MinFunc(all, func(a, b int) int { return cmp.Compare(cost(a), cost(b)) }),
+		slices.MinFunc(all, func(a, b int) int { return cmp.Compare(brokers.Rounded(cost(a)), brokers.Rounded(cost(b))) }),
+	}
+}
+
 func TestSearchOfHostsMatchesPlainTwin(t *testing.T) {
 	proptest.Check(t, 25, func(r *rapid.T) {
 		text, withoutGaps := drawWideStream(r), rapid.Bool().Draw(r, "no gaps")
@@ -51,6 +63,11 @@ func TestSearchOfHostsMatchesPlainTwin(t *testing.T) {
 					got := schedule.Earliest(task)
 					if want := schedule.PlainEarliest(task); !reflect.DeepEqual(got, want) {
 						r.Fatalf("at %v: got %+v, want %+v\n%s", p.Now(), got, want, text)
+					}
+					finish := func(host int) float64 { return schedule.On(task, host).Finish }
+					time := func(host int) float64 { return p.Time(task, host) }
+					if winners(schedule.Contenders(task), finish) != winners(p.Eligible(task), finish) || winners(p.Quickest(task), time) != winners(p.Eligible(task), time) {
+						r.Fatalf("at %v: the winner for task %d is not among its contenders\n%s", p.Now(), task, text)
 					}
 					schedule.Book(got)
 				}

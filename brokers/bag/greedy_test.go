@@ -22,7 +22,7 @@ func isBag(p *brokers.Problem) bool {
 		return false
 	}
 	for task := range p.NumTasks() {
-		if !p.Copyable(task) || len(p.Parents(task)) > 0 || p.Task(task).Submit() > p.Now() {
+		if !p.Copyable(task) || len(p.Parents(task)) > 0 || p.Release(task, 0) > p.Now() {
 			return false
 		}
 	}
@@ -92,7 +92,8 @@ func TestGreedyPlannersMatchPlainTwins(t *testing.T) {
 			plain, fast := brokers.Planning(c.plain), brokers.Planning(c.fast)
 			proptest.Check(t, 40, func(r *rapid.T) {
 				with := features{arrivals: true, anything: rapid.Bool().Draw(r, "anything")}
-				requireSameSlots(t, r, drawScenario(r, with), plain, fast)
+				dispatch := rapid.SampledFrom([]string{"", "", "dispatch: {interval: 2}\n", "dispatch: {startup: 1, delay: 2}\n"}).Draw(r, "dispatch")
+				requireSameSlots(t, r, dispatch+drawScenario(r, with), plain, fast)
 			})
 			speeds := ""
 			for host := range 40 {
@@ -102,6 +103,7 @@ func TestGreedyPlannersMatchPlainTwins(t *testing.T) {
 				"workload: etc:tasks=90,hosts=40,class=c_lolo",
 				"workload: etc:tasks=150,hosts=20,class=i_hihi,interval=1000,arrivals=bursty,burst=30",
 				"workload: qos:tasks=30,hosts=70",
+				"workload: bag:tasks=300,interval=2\nplatform: {hosts: [{name: a, count: 40, cores: 2}, {name: b, count: 30, speed: 2Gf}]}",
 				"workload: bag:tasks=90\nplatform: {hosts: [" + speeds + "]}",
 			} {
 				requireSameSlots(t, t, scenario, plain, fast)

@@ -50,8 +50,24 @@ func newMachines(p *brokers.Problem) *machines {
 	return m
 }
 
+// newGreedyMachines is for a rule that puts each task where it finishes first. For a task that arrives alone, it leaves out hosts that cannot win.
+func newGreedyMachines(p *brokers.Problem) *machines {
+	if p.NumTasks() != 1 || !p.FitsAnyCore(0) || !formsBag(p) {
+		return newMachines(p)
+	}
+	m := &machines{p: p, rows: make([][]float64, 1), lastMachine: -1}
+	for host := range newSchedule(p).Contenders(0) {
+		time := p.Time(0, host)
+		for index := range p.Host(host).Cores() {
+			core := brokers.Core{Host: host, Index: index}
+			m.cores, m.free, m.rows[0] = append(m.cores, core), append(m.free, p.FreeAt(core)), append(m.rows[0], time)
+		}
+	}
+	return m
+}
+
 func formsBag(p *brokers.Problem) bool {
-	for host := range p.NumHosts() {
+	for host := 0; p.HasReservations() && host < p.NumHosts(); host++ {
 		for range p.Host(host).Reservations() {
 			return false
 		}
@@ -152,7 +168,7 @@ func (m *machines) book(task, machine int) {
 
 // delayed reports whether the last booking may have put off a task's finish on a machine.
 func (m *machines) delayed(task, machine int) bool {
-	return machine == m.lastMachine || m.wide != nil && (m.wide[task] || m.wide[m.lastTask])
+	return machine == m.lastMachine || m.wide != nil && (m.wide[task] || m.wide[m.lastTask] || m.p.HasDispatcher())
 }
 
 func (m *machines) plan() (brokers.Plan, error) {

@@ -19,7 +19,7 @@ type maxMin struct{}
 
 // Plan implements [brokers.Planner].
 func (maxMin) Plan(p *brokers.Problem) (brokers.Plan, error) {
-	m := newMachines(p)
+	m := newGreedyMachines(p)
 	for _, round := range p.Levels() {
 		bookLatestFirst(m, round)
 	}
@@ -57,14 +57,17 @@ func bookLatestFirst(m *machines, tasks []int) {
 	}
 	// The sooner a likely winner is met, the less proof the rest need.
 	slices.SortStableFunc(waiting, func(a, b witness) int { return cmp.Compare(b.finish, a.finish) })
-	for callPlain := true; len(waiting)+len(plain) > 0; {
-		if callPlain && len(plain) > 0 {
-			waiting, plain = slices.Insert(waiting, 0, best(plain[0])), plain[1:]
+	const nobody = -1
+	for called := nobody; len(waiting)+len(plain) > 0; {
+		if called == nobody && len(plain) > 0 {
+			called, waiting, plain = plain[0], slices.Insert(waiting, 0, best(plain[0])), plain[1:]
 		}
 		winner := latestOf(m, waiting)
 		task := waiting[winner].task
 		m.book(task, best(task).machine)
-		waiting, callPlain = slices.Delete(waiting, winner, winner+1), m.p.FitsAnyCore(task)
+		if waiting = slices.Delete(waiting, winner, winner+1); task == called {
+			called = nobody
+		}
 	}
 }
 

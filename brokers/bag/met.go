@@ -2,6 +2,7 @@ package bag
 
 import (
 	"math"
+	"slices"
 
 	"github.com/gridloom/gridloom/brokers"
 )
@@ -16,13 +17,26 @@ type met struct{}
 
 // Plan implements [brokers.Planner].
 func (met) Plan(p *brokers.Problem) (brokers.Plan, error) {
-	schedule, times := newSchedule(p), make([]float64, p.NumHosts())
+	schedule := newSchedule(p)
+	var times []float64
 	for _, task := range roundByRound(p) {
 		fastest, least := 0, math.Inf(1)
-		p.Times(task, times)
-		for host, time := range times {
+		consider := func(host int, time float64) {
 			if (time < least || time == least && p.CanRun(task, host) && p.Faster(task, host, fastest)) && !math.IsInf(schedule.Ready(task, host), 1) {
 				fastest, least = host, time
+			}
+		}
+		if p.NumTasks() == 1 && !math.IsInf(p.FitsAnyCoreFrom(task), 1) {
+			for host := range p.Quickest(task) {
+				consider(host, p.Time(task, host))
+			}
+		} else {
+			times = slices.Grow(times[:0], p.NumHosts())[:p.NumHosts()]
+			p.Times(task, times)
+			for host, time := range times {
+				if time <= least {
+					consider(host, time)
+				}
 			}
 		}
 		schedule.Book(slotOn(schedule, task, fastest))

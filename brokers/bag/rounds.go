@@ -2,6 +2,7 @@ package bag
 
 import (
 	"cmp"
+	"math"
 	"slices"
 
 	"github.com/gridloom/gridloom/brokers"
@@ -42,11 +43,15 @@ const (
 	longestFirst  end = -1
 )
 
-// lineUpPlain returns the plain tasks by length, on which all hosts agree, and the
+// lineUpPlain returns the plain tasks that are due first by length, on which all hosts agree, and the
 // other tasks as they came.
 func lineUpPlain(p *brokers.Problem, tasks []int, from end) (plain, others []int) {
+	due := math.MaxFloat64
 	for _, task := range tasks {
-		if p.FitsAnyCore(task) {
+		due = min(due, p.FitsAnyCoreFrom(task))
+	}
+	for _, task := range tasks {
+		if p.FitsAnyCoreFrom(task) == due {
 			plain = append(plain, task)
 		} else {
 			others = append(others, task)

@@ -19,7 +19,7 @@ type sufferage struct{}
 
 // Plan implements [brokers.Planner].
 func (sufferage) Plan(p *brokers.Problem) (brokers.Plan, error) {
-	s := sufferers{newMachines(p), make([]podium, p.NumTasks()), make([]shortlist, p.NumTasks())}
+	s := sufferers{newGreedyMachines(p), make([]podium, p.NumTasks()), make([]shortlist, p.NumTasks())}
 	for _, round := range p.Levels() {
 		s.bookAll(round)
 	}

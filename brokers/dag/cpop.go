@@ -1,6 +1,7 @@
 package dag
 
 import (
+	"iter"
 	"math"
 
 	"github.com/gridloom/gridloom/brokers"
@@ -18,11 +19,14 @@ type cpop struct{ brokers.ScheduleOptions }
 
 // Plan implements [brokers.Planner].
 func (c cpop) Plan(p *brokers.Problem) (brokers.Plan, error) {
-	bottom, priority := p.BottomLevels(), p.TopLevels()
-	for task := range priority {
-		priority[task] += bottom[task]
+	path, priority := []int{0}, []float64{0} // a task that arrives alone needs no mean over the hosts
+	if p.NumTasks() != 1 {
+		bottom := p.BottomLevels()
+		path, priority = p.CriticalPath(bottom), p.TopLevels()
+		for task := range priority {
+			priority[task] += bottom[task]
+		}
 	}
-	path := p.CriticalPath(bottom)
 	pathHost := bestHostFor(p, path)
 	critical := make([]bool, p.NumTasks())
 	for _, task := range path {
@@ -42,9 +46,23 @@ func (c cpop) Plan(p *brokers.Problem) (brokers.Plan, error) {
 	return schedule.Plan()
 }
 
+// hostsFor yields the hosts that may be best for some tasks together, whatever else those have to do.
+func hostsFor(p *brokers.Problem, tasks []int) iter.Seq[int] {
+	if len(tasks) == 1 {
+		return p.Quickest(tasks[0])
+	}
+	return func(yield func(int) bool) {
+		for host := range p.NumHosts() {
+			if !yield(host) {
+				return
+			}
+		}
+	}
+}
+
 func bestHostFor(p *brokers.Problem, path []int) (best int) {
 	most, least := -1, 0.0
-	for host := range p.NumHosts() {
+	for host := range hostsFor(p, path) {
 		count, sum, end := 0, 0.0, 0.0
 		for _, task := range path {
 			if p.CanRun(task, host) {

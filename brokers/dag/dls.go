@@ -20,6 +20,10 @@ type dls struct{ brokers.ScheduleOptions }
 
 // Plan implements [brokers.Planner].
 func (d dls) Plan(p *brokers.Problem) (brokers.Plan, error) {
+	if p.NumTasks() == 1 { // it has no rival, and needs no median over the hosts
+		d.WithoutGaps = true
+		return heft(d).Plan(p)
+	}
 	// The dynamic level is static level + median − completion.
 	bonus := make([]float64, p.NumTasks())
 	scratch := make([]float64, p.NumHosts())

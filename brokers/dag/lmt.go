@@ -23,6 +23,9 @@ type lmt struct{ brokers.ScheduleOptions }
 
 // Plan implements [brokers.Planner].
 func (l lmt) Plan(p *brokers.Problem) (brokers.Plan, error) {
+	if p.NumTasks() == 1 && !math.IsInf(p.FitsAnyCoreFrom(0), 1) { // its cost is its time, so it goes where a path of one task does
+		return cpop(l).Plan(p)
+	}
 	means, schedule := p.MeanTimes(), p.NewScheduleWith(l.ScheduleOptions)
 	hostOf, used := make([]int, p.NumTasks()), make([]int, p.NumHosts())
 	cheapest := func(tasks []int) (best int, found bool) {

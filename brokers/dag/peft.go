@@ -1,6 +1,7 @@
 package dag
 
 import (
+	"iter"
 	"math"
 	"slices"
 
@@ -20,20 +21,29 @@ type peft struct{ brokers.ScheduleOptions }
 
 // Plan implements [brokers.Planner].
 func (f peft) Plan(p *brokers.Problem) (brokers.Plan, error) {
-	table, rank := optimisticCosts(p)
 	schedule := p.NewScheduleWith(f.ScheduleOptions)
+	if p.NumTasks() == 1 && !p.StagesOut(0) { // nothing lies below it
+		bookLeast(schedule, 0, schedule.Contenders(0), func(int) float64 { return 0 })
+		return schedule.Plan()
+	}
+	table, rank := optimisticCosts(p)
 	for task := range p.ByPriority(rank) {
-		var best brokers.Slot
-		least, found := math.Inf(1), false
-		for host := range p.Eligible(task) {
-			slot := schedule.On(task, host)
-			if cost := brokers.Rounded(slot.Finish + table[task][host]); cost < least || !found {
-				best, least, found = slot, cost, true
-			}
-		}
-		schedule.Book(schedule.Fastest(best))
+		bookLeast(schedule, task, p.Eligible(task), func(host int) float64 { return table[task][host] })
 	}
 	return schedule.Plan()
+}
+
+// bookLeast books a task on the first of the hosts with the least sum of its finish and what lies below it there.
+func bookLeast(schedule *brokers.Schedule, task int, hosts iter.Seq[int], below func(host int) float64) {
+	var best brokers.Slot
+	least, found := math.Inf(1), false
+	for host := range hosts {
+		slot := schedule.On(task, host)
+		if cost := brokers.Rounded(slot.Finish + below(host)); cost < least || !found {
+			best, least, found = slot, cost, true
+		}
+	}
+	schedule.Book(schedule.Fastest(best))
 }
 
 // optimisticCosts uses that a child's best host is either its parent's, or the one

@@ -81,6 +81,14 @@ func (h *Host) bound(now float64) hostBound {
 	return b
 }
 
+func (r *Run) currentIndex() *hostIndex {
+	if r.index.nodes == nil {
+		r.index.build(r.hosts)
+	}
+	r.index.update(r.hosts, r.Now())
+	return &r.index
+}
+
 // A HostSearch looks for the host that would finish a task first.
 type HostSearch interface {
 	// Promising reports whether a host could win that finishes no sooner than a time, and has no lower number than first.
@@ -92,12 +100,7 @@ type HostSearch interface {
 // SearchHosts has a search try every promising host that is up, for so much work that starts no sooner than ready. Its bounds may
 // be a few roundings too late. It takes O(log m) time for m hosts of a few speeds, unless the task is kept from most of the best.
 func (r *Run) SearchHosts(ready, work float64, search HostSearch) {
-	x := &r.index
-	if x.nodes == nil {
-		x.build(r.hosts)
-	}
-	now := r.Now()
-	x.update(r.hosts, now)
+	x, now := r.currentIndex(), r.Now()
 	finish := func(node int) float64 {
 		if b := &x.nodes[node]; !math.IsInf(b.pace, 1) {
 			return max(ready, b.free, now+b.wake) + work*b.pace
