@@ -120,6 +120,16 @@ func (t Task) StagesOut() bool {
 // being among the task's: times, tags, memory, rights, routes or named hosts.
 func (t Task) RestrictsHosts() bool { return t.run().Picky(t.live()) }
 
+// Criteria are what tells hosts apart for a task, beside the amounts that it needs, failures and background load. Tasks with
+// equal ones can run on the same hosts, and their estimates rank those alike.
+type Criteria struct{ criteria state.Criteria }
+
+// Criteria reports false if the task names hosts, has times or lacks routes for some, is distinct, or would outlast its walltime on some.
+func (t Task) Criteria() (Criteria, bool) {
+	criteria, known := t.run().CriteriaOf(t.live())
+	return Criteria{criteria}, known
+}
+
 // Reaches reports whether the host has routes for the files that the task stages, and to a store if its
 // data go through one. Only the lead needs them.
 func (t Task) Reaches(host Host) bool { return t.live().Reaches(host.Index()) }

@@ -123,7 +123,7 @@ func (v *vacancy) take(d demand, slot int) {
 
 // A gpuNode is one of a packer's hosts.
 type gpuNode struct {
-	version int32 // from 1
+	rank int32 // in the order of ties
 	vacancy
 	host       brokers.Host
 	tenants    []tenant
@@ -140,17 +140,14 @@ func (n *gpuNode) allGPUs() int { return int(n.host.Resources().Of(gpu)) }
 
 func (n *gpuNode) seat(j *job, d demand, slot int) {
 	n.tenants = append(n.tenants, tenant{j, d, slot})
-	n.recount()
 }
 
 func (n *gpuNode) unseat(j *job) {
 	n.tenants = slices.DeleteFunc(n.tenants, func(t tenant) bool { return t.job == j })
-	n.recount()
 }
 
 // recount works out the vacancy. Other brokers' GPUs count as whole ones, as how their shares are packed is not known.
 func (n *gpuNode) recount() {
-	n.version++
 	n.vacancy = vacancy{n.host.Cores(), n.allGPUs(), n.slots[:0]}
 	var own gpuParts
 	for _, t := range n.tenants {

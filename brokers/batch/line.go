@@ -22,7 +22,8 @@ type link struct {
 	line        *line
 	left, right *job
 	smallest    *job
-	leastKey    float64
+	leader      *job // of its treap by score, or nil if that is not known
+	leadsUntil  float64
 }
 
 // weight scatters the jobs over the levels of a treap.
@@ -33,23 +34,17 @@ func (j *job) weight() uint64 {
 }
 
 func (j *job) mended() *job {
-	j.link.smallest, j.link.leastKey = j, j.key
+	j.link.smallest, j.link.leader = j, nil
 	for _, child := range [...]*job{j.link.left, j.link.right} {
-		if child == nil {
-			continue
-		}
-		if child.link.smallest.size < j.link.smallest.size {
+		if child != nil && child.link.smallest.size < j.link.smallest.size {
 			j.link.smallest = child.link.smallest
-		}
-		if child.link.leastKey < j.link.leastKey {
-			j.link.leastKey = child.link.leastKey
 		}
 	}
 	return j
 }
 
 func (l *line) add(j *job) {
-	j.link = link{line: l, smallest: j, leastKey: j.key}
+	j.link = link{line: l, smallest: j}
 	before, after := parted(l.root, j)
 	if l.root = joined(joined(before, j), after); before == nil {
 		l.first = j

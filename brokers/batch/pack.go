@@ -6,6 +6,7 @@ import (
 
 	"github.com/gridloom/gridloom/brokers"
 	"github.com/gridloom/gridloom/decisions"
+	"github.com/gridloom/gridloom/internal/base/pq"
 	"github.com/gridloom/gridloom/internal/resource"
 )
 
@@ -13,8 +14,9 @@ import (
 // go by one random order of the hosts. A task that fits nowhere holds up no other. These are the rules of Kubernetes, as
 // Weng et al. (2023) use them.
 //
-// A score depends only on a task's cores and GPUs and on the host, so it is kept until the host changes. A task costs a
-// look at each host, and a turn one at each task that waits.
+// A score depends only on a task's cores and GPUs and on the host, so it is kept until the host changes. For m hosts a task
+// costs O(log m) for each demand, and a turn a look at the first task of each demand that waits. Tasks and hosts that only memory
+// or tags keep apart are looked at one by one.
 type packer struct {
 	intake
 	policy packPolicy // or nil, for any host and any GPU that has room
@@ -25,10 +27,14 @@ type packer struct {
 	byIndex map[int]*gpuNode // by that of the host
 	seats   map[*job]*gpuNode
 	loads   brokers.LoadWatch
-	turns   int
+	changes changeLog
+	scratch *ranking // for the classes without one
+	foreign int      // nodes with load of another broker's
 
-	waiting []waiter
 	classes map[demand]*demandClass
+	waiting []*demandClass         // those that have waiters
+	heads   pq.Queue[*demandClass] // scratch
+	serial  int                    // of the last waiter
 
 	sharedSince float64 // the last time at which no task waited beside another broker's
 }
@@ -46,21 +52,23 @@ type packPolicy interface {
 type waiter struct {
 	*job
 	class *demandClass
+	turn  int // its place among the waiters of all classes
 }
 
 // A demandClass is the tasks with the same demand.
 type demandClass struct {
 	demand
-	offers []offer // by node; nil if there are too many to keep
-	fullIn int     // the last turn in which no node had room
+	ranking     *ranking // nil if there are too many to keep
+	waiters     []waiter // in order; some may have ended
+	tried, kept int      // in a turn: of the waiters, and of those
 }
 
-// An offer is a node's score, as of one of its versions.
-type offer struct{ version, score, slot int32 }
+// An offer is a node's score, and the slot for a share.
+type offer struct{ score, slot int32 }
 
 const (
 	noRoom         = -1 // a score
-	mostOffersKept = 1 << 22
+	mostOffersKept = 1 << 21
 )
 
 func newPacker(policy packPolicy, waits bool, env *brokers.Env) *packer {
@@ -74,27 +82,20 @@ func (p *packer) open(view *brokers.View) {
 	p.random.Shuffle(len(p.nodes), func(a, b int) { p.nodes[a], p.nodes[b] = p.nodes[b], p.nodes[a] })
 	p.byIndex = map[int]*gpuNode{}
 	for i := range p.nodes {
-		p.byIndex[p.nodes[i].host.Index()] = &p.nodes[i]
+		p.byIndex[p.nodes[i].host.Index()], p.nodes[i].rank = &p.nodes[i], int32(i)
 	}
 	if p.policy != nil {
 		p.policy.open(p.nodes)
+		p.scratch = newRanking(len(p.nodes))
 	}
 }
 
 // Decide implements [brokers.Broker].
 func (p *packer) Decide(view *brokers.View) error {
 	p.catchUp(view)
-	p.waiting = slices.DeleteFunc(p.waiting, func(w waiter) bool {
-		view.StopIfCancelled()
-		if w.stage != queued || p.place(view, w) {
-			return true
-		} else if !p.waits {
-			view.DeclineFor(w.task, "room", "finds no host with room, and may not wait")
-		}
-		return !p.waits
-	})
+	p.serve(view)
 	// The end of another broker's task may be no news here, so look again, ever more rarely.
-	if now := view.Now(); len(p.waiting) > 0 && slices.ContainsFunc(p.nodes, func(n gpuNode) bool { return n.hasForeign }) {
+	if now := view.Now(); len(p.waiting) > 0 && p.foreign > 0 {
 		view.WakeAt(resource.EndOf(now, max(1, (now-p.sharedSince)/8)))
 	} else {
 		p.sharedSince = now
@@ -103,56 +104,100 @@ func (p *packer) Decide(view *brokers.View) error {
 }
 
 func (p *packer) catchUp(view *brokers.View) {
-	if p.turns++; p.byIndex == nil {
+	if p.byIndex == nil {
 		p.open(view)
 	}
 	p.read(view)
 	for _, j := range p.left {
 		p.seats[j].unseat(j)
+		p.recount(p.seats[j])
 		delete(p.seats, j)
 	}
 	changed, known := p.loads.Changed(view)
 	for _, host := range changed {
 		if n := p.byIndex[host]; n != nil {
-			n.recount()
+			p.recount(n)
 		}
 	}
 	if learnt := p.policy != nil && p.policy.learn(p.ready); learnt || !known {
 		for i := range p.nodes {
-			p.nodes[i].recount()
+			p.recount(&p.nodes[i])
 		}
 	}
 	for _, j := range p.ready {
-		p.waiting = append(p.waiting, waiter{j, p.classOf(demandOf(j))})
+		class := p.classOf(demandOf(j))
+		if p.serial++; len(class.waiters) == 0 {
+			p.waiting = append(p.waiting, class)
+		}
+		class.waiters = append(class.waiters, waiter{j, class, p.serial})
 	}
+}
+
+func (p *packer) recount(n *gpuNode) {
+	if n.hasForeign {
+		p.foreign--
+	}
+	if n.recount(); n.hasForeign {
+		p.foreign++
+	}
+	p.changes.add(n.rank, len(p.nodes))
+}
+
+// serve goes through the waiters in order. Room only shrinks in a turn, so it leaves a class once no node has any for its demand.
+func (p *packer) serve(view *brokers.View) {
+	line := func(c *demandClass) {
+		if c.tried < len(c.waiters) {
+			p.heads.Push(pq.Item[*demandClass]{Tie: c.waiters[c.tried].turn, Value: c})
+		}
+	}
+	for _, c := range p.waiting {
+		line(c)
+	}
+	for p.heads.Len() > 0 {
+		view.StopIfCancelled()
+		c := p.heads.Pop().Value
+		w, isOver, full := c.waiters[c.tried], true, false
+		if c.tried++; w.stage == queued {
+			isOver, full = p.place(view, w)
+		}
+		if !isOver && p.waits {
+			c.waiters[c.kept], c.kept = w, c.kept+1
+		} else if !isOver {
+			view.DeclineFor(w.task, "room", "finds no host with room, and may not wait")
+		}
+		if !full || !p.waits {
+			line(c)
+		}
+	}
+	p.waiting = slices.DeleteFunc(p.waiting, func(c *demandClass) bool {
+		gap := c.tried - c.kept
+		copy(c.waiters[gap:], c.waiters[:c.kept])
+		clear(c.waiters[:gap])
+		c.waiters, c.tried, c.kept = c.waiters[gap:], 0, 0
+		return len(c.waiters) == 0
+	})
 }
 
 func (p *packer) classOf(d demand) *demandClass {
 	class := p.classes[d]
 	if class == nil {
 		if class = (&demandClass{demand: d}); p.policy != nil && len(p.classes)*len(p.nodes) < mostOffersKept {
-			class.offers = make([]offer, len(p.nodes))
+			class.ranking = newRanking(len(p.nodes))
 		}
 		p.classes[d] = class
 	}
 	return class
 }
 
-// place reports whether the job has found room.
-func (p *packer) place(view *brokers.View, w waiter) bool {
-	if w.class.fullIn == p.turns {
-		return false
-	}
+// place reports whether the job has found room; and if not, whether all nodes lack it for the demand itself.
+func (p *packer) place(view *brokers.View, w waiter) (found, full bool) {
 	choose := p.best
 	if p.policy == nil {
 		choose = p.anyWithRoom
 	}
 	n, slot, full := choose(w)
-	if full {
-		w.class.fullIn = p.turns
-	}
 	if n == nil {
-		return false
+		return false, full
 	}
 	var slots decisions.Slots
 	if w.class.isShare() {
@@ -163,7 +208,8 @@ func (p *packer) place(view *brokers.View, w waiter) bool {
 	view.AssignSlots(w.task, []brokers.Share{{Host: n.host, Cores: w.cores}}, slots)
 	w.stage, p.seats[w.job] = placed, n
 	n.seat(w.job, w.class.demand, slot)
-	return true
+	p.recount(n)
+	return true, false
 }
 
 // admits asks about all that a demand leaves out, such as memory, tags and failures.
@@ -173,27 +219,24 @@ func (n *gpuNode) admits(j *job) bool {
 
 // best returns a node, or nil; and whether all lack room for the demand itself.
 func (p *packer) best(w waiter) (best *gpuNode, slot int, full bool) {
-	class, top := w.class, offer{score: noRoom}
-	full = true
-	for i := range p.nodes {
-		n, o := &p.nodes[i], new(offer)
-		if class.offers != nil {
-			o = &class.offers[i]
+	offerOf := func(node int) offer {
+		n := &p.nodes[node]
+		if !n.holds(w.class.demand) {
+			return offer{score: noRoom}
 		}
-		if o.version != n.version {
-			score, slot := noRoom, 0
-			if n.holds(class.demand) {
-				score, slot = p.policy.rate(n, class.demand)
-			}
-			*o = offer{n.version, int32(score), int32(slot)}
-		}
-		if o.score > top.score {
-			if full = false; n.admits(w.job) {
-				best, top = n, *o
-			}
-		}
+		score, slot := p.policy.rate(n, w.class.demand)
+		return offer{int32(score), int32(slot)}
 	}
-	return best, int(top.slot), full
+	r := w.class.ranking
+	if r == nil {
+		r, p.scratch.seen = p.scratch, unseen
+	}
+	r.catchUp(&p.changes, offerOf)
+	node, top := r.best(func(node int) bool { return p.nodes[node].admits(w.job) })
+	if top.score == noRoom {
+		return nil, 0, r.isFull()
+	}
+	return &p.nodes[node], int(top.slot), false
 }
 
 // anyWithRoom is best for a choice at random.

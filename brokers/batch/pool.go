@@ -38,8 +38,9 @@ type pool struct {
 	speed   float64
 	windows []brokers.Span // advance reservations
 	grain   grain
-	roomy   bitset.Set // the nodes on which the broker's jobs leave a core
-	even    bool       // all nodes are up, and have as many cores
+	roomy   bitset.Set         // the nodes on which the broker's jobs leave a core
+	alikeTo map[viewpoint]bool // those from which its nodes have looked alike
+	even    bool               // all nodes are up, and have as many cores
 
 	capacity resource.Amounts // of the nodes that are up; only cores count, unless there is one node
 	room     resource.Room    // in that

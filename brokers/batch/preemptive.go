@@ -37,7 +37,7 @@ type turn struct {
 	slice
 }
 
-func newPreemptive(rank func(*job) float64, score score) *preemptive {
+func newPreemptive(rank func(*job) float64, score *score) *preemptive {
 	p := &preemptive{queue: queue{rule: allPass, rank: rank, score: score}, claimed: map[*pool]bool{}}
 	p.onStarted, p.leads = p.started, formerLead
 	return p

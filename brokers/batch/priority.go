@@ -33,24 +33,24 @@ func newPriority(params priorityParams, _ *brokers.Env) (brokers.Broker, error) 
 		q.rule = harmlessPass
 	case params.Backfill:
 		if q.rule = earlyPass; q.score == nil {
-			q.score = func(rank float64, _ int, _ float64) float64 { return rank }
+			q.score = &score{of: func(rank float64, _ int, _ float64) float64 { return rank }}
 		}
 	}
 	return &q, nil
 }
 
 // orderNamed returns how an order ranks jobs, and its score if that changes with time.
-func orderNamed(name string) (func(*job) float64, score) {
+func orderNamed(name string) (func(*job) float64, *score) {
 	switch name {
 	case "shortest":
 		return shortestFirst, nil
 	case "wfp3":
-		return shortestFirst, func(r float64, n int, w float64) float64 {
+		return shortestFirst, &score{ages: true, of: func(r float64, n int, w float64) float64 {
 			waited := ratio(w, r)
 			return -waited * waited * waited * float64(n)
-		}
+		}}
 	case "unicep":
-		return shortestFirst, func(r float64, n int, w float64) float64 { return -ratio(w, r*math.Log2(float64(max(n, 2)))) }
+		return shortestFirst, &score{ages: true, of: func(r float64, n int, w float64) float64 { return -ratio(w, r*math.Log2(float64(max(n, 2)))) }}
 	case "f1":
 		return fitted(870, func(r, n float64) float64 { return n * math.Log10(r) }), nil
 	case "f2":

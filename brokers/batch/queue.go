@@ -13,7 +13,7 @@ type queue struct {
 	rule       rule
 	holds      bool               // the first job stays so until it starts
 	rank       func(*job) float64 // or nil, if all rank alike
-	score      score              // or nil; with one, ranks are its keys, and lines are in the order of arrival
+	score      *score             // or nil; with one, ranks are its keys, and lines are in the order of arrival
 	newAccount func() account     // or nil
 
 	leads     func(j *job, found booking) []*node // or nil: those that a job prefers to what has been found for it, the best first

@@ -59,9 +59,20 @@ type aspect struct {
 	alone              *node // if it is like no other
 }
 
+// A viewpoint is jobs to which the same hosts look alike.
+type viewpoint struct {
+	brokers.Criteria
+	shape
+}
+
 // distinguish splits the pools whose hosts are not all alike to a job. They are never
-// joined again. If the job is plain, only their cores and failures can tell a pool's hosts apart.
-func (c *cluster) distinguish(j *job, plain bool) {
+// joined again. A job is even if its time follows a host's speed, and it stages nothing out. Unless it is picky too,
+// only their cores and failures can then tell a pool's hosts apart.
+func (c *cluster) distinguish(j *job, picky, even bool) {
+	plain, from, isShared := even && !picky, viewpoint{shape: j.shape}, false
+	if even && picky {
+		from.Criteria, isShared = j.task.Criteria()
+	}
 	look := func(n *node) aspect {
 		a := aspect{estimate: j.task.Estimate(n.host), grain: n.pool.grain}
 		if a.estimate < never {
@@ -80,13 +91,25 @@ func (c *cluster) distinguish(j *job, plain bool) {
 			continue
 		}
 		first := look(p.nodes[0])
-		surelyAlike := plain && p.even && first.alone == nil
+		surelyAlike := p.even && first.alone == nil && (plain || isShared && p.alikeTo[from])
 		if !surelyAlike && slices.ContainsFunc(p.nodes[1:], func(n *node) bool { return look(n) != first }) {
 			c.split(p, look)
-		} else {
-			p.grain = first.grain
+			continue
+		}
+		if p.grain = first.grain; isShared && !surelyAlike && first.estimate > j.task.ResumeCost() { // no work is alike anywhere
+			p.noteAlike(from)
 		}
 	}
+}
+
+func (p *pool) noteAlike(from viewpoint) {
+	const fewestNodes, mostKept = 8, 1024
+	if len(p.nodes) < fewestNodes {
+		return
+	} else if p.alikeTo == nil || len(p.alikeTo) == mostKept {
+		p.alikeTo = map[viewpoint]bool{}
+	}
+	p.alikeTo[from] = true
 }
 
 // split replaces a pool by one for each aspect of its nodes. Bookings of jobs that are not

@@ -2,6 +2,7 @@ package state
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/gridloom/gridloom/entities"
 	"github.com/gridloom/gridloom/internal/base/tags"
@@ -213,4 +214,20 @@ func (r *Run) Picky(t *Task) bool {
 	}
 	terms := t.Terms()
 	return r.guarded || t.Pinned() || t.Distinct() || t.Timed() || len(terms.Needs)+len(terms.Resources) > 0 || terms.Memory > 0 && r.tightestHost >= 0
+}
+
+// Criteria are what tells hosts apart for a task, beside the amounts that it needs, its queue and failures.
+type Criteria struct {
+	needs, user, site string
+	isBatch           bool
+	speedChanges      int
+}
+
+// CriteriaOf reports false for a task that has a view of its own of each host.
+func (r *Run) CriteriaOf(t *Task) (Criteria, bool) {
+	if !t.reachesAnywhere() || t.Pinned() || t.Distinct() || t.Timed() || t.Tight() {
+		return Criteria{}, false
+	}
+	terms := t.Terms()
+	return Criteria{strings.Join(terms.Needs, "\x00"), terms.User, terms.Site, t.IsBatch(), r.speeds.changes}, true
 }
