@@ -1,4 +1,5 @@
-// Brokers times every built-in broker at its usual size and at ten times that, and prints a table.
+// Brokers times every built-in broker and feature at a size and at ten times that, and prints a table.
+// It fails if a row grows more than its rule needs.
 //
 //	go run ./bench/brokers [-against OTHER] SIMRUN [PATTERN]
 //
@@ -12,6 +13,7 @@ import (
 	"errors"
 	"flag"
 	"fmt"
+	"io"
 	"log"
 	"maps"
 	"math"
@@ -38,27 +40,56 @@ type bench struct {
 
 var errTooLong = errors.New("it did not end in time")
 
-func (b bench) run(simrun, broker string, w workload, size int) (outcome, error) {
-	file := filepath.Join(b.folder, "scenario.yaml")
-	if err := os.WriteFile(file, []byte(w.scenario(size)), 0o600); err != nil {
-		return outcome{}, err
-	}
+// start runs simrun in the folder, and returns what it printed and its CPU time.
+func (b bench) start(simrun string, args ...string) (text []byte, cpu float64, err error) {
 	ctx, cancel := context.WithTimeout(context.Background(), b.limit)
 	defer cancel()
 	var complaint strings.Builder
-	command := exec.CommandContext(ctx, simrun, "run", file, "--broker", broker, "--json")
-	command.Stderr = &complaint
-	text, err := command.Output()
-	if ctx.Err() != nil {
-		return outcome{}, errTooLong
+	process := exec.CommandContext(ctx, simrun, args...)
+	process.Stderr = &complaint
+	if text, err = process.Output(); ctx.Err() != nil {
+		return nil, 0, errTooLong
 	} else if err != nil {
-		return outcome{}, fmt.Errorf("%w: %s", err, strings.TrimSpace(complaint.String()))
+		return nil, 0, fmt.Errorf("%w: %s", err, strings.TrimSpace(complaint.String()))
+	}
+	return text, (process.ProcessState.UserTime() + process.ProcessState.SystemTime()).Seconds(), nil
+}
+
+// write puts a workload's files in a folder, and returns the path of its scenario.
+func (w workload) write(folder string, size int) (string, error) {
+	if w.list != nil {
+		if err := os.WriteFile(filepath.Join(folder, "list.csv"), []byte(w.list(size)), 0o600); err != nil {
+			return "", err
+		}
+	}
+	file := filepath.Join(folder, "scenario.yaml")
+	return file, os.WriteFile(file, []byte(w.scenario(size)), 0o600)
+}
+
+func (b bench) run(simrun, broker string, w workload, size int) (outcome, error) {
+	file, err := w.write(b.folder, size)
+	if err != nil {
+		return outcome{}, err
+	}
+	args, tables := []string{"run", file, "--broker", broker, "--json"}, filepath.Join(b.folder, "tables")
+	if w.timed != plainRun {
+		if err = os.RemoveAll(tables); err != nil {
+			return outcome{}, err
+		}
+		args = append(args, "--out", tables)
+	}
+	text, cpu, err := b.start(simrun, args...)
+	if err == nil && w.timed == verifyTables {
+		_, cpu, err = b.start(simrun, "verify", tables)
+	}
+	if err != nil {
+		return outcome{}, err
 	}
 	var columns map[string]json.RawMessage
 	if err := json.Unmarshal(text, &columns); err != nil {
 		return outcome{}, err
 	}
-	o := outcome{(command.ProcessState.UserTime() + command.ProcessState.SystemTime()).Seconds(), map[string]string{}}
+	o := outcome{cpu, map[string]string{}}
 	for name, value := range columns {
 		if name != "plan_seconds" && name != "wall_seconds" {
 			o.summary[name] = string(value)
@@ -67,23 +98,27 @@ func (b bench) run(simrun, broker string, w workload, size int) (outcome, error)
 	return o, nil
 }
 
-// measure returns the CPU time of a run, and that as a cell of the table.
-func (b bench) measure(broker string, w workload, size int) (cpu float64, cell string, err error) {
+// A timing is the CPU time of a run, and what the other build took, as text in brackets.
+type timing struct {
+	cpu   float64
+	other string
+}
+
+func (t timing) String() string { return fmt.Sprintf("%.3f%s", t.cpu, t.other) }
+
+func (b bench) measure(broker string, w workload, size int) (timing, error) {
 	ours, err := b.run(b.simrun, broker, w, size)
-	if err != nil {
-		return 0, "", err
-	}
-	if cell = fmt.Sprintf("%.3f", ours.cpu); b.other == "" {
-		return ours.cpu, cell, nil
+	if err != nil || b.other == "" {
+		return timing{cpu: ours.cpu}, err
 	}
 	theirs, err := b.run(b.other, broker, w, size)
 	switch {
 	case errors.Is(err, errTooLong):
-		return ours.cpu, cell + " (too long)", nil
+		return timing{ours.cpu, " (too long)"}, nil
 	case err == nil && !maps.Equal(ours.summary, theirs.summary):
 		err = errors.New("the two builds give different results")
 	}
-	return ours.cpu, fmt.Sprintf("%s (%.3f)", cell, theirs.cpu), err
+	return timing{ours.cpu, fmt.Sprintf(" (%.3f)", theirs.cpu)}, err
 }
 
 // measureStartUp returns the least CPU time of a few runs that have next to nothing to do.
@@ -99,38 +134,64 @@ func (b bench) measureStartUp() (least float64, err error) {
 	return least, nil
 }
 
-func (b bench) row(broker string, s series) (string, error) {
-	usual, first, err := b.measure(broker, s.workload, s.size)
-	if err != nil {
-		return "", err
-	}
-	tenfold, second, err := b.measure(broker, s.workload, 10*s.size)
-	return fmt.Sprintf("| `%s` | %s | %d | %s | %s | %.1f | %s |", broker, s.name, s.size, first, second, (tenfold-b.startUp)/(usual-b.startUp), s.needs), err
+// ratio returns how many times the small run's work the large one is. The small one counts as a millisecond at least.
+func (b bench) ratio(small, large timing) float64 {
+	return (large.cpu - b.startUp) / max(small.cpu-b.startUp, 1e-3)
 }
 
-// table prints the rows that match, and reports whether all could be made.
-func (b bench) table(pattern *regexp.Regexp) (complete bool) {
-	var err error
-	if b.startUp, err = b.measureStartUp(); err != nil {
-		log.Print(err)
-		return false
+// row times a broker at both sizes. A busy machine only ever adds time, so a large run that is over
+// its limit by less than noise can explain is made again, and the least time counts.
+func (b bench) row(broker string, s series) (text string, isCliff bool, err error) {
+	const retries, mostNoise = 2, 1.5
+	small, err := b.measure(broker, s.workload, s.size)
+	if err != nil {
+		return "", false, err
 	}
-	complete = true
-	fmt.Println("| broker | workload | n | CPU s at n | at 10n | ratio | the algorithm needs |\n| --- | --- | --- | --- | --- | --- | --- |")
-	for _, s := range allSeries() {
+	large, err := b.measure(broker, s.workload, 10*s.size)
+	for i := 0; i < retries && err == nil && b.ratio(small, large) > s.needs.most && b.ratio(small, large) < mostNoise*s.needs.most; i++ {
+		var again outcome
+		again, err = b.run(b.simrun, broker, s.workload, 10*s.size)
+		large.cpu = min(large.cpu, again.cpu)
+	}
+	ratio := fmt.Sprintf("%.1f", b.ratio(small, large))
+	if isCliff = b.ratio(small, large) > s.needs.most; isCliff {
+		ratio += " **cliff**"
+	}
+	return fmt.Sprintf("| `%s` | %s | %d | %v | %v | %s | %.0f | %s |", broker, s.name, s.size, small, large, ratio, s.needs.most, s.needs.formula), isCliff, err
+}
+
+// table prints the rows that match, and fails if any is a cliff or cannot be made.
+func (b bench) table(all []series, pattern *regexp.Regexp, out io.Writer) (err error) {
+	if b.startUp, err = b.measureStartUp(); err != nil {
+		return err
+	}
+	lines := log.New(out, "", 0)
+	lines.Print("| broker | workload | n | CPU s at n | at 10n | ratio | at most | the rule needs |\n| --- | --- | --- | --- | --- | --- | --- | --- |")
+	var rows, cliffs, failed int
+	for _, s := range all {
 		for broker := range strings.FieldsSeq(s.brokers) {
 			if !pattern.MatchString(broker + " " + s.name) {
 				continue
 			}
-			if row, err := b.row(broker, s); err != nil {
-				complete = false
+			rows++
+			row, isCliff, err := b.row(broker, s)
+			if err != nil {
+				failed++
 				log.Printf("%s on %s: %v", broker, s.name, err)
-			} else {
-				fmt.Println(row)
+				continue
+			}
+			if lines.Print(row); isCliff {
+				cliffs++
 			}
 		}
 	}
-	return complete
+	switch {
+	case rows == 0:
+		return fmt.Errorf("no row matches %q", pattern)
+	case cliffs+failed > 0:
+		return fmt.Errorf("of %d rows, %d grow more than they may, and %d could not be made", rows, cliffs, failed)
+	}
+	return nil
 }
 
 func main() {
@@ -149,8 +210,7 @@ func main() {
 		log.Fatal(err)
 	}
 	b.simrun = flag.Arg(0)
-	complete := b.table(pattern)
-	if err := os.RemoveAll(b.folder); err != nil || !complete {
-		log.Fatal(errors.Join(errors.New("the table is not complete"), err))
+	if err := errors.Join(b.table(allSeries(), pattern, os.Stdout), os.RemoveAll(b.folder)); err != nil {
+		log.Fatal(err)
 	}
 }
