@@ -89,8 +89,8 @@ func (a *app) calibrate(command *cobra.Command, source scenario.Source, files []
 	} else if f.Out, err = os.MkdirTemp("", "gridloom-calibrate-"); err != nil {
 		return err
 	}
-	defer func() { _ = os.RemoveAll(f.Out) }()
 	found, err := search.Calibrate(command.Context(), resolver, document, files, f.keys, f.Options)
+	_ = os.RemoveAll(f.Out) // now, as a closed pipe would end the program while it prints
 	if bar.clear(); err != nil {
 		return err
 	}
