@@ -104,7 +104,7 @@ func (e *evolution) tell(places []int) {
 func (e *evolution) close() {
 	e.told <- optimize.Task{Op: optimize.PostIteration}
 	close(e.told)
-	for range e.asked { //nolint:revive // the method ends by closing it
+	for range e.asked { // the method ends by closing it
 	}
 }
 

@@ -46,7 +46,7 @@ func (s *searcher) descendBySimplex(ctx context.Context, from []float64, free []
 		},
 		Status: func() (optimize.Status, error) {
 			if err != nil || len(s.tried) >= s.budget || stale > 4*(len(free)+1) {
-				return optimize.FunctionEvaluationLimit, nil
+				return optimize.FunctionEvaluationLimit, nil //nolint:nilerr // descendBySimplex returns it
 			}
 			return optimize.NotTerminated, nil
 		},
