@@ -26,6 +26,7 @@ import (
 type Options struct {
 	ReferenceSpeed units.Speed `for:"wfformat dax stg gwf swf batsim gpu-jobs openb-pods sacct opendc azure" doc:"the speed at which recorded run times were taken; 1Gf if not given"`
 	Home           string      `for:"wfformat dax" doc:"the host or store that has the workflow's inputs, and gets its results"`
+	OwnCopies      bool        `for:"wfformat dax" doc:"each task stages in its own copy of an input, even if its host has one"`
 
 	IDs    []string      `for:"gwf swf batsim sacct" key:"ids" doc:"the workflows or job numbers to keep"`
 	From   units.Seconds `for:"gwf swf batsim gpu-jobs openb-pods sacct" doc:"keep what is submitted this long after the trace's first job, or later"`
@@ -100,7 +101,7 @@ func (o Options) slice() excerpt.Slice {
 }
 
 func (o Options) forWorkflow() workflow.Options {
-	return workflow.Options{ReferenceSpeed: o.speed(), Home: o.Home}
+	return workflow.Options{ReferenceSpeed: o.speed(), Home: o.Home, OwnCopies: o.OwnCopies}
 }
 
 func (o Options) forGWF() (g gwf.Options, err error) {

@@ -49,6 +49,9 @@ func (r *Resolver) placeWork(platform, workload *config.Node) (_, _ *config.Node
 			With("bandwidth", config.NewScalar(fmt.Sprint(float64(params.SubmitBandwidth)), use.At))
 		platform = platform.With("stores", &config.Node{At: use.At, Kind: config.List, Items: []*config.Node{store}})
 		workload = workload.With("home", config.NewScalar(submitHost, use.At))
+		if workload.Get("own_copies") == nil {
+			workload = workload.With("own_copies", config.NewScalar("true", use.At))
+		}
 	}
 	wishes, err = r.recordedMachines(workload)
 	if errors.Is(err, errNoRecord) {

@@ -18,6 +18,7 @@ import (
 type Options struct {
 	ReferenceSpeed float64 // the flop in a second of run time
 	Home           string  // of its inputs and results; without one, they are everywhere
+	OwnCopies      bool    // each task stages in its own copy of an input
 }
 
 // A TaskID stands for the name of a task, which need not have been added yet.
@@ -156,7 +157,7 @@ func (b *Builder) Job(name string, o Options) (entities.Job, error) {
 	}
 	tasks := b.tasks(o.ReferenceSpeed)
 	if o.Home != "" {
-		b.stage(tasks, o.Home)
+		b.stage(tasks, o)
 	}
 	if b.Makespan > 0 && len(tasks) > 0 {
 		ownTerms(&tasks[0]).Logged = &entities.Logged{Wait: -1, Makespan: b.Makespan}

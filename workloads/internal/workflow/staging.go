@@ -4,15 +4,18 @@ import "github.com/gridloom/gridloom/entities"
 
 // stage has tasks fetch from their home the files that no other task writes, and
 // deliver there those that no other reads.
-func (b *Builder) stage(tasks []entities.Task, home string) {
+func (b *Builder) stage(tasks []entities.Task, o Options) {
 	writers, readers := b.users(b.writes), b.users(b.reads)
 	for _, a := range b.staged(b.reads, writers, true) {
-		terms := ownTerms(&tasks[a.task])
-		terms.StageIn = append(terms.StageIn, entities.File{Name: b.fileNames.list[a.file], Bytes: a.bytes, Home: home})
+		terms, name := ownTerms(&tasks[a.task]), b.fileNames.list[a.file]
+		if o.OwnCopies { // tasks share the files that have one name
+			name = tasks[a.task].Name + "/" + name
+		}
+		terms.StageIn = append(terms.StageIn, entities.File{Name: name, Bytes: a.bytes, Home: o.Home})
 	}
 	for _, a := range b.staged(b.writes, readers, false) {
 		terms := ownTerms(&tasks[a.task])
-		terms.StageOut = append(terms.StageOut, entities.File{Name: b.fileNames.list[a.file], Bytes: a.bytes, Home: home})
+		terms.StageOut = append(terms.StageOut, entities.File{Name: b.fileNames.list[a.file], Bytes: a.bytes, Home: o.Home})
 	}
 }
 
