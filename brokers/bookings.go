@@ -74,6 +74,15 @@ func (s *Schedule) bookedOn(task, host int) bool {
 // Arrival returns when an edge would be served on a host, by its parent's best copy
 // and with the network to itself.
 func (s *Schedule) Arrival(e Edge, host int) float64 {
+	arrival := s.dataArrival(e, host)
+	if s.problem.lag == 0 {
+		return arrival
+	}
+	first, _ := s.Booked(e.Parent) // the child is dispatched after that one, whichever serves it
+	return max(arrival, first.Finish+s.problem.lag)
+}
+
+func (s *Schedule) dataArrival(e Edge, host int) float64 {
 	p, i, arrival := s.problem, s.latest[e.Parent], math.Inf(1)
 	if p.largestOutputs != nil && i != none {
 		first, _ := s.Booked(e.Parent)
@@ -82,13 +91,13 @@ func (s *Schedule) Arrival(e Edge, host int) float64 {
 	// Where all routes are alike, no other remote copy can beat the first.
 	if i != none && s.bookings[i].spread != nil && p.run.Platform().Topology().Uniform() {
 		if all := s.bookings[i].spread; all.first.Host != host {
-			return min(all.first.Finish+p.serveTime(e.largest, all.first.Host, host), all.finish[host]+p.serveTime(e.largest, host, host))
+			return min(all.first.Finish+p.moveTime(e.largest, all.first.Host, host), all.finish[host]+p.moveTime(e.largest, host, host))
 		}
 	}
 	for i != none {
 		b := &s.bookings[i]
 		if i = b.earlier; b.Finish < arrival {
-			arrival = min(arrival, b.Finish+p.serveTime(e.largest, b.Host, host))
+			arrival = min(arrival, b.Finish+p.moveTime(e.largest, b.Host, host))
 		}
 	}
 	return arrival

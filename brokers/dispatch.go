@@ -72,10 +72,13 @@ func (t *Trial) launched(task int, ready float64) float64 {
 	if s.dispatcher == nil {
 		return ready
 	}
-	return max(ready, s.dispatcher.launch(s.problem.readyToDispatch(task, func(parent int) float64 {
-		if first, booked := s.Booked(parent); booked {
-			return min(first.Finish, t.finish[parent])
-		}
-		return t.finish[parent]
-	})))
+	return max(ready, s.dispatcher.launch(s.problem.readyToDispatch(task, t.firstFinish)))
+}
+
+// firstFinish returns when the first copy of a task ends, be it booked or in the trial.
+func (t *Trial) firstFinish(task int) float64 {
+	if first, booked := t.schedule.Booked(task); booked {
+		return min(first.Finish, t.finish[task])
+	}
+	return t.finish[task]
 }

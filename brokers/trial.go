@@ -105,7 +105,12 @@ func (t *Trial) inputsAlone(task int) (ready float64, last int) {
 // arrival returns when an edge would be served, given when the bookings would serve it.
 func (t *Trial) arrival(e Edge, booked float64) float64 {
 	if local := t.finish[e.Parent]; local < booked {
-		return min(booked, local+t.schedule.problem.serveTime(e.largest, t.host, t.host))
+		p := t.schedule.problem
+		arrival := min(booked, local+p.moveTime(e.largest, t.host, t.host))
+		if p.lag > 0 {
+			arrival = max(arrival, t.firstFinish(e.Parent)+p.lag)
+		}
+		return arrival
 	}
 	return booked
 }

@@ -121,20 +121,25 @@ func (r *records) findKind(resolver *scenario.Resolver) (jobs int, _ error) {
 		_, hasWait := job.RecordedWait()
 		jobs, isWorkflow, isLog = jobs+1, isWorkflow || hasMakespan, isLog || hasWait
 	}
-	switch platform := r.plain.Get("platform"); {
+	hasBroker := r.plain.Get("broker").Get(config.UseKey).At != input.Position{}
+	switch {
+	case isLog && !hasBroker:
+		return 0, input.Position{}.Errorf("a log is fitted under the policy of its machine; name that with --broker, such as easy or slurm")
 	case isLog:
 		r.kind = logs()
-		if r.plain.Get("broker").Get(config.UseKey).At == (input.Position{}) {
-			return 0, input.Position{}.Errorf("a log is fitted under the policy of its machine; name that with --broker, such as easy or slurm")
-		}
+		return jobs, nil
 	case !isWorkflow:
 		return 0, input.Position{File: r.names[0]}.Errorf("it records neither a makespan nor waits; give WfFormat files of real runs, or logs from SWF or sacct")
-	case platform.Get(config.UseKey) == nil && platform.Get("hosts") == nil:
-		r.kind = workflows()
-		r.plain, err = r.plain.With([]string{"platform", config.UseKey}, config.NewScalar("recorded", input.Position{}))
-	default:
-		r.kind = workflows()
 	}
+	r.kind = workflows()
+	usual := noSetting()
+	if platform := r.plain.Get("platform"); platform.Get(config.UseKey) == nil && platform.Get("hosts") == nil {
+		usual = usual.With("platform.use", config.NewScalar("recorded", input.Position{}))
+	}
+	if !hasBroker { // a workflow system gives a task any free core once it is ready
+		usual = usual.With("broker.use", config.NewScalar("olb", input.Position{}))
+	}
+	r.plain, err = r.plain.WithSetting(usual)
 	return jobs, err
 }
 

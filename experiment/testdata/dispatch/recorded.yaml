@@ -4,8 +4,11 @@
 # expect hosts[one].cores = 3
 # with --set workload.reference_speed=7Gf
 # expect makespan = 30
-# Through the submit host, 4 kB come in, 2 kB are written and read, and 1 kB goes out.
-# with --set platform.submit_bandwidth=1kBps
+# Through the submit host, 4 kB come in for each task, 2 kB are written and read, and 1 kB goes out. Both run on the first machine.
+# with --broker olb --set platform.submit_bandwidth=1kBps
+# expect bytes_moved = 13000
+# With one copy of the input, nothing overlaps: 4 + 10 + 2 + 2 + 20 + 1.
+# with --broker olb --set platform.submit_bandwidth=1kBps --set workload.own_copies=false
 # expect makespan = 39
 # Two copies are not the run that was recorded.
 # with --set workload.jobs=2
