@@ -7,6 +7,7 @@ import (
 
 	"github.com/gridloom/gridloom/brokers"
 	"github.com/gridloom/gridloom/internal/testkit/runtest"
+	"github.com/gridloom/gridloom/internal/testkit/thorough"
 )
 
 // Host b fails and is repaired about every 2 s, so 1,000 of those pass by about time 1,000.
@@ -80,5 +81,30 @@ workload: {tasks: [{id: t, work: 1, host: a, stage_in: [{file: f, bytes: 10, hom
 failures: [{host: a, mtbf: 8, repair: 1, shape: inf, repair_shape: inf}]`, runtest.BuiltIn(t, "heft"))
 	if want := `at time 9008: hosts fail too often, and host "a" has cut`; err == nil || !strings.Contains(err.Error(), want) {
 		t.Errorf("the error is %v, want %s", err, want)
+	}
+}
+
+// The file takes the 8 s for which the host is up, so it has just come whenever the host fails.
+func TestAHostThatKeepsLosingItsDataStopsTheRun(t *testing.T) {
+	thorough.Only(t, "waits for 100,000 failures")
+	_, err := runtest.Try(t, `
+platform: {bandwidth: 1, hosts: [{name: a}, {name: home}]}
+workload: {tasks: [{id: t, work: 1, host: a, stage_in: [{file: f, bytes: 8, home: home}]}]}
+recovery: {data: lost}
+failures: [{host: a, mtbf: 8, repair: 1, shape: inf, repair_shape: inf}]`, runtest.BuiltIn(t, "round-robin"))
+	if err == nil || !strings.Contains(err.Error(), "hosts fail too often, and lose data") {
+		t.Errorf("the error is %v", err)
+	}
+}
+
+// The host is up for 8 s at a time, and a launch takes 10 s.
+func TestAHostThatKeepsFailingDuringDispatchStopsTheRun(t *testing.T) {
+	_, err := runtest.Try(t, `
+platform: {hosts: [{name: a}]}
+workload: {tasks: [{id: t, work: 1}]}
+dispatch: {delay: 10}
+failures: [{host: a, mtbf: 8, repair: 1, shape: inf, repair_shape: inf}]`, runtest.BuiltIn(t, "fcfs"))
+	if err == nil || !strings.Contains(err.Error(), "before dispatch was over") {
+		t.Errorf("the error is %v", err)
 	}
 }

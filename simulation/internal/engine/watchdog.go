@@ -44,6 +44,7 @@ type watchdog struct {
 
 	cutOffs map[int]int // by host: its failures that cut transfers off, since a task last ran or a transfer was delivered
 
+	lost     int // instants at which data had come that could be lost again, since a task last started
 	launches int // instants at which tasks were taken back from the dispatcher, since a task last ran
 
 	stall  string // the transfer that was stuck on a link at the last halt, if nothing has progressed since
@@ -61,7 +62,7 @@ const (
 var ErrFailsTooOften = errors.New("hosts fail too often")
 
 func (w *watchdog) attemptStarted() {
-	w.waits, w.idle, w.alarms, w.launches, w.cutOffs = 0, 0, 0, 0, nil
+	w.waits, w.idle, w.alarms, w.lost, w.launches, w.cutOffs = 0, 0, 0, 0, 0, nil
 }
 func (w *watchdog) vmStarted() { w.waits = 0 }
 
@@ -117,6 +118,9 @@ func (w *watchdog) lookAtTransfers() {
 		w.cutOffs = nil
 	}
 	mayBeLostAgain := w.losesData && w.lifecycle.anyOpen()
+	if delivered > w.delivered && mayBeLostAgain {
+		w.lost++
+	}
 	if w.lifecycle.settled > w.settled || delivered > w.delivered && !mayBeLostAgain {
 		w.futile, w.stall = 0, ""
 	} else if cancelled > w.cancelled {
@@ -199,6 +203,8 @@ func (w *watchdog) stuck() error {
 	err := fmt.Errorf("the run can make no progress at time %v: %s", w.run.Now(), strings.Join(named, "; "))
 	if isFull {
 		return &data.NoRoomError{Cause: err}
+	} else if w.lost > mostFutile {
+		return fmt.Errorf("%w; %w, and lose data each time they have come", err, ErrFailsTooOften)
 	}
 	return err
 }
