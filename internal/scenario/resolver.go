@@ -8,6 +8,7 @@ import (
 	"github.com/gridloom/gridloom/entities"
 	"github.com/gridloom/gridloom/internal/input"
 	"github.com/gridloom/gridloom/internal/input/config"
+	"github.com/gridloom/gridloom/internal/keys"
 	"github.com/gridloom/gridloom/internal/keys/disruption"
 	"github.com/gridloom/gridloom/network"
 	"github.com/gridloom/gridloom/sim"
@@ -52,7 +53,7 @@ type shared struct {
 
 	recorded record // if the scenario is that of a result
 
-	platform, listed, fileOptions, stream, noise, vmKeys, listedVMs *config.Schema
+	platform, listed, task, fileOptions, stream, noise, vmKeys, listedVMs *config.Schema
 
 	mu                        sync.Mutex             // guards the rest
 	files                     map[string]*input.File // by the name that the scenario has for them
@@ -73,7 +74,7 @@ type shared struct {
 func NewResolver(catalog *Catalog, warn func(string)) *Resolver {
 	return &Resolver{notes: new(notes), shared: &shared{
 		Catalog: catalog, warn: warn, files: map[string]*input.File{}, copies: map[string]string{}, warned: map[string]bool{},
-		platform: config.MustSchema[platformKeys](), listed: config.MustSchema[listedWorkload](),
+		platform: config.MustSchema[platformKeys](), listed: config.MustSchema[listedWorkload](), task: config.MustSchema[keys.Task](),
 		fileOptions: config.MustSchema[workloadFileParams](), stream: config.MustSchema[workloads.Stream](), noise: config.MustSchema[entities.Noise](),
 		vmKeys: config.MustSchema[vmKeys](), listedVMs: config.MustSchema[listedVMs](),
 	}}

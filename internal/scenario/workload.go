@@ -134,20 +134,24 @@ func (r *Resolver) readWorkload(node, use *config.Node) (*workloads.Contents, er
 }
 
 func (r *Resolver) listWorkload(node *config.Node) (*workloads.Contents, error) {
+	var tasks []*config.Node // decoded one by one, as all their keys together would take more memory than the run
+	if list := node.Get("tasks"); list != nil && list.Kind == config.List {
+		tasks, node = list.Items, node.Without("tasks")
+	}
 	var listed listedWorkload
 	if err := r.listed.Decode(node, &listed); err != nil {
 		return nil, err
 	}
-	if slices.ContainsFunc(listed.Tasks, func(t keys.Task) bool { return t.Count > 1 }) {
-		if err := keys.Each(listed.Tasks, new(keys.Tally).Task); err != nil {
+	if slices.ContainsFunc(tasks, func(task *config.Node) bool { return task.Get("count") != nil }) {
+		if err := r.eachTask(tasks, new(keys.Tally).Task); err != nil {
 			return nil, err
 		}
 	}
 	var builder keys.Workload
-	if len(listed.Tasks) > 1 { // one has room made for its count
-		builder.Reserve(len(listed.Tasks))
+	if len(tasks) > 1 { // one has room made for its count
+		builder.Reserve(len(tasks))
 	}
-	if err := cmp.Or(keys.Each(listed.Tasks, builder.AddTask), keys.Each(listed.Transfers, builder.AddTransfer)); err != nil {
+	if err := cmp.Or(r.eachTask(tasks, builder.AddTask), keys.Each(listed.Transfers, builder.AddTransfer)); err != nil {
 		return nil, err
 	}
 	workload, err := builder.Build()
@@ -156,4 +160,17 @@ func (r *Resolver) listWorkload(node *config.Node) (*workloads.Contents, error) 
 	}
 	workload.File = listed.At.File
 	return &workloads.Contents{Workload: workload}, nil
+}
+
+func (r *Resolver) eachTask(items []*config.Node, add func(*keys.Task) error) error {
+	var task keys.Task
+	decoder := r.task.NewDecoder(&task)
+	for _, item := range items {
+		if err := decoder.Decode(item); err != nil {
+			return err
+		} else if err := add(&task); err != nil {
+			return err
+		}
+	}
+	return nil
 }

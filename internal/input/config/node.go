@@ -127,7 +127,20 @@ func (n *Node) String() string {
 	if n.Kind == Scalar && n.Text != "null" && n.Text == strings.TrimSpace(n.Text) && strings.IndexAny(n.Text, `[{"'`) != 0 && n.Text != "" {
 		return n.Text
 	}
-	return string(n.appendFlow(nil))
+	return string(n.appendFlow(make([]byte, 0, n.flowLength())))
+}
+
+// flowLength is enough room for appendFlow, unless many texts need quotes. To grow the text of a long list would take five times that.
+func (n *Node) flowLength() int {
+	const marks = len(`"", `)
+	length := len(n.Text) + marks
+	for _, item := range n.Items {
+		length += item.flowLength()
+	}
+	for _, e := range n.Entries {
+		length += len(e.Key) + len(": ") + e.Value.flowLength()
+	}
+	return length
 }
 
 func (n *Node) appendFlow(text []byte) []byte {
