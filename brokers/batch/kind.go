@@ -24,7 +24,7 @@ func (c *cluster) admit(j *job) (least float64) {
 	}
 	fixed, picky := showsWalltime(j.task), j.task.RestrictsHosts()
 	unsure := !fixed && (c.uneven || !c.probed)
-	c.distinguish(j, picky, !unsure && !j.stagesOut)
+	c.distinguish(j, !picky && !unsure && !j.stagesOut)
 
 	regular, greatest := j.named == nil, 0.0
 	least, j.size, c.suits = never, never, c.suits[:0]

@@ -66,11 +66,11 @@ type viewpoint struct {
 }
 
 // distinguish splits the pools whose hosts are not all alike to a job. They are never
-// joined again. A job is even if its time follows a host's speed, and it stages nothing out. Unless it is picky too,
-// only their cores and failures can then tell a pool's hosts apart.
-func (c *cluster) distinguish(j *job, picky, even bool) {
-	plain, from, isShared := even && !picky, viewpoint{shape: j.shape}, false
-	if even && picky {
+// joined again. If the job is plain, only their cores and failures can tell a pool's hosts apart. The same holds
+// once they have looked alike from its viewpoint, as they share their background load.
+func (c *cluster) distinguish(j *job, plain bool) {
+	from, isShared := viewpoint{shape: j.shape}, false
+	if !plain && !j.stagesOut {
 		from.Criteria, isShared = j.task.Criteria()
 	}
 	look := func(n *node) aspect {
