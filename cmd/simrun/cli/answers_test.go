@@ -16,6 +16,8 @@ import (
 	"github.com/gridloom/gridloom/experiment"
 	"github.com/gridloom/gridloom/internal/analysis/compare"
 	"github.com/gridloom/gridloom/internal/analysis/inventory"
+	"github.com/gridloom/gridloom/internal/input/config"
+	"github.com/gridloom/gridloom/internal/search"
 	"github.com/gridloom/gridloom/internal/studies"
 	"github.com/gridloom/gridloom/internal/testkit/promises"
 	"github.com/gridloom/gridloom/internal/verify"
@@ -36,6 +38,8 @@ func answers() []answer {
 		{"sweep", reflect.TypeFor[experiment.SweepResult](), sweep},
 		{"sweep --dry-run", reflect.TypeFor[dryRunAnswer](), sweep + " --dry-run"},
 		{"sweep --detach", reflect.TypeFor[detachAnswer](), ""}, // needs Slurm
+		{"tune", reflect.TypeFor[search.Tuning](), "tune --workload bag:tasks=2 --set tune.broker=[mct,olb] --metric makespan --out tuned"},
+		{"calibrate", reflect.TypeFor[search.Calibration](), "calibrate record.json --fit dispatch.delay=[1,2] --out fit.yaml"},
 		{"compare", reflect.TypeFor[compare.Result](), "compare out"},
 		{"verify", reflect.TypeFor[verify.Report](), "verify out"},
 		{"report", reflect.TypeFor[reportAnswer](), "report out --metric makespan"},
@@ -59,8 +63,13 @@ func offeredJSON(t *testing.T) (lines []string, _ error) {
 	}
 	add(traces.ManifestFile, reflect.TypeFor[traces.Manifest]())
 	dir := t.TempDir()
-	if err := os.WriteFile(filepath.Join(dir, "scenario.yaml"), []byte("workload: bag:tasks=2\nsweep: {broker: [mct, olb]}\nrepeats: 2\n"), 0o666); err != nil {
-		return nil, err
+	for name, text := range map[string]string{
+		"scenario.yaml": "workload: bag:tasks=2\nsweep: {broker: [mct, olb]}\nrepeats: 2\n",
+		"record.json":   `{"workflow": {"makespan": 3, "machines": [{"cpu": {"count": 1}}], "tasks": [{"name": "t", "runtime": 1}]}}`,
+	} {
+		if err := os.WriteFile(filepath.Join(dir, name), []byte(text), 0o666); err != nil {
+			return nil, err
+		}
 	}
 	answered := []string{"export", "schema"} // they print the columns of a table, and a JSON Schema
 	for _, a := range answers() {
@@ -85,8 +94,8 @@ func (a answer) check(t *testing.T, dir string) error {
 	if err != nil {
 		return err
 	}
-	value, skipCells := reflect.New(a.shape).Interface(), json.WithUnmarshalers(json.UnmarshalFunc(func([]byte, *traces.Cell) error { return nil }))
-	return json.Unmarshal(printed, value, json.RejectUnknownMembers(true), skipCells)
+	shapeless := json.JoinUnmarshalers(json.UnmarshalFunc(func([]byte, *traces.Cell) error { return nil }), json.UnmarshalFunc(func([]byte, *config.Node) error { return nil }))
+	return json.Unmarshal(printed, reflect.New(a.shape).Interface(), json.RejectUnknownMembers(true), json.WithUnmarshalers(shapeless))
 }
 
 func simrunIn(t *testing.T, dir, args string) *exec.Cmd {
