@@ -20,7 +20,10 @@ func TestPlainRowsMatchPlainTwin(t *testing.T) {
 		if err != nil {
 			return nil, err.Error()
 		}
-		for job := range list.Workload.Jobs {
+		for job, err := range list.Workload.Jobs {
+			if err != nil {
+				return jobs, err.Error()
+			}
 			jobs = append(jobs, job)
 		}
 		return jobs, ""
