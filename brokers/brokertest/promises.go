@@ -30,6 +30,7 @@ func (s sample) hasExactEstimates(booksLinks bool) bool {
 		!anyHas(s.tasks, "walltime", whatever) &&
 		!anyHas(s.tasks, "reservation", whatever) && // no plan has those tasks
 		!anyHas(s.hosts, "switch_latency", whatever) &&
+		!anyHas(s.hosts, "rental", func(terms string) bool { return strings.Contains(terms, "available") }) && // a revocation is a failure
 		!anyHas(s.hosts, "governor", func(name string) bool { return name == "ondemand" || name == "conservative" }) &&
 		!anyHas(s.hosts, "background_load", func(load string) bool { return strings.HasPrefix(load, "{") })
 }
