@@ -23,4 +23,6 @@ type Tasks interface {
 	RejectUnfit()
 	// AnyLeft reports whether a task has yet to end, or to arrive.
 	AnyLeft() bool
+	// MayRunAgain reports whether a task that is done could yet lose its results.
+	MayRunAgain() bool
 }

@@ -131,7 +131,7 @@ func (v *VMs) hostFails(host int) {
 			v.callOffMigration(m)
 			v.vacate(m, host)
 			v.advance(m)
-		case isRunning && !v.c.Tasks.AnyLeft() && !v.AnyLeft(): // it was only waiting for the end
+		case isRunning && !v.c.Tasks.AnyLeft() && !v.c.Tasks.MayRunAgain() && !v.AnyLeft(): // it was only waiting for the end
 			v.stop(m, traces.StayFailed, traces.CauseFailure)
 			v.c.Writer.EndVM(m.VM)
 		default:

@@ -73,6 +73,7 @@ type Mover struct {
 
 	disksLost []int32    // by host; nil until one is
 	holdings  []holdings // by host; nil unless one can be
+	unsent    int        // files that all tasks have yet to stage out
 	memories  memories
 	parked    steps.List // moves and stagings that wait for a repair
 	stranded  *staging   // the last of them

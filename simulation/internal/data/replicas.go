@@ -143,6 +143,9 @@ func (m *Mover) Exists(producer *state.Task, datum int) bool {
 	return exists
 }
 
+// MayLoseResults reports whether a failure could take files that a task has yet to send home.
+func (m *Mover) MayLoseResults() bool { return m.unsent > 0 && m.holdings != nil }
+
 // HasLostResults reports whether files that a task has yet to send home exist no more.
 func (m *Mover) HasLostResults(t *state.Task) bool {
 	j := m.jobOf(t)

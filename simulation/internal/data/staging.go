@@ -65,6 +65,7 @@ func (j *job) stageOut(t *state.Task, isDone bool) {
 		file, shared := &t.StagedOut()[i], i >= len(t.Terms().StageOut)
 		if isDone {
 			j.outputs[t.Index()].unsent++
+			j.mover.unsent++
 			j.mover.stage(t, file, events.StageOut, t.Host(), home).shared = shared
 		} else if shared {
 			j.mover.files().Wrote(file.Name, home, false)
@@ -162,6 +163,7 @@ func (s *staging) end() {
 	}
 	if s.cargo == events.StageOut {
 		m.jobOf(s.task).outputs[s.task.Index()].unsent--
+		m.unsent--
 		m.sentHome(s.task.Job())
 	}
 }

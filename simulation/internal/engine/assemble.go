@@ -180,5 +180,6 @@ func (t clusterTasks) LoseMemory(host int)             { t.recovery.mover.LoseMe
 func (t clusterTasks) Reopen(host int)                 { t.starter.reopen(host) }
 func (t clusterTasks) Evict(hosts []int, cause string) { t.recovery.evictFrom(hosts, cause) }
 func (t clusterTasks) Rescue(replan bool)              { t.recovery.rescue(replan) }
+func (t clusterTasks) MayRunAgain() bool               { return t.recovery.mover.MayLoseResults() }
 func (t clusterTasks) RejectUnfit()                    { t.recovery.rejectUnfit() }
 func (t clusterTasks) AnyLeft() bool                   { return t.lifecycle.anyOpen() || t.arrivals.anyJobLeft() }

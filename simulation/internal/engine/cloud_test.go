@@ -155,8 +155,8 @@ workload:
 	}
 }
 
-// The file would be home at 110. The VM has long left for the second host when that fails, and sends it anew after
-// the repair: no task is left for which it would be placed again.
+// The file would be home at 110. The VM has long left for the second host when that fails. It restarts on the
+// first, and sends the file anew from there.
 func TestAFailureCutsOffAVMThatHasMigratedThere(t *testing.T) {
 	o := runtest.Run(t, `
 network: ideal
@@ -171,7 +171,21 @@ failures: [{host: to, at: 30, repair: 5}]`, migrating(t))
 			finishes = append(finishes, row.Finish)
 		}
 	}
-	if !slices.Equal(finishes, []float64{30, 35 + 109}) {
+	if !slices.Equal(finishes, []float64{30, 30 + 109}) {
 		t.Errorf("the file's transfers end at %v", finishes)
 	}
+}
+
+// The result takes from 1 to 11 to get home, and is lost with host a at 5. The VM moves to b, and the task runs again.
+func TestAVMRestartsWhileAResultMayHaveToBeMadeAgain(t *testing.T) {
+	o := runtest.Run(t, `
+platform: {bandwidth: 1, hosts: [{name: a, speed: 1}, {name: b, speed: 1}, {name: home, speed: 1}]}
+workload:
+  vms: [{name: v}]
+  tasks: [{id: t, work: 1, stage_out: [{file: f, bytes: 10, home: home}]}]
+failures: [{host: a, at: 5}]`, runtest.BuiltIn(t, "round-robin"))
+	if got, want := o.Slots()["t"], []runtest.Slot{{Host: "v", Start: 0, Finish: 1}, {Host: "v", Start: 5, Finish: 6}}; !slices.Equal(got, want) {
+		t.Errorf("t runs as %v, want %v", got, want)
+	}
+	expect(t, "the end", o.Makespan, 16)
 }
