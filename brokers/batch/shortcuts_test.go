@@ -2,6 +2,7 @@ package batch_test
 
 import (
 	"fmt"
+	"reflect"
 	"slices"
 	"testing"
 
@@ -45,5 +46,26 @@ func TestHostsThatLookedAlikeAreLookedAtForOtherNeeds(t *testing.T) {
 		if got := runtest.Run(t, text, runtest.BuiltIn(t, "easy")).Slots()["c"][0]; got.Host != "only" || got.Start != 3 {
 			t.Errorf("with %s it runs in %v", keys, got)
 		}
+	}
+}
+
+// The hosts rest at one speed, but a resumed task tells them apart. The twin's tasks stage out an empty file, so nothing is remembered of them.
+func TestHostsWithOtherTopSpeedsAreLookedAtAgain(t *testing.T) {
+	run := func(keys string) map[string][]runtest.Slot {
+		text := `
+preemption: {cost: 5}
+platform:
+  hosts:
+    - {name: a, count: 4, tags: [x]}
+    - {name: b, count: 4, tags: [x], governor: powersave, pstates: [{speed: 2Gf, idle: 1, busy: 2}, {speed: 1Gf, idle: 1, busy: 2}]}
+workload:
+  tasks:`
+		for i, task := range [][3]int{{52, 3, 2}, {46, 6, 1}, {37, 9, 1}, {40, 15, 1}, {72, 21, 1}, {56, 24, 2}, {67, 30, 2}, {71, 33, 1}, {79, 39, 3}, {32, 42, 2}} {
+			text += fmt.Sprintf("\n    - {id: t%d, work: %dGf, submit: %d, nodes: %d, needs: [x]%s}", i, task[0], task[1], task[2], keys)
+		}
+		return runtest.Run(t, text, runtest.BuiltIn(t, "srpt")).Slots()
+	}
+	if got, want := run(""), run(", stage_out: [{file: f, bytes: 0, home: a1}]"); !reflect.DeepEqual(got, want) {
+		t.Errorf("got %v, want %v", got, want)
 	}
 }

@@ -104,7 +104,9 @@ func (c *cluster) distinguish(j *job, plain bool) {
 
 func (p *pool) noteAlike(from viewpoint) {
 	const fewestNodes, mostKept = 8, 1024
-	if len(p.nodes) < fewestNodes {
+	// Hosts that rest at one speed may differ in their top one, and then in what it costs to resume on them.
+	hasOtherTop := func(n *node) bool { return n.host.PState(0).Speed != p.nodes[0].host.PState(0).Speed }
+	if len(p.nodes) < fewestNodes || slices.ContainsFunc(p.nodes, hasOtherTop) {
 		return
 	} else if p.alikeTo == nil || len(p.alikeTo) == mostKept {
 		p.alikeTo = map[viewpoint]bool{}
