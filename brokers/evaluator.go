@@ -112,6 +112,10 @@ func (e *evaluator) inputs(run *Run) (ready float64, _ error) {
 					return 0, err
 				}
 			}
+		} else if math.IsInf(s.arrival, 1) && !e.has(parent) {
+			if err := e.missingRoute(t, parent.Host(), e.newOutsideInput(parent, d.Datum, 0).store, host); err != nil {
+				return 0, err
+			}
 		}
 		ready = max(ready, s.arrival)
 	}

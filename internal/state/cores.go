@@ -109,6 +109,26 @@ func (r *Run) MemoryBindsAnywhere() bool {
 // Holders returns the bookings that will still use its memory or resources when the last
 // of them starts. No new one can start before that.
 func (h *Host) Holders() []*Booking {
-	h.holders = slices.DeleteFunc(h.holders, func(b *Booking) bool { return b.ended || b.span.Finish <= h.lastHolderStart })
+	h.holders = slices.DeleteFunc(h.holders, func(b *Booking) bool {
+		isPassed := !b.ended && b.span.Finish <= h.lastHolderStart
+		if isPassed {
+			h.passHolder(b)
+		}
+		return b.ended || isPassed
+	})
 	return h.holders
+}
+
+func (h *Host) passHolder(b *Booking) {
+	if len(h.passedHolders) == cap(h.passedHolders) { // the room that is left pays for the next pruning
+		live := slices.DeleteFunc(h.passedHolders, func(b *Booking) bool { return b.ended })
+		h.passedHolders = slices.Grow(live, len(live)/2)
+	}
+	h.passedHolders = append(h.passedHolders, b)
+}
+
+// forgetLastHolder is for when that has been taken back: a new one may start beside those that it had passed.
+func (h *Host) forgetLastHolder() {
+	h.lastHolderStart = 0
+	h.holders, h.passedHolders = slices.Insert(h.holders, 0, h.passedHolders...), nil
 }

@@ -43,7 +43,8 @@ type Host struct {
 	cores           []bookedCore // made by the first plan that uses the host
 	holders         []*Booking   // that use limited memory or countable resources; some may have ended
 	lastHolderStart float64
-	counted         *counted // nil if it has no countable resources
+	passedHolders   []*Booking // they end before that
+	counted         *counted   // nil if it has no countable resources
 }
 
 // Spec describes the host.

@@ -209,7 +209,7 @@ func (r *Run) unbook(p *Placement) {
 	clear(r.bookedUntil)
 	for _, share := range p.Shares() {
 		if h := &r.hosts[share.Host]; b.span.Start >= h.lastHolderStart {
-			h.lastHolderStart = 0
+			h.forgetLastHolder()
 		}
 	}
 }

@@ -108,3 +108,36 @@ failures: [{host: a, mtbf: 8, repair: 1, shape: inf, repair_shape: inf}]`, runte
 		t.Errorf("the error is %v", err)
 	}
 }
+
+// Task a has the GPU of g until 100. The plan for b is taken back at 5, and the new one must wait for that GPU too.
+func TestANewPlanCountsTheResourcesOfRunningTasks(t *testing.T) {
+	o := runtest.Run(t, `
+platform: {hosts: [{name: g, cores: 4, speed: 2, resources: {gpu: 1}}, {name: h, speed: 1, resources: {gpu: 1}}, {name: z}]}
+workload:
+  tasks:
+    - {id: a, work: 200, resources: {gpu: 1}}
+    - {id: b, work: 300, resources: {gpu: 1}, submit: 1}
+    - {id: c, work: 20, resources: {gpu: 1}, submit: 2}
+failures: [{host: z, at: 3, repair: 2}]
+recovery: {replan_on_repair: true}`, runtest.BuiltIn(t, "mct"))
+	last := o.Detail.Tasks[len(o.Detail.Tasks)-1]
+	if last.Task != "b" || *last.PlannedStart != 100 || *last.PlannedFinish != 250 {
+		t.Errorf("task %s is planned from %v to %v", last.Task, *last.PlannedStart, *last.PlannedFinish)
+	}
+}
+
+// Host near is down for good when p arrives, so p runs on far, and writes to a store that near does not reach.
+func TestAPlanNamesTheRouteThatAnEarlierOutputLacks(t *testing.T) {
+	_, err := runtest.Try(t, `
+platform:
+  hosts: [{name: far}, {name: near}]
+  stores: [{name: d1, bandwidth_to: {far: 2}}, {name: d2, bandwidth_to: {near: 2}}]
+workload:
+  tasks:
+    - {id: p, work: 3Gf, submit: 9}
+    - {id: r, work: 1Gf, after: {p: 3}, stage_in: [{file: f, bytes: 4, home: d2}]}
+failures: [{host: near, at: 8}, {each: host, at: 2, repair: 5}]`, runtest.BuiltIn(t, "ic-pcp"))
+	if want := `no route from store "d1" to host "near"`; err == nil || !strings.Contains(err.Error(), want) {
+		t.Errorf("the error is %v, want %s", err, want)
+	}
+}
