@@ -27,6 +27,10 @@ func (k *Kernel) Events() uint64 { return k.fired }
 // Pending returns how many timers are set, background ones aside.
 func (k *Kernel) Pending() int { return k.foreground }
 
+// Foresee has a function told, while thousands of timers are set, of the handlers of the next few hundred, in no order.
+// It can then fetch their memory together. It must not use the kernel, or keep the slice.
+func (k *Kernel) Foresee(soon func([]Handler)) { k.queue.foresee = soon }
+
 // Run steps until only background timers are left.
 func (k *Kernel) Run() {
 	for k.Step() {

@@ -215,3 +215,33 @@ func BenchmarkHold(b *testing.B) {
 		})
 	}
 }
+
+type counter struct{ foreseen, fired int }
+
+func (c *counter) Fire() { c.fired++ }
+
+func TestManyTimersAreForeseenBeforeTheyFire(t *testing.T) {
+	var k sim.Kernel
+	counters := make([]counter, 20_000)
+	for i := range counters {
+		k.NewTimerFor(&counters[i]).At(float64(1 + i*7919%len(counters)))
+	}
+	k.Foresee(func(soon []sim.Handler) {
+		for _, handler := range soon {
+			c, _ := handler.(*counter)
+			if c.foreseen++; c.fired > 0 {
+				t.Fatal("a timer is foreseen after it has fired")
+			}
+		}
+	})
+	k.Run()
+	foreseen := 0
+	for _, c := range counters {
+		if foreseen += c.foreseen; c.fired != 1 || c.foreseen > 1 {
+			t.Fatalf("a timer has fired %d times, and was foreseen %d times", c.fired, c.foreseen)
+		}
+	}
+	if foreseen < len(counters)*9/10 {
+		t.Errorf("%d of %d timers were foreseen", foreseen, len(counters))
+	}
+}

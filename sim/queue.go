@@ -15,6 +15,9 @@ type eventQueue struct {
 	far     overflow
 	stale   int
 	spillAt int // the heap's size, beyond cachedEvents, at which to spill again
+
+	foresee  func([]Handler) // or nil
+	handlers []Handler       // scratch
 }
 
 const cachedEvents = 2048
@@ -40,7 +43,10 @@ func (q *eventQueue) first() *event {
 		case next == nil:
 			bucket := q.far.takeEarliest()
 			// Looking at the timers that fire next together overlaps their cache misses.
-			q.refile(bucket, bucket.next == nil)
+			isNext := bucket.next == nil
+			if q.refile(bucket, isNext); isNext && q.foresee != nil {
+				q.foresee(q.nearHandlers())
+			}
 		case next.live():
 			return next
 		default:
@@ -48,6 +54,14 @@ func (q *eventQueue) first() *event {
 			q.stale--
 		}
 	}
+}
+
+func (q *eventQueue) nearHandlers() []Handler {
+	q.handlers = q.handlers[:0]
+	for _, e := range q.near.events {
+		q.handlers = append(q.handlers, e.timer.handler)
+	}
+	return q.handlers
 }
 
 func (q *eventQueue) push(e event) {

@@ -70,7 +70,8 @@ func New(ctx context.Context, config Config) (*Simulation, error) {
 	e := engine.New(ctx, whole)
 	recorder := record.New(e.State(), record.Config{Warmup: config.Warmup, Until: cmp.Or(config.Until, math.Inf(1)), Sink: config.Tables, RunID: config.RunID, Fail: e.Fail})
 	s := &Simulation{engine: e, recorder: recorder, broker: whole.Broker, brokerName: whole.BrokerName, began: began}
-	e.Observe(s.recorder.Observer())
+	e.Observe(recorder.Observer())
+	e.PrefetchJobs(recorder.Prefetch)
 	for _, observer := range config.Observers {
 		s.Observe(observer)
 	}

@@ -12,6 +12,7 @@ type description = entities.Host
 type Host struct {
 	*description
 	// What every task touches comes first, to share a line of the cache.
+	index        int
 	placed       resource.Amounts
 	runningCores int
 	backlog      float64 // estimated core-seconds
@@ -23,7 +24,6 @@ type Host struct {
 	loaded       bool // by its owner
 	lost         bool // it will never be up again
 	leased, kept bool
-	index        int
 	lastOutage   int // the run's count of them when it last went down or came up
 
 	until    float64 // when its transition ends

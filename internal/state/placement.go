@@ -116,7 +116,9 @@ func (r *Run) place(t *Task, shares []entities.Share, booking *Booking, phases [
 	for _, share := range shares {
 		h := &r.hosts[share.Host]
 		r.call(h, p)
-		h.noteUse(booking)
+		if r.anyRented {
+			h.noteUse(booking)
+		}
 		r.placedWhileDown = r.placedWhileDown || h.Down()
 	}
 	r.count(p, +1)

@@ -95,7 +95,7 @@ func New(ctx context.Context, c Config) *Engine {
 
 	e.starter = starter{
 		kernel: kernel, run: run, machines: machines, power: e.power, reservations: reservations, phase: tasksStart,
-		queues: make([]hostQueue, run.NumHosts()),
+		queues: make([]hostQueue, run.NumHosts()), prefetchJob: func(int) {},
 	}
 	machines.OnEnding = e.starter.prefetch
 	*attempts = newAttempts(attemptsConfig{

@@ -249,6 +249,9 @@ func (e *Engine) Observe(o events.Observer) {
 	}
 }
 
+// PrefetchJobs has a function told the slot of each job that may soon end, for an observer that keeps a table by slot.
+func (e *Engine) PrefetchJobs(prefetch func(slot int)) { e.starter.prefetchJob = prefetch }
+
 // InTurn reports whether a turn is open, or decisions wait for one.
 func (e *Engine) InTurn() bool { return e.turns.isDue() }
 

@@ -48,6 +48,13 @@ func (q *hostQueue) push(a *attempt) {
 	q.list, q.last = append(q.list, entry), a.serial
 }
 
+// prefetchEntry asks for what prefetch reads.
+func (q *hostQueue) prefetchEntry() {
+	if len(q.list) > 0 {
+		prefetch.Value(&q.list[q.head])
+	}
+}
+
 // prefetch asks for the attempt that is likely to be next.
 func (q *hostQueue) prefetch() {
 	if len(q.list) > 0 {

@@ -21,6 +21,7 @@ type starter struct {
 	power        *cluster.Power
 	reservations *reservations
 	phase        sim.Hook
+	prefetchJob  func(slot int)
 
 	queues []hostQueue
 	woken  []int // hosts whose first attempt may be able to start
@@ -93,16 +94,28 @@ func (s *starter) reopen(host int) {
 	s.wakeHost(host)
 }
 
-// prefetch is for an attempt that is about to end, and the one that will follow it on its host. Both have long left the cache.
-func (s *starter) prefetch(ending compute.Owner, host int) {
-	a, _ := ending.(*attempt)
-	prefetch.Value(a)
-	prefetch.Value(s.run.Host(host))
-	prefetch.Value(&s.queues[host])
-	prefetch.Value(a.task)
-	prefetch.Value(a.job)
-	prefetch.Value(a.placement.Task())
-	s.queues[host].prefetch()
+// prefetch is for attempts that will soon end, and those that will follow them on their hosts. Each pass
+// reads only what the one before has asked for.
+func (s *starter) prefetch(endings []compute.Ending) {
+	for _, e := range endings {
+		a, _ := e.Owner.(*attempt)
+		prefetch.Value(a)
+		prefetch.Value(s.run.Host(e.Host))
+		prefetch.Value(&s.queues[e.Host])
+	}
+	for _, e := range endings {
+		a, _ := e.Owner.(*attempt)
+		prefetch.Value(a.task)
+		prefetch.Value(a.job)
+		prefetch.Value(a.placement)
+		s.queues[e.Host].prefetchEntry()
+	}
+	for _, e := range endings {
+		a, _ := e.Owner.(*attempt)
+		prefetch.Value(a.task.Task)
+		s.prefetchJob(a.job.Slot())
+		s.queues[e.Host].prefetch()
+	}
 }
 
 func (s *starter) startAll() {
@@ -143,7 +156,7 @@ func (s *starter) serve(a *attempt) bool {
 	for _, share := range shares {
 		s.queues[share.Host].pop()
 	}
-	if lead := shares[0].Host; s.run.Host(lead).Sharing == entities.TimeShared { // the next starts too
+	if lead := shares[0].Host; s.machines.TimeShared(lead) { // the next starts too
 		s.queues[lead].prefetch()
 	}
 	s.wake(a)

@@ -8,6 +8,7 @@ import (
 	"math"
 
 	"github.com/gridloom/gridloom/events"
+	"github.com/gridloom/gridloom/internal/base/prefetch"
 	"github.com/gridloom/gridloom/internal/state"
 	"github.com/gridloom/gridloom/traces"
 )
@@ -88,6 +89,9 @@ func (r *Recorder) Observer() events.Observer {
 	}
 	return o
 }
+
+// Prefetch is for a job that may soon end.
+func (r *Recorder) Prefetch(slot int) { prefetch.Value(r.jobs.books.At(slot)) }
 
 func (r *Recorder) jobArrived(e events.JobArrived) {
 	r.jobs.arrive(&e, r.tasks.jobArrived(&e))

@@ -6,7 +6,6 @@ import (
 	"github.com/gridloom/gridloom/decisions"
 	"github.com/gridloom/gridloom/entities"
 	"github.com/gridloom/gridloom/events"
-	"github.com/gridloom/gridloom/internal/base/prefetch"
 	"github.com/gridloom/gridloom/internal/state"
 	"github.com/gridloom/gridloom/traces"
 )
@@ -67,7 +66,6 @@ func (s *taskSums) placed(e events.TaskPlaced) {
 }
 
 func (s *taskSums) attemptEnded(e events.AttemptEnded) {
-	prefetch.Value(s.jobs.books.At(e.Job.Slot)) // its job may end next
 	ran, wasCut := decisions.Span{Start: e.Start, Finish: e.Finish}, e.State == entities.Failed
 	if e.Ran > 0 { // that was no wait
 		ran.Start = max(e.Ready, ran.Start-e.Ran)

@@ -24,6 +24,8 @@ type Execution struct {
 	pooled bool
 	killed bool // if nothing changes
 
+	foreseen bool // what its end touches has been prefetched
+
 	*timing // nil if nothing but its pool can end it, and the speed of its host is fixed
 }
 

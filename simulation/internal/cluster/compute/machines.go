@@ -9,7 +9,6 @@ import (
 	"github.com/gridloom/gridloom/entities"
 	"github.com/gridloom/gridloom/events"
 	"github.com/gridloom/gridloom/internal/base/pool"
-	"github.com/gridloom/gridloom/internal/base/prefetch"
 	"github.com/gridloom/gridloom/internal/resource"
 	"github.com/gridloom/gridloom/power"
 	"github.com/gridloom/gridloom/sim"
@@ -18,8 +17,8 @@ import (
 
 // Machines are one run's hosts.
 type Machines struct {
-	// OnEnding is told that work is about to end on a host, so that it can prefetch what that will touch.
-	OnEnding func(owner Owner, host int)
+	// OnEnding is told of work that will soon end, so that it can prefetch what that will touch.
+	OnEnding func([]Ending)
 
 	kernel     *sim.Kernel
 	platform   *entities.Platform
@@ -31,6 +30,8 @@ type Machines struct {
 	timed      pool.Pool[timed]
 	spareTimed []*Execution
 	started    int
+	upcoming   []*Execution // the next to end in their pools, until there are enough for a batch
+	endings    []Ending     // scratch
 
 	// What has changed in this instant, for the hooks.
 	rates, states   sim.Hook
@@ -88,6 +89,7 @@ func New(kernel *sim.Kernel, platform *entities.Platform, accounts *meter.Meter,
 			accounts.CountEnergy(i, h.Tariff)
 		}
 	}
+	kernel.Foresee(m.foreseeTimers)
 	return m
 }
 
@@ -98,11 +100,8 @@ func (m *Machines) HasRoom(host int, need resource.Amounts, cores []int) bool {
 		!slices.ContainsFunc(cores, func(core int) bool { return h.taken.has(core - h.firstCore) })
 }
 
-// Prefetch is for a host on which work is about to start or end.
-func (m *Machines) Prefetch(host int) {
-	prefetch.Value(&m.hosts[host])
-	m.meter.Prefetch(host)
-}
+// TimeShared reports whether a host runs all its work at once.
+func (m *Machines) TimeShared(host int) bool { return m.hosts[host].shared != nil }
 
 // Full reports whether a host has no room for any share.
 func (m *Machines) Full(host int) bool {
@@ -115,7 +114,7 @@ func (m *Machines) Start(request Request, owner Owner) *Execution {
 	lead := &m.hosts[request.Shares[0].Host]
 	e := m.newExecution(&request, lead)
 	e.owner, e.shares, e.lead, e.memory = owner, request.Shares, int32(lead.index), request.Memory
-	e.start, e.length, e.cost, e.killed = m.kernel.Now(), 0, 0, false
+	e.start, e.length, e.cost, e.killed, e.foreseen = m.kernel.Now(), 0, 0, false, false
 
 	timeShared, named := false, request.Cores
 	for _, share := range e.shares {
@@ -203,10 +202,11 @@ func (m *Machines) SetRates() {
 }
 
 func (m *Machines) finish(e *Execution) {
+	if !e.foreseen {
+		m.foresee(e)
+		m.tellEndings()
+	}
 	owner := e.owner
-	prefetch.Value(&e.shares[0])
-	m.Prefetch(int(e.lead))
-	m.OnEnding(owner, int(e.lead))
 	owner.Finished(m.end(e, Outcome{Killed: e.killed}))
 }
 

@@ -1,9 +1,6 @@
 package compute
 
-import (
-	"github.com/gridloom/gridloom/internal/base/prefetch"
-	"github.com/gridloom/gridloom/internal/resource/fluid"
-)
+import "github.com/gridloom/gridloom/internal/resource/fluid"
 
 // timeSharing is what runs on a time-shared host.
 type timeSharing struct {
@@ -50,7 +47,7 @@ func (m *Machines) setPace(h *host) {
 	s.pool.SetRate(rate)
 	s.pool.Rearm()
 	if s.pool.Len() > 0 {
-		prefetch.Value(s.pool.First())
+		m.foreseeLater(s.pool.First())
 	}
 	for _, e := range s.timed {
 		m.retimeSoon(e)
