@@ -3,6 +3,8 @@ package cli
 import (
 	"os"
 	"runtime"
+	"runtime/debug"
+	"sync"
 )
 
 // headroom counts as live for the collector, but is never touched, and so takes no memory. From Go's 4 MB, a short
@@ -11,11 +13,17 @@ var headroom []byte
 
 // tuneHeap stops the sampling of allocations and, unless the user has tuned the collector, has it start late, in huge
 // pages. `bench/scale heap` shows what that gains.
-func tuneHeap() {
+var tuneHeap = sync.OnceFunc(func() {
 	runtime.MemProfileRate = 0
-	if os.Getenv("GOGC") == "" && os.Getenv("GOMEMLIMIT") == "" {
-		askForHugePages()
-		headroom = make([]byte, 144<<20)
+	if os.Getenv("GOGC") != "" || os.Getenv("GOMEMLIMIT") != "" {
+		return
 	}
+	// One collection finds the headroom live and frees the block of huge pages, so neither may start one of its own.
+	// The heap is all but empty, and further threads would only wait for each other.
+	defer debug.SetGCPercent(debug.SetGCPercent(-1))
+	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(1))
+	headroom = make([]byte, 144<<20)
+	askForHugePages()
+	debug.FreeOSMemory()
 	runtime.KeepAlive(headroom)
-}
+})

@@ -1,15 +1,11 @@
 package cli
 
-import (
-	"runtime/debug"
-
-	"golang.org/x/sys/unix"
-)
+import "golang.org/x/sys/unix"
 
 // askForHugePages marks the addresses that the heap will grow into as fit for huge pages,
 // which many systems give only on request. A large run otherwise spends a quarter of its time
 // on page faults and on finding pages. The block is never touched, so it takes no memory, and
-// once it is freed the runtime uses its addresses before it asks for more.
+// once the caller has had it collected the runtime uses its addresses before it asks for more.
 func askForHugePages() {
 	for _, resource := range []int{unix.RLIMIT_AS, unix.RLIMIT_DATA} {
 		var limit unix.Rlimit
@@ -17,8 +13,5 @@ func askForHugePages() {
 			return // addresses are scarce
 		}
 	}
-	// Allocating the block must not start a collection of its own.
-	defer debug.SetGCPercent(debug.SetGCPercent(-1))
 	_ = unix.Madvise(make([]byte, 512<<20), unix.MADV_HUGEPAGE) // a refusal only costs speed
-	debug.FreeOSMemory()
 }
