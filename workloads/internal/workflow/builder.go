@@ -48,7 +48,7 @@ type Builder struct {
 	file  *input.File
 	notes *input.Notes
 
-	taskNames, fileNames names
+	taskNames, fileNames *names
 	byID                 []task
 	order                []TaskID
 	edges                []edge
@@ -69,6 +69,7 @@ type edge struct{ parent, child, line int32 }
 
 type access struct {
 	task, file, line int32
+	datum            int32 // of a write, once a child reads it; until then entities.NoDatum
 	bytes            float64
 }
 
@@ -77,7 +78,7 @@ func NewBuilder(file *input.File, notes *input.Notes) *Builder {
 	// Room for about as many as the most compact files hold saves growing the lists.
 	files := min(len(file.Text)/100, 1<<20)
 	return &Builder{
-		file: file, notes: notes, fileNames: newNames(files / 8), taskNames: newNames(files / 16),
+		file: file, notes: notes, fileNames: newNames(files), taskNames: newNames(files / 3),
 		byID: make([]task, 0, files/3), edges: make([]edge, 0, 2*files), sizes: make([]float64, 0, files),
 		reads: make([]access, 0, files), writes: make([]access, 0, files),
 	}
@@ -104,15 +105,15 @@ func (b *Builder) FileID(name []byte) FileID {
 // AddTask adds the next task. It does not keep uses.
 func (b *Builder) AddTask(id TaskID, line int, uses []Use) error {
 	t := &b.byID[id]
-	if err := CheckName(b.taskNames.list[id]); err != nil {
+	if err := CheckName(b.taskNames.name(int32(id))); err != nil {
 		return b.file.At(line).Locate(err)
 	} else if t.index != absent {
-		return b.file.At(line).Errorf("task %q is already defined on line %d; give each task its own id", b.taskNames.list[id], t.line)
+		return b.file.At(line).Errorf("task %q is already defined on line %d; give each task its own id", b.taskNames.name(int32(id)), t.line)
 	}
 	t.index, t.line = int32(len(b.order)), int32(line)
 	b.order = pool.Append(b.order, id)
 	for _, use := range uses {
-		a := access{t.index, int32(use.File), int32(use.Line), use.Bytes}
+		a := access{t.index, int32(use.File), int32(use.Line), entities.NoDatum, use.Bytes}
 		if use.Writes {
 			b.writes = pool.Append(b.writes, a)
 		} else {
@@ -125,7 +126,7 @@ func (b *Builder) AddTask(id TaskID, line int, uses []Use) error {
 // SetCost says what a task took.
 func (b *Builder) SetCost(id TaskID, line int, cost Cost) error {
 	t := &b.byID[id]
-	switch name := b.taskNames.list[id]; {
+	switch name := b.taskNames.name(int32(id)); {
 	case t.costLine != 0:
 		return b.file.At(line).Errorf("task %q already has an execution on line %d; keep one", name, t.costLine)
 	case cost.Cores > entities.MaxCores:
@@ -209,9 +210,9 @@ func (b *Builder) Require(role string, id TaskID, line int) error {
 func (b *Builder) unknown(role string, id, line int32) error {
 	known := make([]string, len(b.order))
 	for i, id := range b.order {
-		known[i] = b.taskNames.list[id]
+		known[i] = b.taskNames.name(int32(id))
 	}
-	return b.file.At(int(line)).Locate(input.Unknown(role, b.taskNames.list[id], known))
+	return b.file.At(int(line)).Locate(input.Unknown(role, b.taskNames.name(id), known))
 }
 
 func (b *Builder) tasks(referenceSpeed float64) []entities.Task {
@@ -228,7 +229,7 @@ func (b *Builder) tasks(referenceSpeed float64) []entities.Task {
 			b.notes.Add(costLine, "zero or fractional core count rounded up")
 		}
 		tasks[i] = entities.Task{
-			Name: b.taskNames.list[id], Work: max(0, t.cost.Seconds) * referenceSpeed,
+			Name: b.taskNames.name(int32(id)), Work: max(0, t.cost.Seconds) * referenceSpeed,
 			Cores: int(cores), Nodes: 1, Position: i, Line: int(t.line),
 		}
 		if t.cost.Memory > 0 {

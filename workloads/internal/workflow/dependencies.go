@@ -17,19 +17,13 @@ const mostExtraMatches = 50_000_000
 // A matcher finds the files that pass along each edge, one child at a time.
 type matcher struct {
 	*Builder
-	products     groups[product] // by file, in the order of their tasks
+	products     groups // by file: its places in writes, in the order of their tasks
 	data         []entities.Datum
 	dependencies []entities.Dependency
 
 	// These hold the last child for which something was so, and need no clearing.
 	parentOf, feeds []int32 // by task
 	readBy          []int32 // by file
-}
-
-// A product is a file as one task writes it.
-type product struct {
-	access
-	datum int32 // or entities.NoDatum, until a child reads it
 }
 
 // dependencies gives each edge one dependency for each file that its parent writes
@@ -39,10 +33,11 @@ type product struct {
 // neither a wide join nor a name that every task writes takes quadratic time.
 func (b *Builder) dependencies() ([]entities.Datum, []entities.Dependency, error) {
 	tasks, files := len(b.order), len(b.sizes)
-	edges := groupBy(tasks, b.edges, func(e edge) int32 { return e.child })
+	edges := groupBy(tasks, len(b.edges), func(i int) (child, parent int32) { return b.edges[i].child, b.edges[i].parent })
+	b.mergeWrites()
 	m := matcher{
 		Builder:      b,
-		products:     groupBy(files, b.products(), func(p product) int32 { return p.file }),
+		products:     groupBy(files, len(b.writes), func(i int) (file, write int32) { return b.writes[i].file, int32(i) }),
 		data:         make([]entities.Datum, 0, min(len(b.reads), len(b.writes))),
 		dependencies: make([]entities.Dependency, 0, min(len(b.reads), len(b.edges))),
 		parentOf:     allAbsent(tasks), feeds: allAbsent(tasks), readBy: allAbsent(files),
@@ -58,9 +53,9 @@ func (b *Builder) dependencies() ([]entities.Datum, []entities.Dependency, error
 	reads := b.reads // in the order of their tasks
 	for child := range int32(tasks) {
 		parents = parents[:0]
-		for _, e := range edges.of(child) {
-			if m.parentOf[e.parent] != child {
-				m.parentOf[e.parent], parents = child, append(parents, e.parent)
+		for _, parent := range edges.of(child) {
+			if m.parentOf[parent] != child {
+				m.parentOf[parent], parents = child, append(parents, parent)
 			}
 		}
 		for ; len(reads) > 0 && reads[0].task == child; reads = reads[1:] {
@@ -80,56 +75,55 @@ func (b *Builder) dependencies() ([]entities.Datum, []entities.Dependency, error
 
 func allAbsent(n int) []int32 { return slices.Repeat([]int32{absent}, n) }
 
-// products returns the writes, once for each task and file.
-func (b *Builder) products() []product {
-	products := make([]product, 0, len(b.writes))
-	latest := allAbsent(len(b.sizes))
+// mergeWrites leaves one write for each task and file.
+func (b *Builder) mergeWrites() {
+	merged, latest := b.writes[:0], allAbsent(len(b.sizes))
 	for _, write := range b.writes {
 		if write.bytes == Unstated {
 			write.bytes = b.sizes[write.file]
 		}
 		switch i := latest[write.file]; {
-		case i == absent || products[i].task != write.task:
-			latest[write.file] = int32(len(products))
-			products = append(products, product{write, entities.NoDatum})
-		case products[i].bytes == Unstated:
-			products[i].bytes = write.bytes
-		case write.bytes != Unstated && write.bytes != products[i].bytes:
+		case i == absent || merged[i].task != write.task:
+			latest[write.file] = int32(len(merged))
+			merged = append(merged, write)
+		case merged[i].bytes == Unstated:
+			merged[i].bytes = write.bytes
+		case write.bytes != Unstated && write.bytes != merged[i].bytes:
 			b.notes.Add(int(write.line), twoSizesNote)
 		}
 	}
-	return products
+	b.writes = merged
 }
 
 // supply joins a read to each parent that writes the file.
 func (m *matcher) supply(read access, parents []int32) {
 	products, before := m.products.of(read.file), len(m.dependencies)
 	if len(products) <= len(parents) {
-		for i := range products {
-			if m.parentOf[products[i].task] == read.task {
-				m.pass(&products[i], read)
+		for _, i := range products {
+			if write := &m.writes[i]; m.parentOf[write.task] == read.task {
+				m.pass(write, read)
 			}
 		}
 	} else {
 		for _, parent := range parents {
-			if i, found := slices.BinarySearchFunc(products, parent, func(p product, task int32) int { return cmp.Compare(p.task, task) }); found {
-				m.pass(&products[i], read)
+			if i, found := slices.BinarySearchFunc(products, parent, func(write, task int32) int { return cmp.Compare(m.writes[write].task, task) }); found {
+				m.pass(&m.writes[products[i]], read)
 			}
 		}
 	}
-	othersWrite := len(products) > 1 || len(products) == 1 && products[0].task != read.task
+	othersWrite := len(products) > 1 || len(products) == 1 && m.writes[products[0]].task != read.task
 	if othersWrite && len(m.dependencies) == before {
 		m.notes.Add(int(read.line), "input not moved, as the task that writes it is not a parent of its reader")
 	}
 }
 
-func (m *matcher) pass(p *product, read access) {
+func (m *matcher) pass(p *access, read access) {
 	if p.datum == entities.NoDatum {
 		if p.bytes == Unstated {
 			m.notes.Add(int(p.line), "missing file size taken as 0")
 		}
 		p.datum = int32(len(m.data))
-		m.data = pool.Append(m.data, entities.Datum{Name: m.fileNames.list[p.file], Bytes: max(0, p.bytes)})
+		m.data = pool.Append(m.data, entities.Datum{Name: m.fileNames.name(p.file), Bytes: max(0, p.bytes)})
 	}
 	if read.bytes != Unstated && p.bytes != Unstated && read.bytes != p.bytes {
 		m.notes.Add(int(read.line), twoSizesNote)

@@ -1,28 +1,27 @@
 package workflow
 
-import "slices"
-
-// groups holds items by a small key: those of key k are at first[k]:first[k+1].
-type groups[T any] struct {
-	first []int32
-	items []T
+// groups holds values by a small key: those of key k are at first[k]:first[k+1].
+type groups struct {
+	first  []int32
+	values []int32
 }
 
-// groupBy is a counting sort, so the items of a key keep their order.
-func groupBy[T any](keys int, items []T, key func(T) int32) groups[T] {
-	g := groups[T]{make([]int32, keys+1), make([]T, len(items))}
-	for _, item := range items {
-		g.first[key(item)]++
+// groupBy takes a key and a value from each of so many items. It is a counting sort, so the values of a key keep their order.
+func groupBy(keys, items int, item func(i int) (key, value int32)) groups {
+	g := groups{make([]int32, keys+1), make([]int32, items)}
+	for i := range items {
+		k, _ := item(i)
+		g.first[k]++
 	}
 	for k := range keys {
 		g.first[k+1] += g.first[k]
 	}
-	for _, item := range slices.Backward(items) {
-		k := key(item)
+	for i := items - 1; i >= 0; i-- {
+		k, value := item(i)
 		g.first[k]--
-		g.items[g.first[k]] = item
+		g.values[g.first[k]] = value
 	}
 	return g
 }
 
-func (g *groups[T]) of(key int32) []T { return g.items[g.first[key]:g.first[key+1]] }
+func (g *groups) of(key int32) []int32 { return g.values[g.first[key]:g.first[key+1]] }

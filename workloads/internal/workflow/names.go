@@ -21,63 +21,69 @@ func CheckName(name string) error {
 // names numbers distinct names from 0, in the order first met.
 //
 // Looking names up is the largest cost of reading a workflow. This open-addressed
-// table is a third of the size of a map, and the collector need not scan it.
+// table is a fraction of the size of a map, so that more of it stays in the cache.
 type names struct {
-	list  []string
-	block strings.Builder // many names share one allocation
-	seed  maphash.Seed    // it decides the slots, never the numbers
-	slots []slot          // a power of two, at most half of them taken
+	text   strings.Builder // all of them, end to end
+	bounds []int           // in text: name i is from bounds[i] to bounds[i+1]
+	seed   maphash.Seed    // it decides the slots, never the numbers
+	slots  []uint32        // a power of two, at most three quarters of them taken
+	next   int32           // the number after the one last asked for
 }
 
-type slot struct {
-	hash  uint32
-	place int32 // the number + 1, or 0 in a free slot
+func newNames(expected int) *names {
+	const usualLength = 10
+	n := &names{bounds: make([]int, 1, expected+1), seed: maphash.MakeSeed(), slots: make([]uint32, 1<<bits.Len(uint(expected)))}
+	n.text.Grow(usualLength * expected)
+	return n
 }
 
-func newNames(expected int) names {
-	return names{list: make([]string, 0, expected), seed: maphash.MakeSeed(), slots: make([]slot, 2<<bits.Len(uint(expected/2)))}
+func (n *names) count() int32 { return int32(len(n.bounds) - 1) }
+
+func (n *names) name(number int32) string {
+	return n.text.String()[n.bounds[number]:n.bounds[number+1]]
 }
 
 func (n *names) number(name []byte) int32 {
-	if 2*len(n.list) >= len(n.slots) {
+	// A file's later lists mostly have the order of its first.
+	number := n.next
+	if number == n.count() || n.name(number) != string(name) {
+		number = n.lookUp(name)
+	}
+	n.next = number + 1
+	return number
+}
+
+// lookUp adds a name that is new. A free slot is 0. A taken one has a number + 1 in the
+// bits that index the slots, and that name's hash in the bits above.
+func (n *names) lookUp(name []byte) int32 {
+	if 4*len(n.bounds) > 3*len(n.slots) {
 		n.grow()
 	}
 	hash, mask := uint32(maphash.Bytes(n.seed, name)), uint32(len(n.slots)-1)
 	for i := hash; ; i++ {
-		s := &n.slots[i&mask]
-		if s.place == 0 {
-			n.list = pool.Append(n.list, n.keep(name))
-			*s = slot{hash, int32(len(n.list))}
-			return s.place - 1
+		slot := &n.slots[i&mask]
+		if *slot == 0 {
+			n.text.Grow(len(name)) // which doubles, unlike Write
+			n.text.Write(name)
+			n.bounds = pool.Append(n.bounds, n.text.Len())
+			*slot = hash&^mask | uint32(n.count())
+			return n.count() - 1
 		}
-		if s.hash == hash && n.list[s.place-1] == string(name) {
-			return s.place - 1
+		if number := int32(*slot&mask) - 1; *slot&^mask == hash&^mask && n.name(number) == string(name) {
+			return number
 		}
 	}
 }
 
 func (n *names) grow() {
-	old := n.slots
-	n.slots = make([]slot, 2*len(old))
+	n.slots = make([]uint32, 2*len(n.slots))
 	mask := uint32(len(n.slots) - 1)
-	for _, s := range old {
-		if s.place == 0 {
-			continue
-		}
-		i := s.hash
-		for n.slots[i&mask].place != 0 {
+	for number := range n.count() {
+		hash := uint32(maphash.String(n.seed, n.name(number)))
+		i := hash
+		for n.slots[i&mask] != 0 {
 			i++
 		}
-		n.slots[i&mask] = s
+		n.slots[i&mask] = hash&^mask | uint32(number+1)
 	}
-}
-
-func (n *names) keep(name []byte) string {
-	const blockSize = 16 << 10
-	if n.block.Cap()-n.block.Len() < len(name) {
-		n.block.Reset()
-		n.block.Grow(max(blockSize, len(name)))
-	}
-	n.block.Write(name)
-	return n.block.String()[n.block.Len()-len(name):]
 }

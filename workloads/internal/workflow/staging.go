@@ -7,7 +7,7 @@ import "github.com/gridloom/gridloom/entities"
 func (b *Builder) stage(tasks []entities.Task, o Options) {
 	writers, readers := b.users(b.writes), b.users(b.reads)
 	for _, a := range b.staged(b.reads, writers, true) {
-		terms, name := ownTerms(&tasks[a.task]), b.fileNames.list[a.file]
+		terms, name := ownTerms(&tasks[a.task]), b.fileNames.name(a.file)
 		if o.OwnCopies { // tasks share the files that have one name
 			name = tasks[a.task].Name + "/" + name
 		}
@@ -15,7 +15,7 @@ func (b *Builder) stage(tasks []entities.Task, o Options) {
 	}
 	for _, a := range b.staged(b.writes, readers, false) {
 		terms := ownTerms(&tasks[a.task])
-		terms.StageOut = append(terms.StageOut, entities.File{Name: b.fileNames.list[a.file], Bytes: a.bytes, Home: o.Home})
+		terms.StageOut = append(terms.StageOut, entities.File{Name: b.fileNames.name(a.file), Bytes: a.bytes, Home: o.Home})
 	}
 }
 
