@@ -1,6 +1,7 @@
 package vmtrace
 
 import (
+	"bytes"
 	"cmp"
 	"path/filepath"
 	"slices"
@@ -26,10 +27,23 @@ func IsBitbrains(text []byte) bool {
 		return archive.Any(text, func(file *input.File) bool { return !input.IsTar(file.Text) && IsBitbrains(file.Text) })
 	}
 	if !input.IsParquet(text) { // every file is asked, and may be one line of JSON
-		text = text[:min(len(text), 1<<16)]
+		if text = text[:min(len(text), 1<<16)]; !namesMHz(text) {
+			return false
+		}
 	}
 	_, err := findBitbrains(text)
 	return err == nil
+}
+
+// namesMHz looks for the end of both columns' names, which is much quicker than splitting lines into cells.
+func namesMHz(text []byte) bool {
+	const unit = "MHZ]"
+	for rest := range bytes.SplitSeq(text, []byte("[")) {
+		if len(rest) >= len(unit) && bytes.EqualFold(rest[:len(unit)], []byte(unit)) {
+			return true
+		}
+	}
+	return false
 }
 
 // ReadBitbrains makes a VM of each file, in name order. It has the most cores, capacity and memory that it is ever given.
