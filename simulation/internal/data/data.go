@@ -241,6 +241,7 @@ func (m *Mover) TaskEnded(t *state.Task, again bool) {
 	}
 	own, isDone := &j.outputs[t.Index()], t.State() == entities.Done
 	if isDone {
+		j.moves.prefetch(t.Outputs())
 		m.holdOutputs(t.Host(), int(own.unfetched))
 	}
 	if !again {

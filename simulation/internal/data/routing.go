@@ -2,6 +2,8 @@ package data
 
 import (
 	"github.com/gridloom/gridloom/decisions"
+	"github.com/gridloom/gridloom/entities"
+	"github.com/gridloom/gridloom/internal/base/prefetch"
 	"github.com/gridloom/gridloom/internal/state"
 	"github.com/gridloom/gridloom/simulation/internal/steps"
 )
@@ -124,6 +126,15 @@ func (s *moveSet) firstOf(datum int) *move {
 		return nil
 	}
 	return s.first[datum]
+}
+
+// prefetch is for the outputs of a task that has ended, whose moves may have been made long before.
+func (s *moveSet) prefetch(outputs []entities.Dependency) {
+	for _, d := range outputs {
+		if m := s.firstOf(d.Datum); m != nil {
+			prefetch.Value(m)
+		}
+	}
 }
 
 // find returns the move that brings a datum to a host, or has and it is still there; or nil.
