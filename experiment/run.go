@@ -112,18 +112,21 @@ func reportProgress(setup *scenario.Setup, report func(ended, total int)) events
 		}
 		ended++
 	}
-	return events.Observer{
+	observer := events.Observer{
 		TaskEnded: func(e events.TaskEnded) {
 			if !e.Again && e.Cause != traces.CauseUntil {
 				count()
 			}
 		},
-		TransferEnded: func(e events.Transfer) {
+	}
+	if len(setup.Workload.Transfers) > 0 {
+		observer.TransferEnded = func(e events.Transfer) {
 			if e.Cargo == events.Traffic && !e.Cancelled {
 				count()
 			}
-		},
+		}
 	}
+	return observer
 }
 
 // pick returns the run to make, as a scenario of its own: run 0, without axes.
