@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"sync/atomic"
 	"time"
 
 	"github.com/gridloom/gridloom/internal/base/text"
@@ -21,94 +22,45 @@ type outcome struct {
 	groups []traces.Group
 	detail *recording // nil if none is kept
 	err    error
+
+	runaway bool // its broker has not returned
 }
 
 // grace is how long a run that was told to stop has to do so.
 const grace = 250 * time.Millisecond
 
-// makeRun runs and records a run. Its error is the sweep's, never the run's own.
-func (p *pass) makeRun(ctx context.Context, id int64, b *batch, a *assistant) error {
-	point, err := p.plan.Point(id)
-	if err != nil {
-		return err
-	}
-	o, returned := p.attempt(ctx, point, a)
-	if o.detail != nil {
-		defer o.detail.discard()
-		if o.detail.err != nil {
-			return o.detail.err
-		}
-	}
-	switch {
-	case o.err == nil:
-		return b.add(o)
-	case ctx.Err() != nil:
-		return context.Cause(ctx)
-	case !returned && p.options.StopOnRunaway:
-		p.runaway.Store(true)
-	}
-	return b.add(outcome{row: p.failed(point, o.err)})
-}
+var errGoroutineEnded = errors.New("the broker ended its goroutine")
 
-// An assistant is a goroutine that simulates for a worker. It serves run after run, and so
-// keeps the stack that it has grown. The zero value has not started.
-type assistant struct{ orders chan func() }
-
-func (a *assistant) give(order func()) {
-	if a.orders == nil {
-		a.orders = make(chan func())
-		go func(orders <-chan func()) {
-			for order := range orders {
-				order()
-			}
-		}(a.orders)
-	}
-	a.orders <- order
-}
-
-// dismiss has another goroutine take the next order.
-func (a *assistant) dismiss() {
-	if a.orders != nil {
-		close(a.orders)
-		a.orders = nil
-	}
-}
-
-// attempt has the assistant simulate, and leaves it behind if a broker does not return: Go
-// cannot stop a goroutine.
-func (p *pass) attempt(ctx context.Context, point scenario.Point, a *assistant) (o outcome, returned bool) {
+// attempt simulates on the caller's goroutine, as waking another one would cost a small run a tenth of its time.
+//
+// A broker may end that goroutine, or go on when told to stop, and Go cannot stop it. Then takeOver gets the
+// outcome on a new goroutine. If the old one ever returns, it is told that it has been replaced.
+func (p *pass) attempt(ctx context.Context, point scenario.Point, takeOver func(outcome)) (o outcome, replaced bool) {
 	if timeout := p.options.Timeout; timeout > 0 {
 		var cancel context.CancelFunc
 		ctx, cancel = context.WithTimeoutCause(ctx, timeout, timeoutError(timeout))
 		defer cancel()
 	}
-	done := make(chan outcome, 1)
+	var over atomic.Bool // whoever sets it has the outcome
+	stopWatching := context.AfterFunc(ctx, func() {
+		time.Sleep(grace)
+		if !over.Swap(true) {
+			takeOver(outcome{err: context.Cause(ctx), runaway: true})
+		}
+	})
+	exiting := true
 	defer func() {
-		if o.err != nil { // it may be stuck, or have ended
-			a.dismiss()
+		stopWatching()
+		if cause := recover(); cause != nil {
+			o.err, exiting = fmt.Errorf("the simulator panicked: %v", cause), false
+		}
+		if replaced = over.Swap(true); exiting && !replaced {
+			go takeOver(outcome{detail: o.detail, err: errGoroutineEnded})
 		}
 	}()
-	a.give(func() {
-		o := outcome{err: errors.New("the broker ended its goroutine")}
-		defer func() {
-			if cause := recover(); cause != nil {
-				o.err = fmt.Errorf("the simulator panicked: %v", cause)
-			}
-			done <- o
-		}()
-		p.simulate(ctx, point, &o)
-	})
-	select {
-	case o = <-done:
-		return o, true
-	case <-ctx.Done():
-	}
-	select {
-	case o = <-done:
-		return o, true
-	case <-time.After(grace):
-		return outcome{err: context.Cause(ctx)}, false
-	}
+	p.simulate(ctx, point, &o)
+	exiting = false
+	return o, false
 }
 
 type timeoutError time.Duration

@@ -136,28 +136,3 @@ func (p *pass) attend(idle <-chan struct{}, batches []*batch, finished int64) er
 		}
 	}
 }
-
-func (p *pass) work(ctx context.Context, worker int, b *batch) error {
-	watch := func(id int64) {
-		if p.options.Watch != nil {
-			p.options.Watch(worker, id)
-		}
-	}
-	defer watch(Idle)
-	var a assistant
-	defer a.dismiss()
-	for ctx.Err() == nil && !p.runaway.Load() {
-		id := p.first + p.stride*(p.taken.Add(1)-1)
-		if id >= p.end {
-			break
-		} else if p.Has(id) {
-			continue
-		}
-		watch(id)
-		if err := p.makeRun(ctx, id, b, &a); err != nil {
-			return err
-		}
-		p.made.Add(1)
-	}
-	return nil
-}
