@@ -4,10 +4,10 @@ import (
 	"errors"
 	"fmt"
 	"math/rand/v2"
-	"regexp"
 	"slices"
 
 	"github.com/gridloom/gridloom/entities"
+	"github.com/gridloom/gridloom/internal/base/lazy"
 	"github.com/gridloom/gridloom/sim"
 )
 
@@ -34,12 +34,12 @@ func (e ETC) ImpliedHosts() ([]entities.Host, error) {
 	return machines(e.Hosts), nil
 }
 
-var etcClass = regexp.MustCompile(`^([csi])_(hi|lo)(hi|lo)$`)
+var etcClass = lazy.Regexp(`^([csi])_(hi|lo)(hi|lo)$`)
 
 // Generate draws the workload for the target's hosts, whatever their speeds. Each class
 // has draws of its own.
 func (e ETC) Generate(key sim.Key, target *Target) (*entities.Workload, error) {
-	class := etcClass.FindStringSubmatch(e.Class)
+	class := etcClass().FindStringSubmatch(e.Class)
 	if class == nil {
 		return nil, fmt.Errorf("class must be c, s or i, then _, then hi or lo twice, not %q", e.Class)
 	} else if target == nil {

@@ -3,20 +3,21 @@ package input
 import (
 	"fmt"
 	"math"
-	"regexp"
 	"strconv"
 	"strings"
+
+	"github.com/gridloom/gridloom/internal/base/lazy"
 )
 
 var (
-	markInFigure   = regexp.MustCompile(`^[-+]?[\d.]*\d([,_' \x{a0}\x{202f}’]|\.\d+\.)\d`)
-	maybeThousands = regexp.MustCompile(`^[-+]?[1-9]\d{0,2}[,.]\d{3}$`)
+	markInFigure   = lazy.Regexp(`^[-+]?[\d.]*\d([,_' \x{a0}\x{202f}’]|\.\d+\.)\d`)
+	maybeThousands = lazy.Regexp(`^[-+]?[1-9]\d{0,2}[,.]\d{3}$`)
 )
 
 // Marked returns the cause if a text that was to begin with a number has a decimal comma or
 // marks its thousands, and otherwise nil.
 func Marked(text string) error {
-	if !markInFigure.MatchString(text) {
+	if !markInFigure().MatchString(text) {
 		return nil
 	}
 	return fmt.Errorf("a mark in %.60q may be for decimals or thousands; use a point for decimals, and leave thousands unmarked", text)
@@ -50,7 +51,7 @@ func (f *Figures) Read(text []byte, line int) float64 {
 	case err != nil || math.IsInf(x, 0):
 		return math.NaN()
 	case seen.decimal && seen.line != 0 || seen == &f.point && !strings.Contains(string(text), "."):
-	case len(text) < 5 || text[len(text)-4] > '.' || !maybeThousands.Match(text):
+	case len(text) < 5 || text[len(text)-4] > '.' || !maybeThousands().Match(text):
 		seen.decimal = true
 	case seen.line == 0:
 		seen.doubtful, seen.line = string(text), line

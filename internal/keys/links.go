@@ -5,9 +5,9 @@ import (
 	"fmt"
 	"math"
 	"math/bits"
-	"regexp"
 	"slices"
 
+	"github.com/gridloom/gridloom/internal/base/lazy"
 	"github.com/gridloom/gridloom/internal/input"
 	"github.com/gridloom/gridloom/internal/input/config"
 	"github.com/gridloom/gridloom/network"
@@ -61,12 +61,12 @@ func finiteLink(key string, n *config.Node, files *Files) (network.Link, error) 
 	return network.Link{Bandwidth: bandwidth}, err
 }
 
-var zeroBandwidth = regexp.MustCompile(`^(0+\.?0*|\.0+)\s*([A-Za-z/]*)$`)
+var zeroBandwidth = lazy.Regexp(`^(0+\.?0*|\.0+)\s*([A-Za-z/]*)$`)
 
 // parseBandwidth reads a step of a series, which may be 0.
 func parseBandwidth(text string) (float64, error) {
 	var b units.Bandwidth
-	if zero := zeroBandwidth.FindStringSubmatch(text); zero != nil && b.Parse("1"+zero[2]) == nil {
+	if zero := zeroBandwidth().FindStringSubmatch(text); zero != nil && b.Parse("1"+zero[2]) == nil {
 		return 0, nil
 	} else if err := b.Parse(text); err != nil {
 		return 0, err

@@ -3,21 +3,21 @@ package keys
 import (
 	"errors"
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 
+	"github.com/gridloom/gridloom/internal/base/lazy"
 	"github.com/gridloom/gridloom/internal/input"
 	"github.com/gridloom/gridloom/internal/input/config"
 	"github.com/gridloom/gridloom/internal/input/dates"
 	"github.com/gridloom/gridloom/internal/input/tabular"
 )
 
-var sampleStart = regexp.MustCompile(`^([-+.]*\d[^;\t]*|(?i:every))$`)
+var sampleStart = lazy.Regexp(`^([-+.]*\d[^;\t]*|(?i:every))$`)
 
 func isSample(row *tabular.Row) bool {
 	first := row.Cells[0]
-	return (sampleStart.MatchString(first) || dates.Resembles(first) && !strings.ContainsAny(first, ";\t")) &&
+	return (sampleStart().MatchString(first) || dates.Resembles(first) && !strings.ContainsAny(first, ";\t")) &&
 		(len(row.Cells) == 1 || !strings.ContainsAny(row.Cells[1], ";\t"))
 }
 
@@ -44,7 +44,7 @@ func seriesRows(key, column string, file *input.File, files *Files) (rows []conf
 		}
 		rows = append(rows, sample(file, row, t.time, t.value, &figures))
 	}
-	if column == "" && !slices.ContainsFunc(t.header, lifeCycleColumn.MatchString) { // or else the others are known to be of no use
+	if column == "" && !slices.ContainsFunc(t.header, lifeCycleColumn().MatchString) { // or else the others are known to be of no use
 		files.leftOut(file.Path, t.header, func(i int) bool { return i == t.time || i == t.value })
 	}
 	return rows, file.At(0).Locate(figures.Check())
@@ -80,7 +80,7 @@ func findSeries(key, column string, file *input.File) (t seriesTable, err error)
 
 // checkUnnamed reports why columns under a header may not be taken by their places.
 func checkUnnamed(column string, header []string) error {
-	direct := slices.IndexFunc(header, directColumn.MatchString)
+	direct := slices.IndexFunc(header, directColumn().MatchString)
 	switch {
 	case (column != "" || direct >= 0) && timeColumn(header) < 0:
 		return errors.New("there is no column time, timestamp, datetime or date")
@@ -94,16 +94,16 @@ func checkUnnamed(column string, header []string) error {
 
 // The columns of Electricity Maps, in all the spellings of its downloads.
 var (
-	lifeCycleColumn = regexp.MustCompile(`(?i)^carbon.intensity.*(lca|life.?cycle)`)
-	directColumn    = regexp.MustCompile(`(?i)^carbon.intensity.*direct`)
-	dateColumn      = regexp.MustCompile(`(?i)^(time|timestamp|date.?time|date)([ _]*\(?utc\)?)?$`)
+	lifeCycleColumn = lazy.Regexp(`(?i)^carbon.intensity.*(lca|life.?cycle)`)
+	directColumn    = lazy.Regexp(`(?i)^carbon.intensity.*direct`)
+	dateColumn      = lazy.Regexp(`(?i)^(time|timestamp|date.?time|date)([ _]*\(?utc\)?)?$`)
 )
 
 func timeColumn(header []string) int {
 	if i := columnOf(header, "time"); i >= 0 {
 		return i
 	}
-	return slices.IndexFunc(header, dateColumn.MatchString)
+	return slices.IndexFunc(header, dateColumn().MatchString)
 }
 
 func valueColumn(header []string, key, column string) int {
@@ -116,7 +116,7 @@ func valueColumn(header []string, key, column string) int {
 		}
 	}
 	if key == carbonKey {
-		return slices.IndexFunc(header, lifeCycleColumn.MatchString)
+		return slices.IndexFunc(header, lifeCycleColumn().MatchString)
 	}
 	return -1
 }

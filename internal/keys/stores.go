@@ -5,10 +5,10 @@ import (
 	"errors"
 	"fmt"
 	"math"
-	"regexp"
 	"slices"
 
 	"github.com/gridloom/gridloom/entities"
+	"github.com/gridloom/gridloom/internal/base/lazy"
 	"github.com/gridloom/gridloom/internal/input"
 	"github.com/gridloom/gridloom/internal/input/config"
 	"github.com/gridloom/gridloom/network"
@@ -116,11 +116,11 @@ func (all *Stores) add(s *Store, hosts []entities.Host, defaults *Defaults, file
 	return nil
 }
 
-var columnPart = regexp.MustCompile(`^[a-z0-9_]+$`)
+var columnPart = lazy.Regexp(`^[a-z0-9_]+$`)
 
 // storeColumn returns the [entities.Store.Column] of a store.
 func storeColumn(store string, hosts []entities.Host) (string, error) {
-	if !columnPart.MatchString(store) {
+	if !columnPart().MatchString(store) {
 		return "", errors.New("column needs a name of small letters, digits and underscores")
 	}
 	column := "store_" + store

@@ -4,11 +4,11 @@ import (
 	"cmp"
 	"math"
 	"reflect"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 
+	"github.com/gridloom/gridloom/internal/base/lazy"
 	"github.com/gridloom/gridloom/internal/input"
 	"github.com/gridloom/gridloom/internal/input/config"
 	"github.com/gridloom/gridloom/traces"
@@ -37,8 +37,8 @@ type rangeKeys struct {
 }
 
 var (
-	notInColumn = regexp.MustCompile(`[^a-z0-9]+`)
-	shortRange  = regexp.MustCompile(`^(-?\d+)\.\.(-?\d+)$`)
+	notInColumn = lazy.Regexp(`[^a-z0-9]+`)
+	shortRange  = lazy.Regexp(`^(-?\d+)\.\.(-?\d+)$`)
 )
 
 func neverSwept() []string { return []string{"sweep", "repeat", "repeats", "version", tuneKey} }
@@ -53,14 +53,14 @@ func kindOf(t config.Type) traces.Kind {
 
 func newAxis(entry config.Entry, declared config.Type) (a axis, err error) {
 	a = axis{path: strings.Split(entry.Key, "."), declared: declared, at: entry.Value.At}
-	a.Path, a.Name = entry.Key, notInColumn.ReplaceAllString(strings.ToLower(entry.Key), "_")
+	a.Path, a.Name = entry.Key, notInColumn().ReplaceAllString(strings.ToLower(entry.Key), "_")
 	a.Kind = kindOf(declared)
 	a.Unit = map[string]string{"seconds": "s", "bytes": "B", "bandwidth": "B/s", "flop": "flop", "speed": "flop/s", "watts": "W", "joules": "J"}[declared.Name]
 	if !isSweepable(a.path) {
 		return a, entry.At.Errorf("%q cannot be swept", a.Path)
 	}
 	values := entry.Value
-	switch ends := shortRange.FindStringSubmatch(values.Text); {
+	switch ends := shortRange().FindStringSubmatch(values.Text); {
 	case ends != nil:
 		return a, a.setRange(rangeKeys{From: ends[1], To: ends[2], Step: "1"})
 	case values.Kind == config.Map && values.Get("from") == nil && a.Kind == traces.Text:

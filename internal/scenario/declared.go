@@ -14,7 +14,7 @@ import (
 // no such key, which is found out when the run is checked.
 func (r *Resolver) declaredType(d Document, path []string) config.Type {
 	if path[0] == "noise" {
-		return r.noise.Field("runtime").Type
+		return noiseSchema().Field("runtime").Type
 	}
 	if len(path) == 1 || !slices.Contains(components(), path[0]) {
 		return typeAt(topKeys(), path)
@@ -50,9 +50,9 @@ func (r *Resolver) schemasOf(d Document, component string) []*config.Schema {
 	named := paramsOf(r.Catalog.Of(definition.Kind(component)), d.usesOf(component, component))
 	switch {
 	case component == "platform":
-		return append([]*config.Schema{r.platform}, named...)
+		return append([]*config.Schema{platformSchema()}, named...)
 	case component == "workload" && named == nil:
-		return []*config.Schema{r.listed, r.fileOptions, r.listedVMs, r.vmKeys}
+		return []*config.Schema{listedSchema(), fileOptionsSchema(), listedVMsSchema(), vmSchema()}
 	default:
 		return named
 	}

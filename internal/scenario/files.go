@@ -6,9 +6,9 @@ import (
 	"encoding/json"
 	"os"
 	"path/filepath"
-	"regexp"
 	"strings"
 
+	"github.com/gridloom/gridloom/internal/base/lazy"
 	"github.com/gridloom/gridloom/internal/input"
 	"github.com/gridloom/gridloom/internal/input/config"
 	"github.com/gridloom/gridloom/internal/keys"
@@ -22,12 +22,12 @@ type parsedFile struct {
 	keys     *config.Node
 }
 
-var ownKey = regexp.MustCompile(`(?m)(^|[{,]\s*)"?(hosts|tasks|transfers|mix|platform|workload)"?\s*:`)
+var ownKey = lazy.Regexp(`(?m)(^|[{,]\s*)"?(hosts|tasks|transfers|mix|platform|workload)"?\s*:`)
 
 // parseOwnKeys reads a file that is in no foreign format. It returns nil if it does
 // not seem to be in our keys either.
 func parseOwnKeys(file *input.File) (*config.Node, error) {
-	if !ownKey.Match(file.Text) || input.IsTar(file.Text) || input.IsParquet(file.Text) || bytes.HasPrefix(bytes.TrimSpace(file.Text), []byte("<")) || bytes.Contains(file.Text, []byte(`"workflow"`)) {
+	if !ownKey().Match(file.Text) || input.IsTar(file.Text) || input.IsParquet(file.Text) || bytes.HasPrefix(bytes.TrimSpace(file.Text), []byte("<")) || bytes.Contains(file.Text, []byte(`"workflow"`)) {
 		return nil, nil //nolint:nilnil // the foreign reader's error stands
 	}
 	root, err := config.Parse(file)

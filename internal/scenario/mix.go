@@ -87,7 +87,7 @@ func (r *Resolver) openedEntries(workload *config.Node) ([]mixEntry, error) {
 			return nil, e.blame(err)
 		} else if isMix(e.node) {
 			return nil, e.blame(e.at.Errorf("it is a mix itself; list its entries here"))
-		} else if vms := only(e.node, r.vmKeys.Keys()).Entries; len(vms) > 0 {
+		} else if vms := only(e.node, vmSchema().Keys()).Entries; len(vms) > 0 {
 			return nil, e.blame(vms[0].At.Errorf("VMs are the hosts of all entries, so give %s beside mix", vms[0].Key))
 		}
 	}
@@ -96,7 +96,7 @@ func (r *Resolver) openedEntries(workload *config.Node) ([]mixEntry, error) {
 
 // resolveMix gives the common terms to the entries that lack their own.
 func (r *Resolver) resolveMix(node *config.Node, common workloads.JobTerms, platform *entities.Platform, key sim.Key, generate bool) (*entities.Workload, error) {
-	if err := checkKeys(node, []string{mixKey}, shapeKeys().Keys(), r.vmKeys.Keys()); err != nil {
+	if err := checkKeys(node, []string{mixKey}, shapeKeys().Keys(), vmSchema().Keys()); err != nil {
 		return nil, fmt.Errorf("%w; other keys go in an entry of the mix", err)
 	}
 	entries, err := r.openedEntries(node)
@@ -210,5 +210,5 @@ func (r *Resolver) schemasInMix(d Document, entry string) []*config.Schema {
 	if named := paramsOf(r.Catalog.Workloads, uses); named != nil {
 		return named
 	}
-	return []*config.Schema{r.listed, r.fileOptions}
+	return []*config.Schema{listedSchema(), fileOptionsSchema()}
 }

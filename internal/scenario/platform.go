@@ -99,7 +99,7 @@ func (r *Resolver) splitGenerator(node *config.Node) (rest *config.Node, _ *plat
 	}
 	own := entry.Params().Keys()
 	for _, e := range node.Entries {
-		if known := slices.Concat(own, r.platform.Keys()); !slices.Contains(known, e.Key) {
+		if known := slices.Concat(own, platformSchema().Keys()); !slices.Contains(known, e.Key) {
 			return nil, nil, e.At.Locate(input.Unknown("key", e.Key, known))
 		}
 	}
@@ -116,7 +116,7 @@ type hostSource struct {
 
 func (r *Resolver) buildPlatform(node *config.Node, from hostSource, fitted *workloads.Contents) (*entities.Platform, error) {
 	var k platformKeys
-	err := r.platform.Decode(node, &k)
+	err := platformSchema().Decode(node, &k)
 	if err != nil {
 		return nil, err
 	}

@@ -53,8 +53,6 @@ type shared struct {
 
 	recorded record // if the scenario is that of a result
 
-	platform, listed, task, fileOptions, stream, noise, vmKeys, listedVMs *config.Schema
-
 	mu                        sync.Mutex             // guards the rest
 	files                     map[string]*input.File // by the name that the scenario has for them
 	filesFixed                bool                   // by a result, wherever they now are
@@ -69,14 +67,23 @@ type shared struct {
 	warned    map[string]bool
 }
 
+// Each schema is made on first use, as a run needs few.
+var (
+	platformSchema    = sync.OnceValue(config.MustSchema[platformKeys])
+	listedSchema      = sync.OnceValue(config.MustSchema[listedWorkload])
+	taskSchema        = sync.OnceValue(config.MustSchema[keys.Task])
+	fileOptionsSchema = sync.OnceValue(config.MustSchema[workloadFileParams])
+	streamSchema      = sync.OnceValue(config.MustSchema[workloads.Stream])
+	noiseSchema       = sync.OnceValue(config.MustSchema[entities.Noise])
+	vmSchema          = sync.OnceValue(config.MustSchema[vmKeys])
+	listedVMsSchema   = sync.OnceValue(config.MustSchema[listedVMs])
+)
+
 // NewResolver returns a resolver that passes each distinct warning to warn, which
 // may be nil.
 func NewResolver(catalog *Catalog, warn func(string)) *Resolver {
 	return &Resolver{notes: new(notes), shared: &shared{
 		Catalog: catalog, warn: warn, files: map[string]*input.File{}, copies: map[string]string{}, warned: map[string]bool{},
-		platform: config.MustSchema[platformKeys](), listed: config.MustSchema[listedWorkload](), task: config.MustSchema[keys.Task](),
-		fileOptions: config.MustSchema[workloadFileParams](), stream: config.MustSchema[workloads.Stream](), noise: config.MustSchema[entities.Noise](),
-		vmKeys: config.MustSchema[vmKeys](), listedVMs: config.MustSchema[listedVMs](),
 	}}
 }
 
@@ -106,7 +113,7 @@ func (r *Resolver) resolve(d Document, generate bool) (*Setup, error) {
 		return nil, err
 	}
 	if k.Noise != nil {
-		if err := r.noise.Decode(expandNoise(k.Noise), &s.Noise); err != nil {
+		if err := noiseSchema().Decode(expandNoise(k.Noise), &s.Noise); err != nil {
 			return nil, err
 		}
 	}

@@ -34,7 +34,7 @@ func (r *Resolver) JSONSchema() jsonschema.Schema {
 	policy.Properties = d.Object(replicationKeys()).Properties
 	policy.Properties[config.UseKey] = jsonschema.OneOf(definition.Names(r.Catalog.Replication)...)
 	parts[replicationKey] = policy
-	parts["noise"] = schema{AnyOf: []schema{d.Object(r.noise).Properties["runtime"], d.Object(r.noise)}}
+	parts["noise"] = schema{AnyOf: []schema{d.Object(noiseSchema()).Properties["runtime"], d.Object(noiseSchema())}}
 	for key, part := range parts {
 		part.Description, part.Default = root.Properties[key].Description, root.Properties[key].Default
 		root.Properties[key] = part
@@ -43,7 +43,7 @@ func (r *Resolver) JSONSchema() jsonschema.Schema {
 	for _, part := range []struct {
 		key        string
 		writtenOut schema
-	}{{"platform", closed(nil, r.platform)}, {"workload", r.writtenOutSchema(d)}} {
+	}{{"platform", closed(nil, platformSchema())}, {"workload", r.writtenOutSchema(d)}} {
 		swept := schema{Required: []string{"sweep"}, Properties: properties{"sweep": {Required: []string{part.key + "." + config.UseKey}}}}
 		root.AllOf = append(root.AllOf, schema{If: &swept, Else: &schema{Properties: properties{part.key: {If: &schema{Required: []string{config.UseKey}}, Else: &part.writtenOut}}}})
 	}
@@ -53,7 +53,7 @@ func (r *Resolver) JSONSchema() jsonschema.Schema {
 		if len(entries) > 0 { // for an editor to offer
 			named = schema{AnyOf: []schema{jsonschema.OneOf(definition.Names(entries)...), named}}
 		}
-		named.Description = r.platform.Field(key).Doc
+		named.Description = platformSchema().Field(key).Doc
 		d["platform"].Properties[key], d["host"].Properties[key] = named, named
 	}
 	return root
@@ -68,15 +68,15 @@ func namedSchema(d jsonschema.Definitions, entries []Entry) schema {
 }
 
 func (r *Resolver) platformSchema(d jsonschema.Definitions) schema {
-	s := byName(d, r.Catalog.Platforms, r.platform)
-	s.Properties = d.Object(r.platform).Properties
-	return orFile(s, closed(nil, r.platform))
+	s := byName(d, r.Catalog.Platforms, platformSchema())
+	s.Properties = d.Object(platformSchema()).Properties
+	return orFile(s, closed(nil, platformSchema()))
 }
 
 func (r *Resolver) workloadSchema(d jsonschema.Definitions) schema {
-	s := byName(d, r.Catalog.Workloads, r.vmKeys, shapeKeys(), entryKeys())
-	s.Properties = d.Object(r.vmKeys, entryKeys()).Properties
-	vms := d.Object(r.listedVMs).Properties["vms"]
+	s := byName(d, r.Catalog.Workloads, vmSchema(), shapeKeys(), entryKeys())
+	s.Properties = d.Object(vmSchema(), entryKeys()).Properties
+	vms := d.Object(listedVMsSchema()).Properties["vms"]
 	vms.Type, vms.Description = []string{"array", "string", "object"}, s.Properties["vms"].Description
 	s.Properties["vms"] = vms
 	for key, value := range d.Object(shapeKeys()).Properties {
@@ -84,7 +84,7 @@ func (r *Resolver) workloadSchema(d jsonschema.Definitions) schema {
 			s.Properties[key] = value
 		}
 	}
-	ofFiles := closed(d.Object(r.fileOptions, r.listed).Properties, r.vmKeys, entryKeys())
+	ofFiles := closed(d.Object(fileOptionsSchema(), listedSchema()).Properties, vmSchema(), entryKeys())
 	ofFiles.Properties[mixKey] = schema{}
 	return orFile(s, ofFiles)
 }
@@ -97,11 +97,11 @@ func entryKeys() *config.Schema {
 
 // writtenOutSchema is that of a workload without a use: a list, or a mix of any workloads but mixes.
 func (r *Resolver) writtenOutSchema(d jsonschema.Definitions) schema {
-	own := d.Object(r.listed, r.stream, shapeKeys()).Properties
+	own := d.Object(listedSchema(), streamSchema(), shapeKeys()).Properties
 	listed := closed(own, entryKeys())
 	entry := d.Define("workload", d["workload"])
 	entry.If, entry.Else = &schema{Required: []string{config.UseKey}}, &listed
-	s := closed(own, r.vmKeys)
+	s := closed(own, vmSchema())
 	s.Properties[mixKey] = schema{Description: "in place of use: any workloads, each with its own arrivals, merged in time", Type: []string{"array"}, Items: &entry}
 	return s
 }

@@ -28,7 +28,7 @@ func (r *Resolver) splitShape(node *config.Node) (rest *config.Node, s shape, er
 	if entry, named := definition.Find(r.Catalog.Workloads, node.Get(config.UseKey)); named {
 		err = checkKeys(node.Without(config.UseKey), entry.Params().Keys(), taken)
 	} else if node.Get(config.UseKey) == nil && node.Get(mixKey) == nil {
-		err = checkKeys(node, r.listed.Keys(), []string{config.UseKey, mixKey}, r.stream.Keys(), taken)
+		err = checkKeys(node, listedSchema().Keys(), []string{config.UseKey, mixKey}, streamSchema().Keys(), taken)
 	}
 	if err == nil {
 		err = shapeKeys().Decode(only(node, taken), &s)
@@ -74,7 +74,7 @@ func (r *Resolver) shaped(w *entities.Workload, s shape, platform *entities.Plat
 
 // outerKeys returns those that a workload may have around its list or its file.
 func (r *Resolver) outerKeys() []string {
-	return slices.Concat(r.vmKeys.Keys(), r.stream.Keys(), shapeKeys().Keys())
+	return slices.Concat(vmSchema().Keys(), streamSchema().Keys(), shapeKeys().Keys())
 }
 
 // opened returns a workload with the outer keys of the file that it uses, if that is in our own keys. If the
@@ -96,7 +96,7 @@ func (r *Resolver) opened(node *config.Node) (*config.Node, error) {
 	} else if isMix(whole) {
 		return withSettings(whole, node.Get(mixKey))
 	}
-	if err = checkKeys(whole, r.listed.Keys(), r.outerKeys()); err != nil {
+	if err = checkKeys(whole, listedSchema().Keys(), r.outerKeys()); err != nil {
 		return nil, err
 	}
 	for _, e := range only(whole, r.outerKeys()).Entries {

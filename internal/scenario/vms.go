@@ -27,10 +27,10 @@ func (r *Resolver) resolveWork(s *Setup, node *config.Node, generate bool) (err 
 		return err
 	}
 	var k vmKeys
-	if err = r.vmKeys.Decode(only(node, r.vmKeys.Keys()), &k); err != nil {
+	if err = vmSchema().Decode(only(node, vmSchema().Keys()), &k); err != nil {
 		return err
 	}
-	node, shape, err := r.splitShape(node.Without(r.vmKeys.Keys()...))
+	node, shape, err := r.splitShape(node.Without(vmSchema().Keys()...))
 	if err != nil {
 		return err
 	}
@@ -105,7 +105,7 @@ func (r *Resolver) resolveVMs(node *config.Node, s *Setup) (vms []entities.VM, e
 		return slices.Clone(source.VMs), nil
 	}
 	var listed listedVMs
-	if err = r.listedVMs.Decode((&config.Node{At: node.At, Kind: config.Map}).With("vms", node), &listed); err != nil {
+	if err = listedVMsSchema().Decode((&config.Node{At: node.At, Kind: config.Map}).With("vms", node), &listed); err != nil {
 		return nil, err
 	} else if len(listed.VMs) == 0 {
 		return nil, node.At.Errorf("vms lists none")

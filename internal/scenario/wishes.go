@@ -35,7 +35,7 @@ func (r *Resolver) hostWishesOf(workload *config.Node, hostsNamed bool) (w hostW
 	} else if use == nil {
 		return w, nil
 	}
-	node, _, err := r.splitShape(workload.Without(r.vmKeys.Keys()...))
+	node, _, err := r.splitShape(workload.Without(vmSchema().Keys()...))
 	if err != nil {
 		return w, err
 	}
@@ -55,7 +55,7 @@ func (r *Resolver) hostWishesOf(workload *config.Node, hostsNamed bool) (w hostW
 }
 
 func (r *Resolver) wishesOfFile(node *config.Node, hostsNamed, inVMs bool) (w hostWishes, err error) {
-	switch c, err := r.sharedWorkload(node.Without(r.stream.Keys()...)); {
+	switch c, err := r.sharedWorkload(node.Without(streamSchema().Keys()...)); {
 	case err != nil:
 		return w, err
 	case !hostsNamed:

@@ -38,13 +38,13 @@ func (r *Resolver) resolveWorkload(node *config.Node, platform *entities.Platfor
 		return generateWorkload(entry, params, key.Named("workload"), r.targetOf(platform), use.At)
 	}
 	// A list's or a file's workload is read once for all runs, but its arrivals are drawn for each.
-	streamKeys := r.stream.Keys()
+	streamKeys := streamSchema().Keys()
 	workload, err := r.workloadOn(node.Without(streamKeys...), platform, key.Named("workload"))
 	if err != nil {
 		return nil, err
 	}
 	var stream workloads.Stream
-	if err := r.stream.Decode(only(node, streamKeys), &stream); err != nil {
+	if err := streamSchema().Decode(only(node, streamKeys), &stream); err != nil {
 		return nil, err
 	}
 	workload, err = workloads.Streamed(workload, stream, key.Named("workload"))
@@ -104,7 +104,7 @@ func (r *Resolver) sharedWorkload(node *config.Node) (*workloads.Contents, error
 // The caller holds the lock.
 func (r *Resolver) parseWithOptions(kind string, node *config.Node, known []string) (file parsedFile, wrongKeys, err error) {
 	var params workloadFileParams
-	if wrongKeys = r.fileOptions.Decode(node.Without(config.UseKey), &params); wrongKeys != nil {
+	if wrongKeys = fileOptionsSchema().Decode(node.Without(config.UseKey), &params); wrongKeys != nil {
 		params.Options = workloads.Options{}
 	}
 	use := node.Get(config.UseKey)
@@ -139,7 +139,7 @@ func (r *Resolver) listWorkload(node *config.Node) (*workloads.Contents, error) 
 		tasks, node = list.Items, node.Without("tasks")
 	}
 	var listed listedWorkload
-	if err := r.listed.Decode(node, &listed); err != nil {
+	if err := listedSchema().Decode(node, &listed); err != nil {
 		return nil, err
 	}
 	if slices.ContainsFunc(tasks, func(task *config.Node) bool { return task.Get("count") != nil }) {
@@ -164,7 +164,7 @@ func (r *Resolver) listWorkload(node *config.Node) (*workloads.Contents, error) 
 
 func (r *Resolver) eachTask(items []*config.Node, add func(*keys.Task) error) error {
 	var task keys.Task
-	decoder := r.task.NewDecoder(&task)
+	decoder := taskSchema().NewDecoder(&task)
 	for _, item := range items {
 		if err := decoder.Decode(item); err != nil {
 			return err

@@ -9,7 +9,6 @@ import (
 	"io"
 	"os"
 	"os/exec"
-	"regexp"
 	"runtime/debug"
 	"slices"
 	"strconv"
@@ -19,6 +18,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/gridloom/gridloom/internal/base/lazy"
 	"github.com/gridloom/gridloom/internal/scenario"
 	"github.com/gridloom/gridloom/internal/sweep"
 )
@@ -87,7 +87,7 @@ func (a *app) supervise(ctx context.Context) error {
 	}
 }
 
-var crashLine = regexp.MustCompile(`(?m)^(fatal error|panic): .*`)
+var crashLine = lazy.Regexp(`(?m)^(fatal error|panic): .*`)
 
 func (s supervisor) tryAlone(ctx context.Context, runID int64) (crashed bool, _ error) {
 	var said bytes.Buffer
@@ -96,7 +96,7 @@ func (s supervisor) tryAlone(ctx context.Context, runID int64) (crashed bool, _ 
 	if err != nil || len(suspects) == 0 || ctx.Err() != nil {
 		return false, errors.Join(err, context.Cause(ctx))
 	}
-	cause := crashLine.Find(said.Bytes())
+	cause := crashLine().Find(said.Bytes())
 	if cause == nil { // the last words, as of log.Fatal
 		lines := bytes.Split(bytes.TrimSpace(said.Bytes()), []byte("\n"))
 		cause = lines[len(lines)-1]

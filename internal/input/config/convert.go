@@ -1,10 +1,9 @@
 package config
 
 import (
-	"regexp"
-
 	"go.yaml.in/yaml/v4"
 
+	"github.com/gridloom/gridloom/internal/base/lazy"
 	"github.com/gridloom/gridloom/internal/input"
 )
 
@@ -48,7 +47,7 @@ func (c *converter) value(from *yaml.Node, depth int) (node *Node, err error) {
 		return nil, at.Locate(errTooDeep)
 	case from.Kind == yaml.AliasNode:
 		return c.alias(from, at, depth)
-	case from.Style&yaml.TaggedStyle != 0 && !coreTag.MatchString(from.Tag):
+	case from.Style&yaml.TaggedStyle != 0 && !coreTag().MatchString(from.Tag):
 		return nil, at.Errorf("the YAML tag %.60s is not supported; put a value that starts with ! in quotes", from.Tag)
 	case from.Kind == yaml.ScalarNode && from.Tag == "!!null":
 		return &Node{At: at}, nil
@@ -107,7 +106,7 @@ func (c *converter) mapping(pairs []*yaml.Node, at input.Position, depth int) (*
 			merged, hasMerge = []*Node{value}, true
 		case key.Kind != Scalar:
 			return nil, key.At.Errorf("a key must be plain text")
-		case pairs[0].Style == 0 && foreignComment.MatchString(key.Text):
+		case pairs[0].Style == 0 && foreignComment().MatchString(key.Text):
 			return nil, key.At.Errorf("a comment begins with #, not %s", key.Text[:2])
 		case taken[key.Text]:
 			return nil, key.At.Errorf("the key %q is given twice", key.Text)
@@ -129,21 +128,21 @@ func (c *converter) mapping(pairs []*yaml.Node, at input.Position, depth int) (*
 }
 
 var (
-	coreTag        = regexp.MustCompile(`^!!(str|int|float|bool|null|seq|map|merge)$`)
-	foreignComment = regexp.MustCompile(`^/[/*]`)
+	coreTag        = lazy.Regexp(`^!!(str|int|float|bool|null|seq|map|merge)$`)
+	foreignComment = lazy.Regexp(`^/[/*]`)
 
-	wholeFigure = regexp.MustCompile(`^-?\d+$`)
-	lastDigits  = regexp.MustCompile(`^0\d\d(\D|$)`)
+	wholeFigure = lazy.Regexp(`^-?\d+$`)
+	lastDigits  = lazy.Regexp(`^0\d\d(\D|$)`)
 )
 
 // checkCommas finds a number in brackets that a comma has cut in two: {work: 1,5Gf} or [1,000].
 func (c *converter) checkCommas(from *yaml.Node) error {
 	for i := 1; i < len(from.Content) && from.Style&yaml.FlowStyle != 0; i++ {
 		left, right := from.Content[i-1], from.Content[i]
-		if right.Line != left.Line || right.Column != left.Column+len(left.Value)+1 || right.Style != 0 || !wholeFigure.MatchString(left.Value) {
+		if right.Line != left.Line || right.Column != left.Column+len(left.Value)+1 || right.Style != 0 || !wholeFigure().MatchString(left.Value) {
 			continue
 		}
-		cut := lastDigits.MatchString(right.Value) && left.Value[0] != '0'
+		cut := lastDigits().MatchString(right.Value) && left.Value[0] != '0'
 		if from.Kind == yaml.MappingNode {
 			cut = i%2 == 0 && isEmpty(from.Content[i+1])
 		}

@@ -1,9 +1,9 @@
 package config
 
 import (
-	"regexp"
 	"strings"
 
+	"github.com/gridloom/gridloom/internal/base/lazy"
 	"github.com/gridloom/gridloom/internal/input"
 )
 
@@ -12,7 +12,7 @@ const UseKey = "use"
 
 const mostParameters = 1000
 
-var firstParameter = regexp.MustCompile(`:\s*[A-Za-z_][\w.]*\s*=`)
+var firstParameter = lazy.Regexp(`:\s*[A-Za-z_][\w.]*\s*=`)
 
 // Expand turns the text "name" or "name:key=value,key=value" into the map
 // {use: name, key: value, …}. It returns any other node as it is.
@@ -21,7 +21,7 @@ func Expand(n *Node) (*Node, error) {
 		return n, nil
 	}
 	name, parameters := n.Text, ""
-	if at := firstParameter.FindStringIndex(n.Text); at != nil {
+	if at := firstParameter().FindStringIndex(n.Text); at != nil {
 		name, parameters = n.Text[:at[0]], n.Text[at[0]+1:]
 	}
 	expanded := (&Node{At: n.At, Kind: Map}).With(UseKey, NewScalar(name, n.At))

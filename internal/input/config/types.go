@@ -6,12 +6,12 @@ import (
 	"fmt"
 	"math"
 	"reflect"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 	"unicode"
 
+	"github.com/gridloom/gridloom/internal/base/lazy"
 	"github.com/gridloom/gridloom/internal/input"
 )
 
@@ -187,7 +187,7 @@ func parseBool(text string, into reflect.Value) error {
 	return nil
 }
 
-var thousands = regexp.MustCompile(`^[1-9]\d{0,2}\.000$`)
+var thousands = lazy.Regexp(`^[1-9]\d{0,2}\.000$`)
 
 func parseInt(text string, into reflect.Value) error {
 	value, err := strconv.ParseInt(text, 10, 64)
@@ -198,7 +198,7 @@ func parseInt(text string, into reflect.Value) error {
 			return cmp.Or(input.Marked(text), fmt.Errorf("%q is not a whole number", text))
 		case math.Abs(x) > 1<<53:
 			return fmt.Errorf("%s is too large", text)
-		case thousands.MatchString(text):
+		case thousands().MatchString(text):
 			return fmt.Errorf("the point in %q may mark decimals or thousands; write a whole number without it", text)
 		}
 		value = int64(x)

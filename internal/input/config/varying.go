@@ -2,8 +2,9 @@ package config
 
 import (
 	"reflect"
-	"regexp"
 	"strings"
+
+	"github.com/gridloom/gridloom/internal/base/lazy"
 )
 
 // A Varying is a key that takes a quantity, or in its place a series of them.
@@ -16,11 +17,11 @@ type varying interface{ isVarying() }
 
 func (Varying[Q]) isVarying() {}
 
-var likeQuantity = regexp.MustCompile(`^\s*[-+]?[\d.,]*\d([eE][-+]?\d+)?\s*[\pL/]*\s*$|^[-+]?\.(?i:inf|nan)$|^\d+\.$`)
+var likeQuantity = lazy.Regexp(`^\s*[-+]?[\d.,]*\d([eE][-+]?\d+)?\s*[\pL/]*\s*$|^[-+]?\.(?i:inf|nan)$|^\d+\.$`)
 
 // IsSeries reports whether a [Varying] takes the node for a series. 1.5GB/s names no file.
 func (n *Node) IsSeries() bool {
-	return n.Kind == Map || n.Kind == Scalar && strings.ContainsAny(n.Text, `./\`) && !likeQuantity.MatchString(n.Text)
+	return n.Kind == Map || n.Kind == Scalar && strings.ContainsAny(n.Text, `./\`) && !likeQuantity().MatchString(n.Text)
 }
 
 // varyingType is that of the quantity, so that a sweep over it has numbers.

@@ -5,13 +5,13 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"regexp"
 	"strings"
 	"unicode/utf8"
 
 	"go.yaml.in/yaml/v4"
 	"go.yaml.in/yaml/v4/plugin/loaderlimits"
 
+	"github.com/gridloom/gridloom/internal/base/lazy"
 	"github.com/gridloom/gridloom/internal/input"
 )
 
@@ -58,7 +58,7 @@ func parseYAML(text []byte, at func(line int) input.Position) (node *Node, err e
 		r, _ := utf8.DecodeRune(text[bad:])
 		return nil, at(1+bytes.Count(text[:bad], []byte{'\n'})).Errorf("not valid YAML: it cannot hold the character %U", r)
 	}
-	if found := version12.Find(text); found != nil { // the library takes only 1.1, which differs in types that we do not use
+	if found := version12().Find(text); found != nil { // the library takes only 1.1, which differs in types that we do not use
 		text = bytes.Clone(text)
 		text[len(found)-1] = '1'
 	}
@@ -95,8 +95,8 @@ func isUnprintable(r rune) bool {
 }
 
 var (
-	version12     = regexp.MustCompile(`^(\s*#.*\n)*\s*%YAML +1\.2`)
-	indentedByTab = regexp.MustCompile(`^ *\t`)
+	version12     = lazy.Regexp(`^(\s*#.*\n)*\s*%YAML +1\.2`)
+	indentedByTab = lazy.Regexp(`^ *\t`)
 )
 
 // explain places a syntax error, and names the usual slips.
@@ -125,7 +125,7 @@ func explain(err error, text []byte, at func(line int) input.Position) error {
 		cause += "; a comment begins with #, not //"
 	case bytes.HasPrefix(culprit, []byte("```")):
 		cause = "remove the Markdown fence"
-	case indentedByTab.Match(culprit) && !strings.Contains(syntax.ContextMsg, "flow"): // in brackets, as in JSON, tabs are fine
+	case indentedByTab().Match(culprit) && !strings.Contains(syntax.ContextMsg, "flow"): // in brackets, as in JSON, tabs are fine
 		cause = "the line is indented with a tab; use spaces"
 	case strings.Contains(cause, "<document start>"):
 		cause = "text follows the end of the document"

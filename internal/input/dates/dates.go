@@ -3,9 +3,10 @@ package dates
 
 import (
 	"fmt"
-	"regexp"
 	"strings"
 	"time"
+
+	"github.com/gridloom/gridloom/internal/base/lazy"
 )
 
 // An Order says which number comes first in a date such as 02/01/2023.
@@ -18,10 +19,10 @@ const (
 	MonthFirst Order = "month-first"
 )
 
-var likeDate = regexp.MustCompile(`^(\d+[-/.]\d+[-/.]\d|\d\d?[- ]\pL{3,9}[- ]\d\d|\pL{3,9} \d\d?,? \d{4})`)
+var likeDate = lazy.Regexp(`^(\d+[-/.]\d+[-/.]\d|\d\d?[- ]\pL{3,9}[- ]\d\d|\pL{3,9} \d\d?,? \d{4})`)
 
 // Resembles reports whether a text begins like a date, valid or not.
-func Resembles(text string) bool { return likeDate.MatchString(text) }
+func Resembles(text string) bool { return likeDate().MatchString(text) }
 
 // An Error is about one of the texts of a column.
 type Error struct {

@@ -6,10 +6,11 @@ package definition
 import (
 	"errors"
 	"fmt"
-	"regexp"
+	"strings"
 	"sync"
 
 	"github.com/gridloom/gridloom/entities"
+	"github.com/gridloom/gridloom/internal/base/lazy"
 	"github.com/gridloom/gridloom/internal/input/config"
 )
 
@@ -110,14 +111,15 @@ func (e Entry) Params() *config.Schema {
 	return schema
 }
 
-var word = regexp.MustCompile(`[A-Za-z][A-Za-z0-9_-]*`)
+var word = lazy.Regexp(`[A-Za-z][A-Za-z0-9_-]*`)
 
 // Words returns all in a text that could be a name.
-func Words(text string) []string { return word.FindAllString(text, -1) }
+func Words(text string) []string { return word().FindAllString(text, -1) }
 
 // CheckName allows the names that are safe in a flag, a spec and a path.
 func CheckName(kind Kind, name string) error {
-	if name == "" || word.FindString(name) != name {
+	const letters = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz"
+	if strings.IndexAny(name, letters) != 0 || strings.TrimLeft(name, letters+"0123456789_-") != "" {
 		return fmt.Errorf("a %s's name is a letter and then letters, digits, - and _, not %q", kind, name)
 	}
 	return nil

@@ -14,12 +14,12 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/parquet-go/parquet-go"
 
+	"github.com/gridloom/gridloom/internal/base/lazy"
 	"github.com/gridloom/gridloom/internal/input"
 	"github.com/gridloom/gridloom/traces"
 )
@@ -93,10 +93,10 @@ func Result(dir string) *traces.Manifest {
 	return &result.Manifest
 }
 
-var partName = regexp.MustCompile(`^part-\d{9}\.parquet$`)
+var partName = lazy.Regexp(`^part-\d{9}\.parquet$`)
 
 // IsPartName reports whether simrun might give this name to a file of a table.
-func IsPartName(name string) bool { return partName.MatchString(name) }
+func IsPartName(name string) bool { return partName().MatchString(name) }
 
 // IsPart reports whether path is a file of the table that its folder is named after.
 // An empty one counts, as a crash can leave it and it holds nothing to lose.
@@ -137,13 +137,13 @@ func IsPage(path string) bool { return hasInHead(path, `<meta name="generator" c
 // IsScript reports whether path is the batch script of a sweep.
 func IsScript(path string) bool { return hasInHead(path, ScriptMark) }
 
-var jobLines = regexp.MustCompile(`^(\d+ \d+( \S+)?\n)*$`)
+var jobLines = lazy.Regexp(`^(\d+ \d+( \S+)?\n)*$`)
 
 // IsJobList reports whether path is the list of a sweep's Slurm jobs.
 func IsJobList(path string) bool {
 	return IsScript(filepath.Join(filepath.Dir(path), ScriptFile)) && inspect(path, func(content *io.SectionReader) bool {
 		lines, err := io.ReadAll(content)
-		return err == nil && jobLines.Match(lines)
+		return err == nil && jobLines().Match(lines)
 	})
 }
 

@@ -1,10 +1,10 @@
 package slurm
 
 import (
-	"regexp"
 	"strconv"
 	"strings"
 
+	"github.com/gridloom/gridloom/internal/base/lazy"
 	"github.com/gridloom/gridloom/internal/input"
 )
 
@@ -17,7 +17,7 @@ type Flags struct {
 	clusters string // as for --clusters
 }
 
-var throttledArray = regexp.MustCompile(`^(?:0-(\d{1,9}))?%([1-9]\d{0,8})$`)
+var throttledArray = lazy.Regexp(`^(?:0-(\d{1,9}))?%([1-9]\d{0,8})$`)
 
 // ParseFlags refuses those that would keep a sweep from running or tracking its jobs.
 func ParseFlags(args []string) (f Flags, _ error) {
@@ -25,7 +25,7 @@ func ParseFlags(args []string) (f Flags, _ error) {
 		name, value, n := nextFlag(args)
 		switch name {
 		case "--array", "-a":
-			match := throttledArray.FindStringSubmatch(value)
+			match := throttledArray().FindStringSubmatch(value)
 			if match == nil {
 				return f, input.Position{}.Errorf("sbatch's --array is set by the sweep; use --shards for the size of the array, and --array=%%N to run at most N at once")
 			}

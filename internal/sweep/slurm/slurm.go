@@ -11,11 +11,11 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 
+	"github.com/gridloom/gridloom/internal/base/lazy"
 	"github.com/gridloom/gridloom/internal/base/text"
 	"github.com/gridloom/gridloom/internal/input"
 )
@@ -35,7 +35,7 @@ func Check() error {
 	return nil
 }
 
-var submission = regexp.MustCompile(`(?m)^(\d+)(?:;(\S+))?\s*$`)
+var submission = lazy.Regexp(`(?m)^(\d+)(?:;(\S+))?\s*$`)
 
 // Submit queues the shards, which are in rising order. An index must be below
 // MaxArraySize, so many shards take several arrays.
@@ -62,7 +62,7 @@ func (s Sweep) Submit(ctx context.Context, shards []int, flags Flags) (jobs Jobs
 		if err != nil {
 			return jobs, err
 		}
-		match := submission.FindStringSubmatch(said)
+		match := submission().FindStringSubmatch(said)
 		if match == nil {
 			return jobs, fmt.Errorf("sbatch gave no job id, but said %q", said)
 		}
@@ -92,14 +92,14 @@ func indices(shards []int, offset int) string {
 	return text.Ranges(tasks, ',')
 }
 
-var arrayLimit = regexp.MustCompile(`(?:MaxArraySize\s*=\s*|max_array_tasks=)(\d+)`)
+var arrayLimit = lazy.Regexp(`(?:MaxArraySize\s*=\s*|max_array_tasks=)(\d+)`)
 
 // maxArraySize returns the least limit of the clusters, any of which may get a job.
 func maxArraySize(ctx context.Context, clusters string) (int, error) {
 	var limits []int
 	for cluster := range strings.SplitSeq(clusters, ",") {
 		config, _ := call(ctx, os.Environ(), "scontrol", append(onCluster(cluster), "show", "config")...)
-		for _, match := range arrayLimit.FindAllStringSubmatch(config, -1) {
+		for _, match := range arrayLimit().FindAllStringSubmatch(config, -1) {
 			if n, err := strconv.Atoi(match[1]); err == nil {
 				limits = append(limits, n)
 			}

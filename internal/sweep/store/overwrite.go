@@ -5,10 +5,10 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strconv"
 
+	"github.com/gridloom/gridloom/internal/base/lazy"
 	"github.com/gridloom/gridloom/internal/input"
 	"github.com/gridloom/gridloom/internal/sweep/owned"
 	"github.com/gridloom/gridloom/traces"
@@ -97,7 +97,7 @@ func sideFiles(dir string, manifest *traces.Manifest) []string {
 
 func jobList(dir string) string { return filepath.Join(dir, owned.SlurmFolder, owned.JobsFile) }
 
-var runPage = regexp.MustCompile(`^report-(0|[1-9]\d*)\.html$`)
+var runPage = lazy.Regexp(`^report-(0|[1-9]\d*)\.html$`)
 
 // derived returns what describes a folder's results, and would be wrong for others: the pages of
 // simrun report and a study's label. A page such as report-2024.html is the user's choice of name.
@@ -106,7 +106,7 @@ func derived(dir string, runs int64) (paths []string) {
 	for _, entry := range entries {
 		name, path := entry.Name(), filepath.Join(dir, entry.Name())
 		isPage := name == "report.html"
-		if match := runPage.FindStringSubmatch(name); match != nil {
+		if match := runPage().FindStringSubmatch(name); match != nil {
 			runID, err := strconv.ParseInt(match[1], 10, 64)
 			isPage = err == nil && runID < runs
 		}

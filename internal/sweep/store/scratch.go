@@ -4,9 +4,10 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/gridloom/gridloom/internal/base/lazy"
 )
 
 const scratchPrefix = ".unfinished-"
@@ -49,12 +50,12 @@ func (s *Shared) removeScratch(complete bool) {
 	}
 }
 
-var scratchEntry = regexp.MustCompile(`^(alive|draft|part-\d+)$`)
+var scratchEntry = lazy.Regexp(`^(alive|draft|part-\d+)$`)
 
 // isScratch reports whether a folder holds only what a sweep puts there.
 func isScratch(dir string) bool {
 	entries, err := os.ReadDir(dir)
-	return err == nil && !slices.ContainsFunc(entries, func(entry fs.DirEntry) bool { return !scratchEntry.MatchString(entry.Name()) })
+	return err == nil && !slices.ContainsFunc(entries, func(entry fs.DirEntry) bool { return !scratchEntry().MatchString(entry.Name()) })
 }
 
 // Close removes what was not committed.

@@ -2,17 +2,17 @@ package etc
 
 import (
 	"fmt"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 
+	"github.com/gridloom/gridloom/internal/base/lazy"
 	"github.com/gridloom/gridloom/internal/input"
 	"github.com/gridloom/gridloom/internal/input/tabular"
 )
 
 // separatingCommas matches what shows that the comma of a line such as 1,5 is not decimal.
-var separatingCommas = regexp.MustCompile(`(?m)^[\d, ]*(\d\.\d|\d,\d+,\d|\d, \d)`)
+var separatingCommas = lazy.Regexp(`(?m)^[\d, ]*(\d\.\d|\d,\d+,\d|\d, \d)`)
 
 // findRows returns the tables that begin with the first row of figures and with the second. They may
 // differ in their separators, as a header is often typed above what a program has written.
@@ -26,7 +26,7 @@ func findRows(text []byte) (first, second *tabular.Table, err error) {
 		}):
 			return false
 		case row.Separator == ',' && len(row.Cells) == 2:
-			return len(cells) == 1 || separatingCommas.Match(text[:min(len(text), longestHead)])
+			return len(cells) == 1 || separatingCommas().Match(text[:min(len(text), longestHead)])
 		}
 		return len(row.Cells) > 1 || row.Separator == tabular.Spaces
 	}

@@ -5,10 +5,10 @@ package gpulist
 import (
 	"fmt"
 	"math"
-	"regexp"
 	"slices"
 	"strings"
 
+	"github.com/gridloom/gridloom/internal/base/lazy"
 	"github.com/gridloom/gridloom/internal/input"
 	"github.com/gridloom/gridloom/internal/input/tabular"
 )
@@ -160,7 +160,7 @@ func (r *reader) filled(column string) string {
 	return text
 }
 
-var markedThousands = regexp.MustCompile(`^[1-9]\d{0,2}[.,]\d{3}$`)
+var markedThousands = lazy.Regexp(`^[1-9]\d{0,2}[.,]\d{3}$`)
 
 // amount returns a number that is not negative.
 func (r *reader) amount(column string) float64 {
@@ -170,7 +170,7 @@ func (r *reader) amount(column string) float64 {
 		x = r.figures.Read([]byte(text), r.row.Line)
 	}
 	switch {
-	case r.isWhole && r.row.MayHaveDecimalCommas() && markedThousands.MatchString(text):
+	case r.isWhole && r.row.MayHaveDecimalCommas() && markedThousands().MatchString(text):
 		r.err = fmt.Errorf("%s: the mark in %q may be for decimals or thousands; leave thousands unmarked", column, text)
 	case x >= 0:
 		return x

@@ -3,11 +3,11 @@ package simgrid
 import (
 	"fmt"
 	"math"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 
+	"github.com/gridloom/gridloom/internal/base/lazy"
 	"github.com/gridloom/gridloom/internal/input"
 	"github.com/gridloom/gridloom/units"
 	"github.com/gridloom/gridloom/workloads/internal/xmlwalk"
@@ -132,7 +132,7 @@ func (a *attributes) latency(name string) float64 {
 }
 
 // decimalComma is a speed such as 1,5Gf, which as a list would begin with one of 1 flop/s.
-var decimalComma = regexp.MustCompile(`^\s*\d{1,3},\d+\s*[a-zA-DF-Z]`)
+var decimalComma = lazy.Regexp(`^\s*\d{1,3},\d+\s*[a-zA-DF-Z]`)
 
 // speeds returns the speed in each P-state; there is at least one. A speed may be 0.
 func (a *attributes) speeds() (speeds []float64) {
@@ -144,7 +144,7 @@ func (a *attributes) speeds() (speeds []float64) {
 		a.check(name, fmt.Errorf("a host can have at most %d pstates", mostStates))
 		return []float64{0}
 	}
-	if decimalComma.MatchString(a.required(name)) {
+	if decimalComma().MatchString(a.required(name)) {
 		a.check(name, fmt.Errorf("the comma in %.60q separates pstates; use a point for decimals, or give each speed its unit", a.required(name)))
 	}
 	for text := range strings.SplitSeq(a.required(name), ",") {

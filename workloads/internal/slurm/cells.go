@@ -5,10 +5,11 @@ import (
 	"errors"
 	"fmt"
 	"math"
-	"regexp"
 	"strconv"
 	"strings"
 	"time"
+
+	"github.com/gridloom/gridloom/internal/base/lazy"
 )
 
 const (
@@ -78,7 +79,7 @@ var (
 	errMalformed = errors.New("malformed")
 	errAmbiguous = errors.New("does not begin with its year, and such dates can be read two ways; write it as 2025-01-31T09:30:00, or run sacct with SLURM_TIME_FORMAT=%s")
 
-	dayOrMonthFirst = regexp.MustCompile(`^\d\d?[/.-]\d\d?([/.-]\d|-\d|\s|$)`)
+	dayOrMonthFirst = lazy.Regexp(`^\d\d?[/.-]\d\d?([/.-]\d|-\d|\s|$)`)
 )
 
 // instant reads a time as seconds since 1970. One without a zone is taken as UTC. It is NaN if there is none.
@@ -96,7 +97,7 @@ func instant(text string) (float64, error) {
 	const earliest, latest = 1e8, 1e10 // others are a spreadsheet's days, or milliseconds
 	if seconds, ok := figure(text); ok && seconds >= earliest && seconds < latest {
 		return seconds, nil
-	} else if dayOrMonthFirst.MatchString(text) {
+	} else if dayOrMonthFirst().MatchString(text) {
 		return 0, errAmbiguous
 	}
 	return 0, errMalformed

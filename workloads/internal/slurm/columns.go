@@ -4,10 +4,10 @@ import (
 	"bytes"
 	"errors"
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 
+	"github.com/gridloom/gridloom/internal/base/lazy"
 	"github.com/gridloom/gridloom/internal/input"
 	"github.com/gridloom/gridloom/internal/input/tabular"
 )
@@ -125,13 +125,13 @@ func findHeader(text []byte) *header {
 	return h
 }
 
-var bareRow = regexp.MustCompile(`^\s*(.*\|)?\d[^|]*\|.*\|`)
+var bareRow = lazy.Regexp(`^\s*(.*\|)?\d[^|]*\|.*\|`)
 
 // IsLog reports whether the text is the output of sacct, with or without a header.
 func IsLog(text []byte) bool {
 	first, _, _ := bytes.Cut(bytes.TrimSpace(text), []byte{'\n'})
 	const enough = 4096
-	return findHeader(text) != nil || !input.IsParquet(text) && !bytes.HasPrefix(first, []byte("#")) && !bytes.HasPrefix(first, []byte(";")) && bareRow.Match(first[:min(len(first), enough)])
+	return findHeader(text) != nil || !input.IsParquet(text) && !bytes.HasPrefix(first, []byte("#")) && !bytes.HasPrefix(first, []byte(";")) && bareRow().Match(first[:min(len(first), enough)])
 }
 
 // headerOf returns the file's own header, or else one of the given names.

@@ -4,10 +4,10 @@ import (
 	"bytes"
 	"errors"
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 
+	"github.com/gridloom/gridloom/internal/base/lazy"
 	"github.com/gridloom/gridloom/internal/input"
 )
 
@@ -35,10 +35,10 @@ type statement struct {
 type Opener func(name string, line int) (path string, data []byte, err error)
 
 var (
-	confLine    = regexp.MustCompile(`(?im)^[ \t]*(NodeName|PartitionName|ClusterName|SlurmctldHost|SchedulerType)[ \t]*=`)
-	includeLine = regexp.MustCompile(`(?i)^include\s+(.+)$`)
-	firstPair   = regexp.MustCompile(`^([A-Za-z][\w+-]*)\s*=\s*("[^"]*"|\S*)\s*`)
-	comment     = regexp.MustCompile(`(^|[^\\])#.*`)
+	confLine    = lazy.Regexp(`(?im)^[ \t]*(NodeName|PartitionName|ClusterName|SlurmctldHost|SchedulerType)[ \t]*=`)
+	includeLine = lazy.Regexp(`(?i)^include\s+(.+)$`)
+	firstPair   = lazy.Regexp(`^([A-Za-z][\w+-]*)\s*=\s*("[^"]*"|\S*)\s*`)
+	comment     = lazy.Regexp(`(^|[^\\])#.*`)
 )
 
 // IsConf reports whether the text is a slurm.conf.
@@ -46,7 +46,7 @@ func IsConf(text []byte) bool {
 	const enough = 1 << 16
 	for line := range bytes.Lines(text) {
 		if line = bytes.TrimSpace(line); len(line) > 0 && line[0] != '#' {
-			return (firstPair.Match(line) || includeLine.Match(line)) && confLine.Match(text[:min(len(text), enough)])
+			return (firstPair().Match(line) || includeLine().Match(line)) && confLine().Match(text[:min(len(text), enough)])
 		}
 	}
 	return false
@@ -59,7 +59,7 @@ func statementsOf(file *input.File, open Opener, mainLine, depth int) (all []sta
 		if number++; joined == "" {
 			first = number
 		}
-		text, goesOn := strings.CutSuffix(strings.TrimSpace(comment.ReplaceAllString(string(line), "$1")), `\`)
+		text, goesOn := strings.CutSuffix(strings.TrimSpace(comment().ReplaceAllString(string(line), "$1")), `\`)
 		if joined += text; goesOn {
 			continue
 		}
@@ -67,7 +67,7 @@ func statementsOf(file *input.File, open Opener, mainLine, depth int) (all []sta
 		if mainLine > 0 {
 			s.line = mainLine
 		}
-		if match := includeLine.FindStringSubmatch(joined); match != nil {
+		if match := includeLine().FindStringSubmatch(joined); match != nil {
 			var included []statement
 			included, err = include(strings.Trim(match[1], `"`), open, s.line, depth)
 			all = append(all, included...)
@@ -104,7 +104,7 @@ func pairsOf(text string) (pairs []pair, _ error) {
 		return nil, err
 	}
 	for text = strings.Join(strings.Fields(text), " "); text != ""; {
-		match := firstPair.FindStringSubmatch(text)
+		match := firstPair().FindStringSubmatch(text)
 		if match == nil {
 			return nil, fmt.Errorf("expected Key=value, but found %.40q", text)
 		}

@@ -12,6 +12,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/gridloom/gridloom/internal/base/lazy"
 	"github.com/gridloom/gridloom/internal/base/version"
 	"github.com/gridloom/gridloom/internal/input"
 )
@@ -23,14 +24,14 @@ type source struct {
 	version, sum string // if Go downloaded it
 }
 
-var moduleLine = regexp.MustCompile(`(?m)^module ` + regexp.QuoteMeta(version.Module) + `\r?$`)
+var moduleLine = lazy.Regexp(`(?m)^module ` + regexp.QuoteMeta(version.Module) + `\r?$`)
 
 // moduleFiles returns go.mod and go.sum. They begin as Gridloom's own, so that the
 // module builds at once, with the same versions of everything. A downloaded Gridloom
 // is required by its version, so that the module builds on other machines too.
 func (s source) moduleFiles(name string) map[string][]byte {
 	// A bare name could be that of a standard package, such as sort.
-	mod, sums := moduleLine.ReplaceAllLiteral(s.goMod, []byte("module example.com/"+name)), s.goSum
+	mod, sums := moduleLine().ReplaceAllLiteral(s.goMod, []byte("module example.com/"+name)), s.goSum
 	if s.sum == "" {
 		mod = fmt.Appendf(mod, "\nrequire %[1]s v0.0.0\n\nreplace %[1]s => %s\n", version.Module, strconv.Quote(s.dir))
 	} else {
@@ -98,5 +99,5 @@ func sourceAbove(start string) (source, bool) {
 func sourceIn(dir string) (source, bool) {
 	goMod, _ := os.ReadFile(filepath.Join(dir, "go.mod")) // most folders have none
 	goSum, err := os.ReadFile(filepath.Join(dir, "go.sum"))
-	return source{dir: dir, goMod: goMod, goSum: goSum}, err == nil && moduleLine.Match(goMod)
+	return source{dir: dir, goMod: goMod, goSum: goSum}, err == nil && moduleLine().Match(goMod)
 }
