@@ -27,15 +27,17 @@ func (t *Topology) WithAttachments(endpoints int, attachments []Attachment) *Top
 	changed := *t
 	router := attachmentRouter{t.router, endpoints, attachments}
 	changed.router, changed.attached = router, true
-	changed.link = func(id int) Link {
+	changed.link = func(id int) wire {
 		if id < firstAttachmentLink {
 			return t.link(id)
 		}
-		attachment, end := &attachments[(id-firstAttachmentLink)/(endpoints+1)], (id-firstAttachmentLink)%(endpoints+1)
-		if end == endpoints {
-			return *attachment.Disk
+		return router.link(id).wire()
+	}
+	changed.name = func(id int) string {
+		if id < firstAttachmentLink {
+			return t.name(id)
 		}
-		return attachment.Links[end]
+		return router.link(id).Name
 	}
 	changed.ids = func(yield func(int) bool) {
 		for id := range t.ids {
@@ -46,7 +48,7 @@ func (t *Topology) WithAttachments(endpoints int, attachments []Attachment) *Top
 		router.ids(yield)
 	}
 	for id := range router.ids {
-		changed.hasSeries = changed.hasSeries || changed.link(id).hasSeries()
+		changed.hasSeries = changed.hasSeries || router.link(id).hasSeries()
 	}
 	changed.check = func(needed int) error {
 		return cmp.Or(checkSize(endpoints+len(attachments), needed), checkAttachments(t, endpoints, attachments))
@@ -95,6 +97,15 @@ func (r attachmentRouter) node(endpoint int) int {
 
 func (r attachmentRouter) linkID(attachment, end int) int {
 	return firstAttachmentLink + (attachment-r.endpoints)*(r.endpoints+1) + end
+}
+
+// link is the inverse of linkID.
+func (r attachmentRouter) link(id int) Link {
+	attachment, end := &r.attachments[(id-firstAttachmentLink)/(r.endpoints+1)], (id-firstAttachmentLink)%(r.endpoints+1)
+	if end == r.endpoints {
+		return *attachment.Disk
+	}
+	return attachment.Links[end]
 }
 
 // ids yields those of the attachments' links.

@@ -19,7 +19,7 @@ type changes struct {
 }
 
 type changingLink struct {
-	Link
+	wire
 	id        int
 	downUntil float64
 	capacity  float64    // while it has crossers
@@ -38,7 +38,7 @@ type crosser struct {
 func (n *Network) changingLink(id int) *changingLink {
 	l := n.changes.links[id]
 	if l == nil {
-		l = &changingLink{Link: n.topology.unnamed(id), id: id}
+		l = &changingLink{wire: n.topology.unnamed(id), id: id}
 		l.timer = n.kernel.NewBackgroundTimer(func() { n.noteChange(l) })
 		if n.changes.links == nil {
 			n.changes.links = map[int]*changingLink{}
@@ -77,7 +77,7 @@ func (l *changingLink) resumes(now float64) float64 {
 // follow brings a link's capacity up to date, and sets its timer.
 func (n *Network) follow(l *changingLink) {
 	now := n.kernel.Now()
-	if l.capacity = l.BandwidthAt(now); now < l.downUntil {
+	if l.capacity = l.bandwidthAt(now); now < l.downUntil {
 		l.capacity = 0
 	}
 	if l.Series != nil {
@@ -88,7 +88,7 @@ func (n *Network) follow(l *changingLink) {
 // resizeChannels tells the solver of a link's capacity, which is above 0.
 func (n *Network) resizeChannels(l *changingLink) {
 	for _, reverse := range [...]bool{false, true} {
-		if c := n.channels.find(Hop{l.id, reverse}.resource(l.Link)); c != nil {
+		if c := n.channels.find(Hop{l.id, reverse}.resource(l.wire)); c != nil {
 			n.solver.resize(c, l.capacity)
 		}
 	}

@@ -8,7 +8,7 @@ const downShare = 1e-3
 
 // outlook returns what may be expected of a link now, with no knowledge of failures or repairs to come: a
 // bandwidth, and how long a series that is at 0 takes to reach that.
-func (n *Network) outlook(id int, link Link) (bandwidth, wait float64) {
+func (n *Network) outlook(id int, link wire) (bandwidth, wait float64) {
 	now := n.kernel.Now()
 	from := now
 	if link.Series != nil {
@@ -17,7 +17,7 @@ func (n *Network) outlook(id int, link Link) (bandwidth, wait float64) {
 	if l := n.changes.links[id]; l != nil && now < l.downUntil || math.IsInf(from, 1) {
 		return link.Bandwidth * downShare, 0
 	}
-	return link.BandwidthAt(from), from - now
+	return link.bandwidthAt(from), from - now
 }
 
 // Estimate returns what a route offers now, given its path at best. Each link has its present bandwidth. One whose series
@@ -39,7 +39,7 @@ func (n *Network) Frozen() *Topology {
 	}
 	frozen := *t
 	frozen.hasSeries, frozen.failing, frozen.states, frozen.ample = false, nil, nil, nil
-	frozen.link = func(id int) Link {
+	frozen.link = func(id int) wire {
 		link := t.link(id)
 		link.Bandwidth, _ = n.outlook(id, link)
 		link.Series = nil

@@ -14,7 +14,7 @@ type Resource int
 // IsPort reports whether the resource is an endpoint's.
 func (r Resource) IsPort() bool { return r < 0 }
 
-func (h Hop) resource(link Link) Resource {
+func (h Hop) resource(link wire) Resource {
 	if h.Reverse && link.Sharing == Duplex {
 		return Resource(2*h.Link + 1)
 	}

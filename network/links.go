@@ -93,5 +93,5 @@ func (t *Topology) Changes(route []Hop) bool { return !t.IsFixed() && t.anyChang
 func (t *Topology) anyChanges(route []Hop) bool { return slices.ContainsFunc(route, t.changes) }
 
 func (t *Topology) changes(hop Hop) bool {
-	return t.failing[hop.Link] || t.hasSeries && t.unnamed(hop.Link).hasSeries()
+	return t.failing[hop.Link] || t.hasSeries && t.unnamed(hop.Link).Series != nil
 }

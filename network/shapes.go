@@ -11,7 +11,8 @@ func Star(endpoints []string, each Link) *Topology {
 
 // alike returns a topology whose links are all like one, and have no names or ids yet.
 func alike(each Link, endpoints int, router Router) *Topology {
-	return &Topology{link: func(int) Link { return each }, check: checking(endpoints, each), router: router, hasSeries: each.hasSeries()}
+	w := each.wire()
+	return &Topology{link: func(int) wire { return w }, check: checking(endpoints, each), router: router, hasSeries: each.hasSeries()}
 }
 
 // tabulated saves a small topology from naming a link anew for every transfer.

@@ -46,7 +46,7 @@ func (t *channelTable) find(r Resource) *channel {
 	return t.others[r]
 }
 
-func (t *channelTable) add(r Resource, link Link, kernel *sim.Kernel) *channel {
+func (t *channelTable) add(r Resource, link wire, kernel *sim.Kernel) *channel {
 	c := t.pool.Take()
 	c.id, c.capacity, c.unshared = t.pool.Made(), link.Bandwidth, link.Sharing == Unshared
 	c.watched, c.crossings = c.firstWatched[:0], c.firstCrossings[:0]

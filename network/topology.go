@@ -36,8 +36,19 @@ type Link struct {
 	Series *power.Series
 }
 
+// A wire is a link without its name, which few callers need. With only four fields, it is passed in registers.
+type wire struct {
+	Bandwidth, Latency float64
+	Sharing            Sharing
+	Series             *power.Series
+}
+
+func (l Link) wire() wire { return wire{l.Bandwidth, l.Latency, l.Sharing, l.Series} }
+
 // BandwidthAt returns what the link carries at a time, unless it has failed.
-func (l Link) BandwidthAt(time float64) float64 {
+func (l Link) BandwidthAt(time float64) float64 { return l.wire().bandwidthAt(time) }
+
+func (l wire) bandwidthAt(time float64) float64 {
 	if l.Series == nil {
 		return l.Bandwidth
 	}
@@ -60,10 +71,10 @@ type Router interface {
 
 // A Topology is links, and routes over them between endpoints numbered from 0.
 type Topology struct {
-	link      func(id int) Link   // perhaps without its name
-	name      func(id int) string // if not nil, makes the names, which few callers need
-	ample     func(id int) bool   // if not nil, tells the links that others keep from overfilling
-	ids       iter.Seq[int]       // of all links
+	link      func(id int) wire
+	name      func(id int) string
+	ample     func(id int) bool // if not nil, tells the links that others keep from overfilling
+	ids       iter.Seq[int]     // of all links
 	check     func(endpoints int) error
 	router    Router
 	uniform   bool
@@ -81,7 +92,8 @@ const loopbackLink = -1
 // Routed returns a topology whose router's hops index links.
 func Routed(links []Link, router Router) *Topology {
 	check := func(needed int) error { return cmp.Or(checkLinks(links...), probe(router, needed)) }
-	return &Topology{link: func(id int) Link { return links[id] }, ids: upTo(len(links)), check: check, router: router, hasSeries: slices.ContainsFunc(links, Link.hasSeries)}
+	link, name := func(id int) wire { return links[id].wire() }, func(id int) string { return links[id].Name }
+	return &Topology{link: link, name: name, ids: upTo(len(links)), check: check, router: router, hasSeries: slices.ContainsFunc(links, Link.hasSeries)}
 }
 
 // WithLoopback returns a copy in which a move inside an endpoint has the given
@@ -117,17 +129,18 @@ func (t *Topology) Overhead(src, dst int) (seconds float64) {
 
 // Link describes the link that a hop crosses.
 func (t *Topology) Link(id int) Link {
-	link := t.unnamed(id)
-	if t.name != nil && id != loopbackLink && id < firstAttachmentLink {
-		link.Name = t.name(id)
+	name := "loopback"
+	if id != loopbackLink {
+		name = t.name(id)
 	}
-	return link
+	w := t.unnamed(id)
+	return Link{name, w.Bandwidth, w.Latency, w.Sharing, w.Series}
 }
 
 // unnamed is Link for callers that need no name.
-func (t *Topology) unnamed(id int) Link {
+func (t *Topology) unnamed(id int) wire {
 	if id == loopbackLink {
-		return Link{Name: "loopback", Bandwidth: t.loopback, Sharing: Unshared}
+		return wire{Bandwidth: t.loopback, Sharing: Unshared}
 	}
 	return t.link(id)
 }

@@ -50,8 +50,8 @@ func FatTree(endpoints []string, arity int, each Link) *Topology {
 	for below := min(arity, n); below < n; below *= arity {
 		full = append(full, below)
 	}
-	t.link = func(id int) Link {
-		link, below := each, full[id/n]
+	t.link = func(id int) wire {
+		link, below := each.wire(), full[id/n]
 		link.Bandwidth *= float64(min(below, n-id%n*below))
 		return link
 	}
