@@ -31,7 +31,9 @@ func (s *Schedule) earliest(task int) Slot {
 	}
 	first, end := p.hostRange(task)
 	if s.canSearch(task, end-first) {
-		return s.search(task, first)
+		if best, isSure := s.search(task, first); isSure {
+			return best
+		}
 	}
 	best := nowhere(task, first)
 	if 8*(end-first) <= p.NumHosts() { // too few to be worth a row of times

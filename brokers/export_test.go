@@ -8,6 +8,9 @@ func (s *Schedule) PlainEarliest(task int) Slot {
 	best := nowhere(task, first)
 	for host := first; host < end; host++ {
 		ready, length, slot := s.PlainReady(task, host), s.problem.PlainTime(task, host), nowhere(task, host)
+		if s.problem.simple[task] && !s.problem.StagesOut(task) { // each core must beat the best of all before it
+			slot = best
+		}
 		switch {
 		case math.IsInf(ready+length, 1):
 		case !s.problem.simple[task]:
@@ -15,7 +18,7 @@ func (s *Schedule) PlainEarliest(task int) Slot {
 		default:
 			for core := range s.cores(host) {
 				if start := s.fit(&s.cores(host)[core], ready, length); sooner(start+length, slot.Finish) {
-					slot.Start, slot.Finish, slot.core = start, start+length, core
+					slot.Host, slot.Start, slot.Finish, slot.core = host, start, start+length, core
 				}
 			}
 		}

@@ -50,30 +50,27 @@ func (p *Problem) isIndexed(task int) bool {
 	return p.isSparse() && p.site == entities.AllSites && t.Plain() && len(t.Inputs()) == 0 && p.run.FitsUp(t)
 }
 
-// A hostSearch implements [state.HostSearch]. Bookings only make a host later than the index has it.
-type hostSearch struct {
-	schedule *Schedule
-	best     Slot
-}
-
-// search is earliest for a task that canSearch.
-func (s *Schedule) search(task, first int) Slot {
-	search, r := &hostSearch{s, nowhere(task, first)}, *s.readinessOf(task)
-	if r.home != none { // the one host on which it may be ready sooner
-		search.Try(int(r.home))
+// search is the scan of earliest over the contenders alone, for a task that canSearch. It reports false in the rare
+// case that another host could matter. Bookings only make a host later than the index has it.
+//
+// A core must beat the best so far by more than a rounding, so in a chain of near ties the winner depends on where the chain begins.
+// But contenders span 2,048 roundings. If they have far fewer cores, one beats all before it by more than a rounding, and ends any chain.
+func (s *Schedule) search(task, first int) (best Slot, isSure bool) {
+	const mostCores = 1024
+	p, r := s.problem, *s.readinessOf(task)
+	finish := func(host int) float64 { return s.On(task, host).Finish }
+	hosts := p.run.Contenders(s.launched(task, r.elsewhere), p.tasks[task].Spec().Work, finish)
+	if at, isListed := slices.BinarySearch(hosts, int(r.home)); r.home != none && !isListed { // it may be ready sooner there
+		hosts = slices.Insert(hosts, at, int(r.home))
 	}
-	s.problem.run.SearchHosts(s.launched(task, r.elsewhere), s.problem.tasks[task].Spec().Work, search)
-	return search.best
-}
-
-func (h *hostSearch) Promising(finish float64, first int) bool {
-	return sooner(finish, h.best.Finish) || first < h.best.Host && !sooner(h.best.Finish, finish)
-}
-
-func (h *hostSearch) Try(host int) {
-	slot := nowhere(h.best.Task, host)
-	h.schedule.improve(&slot, host, h.schedule.problem.Time(slot.Task, host))
-	if h.Promising(slot.Finish, host) {
-		h.best = slot
+	best, cores := nowhere(task, first), 0
+	for _, host := range hosts {
+		s.improve(&best, host, p.Time(task, host))
+		// A host stands for later ones like it, which may be quicker in the last bits, and so win where it has only just lost.
+		hasJustLost := best.Host != host && sooner(finish(host)*(1-rounding/4), best.Finish)
+		if cores += p.run.Host(host).Cores; hasJustLost || cores > mostCores {
+			return best, false
+		}
 	}
+	return best, true
 }

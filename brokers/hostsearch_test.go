@@ -44,6 +44,24 @@ func drawWideStream(r *rapid.T) string {
 	return text.String()
 }
 
+// drawNearTies returns a stream at a clock so late that finishes 12 µs apart count as equal. Its first tasks leave
+// the hosts busy until times that are a few microseconds apart.
+func drawNearTies(r *rapid.T) string {
+	const clock, hosts = 1_700_000_000, 64
+	upTo := func(most int) int { return rapid.IntRange(0, most).Draw(r, "number") }
+	cores, step := 1+upTo(1), 1+upTo(7)
+	var text strings.Builder
+	fmt.Fprintf(&text, "platform: {bandwidth: 1MBps, hosts: [{name: a, count: %[1]d, cores: %[2]d, speed: 1Mf}, {name: b, count: %[1]d, cores: %[2]d, speed: %[3]d}]}\n", hosts/2, cores, 1_000_000+upTo(9))
+	text.WriteString("workload:\n  tasks:\n")
+	for job := range (cores + 1) * hosts {
+		fmt.Fprintf(&text, "    - {id: s%d, work: %d, submit: %d}\n", job, 1_000_000+step*upTo(12), clock)
+		if upTo(7) == 0 {
+			fmt.Fprintf(&text, "    - {id: t%d, work: %d, submit: %d, after: {s%[1]d: %[4]d}}\n", job, step*upTo(12), clock, upTo(30))
+		}
+	}
+	return text.String()
+}
+
 // winners returns the first hosts with the least cost, exact and rounded.
 func winners(hosts iter.Seq[int], cost func(host int) float64) [2]int {
 	all := slices.Collect(hosts)
@@ -54,8 +72,14 @@ func winners(hosts iter.Seq[int], cost func(host int) float64) [2]int {
 }
 
 func TestSearchOfHostsMatchesPlainTwin(t *testing.T) {
+	t.Run("hosts of all kinds", func(t *testing.T) { checkSearchOfHosts(t, drawWideStream) })
+	t.Run("near ties", func(t *testing.T) { checkSearchOfHosts(t, drawNearTies) })
+}
+
+func checkSearchOfHosts(t *testing.T, draw func(*rapid.T) string) {
+	t.Helper()
 	proptest.Check(t, 25, func(r *rapid.T) {
-		text, withoutGaps := drawWideStream(r), rapid.Bool().Draw(r, "no gaps")
+		text, withoutGaps := draw(r), rapid.Bool().Draw(r, "no gaps")
 		runtest.Run(t, text, brokers.Func(func(view *brokers.View) error {
 			for p := range view.ProblemsByJob() {
 				schedule := p.NewScheduleWith(brokers.ScheduleOptions{WithoutGaps: withoutGaps})

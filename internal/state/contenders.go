@@ -19,7 +19,8 @@ type contest struct {
 
 // Contenders returns, in rising order, hosts that are up, among which is the first that finishes so much work soonest, however a
 // caller rounds to twelve digits or more. Finish must give the time on a host, which starts no sooner than ready.
-// It takes the time of [Run.SearchHosts].
+// They include every host within 2⁻³⁶ of the soonest, unless an earlier one of them is no more than 2⁻⁴⁹ later.
+// It takes O(log m) time for m hosts of a few speeds, unless the task is kept from most of the best.
 func (r *Run) Contenders(ready, work float64, finish func(host int) float64) []int {
 	now := r.Now()
 	return r.contenders(work, func(b *hostBound) float64 { return max(ready, b.free, now+b.wake) }, finish)
