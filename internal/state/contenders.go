@@ -8,6 +8,7 @@ import (
 // A contest collects the hosts that finish a task within rounding of the soonest.
 type contest struct {
 	index       *hostIndex
+	platform    []Host
 	work        float64
 	start       func(*hostBound) float64
 	finish      func(host int) float64
@@ -32,7 +33,7 @@ func (r *Run) Quickest(work float64, time func(host int) float64) []int {
 }
 
 func (r *Run) contenders(work float64, start func(*hostBound) float64, finish func(host int) float64) []int {
-	c := contest{index: r.currentIndex(), work: work, start: start, finish: finish, soonest: math.Inf(1), leader: noHost}
+	c := contest{index: r.currentIndex(), platform: r.hosts, work: work, start: start, finish: finish, soonest: math.Inf(1), leader: noHost}
 	c.descend(1)
 	slices.Sort(c.hosts)
 	return c.hosts
@@ -46,7 +47,7 @@ func (c *contest) bound(node int) float64 {
 }
 
 func (c *contest) descend(node int) {
-	const slack, fewRoundings = 1 + 0x1p-36, 1 + 0x1p-50
+	const slack = 1 + 0x1p-36
 	b, bound := &c.index.nodes[node], c.bound(node)
 	switch {
 	case math.IsInf(bound, 1) || bound > c.soonest*slack:
@@ -56,7 +57,9 @@ func (c *contest) descend(node int) {
 		if c.soonest = min(c.soonest, finish); finish > c.soonest*slack {
 			return
 		}
-		if c.hosts = append(c.hosts, b.first); finish <= bound*fewRoundings {
+		// The bound again, but rounded as an estimate is: a host that is late by a last bit cannot stand for others.
+		h := &c.platform[b.first]
+		if c.hosts = append(c.hosts, b.first); finish <= c.start(b)+float64(c.work/h.Speed*h.restingStretch()) {
 			c.leader, c.leaderStart = *b, c.start(b)
 		}
 	case c.bound(2*node+1) < c.bound(2*node):

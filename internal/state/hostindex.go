@@ -64,11 +64,14 @@ func (x *hostIndex) update(hosts []Host, now float64) {
 	x.changed = x.changed[:0]
 }
 
+// restingStretch is [Host.StretchIn] without phases, and without the owner's load.
+func (h *Host) restingStretch() float64 { return cmp.Or(h.carried, h.Stretch(h.resting)) }
+
 func (h *Host) bound(now float64) hostBound {
 	if h.Down() {
 		return noHost
 	}
-	b := hostBound{pace: cmp.Or(h.carried, h.Stretch(h.resting)) / h.Speed, first: h.index}
+	b := hostBound{pace: h.restingStretch() / h.Speed, first: h.index}
 	if h.VM == nil && (h.mode == power.Off || h.mode == power.Asleep) {
 		b.wake = h.Rest(h.mode).Leave.Seconds
 	}
