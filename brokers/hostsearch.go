@@ -1,10 +1,12 @@
 package brokers
 
 import (
+	"fmt"
 	"iter"
 	"slices"
 
 	"github.com/gridloom/gridloom/entities"
+	"github.com/gridloom/gridloom/power"
 )
 
 // isSparse reports whether the problem has so few tasks that a look at every host would outweigh them.
@@ -48,6 +50,28 @@ func (p *Problem) Quickest(task int) iter.Seq[int] {
 func (p *Problem) isIndexed(task int) bool {
 	t := p.tasks[task]
 	return p.isSparse() && p.site == entities.AllSites && t.Plain() && len(t.Inputs()) == 0 && p.run.FitsUp(t)
+}
+
+// A HostModel is all that a task with [Criteria] can tell of a host, but whether that is up and what it has free.
+// Such a task has the same [Task.EstimateIfUp] on all hosts of one model, at any time.
+type HostModel struct {
+	site           int
+	capacity       Amounts
+	speed, resting float64
+	load           *power.Series
+	lists          string // its tags, users and countable resources
+}
+
+// Model reports false for a host whose pace may change by itself: a VM, one that carries those, and one whose P-state a broker can set.
+func (h Host) Model() (model HostModel, isKnown bool) {
+	if h.h.VM != nil || h.h.CarriesVMs || h.Scalable() && h.NumPStates() > 1 {
+		return model, false
+	}
+	model = HostModel{h.SiteIndex(), h.Capacity(), h.Speed(), h.PState(h.RestingPState()).Speed, h.BackgroundLoad(), ""}
+	if h.h.Tags != nil || h.h.Users != nil || h.h.Resources != nil {
+		model.lists = fmt.Sprintf("%q %#v %v", h.h.Tags, h.h.Users, h.h.Resources)
+	}
+	return model, true
 }
 
 // search is the scan of earliest over the contenders alone, for a task that canSearch. It reports false in the rare

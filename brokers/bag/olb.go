@@ -14,15 +14,17 @@ import (
 // goes by what is free and by no estimate. The zero value is ready for use.
 //
 // It follows Braun et al., as [minMin] does. For m hosts a task that it places or passes
-// over takes O(m) time at worst, but hosts that it has filled itself cost next to nothing.
+// over takes O(m) time at worst, but hosts that it has filled itself cost next to nothing,
+// whether it is their cores or their memory that has run out.
 type olb struct {
 	hosts []brokers.Host       // the broker's
 	open  []brokers.Host       // with a free core that no waiting task has a claim to
 	own   map[brokers.Task]int // the tasks of one host that it has placed, each with the host's place
-	held  []int                // by host: the cores of those
-	roomy bitset.Set           // the hosts on which that is not all; no other need be looked at
+	held  []brokers.Amounts    // by host: what those take
+	roomy bitset.Set           // the hosts on which they leave a core; no other need be looked at
 	seen  int                  // how many hosts this turn has looked at
 
+	memory  *memoryIndex // nil until a task asks for memory
 	waiting needLines
 }
 
@@ -31,7 +33,7 @@ func (o *olb) Decide(view *brokers.View) error {
 	if o.hosts == nil {
 		view.IgnoreWalltimes()
 		o.hosts = slices.Collect(view.Hosts())
-		o.own, o.held, o.roomy = map[brokers.Task]int{}, make([]int, len(o.hosts)), bitset.New(len(o.hosts))
+		o.own, o.held, o.roomy = map[brokers.Task]int{}, make([]brokers.Amounts, len(o.hosts)), bitset.New(len(o.hosts))
 		for at := range o.hosts {
 			o.roomy.Put(at, true)
 		}
@@ -45,6 +47,21 @@ func (o *olb) Decide(view *brokers.View) error {
 	o.open, o.seen = o.open[:0], 0
 	o.waiting.read(view)
 	o.waiting.serve(func(task brokers.Task, line *needLine) bool {
+		if o.memory == nil && task.Memory() > 0 {
+			o.memory = newMemoryIndex(o.hosts)
+			for at := range o.hosts {
+				o.note(at)
+			}
+		}
+		if o.memory != nil && o.seen == 0 && !isWide(task) { // no host has been claimed
+			if host, found := o.memory.firstFor(task); found {
+				o.remember(task, host)
+				view.Assign(task, host)
+				return true
+			} else if o.memory.allSuit(task) {
+				return false // it claims them all
+			}
+		}
 		if o.lookFor(task); len(o.open) == 0 {
 			return false
 		}
@@ -63,16 +80,22 @@ func (o *olb) remember(task brokers.Task, host brokers.Host) {
 	if o.hosts[at] != host {
 		at, _ = slices.BinarySearchFunc(o.hosts, host, func(a, b brokers.Host) int { return a.Index() - b.Index() })
 	}
-	if o.own[task], o.held[at] = at, o.held[at]+task.Cores(); o.held[at] == host.Cores() {
-		o.roomy.Put(at, false)
-	}
+	o.own[task] = at
+	o.held[at].Add(task.Amounts(task.Cores()), +1)
+	o.note(at)
 }
 
 func (o *olb) forget(task brokers.Task) {
 	if at, isOwn := o.own[task]; isOwn {
 		delete(o.own, task)
-		o.held[at] -= task.Cores()
-		o.roomy.Put(at, true)
+		o.held[at].Add(task.Amounts(task.Cores()), -1)
+		o.note(at)
+	}
+}
+
+func (o *olb) note(at int) {
+	if o.roomy.Put(at, o.held[at].Cores < o.hosts[at].Cores()); o.memory != nil {
+		o.memory.note(at, o.held[at])
 	}
 }
 
