@@ -5,7 +5,7 @@ import "slices"
 // backfill starts, in order, the jobs that fit and that the rule lets pass the head, which may be nil. Room only
 // shrinks as it does, so a job that does not fit rules out those of its line that are no smaller.
 func (q *queue) backfill(head *job) {
-	q.vacant.survey(q.sites)
+	q.vacant.survey(&q.cluster)
 	q.open = q.open[:0]
 	for i := 0; i < len(q.lines) && q.vacant.mostCores > 0; i++ {
 		if l := q.lines[i]; q.vacant.mayHold(l.shape) {
@@ -13,7 +13,7 @@ func (q *queue) backfill(head *job) {
 		}
 	}
 	// Until some line has a hope, there is no need to work out the reservation.
-	for len(q.open) > 0 && !q.hopeful(q.vacant.sites, q.open[len(q.open)-1]) {
+	for len(q.open) > 0 && !q.hopeful(q.amongVacant, q.open[len(q.open)-1]) {
 		q.open = q.open[:len(q.open)-1]
 	}
 	if len(q.open) > 0 && q.rule == harmlessPass {
@@ -24,7 +24,7 @@ func (q *queue) backfill(head *job) {
 		}()
 	}
 	if q.passesByScore() { // a search is dear, so ask first
-		q.open = slices.DeleteFunc(q.open, func(l *line) bool { return !q.hopeful(q.vacant.sites, l) })
+		q.open = slices.DeleteFunc(q.open, func(l *line) bool { return !q.hopeful(q.amongVacant, l) })
 		for _, l := range q.open {
 			l.next = q.lowestIn(l, never, scored{}).job
 		}
@@ -35,9 +35,9 @@ func (q *queue) backfill(head *job) {
 	}
 	for q.heapify(); len(q.open) > 0; {
 		next := q.open[0].next
-		started := next != head && q.tryToStart(q.vacant.sites, next, endBefore)
-		if q.advance(q.vacant.sites, started); started {
-			q.vacant.survey(q.sites)
+		started := next != head && q.tryToStart(q.amongVacant, next, endBefore)
+		if q.advance(q.amongVacant, started); started {
+			q.vacant.survey(&q.cluster)
 			q.open = slices.DeleteFunc(q.open, func(l *line) bool { return !q.vacant.mayHold(l.shape) })
 			q.heapify()
 		}
@@ -46,11 +46,11 @@ func (q *queue) backfill(head *job) {
 }
 
 // advance moves on from the first job of the open lines, which has been tried on some pools.
-func (q *queue) advance(sites [][]*pool, started bool) {
+func (q *queue) advance(among scope, started bool) {
 	l := q.open[0]
 	switch {
 	case started:
-	case !q.hopeful(sites, l):
+	case !q.hopeful(among, l):
 		l.beyond = -1
 	case !l.irregular:
 		l.beyond = l.next.size
@@ -80,8 +80,8 @@ func (q *queue) restore() {
 }
 
 // hopeful reports whether some job of a line may fit now on some pools.
-func (q *queue) hopeful(sites [][]*pool, l *line) bool {
-	return l.irregular || q.findAmong(sites, l.root.link.smallest, q.now).start < never
+func (q *queue) hopeful(among scope, l *line) bool {
+	return l.irregular || q.findAmong(among(l.root.link.smallest), l.root.link.smallest, q.now).start < never
 }
 
 func (q *queue) heapify() {

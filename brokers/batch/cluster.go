@@ -18,6 +18,7 @@ type cluster struct {
 	nodes   []node
 	pools   []*pool   // by site, the fastest first
 	sites   [][]*pool // parts of pools
+	joint   []*pool   // those of several nodes
 	running pq.Queue[*job]
 	down    int  // nodes
 	stale   bool // they may not be those that are down now
@@ -26,6 +27,10 @@ type cluster struct {
 	alarm   float64 // the last that was set
 
 	leadsPinned int
+
+	indexed        *poolIndex // or nil
+	isIndexed      bool       // since the last split
+	fewestInFamily int        // for tests; 0 is usualFamily
 
 	loads  brokers.LoadWatch
 	shared bool // at the last look, some node had more than the broker's jobs
@@ -51,11 +56,6 @@ func (c *cluster) update(view *brokers.View) {
 		c.open(view)
 	}
 	c.stale = c.stale || view.HostsChanged()
-	for _, p := range c.pools {
-		if p.Advance(c.now); p.calendar != nil {
-			p.calendar.Advance(c.now)
-		}
-	}
 	c.read(view)
 	for _, j := range c.left {
 		c.eased = c.eased || j.end > c.now
@@ -142,7 +142,7 @@ func (c *cluster) wake(time float64) {
 // hold puts a job's booking in the profiles.
 func (j *job) hold() {
 	for _, p := range j.parts {
-		if p.pool.Add(j.start, j.end, p.pool.taken(j, p.cores), +1); p.pool.books(j) {
+		if p.pool.add(j.start, j.end, p.pool.taken(j, p.cores), +1); p.pool.books(j) {
 			p.pool.holdUnits(j)
 		}
 	}
@@ -151,7 +151,7 @@ func (j *job) hold() {
 // release takes it out.
 func (j *job) release() {
 	for _, p := range j.parts {
-		if p.pool.Add(j.start, j.end, p.pool.taken(j, p.cores), -1); p.pool.books(j) {
+		if p.pool.add(j.start, j.end, p.pool.taken(j, p.cores), -1); p.pool.books(j) {
 			p.pool.releaseUnits(j)
 		}
 	}

@@ -46,6 +46,14 @@ func RunningIn(broker brokers.Broker) (all []Running) {
 // PlainConservative returns a broker whose compressions search the whole schedule for every job.
 func PlainConservative() brokers.Broker { return &conservative{searchesAll: true} }
 
+// WithFamiliesOf has a broker make families of no fewer pools than so many.
+func WithFamiliesOf(fewest int, broker brokers.Broker) brokers.Broker {
+	broker.(interface{ books() *cluster }).books().fewestInFamily = fewest
+	return broker
+}
+
+func (c *cluster) books() *cluster { return c }
+
 // For the tests outside the package.
 type (
 	Order     = orderParams

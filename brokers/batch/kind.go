@@ -1,6 +1,7 @@
 package batch
 
 import (
+	"encoding/binary"
 	"math"
 
 	"github.com/gridloom/gridloom/brokers"
@@ -11,10 +12,13 @@ import (
 // If it is irregular they have only their shape in common.
 type kind struct {
 	shape
-	pools     string // a byte for each, which tells whether it suits them, and whether it is too slow
+	pools     string // a byte for each, or for each sample, which tells whether it suits them, and whether it is too slow
 	fixed     bool   // their size is their estimate; otherwise it is that times the speed
 	irregular bool
 }
+
+// bySample begins a kind's pools if they are the samples of an index. The number of splits follows, which tells of which index.
+const bySample = 0xff
 
 // admit makes the pools fine enough for a job that has become ready, and finds its kind
 // and size. It returns its least estimate.
@@ -28,7 +32,11 @@ func (c *cluster) admit(j *job) (least float64) {
 
 	regular, greatest := j.named == nil, 0.0
 	least, j.size, c.suits = never, never, c.suits[:0]
-	for _, p := range c.pools {
+	pools := c.pools
+	if x := c.indexFor(j); x != nil {
+		pools, c.suits = x.samples(), binary.AppendUvarint(append(c.suits, bySample), uint64(c.splits))
+	}
+	for _, p := range pools {
 		size, suits := j.task.Estimate(p.sample), byte(0)
 		if size < never {
 			if least, suits = min(least, size), 1; !fixed {

@@ -89,7 +89,7 @@ func (p *pool) firstFree(cores int) float64 {
 		o.first = append(o.first, 0)
 	}
 	if o.first[cores] == 0 {
-		o.first[cores] = p.Earliest(p.Now(), never, 0, p.room.Less(resource.Amounts{Cores: cores}))
+		o.first[cores] = p.profile().Earliest(p.profile().Now(), never, 0, p.room.Less(resource.Amounts{Cores: cores}))
 	}
 	return o.first[cores]
 }
@@ -116,7 +116,7 @@ func hasRoomJustBefore(j *job, site []*pool) bool {
 	}
 	offered, instant := 0, math.Nextafter(j.start, 0)
 	for _, p := range site {
-		offered += p.offer(j, p.At(instant))
+		offered += p.offer(j, p.profile().At(instant))
 	}
 	return offered >= j.cores
 }
@@ -141,9 +141,9 @@ func (p *pool) fitsAcrossOpenings(latest, length float64, room resource.Room) bo
 	for i := 0; i < len(o.all) && o.all[i].Start < end; i++ {
 		span := o.all[i]
 		if i == len(o.least) {
-			o.least = append(o.least, p.FewestCores(span.Start, span.Finish))
+			o.least = append(o.least, p.profile().FewestCores(span.Start, span.Finish))
 		}
-		if o.least[i] <= room.Cores && p.EarliestAround(span.Start, min(span.Finish, latest), length, room) < latest {
+		if o.least[i] <= room.Cores && p.profile().EarliestAround(span.Start, min(span.Finish, latest), length, room) < latest {
 			return true
 		}
 	}

@@ -46,8 +46,48 @@ type pool struct {
 	room     resource.Room    // in that
 	sample   brokers.Host     // one that is up, if any is
 	opened   openings
-	calendar *resource.Calendar // or nil
-	resource.Profile
+
+	clock *float64           // the cluster's
+	use   resource.Profile   // read it through profile
+	units *resource.Calendar // or nil; read it through calendar
+
+	order  int // among the cluster's, as of its index
+	member membership
+	watch  poolWatch
+}
+
+// profile returns what is booked from now on. A pool forgets its past only when it is looked at, as a turn looks at few.
+func (p *pool) profile() *resource.Profile {
+	if p.use.Now() != *p.clock {
+		p.catchUp()
+	}
+	return &p.use
+}
+
+// calendar is profile for countable resources.
+func (p *pool) calendar() *resource.Calendar {
+	p.profile()
+	return p.units
+}
+
+func (p *pool) catchUp() {
+	if p.use.Advance(*p.clock); p.units != nil {
+		p.units.Advance(*p.clock)
+	}
+}
+
+// add is [resource.Profile.Add].
+func (p *pool) add(from, until float64, amounts resource.Amounts, sign int) {
+	p.profile().Add(from, until, amounts, sign)
+	p.noteChanged()
+}
+
+// model reports false for a pool of several hosts.
+func (p *pool) model() (model brokers.HostModel, isKnown bool) {
+	if len(p.nodes) > 1 {
+		return model, false
+	}
+	return p.sample.Model()
 }
 
 // A grain is how jobs take the cores of a pool's hosts. If all have the same, enough free
@@ -84,9 +124,9 @@ func (s shape) grainOn(n *node) grain {
 func speedOf(host brokers.Host) float64 { return host.PState(host.RestingPState()).Speed }
 
 // newPool returns a pool on which only the advance reservations are booked.
-func newPool(nodes []*node, g grain, now float64) *pool {
+func newPool(nodes []*node, g grain, clock *float64) *pool {
 	host := nodes[0].host
-	p := &pool{nodes: nodes, site: host.SiteIndex(), speed: speedOf(host), windows: slices.Collect(host.Reservations()), grain: g, calendar: calendarOf(nodes), Profile: resource.NewProfile(now)}
+	p := &pool{nodes: nodes, site: host.SiteIndex(), speed: speedOf(host), windows: slices.Collect(host.Reservations()), grain: g, clock: clock, use: resource.NewProfile(*clock), units: calendarOf(nodes)}
 	all := 0
 	p.roomy = bitset.New(len(nodes))
 	for i, n := range nodes {
@@ -95,7 +135,7 @@ func newPool(nodes []*node, g grain, now float64) *pool {
 		all += n.cores
 	}
 	for _, window := range p.windows {
-		p.Add(window.Start, window.Finish, resource.Amounts{Cores: all}, +1)
+		p.add(window.Start, window.Finish, resource.Amounts{Cores: all}, +1)
 	}
 	p.count()
 	return p
@@ -114,9 +154,10 @@ func (p *pool) count() {
 		}
 	}
 	p.room = resource.RoomIn(p.capacity)
+	p.noteChanged()
 }
 
-func (p *pool) free() int { return max(0, p.capacity.Cores-p.Present().Cores) }
+func (p *pool) free() int { return max(0, p.capacity.Cores-p.profile().Present().Cores) }
 
 // taken returns what so many of a job's cores put on the pool.
 func (p *pool) taken(j *job, cores int) resource.Amounts { return j.needs(cores).Capped(p.capacity) }
@@ -138,10 +179,10 @@ func (p *pool) offer(j *job, used resource.Amounts) int {
 
 // offerFor returns how many cores a job can have for a whole run.
 func (p *pool) offerFor(j *job, start, length float64) int {
-	if p.books(j) && p.calendar.Earliest(start, start, length, j.counted.resources, nil) > start {
+	if p.books(j) && p.calendar().Earliest(start, start, length, j.counted.resources, nil) > start {
 		return 0
 	}
-	return p.offer(j, p.Peak(start, resource.EndOf(start, length), p.roomBeside(j, j.unit())))
+	return p.offer(j, p.profile().Peak(start, resource.EndOf(start, length), p.roomBeside(j, j.unit())))
 }
 
 // firstFor returns the first start, from one time up to the latest, at which a job can have so
@@ -150,9 +191,9 @@ func (p *pool) firstFor(j *job, cores int, from, latest, length float64) float64
 	if p.offer(j, resource.Amounts{}) < cores {
 		return never
 	} else if p.books(j) {
-		return p.calendar.EarliestBeside(&p.Profile, from, latest, length, p.roomBeside(j, cores), j.counted.resources, nil)
+		return p.calendar().EarliestBeside(p.profile(), from, latest, length, p.roomBeside(j, cores), j.counted.resources, nil)
 	}
-	return p.Earliest(from, latest, length, p.roomBeside(j, cores))
+	return p.profile().Earliest(from, latest, length, p.roomBeside(j, cores))
 }
 
 // clearFrom returns the first start, from the given one on, of a run that meets no advance reservation.

@@ -121,7 +121,7 @@ func (p *preemptive) handOut() {
 	for p.heapify(); len(p.open) > 0 && p.scoreOf(p.open[0].next) < last; {
 		j := p.open[0].next
 		p.settle(p.scoreOf(j))
-		p.advance(p.sites, p.seize(j))
+		p.advance(p.anywhere, p.seize(j))
 	}
 	p.settle(never)
 	p.restore()
@@ -228,10 +228,10 @@ func (p *preemptive) stay(j *job) bool {
 
 // isFreeFor reports whether a part that a placed job has released is still free, with the units that the job holds.
 func (p part) isFreeFor(j *job) bool {
-	if now := p.pool.Now(); p.pool.books(j) && p.pool.calendar.Earliest(now, now, 0, j.counted.resources, j.counted.slots[p.pool.sample.Index()]) > now {
+	if now := p.pool.profile().Now(); p.pool.books(j) && p.pool.calendar().Earliest(now, now, 0, j.counted.resources, j.counted.slots[p.pool.sample.Index()]) > now {
 		return false
 	}
-	return p.pool.offer(j, p.pool.Present()) >= p.cores
+	return p.pool.offer(j, p.pool.profile().Present()) >= p.cores
 }
 
 // takeBack makes a job that is aside wait again.

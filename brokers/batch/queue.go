@@ -172,8 +172,8 @@ func (q *queue) head() *job {
 func (q *queue) startInOrder() *job {
 	for head := q.head(); head != nil; head = q.head() {
 		switch {
-		case q.tryToStart(q.sites, head, never):
-		case q.down > 0 && q.find(head, never).start == never:
+		case q.tryToStart(q.anywhere, head, never):
+		case q.down > 0 && !q.canEverStart(head):
 			q.remove(head)
 			q.parked = append(q.parked, head)
 		default:
@@ -189,7 +189,8 @@ func (q *queue) startInOrder() *job {
 }
 
 // tryToStart starts a job of the queue if it fits on some pools, and is expected to end before a time.
-func (q *queue) tryToStart(sites [][]*pool, j *job, endBefore float64) bool {
+func (q *queue) tryToStart(among scope, j *job, endBefore float64) bool {
+	sites := among(j)
 	found := q.findAmong(sites, j, q.now)
 	if found.start == never || found.end >= endBefore && endBefore < never {
 		return false

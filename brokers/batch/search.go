@@ -79,7 +79,7 @@ func (c *cluster) gather(j *job, site []*pool, latest float64) bool {
 	for _, p := range site {
 		var used resource.Amounts
 		if latest == c.now {
-			used = p.Present()
+			used = p.profile().Present()
 		}
 		offer := p.offer(j, used)
 		if offer == 0 {

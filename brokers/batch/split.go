@@ -8,15 +8,15 @@ import (
 	"github.com/gridloom/gridloom/brokers"
 )
 
-// groupBy sorts nodes into groups of equal key, and keeps their order.
-func groupBy[K comparable](nodes []*node, key func(*node) K) (groups [][]*node) {
+// groupBy sorts items into groups of equal key, and keeps their order.
+func groupBy[T any, K comparable](items []T, key func(T) K) (groups [][]T) {
 	numbers := map[K]int{}
-	for _, n := range nodes {
-		k := key(n)
+	for _, item := range items {
+		k := key(item)
 		if _, known := numbers[k]; !known {
 			numbers[k], groups = len(groups), append(groups, nil)
 		}
-		groups[numbers[k]] = append(groups[numbers[k]], n)
+		groups[numbers[k]] = append(groups[numbers[k]], item)
 	}
 	return groups
 }
@@ -34,7 +34,7 @@ func (c *cluster) open(view *brokers.View) {
 	for _, group := range groupBy(all, func(n *node) string {
 		return fmt.Sprintf("%d %v %p %v", n.host.SiteIndex(), speedOf(n.host), n.host.BackgroundLoad(), slices.Collect(n.host.Reservations()))
 	}) {
-		c.pools = append(c.pools, newPool(group, anyGrain, view.Now()))
+		c.pools = append(c.pools, newPool(group, anyGrain, &c.now))
 	}
 	c.sortPools()
 	c.stale = true
@@ -44,12 +44,18 @@ func (c *cluster) sortPools() {
 	slices.SortFunc(c.pools, func(a, b *pool) int {
 		return cmp.Or(a.site-b.site, cmp.Compare(b.speed, a.speed), a.nodes[0].host.Index()-b.nodes[0].host.Index())
 	})
-	c.sites = c.sites[:0]
-	for from, i := 0, 1; i <= len(c.pools); i++ {
-		if i == len(c.pools) || c.pools[i].site != c.pools[from].site {
-			c.sites, from = append(c.sites, c.pools[from:i]), i
+	c.sites, c.isIndexed = appendSites(c.sites[:0], c.pools), false
+	c.joint = slices.DeleteFunc(slices.Clone(c.pools), func(p *pool) bool { return len(p.nodes) == 1 })
+}
+
+// appendSites appends the parts of some pools, which are in order, that are of one site each.
+func appendSites(sites [][]*pool, pools []*pool) [][]*pool {
+	for from, i := 0, 1; i <= len(pools); i++ {
+		if i == len(pools) || pools[i].site != pools[from].site {
+			sites, from = append(sites, pools[from:i]), i
 		}
 	}
+	return sites
 }
 
 // An aspect is how a host looks to a job.
@@ -83,10 +89,8 @@ func (c *cluster) distinguish(j *job, plain bool) {
 		}
 		return a
 	}
-	for _, p := range c.pools {
-		if len(p.nodes) == 1 {
-			continue
-		} else if plain && (j.perHost == 0 || j.cores == 1) && p.grain != byHost {
+	for _, p := range c.joint {
+		if plain && (j.perHost == 0 || j.cores == 1) && p.grain != byHost {
 			p.grain = byCore
 			continue
 		}
@@ -115,12 +119,12 @@ func (p *pool) noteAlike(from viewpoint) {
 }
 
 // split replaces a pool by one for each aspect of its nodes. Bookings of jobs that are not
-// placed still name the old one, and are no longer in force there. It leaves the slice that
-// was c.pools as it was.
+// placed still name the old one, and are no longer in force there. It leaves the slices that
+// were c.pools and c.joint as they were.
 func (c *cluster) split(old *pool, look func(*node) aspect) {
 	c.pools = slices.DeleteFunc(slices.Clone(c.pools), func(p *pool) bool { return p == old })
 	for _, group := range groupBy(old.nodes, look) {
-		c.pools = append(c.pools, newPool(group, look(group[0]).grain, old.Now()))
+		c.pools = append(c.pools, newPool(group, look(group[0]).grain, &c.now))
 	}
 	c.sortPools()
 	c.splits++

@@ -38,6 +38,16 @@ func (p *Profile) Now() float64 { return p.now }
 // Present returns the use at that time.
 func (p *Profile) Present() Amounts { return p.present }
 
+// NextStep returns a later time before which that use does not change; or +Inf.
+func (p *Profile) NextStep() float64 {
+	if first := p.blocks[0].steps; len(first) > 1 {
+		return first[1].time
+	} else if len(p.blocks) > 1 {
+		return p.blocks[1].steps[0].time
+	}
+	return never
+}
+
 // Advance forgets the past.
 func (p *Profile) Advance(now float64) {
 	p.now = now
