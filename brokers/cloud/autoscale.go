@@ -190,6 +190,9 @@ func (a *autoscale) look(view *brokers.View, periodic bool) sight {
 		}
 	}
 	for task := range view.Ready() { // hosts that are down are eligible only if it cannot do without them
+		if needsNoSpare(task) {
+			continue
+		}
 		if lead, needed := firstSpareFor(view, task); needed {
 			for _, share := range view.SharesFrom(task, lead) {
 				if isSpare(share.Host) {

@@ -67,3 +67,41 @@ workload:
 		t.Errorf("it has skipped no look: %d turns against %d", turns[1], turns[0])
 	}
 }
+
+func TestTaskThatNeedsNoSpareFindsNoneAmongAllHosts(t *testing.T) {
+	var skipped, needed int
+	proptest.Check(t, 50, func(rt *rapid.T) {
+		pick := func(values ...string) string { return rapid.SampledFrom(values).Draw(rt, "") }
+		scenario := `
+platform:
+  hosts:
+  - {name: fast, count: 2, speed: 4Gf, tags: [gpu], rental: {price: 9, billing: 0}}
+  - {name: vm, count: 3, cores: 2, rental: {price: 1, billing: 0, boot: 2}}
+failures: [{host: vm1, at: 4, repair: 9}]
+workload:
+  tasks:
+`
+		for i := range 8 {
+			scenario += fmt.Sprintf("  - {id: t%d_, work: 8Gf, submit: %s, %s}\n", i, pick("0", "3", "5", "20"),
+				pick("", "needs: [gpu]", "nodes: 2", "cores: 2", "cores: 3, spread: true", "walltime: 3", "count: 2, distinct: true"))
+		}
+		broker := runtest.BuiltIn(t, "autoscale:period=2")
+		runtest.Run(t, scenario, brokers.Func(func(view *brokers.View) error {
+			for task := range view.Ready() {
+				lead, isNeeded := cloud.FirstSpareFor(view, task)
+				switch isSkipped := cloud.NeedsNoSpare(task); {
+				case isSkipped && isNeeded:
+					rt.Fatalf("at %v a task needs %s\n%s", view.Now(), lead.Name(), scenario)
+				case isSkipped:
+					skipped++
+				case isNeeded:
+					needed++
+				}
+			}
+			return broker.Decide(view)
+		}))
+	})
+	if skipped == 0 || needed == 0 {
+		t.Errorf("%d tasks were skipped, and %d needed a spare host", skipped, needed)
+	}
+}

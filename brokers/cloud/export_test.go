@@ -118,3 +118,6 @@ func Sleepless(fast brokers.Broker) brokers.Broker {
 		return a.Decide(view)
 	})
 }
+
+// For the tests outside the package.
+var NeedsNoSpare, FirstSpareFor = needsNoSpare, firstSpareFor

@@ -41,6 +41,11 @@ func isSpare(host brokers.Host) bool {
 	return rentable && !host.Up() && !host.Failed()
 }
 
+// needsNoSpare reports true only if firstSpareFor would find none: all the task's eligible hosts are up.
+func needsNoSpare(task brokers.Task) bool {
+	return task.Nodes() == 1 && !task.Spread() && !task.Distinct() && task.RunsOnHostsUp()
+}
+
 func firstSpareFor(view *brokers.View, task brokers.Task) (lead brokers.Host, needed bool) {
 	for host := range view.Eligible(task) {
 		if host.Up() && task.Nodes() == 1 && !task.Spread() {
