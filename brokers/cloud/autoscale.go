@@ -47,13 +47,16 @@ func newAutoscale(params autoscaleParams, env *brokers.Env) (brokers.Broker, err
 	}
 	inner, err := env.Broker(params.Base)
 	_, plans := inner.(brokers.Planner)
-	return &autoscale{autoscaleParams: params, inner: inner, plans: plans, open: map[brokers.Task]bool{}, kept: map[brokers.Host]bool{}}, err
+	pricesChange := slices.ContainsFunc(env.Platform().Hosts(), func(h entities.Host) bool { return h.Rental != nil && h.Rental.Prices != nil })
+	return &autoscale{autoscaleParams: params, inner: inner, plans: plans, pricesChange: pricesChange, open: map[brokers.Task]bool{}, kept: map[brokers.Host]bool{}}, err
 }
 
 type autoscale struct {
 	autoscaleParams
 	inner brokers.Broker
 	plans bool // it places a whole job on what there is when that arrives
+
+	pricesChange bool
 
 	rentable []brokers.Host // best value first
 	open     map[brokers.Task]bool
@@ -176,7 +179,9 @@ type sight struct {
 }
 
 func (a *autoscale) look(view *brokers.View, periodic bool) sight {
-	a.rankByValue()
+	if a.pricesChange {
+		a.rankByValue()
+	}
 	have, bides := survey(view), false
 	wanted, waiting := a.wantedCores(have.busy)
 	rent := func(host brokers.Host) {

@@ -110,11 +110,11 @@ func (c ICPCP) PlanPlainly(p *brokers.Problem) (brokers.Plan, error) {
 // ICPCP is for the tests outside the package.
 type ICPCP = icpcp
 
-// Sleepless returns the plain twin of an autoscale, which takes every look.
+// Sleepless returns the plain twin of an autoscale, which takes every look, and ranks the hosts anew at each.
 func Sleepless(fast brokers.Broker) brokers.Broker {
 	a, _ := fast.(*autoscale)
 	return brokers.Func(func(view *brokers.View) error {
-		a.seen = nil
+		a.seen, a.pricesChange = nil, true
 		return a.Decide(view)
 	})
 }
