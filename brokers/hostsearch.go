@@ -64,7 +64,7 @@ type HostModel struct {
 
 // Model reports false for a host whose pace may change by itself: a VM, one that carries those, and one whose P-state a broker can set.
 func (h Host) Model() (model HostModel, isKnown bool) {
-	if h.h.VM != nil || h.h.CarriesVMs || h.Scalable() && h.NumPStates() > 1 {
+	if h.h.VM != nil || h.h.CarriesVMs || h.Scalable() {
 		return model, false
 	}
 	model = HostModel{h.SiteIndex(), h.Capacity(), h.Speed(), h.PState(h.RestingPState()).Speed, h.BackgroundLoad(), ""}

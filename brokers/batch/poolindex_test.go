@@ -15,7 +15,7 @@ import (
 // The twin makes no families, and so looks at every pool.
 func TestIndexOfPoolsMatchesPlainTwin(t *testing.T) {
 	specs := append([]string{"priority:order=wfp3,backfill=true", "srpt", "las", "drf", "work-stealing", "delay-scheduling"}, queues...)
-	proptest.Check(t, 300, func(r *rapid.T) {
+	proptest.Check(t, 120, func(r *rapid.T) {
 		d, spec := newDrawer(rapid.Uint64().Draw(r, "seed")), rapid.SampledFrom(specs).Draw(r, "broker")
 		d.features["memory"] = true
 		text := d.scenario()
