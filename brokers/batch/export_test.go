@@ -48,7 +48,8 @@ func PlainConservative() brokers.Broker { return &conservative{searchesAll: true
 
 // WithFamiliesOf has a broker make families of no fewer pools than so many.
 func WithFamiliesOf(fewest int, broker brokers.Broker) brokers.Broker {
-	broker.(interface{ books() *cluster }).books().fewestInFamily = fewest
+	b, _ := broker.(interface{ books() *cluster })
+	b.books().fewestInFamily = fewest
 	return broker
 }
 
