@@ -238,8 +238,8 @@ func (q *Queue) local(index int) (*Local, error) {
 
 // find returns the task in flight that a decision names.
 func (r *Run) find(id decisions.Task) (*Task, error) {
-	if id.JobSlot >= 0 && int(id.JobSlot) < len(r.jobs.bySlot) {
-		if j := r.jobs.bySlot[id.JobSlot]; !j.expired && id.Index >= 0 && int(id.Index) < len(j.tasks) {
+	if id.JobSlot >= 0 && int(id.JobSlot) < r.jobs.slots {
+		if j := r.JobAt(int(id.JobSlot)); !j.expired && id.Index >= 0 && int(id.Index) < len(j.tasks) {
 			return &j.tasks[id.Index], nil
 		}
 	}

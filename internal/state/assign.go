@@ -59,7 +59,7 @@ func (r *Run) chooseStore(t *Task, store int) error {
 	case !stores[store].Holds(t.LargestOutput()):
 		return fmt.Errorf("task %q writes %v bytes, but was given store %q, which holds %v", t.Name(), t.LargestOutput(), stores[store].Name, stores[store].Capacity)
 	}
-	t.store = int32(store + 1)
+	t.ownLimits().store = store
 	return nil
 }
 

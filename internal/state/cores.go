@@ -98,7 +98,7 @@ func (r *Run) MemoryBinds(host int) bool {
 
 // Binds reports whether a task that holds more than cores on a host must wait its turn there, as that may run out.
 func (r *Run) Binds(t *Task, host int) bool {
-	return len(t.terms.Resources) > 0 || t.terms.Memory > 0 && r.MemoryBinds(host)
+	return len(t.Terms().Resources) > 0 || t.Terms().Memory > 0 && r.MemoryBinds(host)
 }
 
 // MemoryBindsAnywhere is MemoryBinds for any host.

@@ -15,8 +15,13 @@ func (r *Run) DispatcherFree() float64 {
 
 // DispatchFrom returns the earliest time at which the dispatcher could take a task, its parents and other tasks aside.
 func (r *Run) DispatchFrom(t *Task) float64 {
-	return max(r.Now(), t.spec.Submit, t.Job().startedUp)
+	return max(r.Now(), t.spec.Submit, t.job.StartedUp())
 }
 
 // StartedUp returns when the job's start-up is over; 0 if it has none.
-func (j *Job) StartedUp() float64 { return j.startedUp }
+func (j *Job) StartedUp() float64 {
+	if j.extras == nil {
+		return 0
+	}
+	return j.extras.startedUp
+}

@@ -7,18 +7,19 @@ type distinctHosts struct {
 }
 
 // Distinct reports whether the task must have a host that no other such task of its job has.
-func (t *Task) Distinct() bool { return t.terms.Distinct }
+func (t *Task) Distinct() bool { return t.Terms().Distinct }
 
 func (j *Job) distinctHosts() *distinctHosts {
-	if j.distinct == nil {
-		j.distinct = &distinctHosts{taken: map[int]bool{}}
+	x := j.ownExtras()
+	if x.distinct == nil {
+		x.distinct = &distinctHosts{taken: map[int]bool{}}
 		for i := range j.tasks {
 			if j.tasks[i].Distinct() {
-				j.distinct.tasks++
+				x.distinct.tasks++
 			}
 		}
 	}
-	return j.distinct
+	return x.distinct
 }
 
 // Taken reports whether the task is kept from a host by another that is placed there.

@@ -63,12 +63,12 @@ func (t *Task) Reads() []int32 {
 }
 
 // StagesIn reports whether the task waits for any file, shared or not.
-func (t *Task) StagesIn() bool { return len(t.terms.StageIn)+len(t.terms.Reads) > 0 }
+func (t *Task) StagesIn() bool { return len(t.Terms().StageIn)+len(t.Terms().Reads) > 0 }
 
 // StagedOut returns the files that the task sends home: its own, and then a shared file that it writes once for each master copy.
 func (t *Task) StagedOut() []entities.File {
 	if t.limits == nil || t.limits.files == nil {
-		return t.terms.StageOut
+		return t.Terms().StageOut
 	}
 	return t.limits.files.stagedOut
 }

@@ -1,7 +1,6 @@
 package state
 
 import (
-	"cmp"
 	"iter"
 	"math"
 	"math/bits"
@@ -18,19 +17,32 @@ import (
 // nothing pins it either, the slots go to the next job of about its size. So memory follows the jobs in flight, and
 // a long run allocates none for them.
 type Job struct {
-	run       *Run
-	spec      entities.Job
-	tasks     []Task
-	distinct  *distinctHosts // made on first use
-	number    int            // in order of arrival
-	startedUp float64        // when its tasks may be dispatched
+	run    *Run
+	spec   entities.Job
+	tasks  []Task
+	extras *jobExtras // or nil
+	number int        // in order of arrival
 
 	slot, firstTask int32
 	open            int32 // tasks that have not ended, and files that are not home
 	fresh           int32 // tasks that have never had a place, and have not ended
 	pins            int32 // attempts and transfers that have not
 
-	hasData, lossy, expired, polls bool
+	hasData, lossy, expired bool
+}
+
+// jobExtras are what few jobs have.
+type jobExtras struct {
+	startedUp float64        // when its tasks may be dispatched
+	polling   []int          // hosts
+	distinct  *distinctHosts // made on first use
+}
+
+func (j *Job) ownExtras() *jobExtras {
+	if j.extras == nil {
+		j.extras = new(jobExtras)
+	}
+	return j.extras
 }
 
 // Spec describes the job.
@@ -79,14 +91,13 @@ func (j *Job) AnyNeedsPlace() bool {
 
 // jobs are the slots of a run's jobs and tasks.
 type jobs struct {
-	bySlot   []*Job
-	free     [][]*Job // by size class
-	finished []*Job   // since the last turn: those that have ended, or lost their last pin
+	bySlot   pool.Table[Job]
+	free     [][]int32 // by size class
+	finished []int32   // since the last turn: those that have ended, or lost their last pin
 	arrived  int
-	polling  map[*Job][]int // the hosts of the few that poll
 
+	slots     int
 	taskSlots int
-	jobPool   pool.Pool[Job]
 	taskPool  pool.Pool[Task]
 	limitPool pool.Pool[limits]
 }
@@ -105,25 +116,29 @@ func (s *jobs) take(r *Run, spec *entities.Job) *Job {
 	var j *Job
 	if class < len(s.free) && len(s.free[class]) > 0 {
 		last := len(s.free[class]) - 1
-		j, s.free[class] = s.free[class][last], s.free[class][:last]
+		j, s.free[class] = s.bySlot.At(int(s.free[class][last])), s.free[class][:last]
 	} else {
-		j = s.jobPool.Take()
-		j.slot, j.firstTask, j.tasks = int32(len(s.bySlot)), int32(s.taskSlots), s.taskPool.Resized(nil, size)
-		s.bySlot, s.taskSlots = pool.Append(s.bySlot, j), s.taskSlots+size
+		j = s.bySlot.Grow(s.slots)
+		j.slot, j.firstTask, j.tasks = int32(s.slots), int32(s.taskSlots), s.taskPool.Resized(nil, size)
+		s.slots, s.taskSlots = s.slots+1, s.taskSlots+size
 	}
 	s.arrived++
 	*j = Job{run: r, tasks: j.tasks[:len(specs)], number: s.arrived, slot: j.slot, firstTask: j.firstTask}
 	j.spec, j.open, j.fresh, j.hasData = *spec, int32(len(specs)), int32(len(specs)), len(spec.Data()) > 0
 	for i := range specs {
 		t, spec := &j.tasks[i], &specs[i]
-		*t = Task{spec: spec, terms: cmp.Or(spec.Terms, &noTerms), work: spec.Work, submit: spec.Submit, job: j, index: int32(i), generation: t.generation, start: math.Inf(-1)}
+		*t = Task{spec: spec, work: spec.Work, submit: spec.Submit, job: j, index: int32(i), generation: t.generation, start: math.Inf(-1)}
+		if spec.Terms != nil {
+			t.ownLimits().terms = spec.Terms
+		}
 	}
 	return j
 }
 
 // recycle is for the end of a turn. Brokers have had their last look at the jobs that had ended before it.
 func (s *jobs) recycle() {
-	for _, j := range s.finished {
+	for _, slot := range s.finished {
+		j := s.bySlot.At(int(slot))
 		if !j.expired {
 			j.expired = true
 			for i := range j.tasks {
@@ -145,33 +160,34 @@ func (s *jobs) giveBack(j *Job) {
 			*t.limits = limits{}
 			s.limitPool.GiveBack(t.limits)
 		}
-		t.spec, t.terms, t.limits, t.first = nil, nil, nil, Placement{}
+		t.spec, t.limits, t.first = nil, nil, Placement{}
 	}
-	if j.polls {
-		delete(s.polling, j)
-	}
-	j.spec, j.tasks, j.distinct = entities.Job{}, j.tasks[:0], nil
+	j.spec, j.tasks, j.extras = entities.Job{}, j.tasks[:0], nil
 	for len(s.free) <= class {
 		s.free = append(s.free, nil)
 	}
-	s.free[class] = pool.Append(s.free[class], j)
+	s.free[class] = pool.Append(s.free[class], j.slot)
 }
 
 func (s *jobs) unpin(j *Job) {
 	if j.pins--; j.pins == 0 && j.expired {
-		s.finished = append(s.finished, j)
+		s.finished = append(s.finished, j.slot)
 	}
 }
 
 // JobAt returns the job that has a slot, or had it last.
-func (r *Run) JobAt(slot int) *Job { return r.jobs.bySlot[slot] }
+func (r *Run) JobAt(slot int) *Job { return r.jobs.bySlot.At(slot) }
 
 // TaskAt returns the task that an event names.
-func (r *Run) TaskAt(jobSlot, index int) *Task { return &r.jobs.bySlot[jobSlot].tasks[index] }
+func (r *Run) TaskAt(jobSlot, index int) *Task { return &r.JobAt(jobSlot).tasks[index] }
 
 // Jobs returns those that have not ended or are pinned, in order of arrival. It takes time linear in the slots.
-func (r *Run) Jobs() []*Job {
-	jobs := slices.DeleteFunc(slices.Clone(r.jobs.bySlot), func(j *Job) bool { return !j.InFlight() })
+func (r *Run) Jobs() (jobs []*Job) {
+	for slot := range r.jobs.slots {
+		if j := r.JobAt(slot); j.InFlight() {
+			jobs = append(jobs, j)
+		}
+	}
 	slices.SortFunc(jobs, func(a, b *Job) int { return a.number - b.number })
 	return jobs
 }
@@ -192,6 +208,6 @@ func (r *Run) OpenTasks() iter.Seq[*Task] {
 // close counts one of the things that keep a job open as over.
 func (s *jobs) close(j *Job) {
 	if j.open--; j.open == 0 {
-		s.finished = pool.Append(s.finished, j)
+		s.finished = pool.Append(s.finished, j.slot)
 	}
 }

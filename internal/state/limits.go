@@ -10,6 +10,8 @@ import (
 
 // limits are a task's terms, resolved against the platform, and what has come to bind it since.
 type limits struct {
+	terms   *entities.Terms
+	store   int // chosen for its outputs, or NoStore
 	named   []int
 	timed   []int      // the hosts in its times, rising; nil if it has none, or all
 	seconds []float64  // parallel to timed, or by host
@@ -40,7 +42,7 @@ type progress struct {
 }
 
 // unlimited are the limits of a task that has none.
-var unlimited = limits{site: entities.AllSites, anyHost: true, byTerms: true}
+var unlimited = limits{terms: &noTerms, store: NoStore, site: entities.AllSites, anyHost: true, byTerms: true}
 
 func (t *Task) ownLimits() *limits {
 	if t.limits == nil {

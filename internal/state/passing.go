@@ -22,7 +22,7 @@ func (q *Queue) noteFollowed(plan *decisions.Plan) {
 	// The steps of earlier plans keep their order, but not their cores: a wide one that waited for those could be passed for ever.
 	q.plans.passing = true
 	for t := range q.run.OpenTasks() {
-		for p := &t.first; p != nil && q.HasPlaced(t); p = p.next {
+		for p := &t.first; p != nil && q.HasPlaced(t); p = p.next() {
 			if p.booking != nil && !p.started {
 				p.booking.passing = true
 			}

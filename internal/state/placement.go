@@ -12,16 +12,16 @@ import (
 type Placement struct {
 	task              *Task
 	lead              [1]entities.Share
-	unusual           *unusual   // or nil
-	booking           *Booking   // nil outside a plan
-	next              *Placement // of the same task
+	unusual           *unusual // or nil
+	booking           *Booking // nil outside a plan
 	estimate          float64
 	started, released bool
 	holdsResources    bool
 }
 
-// unusual is what only a placement of several hosts, with phases, or of a task that is moved has.
+// unusual is what only a placement of several hosts, with phases, or of a task that is moved or copied has.
 type unusual struct {
+	next   *Placement // of the same task
 	shares []entities.Share
 	phases []entities.Phase
 	from   []entities.Share
@@ -74,6 +74,20 @@ func (p *Placement) MovedFrom() []entities.Share {
 	return p.unusual.from
 }
 
+func (p *Placement) next() *Placement {
+	if p.unusual == nil {
+		return nil
+	}
+	return p.unusual.next
+}
+
+func (p *Placement) ownUnusual() *unusual {
+	if p.unusual == nil {
+		p.unusual = &unusual{shares: p.lead[:]}
+	}
+	return p.unusual
+}
+
 // Released reports whether the placement is over, or has been taken back.
 func (p *Placement) Released() bool { return p.released }
 
@@ -106,12 +120,16 @@ func (p *Placement) Planned() *decisions.Span {
 func (r *Run) place(t *Task, shares []entities.Share, booking *Booking, phases []entities.Phase) *Placement {
 	p := &t.first
 	if p.task != nil {
-		p = &Placement{next: p.next}
-		t.first.next = p
+		p = new(Placement)
+		if first := t.first.ownUnusual(); first.next != nil {
+			p.ownUnusual().next = first.next
+		}
+		t.first.unusual.next = p
 	}
 	p.task, p.lead[0], p.booking, p.estimate = t, shares[0], booking, r.EstimateOn(t, shares, phases)
 	if len(shares) > 1 || phases != nil {
-		p.unusual = &unusual{shares: slices.Clone(shares), phases: phases}
+		more := p.ownUnusual()
+		more.shares, more.phases = slices.Clone(shares), phases
 	}
 	for _, share := range shares {
 		h := &r.hosts[share.Host]
@@ -122,7 +140,7 @@ func (r *Run) place(t *Task, shares []entities.Share, booking *Booking, phases [
 		r.placedWhileDown = r.placedWhileDown || h.Down()
 	}
 	r.count(p, +1)
-	if len(t.terms.Resources) > 0 && p.estimate > 0 {
+	if len(t.Terms().Resources) > 0 && p.estimate > 0 {
 		r.claim(p)
 	}
 	if !t.placed {

@@ -70,7 +70,7 @@ func (r *Run) UnitsAreFree(p *Placement, host int) bool {
 		return true
 	}
 	h := &r.hosts[host]
-	return h.counted.units.Fits(p.task.terms.Resources, h.SlotsOf(p.booking))
+	return h.counted.units.Fits(p.task.Terms().Resources, h.SlotsOf(p.booking))
 }
 
 // Held returns the units of a placement that runs and [Placement.HoldsResources], host by host.
@@ -83,7 +83,7 @@ func (r *Run) Held(p *Placement) (held [][]resource.Holding) {
 
 // claim notes what a new placement needs.
 func (r *Run) claim(p *Placement) {
-	need, claims := p.task.terms.Resources, make([]claim, len(p.Shares()))
+	need, claims := p.task.Terms().Resources, make([]claim, len(p.Shares()))
 	for i, share := range p.Shares() {
 		c := r.hosts[share.Host].counted
 		if len(c.waiting) == cap(c.waiting) {

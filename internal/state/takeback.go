@@ -64,7 +64,7 @@ func (s stoppedWork) wasRunning() bool { return s.furthest != nil }
 // stopPlacements releases all placements of a task, and has the engine end their attempts.
 func (r *Run) stopPlacements(t *Task) stoppedWork {
 	s := stoppedWork{done: t.Saved(), checkpointed: t.Saved(), start: r.Now()}
-	for p := &t.first; p != nil; p = p.next {
+	for p := &t.first; p != nil; p = p.next() {
 		if p.released {
 			continue
 		}
@@ -107,7 +107,7 @@ func (r *Run) memoryOf(t *Task) *taskMove {
 		return nil
 	}
 	m := t.limits.move
-	if t.terms.Memory > 0 && slices.ContainsFunc(m.from, func(s entities.Share) bool { return r.hosts[s.Host].lastOutage > m.outages }) {
+	if t.Terms().Memory > 0 && slices.ContainsFunc(m.from, func(s entities.Share) bool { return r.hosts[s.Host].lastOutage > m.outages }) {
 		return nil
 	}
 	return m
@@ -129,7 +129,7 @@ func (r *Run) move(t *Task, d *decisions.Decision, memory *taskMove, all progres
 		return err
 	}
 	p := r.effects.Assigned[len(r.effects.Assigned)-1]
-	p.unusual = &unusual{shares: p.Shares(), phases: p.Phases(), from: memory.from}
+	p.ownUnusual().from = memory.from
 	return nil
 }
 
@@ -184,7 +184,13 @@ func (t *Task) unplace() {
 	if t.placed {
 		t.take(int(t.host), false)
 	}
-	t.placed, t.store, t.first.next = false, 0, nil
+	t.placed = false
+	if t.first.unusual != nil {
+		t.first.unusual.next = nil
+	}
+	if t.limits != nil {
+		t.limits.store = NoStore
+	}
 	if t.state == entities.Running {
 		t.state = entities.Ready
 	}

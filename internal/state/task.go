@@ -14,10 +14,9 @@ import (
 type Task struct {
 	spec   *entities.Task
 	job    *Job
-	limits *limits // nil if any core can run it
+	limits *limits // nil only if it has no terms, and any core can run it
 
 	// All that its start and its end need of its description, which by then has left the cache.
-	terms        *entities.Terms
 	work, submit float64
 
 	readyAt, start, finish float64
@@ -27,7 +26,6 @@ type Task struct {
 	index      int32  // in its job
 	host       int32
 	queue      int32
-	store      int32 // 1 more than that chosen for its outputs
 	mark       int32
 
 	state             entities.State
@@ -79,7 +77,12 @@ func (t *Task) Name() string { return t.spec.Name }
 var noTerms entities.Terms // never leaves the simulator, unlike a task's description
 
 // Terms returns the task's terms, or empty ones. They must not be changed.
-func (t *Task) Terms() *entities.Terms { return t.terms }
+func (t *Task) Terms() *entities.Terms {
+	if t.limits == nil {
+		return &noTerms
+	}
+	return t.limits.terms
+}
 
 // Submit returns the time before which the task cannot start.
 func (t *Task) Submit() float64 { return t.submit }
@@ -175,7 +178,7 @@ func (t *Task) Timed() bool { return t.limits != nil && t.limits.seconds != nil 
 
 // IsBatch reports whether the task is a job of its own with a walltime.
 func (t *Task) IsBatch() bool {
-	return t.terms.Walltime > 0 && len(t.job.tasks) == 1
+	return t.Terms().Walltime > 0 && len(t.job.tasks) == 1
 }
 
 // Pinned reports whether the task names its host.
@@ -202,7 +205,12 @@ func (t *Task) Homes() (in, out []int) {
 const NoStore = -1
 
 // Store returns the store that was chosen for the task's outputs, or NoStore.
-func (t *Task) Store() int { return int(t.store) - 1 }
+func (t *Task) Store() int {
+	if t.limits == nil {
+		return NoStore
+	}
+	return t.limits.store
+}
 
 // LargestOutput returns the bytes of the task's largest datum; 0 if it has none.
 func (t *Task) LargestOutput() (bytes float64) {
@@ -238,15 +246,15 @@ func (t *Task) ResumeCost() float64 {
 
 // Walltime returns how long the task's next attempt may run; 0 is no limit. Attempts whose progress a preemption has kept count against it.
 func (t *Task) Walltime() float64 {
-	if t.limits == nil || t.terms.Walltime == 0 {
-		return t.terms.Walltime
+	if t.limits == nil || t.Terms().Walltime == 0 {
+		return t.Terms().Walltime
 	}
-	return max(t.terms.Walltime-t.limits.used, math.SmallestNonzeroFloat64)
+	return max(t.Terms().Walltime-t.limits.used, math.SmallestNonzeroFloat64)
 }
 
 // TimeLimit returns the Walltime, or 0 if the task may overuse it.
 func (t *Task) TimeLimit() float64 {
-	if t.terms.Overuse {
+	if t.Terms().Overuse {
 		return 0
 	}
 	return t.Walltime()

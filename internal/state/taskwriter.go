@@ -14,7 +14,7 @@ type TaskWriter struct{ run *Run }
 func (w TaskWriter) Admit(spec *entities.Job) (*Job, error) {
 	j := w.run.jobs.take(w.run, spec)
 	if startup := w.run.config.Dispatch.Startup; startup > 0 {
-		j.startedUp = spec.Submit() + startup
+		j.ownExtras().startedUp = spec.Submit() + startup
 	}
 	for i := range j.tasks {
 		if err := w.run.resolve(&j.tasks[i]); err != nil {
@@ -104,7 +104,7 @@ func (w TaskWriter) Discard(j *Job) {
 	for i := range j.tasks {
 		j.tasks[i].state = entities.Done
 	}
-	j.open, w.run.jobs.finished = 0, append(w.run.jobs.finished, j)
+	j.open, w.run.jobs.finished = 0, append(w.run.jobs.finished, j.slot)
 }
 
 // Pin keeps a job's slots, until Unpin, for an attempt that may outlast it.

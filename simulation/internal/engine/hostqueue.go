@@ -21,9 +21,8 @@ type hostQueue struct {
 
 type queued struct {
 	attempt *attempt
-	own     *task // these two are the attempt's, to be prefetched with it
-	shared  *state.Task
-	ticket  int32 // it is void once the attempt has another
+	shared  *state.Task // the attempt's, to be prefetched with it
+	ticket  int32       // it is void once the attempt has another
 	planned bool
 }
 
@@ -32,7 +31,7 @@ func (e queued) isVoid() bool { return e.ticket != e.attempt.ticket }
 func (q *hostQueue) empty() bool { return len(q.list) == 0 && q.late.Len() == 0 }
 
 func (q *hostQueue) push(a *attempt) {
-	entry := queued{a, a.task, a.task.Task, a.ticket, a.placement.InOrder()}
+	entry := queued{a, a.task.Task, a.ticket, a.placement.InOrder()}
 	if entry.planned {
 		q.planned++
 	}
@@ -58,7 +57,7 @@ func (q *hostQueue) prefetchEntry() {
 // prefetch asks for the attempt that is likely to be next.
 func (q *hostQueue) prefetch() {
 	if len(q.list) > 0 {
-		prefetch.Value(q.list[q.head].own)
+		prefetch.Value(q.list[q.head].attempt)
 		prefetch.Value(q.list[q.head].shared)
 	}
 }
