@@ -157,6 +157,9 @@ func (m *move) Cargo() events.Transfer {
 // Delivered implements [Owner].
 func (m *move) Delivered(route []network.Hop) {
 	m.job.mover.transfers.Finish(&m.Transfer, route, m)
+	if m.writes {
+		m.job.mover.stores.noteWritten(&m.job.stored[m.datum])
+	}
 	m.deliver()
 }
 

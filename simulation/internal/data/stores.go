@@ -17,6 +17,8 @@ type stored struct {
 	write    *move // nil before that is decided, and once the room is freed
 	unplaced int32 // dependencies on it whose child has yet to ask for it
 	reads    int32 // that have not ended
+
+	wasWritten bool
 }
 
 // stores keeps the room in the stores.
@@ -25,6 +27,8 @@ type stores struct {
 	writer state.DataWriter
 	files  func() SharedFiles
 	fail   func(error)
+
+	rewrites int // transfers that have put a datum into a store once more
 
 	largest *entities.Store // nil if one has no limit
 
@@ -183,6 +187,16 @@ func (s *stores) offerRoom(store int) {
 		}
 	}
 }
+
+func (s *stores) noteWritten(datum *stored) {
+	if datum.wasWritten {
+		s.rewrites++
+	}
+	datum.wasWritten = true
+}
+
+// Rewrites counts the transfers that have put a datum into a store once more. They could go on for ever, and so are no progress.
+func (m *Mover) Rewrites() int { return m.stores.rewrites }
 
 // FullStore describes a write that waits for room, if one does.
 func (m *Mover) FullStore() (description string, found bool) {

@@ -113,7 +113,7 @@ func (w *watchdog) lookAtLaunches() {
 func (w *watchdog) lookAtTransfers() {
 	delivered, cancelled := w.transfers.Counts()
 	refetched, unawaited := w.catalog.Inconclusive()
-	delivered, cancelled = delivered-refetched, cancelled-unawaited
+	delivered, cancelled = delivered-refetched-w.mover.Rewrites(), cancelled-unawaited
 	if delivered > w.delivered {
 		w.cutOffs = nil
 	}

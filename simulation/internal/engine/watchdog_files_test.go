@@ -37,3 +37,21 @@ failures: [{host: w, mtbf: 3, shape: inf, repair: 1, repair_shape: inf}]
 		t.Errorf("the run ends with %v after %v s", err, result.Makespan)
 	}
 }
+
+// The task goes from one host to the other. The small datum is written anew for each read by the far one, and the large one never arrives.
+func TestADatumThatIsStoredAgainIsNoProgress(t *testing.T) {
+	_, err := experiment.Run(t.Context(), experiment.Scenario{Text: `
+platform:
+  hosts: [{name: near, tags: [x]}, {name: far, tags: [x]}, {name: safe}]
+  stores: [{name: d}]
+  links: [{between: [near, d], bandwidth: 1000}, {between: [far, d], bandwidth: 0.001}, {between: [safe, d], bandwidth: 1e9}]
+workload:
+  tasks:
+    - {id: a, work: 1Gf, host: safe}
+    - {id: c, work: 1Gf, needs: [x], after: [{a: {small: 1, large: 1e9}}]}
+failures: [{host: near, mtbf: 10, repair: 1}, {host: far, mtbf: 10, repair: 1}]
+`}, experiment.Options{})
+	if !errors.Is(err, simulation.ErrFailsTooOften) {
+		t.Errorf("the run ends with %v", err)
+	}
+}
