@@ -11,19 +11,17 @@ import (
 // run would spend a third of its time marking a heap that only grows, and a sweep's workers would keep stopping each other.
 var headroom []byte
 
-// tuneHeap stops the sampling of allocations and, unless the user has tuned the collector, has it start late, in huge
-// pages. `bench/scale heap` shows what that gains.
+// tuneHeap stops the sampling of allocations and, unless the user has tuned the collector, has it start late.
+// `bench/scale heap` shows what that gains.
 var tuneHeap = sync.OnceFunc(func() {
 	runtime.MemProfileRate = 0
 	if os.Getenv("GOGC") != "" || os.Getenv("GOMEMLIMIT") != "" {
 		return
 	}
-	// One collection finds the headroom live and frees the block of huge pages, so neither may start one of its own.
-	// The heap is all but empty, and further threads would only wait for each other.
+	// One collection finds the headroom live. The heap is all but empty, and further threads would only wait for each other.
 	defer debug.SetGCPercent(debug.SetGCPercent(-1))
 	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(1))
 	headroom = make([]byte, 144<<20)
-	askForHugePages()
-	debug.FreeOSMemory()
+	runtime.GC()
 	runtime.KeepAlive(headroom)
 })
