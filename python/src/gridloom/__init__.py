@@ -1,0 +1,1 @@
+"""Gridloom: simulate grids and clouds, write brokers, and train schedulers."""
