@@ -1,1 +1,12 @@
 """Gridloom: simulate grids and clouds, write brokers, and train schedulers."""
+
+from ._broker import Broker
+from ._command import Error
+from ._comparison import compare
+from ._experiment import run, sweep
+from ._process import RunWarning
+from ._program import serve
+from ._results import Summary, table
+from ._view import VM, Host, Task, View
+
+__all__ = ["VM", "Broker", "Error", "Host", "RunWarning", "Summary", "Task", "View", "compare", "run", "serve", "sweep", "table"]
