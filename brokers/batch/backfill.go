@@ -18,10 +18,7 @@ func (q *queue) backfill(head *job) {
 	}
 	if len(q.open) > 0 && q.rule == harmlessPass {
 		head.book(q.find(head, never))
-		defer func() {
-			head.release()
-			head.parts = head.parts[:0]
-		}()
+		defer head.unbook()
 	}
 	if q.passesByScore() { // a search is dear, so ask first
 		q.open = slices.DeleteFunc(q.open, func(l *line) bool { return !q.hopeful(q.amongVacant, l) })

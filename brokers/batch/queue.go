@@ -25,6 +25,8 @@ type queue struct {
 	first    *job   // of all, if that is known
 	parked   []*job // they need hosts that are down
 
+	roster *roster // or nil; it lists the jobs that are in lines
+
 	waiter *job    // the head that last had to wait
 	shadow float64 // under earlyPass: when that was then expected to start
 
@@ -53,8 +55,20 @@ type account interface {
 
 // Decide implements [brokers.Broker].
 func (q *queue) Decide(view *brokers.View) error {
-	if q.catchUp(view); len(q.ready)+len(q.lines)+len(q.parked) == 0 {
+	if !q.begin(view) {
 		return nil
+	}
+	if head := q.startInOrder(); head != nil && q.rule != nonePass {
+		q.backfill(head)
+	}
+	q.wake(q.nextLook)
+	return nil
+}
+
+// begin brings the queue up to date, and reports whether it has any job.
+func (q *queue) begin(view *brokers.View) bool {
+	if q.catchUp(view); len(q.ready)+len(q.lines)+len(q.parked) == 0 {
+		return false
 	}
 	if q.inspect(); q.toggled {
 		for _, j := range q.parked {
@@ -66,11 +80,7 @@ func (q *queue) Decide(view *brokers.View) error {
 		j.estimate = q.admit(j)
 		q.enqueue(j)
 	}
-	if head := q.startInOrder(); head != nil && q.rule != nonePass {
-		q.backfill(head)
-	}
-	q.wake(q.nextLook)
-	return nil
+	return true
 }
 
 // catchUp begins a turn, and forgets the jobs that have left.
@@ -126,11 +136,17 @@ func (q *queue) add(j *job) {
 	if l.add(j); q.first != nil && q.precedes(j, q.first) {
 		q.first = j
 	}
+	if q.roster != nil {
+		q.roster.add(j)
+	}
 }
 
 func (q *queue) remove(j *job) {
 	if q.first == j {
 		q.first = nil
+	}
+	if q.roster != nil {
+		q.roster.remove(j)
 	}
 	l := j.link.line
 	if l.remove(j); l.root == nil {
@@ -171,21 +187,29 @@ func (q *queue) head() *job {
 // startInOrder returns the first job that must wait, or nil.
 func (q *queue) startInOrder() *job {
 	for head := q.head(); head != nil; head = q.head() {
-		switch {
-		case q.tryToStart(q.anywhere, head, never):
-		case q.down > 0 && !q.canEverStart(head):
-			q.remove(head)
-			q.parked = append(q.parked, head)
-		default:
-			if q.rule == earlyPass && head != q.waiter {
-				q.shadow = q.find(head, never).start
-			}
-			q.waiter = head
+		if !q.serve(head) {
 			return head
 		}
-		q.waiter = nil
 	}
 	return nil
+}
+
+// serve starts the job that is first, or parks it. It reports false if the job must wait.
+func (q *queue) serve(head *job) bool {
+	switch {
+	case q.tryToStart(q.anywhere, head, never):
+	case q.down > 0 && !q.canEverStart(head):
+		q.remove(head)
+		q.parked = append(q.parked, head)
+	default:
+		if q.rule == earlyPass && head != q.waiter {
+			q.shadow = q.find(head, never).start
+		}
+		q.waiter = head
+		return false
+	}
+	q.waiter = nil
+	return true
 }
 
 // tryToStart starts a job of the queue if it fits on some pools, and is expected to end before a time.

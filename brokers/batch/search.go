@@ -213,3 +213,9 @@ func (j *job) book(found booking) {
 	j.booking = found
 	j.hold()
 }
+
+// unbook takes that back.
+func (j *job) unbook() {
+	j.release()
+	j.parts = j.parts[:0]
+}
