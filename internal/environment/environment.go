@@ -10,6 +10,7 @@ import (
 	"github.com/gridloom/gridloom/brokers"
 	"github.com/gridloom/gridloom/events"
 	"github.com/gridloom/gridloom/internal/input/config"
+	"github.com/gridloom/gridloom/traces"
 )
 
 // An Environment serves one run. What it shows, a broker could know.
@@ -33,6 +34,11 @@ type Environment interface {
 type Judge struct {
 	Observer events.Observer
 	Return   func(now float64) float64
+
+	// Begin, if not nil, is told before the run how many tasks will come after the warm-up, and when that ends.
+	Begin func(tasks int, warmup float64)
+	// Final, if not nil, takes the place of Return for a run that has reached its end, and not its time limit.
+	Final func(summary *traces.Metrics) float64
 }
 
 // Spaces are the shapes of observations and actions.
@@ -68,6 +74,7 @@ type Maker func(env *brokers.Env) (Environment, error)
 type kind struct {
 	name   string
 	decode func(options *config.Node) (Maker, error)
+	keys   func() []string
 }
 
 func define[Options any](name string, build func(Options, *brokers.Env) (Environment, error)) kind {
@@ -75,7 +82,17 @@ func define[Options any](name string, build func(Options, *brokers.Env) (Environ
 		var options Options
 		err := config.MustSchema[Options]().Decode(node, &options)
 		return func(env *brokers.Env) (Environment, error) { return build(options, env) }, err
-	}}
+	}, func() []string { return config.MustSchema[Options]().Keys() }}
+}
+
+// Options returns the keys of an environment's options, or nil if there is none of that name.
+func Options(name string) []string {
+	for _, k := range slices.Concat(queueKinds, placingKinds) {
+		if k.name == name {
+			return k.keys()
+		}
+	}
+	return nil
 }
 
 // Find returns the maker of the environment of a name, with options given as a map.
