@@ -3,6 +3,8 @@ package scenario
 import (
 	"cmp"
 	"errors"
+	"fmt"
+	"path/filepath"
 	"slices"
 
 	"github.com/gridloom/gridloom/brokers"
@@ -12,6 +14,7 @@ import (
 	"github.com/gridloom/gridloom/internal/input/config"
 	"github.com/gridloom/gridloom/internal/keys/definition"
 	"github.com/gridloom/gridloom/sim"
+	"github.com/gridloom/gridloom/traces"
 )
 
 // NewBroker builds a setup's broker for one run. If it is an [io.Closer], it must be closed.
@@ -69,13 +72,26 @@ func brokerParams(node *config.Node, among []Entry, s *Setup) (entry Entry, para
 	}
 	entry, known := definition.Find(among, use)
 	if !known {
-		return entry, nil, use.At.Locate(input.Unknown("broker", use.Text, definition.Names(among)))
+		return entry, nil, unknownBroker(use, among)
 	}
 	if refused := entry.Definition.Refuses() & s.Workload.Traits; refused != 0 {
 		return entry, nil, use.At.Errorf("broker %s cannot serve %s, which this workload has", entry.Name, refused)
 	}
 	params, err = entry.Decode(node)
 	return entry, params, err
+}
+
+// unknownBroker says where else a broker may be, unless its name looks like a slip. A result has no slips.
+func unknownBroker(use *config.Node, among []Entry) error {
+	names := definition.Names(among)
+	if filepath.Base(use.At.File) == traces.ManifestFile {
+		return use.At.Errorf("unknown broker %q; a result starts no program, so give the --program that made it, or use the Go program that did", use.Text)
+	}
+	err := input.Unknown("broker", use.Text, names)
+	if !slices.ContainsFunc(names, func(name string) bool { return input.IsSlip(use.Text, name) }) {
+		err = fmt.Errorf("%w (a broker in another program needs --program COMMAND)", err)
+	}
+	return use.At.Locate(err)
 }
 
 const mostNestedBrokers = 20

@@ -83,6 +83,7 @@ type Options struct {
 	Jobs        int
 	Timeout     time.Duration // of each run; 0 is none
 	Program     []string      // how the user starts simrun
+	Flags       []string      // that each run needs beside its scenario, such as --program
 
 	Progress func(finished, total int64) // or nil
 	Warn     func(string)
@@ -124,6 +125,7 @@ func (p *Plan) Open(options Options) (*Job, error) {
 	if manifest.ExecutableSHA256, err = hashExecutable(); err != nil {
 		return nil, fmt.Errorf("cannot read this program, to record which it is: %w", err)
 	}
+	manifest.ExecutableSHA256 = withPrograms(manifest.ExecutableSHA256, p.resolver.Catalog.Brokers)
 	shared, err := store.OpenShared(options.Out, manifest, p.resolver.Content, options.Overwrite, options.Shard.has)
 	if err != nil {
 		return nil, err
@@ -163,7 +165,7 @@ func (p *Plan) runCommand(options Options) (words []string, err error) {
 		}
 		words = append(words, source.File)
 	}
-	return append(words, source.Flags()...), nil
+	return slices.Concat(words, options.Flags, source.Flags()), nil
 }
 
 // Executable returns a path to this program that, where the system has one, stays
@@ -173,6 +175,21 @@ func Executable() (string, error) {
 		return "/proc/self/exe", nil
 	}
 	return os.Executable()
+}
+
+// withPrograms extends the hash of the executable to the brokers of other programs, in whatever order they were given.
+func withPrograms(hash string, brokers []scenario.Entry) string {
+	var digests []string
+	for _, broker := range brokers {
+		if broker.Digest() != "" {
+			digests = append(digests, broker.Digest())
+		}
+	}
+	if digests == nil {
+		return hash
+	}
+	slices.Sort(digests)
+	return fmt.Sprintf("%x", sha256.Sum256(fmt.Append(nil, hash, digests)))
 }
 
 // hashExecutable reads the program once, though a search opens many sweeps.

@@ -43,6 +43,7 @@ func (a *app) calibrateCommand() *cobra.Command {
 	flags.StringVar(&f.plot.path, "plot", "", "the `file` for the figure, in svg, pdf or png (default that of --out, with .svg)")
 	flags.BoolVar(&f.out.overwrite, "overwrite", false, "replace those files if they exist")
 	f.add(command, 0, " (default 30 for one key, and 90 for each other)")
+	a.programs.addFlags(command)
 	_ = flags.MarkHidden("workload") // it exists
 	command.RunE = func(_ *cobra.Command, files []string) error {
 		if err := f.check(command, files); err != nil {

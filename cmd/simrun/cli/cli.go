@@ -35,6 +35,7 @@ func Main(own ...define.Definition) {
 // app is what all commands share.
 type app struct {
 	own            []define.Definition
+	programs       programs
 	catalog        *scenario.Catalog
 	stdout, stderr io.Writer
 
@@ -58,12 +59,18 @@ func (a *app) execute(ctx context.Context, args []string) int {
 		if a.profile != "mem" { // or that would be most of the profile
 			tuneHeap()
 		}
-		if a.catalog, err = scenario.NewCatalog(a.own); err == nil && !a.supervises(command) {
+		if !a.supervises(command) { // or its child starts them
+			if err := a.startPrograms(command.Context()); err != nil {
+				return err
+			}
+		}
+		if a.catalog, err = scenario.NewCatalog(a.definitions()); err == nil && !a.supervises(command) {
 			stopProfile, err = a.startProfile()
 		}
 		return err
 	}
 	command, err := root.ExecuteContextC(ctx)
+	a.programs.close()
 	if stopProfile != nil {
 		stopProfile()
 	}
@@ -74,7 +81,7 @@ func (a *app) execute(ctx context.Context, args []string) int {
 		fmt.Fprintf(text.Guard(a.stderr), "simrun: %v\nRun '%s --help' for usage.\n", err, command.CommandPath())
 		return 2
 	}
-	fmt.Fprintln(a.stderr, "simrun:", text.Printable(err.Error()))
+	fmt.Fprintln(a.stderr, "simrun:", printableError(err))
 	return statusOf(err)
 }
 

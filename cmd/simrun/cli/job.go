@@ -17,7 +17,7 @@ func (a *app) printResuming(job *sweep.Job) {
 
 func (a *app) printFailures(job *sweep.Job, withCommands bool) {
 	for _, failure := range job.Tally().FirstFailures {
-		fmt.Fprintf(a.stderr, "run %d failed: %s\n", failure.RunID, text.Printable(failure.Error))
+		fmt.Fprintf(a.stderr, "run %d failed: %s\n", failure.RunID, printableLines(failure.Error))
 		if withCommands {
 			fmt.Fprintf(a.stderr, "  repeat it with: %s\n", text.Printable(failure.Command))
 		}

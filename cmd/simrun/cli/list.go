@@ -29,7 +29,7 @@ type parameter struct {
 
 func (a *app) listCommand() *cobra.Command {
 	kinds := []string{"brokers", "bidders", "workloads", "platforms", "power-models", "governors", "replication-rules", "metrics", "studies"}
-	return &cobra.Command{
+	command := &cobra.Command{
 		Use:       "list [" + strings.Join(kinds, "|") + "]",
 		Short:     "List what can be asked for by name, with parameters and defaults",
 		Args:      cobra.MaximumNArgs(1),
@@ -45,6 +45,8 @@ func (a *app) listCommand() *cobra.Command {
 			return a.printList(all)
 		},
 	}
+	a.programs.addFlags(command)
+	return command
 }
 
 func (a *app) everythingNamed() (all []listed) {

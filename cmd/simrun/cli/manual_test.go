@@ -45,7 +45,7 @@ func TestTheManualsCommandsRun(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	command, long := regexp.MustCompile(`(?m)^(?:    )?(simrun .*)`), regexp.MustCompile(`reproduce|calibrate|fit\.yaml|mine\.yaml|--on slurm`)
+	command, long := regexp.MustCompile(`(?m)^(?:    )?(simrun .*)`), regexp.MustCompile(`reproduce|calibrate|fit\.yaml|mine\.yaml|--on slurm|--program`)
 	savedAs := regexp.MustCompile("(?s)```yaml\n# (\\w+\\.yaml)\n(.*?)```") // a page's own scenario
 	for _, page := range pages(t) {
 		commands := command.FindAllStringSubmatch(read(t, page), -1)

@@ -24,7 +24,7 @@ func (a *app) reportCommand() *cobra.Command {
 		Example: "  simrun report out\n  simrun report out --from 2h --to 3h --out noon.html\n  simrun report results --baseline heft --metric makespan,energy\n  simrun report results --run 17",
 		Args:    cobra.ExactArgs(1),
 	}
-	options, flags := report.Options{Program: program()}, command.Flags()
+	options, flags := report.Options{Program: ownCommand()}, command.Flags()
 	out := flags.String("out", "", "write the page to this `file`")
 	overwrite := flags.Bool("overwrite", false, "replace the --out file")
 	runID := flags.Int64("run", 0, "show the run of a sweep with this `run_id`")

@@ -135,7 +135,7 @@ func (a *app) runPart(ctx context.Context, part studies.Part, label *studies.Lab
 	dir := options.Out
 	options.Out = filepath.Join(dir, part.Name)
 	bar := newProgress(a.stderr, "run")
-	options.Program, options.Progress, options.Warn = program(), bar.update, func(warning string) { bar.clear(); a.warn(warning) }
+	options.Program, options.Progress, options.Warn = ownCommand(), bar.update, func(warning string) { bar.clear(); a.warn(warning) }
 	job, err := plan.Open(options)
 	if err != nil {
 		return err

@@ -57,7 +57,8 @@ func (a *app) runCommand() *cobra.Command {
 		Example: "  simrun run --workload wien2k:n=100 --broker heft --out out\n  simrun run scenario.yaml --set platform.bandwidth=1Gbps --json",
 		Args:    cobra.MaximumNArgs(1),
 	}
-	given, options := a.scenarioFlags(command), experiment.Options{Definitions: a.own}
+	given, options := a.scenarioFlags(command), experiment.Options{}
+	a.programs.addFlags(command)
 	command.Flags().StringVar(&options.Out, "out", "", "write the tables to this `folder`")
 	command.Flags().BoolVar(&options.Overwrite, "overwrite", false, "replace a result that is in the --out folder")
 	runID := command.Flags().Int64("run", 0, "make the run with this run_id of the scenario's sweep")
@@ -65,6 +66,7 @@ func (a *app) runCommand() *cobra.Command {
 		if command.Flags().Changed("run") {
 			options.RunID = runID
 		}
+		options.Definitions = a.definitions()
 		bar := newProgress(a.stderr, "task")
 		options.Progress = func(ended, total int) { bar.update(int64(ended), int64(total)) }
 		options.Warn = func(warning string) { bar.clear(); a.warn(warning) }

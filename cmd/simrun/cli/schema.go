@@ -10,7 +10,7 @@ import (
 )
 
 func (a *app) schemaCommand() *cobra.Command {
-	return &cobra.Command{
+	command := &cobra.Command{
 		Use:   "schema",
 		Short: "Print the JSON Schema of scenarios, with which an editor completes and checks them",
 		Long: "Print the JSON Schema of scenarios, with the parameters of every broker that this program has.\n" +
@@ -25,4 +25,6 @@ func (a *app) schemaCommand() *cobra.Command {
 			return jsontext.NewEncoder(a.stdout, jsontext.WithIndent(" ")).WriteValue(text)
 		},
 	}
+	a.programs.addFlags(command)
+	return command
 }

@@ -90,7 +90,7 @@ func (a *app) sweepOnSlurm(ctx context.Context, job *sweep.Job, f *sweepFlags) e
 // shardArguments has the shards take the scenario from the result, so that editing
 // the file does not disturb them.
 func (f *sweepFlags) shardArguments(out string) []string {
-	args := []string{"sweep", out, "--out", out}
+	args := append([]string{"sweep", out, "--out", out}, f.Flags...)
 	if f.Trace {
 		args = append(args, "--trace")
 	}

@@ -47,6 +47,7 @@ func (a *app) sweepCommand() *cobra.Command {
 	flags.StringVar(&f.timeout, "timeout", "", "fail a run that takes longer than this `time`, such as 30s")
 	flags.StringVar(&f.on, "on", "local", "where to run: local or slurm")
 	f.slurm.add(command)
+	a.programs.addFlags(command)
 	command.RunE = func(_ *cobra.Command, args []string) error {
 		if dash := command.ArgsLenAtDash(); dash >= 0 {
 			args, f.slurm.sbatch = args[:dash], append(f.slurm.sbatch, args[dash:]...)
@@ -57,6 +58,7 @@ func (a *app) sweepCommand() *cobra.Command {
 		if a.supervises(command) {
 			return a.supervise(command.Context())
 		}
+		f.Flags = a.programs.words()
 		return a.sweep(command.Context(), scenario.Source(given(args)), &f)
 	}
 	return command
@@ -98,25 +100,25 @@ func (f *sweepFlags) check(command *cobra.Command, args []string) (err error) {
 			return err
 		}
 	}
-	f.Program = program()
-	f.Timeout, err = parseTimeout(f.timeout)
+	f.Program = ownCommand()
+	f.Timeout, err = parseTimeout("--timeout", f.timeout)
 	return err
 }
 
 // parseTimeout takes Go's 1m30s as well as a scenario's 90 or 1.5min.
-func parseTimeout(text string) (time.Duration, error) {
+func parseTimeout(flag, text string) (time.Duration, error) {
 	var seconds units.Seconds
 	if timeout, err := time.ParseDuration(text); text == "" || err == nil && timeout >= 0 {
 		return timeout, nil
 	} else if err := seconds.Parse(text); err != nil {
-		return 0, usageErrorf("--timeout: %w", err)
+		return 0, usageErrorf("%s: %w", flag, err)
 	}
 	const century = 100 * 365 * 86400
 	return time.Duration(float64(min(seconds, century)) * float64(time.Second)), nil
 }
 
-// program returns how the user can start this program again.
-func program() []string {
+// ownCommand returns how the user can start this program again.
+func ownCommand() []string {
 	if strings.Contains(os.Args[0], "go-build") { // go run removes or hides its executable
 		return []string{"go", "run", mainPackage()}
 	}

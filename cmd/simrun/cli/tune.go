@@ -33,12 +33,13 @@ func (f *searchFlags) add(command *cobra.Command, settings int, usual string) {
 // beginSearch checks the flags, and loads the scenario. The caller must clear the bar.
 func (a *app) beginSearch(command *cobra.Command, f *searchFlags, source scenario.Source, bar *progress) (*scenario.Resolver, scenario.Document, error) {
 	var err error
-	if f.Timeout, err = parseTimeout(f.timeout); err != nil {
+	if f.Timeout, err = parseTimeout("--timeout", f.timeout); err != nil {
 		return nil, scenario.Document{}, err
 	} else if changed := command.Flags().Changed; changed("settings") && f.Settings < 2 || changed("jobs") && f.Jobs < 1 {
 		return nil, scenario.Document{}, usageErrorf("--settings must be at least 2, and --jobs at least 1")
 	}
-	f.Program, f.Progress, f.Warn = program(), bar.update, func(warning string) { bar.clear(); a.warn(warning) }
+	f.Program, f.Flags = ownCommand(), a.programs.words()
+	f.Progress, f.Warn = bar.update, func(warning string) { bar.clear(); a.warn(warning) }
 	resolver := scenario.NewResolver(a.catalog, f.Warn)
 	document, err := resolver.Load(source)
 	return resolver, document, err
@@ -64,6 +65,7 @@ func (a *app) tuneCommand() *cobra.Command {
 	flags.StringVar(&f.Out, "out", "", "the `folder` of the search")
 	flags.BoolVar(&f.Overwrite, "overwrite", false, "start over if the folder holds another search")
 	f.add(command, 200, "")
+	a.programs.addFlags(command)
 	command.RunE = func(_ *cobra.Command, args []string) error {
 		if aim.Metric == "" || f.Out == "" {
 			return usageErrorf("a search needs --metric M and --out DIR")

@@ -68,7 +68,7 @@ func (a *app) explainModel(dir string, unreadable bool) {
 		if m.Command != nil && m.Trace {
 			again = append(again, "--trace")
 		}
-		lines = append(lines, "to rerun it under the present rules: "+text.ShellWords(slices.Concat(program(), again, []string{"--out", "NEW"})...))
+		lines = append(lines, "to rerun it under the present rules: "+text.ShellWords(slices.Concat(ownCommand(), again, []string{"--out", "NEW"})...))
 	}
 	if a.json {
 		a.warn(strings.Join(lines, "; "))

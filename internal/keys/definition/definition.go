@@ -6,6 +6,7 @@ package definition
 import (
 	"errors"
 	"fmt"
+	"reflect"
 	"strings"
 	"sync"
 
@@ -33,6 +34,7 @@ const (
 type Definition struct {
 	kind      Kind
 	name, doc string
+	digest    string // of code that is not in the executable
 	refuses   entities.Traits
 	newParams func() any
 	build     any // a constructor
@@ -52,6 +54,15 @@ func New[Params, In, Out any](kind Kind, name, doc string, build func(Params, In
 			}
 			return build(*typed, in)
 		}),
+	}
+}
+
+// Declare is New for code in another program, which the digest stands for. The parameters are a struct type that is made at run time.
+func Declare[In, Out any](kind Kind, name, doc, digest string, params reflect.Type, build func(params reflect.Value, in In) (Out, error)) Definition {
+	return Definition{
+		kind: kind, name: name, doc: doc, digest: digest,
+		newParams: func() any { return reflect.New(params).Interface() },
+		build:     constructor[In, Out](func(params any, in In) (Out, error) { return build(reflect.ValueOf(params).Elem(), in) }),
 	}
 }
 
@@ -101,6 +112,9 @@ func NewEntry(d Definition, own bool) (Entry, error) {
 func StandIn(name string, params *config.Schema) Entry {
 	return Entry{Name: name, params: func() (*config.Schema, error) { return params, nil }}
 }
+
+// Digest returns that of [Declare], or nothing.
+func (e Entry) Digest() string { return e.Definition.digest }
 
 // Params returns the schema of the parameters.
 func (e Entry) Params() *config.Schema {

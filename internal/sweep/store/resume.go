@@ -27,7 +27,7 @@ func differences(old, now *traces.Manifest) string {
 		causes = append(causes, "the input "+now.Inputs[i].Name+" has changed")
 	}
 	if old.ExecutableSHA256 != now.ExecutableSHA256 {
-		causes = append(causes, "the executable has changed")
+		causes = append(causes, "the executable has changed, or a broker's program has")
 	}
 	if !slices.Equal(old.Metrics, now.Metrics) {
 		causes = append(causes, "the program's own metrics have changed")

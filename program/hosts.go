@@ -1,0 +1,101 @@
+package program
+
+import (
+	"github.com/gridloom/gridloom/brokers"
+	"github.com/gridloom/gridloom/entities"
+	"github.com/gridloom/gridloom/power"
+)
+
+type hostSpec struct {
+	Name       string             `json:"name"`
+	Site       string             `json:"site"`
+	Cores      int                `json:"cores"`
+	Speed      figure             `json:"speed"`
+	Memory     figure             `json:"memory"`
+	Tags       []string           `json:"tags"`
+	Resources  map[string]float64 `json:"resources"`
+	TimeShared bool               `json:"time_shared"`
+	Price      float64            `json:"price"`
+	IdleWatts  float64            `json:"idle_watts"`
+	BusyWatts  float64            `json:"busy_watts"`
+	CarriesVMs bool               `json:"carries_vms"`
+}
+
+func describeHosts(view *brokers.View, platform *entities.Platform) []hostSpec {
+	specs := make([]hostSpec, view.NumHosts())
+	for i := range specs {
+		h, described := view.Host(i), &platform.Hosts()[i]
+		idle, busy := h.Power()
+		specs[i] = hostSpec{
+			Name: h.Name(), Site: h.Site(), Cores: h.Cores(), Speed: figure(h.Speed()), Memory: figure(h.Memory()), Tags: described.Tags, Resources: amountsOf(h.Resources()),
+			TimeShared: h.TimeShared(), Price: h.Price(), IdleWatts: idle, BusyWatts: busy, CarriesVMs: described.CarriesVMs,
+		}
+	}
+	return specs
+}
+
+type hostState struct {
+	Index      int    `json:"index"`
+	Up         bool   `json:"up"`
+	Mode       string `json:"mode"`
+	Load       int    `json:"load"`
+	FreeCores  int    `json:"free_cores"`
+	FreeMemory figure `json:"free_memory"`
+	Backlog    figure `json:"backlog"`
+}
+
+func stateOf(h brokers.Host) hostState {
+	return hostState{h.Index(), h.Up(), h.Mode().String(), h.Load(), h.FreeCores(), figure(h.FreeMemory()), figure(h.Backlog())}
+}
+
+// A hostPicture is what a program has been told of the hosts.
+type hostPicture struct {
+	told  []hostState
+	loads brokers.LoadWatch
+	modal []modalHost
+}
+
+// A modalHost can rest, or is a VM. The view has no news of changes of mode, so each message looks at it.
+type modalHost struct {
+	host brokers.Host
+	mode power.Mode
+	up   bool
+}
+
+// changes returns the states that differ from the picture, and brings that up to date. With all it looks at every host.
+func (p *hostPicture) changes(view *brokers.View, all bool) (changed []hostState) {
+	if p.told == nil {
+		p.survey(view)
+	}
+	look := func(i int) {
+		if now := stateOf(view.Host(i)); now != p.told[i] {
+			p.told[i], changed = now, append(changed, now)
+		}
+	}
+	loaded, known := p.loads.Changed(view)
+	for i := 0; i < len(p.told) && (all || !known); i++ {
+		look(i)
+	}
+	for _, i := range loaded {
+		look(i)
+	}
+	for i := range p.modal {
+		if m := &p.modal[i]; m.host.Mode() != m.mode || m.host.Up() != m.up {
+			m.mode, m.up = m.host.Mode(), m.host.Up()
+			look(m.host.Index())
+		}
+	}
+	return changed
+}
+
+func (p *hostPicture) survey(view *brokers.View) {
+	p.told = make([]hostState, view.NumHosts())
+	for i := range p.told {
+		host := view.Host(i)
+		_, canBeOff := host.Rest(power.Off)
+		_, canSleep := host.Rest(power.Asleep)
+		if canBeOff || canSleep || view.NumVMs() > 0 {
+			p.modal = append(p.modal, modalHost{host, host.Mode(), host.Up()})
+		}
+	}
+}

@@ -1,0 +1,27 @@
+package program
+
+import "github.com/gridloom/gridloom/brokers"
+
+type vmSpec struct {
+	Index     int                `json:"index"`
+	Name      string             `json:"name"`
+	Cores     int                `json:"cores"`
+	Speed     figure             `json:"speed"`
+	Memory    float64            `json:"memory"`
+	Resources map[string]float64 `json:"resources"`
+	Guest     *int               `json:"guest"`
+}
+
+// A vmPicture has the VMs that a program has been sent, by index.
+type vmPicture map[int]brokers.VM
+
+func (p vmPicture) pending(view *brokers.View) (specs []vmSpec) {
+	for vm := range view.PendingVMs() {
+		spec := vmSpec{Index: vm.Index(), Name: vm.Name(), Cores: vm.Cores(), Speed: figure(vm.Speed()), Memory: vm.Memory(), Resources: amountsOf(vm.Resources())}
+		if guest, hasTasks := vm.Guest(); hasTasks {
+			spec.Guest = new(guest.Index())
+		}
+		p[vm.Index()], specs = vm, append(specs, spec)
+	}
+	return specs
+}
