@@ -2,7 +2,9 @@
 
 import copy
 import inspect
+import math
 import random
+import sys
 from collections import deque
 from typing import Any, ClassVar, dataclass_transform
 
@@ -29,9 +31,8 @@ class Broker:
     """Whether it places `view.pending_vms` itself. Otherwise first-fit does."""
 
     def __init__(self, **params: object) -> None:
-        known = parameters(type(self))
-        if unknown := params.keys() - known.keys() - {"name"}:
-            raise TypeError(f"{type(self).__name__} has no parameter {min(unknown)!r}; it has {', '.join(known) or 'none'}")
+        if unknown := params.keys() - _annotations(type(self)).keys() - {"name"}:
+            raise TypeError(f"{type(self).__name__} has no parameter {min(unknown)!r}; declare one as in `{min(unknown)}: float = 0.5`")
         vars(self).update(params)
 
     def decide(self, view: View) -> None:
@@ -39,15 +40,28 @@ class Broker:
         raise NotImplementedError
 
 
-def parameters(kind: type[Broker]) -> dict[str, str]:
+def _annotations(kind: type[Broker]) -> dict[str, object]:
+    return {name: annotation for base in reversed(kind.__mro__) for name, annotation in inspect.get_annotations(base).items()}
+
+
+def _parameters(kind: type[Broker]) -> dict[str, str]:
     """The protocol's type of each parameter."""
-    found = {}
-    for base in reversed(kind.__mro__):
-        for name, annotation in inspect.get_annotations(base).items():
-            for python, spelled in _TYPES.items():
-                if annotation in (python, python.__name__) and name != "name" and not name.startswith("_") and isinstance(getattr(kind, name, None), (*_TYPES,)):
-                    found[name] = spelled
-    return found
+    public = {name: annotation for name, annotation in _annotations(kind).items() if name not in ("name", "places_vms") and not name.startswith("_")}
+    return {
+        name: spelled
+        for name, annotation in public.items()
+        for python, spelled in _TYPES.items()
+        if annotation in (python, python.__name__) and isinstance(getattr(kind, name, None), (*_TYPES,))
+    }
+
+
+def _finite(value: object) -> object:
+    """JSON has no infinity, so the largest number stands for it."""
+    return math.copysign(sys.float_info.max, value) if isinstance(value, float) and math.isinf(value) else value
+
+
+def _float(value: float) -> float:
+    return math.copysign(math.inf, value) if abs(value) == sys.float_info.max else float(value)
 
 
 def adapt(broker: type[Broker] | Broker | Served) -> tuple[Served, dict[str, object]]:
@@ -62,9 +76,9 @@ def adapt(broker: type[Broker] | Broker | Served) -> tuple[Served, dict[str, obj
     served = _Class(kind, vars(broker).get("name") or vars(kind).get("name") or kind.__name__)
     if isinstance(broker, type):
         return served, {}
-    params = {name: getattr(broker, name) for name in parameters(kind)}
+    params = {name: getattr(broker, name) for name in _parameters(kind)}
     if served.makes(broker, params):
-        return served, {name: value for name, value in params.items() if value != getattr(kind, name)}
+        return served, {name: _finite(value) for name, value in params.items() if value != getattr(kind, name)}
     return _Instance(broker, served.name), {}
 
 
@@ -76,12 +90,13 @@ class _Class(Served):
         self.name = name
 
     def _entry(self) -> Message:
-        params = [{"name": name, "type": spelled, "default": getattr(self.kind, name)} for name, spelled in parameters(self.kind).items()]
+        params = [{"name": name, "type": spelled, "default": _finite(getattr(self.kind, name))} for name, spelled in _parameters(self.kind).items()]
         return {"name": self.name, "doc": (self.kind.__doc__ or "").strip().partition("\n")[0], "params": params, "places_vms": self.kind.places_vms}
 
     def _begin(self, begin: Message, ask: Handler) -> Handler:
-        types = parameters(self.kind)
-        params = {name: float(value) if types[name] == "float" else value for name, value in (begin.get("params") or {}).items()}
+        types = _parameters(self.kind)
+        params = {name: _float(value) if types[name] == "float" else value for name, value in (begin.get("params") or {}).items()}
+        _seed_globals(begin["seed"])
         broker = self.make(params, random.Random(begin["seed"]))
         view = View(begin, ask)
         return lambda turn: view._turn(turn, broker.decide)
@@ -125,6 +140,13 @@ class _Instance(_Class):
         broker = copy.deepcopy(self.broker)
         vars(broker).update(_own_containers(broker), rng=rng)
         return broker
+
+
+def _seed_globals(seed: int) -> None:
+    """A broker that draws from a module's generator, in place of its own, should repeat too."""
+    random.seed(f"global {seed}")
+    if "numpy" in sys.modules:
+        sys.modules["numpy"].random.seed(random.getrandbits(32))
 
 
 def _own_containers(broker: Broker) -> dict[str, object]:

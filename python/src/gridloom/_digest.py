@@ -27,12 +27,14 @@ class Fingerprint:
 
     def __init__(self, root: object) -> None:
         self.source_files: set[str] = set()
+        self.obstacle: str | None = None
         self._hash = hashlib.sha256(sys.version.encode())
         self._seen: dict[int, tuple[int, object]] = {}  # it holds each object, so that no id is used twice
         try:
             self._add(root)
             self.digest = self._hash.hexdigest()
-        except Exception:  # noqa: BLE001 - whatever cannot be read may have changed
+        except Exception as cause:  # noqa: BLE001 - whatever cannot be read may have changed
+            self.obstacle = str(cause)
             self.digest = "unknown-" + secrets.token_hex(16)
 
     def _write(self, tag: str, content: bytes = b"") -> None:
@@ -50,7 +52,7 @@ class Fingerprint:
         elif kind is tuple:  # whether equal tuples are one object is up to the compiler
             self._add_all("tuple", *value)
         elif kind in (set, frozenset):  # their order differs from process to process
-            self._add_all("set", *sorted(Fingerprint(item).digest for item in value))
+            self._add_all("set", *sorted(self._apart(item) for item in value))
         elif id(value) in self._seen:
             self._write(f"again {self._seen[id(value)][0]}")
         else:
@@ -61,6 +63,16 @@ class Fingerprint:
         self._write(f"{tag} {len(parts)}")
         for part in parts:
             self._add(part)
+
+    def _apart(self, item: object) -> str:
+        """The digest of an item by itself, whatever came before it in its set."""
+        outer, known = self._hash, len(self._seen)
+        self._hash = hashlib.sha256()
+        self._add(item)
+        while len(self._seen) > known:
+            self._seen.popitem()
+        self._hash, inner = outer, self._hash
+        return inner.hexdigest()
 
     def _add_text(self, text: str) -> None:
         self._write("text", text.encode(errors="backslashreplace"))

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from typing import TYPE_CHECKING
 
 from ._broker import Broker
@@ -21,16 +21,21 @@ Scenario = StrPath | Mapping[str, object] | None
 AnyBroker = str | Mapping[str, object] | type[Broker] | Broker | Served
 
 
-def run(scenario: Scenario = None, *, out: StrPath | None = None, overwrite: bool = False, trace: bool = False, **keys: object) -> Summary:
+def run(
+    scenario: Scenario = None,
+    *,
+    out: StrPath | None = None,
+    overwrite: bool = False,
+    trace: bool = False,
+    program_timeout: float | str | None = None,
+    **keys: object,
+) -> Summary:
     """Simulates once. The scenario is a file, a result's folder or a dict, and the keys override it or stand in for it.
 
     `table` opens the run's tables if it has `out`, a folder for them, or `trace`, which keeps them for as long as the summary.
     """
-    if out is None and not trace:
-        folder, answer = None, _simulate(["run"], scenario, keys)
-    else:
-        with _folder(out) as folder:
-            answer = _simulate(["run", *_flags(out=folder, overwrite=overwrite)], scenario, keys)
+    with _folder(out) if trace or out is not None else nullcontext() as folder:
+        answer = _simulate(["run", *_flags(out=folder, overwrite=overwrite, program_timeout=program_timeout)], scenario, keys)
     warn(answer.warnings)
     return Summary(answer.value, folder)
 
@@ -45,6 +50,7 @@ def sweep(
     trace: bool = False,
     workers: int | None = None,
     timeout: float | str | None = None,
+    program_timeout: float | str | None = None,
     retry_failed: bool = False,
     **keys: object,
 ) -> pandas.DataFrame:
@@ -56,7 +62,7 @@ def sweep(
         raise Error("give broker or brokers, not both")
     swept = {f"sweep.{path}": values for path, values in {"broker": brokers, **(axes or {})}.items() if values is not None}
     with _folder(out) as folder:
-        flags = _flags(out=folder, overwrite=overwrite, trace=trace, jobs=workers, timeout=timeout, retry_failed=retry_failed)
+        flags = _flags(out=folder, overwrite=overwrite, trace=trace, jobs=workers, timeout=timeout, program_timeout=program_timeout, retry_failed=retry_failed)
         # A key inside a swept value holds for all of them only if it is set after the axis.
         paths = {key: value for key, value in keys.items() if "." in key}
         answer = _simulate(["sweep", *flags], scenario, {key: keys[key] for key in keys if key not in paths} | swept | paths)
@@ -97,7 +103,7 @@ def _simulate(command: list[str], scenario: Scenario, keys: Mapping[str, object]
         scenario = {key: value for key, value in keys.items() if key in ("platform", "workload") and isinstance(value, Mapping)}
         keys = {key: value for key, value in keys.items() if key not in scenario}
     if isinstance(scenario, Mapping):
-        stdin, words = to_json(program.named(scenario)), ["-", *scenario_flags(None, keys)] if scenario else scenario_flags(None, keys)
+        stdin, words = to_json(program.named(scenario)), ["-"] * bool(scenario) + scenario_flags(None, keys)
     else:
         stdin, words = "", scenario_flags(scenario, keys)
     with program.saved() as (flags, environment):

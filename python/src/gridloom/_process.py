@@ -3,6 +3,7 @@
 import errno
 import json
 import os
+import re
 import subprocess
 import sys
 import tempfile
@@ -14,7 +15,8 @@ from typing import IO, Any
 from ._command import Error, simrun
 
 # Begins each line that a broker has printed, which shares standard error with simrun's own.
-PRINTED = "\x1f"
+PRINTED = "print: "
+_FAILURE = re.compile(r"run \d+ failed: ")
 _SECONDS_TO_STOP = 10
 
 
@@ -74,15 +76,17 @@ def _start(command: list[str], stdin: IO[bytes], stdout: IO[bytes], environment:
 
 
 def _listen(stderr: IO[str]) -> Answer:
-    answer = Answer()
+    answer, in_failure = Answer(), False
     for line in stderr:
+        # A sweep's failures go on in indented lines. The runs table has them in full.
+        in_failure = bool(_FAILURE.match(line)) or in_failure and line.startswith((" ", PRINTED))
         if line.startswith(PRINTED):
             sys.stdout.write(line.removeprefix(PRINTED))
         elif answer.error or line.startswith("simrun: "):
             answer.error += line
         elif line.startswith("warning: "):
             answer.warnings.append(line.removeprefix("warning: ").rstrip())
-        elif not line.startswith(("run ", "  repeat it with: ")):  # failures, which the runs table has in full
+        elif not in_failure:
             sys.stderr.write(line)
     answer.error = answer.error.removeprefix("simrun: ").rstrip()
     return answer

@@ -18,15 +18,23 @@ from ._protocol import Channel, Served, serve_on
 WORKER = "GRIDLOOM_WORKER"
 
 
-def serve(*brokers: type[Broker] | Broker | Served) -> None:
-    """Makes this script a program for `simrun --program 'python mine.py'`. It exits when simrun is done."""
+def serve(*brokers: type[Broker] | Broker | Served, digest: str | None = None) -> None:
+    """Makes this script a program for `simrun --program 'python mine.py'`. It exits when simrun is done.
+
+    A sweep's processes must agree on the digest, which sums up the brokers' code and state. Where they cannot, give a version of your own.
+    """
     if sys.stdin.isatty():
         raise SystemExit(f"This program serves brokers to simrun, as in: simrun run --program 'python {sys.argv[0]}' --broker NAME …")
     channel, program = Channel(), Program()
     for broker in brokers:
         if program.add(broker)[1]:
             raise Error("serve takes the class of a broker that has parameters; set them with --broker NAME:key=value")
-    serve_on(channel, program.served, Fingerprint(program.served).digest)
+    if digest is None:
+        fingerprint = Fingerprint(program.served)
+        digest = fingerprint.digest
+        if fingerprint.obstacle is not None:
+            print(f"warning: a sweep needs serve(…, digest=VERSION), as the broker's state cannot be read: {fingerprint.obstacle}", file=sys.stderr)
+    serve_on(channel, program.served, digest)
 
 
 class Program:

@@ -87,6 +87,7 @@ class Task:
         self.inputs: dict[Task, float] = {}
         """The bytes from each parent."""
         self.children: list[Task] = []
+        self._was_done = False
         self._arrive(described)
 
     def _arrive(self, described: Message) -> None:
@@ -105,7 +106,7 @@ class Task:
         self.host: Host | None = None
         """Its only or lead host, once it has a place."""
         self.status: str | None = None
-        """Once it has ended: done, killed, rejected or failed."""
+        """Once it has ended: done, killed, rejected or failed; or withdrawn, if another broker has it now."""
         self.start: float | None = None
         """When it last started. It is known once the task has ended, or been in `view.running`."""
         self.finish: float | None = None
@@ -247,8 +248,8 @@ class View:
         self._place(task, None)
         doomed, seen = [task], {task}
         for parent in doomed:
-            for child in parent.children:
-                if child not in seen and child.status is None:
+            for child in () if parent._was_done else parent.children:  # of one that was to run again, the next turn tells
+                if child not in seen:
                     self._place(child, child.host)
                     doomed.append(child)
                     seen.add(child)
@@ -348,6 +349,7 @@ class View:
                 task = Task(self, described)
                 new.append((task, described.get("parents") or ()))
             else:  # its outputs were lost
+                task._was_done |= task.status == "done"
                 task._arrive(described)
             self._in_flight[task._id] = task
             tasks.append(task)
