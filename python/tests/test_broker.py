@@ -35,7 +35,7 @@ def assert_twins(runs: pandas.DataFrame) -> None:
 
 
 @pytest.mark.filterwarnings("ignore::gridloom.RunWarning")
-@pytest.mark.parametrize("data", [None, "kept", "lost"])
+@pytest.mark.parametrize("data", [None, "kept"])
 def test_round_robin_is_the_built_in_one(data: str | None) -> None:
     class RoundRobin(Broker):
         next = 0
@@ -52,6 +52,27 @@ def test_round_robin_is_the_built_in_one(data: str | None) -> None:
     runs = gridloom.sweep(platform=MIXED, workload=workload, brokers=[RoundRobin, "round-robin"], noise=0.2, repeats=5, trace=True, **failures)
     assert (runs.status == "ok").all() and (runs.attempts_failed.sum() > 0) == bool(data)
     assert_twins(runs)
+
+
+def test_a_task_whose_outputs_are_lost_comes_again_as_itself() -> None:
+    class Remembers(Broker):
+        def __init__(self) -> None:
+            self.seen: dict[str, gridloom.Task] = {}
+
+        def decide(self, view: View) -> None:
+            for task in view.ready:
+                assert self.seen.setdefault(task.name, task) is task and task.status is None
+                assert all(parent.status == "done" and parent.host and parent.host.up for parent in task.parents)
+                if task.name == "a" or view.now > 7:
+                    view.assign(task, view.eligible(task)[0])
+                else:
+                    view.wake_at(8)
+
+    # a ends at 6 on the slow host, which fails at 7. It takes 2 s again on the fast one, and b 1 s.
+    tasks = [{"id": "a", "work": "6Gf"}, {"id": "b", "work": "3Gf", "after": {"a": 1}}]
+    failures = [{"host": "slow", "at": 7, "repair": 100}]
+    summary = gridloom.run(platform=TWO_HOSTS, workload={"tasks": tasks}, failures=failures, recovery={"data": "lost"}, broker=Remembers)
+    assert summary["makespan"] == 10
 
 
 def test_mct_by_backlog_is_the_built_in_one() -> None:
@@ -105,15 +126,15 @@ def test_a_task_is_preempted_and_moved() -> None:
                 assert (view.unplaced, fast.load) == ([task], 0)
                 view.assign(task, slow)
                 view.wake_at(1)
-            elif view.now == 1 and view.running:
+            elif view.now == 1 and any(task.start == 0 for task in view.running):
                 view.preempt(view.running[0])
                 view.assign(view.ready[0], slow)
                 view.wake_at(4)
             elif view.now == 4 and fast.load == 0:
                 view.move(view.running[0], fast)
 
-    # It begins again at 1, has done half by 4, and does the other 3 Gflop at 3 Gflop/s.
-    assert gridloom.run(platform=TWO_HOSTS, workload={"tasks": [{"id": "t", "work": "6Gf"}]}, broker=Fickle)["makespan"] == 5
+    # It keeps its progress, has done 4 Gflop by 4, and does the other 3 at 3 Gflop/s.
+    assert gridloom.run(platform=TWO_HOSTS, workload={"tasks": [{"id": "t", "work": "7Gf"}]}, broker=Fickle)["makespan"] == 5
 
 
 def test_a_loop_skips_the_children_of_a_declined_task() -> None:
@@ -143,8 +164,8 @@ def test_a_broker_places_vms() -> None:
             for task in view.ready:
                 view.assign(task, view.hosts[0])
 
-    workload = {"vms": [{"name": "v", "count": 2, "speed": "1Gf"}], "tasks": [{"id": "t", "work": "1Gf"}]}
-    summary = gridloom.run(platform={"hosts": [{"name": "h", "count": 3}]}, workload=workload, broker=LastFit, trace=True)
+    workload = {"vms": [{"name": "v", "count": 2, "speed": "1Gf", "memory": "1GB"}], "tasks": [{"id": "t", "work": "1Gf"}]}
+    summary = gridloom.run(platform={"hosts": [{"name": "h", "count": 3, "memory": "1GB"}]}, workload=workload, broker=LastFit, trace=True)
     assert sorted(gridloom.table(summary, "vms").host) == ["h2", "h3"]
 
 
