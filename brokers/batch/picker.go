@@ -48,7 +48,6 @@ func (p *Picker) Look(view *brokers.View) {
 // Choices returns the jobs to pick from, the oldest first, or none once the turn is over. They are valid until the next call.
 // It makes the picks that leave no choice: that of an only job, and any while no job fits and none is to be held.
 func (p *Picker) Choices() []Choice {
-	q := &p.queue
 	for !p.isOver {
 		switch p.offer(); {
 		case len(p.offered) == 0:
@@ -58,7 +57,7 @@ func (p *Picker) Choices() []Choice {
 		default:
 			p.choices = p.choices[:0]
 			for _, j := range p.offered {
-				p.choices = append(p.choices, Choice{j.task, j.cores, j.readyAt, j.estimate, p.head != nil || q.fits(j)})
+				p.choices = append(p.choices, Choice{j.task, j.cores, j.readyAt, j.estimate, p.head != nil || p.fits(j)})
 			}
 			return p.choices
 		}
@@ -71,8 +70,8 @@ func (p *Picker) offer() {
 	q.vacant.survey(&q.cluster)
 	switch p.offered = p.offered[:0]; {
 	case p.head != nil:
-		p.offered = q.roster.appendSome(p.offered, p.Oldest, p.Shortest, func(j *job) bool { return j != p.head && q.fits(j) })
-	case p.Hold || slices.ContainsFunc(q.roster.shortest, q.fits):
+		p.offered = q.roster.appendSome(p.offered, p.Oldest, p.Shortest, func(j *job) bool { return j != p.head && p.fits(j) })
+	case p.Hold || slices.ContainsFunc(q.roster.shortest, p.fits):
 		p.offered = q.roster.appendSome(p.offered, p.Oldest, p.Shortest, func(*job) bool { return true })
 	}
 }
@@ -114,7 +113,15 @@ func (p *Picker) IsBackfilling() bool { return p.head != nil }
 // FreeCores returns how many cores are free now.
 func (p *Picker) FreeCores() int { return freeCores(p.queue.pools) }
 
-// fits reports whether a job could start now, as of the last survey.
-func (q *queue) fits(j *job) bool {
-	return q.vacant.mayHold(j.shape) && q.findAmong(q.amongVacant(j), j, q.now).start < never
+// fits reports whether a job could start now, as of the last survey. On one pool with nothing booked ahead, room only
+// grows with time, and so a job fits if it does at present.
+func (p *Picker) fits(j *job) bool {
+	switch q := &p.queue; {
+	case !q.vacant.mayHold(j.shape):
+		return false
+	case len(q.pools) == 1 && len(q.pools[0].windows) == 0 && p.head == nil && q.down == 0 && !j.kind.irregular && j.counted == nil && j.estimate < never:
+		return q.pools[0].offer(j, q.pools[0].profile().Present()) >= j.cores
+	default:
+		return q.findAmong(q.amongVacant(j), j, q.now).start < never
+	}
 }

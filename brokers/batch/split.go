@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/gridloom/gridloom/brokers"
+	"github.com/gridloom/gridloom/power"
 )
 
 // groupBy sorts items into groups of equal key, and keeps their order.
@@ -31,8 +32,18 @@ func (c *cluster) open(view *brokers.View) {
 	for i := range all {
 		all[i] = &c.nodes[i]
 	}
-	for _, group := range groupBy(all, func(n *node) string {
-		return fmt.Sprintf("%d %v %p %v", n.host.SiteIndex(), speedOf(n.host), n.host.BackgroundLoad(), slices.Collect(n.host.Reservations()))
+	type sort struct {
+		site    int
+		speed   float64
+		load    *power.Series
+		windows string
+	}
+	for _, group := range groupBy(all, func(n *node) sort {
+		s := sort{site: n.host.SiteIndex(), speed: speedOf(n.host), load: n.host.BackgroundLoad()}
+		for window := range n.host.Reservations() {
+			s.windows += fmt.Sprint(window)
+		}
+		return s
 	}) {
 		c.pools = append(c.pools, newPool(group, anyGrain, &c.now))
 	}
