@@ -34,7 +34,8 @@ type placementOptions struct {
 // One of the H rows of hosts. For a VM it is legal if the VM fits that host, whose cores are as fast as its own, and
 // which has CPU to spare with every VM at its full speed. For a task it is legal if the host is eligible, has the cores, memory
 // and resources free, and has routes for the inputs. A share of a GPU takes the fullest one that has room. A task of
-// several hosts is led by the chosen one, and takes the first others of its site that have room.
+// several hosts is led by the chosen one, and takes the first others of its site that have room. A task whose inputs
+// can reach no eligible host is rejected.
 //
 // The rows are the hosts that carry VMs, or else all hosts, in the platform's order. If those are more than H, they are the first H that are legal.
 //

@@ -13,6 +13,7 @@ type taskRequests struct {
 	waits   bool
 	waiting []brokers.Task
 	offered []int // by site: the cores that it has now for the task at hand, if that takes several hosts
+	rooms   roomCache
 
 	declined int
 	forecast gpuForecast
@@ -24,6 +25,7 @@ func (*taskRequests) candidates(view *brokers.View) []brokers.Host {
 
 func (r *taskRequests) look(view *brokers.View) {
 	r.waiting = slices.AppendSeq(r.waiting[:0], view.Ready())
+	r.rooms.forget()
 }
 
 func (r *taskRequests) next(view *brokers.View, hosts []brokers.Host) func(brokers.Host) bool {
@@ -33,6 +35,7 @@ func (r *taskRequests) next(view *brokers.View, hosts []brokers.Host) func(broke
 		if !task.NeedsPlace() {
 			continue
 		}
+		r.rooms.open(task, view.NumHosts())
 		r.countOffers(view, task, hosts)
 		inReach := func(host brokers.Host) bool {
 			_, can := canLead(view, task, host)
@@ -54,12 +57,12 @@ func (r *taskRequests) next(view *brokers.View, hosts []brokers.Host) func(broke
 }
 
 // coresOffered returns how many cores a task could take on a host now.
-func coresOffered(task brokers.Task, host brokers.Host) int {
+func (r *taskRequests) coresOffered(task brokers.Task, host brokers.Host) int {
 	cores := task.Cores()
 	if task.Spread() {
 		cores = min(cores, host.FreeCores())
 	}
-	if cores == 0 || !host.HasRoom(task, cores) || math.IsInf(task.Estimate(host), 1) {
+	if cores == 0 || !r.rooms.has(task, host, cores) || math.IsInf(task.Estimate(host), 1) {
 		return 0
 	}
 	return cores
@@ -71,17 +74,17 @@ func (r *taskRequests) countOffers(view *brokers.View, task brokers.Task, hosts 
 	}
 	r.offered = append(r.offered[:0], make([]int, view.NumSites())...)
 	for host := range task.NamedHosts() {
-		if coresOffered(task, host) == 0 {
+		if r.coresOffered(task, host) == 0 {
 			return
 		}
 	}
 	for _, host := range hosts {
-		r.offered[host.SiteIndex()] += coresOffered(task, host)
+		r.offered[host.SiteIndex()] += r.coresOffered(task, host)
 	}
 }
 
 func (r *taskRequests) hasRoom(task brokers.Task, lead brokers.Host) bool {
-	return (!takesSeveralHosts(task) || r.offered[lead.SiteIndex()] >= task.Cores()*task.Nodes()) && coresOffered(task, lead) > 0
+	return (!takesSeveralHosts(task) || r.offered[lead.SiteIndex()] >= task.Cores()*task.Nodes()) && r.coresOffered(task, lead) > 0
 }
 
 func (r *taskRequests) cpu(host brokers.Host) (all, taken, asked float64) {
@@ -98,10 +101,11 @@ func (r *taskRequests) describe(first brokers.Host, _ hostFigures) request {
 
 func (r *taskRequests) place(view *brokers.View, lead brokers.Host) {
 	task := r.waiting[0]
-	shares, length := sharesWithRoom(view, task, lead), task.Estimate(lead)
+	shares, length := r.sharesWithRoom(view, task, lead), task.Estimate(lead)
 	r.forecast.seconds += float64(task.Resources().Of(gpu) * float64(len(shares)) * length)
 	r.forecast.end = later(r.forecast.end, view.Now()+length)
 	view.AssignShares(task, shares)
+	r.rooms.change(shares)
 	r.waiting = r.waiting[1:]
 }
 
@@ -113,14 +117,14 @@ func (*taskRequests) watts(host brokers.Host) float64 {
 }
 
 // sharesWithRoom returns the lead or the hosts that the task names, and then the first others of the site that it needs.
-func sharesWithRoom(view *brokers.View, task brokers.Task, lead brokers.Host) (shares []brokers.Share) {
+func (r *taskRequests) sharesWithRoom(view *brokers.View, task brokers.Task, lead brokers.Host) (shares []brokers.Share) {
 	required := slices.Collect(task.NamedHosts())
 	if required == nil {
 		required = []brokers.Host{lead}
 	}
 	missing := task.Cores() * task.Nodes()
 	take := func(host brokers.Host, most int) {
-		if cores := min(most, coresOffered(task, host)); cores > 0 {
+		if cores := min(most, r.coresOffered(task, host)); cores > 0 {
 			shares, missing = append(shares, brokers.Share{Host: host, Cores: cores}), missing-cores
 		}
 	}

@@ -53,6 +53,9 @@ func TestFirstLegalHostIsFirstFitOfTasks(t *testing.T) {
 	})
 	tasks := drawnRequests("{id: t%d, submit: %[1]d, cores: %d, memory: %dGB, work: %d00Gf, resources: {gpu: 0.%d}}")
 	placingAgent{"placement", "", firstLegalHost}.expectTwin(t, mixedCluster+"workload:\n  tasks:\n"+tasks, "plain", plain)
+	// Equal demands come again in one turn, between others that take their room.
+	bursts := drawnRequests("{id: t%d, count: %d, submit: %d0, work: %d00Gf, resources: {gpu: 0.%d}}")
+	placingAgent{"placement", "", firstLegalHost}.expectTwin(t, mixedCluster+"workload:\n  tasks:\n"+bursts, "plain", plain)
 }
 
 func TestPlacementShowsRoom(t *testing.T) {

@@ -79,7 +79,7 @@ type workflowOptions struct {
 // Under response_time, each job in flight costs 1 a second. The return is minus jobs × mean_response_time, if all
 // jobs are done and there is no warm-up. That column leaves out the others, which here count until they or the run end.
 //
-// On a bag of tasks of one core, the legal host with the least column 1 is the choice of heft, or with order=ready that of mct.
+// On a bag of plain tasks that arrive together, the legal host with the least column 1 is the choice of heft, or with order=ready that of mct.
 type workflow struct {
 	options  workflowOptions
 	graphs   taskGraphs

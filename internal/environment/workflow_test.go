@@ -86,3 +86,18 @@ workload:
 	placingAgent{"workflow", "", earliestFinish}.expectTwin(t, bag, "heft")
 	placingAgent{"workflow", "hosts: 1", firstLegalHost}.expectTwin(t, bag, "heft")
 }
+
+func TestATaskThatItsInputsCannotReachIsRejected(t *testing.T) {
+	for _, name := range []string{"workflow", "placement"} {
+		e := placingAgent{name, "", inTurn(2)}.mustPlay(t, `
+platform:
+  hosts: [{name: home}, {name: near, tags: [x]}, {name: island}]
+  links: [{between: [near, home]}]
+workload:
+  tasks: [{id: a, work: 1Gf}, {id: b, work: 1Gf, needs: [x], after: {a: 1MB}}]
+`)
+		if len(e.choices) != 1 || e.TasksDone != 1 {
+			t.Errorf("%s asked %d times, and %d tasks are done; want only a, on the island", name, len(e.choices), e.TasksDone)
+		}
+	}
+}
