@@ -25,6 +25,7 @@ type Claim struct {
 	Rule      string      `json:"rule"`                 // when it holds
 	Parts     []Claim     `json:"parts,omitempty"`      // which must all hold, as far as they are tested
 
+	isExact bool // its figures are shown to two decimals, as its rule needs
 	byClock bool // it is of wall-clock time, so its verdict may differ between runs
 }
 

@@ -38,7 +38,9 @@ func (f *Findings) Table() (rows [][]string, rules []string) {
 
 // Format writes one of the claim's figures, with its unit.
 func (c Claim) Format(figure traces.Cell) string {
-	if x, isNumber := figure.Float(); isNumber {
+	if x, isNumber := figure.Float(); isNumber && c.isExact {
+		return fmt.Sprintf("%.2f%s", x, c.Unit)
+	} else if isNumber {
 		return threeDigits(x) + c.Unit
 	}
 	return figure.String()

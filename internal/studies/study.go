@@ -46,7 +46,7 @@ func All() []Study {
 	return []Study{
 		hets(), qos(), metaCentrum(), psoHC(), mecpRandom(), mecpWIEN2K(), lad(),
 		reordering(), redistribution(), broadcast(), adaptive(), consolidation(), fgd(), dataGrid(), economy(),
-		waitAwhile(),
+		waitAwhile(), rlScheduler(),
 	}
 }
 

@@ -45,7 +45,10 @@ func onPublicData(t *testing.T, s Study) Study {
 	if s.withData == nil {
 		return s
 	}
-	files := map[string]string{"consolidation": "planetlab/20110303.tar.gz", "fgd": "openb", "wait-awhile": "carbon/wait-awhile-DE.csv.gz"}
+	files := map[string]string{
+		"consolidation": "planetlab/20110303.tar.gz", "fgd": "openb", "wait-awhile": "carbon/wait-awhile-DE.csv.gz",
+		"rlscheduler": "swf/lublin_256.swf.gz",
+	}
 	s, err := s.WithData(publicdata.Path(t, files[s.Name]))
 	must(t, err)
 	return s
