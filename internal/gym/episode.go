@@ -3,6 +3,7 @@ package gym
 import (
 	"context"
 	"errors"
+	"slices"
 
 	"github.com/gridloom/gridloom/brokers"
 	"github.com/gridloom/gridloom/events"
@@ -11,12 +12,14 @@ import (
 	"github.com/gridloom/gridloom/internal/scenario"
 	"github.com/gridloom/gridloom/internal/sweep/trial"
 	"github.com/gridloom/gridloom/simulation"
+	"github.com/gridloom/gridloom/traces"
 )
 
 // An episode is one run, which stops at each choice of an environment.
 type episode struct {
 	environment environment.Environment
 	judge       environment.Judge
+	setup       *scenario.Setup
 	run         *simulation.Simulation
 	ends        []func() error // of the environment
 
@@ -27,7 +30,7 @@ type episode struct {
 
 // begin sets an episode up, and does not advance it.
 func begin(ctx context.Context, resolver *scenario.Resolver, setup *scenario.Setup, maker environment.Maker) (_ *episode, err error) {
-	e, key := new(episode), scenario.RunKey(setup.Seed, setup.Repeat)
+	e, key := &episode{setup: setup}, scenario.RunKey(setup.Seed, setup.Repeat)
 	env := definition.NewEnv(key.Named("broker"), setup.Platform, func(spec string) (brokers.Broker, error) {
 		return scenario.NamedBroker(spec, nil, setup.Platform, setup.Workload, key)
 	}, func(end func() error) { e.ends = append(e.ends, end) })
@@ -81,7 +84,11 @@ func (e *episode) step(action int) (reward float64, result *simulation.Result, e
 		finished, err := e.run.Finish()
 		if err = errors.Join(err, e.close()); err != nil {
 			return 0, nil, err
-		} else if result = &finished; e.judge.Final != nil && !e.truncated {
+		}
+		finished.Warnings = slices.DeleteFunc(append(e.setup.Warnings(), finished.Warnings...), func(w traces.Warning) bool {
+			return w.Kind == traces.WarningBandwidth && e.setup.BandwidthGiven
+		})
+		if result = &finished; e.judge.Final != nil && !e.truncated {
 			return e.judge.Final(&result.Metrics) - e.paid, result, nil
 		}
 	}

@@ -6,6 +6,7 @@ import (
 	"maps"
 	"math"
 	"math/rand/v2"
+	"reflect"
 	"slices"
 	"strconv"
 	"strings"
@@ -176,4 +177,27 @@ func (in *instances) testSettings() map[string]any {
 	}
 	settings["workload.count"], settings["sweep.workload.skip"] = in.window, skips
 	return settings
+}
+
+// areAlike reports whether the instances have one workload, by the VMs and the first jobs of two.
+func (in *instances) areAlike() bool {
+	const compared = 100
+	if in.window > 0 {
+		return false
+	}
+	var jobs [2][]entities.Job
+	var vms [2][]entities.VM
+	for i := range jobs {
+		setup, err := in.setup(instance{repeat: int64(i)})
+		if err != nil {
+			return false
+		}
+		vms[i] = setup.Workload.VMs
+		for job := range setup.Workload.Jobs {
+			if jobs[i] = append(jobs[i], job); len(jobs[i]) == compared {
+				break
+			}
+		}
+	}
+	return reflect.DeepEqual(jobs[0], jobs[1]) && reflect.DeepEqual(vms[0], vms[1])
 }

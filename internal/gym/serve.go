@@ -1,12 +1,14 @@
 package gym
 
 import (
+	"bufio"
 	"context"
 	"encoding/binary"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
+	"strings"
 	"unsafe"
 
 	"github.com/gridloom/gridloom/internal/environment"
@@ -35,7 +37,8 @@ type greeting struct {
 	Spaces  environment.Spaces `json:"spaces"`
 	Options []string           `json:"options"` // the keys of the environment
 	// Tests are the settings with which a sweep runs the test instances. They are null if none can.
-	Tests map[string]any `json:"tests"`
+	Tests    map[string]any `json:"tests"`
+	Warnings []string       `json:"warnings,omitempty"`
 }
 
 // A report is what a reply has to say beside its arrays.
@@ -44,14 +47,25 @@ type report struct {
 	Error string `json:"error,omitempty"`
 }
 
-// Serve answers requests until its input ends. It first writes a [greeting], as a line of JSON. All numbers are in the machine's byte order.
+// Serve answers requests until its input ends. It first reads a line, which is the text of the scenario or empty, and writes a [greeting], as a
+// line of JSON. All later numbers are in the machine's byte order.
 //
 // A request is 1 + N int64: its kind, and for each environment an action or a seed. The reply has an int64, N rewards as float64, N observations as
 // float32, and as bytes N masks, N terminated and N truncated. The int64 is the length of the [report] that follows, in JSON, and mostly 0.
 // After an error in a report, all environments must be reset.
-func Serve(ctx context.Context, resolver *scenario.Resolver, c Config, in io.Reader, out io.Writer) error {
-	g, err := open(ctx, resolver, &c)
-	hello := greeting{Version: version}
+func Serve(ctx context.Context, catalog *scenario.Catalog, c Config, requests io.Reader, out io.Writer) error {
+	in, hello := bufio.NewReader(requests), greeting{Version: version}
+	text, err := in.ReadString('\n')
+	if err != nil {
+		return fmt.Errorf("reading the scenario: %w", err)
+	}
+	c.Source.Text = strings.TrimSpace(text)
+	var g *gym
+	g, err = open(ctx, scenario.NewResolver(catalog, func(warning string) {
+		if g == nil { // those of later instances are in their summaries
+			hello.Warnings = append(hello.Warnings, warning)
+		}
+	}), &c)
 	if err != nil {
 		hello.Error = err.Error()
 		return json.NewEncoder(out).Encode(hello)
@@ -62,6 +76,9 @@ func Serve(ctx context.Context, resolver *scenario.Resolver, c Config, in io.Rea
 		}
 	}()
 	hello.Spaces, hello.Options, hello.Tests = g.spaces, environment.Options(c.Environment), g.testSettings()
+	if g.isTest && g.areAlike() {
+		hello.Warnings = append(hello.Warnings, "the tests have the same workload as training; use a log or a generator, or give jobs to cut it into windows")
+	}
 	if err = json.NewEncoder(out).Encode(hello); err != nil {
 		return err
 	}

@@ -7,15 +7,21 @@ import (
 	"encoding/json"
 	"errors"
 	"io"
+	"strings"
 	"testing"
 )
+
+func serve(t *testing.T, c Config, requests []int64, out io.Writer) error {
+	line := "{" + strings.ReplaceAll(strings.TrimSpace(c.Source.Text), "\n", ", ") + "}\n"
+	return Serve(t.Context(), newResolver().Catalog, c, bytes.NewReader(append([]byte(line), bytesOf(requests)...)), out)
+}
 
 // Two environments begin. One is reset again, alone. Then both take the two steps of their episodes, and one that begins the next.
 func TestFrames(t *testing.T) {
 	c, out := queueOn(threeJobs, "slots=3"), new(bytes.Buffer)
 	c.Envs = 2
 	requests := []int64{resetRequest, 1, noSeed, resetRequest, noReset, 5, stepRequest, 0, 0, stepRequest, 0, 1, stepRequest, 0, 0}
-	if err := Serve(t.Context(), newResolver(), c, bytes.NewReader(bytesOf(requests)), out); err != nil {
+	if err := serve(t, c, requests, out); err != nil {
 		t.Fatal(err)
 	}
 	replies, hello := bufio.NewReader(out), greeting{}
@@ -47,7 +53,7 @@ func TestFrames(t *testing.T) {
 
 func TestBrokenRequests(t *testing.T) {
 	for _, request := range [][]int64{{stepRequest}, {9, 0}} {
-		if Serve(t.Context(), newResolver(), queueOn(threeJobs), bytes.NewReader(bytesOf(request)), io.Discard) == nil {
+		if serve(t, queueOn(threeJobs), request, io.Discard) == nil {
 			t.Errorf("%v was served", request)
 		}
 	}

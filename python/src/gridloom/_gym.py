@@ -28,14 +28,16 @@ def _stop(process: subprocess.Popen[bytes], parent: int) -> None:
 class Child:
     """`simrun gym`. After a call, the arrays hold the reply, until the next call."""
 
-    def __init__(self, words: Sequence[str], envs: int) -> None:
+    def __init__(self, words: Sequence[str], text: str, envs: int) -> None:
+        command = [simrun(), "gym", *words, f"--envs={envs}"]
         try:  # in a session of its own, Ctrl-C does not reach it
-            process = subprocess.Popen([simrun(), "gym", *words, f"--envs={envs}"], stdin=subprocess.PIPE, stdout=subprocess.PIPE, bufsize=0, start_new_session=True)
+            process = subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, bufsize=0, start_new_session=True)
         except OSError as cause:
-            raise Error(f"cannot start {simrun()}: {cause.strerror}") from None
+            raise Error(f"cannot start {simrun()}: {cause.strerror}; install gridloom with pip, or name a simrun in GRIDLOOM_SIMRUN") from None
         self.close = weakref.finalize(self, _stop, process, os.getpid())
         self._process, self._input, self._output = process, cast(Any, process.stdin), cast(Any, process.stdout)
         try:
+            self._send(text.encode() + b"\n")
             self.greeting: dict[str, Any] = json.loads(self._output.readline() or self._ended())
             if self.greeting["version"] != _VERSION:
                 raise Error(f"{simrun()} is of another release than this package")
@@ -46,7 +48,8 @@ class Child:
             raise
         spaces = self.greeting["spaces"]
         size = sum(int(np.prod(field["shape"])) for field in spaces["fields"])
-        layout = np.dtype([("report", "i8"), ("rewards", "f8", (envs,)), ("observations", "f4", (envs, size)), ("masks", "?", (envs, spaces["actions"])), ("ends", "?", (2, envs))])
+        arrays = [("rewards", "f8", (envs,)), ("observations", "f4", (envs, size)), ("masks", "?", (envs, spaces["actions"])), ("ends", "?", (2, envs))]
+        layout = np.dtype([("report", "i8", ()), *arrays])
         self._reply = memoryview(bytearray(layout.itemsize))
         reply = np.frombuffer(self._reply, layout)
         self.rewards, self.observations, self.masks = reply["rewards"][0], reply["observations"][0], reply["masks"][0]
@@ -58,15 +61,12 @@ class Child:
         """Steps or resets, and returns the news of the episodes that have begun or ended."""
         request = self._request.pack(kind, *values)
         try:
-            while request:
-                request = request[self._input.write(request) :]
+            self._send(request)
             self._fill(self._reply)
             if not self._report[0]:
                 return ()
             text = bytearray(self._report[0])
             self._fill(memoryview(text))
-        except BrokenPipeError:
-            self._ended()
         except BaseException:  # such as KeyboardInterrupt; half a reply may be left
             self.close()
             raise
@@ -74,6 +74,13 @@ class Child:
         if "error" in report:
             raise Error(report["error"])
         return cast(list[dict[str, Any]], report["news"])
+
+    def _send(self, message: bytes) -> None:
+        try:
+            while message:
+                message = message[self._input.write(message) :]
+        except BrokenPipeError:
+            self._ended()
 
     def _fill(self, room: memoryview) -> None:
         filled = self._output.readinto(room)

@@ -1,5 +1,6 @@
 """Gymnasium environments, in which an agent makes a broker's choices. See docs/learning.md."""
 
+import functools
 import math
 import operator
 from collections.abc import Callable, Mapping, Sequence
@@ -8,19 +9,22 @@ from typing import Any
 import gymnasium
 import numpy as np
 from gymnasium.error import ResetNeeded
+from gymnasium.utils import EzPickle
 from numpy.typing import NDArray
 
-from ._command import Error, StrPath, scenario_flags
+from ._command import Error, StrPath, scenario_flags, to_json
 from ._gym import NO_SEED, RESET, STEP, Child
+from ._process import warn
 
+Scenario = StrPath | Mapping[str, object] | None
 Floats = NDArray[np.float32]
 Observation = Floats | dict[str, Floats]
 
 # By id: the environment's name, and the scenario that it has if it is given no workload.
 _KINDS: dict[str, tuple[str, dict[str, object]]] = {
     "gridloom/Queue-v0": ("queue", {"workload": "lublin:jobs=256,hosts=256"}),
-    "gridloom/Workflow-v0": ("workflow", {"workload": "random-dag:tasks=50"}),
-    "gridloom/Placement-v0": ("placement", {"workload": "vms"}),
+    "gridloom/Workflow-v0": ("workflow", {"platform": {"hosts": [{"name": "h", "count": 8}], "bandwidth": "1Gbps"}, "workload": "random-dag:tasks=50"}),
+    "gridloom/Placement-v0": ("placement", {"platform": "planetlab-hosts:count=30", "workload": "planetlab-like:count=40"}),
 }
 
 
@@ -32,7 +36,7 @@ def register() -> None:
 
 
 def _observing(spaces: Mapping[str, Any]) -> tuple[gymnasium.Space[Any], Callable[[Floats], Observation]]:
-    """The observation space of the `spaces` that simrun sends, and what turns flat observations, along the last axis, into members of it, as views."""
+    """The observation space of the `spaces` that simrun sends, and what turns flat observations, along the last axis, into views that are its members."""
     boxes, parts, start = {}, [], 0
     for field in spaces["fields"]:
         shape = tuple(field["shape"])
@@ -49,25 +53,30 @@ class _Episodes:
     `name` and `options` are those of the environment. `scenario` is a file or None, and `settings` override its keys.
     """
 
-    def _open(self, name: str, envs: int, scenario: StrPath | Mapping[str, object] | None, jobs: int | None, split: str, test_share: float, keywords: dict[str, Any]) -> None:
+    def _open(self, name: str, envs: int, scenario: Scenario, jobs: int | None, split: str, test_share: float, keywords: dict[str, Any]) -> None:
         if keywords.pop("render_mode", None) is not None:
             raise Error("the environments have no render mode")
         if jobs is not None and operator.index(jobs) < 1:
             raise Error("jobs must be at least 1")
         if isinstance(scenario, Mapping):
-            scenario, keywords = None, {**scenario, **keywords}
+            keywords, scenario = {**scenario, **keywords}, None
         keywords = {key: value for key, value in keywords.items() if value is not None}
         if scenario is None and "workload" not in keywords:
             keywords = {**dict(_KINDS.values()).get(name, {}), **keywords}
-        self._words = [name, *scenario_flags(scenario, keywords), f"--jobs={jobs or 0}", f"--split={split}", f"--test-share={float(test_share)}"]
-        self._envs, self._is_test, self._is_seeded, self._is_running = envs, split == "test", False, False
-        self._child = Child(self._words, envs)
+        # What is written out may be too long for a flag.
+        long = {key: value for key, value in keywords.items() if scenario is None and key in ("platform", "workload") and isinstance(value, Mapping)}
+        flags = scenario_flags(scenario, {key: value for key, value in keywords.items() if key not in long})
+        words = [name, *flags, f"--jobs={jobs or 0}", f"--split={split}", f"--test-share={float(test_share)}"]
+        self._start = functools.partial(Child, words, to_json(long) if long else "", envs)
+        self._is_test, self._is_seeded, self._is_running = split == "test", False, False
+        self._child = self._start()
         greeting = self._child.greeting
+        warn(greeting.get("warnings", ()))
         self.name, self.scenario = name, scenario
         self.options: dict[str, Any] = {key: value for key, value in keywords.items() if key in greeting["options"]}
         self.settings: dict[str, Any] = {key: value for key, value in keywords.items() if key not in self.options}
         self._space, self._shaped = _observing(greeting["spaces"])
-        self._actions = gymnasium.spaces.Discrete(greeting["spaces"]["actions"])
+        self._actions: gymnasium.Space[Any] = gymnasium.spaces.Discrete(greeting["spaces"]["actions"])
 
     def test_settings(self) -> dict[str, Any]:
         """The settings with which a sweep of `scenario` runs the test instances. Add `repeats` for more than one of each."""
@@ -77,7 +86,7 @@ class _Episodes:
 
     def _reset(self, seeds: Sequence[int], random: np.random.Generator) -> Sequence[dict[str, Any]]:
         if not self._child.close.alive:
-            self._child, self._is_seeded = Child(self._words, self._envs), False
+            self._child, self._is_seeded = self._start(), False
         if not self._is_seeded and not self._is_test:
             seeds = [int(random.integers(2**63)) if seed == NO_SEED else seed for seed in seeds]
         self._is_seeded, self._is_running = True, False
@@ -105,12 +114,11 @@ def _info(news: Mapping[str, Any]) -> dict[str, Any]:
     return {"instance": news["instance"], "summary": {**summary.pop("own", {}), **summary}}
 
 
-class Env(_Episodes, gymnasium.Env[Observation, int | np.integer[Any]]):
-    """One environment. Further keywords are its options, and keys of the scenario."""
+class Env(_Episodes, gymnasium.Env[Observation, int | np.integer[Any]], EzPickle):
+    """One environment. Further keywords are its options, and keys of the scenario. A copy is made anew, and must be reset."""
 
-    def __init__(
-        self, name: str, scenario: StrPath | Mapping[str, object] | None = None, *, jobs: int | None = None, split: str = "train", test_share: float = 0.2, **keywords: Any
-    ) -> None:
+    def __init__(self, name: str, scenario: Scenario = None, *, jobs: int | None = None, split: str = "train", test_share: float = 0.2, **keywords: Any):
+        EzPickle.__init__(self, name, scenario, jobs=jobs, split=split, test_share=test_share, **keywords)
         self._open(name, 1, scenario, jobs, split, test_share, keywords)
         self.observation_space, self.action_space = self._space, self._actions
 

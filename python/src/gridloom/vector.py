@@ -9,24 +9,15 @@ from gymnasium.vector import AutoresetMode
 from gymnasium.vector.utils import batch_space
 from numpy.typing import ArrayLike, NDArray
 
-from ._command import StrPath
 from ._gym import NO_RESET, NO_SEED
-from .envs import Observation, _Episodes, _info
+from .envs import Observation, Scenario, _Episodes, _info
 
 
 class VectorEnv(_Episodes, gymnasium.vector.VectorEnv[Observation, ArrayLike, NDArray[Any]]):
     """What `gymnasium.make_vec` returns. The step after an episode's last begins the next, and ignores its action."""
 
     def __init__(
-        self,
-        name: str,
-        num_envs: int = 1,
-        scenario: StrPath | Mapping[str, object] | None = None,
-        *,
-        jobs: int | None = None,
-        split: str = "train",
-        test_share: float = 0.2,
-        **keywords: Any,
+        self, name: str, num_envs: int = 1, scenario: Scenario = None, *, jobs: int | None = None, split: str = "train", test_share: float = 0.2, **keywords: Any
     ) -> None:
         self._open(name, num_envs, scenario, jobs, split, test_share, keywords)
         self.num_envs, self.metadata = num_envs, {"autoreset_mode": AutoresetMode.NEXT_STEP}
