@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import os
 from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING, Any
 
@@ -34,7 +33,7 @@ def compare(
     """
     import pandas
 
-    if not isinstance(result, str | os.PathLike):
+    if isinstance(result, pandas.DataFrame):
         _check_unchanged(result)
     flags = {"metric": metric, "baseline": baseline, "by": by, "pareto": pareto, "maximize": maximize, "minimize": minimize}
     words = [f"--{flag}={value}" for flag, values in flags.items() if values for value in ([values] if isinstance(values, str) else values)]

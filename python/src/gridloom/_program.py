@@ -14,8 +14,8 @@ from ._command import Error
 from ._digest import Fingerprint
 from ._protocol import Channel, Served, serve_on
 
-# Set in the process that serves the brokers of a run or a sweep.
-WORKER = "GRIDLOOM_WORKER"
+# Set in a process that serves the brokers of a run or a sweep, until it has imported them.
+LOADING = "GRIDLOOM_LOADING"
 
 
 def serve(*brokers: type[Broker] | Broker | Served, digest: str | None = None) -> None:
@@ -64,7 +64,7 @@ class Program:
     @contextmanager
     def saved(self) -> Iterator[tuple[list[str], dict[str, str]]]:
         """Yields the flags and the environment with which simrun can start the program."""
-        if WORKER in os.environ:
+        if LOADING in os.environ:
             raise Error("a broker's module starts a run as it is imported; put that under `if __name__ == \"__main__\":`")
         if not self.served:
             yield [], {}
@@ -73,7 +73,7 @@ class Program:
             file = Path(folder, "brokers.pickle")
             file.write_bytes(self._pickle())
             # With a fixed hash seed, a broker that ranges over a set of names gives the same result each time.
-            environment = {WORKER: "1", "PYTHONHASHSEED": "0", "PYTHONPATH": os.pathsep.join(os.path.abspath(entry) for entry in sys.path)}
+            environment = {LOADING: "1", "PYTHONHASHSEED": "0", "PYTHONPATH": os.pathsep.join(os.path.abspath(entry) for entry in sys.path)}
             yield ["--program=" + shlex.join([sys.executable, "-P", "-m", "gridloom._worker", str(file)])], environment
 
     def _pickle(self) -> bytes:

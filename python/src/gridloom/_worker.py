@@ -8,6 +8,7 @@ import sys
 from pathlib import Path
 
 from ._process import PRINTED
+from ._program import LOADING
 from ._protocol import Channel, failure, serve_on
 
 
@@ -37,6 +38,7 @@ def main() -> None:
         channel.receive()
         channel.send(failure(exception))
         return
+    os.environ.pop(LOADING, None)
     for name, lines in cells.items():
         linecache.cache[name] = (0, None, lines, name)
     serve_on(channel, served, digest)
