@@ -2,34 +2,44 @@
 import functools
 import json
 import os
-import statistics
 import subprocess
 import sys
 import tempfile
 import time
-from collections import namedtuple
+from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
+from statistics import median
+from typing import Any, NamedTuple
 
 HERE = Path(__file__).resolve().parent
 CACHE = Path(os.environ.get("XDG_CACHE_HOME", Path.home() / ".cache")) / "gridloom-bench"
 RUNS = int(os.environ.get("RUNS", "3"))
 
-Cost = namedtuple("Cost", "cpu wall megabytes printed")
+Word = str | Path
+Settings = Mapping[str, object]
+Benchmark = Callable[[str], bool]  # it gets its name, and says whether its target is met
+
+
+class Cost(NamedTuple):
+    cpu: float
+    wall: float
+    megabytes: float
+    printed: Any  # the command's JSON, or None
 
 
 @functools.cache
-def build(package):
+def build(package: str) -> Path:
     CACHE.mkdir(parents=True, exist_ok=True)
     program = CACHE / f"go-{Path(package).name}"
     subprocess.run(["go", "build", "-o", program, package], cwd=HERE.parent, check=True)
     return program
 
 
-def simrun(*arguments):
+def simrun(*arguments: Word) -> list[Word]:
     return [build("./cmd/simrun"), *arguments]
 
 
-def generated(kind, **options):
+def generated(kind: str, **options: object) -> Path:
     """The folder that bench/gen writes with these options; True is a flag without a value."""
     flags = [word for key, value in options.items()
              for word in [f"--{key.replace('_', '-')}", str(value)][:1 if value is True else 2]]
@@ -40,18 +50,19 @@ def generated(kind, **options):
     return folder
 
 
-def scenario(name, settings, folder=CACHE):
+def scenario(name: str, settings: Settings, folder: Path = CACHE) -> Path:
     folder.mkdir(parents=True, exist_ok=True)
     (folder / f"{name}.yaml").write_text(json.dumps(settings))
     return folder / f"{name}.yaml"
 
 
-def timed(command):
+def timed(command: Sequence[Word]) -> Cost:
     """Runs a command. OUT among its words stands for a fresh folder."""
     with tempfile.TemporaryDirectory() as scratch, tempfile.TemporaryFile() as said:
         began = time.perf_counter()
         child = subprocess.Popen([f"{scratch}/out" if word == "OUT" else word for word in command],
                                  stdout=subprocess.PIPE, stderr=said)
+        assert child.stdout
         printed = child.stdout.read()
         _, status, usage = os.wait4(child.pid, 0)
         wall = time.perf_counter() - began
@@ -63,19 +74,19 @@ def timed(command):
                 json.loads(printed) if printed.startswith(b"{") else None)
 
 
-def in_turn(*commands, runs=RUNS):
+def in_turn(*commands: Sequence[Word], runs: int = RUNS) -> list[Cost]:
     """The median cost of each command. They take turns, so that all meet the same noise."""
     rounds = [[timed(command) for command in commands] for _ in range(runs)]
-    return [Cost(*(statistics.median(cost[i] for cost in costs) for i in range(3)), costs[-1].printed)
-            for costs in zip(*rounds)]
+    return [Cost(median(cpu), median(wall), median(megabytes), printed[-1])
+            for cpu, wall, megabytes, printed in (zip(*costs) for costs in zip(*rounds))]
 
 
-def report(name, text, met=True):
+def report(name: str, text: str, met: bool = True) -> bool:
     print(f"{name:16}{text}{'' if met else '   MISSED'}", flush=True)
     return met
 
 
-def main(usage, benchmarks):
+def main(usage: str | None, benchmarks: Mapping[str, Benchmark]) -> None:
     names = sys.argv[1:] or list(benchmarks)
     if not set(names) <= set(benchmarks):
         sys.exit(f"{usage}\nThe names are {', '.join(benchmarks)}.")
