@@ -64,7 +64,7 @@ def trained(settings: dict[str, Any], steps: int, seed: int) -> Scorer:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("--workload", help="a log, of which the last fifth is kept for the test; by default, jobs from Lublin's model")
-    parser.add_argument("--steps", type=int, default=1_000_000)
+    parser.add_argument("--steps", type=int, default=300_000)
     parser.add_argument("--repeats", type=int, default=100, help="test instances, if there is no log")
     parser.add_argument("--seed", type=int, default=1)
     given = parser.parse_args()
