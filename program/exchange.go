@@ -113,6 +113,10 @@ func (p *process) readLine(m message) error {
 // lost says why a pipe has broken.
 func (p *process) lost(what string) error {
 	exited := p.stoppedFor() == nil && p.exitsSoon()
+	if exited && p.wasTerminated() {
+		// Slurm sends SIGTERM to all processes of a job. Ours must come first, or a run that was only cancelled would count as failed.
+		time.Sleep(terminationGrace)
+	}
 	switch cause := p.stoppedFor(); {
 	case exited:
 		return p.fail("it %s before it ended (%v)", what, p.command.ProcessState)

@@ -3,11 +3,15 @@ package program
 import (
 	"errors"
 	"fmt"
+	"maps"
 	"reflect"
+	"slices"
 
 	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/gridloom/gridloom/brokers"
+	"github.com/gridloom/gridloom/entities"
+	"github.com/gridloom/gridloom/internal/input"
 	"github.com/gridloom/gridloom/internal/keys/definition"
 )
 
@@ -31,6 +35,7 @@ type declaration struct {
 	Doc         string      `json:"doc"`
 	Params      []parameter `json:"params"`
 	PlacesVMs   bool        `json:"places_vms"`
+	Refuses     []string    `json:"refuses"`
 	Environment *policyFor  `json:"environment"`
 }
 
@@ -69,6 +74,10 @@ func (p *Program) defineOne(d declaration) (none brokers.Definition, _ error) {
 	if err != nil {
 		return none, err
 	}
+	refused, err := traitsOf(d.Refuses)
+	if err != nil {
+		return none, err
+	}
 	newBroker := newOnline
 	if d.Environment != nil {
 		if newBroker, err = d.Environment.constructor(); err != nil {
@@ -81,7 +90,22 @@ func (p *Program) defineOne(d declaration) (none brokers.Definition, _ error) {
 			env.ClaimVMs()
 		}
 		return newBroker(p.newSession(d, values, env), env)
-	}), nil
+	}).Refusing(refused), nil
+}
+
+var traits = map[string]entities.Traits{
+	"dependencies": entities.Dependencies, "multi_core": entities.MultiCore, "multi_host": entities.MultiHost,
+	"distinct_hosts": entities.DistinctHosts, "vms": entities.VMs, "shared_files": entities.SharedFiles,
+}
+
+func traitsOf(names []string) (all entities.Traits, _ error) {
+	for _, name := range names {
+		if traits[name] == 0 {
+			return 0, input.Unknown("trait", name, slices.Sorted(maps.Keys(traits)))
+		}
+		all |= traits[name]
+	}
+	return all, nil
 }
 
 // orNull returns the JSON of a value that may have been left out.

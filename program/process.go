@@ -8,6 +8,7 @@ import (
 	"os"
 	"os/exec"
 	"sync"
+	"syscall"
 	"time"
 )
 
@@ -33,6 +34,8 @@ const (
 	exitGrace = 2 * time.Second
 	// pipeGrace is how long the pipes of a dead process are read, if something that has left its family holds them open.
 	pipeGrace = 200 * time.Millisecond
+	// terminationGrace is how long after a process we may get the same signal.
+	terminationGrace = 200 * time.Millisecond
 )
 
 func startProcess(words []string, timeout time.Duration, stderr io.Writer) (*process, error) {
@@ -120,6 +123,12 @@ func (p *process) exitsSoon() bool {
 	case <-time.After(exitGrace):
 		return false
 	}
+}
+
+// wasTerminated is for a process that is gone.
+func (p *process) wasTerminated() bool {
+	status, _ := p.command.ProcessState.Sys().(syscall.WaitStatus)
+	return status.Signal() == syscall.SIGTERM || status.ExitStatus() == 128+int(syscall.SIGTERM)
 }
 
 func (p *process) dismiss() {

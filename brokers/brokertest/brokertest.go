@@ -11,6 +11,7 @@ package brokertest
 
 import (
 	"cmp"
+	"context"
 	"slices"
 	"strings"
 	"testing"
@@ -48,27 +49,49 @@ type Config struct {
 // Check is [Check] with this configuration.
 func (c Config) Check(t testing.TB, broker brokers.Definition) {
 	t.Helper()
+	if failure, err := c.Search(context.Background(), broker); err != nil {
+		t.Fatal(err)
+	} else if failure.Cause != nil {
+		t.Fatalf("%v\n\nSave this as fail.yaml, and see it with: go run . run fail.yaml --out fail\n\n%s", failure.Cause, failure.Scenario)
+	}
+}
+
+// A Failure is a small scenario, in YAML, and what goes wrong in it. The zero value is none.
+type Failure struct {
+	Scenario string
+	Cause    error
+}
+
+// Search is [Config.Check] outside a test. Its error says that the search could not be made, or was cancelled.
+func (c Config) Search(ctx context.Context, broker brokers.Definition) (Failure, error) {
 	catalog, err := scenario.NewCatalog(append([]brokers.Definition{broker}, c.Others...))
 	if err != nil {
-		t.Fatal(err)
-		return
+		return Failure{}, err
 	}
 	j := judge{
 		resolver: scenario.NewResolver(catalog, nil), timeout: cmp.Or(c.Timeout, 10*time.Second), repetitions: 3,
 		plansHold: func(s sample) bool { return s.hasExactEstimates(c.BooksLinks) },
 	}
-	for i := range cmp.Or(c.Scenarios, 400) {
+	check := func(s sample) error {
+		select {
+		case <-ctx.Done():
+			return nil
+		default:
+			return j.check(s)
+		}
+	}
+	for i := 0; i < cmp.Or(c.Scenarios, 400) && ctx.Err() == nil; i++ {
 		drawn := drawNth(i, sim.NewKey(c.Seed).Indexed(i).Rand(), broker.Refuses())
 		drawn.broker.name = broker.Name()
 		if params := c.paramsOfNth(i, catalog.Brokers, broker.Name()); params != "" {
 			drawn.broker.name += ":" + params
 		}
-		if err := j.check(drawn); err != nil {
-			drawn, err = shrink(drawn, err, j.check)
-			t.Fatalf("%v\n\nSave this as fail.yaml, and see it with: go run . run fail.yaml --out fail\n\n%s", err, drawn.yaml())
-			return
+		if err := check(drawn); err != nil {
+			drawn, err = shrink(drawn, err, check)
+			return Failure{drawn.yaml(), err}, context.Cause(ctx)
 		}
 	}
+	return Failure{}, context.Cause(ctx)
 }
 
 // paramsOfNth has a planner take each choice of [brokers.Adapting] in turn, unless Params make one.

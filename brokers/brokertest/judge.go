@@ -63,7 +63,7 @@ func (j judge) audit(s sample) (first outcome, err error) {
 		if again, err := j.run(point); err != nil {
 			return first, err
 		} else if !reflect.DeepEqual(again.run, first.run) || !reflect.DeepEqual(again.detail, first.detail) {
-			return first, fmt.Errorf("broker %s does not repeat itself; draw random numbers from Env.Rand, "+
+			return first, fmt.Errorf("broker %s does not repeat itself; draw random numbers from Env.Rand or the seed that a program is sent, "+
 				"do not range over maps, and keep no state between runs", s.broker.spec())
 		}
 	}

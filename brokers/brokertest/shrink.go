@@ -3,9 +3,10 @@ package brokertest
 import (
 	"errors"
 	"iter"
-	"regexp"
 	"slices"
 	"strconv"
+
+	"github.com/gridloom/gridloom/internal/base/lazy"
 )
 
 // shrink simplifies a failing sample for as long as it still fails. It is not left
@@ -85,13 +86,13 @@ func (s sample) simplifications(from int) iter.Seq2[int, sample] {
 
 func drop[T any](list *[]T, i int) { *list = slices.Delete(*list, i, i+1) }
 
-var mention = regexp.MustCompile(`\b([hpdrvx]\d+|east)\b`)
+var mention = lazy.Regexp(`\b([hpdrvx]\d+|east)\b`)
 
 // prune drops all that refers to a host, site, VM, store, file, reservation or task that is not there.
 func (s *sample) prune() {
 	exists := map[string]bool{}
 	dangles := func(set setting) bool {
-		return slices.ContainsFunc(mention.FindAllString(set.value, -1), func(name string) bool { return !exists[name] })
+		return slices.ContainsFunc(mention().FindAllString(set.value, -1), func(name string) bool { return !exists[name] })
 	}
 	isLost := func(r reference) bool { return !exists[r.name] }
 	for _, h := range s.hosts {

@@ -65,6 +65,16 @@ func placingByFirstFit(tasks brokers.Broker, platform *entities.Platform) (broke
 	return cloud.Place(cloud.PlaceParams{OvercommitCPU: true}, cloud.FirstFit, (*brokers.Env)(env))
 }
 
+// BrokerOf returns the broker that a flag's text names, and checks its parameters.
+func (c *Catalog) BrokerOf(flag, spec string) (Entry, error) {
+	node, err := config.Expand(config.NewScalar(spec, input.Position{File: flag}))
+	if err != nil {
+		return Entry{}, err
+	}
+	entry, _, err := brokerParams(node, c.Brokers, &Setup{Workload: new(entities.Workload)})
+	return entry, err
+}
+
 func brokerParams(node *config.Node, among []Entry, s *Setup) (entry Entry, params any, err error) {
 	use := node.Get(config.UseKey)
 	if use == nil {

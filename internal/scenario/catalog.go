@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/gridloom/gridloom/brokers/grid"
+	"github.com/gridloom/gridloom/internal/input"
 	"github.com/gridloom/gridloom/internal/input/config"
 	"github.com/gridloom/gridloom/internal/keys"
 	"github.com/gridloom/gridloom/internal/keys/definition"
@@ -75,6 +76,9 @@ func NewCatalog(own []definition.Definition) (*Catalog, error) {
 		entries := byKind[entry.Kind]
 		if slices.ContainsFunc(*entries, func(e Entry) bool { return e.Own && e.Name == entry.Name }) {
 			return nil, fmt.Errorf("two %ss are called %s", entry.Kind, entry.Name)
+		} else if entry.Digest() != "" && slices.Contains(definition.Names(*entries), entry.Name) {
+			// Without its flag, the same scenario or result would quietly run the built-in one.
+			return nil, input.Position{}.Errorf("a program's %s cannot be called %s, as a built-in one is; give it another name", entry.Kind, entry.Name)
 		}
 		// A user's replaces a built-in one, so a later release can add any name.
 		*entries = append(slices.DeleteFunc(*entries, func(e Entry) bool { return e.Name == entry.Name }), entry)

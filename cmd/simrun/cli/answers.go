@@ -49,6 +49,12 @@ type detachAnswer struct {
 	Jobs     []string `json:"slurm_jobs"`
 }
 
+type conformAnswer struct {
+	Passed   bool   `json:"passed"`
+	Error    string `json:"error,omitempty"`
+	Scenario string `json:"scenario,omitempty"` // in YAML
+}
+
 type versionAnswer struct {
 	Version       string `json:"version"`
 	FormatVersion int    `json:"format_version"`

@@ -42,6 +42,7 @@ func answers() []answer {
 		{"calibrate", reflect.TypeFor[search.Calibration](), "calibrate record.json --fit dispatch.delay=[1,2] --out fit.yaml"},
 		{"compare", reflect.TypeFor[compare.Result](), "compare out"},
 		{"verify", reflect.TypeFor[verify.Report](), "verify out"},
+		{"conform", reflect.TypeFor[conformAnswer](), "conform --broker mct --scenarios 2"},
 		{"report", reflect.TypeFor[reportAnswer](), "report out --metric makespan"},
 		{"plot DIR", reflect.TypeFor[[]offeredFigure](), "plot out"},
 		{"plot DIR FIGURE", reflect.TypeFor[plotAnswer](), "plot out means --out means.svg"},
