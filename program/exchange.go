@@ -102,7 +102,7 @@ func (p *process) readLine(m message) error {
 		case len(p.line) > 0:
 			return p.lost(fmt.Sprintf("did not end the line of its reply to %s, %s,", m.kind(), excerpt(p.line)))
 		case m.kind() == "answer":
-			return p.lost("did not finish asking questions")
+			return p.lost("did not finish its turn")
 		default:
 			return p.lost("did not reply to " + m.kind())
 		}

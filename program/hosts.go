@@ -19,6 +19,9 @@ type hostSpec struct {
 	IdleWatts  float64            `json:"idle_watts"`
 	BusyWatts  float64            `json:"busy_watts"`
 	CarriesVMs bool               `json:"carries_vms"`
+	PStates    int                `json:"pstates"`
+	Rests      []string           `json:"rests"`
+	Rented     bool               `json:"rented"`
 }
 
 func describeHosts(view *brokers.View, platform *entities.Platform) []hostSpec {
@@ -29,9 +32,19 @@ func describeHosts(view *brokers.View, platform *entities.Platform) []hostSpec {
 		specs[i] = hostSpec{
 			Name: h.Name(), Site: h.Site(), Cores: h.Cores(), Speed: figure(h.Speed()), Memory: figure(h.Memory()), Tags: described.Tags, Resources: amountsOf(h.Resources()),
 			TimeShared: h.TimeShared(), Price: h.Price(), IdleWatts: idle, BusyWatts: busy, CarriesVMs: described.CarriesVMs,
+			PStates: h.NumPStates(), Rests: restsOf(h), Rented: described.Rental != nil,
 		}
 	}
 	return specs
+}
+
+func restsOf(h brokers.Host) (modes []string) {
+	for _, mode := range []power.Mode{power.Off, power.Asleep} {
+		if _, has := h.Rest(mode); has {
+			modes = append(modes, mode.String())
+		}
+	}
+	return modes
 }
 
 type hostState struct {
@@ -92,9 +105,7 @@ func (p *hostPicture) survey(view *brokers.View) {
 	p.told = make([]hostState, view.NumHosts())
 	for i := range p.told {
 		host := view.Host(i)
-		_, canBeOff := host.Rest(power.Off)
-		_, canSleep := host.Rest(power.Asleep)
-		if canBeOff || canSleep || view.NumVMs() > 0 {
+		if restsOf(host) != nil || view.NumVMs() > 0 {
 			p.modal = append(p.modal, modalHost{host, host.Mode(), host.Up()})
 		}
 	}

@@ -53,6 +53,8 @@ func (q *question) resolve(l *lookup) (find func() any) {
 		return func() any { return figure(view.TransferTime(from, to, bytes)) }
 	case "running":
 		return func() any { return l.running() }
+	case "running_vms":
+		return func() any { return l.vms.running(view) }
 	default:
 		l.refuse("asks for the unknown %.40q", q.What)
 		return nil

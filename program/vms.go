@@ -25,3 +25,26 @@ func (p vmPicture) pending(view *brokers.View) (specs []vmSpec) {
 	}
 	return specs
 }
+
+type runningVM struct {
+	Index  int    `json:"index"`
+	Host   int    `json:"host"`
+	Target *int   `json:"target"`
+	Demand figure `json:"demand"`
+}
+
+func (p vmPicture) running(view *brokers.View) (vms []runningVM) {
+	for carrier := range view.Carriers() {
+		for vm := range carrier.VMs() {
+			if host, _ := vm.Host(); host != carrier || !vm.Running() {
+				continue
+			}
+			one := runningVM{Index: vm.Index(), Host: carrier.Index(), Demand: figure(vm.Demand())}
+			if target, migrating := vm.Target(); migrating {
+				one.Target = new(target.Index())
+			}
+			p[vm.Index()], vms = vm, append(vms, one)
+		}
+	}
+	return vms
+}
