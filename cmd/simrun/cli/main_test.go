@@ -4,6 +4,7 @@ import (
 	"errors"
 	"log"
 	"math"
+	"os"
 	"testing"
 	"time"
 
@@ -14,15 +15,17 @@ import (
 	"github.com/gridloom/gridloom/define"
 	"github.com/gridloom/gridloom/entities"
 	"github.com/gridloom/gridloom/events"
+	"github.com/gridloom/gridloom/internal/testkit/testprogram"
 	"github.com/gridloom/gridloom/traces"
 	"github.com/gridloom/gridloom/units"
 )
 
-// TestMain puts programs on the PATH: simrun; measured, a user's simrun with metrics; and ownrun, one with
-// a broker that can be told to misbehave.
+// TestMain puts programs on the PATH: simrun; measured, a user's simrun with metrics; ownrun, one with
+// a broker that can be told to misbehave; and serve, which has such a broker for --program.
 func TestMain(m *testing.M) {
 	testscript.Main(m, map[string]func(){
 		"simrun":   func() { cli.Main() },
+		"serve":    func() { testprogram.Serve(os.Args[1:]) },
 		"measured": func() { cli.Main(define.Metric(earlyShare), define.Metric(longestQueueing)) },
 		"ownrun": func() {
 			own := brokers.Define("own", "Misbehaves on request.", newOwn)

@@ -131,6 +131,12 @@ func TestSweepOnSlurm(t *testing.T) {
 		t.Errorf("the logs are %v", logs)
 	}
 
+	// The shards start the program.
+	s.expect(0, s.sweep("served", "--on", "slurm", "--shards", "2", "--program", "serve -digest 'a $b'", "--set", "sweep.broker.base=[faulty]", "--set", "repeats=1"))
+	if runs := s.runs("served"); len(runs) != 6 {
+		t.Errorf("the program has served %d runs", len(runs))
+	}
+
 	// A limit on running tasks holds across arrays, which take turns.
 	s.expect(0, s.sweep("few", "--on", "slurm", "--detach", "--", "--hold", "--quiet", "--array=0-4%2"))
 	jobs := s.expect(0, s.command("scontrol", "--oneliner", "show", "job"))
