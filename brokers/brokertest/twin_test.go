@@ -182,13 +182,14 @@ func TestAProgramEqualsItsGoTwin(t *testing.T) {
 		want, wantErr := runOnce(t, drawn, restlessTwins(&diary))
 		got, gotErr := runOnce(t, drawn, remote.Brokers())
 		written, err := os.ReadFile(path)
-		if err != nil || string(written) != diary.String() {
+		switch {
+		case err != nil || string(written) != diary.String():
 			t.Fatalf("the diaries differ (%v, %v; -Go +program):\n%s\n%s", err, gotErr, cmp.Diff(strings.Split(diary.String(), "\n"), strings.Split(string(written), "\n")), drawn.yaml())
-		} else if fmt.Sprint(gotErr) != fmt.Sprint(wantErr) || !reflect.DeepEqual(got.run, want.run) || !reflect.DeepEqual(got.detail, want.detail) {
+		case fmt.Sprint(gotErr) != fmt.Sprint(wantErr) || !reflect.DeepEqual(got.run, want.run) || !reflect.DeepEqual(got.detail, want.detail):
 			t.Fatalf("the tables differ (%v; in Go %v):\n%s", gotErr, wantErr, drawn.yaml())
-		} else if gotErr == nil {
+		case gotErr == nil:
 			all.Write(written)
-		} else if !drawn.excuses(gotErr) && !errors.As(gotErr, new(refusal)) {
+		case !drawn.excuses(gotErr) && !errors.As(gotErr, new(refusal)):
 			t.Errorf("%v:\n%s", gotErr, drawn.yaml())
 		}
 	}
