@@ -1,10 +1,6 @@
 package batch
 
-import (
-	"slices"
-
-	"github.com/gridloom/gridloom/brokers"
-)
+import "github.com/gridloom/gridloom/brokers"
 
 // A Picker is the queue of the broker priority, with its order left to a caller, such as a learner's environment.
 // Begin each turn with Look. Then, as long as there are Choices, Pick one.
@@ -18,20 +14,23 @@ type Picker struct {
 	// Of a long queue, the choices are so many of the oldest jobs, and so many of the shortest of the rest.
 	Oldest, Shortest int
 
-	queue   queue
-	isOver  bool // the turn
-	head    *job // that holds its reservation, while others pass it
-	offered []*job
-	choices []Choice
+	queue    queue
+	isOver   bool   // the turn
+	head     *job   // that holds its reservation, while others pass it
+	passers  roster // that can
+	isSimple bool   // see fits
+	offered  []*entry
+	choices  []Choice
 }
 
 // A Choice is a job that waits.
 type Choice struct {
-	Task     brokers.Task
-	Cores    int     // in all
-	Since    float64 // when it became ready
-	Estimate float64 // on the host that suits it best
-	Fits     bool    // it would start now
+	Task      brokers.Task
+	Cores     int     // in all
+	Since     float64 // when it became ready
+	Estimate  float64 // on the host that suits it best
+	Fits      bool    // it would start now
+	OnlyCores bool    // it needs no memory, and no countable resource
 }
 
 // Look begins a turn.
@@ -56,8 +55,9 @@ func (p *Picker) Choices() []Choice {
 			p.Pick(0)
 		default:
 			p.choices = p.choices[:0]
-			for _, j := range p.offered {
-				p.choices = append(p.choices, Choice{j.task, j.cores, j.readyAt, j.estimate, p.head != nil || p.fits(j)})
+			for _, e := range p.offered {
+				e.Fits = p.head != nil || p.fits(e)
+				p.choices = append(p.choices, e.Choice)
 			}
 			return p.choices
 		}
@@ -68,20 +68,31 @@ func (p *Picker) Choices() []Choice {
 func (p *Picker) offer() {
 	q := &p.queue
 	q.vacant.survey(&q.cluster)
+	p.isSimple = len(q.pools) == 1 && p.head == nil && q.down == 0 && len(q.pools[0].windows) == 0 && (q.pools[0].grain == byCore || len(q.nodes) == 1)
 	switch p.offered = p.offered[:0]; {
 	case p.head != nil:
-		p.offered = q.roster.appendSome(p.offered, p.Oldest, p.Shortest, func(j *job) bool { return j != p.head && p.fits(j) })
-	case p.Hold || slices.ContainsFunc(q.roster.shortest, p.fits):
-		p.offered = q.roster.appendSome(p.offered, p.Oldest, p.Shortest, func(*job) bool { return true })
+		p.passers.keepOnly(q.roster, func(e *entry) bool { return e.job != p.head && p.fits(e) })
+		p.offered = p.passers.appendSome(p.offered, p.Oldest, p.Shortest)
+	case p.Hold || p.anyFits():
+		p.offered = q.roster.appendSome(p.offered, p.Oldest, p.Shortest)
 	}
+}
+
+func (p *Picker) anyFits() bool {
+	for i := range p.queue.roster.oldest {
+		if p.fits(&p.queue.roster.oldest[i]) {
+			return true
+		}
+	}
+	return false
 }
 
 // Pick takes one of the last choices.
 func (p *Picker) Pick(choice int) {
-	if q := &p.queue; p.head != nil {
-		q.tryToStart(q.amongVacant, p.offered[choice], never)
+	if q, j := &p.queue, p.offered[choice].job; p.head != nil {
+		q.tryToStart(q.amongVacant, j, never)
 	} else {
-		p.serve(p.offered[choice])
+		p.serve(j)
 	}
 }
 
@@ -114,14 +125,14 @@ func (p *Picker) IsBackfilling() bool { return p.head != nil }
 func (p *Picker) FreeCores() int { return freeCores(p.queue.pools) }
 
 // fits reports whether a job could start now, as of the last survey. On one pool with nothing booked ahead, room only
-// grows with time, and so a job fits if it does at present.
-func (p *Picker) fits(j *job) bool {
+// grows with time. If any of its cores will do, a job that needs nothing else fits if enough are free at present.
+func (p *Picker) fits(e *entry) bool {
 	switch q := &p.queue; {
-	case !q.vacant.mayHold(j.shape):
+	case e.Cores > q.vacant.mostCores:
 		return false
-	case len(q.pools) == 1 && len(q.pools[0].windows) == 0 && p.head == nil && q.down == 0 && !j.kind.irregular && j.counted == nil && j.estimate < never:
-		return q.pools[0].offer(j, q.pools[0].profile().Present()) >= j.cores
+	case p.isSimple && e.isPlain && e.OnlyCores:
+		return true
 	default:
-		return q.findAmong(q.amongVacant(j), j, q.now).start < never
+		return q.vacant.mayHold(e.job.shape) && q.findAmong(q.amongVacant(e.job), e.job, q.now).start < never
 	}
 }

@@ -73,17 +73,15 @@ func (q *queue) Asks(*brokers.View) bool {
 
 func (q *queue) Observe(view *brokers.View, observation []float32, mask []bool) {
 	now, waiting := view.Now(), q.picker.Waiting()
-	free, length := float32(float64(q.picker.FreeCores())/q.cores), float32(waiting)/float32(waiting+q.options.Slots)
+	free, length := partOf(float64(q.picker.FreeCores()), q.cores), saturated(float64(waiting), float64(q.options.Slots))
+	backfilling := indicator(q.picker.IsBackfilling())
 	for slot := range q.choices {
 		job, row := &q.choices[slot], observation[slot*queueColumns:][:queueColumns]
 		row[queueWait], row[queueEstimate] = logTime(now-job.Since), logTime(job.Estimate)
-		row[queueCores], row[queueOthers] = float32(min(1, float64(job.Cores)/q.cores)), q.otherShare(job.Task)
-		row[queueFree], row[queueLength], mask[slot] = free, length, true
-		if job.Fits {
-			row[queueFits] = 1
-		}
-		if q.picker.IsBackfilling() {
-			row[queueBackfilling] = 1
+		row[queueCores], row[queueFits], mask[slot] = partOf(float64(job.Cores), q.cores), indicator(job.Fits), true
+		row[queueFree], row[queueLength], row[queueBackfilling] = free, length, backfilling
+		if !job.OnlyCores {
+			row[queueOthers] = q.otherShare(job.Task)
 		}
 	}
 }
@@ -97,7 +95,7 @@ func (q *queue) otherShare(task brokers.Task) float32 {
 	for _, asked := range task.Resources() {
 		share = max(share, asked.Amount/q.platform.Resources().Of(asked.Name))
 	}
-	return float32(min(1, share*float64(task.Nodes())))
+	return partOf(share*float64(task.Nodes()), 1)
 }
 
 func (q *queue) Act(_ *brokers.View, action int) {
@@ -106,5 +104,8 @@ func (q *queue) Act(_ *brokers.View, action int) {
 	}
 	q.picker.Pick(action)
 }
+
+// CountsOnlyCores says that the environment cannot tell equal hosts from one that has all their cores.
+func (q *queue) CountsOnlyCores() {}
 
 func (q *queue) Judge() Judge { return newWaitJudge(q.options.Objective, q.platform) }
