@@ -22,6 +22,7 @@ type episode struct {
 	setup       *scenario.Setup
 	run         *simulation.Simulation
 	ends        []func() error // of the environment
+	hostsUsed   func() int64   // or nil, unless the hosts are merged
 
 	asks      bool    // if not, the run is over
 	paid      float64 // the sum of the rewards so far
@@ -29,7 +30,7 @@ type episode struct {
 }
 
 // begin sets an episode up, and does not advance it.
-func begin(ctx context.Context, resolver *scenario.Resolver, setup *scenario.Setup, maker environment.Maker) (_ *episode, err error) {
+func begin(ctx context.Context, resolver *scenario.Resolver, setup *scenario.Setup, maker environment.Maker, merger *merger) (_ *episode, err error) {
 	e, key := &episode{setup: setup}, scenario.RunKey(setup.Seed, setup.Repeat)
 	env := definition.NewEnv(key.Named("broker"), setup.Platform, func(spec string) (brokers.Broker, error) {
 		return scenario.NamedBroker(spec, nil, setup.Platform, setup.Workload, key)
@@ -45,6 +46,9 @@ func begin(ctx context.Context, resolver *scenario.Resolver, setup *scenario.Set
 	config.Observers = []events.Observer{e.judge.Observer, {RunEnded: func(end events.RunEnded) { e.truncated = end.Stopped }}}
 	if config.Replication, err = resolver.NewReplication(setup); err != nil {
 		return nil, err
+	}
+	if _, may := e.environment.(interface{ CountsOnlyCores() }); may {
+		e.hostsUsed = merger.merge(&config)
 	}
 	e.run, err = simulation.New(ctx, config)
 	return e, err
@@ -84,6 +88,9 @@ func (e *episode) step(action int) (reward float64, result *simulation.Result, e
 		finished, err := e.run.Finish()
 		if err = errors.Join(err, e.close()); err != nil {
 			return 0, nil, err
+		}
+		if e.hostsUsed != nil {
+			finished.HostsUsed = e.hostsUsed()
 		}
 		finished.Warnings = slices.DeleteFunc(append(e.setup.Warnings(), finished.Warnings...), func(w traces.Warning) bool {
 			return w.Kind == traces.WarningBandwidth && e.setup.BandwidthGiven

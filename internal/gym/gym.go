@@ -50,6 +50,7 @@ type gym struct {
 	*instances
 	maker  environment.Maker
 	spaces environment.Spaces
+	merger merger
 	isTest bool
 	seats  []seat
 
@@ -140,7 +141,7 @@ func (g *gym) begin(ctx context.Context, i instance) (*episode, error) {
 	if err != nil {
 		return nil, err
 	}
-	return begin(ctx, g.resolver, setup, g.maker)
+	return begin(ctx, g.resolver, setup, g.maker, &g.merger)
 }
 
 // reset begins a seat's next episode.

@@ -67,6 +67,7 @@ type played struct {
 	summary  traces.Metrics
 	rewards  []float64
 	judged   float64 // the judge's own return at the end, before it sees the summary
+	isMerged bool
 }
 
 func (p played) total() (sum float64) {
@@ -80,6 +81,7 @@ func play(t *testing.T, g *gym, seed int64, policy environment.Policy) (p played
 	t.Helper()
 	err := g.serve(t.Context(), resetRequest, []int64{seed})
 	e := g.seats[0].episode
+	p.isMerged = e != nil && e.hostsUsed != nil
 	for err == nil && !g.terminated[0] && !g.truncated[0] {
 		if !slices.Contains(g.masks, true) || slices.ContainsFunc(g.observations, func(x float32) bool { return !(x >= 0 && x <= 1) }) {
 			t.Fatalf("observation %v with the mask %v", g.observations, g.masks)
