@@ -6,8 +6,8 @@ type LoadWatch struct {
 	changed []int
 }
 
-// Changed returns the indexes of the hosts whose [Host.Load] may have changed since the last call, whoever
-// placed the tasks. They may repeat, and are valid until the next call. The first time, and after very
+// Changed returns the indexes of the hosts whose [Host.Load], [Host.Mode] or [Host.Up] may have changed since the
+// last call, whoever caused that. They may repeat, and are valid until the next call. The first time, and after very
 // many changes, it reports that it does not know.
 func (w *LoadWatch) Changed(view *View) (hosts []int, known bool) {
 	w.changed, w.mark, known = view.run().LoadsSince(w.mark, w.changed[:0])

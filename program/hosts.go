@@ -65,20 +65,12 @@ func stateOf(h brokers.Host) hostState {
 type hostPicture struct {
 	told  []hostState
 	loads brokers.LoadWatch
-	modal []modalHost
-}
-
-// A modalHost can rest, or is a VM. The view has no news of changes of mode, so each message looks at it.
-type modalHost struct {
-	host brokers.Host
-	mode power.Mode
-	up   bool
 }
 
 // changes returns the states that differ from the picture, and brings that up to date. With all it looks at every host.
 func (p *hostPicture) changes(view *brokers.View, all bool) (changed []hostState) {
 	if p.told == nil {
-		p.survey(view)
+		p.told = make([]hostState, view.NumHosts())
 	}
 	look := func(i int) {
 		if now := stateOf(view.Host(i)); now != p.told[i] {
@@ -92,21 +84,5 @@ func (p *hostPicture) changes(view *brokers.View, all bool) (changed []hostState
 	for _, i := range loaded {
 		look(i)
 	}
-	for i := range p.modal {
-		if m := &p.modal[i]; m.host.Mode() != m.mode || m.host.Up() != m.up {
-			m.mode, m.up = m.host.Mode(), m.host.Up()
-			look(m.host.Index())
-		}
-	}
 	return changed
-}
-
-func (p *hostPicture) survey(view *brokers.View) {
-	p.told = make([]hostState, view.NumHosts())
-	for i := range p.told {
-		host := view.Host(i)
-		if restsOf(host) != nil || view.NumVMs() > 0 {
-			p.modal = append(p.modal, modalHost{host, host.Mode(), host.Up()})
-		}
-	}
 }

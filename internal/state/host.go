@@ -125,6 +125,7 @@ func (r *Run) setMode(host int, mode power.Mode, until float64) {
 
 func (r *Run) recount(h *Host, wasDown bool) {
 	r.index.note(h.index)
+	r.loads.note(h.index)
 	if h.Down() == wasDown {
 		return
 	}

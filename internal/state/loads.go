@@ -1,6 +1,6 @@
 package state
 
-// A loadLog is a ring of the hosts whose placed cores changed last. It keeps nothing until it is read.
+// A loadLog is a ring of the hosts whose placed cores, mode or availability changed last. It keeps nothing until it is read.
 type loadLog struct {
 	hosts   []int32
 	changes int
@@ -15,7 +15,7 @@ func (l *loadLog) note(host int) {
 	}
 }
 
-// LoadsSince appends the hosts whose placed cores have changed since a mark, and returns a new mark. It reports false if
+// LoadsSince appends the hosts that the log has noted since a mark, and returns a new mark. It reports false if
 // it does not reach so far back, as for the mark 0.
 func (r *Run) LoadsSince(mark int, hosts []int) (changed []int, next int, complete bool) {
 	l := &r.loads
