@@ -36,13 +36,12 @@ func (d *decision) resolve(l *lookup) (act func()) {
 		return d.assignment(l)
 	case "decline":
 		task := l.task(d.Task)
+		l.declined = append(l.declined, task)
 		return l.placing(task, func() { view.Decline(task) })
 	case "unassign":
-		task := l.task(d.Task)
-		return func() { view.Unassign(task) }
+		return l.takingBack(l.task(d.Task), view.Unassign)
 	case "preempt":
-		task := l.task(d.Task)
-		return func() { view.Preempt(task) }
+		return l.takingBack(l.task(d.Task), view.Preempt)
 	case "move":
 		task, host := l.task(d.Task), l.host("host", d.Host)
 		return func() { view.Move(task, host) }
@@ -96,6 +95,14 @@ func (l *lookup) placing(task brokers.Task, act func()) func() {
 		waited := task.NeedsPlace()
 		act()
 		l.placed = l.placed || waited && !task.NeedsPlace()
+		l.tasks.byTask[task].waits = task.NeedsPlace()
+	}
+}
+
+func (l *lookup) takingBack(task brokers.Task, takeBack func(brokers.Task)) (act func()) {
+	return func() {
+		takeBack(task)
+		l.takenBack, l.tasks.byTask[task].waits = append(l.takenBack, task), task.NeedsPlace()
 	}
 }
 

@@ -22,6 +22,7 @@ type hostSpec struct {
 	PStates    int                `json:"pstates"`
 	Rests      []string           `json:"rests"`
 	Rented     bool               `json:"rented"`
+	Own        bool               `json:"own"`
 }
 
 func describeHosts(view *brokers.View, platform *entities.Platform) []hostSpec {
@@ -34,6 +35,9 @@ func describeHosts(view *brokers.View, platform *entities.Platform) []hostSpec {
 			TimeShared: h.TimeShared(), Price: h.Price(), IdleWatts: idle, BusyWatts: busy, CarriesVMs: described.CarriesVMs,
 			PStates: h.NumPStates(), Rests: restsOf(h), Rented: described.Rental != nil,
 		}
+	}
+	for h := range view.Hosts() {
+		specs[h.Index()].Own = true
 	}
 	return specs
 }

@@ -16,6 +16,8 @@ type lookup struct {
 	view   *brokers.View
 	err    error
 	placed bool // a task or VM that waited does so no longer
+
+	takenBack, declined []brokers.Task
 }
 
 func (l *lookup) refuse(format string, args ...any) {

@@ -12,8 +12,10 @@ type turn struct {
 
 type answer struct {
 	header
-	Hosts []hostState `json:"hosts,omitempty"`
-	Value any         `json:"value"`
+	Hosts    []hostState `json:"hosts,omitempty"`
+	Ready    []int64     `json:"ready,omitempty"`
+	Declined []int64     `json:"declined,omitempty"`
+	Value    any         `json:"value"`
 }
 
 type turnReply struct {
@@ -65,6 +67,6 @@ func (b *online) Decide(view *brokers.View) error {
 		if err != nil {
 			return b.fail("its question at time %v %v: %s", view.Now(), err, excerpt(b.line))
 		}
-		next = &answer{header{"answer"}, b.hosts.changes(view, false), value}
+		next = &answer{header{"answer"}, b.hosts.changes(view, false), b.tasks.readyAmong(names.takenBack), b.tasks.takenAlong(names.declined), value}
 	}
 }

@@ -2,15 +2,17 @@ package program
 
 import (
 	"math"
+	"slices"
 
 	"github.com/gridloom/gridloom/brokers"
+	"github.com/gridloom/gridloom/entities"
 )
 
 type taskNews struct {
-	Arrived     []taskSpec `json:"arrived,omitempty"`
-	Interrupted []int64    `json:"interrupted,omitempty"`
-	Ready       []int64    `json:"ready,omitempty"`
-	Ended       []taskEnd  `json:"ended,omitempty"`
+	Tasks   []taskSpec `json:"tasks,omitempty"`
+	Arrived []int64    `json:"arrived,omitempty"`
+	Ready   []int64    `json:"ready,omitempty"`
+	Ended   []taskEnd  `json:"ended,omitempty"`
 }
 
 type taskSpec struct {
@@ -49,6 +51,7 @@ type knownTask struct {
 	id         int64
 	hasArrived bool // and is not only somebody's parent
 	isOpen     bool // the program has been told of its arrival, and not of its end
+	waits      bool // it needs a place, for all that the program knows
 
 	arrivedIn, readyIn int // the last turns that said so
 }
@@ -94,18 +97,19 @@ func (p *taskPicture) sweep() {
 func (p *taskPicture) news(view *brokers.View) (news taskNews) {
 	p.turn++
 	p.sweep()
-	var arrived []*knownTask
+	var opened []*knownTask
 	for task := range view.Arrived() {
 		known := p.know(task)
 		if !known.isOpen {
-			arrived = append(arrived, known)
-		} else if known.arrivedIn != p.turn {
-			news.Interrupted = append(news.Interrupted, known.id)
+			opened = append(opened, known)
 		}
-		known.hasArrived, known.isOpen, known.arrivedIn = true, true, p.turn
+		if known.arrivedIn != p.turn {
+			news.Arrived = append(news.Arrived, known.id)
+		}
+		known.hasArrived, known.isOpen, known.waits, known.arrivedIn = true, true, true, p.turn
 	}
-	for _, known := range arrived { // only now, so that ids rise in the order of arrival
-		news.Arrived = append(news.Arrived, p.describe(known))
+	for _, known := range opened { // only now, so that ids rise in the order of arrival
+		news.Tasks = append(news.Tasks, p.describe(known))
 	}
 	for task := range view.BecameReady() {
 		if known := p.byTask[task]; known != nil && known.isOpen && known.readyIn != p.turn {
@@ -133,6 +137,35 @@ func (p *taskPicture) ends(view *brokers.View) (ends []taskEnd) {
 		}
 	}
 	return ends
+}
+
+// readyAmong returns those of the tasks that a reply has taken back which are ready, by when they were last taken back.
+func (p *taskPicture) readyAmong(takenBack []brokers.Task) (ids []int64) {
+	seen := map[brokers.Task]bool{}
+	for _, task := range slices.Backward(takenBack) {
+		if !seen[task] && task.NeedsPlace() && task.State() == entities.Ready {
+			seen[task], ids = true, append(ids, p.byTask[task].id)
+		}
+	}
+	slices.Reverse(ids)
+	return ids
+}
+
+// takenAlong returns the descendants of declined tasks that the program still takes to need a place, and that need none.
+func (p *taskPicture) takenAlong(declined []brokers.Task) (ids []int64) {
+	seen := map[brokers.Task]bool{}
+	for queue := slices.Clone(declined); len(queue) > 0; queue = queue[1:] {
+		for child := range queue[0].Children() {
+			if seen[child] || child.NeedsPlace() {
+				continue
+			}
+			seen[child], queue = true, append(queue, child)
+			if known := p.byTask[child]; known != nil && known.isOpen && known.waits {
+				known.waits, ids = false, append(ids, known.id)
+			}
+		}
+	}
+	return ids
 }
 
 func (p *taskPicture) describe(known *knownTask) taskSpec {

@@ -15,19 +15,25 @@ type vmSpec struct {
 // A vmPicture has the VMs that a program has been sent, by index.
 type vmPicture map[int]brokers.VM
 
+func (p vmPicture) describe(vm brokers.VM) vmSpec {
+	p[vm.Index()] = vm
+	spec := vmSpec{Index: vm.Index(), Name: vm.Name(), Cores: vm.Cores(), Speed: figure(vm.Speed()), Memory: vm.Memory(), Resources: amountsOf(vm.Resources())}
+	if guest, hasTasks := vm.Guest(); hasTasks {
+		spec.Guest = new(guest.Index())
+	}
+	return spec
+}
+
 func (p vmPicture) pending(view *brokers.View) (specs []vmSpec) {
 	for vm := range view.PendingVMs() {
-		spec := vmSpec{Index: vm.Index(), Name: vm.Name(), Cores: vm.Cores(), Speed: figure(vm.Speed()), Memory: vm.Memory(), Resources: amountsOf(vm.Resources())}
-		if guest, hasTasks := vm.Guest(); hasTasks {
-			spec.Guest = new(guest.Index())
-		}
-		p[vm.Index()], specs = vm, append(specs, spec)
+		specs = append(specs, p.describe(vm))
 	}
 	return specs
 }
 
+// A runningVM is described in full, as first-fit may have placed it.
 type runningVM struct {
-	Index  int    `json:"index"`
+	vmSpec
 	Host   int    `json:"host"`
 	Target *int   `json:"target"`
 	Demand figure `json:"demand"`
@@ -39,11 +45,11 @@ func (p vmPicture) running(view *brokers.View) (vms []runningVM) {
 			if host, _ := vm.Host(); host != carrier || !vm.Running() {
 				continue
 			}
-			one := runningVM{Index: vm.Index(), Host: carrier.Index(), Demand: figure(vm.Demand())}
+			one := runningVM{vmSpec: p.describe(vm), Host: carrier.Index(), Demand: figure(vm.Demand())}
 			if target, migrating := vm.Target(); migrating {
 				one.Target = new(target.Index())
 			}
-			p[vm.Index()], vms = vm, append(vms, one)
+			vms = append(vms, one)
 		}
 	}
 	return vms

@@ -58,13 +58,14 @@ func (w *localWorld) news() string {
 		}
 		w.byName[nameOf(task)] = task
 	}
-	for _, task := range arrived {
+	for place, task := range arrived {
+		tell("arrived", place, nameOf(task))
 		if w.isOpen[nameOf(task)] {
 			tell("interrupted", nameOf(task))
 			continue
 		}
 		w.isOpen[nameOf(task)] = true
-		tell("arrived", nameOf(task), task.Cores(), task.Nodes(), task.Submit(), task.Memory())
+		tell("new", nameOf(task), task.Cores(), task.Nodes(), task.Submit(), task.Memory())
 		for parent := range task.Parents() {
 			tell("edge", w.nameIfArrived(parent), nameOf(task), bytesBetween(parent, task))
 		}
@@ -113,7 +114,7 @@ func (w *localWorld) hosts() (states []testprogram.Host) {
 		h := w.view.Host(i)
 		states = append(states, testprogram.Host{
 			Index: i, Up: h.Up(), Mode: h.Mode().String(), Load: h.Load(), FreeCores: h.FreeCores(), FreeMemory: finite(h.FreeMemory()), Backlog: h.Backlog(),
-			PStates: h.NumPStates(),
+			PStates: h.NumPStates(), Own: slices.Contains(slices.Collect(w.view.Hosts()), h),
 		})
 		for _, mode := range []power.Mode{power.Off, power.Asleep} {
 			if _, has := h.Rest(mode); has {
@@ -129,7 +130,7 @@ func (w *localWorld) tasks() (unplaced, ready []string) {
 		for task := range tasks {
 			all = append(all, nameOf(task))
 		}
-		return slices.Sorted(slices.Values(all))
+		return all
 	}
 	return names(w.view.Unplaced()), names(w.view.Ready())
 }
@@ -145,7 +146,7 @@ func (w *localWorld) runningVMs() (values []any) {
 	for i := range w.view.NumHosts() {
 		for vm := range w.view.Host(i).VMs() {
 			if host, _ := vm.Host(); vm.Running() && host.Index() == i {
-				entry := object{"index": vm.Index(), "host": i, "target": nil, "demand": vm.Demand()}
+				entry := object{"index": vm.Index(), "name": vm.Name(), "host": i, "target": nil, "demand": vm.Demand()}
 				if target, migrating := vm.Target(); migrating {
 					entry["target"] = target.Index()
 				}

@@ -41,7 +41,7 @@ func serveRestless(path string) {
 			wire.Send(object{"protocol": 1, "digest": "1", "brokers": []object{{"name": "restless"}, {"name": "restless-vms", "places_vms": true}}})
 		case "begin":
 			broker = newRestless(m.Seed, diary)
-			w = &remoteWorld{wire: wire, states: m.Hosts, cores: map[string]int{}, names: map[int]string{}, ids: map[string]int{}, isReady: map[string]bool{}}
+			w = &remoteWorld{wire: wire, states: m.Hosts, cores: map[string]int{}, names: map[int]string{}, ids: map[string]int{}}
 			wire.Send(object{})
 		case "turn":
 			w.hear(m)
@@ -53,57 +53,77 @@ func serveRestless(path string) {
 
 // A remoteWorld knows only what messages have told it.
 type remoteWorld struct {
-	wire       testprogram.Wire
-	states     []testprogram.Host
-	names      map[int]string
-	ids, cores map[string]int
-	isReady    map[string]bool // has the tasks without a place
-	told       []string
-	vms        []int
-	decisions  []object
+	wire            testprogram.Wire
+	states          []testprogram.Host
+	names           map[int]string
+	ids, cores      map[string]int
+	unplaced, ready []string
+	told            []string
+	vms             []int
+	decisions       []object
 }
 
 func (w *remoteWorld) update(m testprogram.Message) {
 	w.decisions = nil
 	for _, host := range m.Hosts {
-		host.PStates, host.Rests = w.states[host.Index].PStates, w.states[host.Index].Rests
+		host.Own, host.PStates, host.Rests = w.states[host.Index].Own, w.states[host.Index].PStates, w.states[host.Index].Rests
 		if jsonOf(host) == jsonOf(w.states[host.Index]) {
 			panic("a host is sent that has not changed")
 		}
 		w.states[host.Index] = host
 	}
+	for _, id := range m.Declined {
+		if !w.remove(w.names[id]) {
+			panic("a task is declined that had no need of a place")
+		}
+	}
+	for _, id := range m.Arrived {
+		w.remove(w.names[id])
+		w.unplaced = append(w.unplaced, w.names[id])
+	}
+	for _, id := range m.Ready {
+		w.ready = append(w.ready, w.names[id])
+	}
+}
+
+// remove reports whether the task needed a place.
+func (w *remoteWorld) remove(task string) bool {
+	before, is := len(w.unplaced), func(other string) bool { return other == task }
+	w.unplaced, w.ready = slices.DeleteFunc(w.unplaced, is), slices.DeleteFunc(w.ready, is)
+	return len(w.unplaced) < before
 }
 
 func (w *remoteWorld) hear(m testprogram.Message) {
-	w.update(m)
 	w.told, w.vms = nil, nil
 	tell := func(what ...any) { w.told = append(w.told, fmt.Sprintln(what...)) }
-	for _, task := range m.Arrived {
+	for _, task := range m.Tasks {
 		name := task.Job + "/" + task.Name
 		if id, known := w.ids[name]; known && id == task.ID {
 			tell("again", name)
 		}
-		w.names[task.ID], w.ids[name], w.isReady[name] = name, task.ID, false
+		w.names[task.ID], w.ids[name] = name, task.ID
 		if task.Nodes == 1 && !task.Spread {
 			w.cores[name] = task.Cores
 		}
 	}
-	for _, task := range m.Arrived {
-		tell("arrived", w.names[task.ID], task.Cores, task.Nodes, task.Submit, task.Memory)
+	w.update(m)
+	for _, task := range m.Tasks {
+		tell("new", w.names[task.ID], task.Cores, task.Nodes, task.Submit, task.Memory)
 		for _, parent := range task.Parents {
 			tell("edge", w.names[parent.ID], w.names[task.ID], parent.Bytes)
 		}
 	}
-	for _, id := range m.Interrupted {
-		w.isReady[w.names[id]] = false
-		tell("interrupted", w.names[id])
+	for place, id := range m.Arrived {
+		tell("arrived", place, w.names[id])
+		if !slices.ContainsFunc(m.Tasks, func(task testprogram.Task) bool { return task.ID == id }) {
+			tell("interrupted", w.names[id])
+		}
 	}
 	for place, id := range m.Ready {
-		w.isReady[w.names[id]] = true
 		tell("ready", place, w.names[id])
 	}
 	for _, end := range m.Ended {
-		delete(w.isReady, w.names[end.ID])
+		w.remove(w.names[end.ID])
 		tell("ended", w.names[end.ID], end.State, end.Host, end.Start, end.Finish)
 	}
 	for _, vm := range m.VMs {
@@ -123,12 +143,8 @@ func (w *remoteWorld) hosts() []testprogram.Host {
 }
 
 func (w *remoteWorld) tasks() (unplaced, ready []string) {
-	for _, task := range slices.Sorted(maps.Keys(w.isReady)) {
-		if unplaced = append(unplaced, task); w.isReady[task] {
-			ready = append(ready, task)
-		}
-	}
-	return unplaced, ready
+	w.hosts()
+	return slices.Clone(w.unplaced), slices.Clone(w.ready)
 }
 
 func (w *remoteWorld) byID(o object) object {
@@ -141,7 +157,14 @@ func (w *remoteWorld) byID(o object) object {
 
 func (w *remoteWorld) ask(question object) (value any) {
 	w.update(w.wire.Ask(w.decisions, w.byID(question), &value))
-	if question["what"] != "running" {
+	if question["what"] == "running_vms" {
+		var vms []object
+		fromJSON(jsonOf(value), &vms)
+		for i, vm := range vms {
+			vms[i] = object{"index": vm["index"], "name": vm["name"], "host": vm["host"], "target": vm["target"], "demand": vm["demand"]}
+		}
+		return vms
+	} else if question["what"] != "running" {
 		return value
 	}
 	var running []testprogram.End
@@ -154,8 +177,11 @@ func (w *remoteWorld) ask(question object) (value any) {
 }
 
 func (w *remoteWorld) decide(decision object) {
-	if task, _ := decision["task"].(string); decision["kind"] == "assign" {
-		delete(w.isReady, task)
+	switch task, _ := decision["task"].(string); decision["kind"] {
+	case "assign", "decline":
+		w.remove(task)
+	case "unassign", "preempt":
+		w.unplaced = append(w.unplaced, task)
 	}
 	w.decisions = append(w.decisions, w.byID(decision))
 }

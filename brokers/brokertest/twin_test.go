@@ -36,8 +36,8 @@ type object = testprogram.Object
 type world interface {
 	news() string
 	hosts() []testprogram.Host
-	tasks() (unplaced, ready []string) // sorted
-	coresIfNarrow(task string) int     // or 0
+	tasks() (unplaced, ready []string)
+	coresIfNarrow(task string) int // or 0
 	pendingVMs() []int
 	ask(question object) (value any)
 	decide(decision object)
@@ -65,14 +65,17 @@ func (r *restless) ask(w world, question object, into any) {
 func (r *restless) turn(w world, now float64) {
 	r.note(fmt.Sprint("turn at ", now), w.news())
 	r.note("hosts", w.hosts())
-	unplaced, ready := w.tasks()
-	r.note("tasks", [][]string{unplaced, ready})
+	unplaced, ready := r.tasks(w)
 	r.placeVMs(w)
 	r.regret(w, now)
 	r.fiddle(w)
+	left := unplaced
 	for _, task := range unplaced {
-		if slices.Contains(ready, task) && r.IntN(40) == 0 {
-			defer w.decide(object{"kind": "decline", "task": task}) // last, as it takes the descendants along
+		if !slices.Contains(left, task) {
+			continue
+		} else if slices.Contains(ready, task) && r.IntN(40) == 0 {
+			w.decide(object{"kind": "decline", "task": task})
+			left, _ = r.tasks(w)
 		} else if slices.Contains(ready, task) || r.IntN(4) == 0 {
 			r.assign(w, task)
 			if r.IntN(10) == 0 && r.regrets > 0 {
@@ -84,7 +87,15 @@ func (r *restless) turn(w world, now float64) {
 	if hosts := len(w.hosts()); r.IntN(2) == 0 {
 		r.ask(w, object{"what": "transfer_time", "from": r.IntN(hosts), "to": r.IntN(hosts), "bytes": 1e9}, new(any))
 		r.note("hosts", w.hosts())
+		r.tasks(w)
 	}
+}
+
+func (r *restless) tasks(w world) (unplaced, ready []string) {
+	unplaced, ready = w.tasks()
+	r.note("unplaced", unplaced)
+	r.note("ready", ready)
+	return unplaced, ready
 }
 
 func (r *restless) assign(w world, task string) {

@@ -35,7 +35,7 @@ def assert_twins(runs: pandas.DataFrame) -> None:
 
 
 @pytest.mark.filterwarnings("ignore::gridloom.RunWarning")
-@pytest.mark.parametrize("data", [None, "kept"])
+@pytest.mark.parametrize("data", [None, "kept", "lost"])
 def test_round_robin_is_the_built_in_one(data: str | None) -> None:
     class RoundRobin(Broker):
         next = 0
@@ -123,7 +123,7 @@ def test_a_task_is_preempted_and_moved() -> None:
                 (task,) = view.ready
                 view.assign(task, fast)
                 view.unassign(task)
-                assert (view.unplaced, fast.load) == ([task], 0)
+                assert (view.ready, view.became_ready, view.arrived, view.unplaced, fast.load) == ([task], [task], [], [task], 0)
                 view.assign(task, slow)
                 view.wake_at(1)
             elif view.now == 1 and any(task.start == 0 for task in view.running):
@@ -167,6 +167,45 @@ def test_a_broker_places_vms() -> None:
     workload = {"vms": [{"name": "v", "count": 2, "speed": "1Gf", "memory": "1GB"}], "tasks": [{"id": "t", "work": "1Gf"}]}
     summary = gridloom.run(platform={"hosts": [{"name": "h", "count": 3, "memory": "1GB"}]}, workload=workload, broker=LastFit, trace=True)
     assert sorted(gridloom.table(summary, "vms").host) == ["h2", "h3"]
+
+
+def test_a_broker_migrates_a_vm_that_first_fit_has_placed_and_switches_its_host_off() -> None:
+    class Evacuates(Broker):
+        def decide(self, view: View) -> None:
+            first, second = view.carriers
+            assert (first.rests, first.pstates, first.rented) == (("off",), 1, False)
+            for task in view.ready:
+                view.assign(task, view.hosts[0])
+                view.wake_at(1)
+                view.wake_at(50)
+            if view.now == 1 and second.load == 0:
+                (vm,) = view.running_vms
+                assert (vm.name, vm.host, vm.target, vm.guest, vm.demand) == ("v", first, None, view.hosts[0], 1e9)
+                view.migrate(vm, second)
+                assert view.running_vms == [vm] and vm.target is second
+            elif view.now == 50:
+                view.switch(first, "off")
+            elif view.ended:
+                view.warn(f"it is {first.mode}")
+
+    platform = {"hosts": [{"name": "h", "count": 2, "power": {"idle": 50, "busy": 100}, "off": {"watts": 1}}], "bandwidth": "1GBps"}
+    workload = {"vms": [{"name": "v", "speed": "1Gf", "memory": "1GB"}], "tasks": [{"id": "t", "work": "100Gf"}]}
+    with pytest.warns(gridloom.RunWarning, match="it is off"):
+        assert gridloom.run(platform=platform, workload=workload, broker=Evacuates)["migrations"] == 1
+
+
+def test_the_broker_of_a_site_has_its_hosts() -> None:
+    platform = {"hosts": [{"name": "a", "site": "near"}, {"name": "b", "site": "far"}]}
+    workload = {"tasks": [{"id": "t", "work": "6Gf"}], "jobs": 2}
+    assert gridloom.run(platform=platform, workload=workload, broker={"use": "two-level", "local": pin()})["makespan"] == 6
+
+
+def test_a_workload_that_it_refuses_does_not_run() -> None:
+    class Bags(pin()):  # type: ignore[misc]
+        refuses = ("dependencies",)
+
+    with pytest.raises(gridloom.Error, match="cannot serve"):
+        gridloom.run(workload="random-dag", broker=Bags)
 
 
 def test_parameters_are_set_and_swept() -> None:

@@ -18,13 +18,13 @@ type Message struct {
 	Seed         uint64
 	Spaces       struct{ Actions int }
 
-	Now                float64
-	Hosts              []Host
-	Arrived            []Task
-	Interrupted, Ready []int
-	Ended              []End
-	VMs                []struct{ Index int }
-	Value              json.RawMessage
+	Now                      float64
+	Hosts                    []Host
+	Tasks                    []Task
+	Arrived, Ready, Declined []int
+	Ended                    []End
+	VMs                      []struct{ Index int }
+	Value                    json.RawMessage
 
 	Observation []float32
 	Mask        []bool
@@ -32,6 +32,7 @@ type Message struct {
 
 // A Host has some keys of begin, and those of a turn.
 type Host struct {
+	Own     bool
 	PStates int
 	Rests   []string `json:",omitempty"`
 
@@ -44,7 +45,7 @@ type Host struct {
 	Backlog    float64
 }
 
-// A Task has arrived.
+// A Task is new.
 type Task struct {
 	ID, Cores, Nodes int
 	Name, Job        string

@@ -6,7 +6,8 @@ import math
 import random
 import sys
 from collections import deque
-from typing import Any, ClassVar, dataclass_transform
+from collections.abc import Sequence
+from typing import Any, ClassVar, Literal, dataclass_transform
 
 from ._command import Error
 from ._digest import Fingerprint
@@ -14,6 +15,8 @@ from ._protocol import Handler, Message, Served
 from ._view import View
 
 _TYPES = {bool: "bool", int: "int", float: "float", str: "string"}
+
+Trait = Literal["dependencies", "multi_core", "multi_host", "distinct_hosts", "vms", "shared_files"]
 
 
 @dataclass_transform(kw_only_default=True, eq_default=False)
@@ -29,6 +32,9 @@ class Broker:
 
     places_vms: ClassVar[bool] = False
     """Whether it places `view.pending_vms` itself. Otherwise first-fit does."""
+
+    refuses: ClassVar[Sequence[Trait]] = ()
+    """Workloads with any of these are refused before they run."""
 
     def __init__(self, **params: object) -> None:
         if unknown := params.keys() - _annotations(type(self)).keys() - {"name"}:
@@ -91,7 +97,8 @@ class _Class(Served):
 
     def _entry(self) -> Message:
         params = [{"name": name, "type": spelled, "default": _finite(getattr(self.kind, name))} for name, spelled in _parameters(self.kind).items()]
-        return {"name": self.name, "doc": (self.kind.__doc__ or "").strip().partition("\n")[0], "params": params, "places_vms": self.kind.places_vms}
+        doc = (self.kind.__doc__ or "").strip().partition("\n")[0]
+        return {"name": self.name, "doc": doc, "params": params, "places_vms": self.kind.places_vms, "refuses": list(self.kind.refuses)}
 
     def _begin(self, begin: Message, ask: Handler) -> Handler:
         types = _parameters(self.kind)

@@ -38,6 +38,11 @@ class Host:
         self.idle_watts: float = described["idle_watts"]
         self.busy_watts: float = described["busy_watts"]
         self.carries_vms: bool = described["carries_vms"]
+        self.rented: bool = described["rented"]
+        self.pstates: int = described["pstates"]
+        """How many it has."""
+        self.rests: tuple[Mode, ...] = tuple(described.get("rests") or ())
+        """The modes other than on to which it can be switched."""
 
     def _present(self, key: str) -> Any:
         if self._view._decisions:
@@ -87,7 +92,6 @@ class Task:
         self.inputs: dict[Task, float] = {}
         """The bytes from each parent."""
         self.children: list[Task] = []
-        self._was_done = False
         self._arrive(described)
 
     def _arrive(self, described: Message) -> None:
@@ -117,7 +121,7 @@ class Task:
 
     @property
     def needs_place(self) -> bool:
-        return self in self._view._unplaced
+        return self in self._view._settled(self._view._unplaced)
 
     def estimate(self, host: Host) -> float:
         """Its expected run time on the host; infinite if that is not eligible."""
@@ -137,13 +141,21 @@ class Task:
 class VM:
     """A VM of the workload."""
 
-    def __init__(self, described: Message) -> None:
+    def __init__(self, view: View, described: Message) -> None:
         self.index: int = described["index"]
         self.name: str = described["name"]
         self.cores: int = described["cores"]
-        self.speed: float = described["speed"]
+        self.speed = _unlimited(described["speed"])
         self.memory: float = described.get("memory") or 0.0
         self.resources: Mapping[str, float] = described.get("resources") or {}
+        self.guest = view._host(described.get("guest"))
+        """The host that its tasks see, if it runs any."""
+        self.host: Host | None = None
+        """This, `target` and `demand` are as of the last `view.running_vms` that had it."""
+        self.target: Host | None = None
+        """Where it is migrating to."""
+        self.demand = 0.0
+        """In flop per second."""
 
     def __hash__(self) -> int:
         return self.index
@@ -168,16 +180,17 @@ class View:
         self._decisions: list[Message] = []
         self._answers: dict[tuple[str, str, int], Any] = {}  # since the last decision or turn
         self._in_flight: dict[int, Task] = {}
-        self._ended: weakref.WeakValueDictionary[int, Task] = weakref.WeakValueDictionary()  # while their relatives are in flight
+        self._ended: weakref.WeakValueDictionary[int, Task] = weakref.WeakValueDictionary()  # while a relative or the broker holds them
         self._unplaced: dict[Task, None] = {}  # ordered sets
         self._ready: dict[Task, None] = {}
-        self._arrived: list[Task] = []
-        self._became_ready: list[Task] = []
+        self._arrived: dict[Task, None] = {}
+        self._became_ready: dict[Task, None] = {}
+        self._unsettled = False  # a decision that is not sent yet may change those sets in ways that only simrun knows
         self._vms: dict[int, VM] = {}
         self._pending_vms: dict[VM, None] = {}
         self.now = 0.0
-        self.hosts = tuple(host for host in self._hosts if not host.carries_vms)
-        """The hosts that run tasks."""
+        self.hosts = tuple(host for host, described in zip(self._hosts, begin["hosts"]) if described["own"])
+        """The hosts that run tasks, or for the broker of one site those of that site."""
         self.carriers = tuple(host for host in self._hosts if host.carries_vms)
         """The hosts that carry VMs."""
         self.ended: list[Task] = []
@@ -188,22 +201,22 @@ class View:
     @property
     def ready(self) -> list[Task]:
         """The tasks without a place whose parents are done and whose submit time has come, in the order they became so."""
-        return _Unplaced(self._ready)
+        return _Unplaced(self._settled(self._ready))
 
     @property
     def became_ready(self) -> list[Task]:
         """Those of `ready` that are new since the last turn. A broker with a long queue of its own needs no more."""
-        return _Unplaced(task for task in self._became_ready if task in self._ready)
+        return _Unplaced(self._settled(self._became_ready))
 
     @property
     def arrived(self) -> list[Task]:
         """The tasks without a place, ready or not, that have arrived or been interrupted since the last turn."""
-        return _Unplaced(task for task in self._arrived if task in self._unplaced)
+        return _Unplaced(self._settled(self._arrived))
 
     @property
     def unplaced(self) -> list[Task]:
         """All tasks without a place, ready or not, in order of arrival."""
-        return _Unplaced(self._unplaced)
+        return _Unplaced(self._settled(self._unplaced))
 
     @property
     def running(self) -> list[Task]:
@@ -218,6 +231,16 @@ class View:
     def pending_vms(self) -> list[VM]:
         """The VMs that wait for a host, if the broker has `places_vms`."""
         return list(self._pending_vms)
+
+    @property
+    def running_vms(self) -> list[VM]:
+        """The VMs that run, whoever has placed them."""
+        vms = []
+        for entry in self._ask({"what": "running_vms"}) or ():
+            vm = self._vm(entry)
+            vm.host, vm.target, vm.demand = self._host(entry["host"]), self._host(entry["target"]), _unlimited(entry["demand"])
+            vms.append(vm)
+        return vms
 
     def eligible(self, task: Task) -> list[Host]:
         """The hosts that can run the task, busy or not."""
@@ -244,26 +267,18 @@ class View:
 
     def decline(self, task: Task) -> None:
         """Gives a task up. It ends rejected, and all that depend on it fail."""
-        self._decide({"kind": "decline", "task": task._id})
+        self._decide({"kind": "decline", "task": task._id}, unsettles=True)
         self._place(task, None)
-        doomed, seen = [task], {task}
-        for parent in doomed:
-            for child in () if parent._was_done else parent.children:  # of one that was to run again, the next turn tells
-                if child not in seen:
-                    self._place(child, child.host)
-                    doomed.append(child)
-                    seen.add(child)
 
     def unassign(self, task: Task) -> None:
         """Takes back the place of a task that has not started. Unless it gets another in this turn, it arrives again."""
-        self._decide({"kind": "unassign", "task": task._id})
+        self._decide({"kind": "unassign", "task": task._id}, unsettles=True)
         self._unplace(task)
 
     def preempt(self, task: Task) -> None:
         """Is `unassign` for a task that runs."""
-        self._decide({"kind": "preempt", "task": task._id})
+        self._decide({"kind": "preempt", "task": task._id}, unsettles=True)
         self._unplace(task)
-        self._ready[task] = None
 
     def move(self, task: Task, host: Host) -> None:
         """Takes a task that has a place to another host. One that runs keeps its progress."""
@@ -293,14 +308,28 @@ class View:
         """Adds to the run's warnings."""
         self._decide({"kind": "warn", "text": text})
 
-    def _decide(self, decision: Message) -> None:
+    def _decide(self, decision: Message, *, unsettles: bool = False) -> None:
         self._decisions.append(decision)
         self._answers.clear()
+        self._unsettled |= unsettles
+
+    def _settled(self, tasks: dict[Task, None]) -> dict[Task, None]:
+        if self._unsettled:
+            self._ask({"what": "hosts"})
+        return tasks
+
+    def _host(self, index: int | None) -> Host | None:
+        return None if index is None else self._hosts[index]
+
+    def _vm(self, described: Message) -> VM:
+        if described["index"] not in self._vms:
+            self._vms[described["index"]] = VM(self, described)
+        return self._vms[described["index"]]
 
     def _place(self, task: Task, host: Host | None) -> None:
         task.host = host
-        self._unplaced.pop(task, None)
-        self._ready.pop(task, None)
+        for tasks in self._unplaced, self._ready, self._arrived, self._became_ready:
+            tasks.pop(task, None)
 
     def _unplace(self, task: Task) -> None:
         self._place(task, None)  # so that it goes to the end of the order
@@ -314,60 +343,61 @@ class View:
 
     def _ask(self, question: Message) -> Any:
         answer = self._exchange(self._reply() | {"ask": question})
-        self._update_hosts(answer)
+        self._update(answer)
         return answer.get("value")
 
     def _reply(self) -> Message:
-        decisions, self._decisions = self._decisions, []
+        decisions, self._decisions, self._unsettled = self._decisions, [], False
         return {"decisions": decisions}
 
-    def _update_hosts(self, message: Message) -> None:
+    def _update(self, message: Message) -> None:
         for state in message.get("hosts") or ():
             self._hosts[state["index"]]._state = state
+        for number in message.get("declined") or ():
+            self._place(self._in_flight[number], None)
+        for number in message.get("arrived") or ():
+            task = self._in_flight[number]
+            self._unplace(task)
+            self._arrived[task] = None
+        for number in message.get("ready") or ():
+            task = self._in_flight[number]
+            self._ready[task] = self._became_ready[task] = None
 
     def _turn(self, turn: Message, decide: Callable[[View], None]) -> Message:
         self.now = turn["now"]
         self._answers.clear()
-        self._update_hosts(turn)
-        self._arrived = self._admit(turn.get("arrived") or ())
-        self.interrupted = [self._in_flight[number] for number in turn.get("interrupted") or ()]
-        self._arrived += self.interrupted
-        for task in self._arrived:
-            self._unplace(task)
-        self._became_ready = [self._in_flight[number] for number in turn.get("ready") or ()]
-        self._ready.update(dict.fromkeys(self._became_ready))
+        self.interrupted = [self._in_flight[number] for number in turn.get("arrived") or () if number in self._in_flight]
+        self._arrived, self._became_ready = {}, {}
+        self._admit(turn.get("tasks") or ())
+        self._update(turn)
         self.ended = [self._end(entry) for entry in turn.get("ended") or ()]
-        self._pending_vms = dict.fromkeys(self._vms.setdefault(entry["index"], VM(entry)) for entry in turn.get("vms") or ())
+        self._pending_vms = dict.fromkeys(self._vm(entry) for entry in turn.get("vms") or ())
         decide(self)
         return self._reply()
 
-    def _admit(self, arrivals: Iterable[Message]) -> list[Task]:
-        tasks, new = [], []
+    def _admit(self, arrivals: Iterable[Message]) -> None:
+        new = []
         for described in arrivals:
             task = self._find(described["id"])
             if task is None:
                 task = Task(self, described)
                 new.append((task, described.get("parents") or ()))
             else:  # its outputs were lost
-                task._was_done |= task.status == "done"
                 task._arrive(described)
             self._in_flight[task._id] = task
-            tasks.append(task)
         for task, edges in new:
             for edge in edges:
                 if parent := self._find(edge["id"]):
                     if parent not in task.inputs:
                         parent.children.append(task)
                     task.inputs[parent] = task.inputs.get(parent, 0.0) + edge.get("bytes", 0.0)
-        return tasks
 
     def _find(self, number: int) -> Task | None:
         return self._in_flight.get(number) or self._ended.get(number)
 
     def _end(self, entry: Message) -> Task:
         task = self._in_flight.pop(entry["id"])
-        self._place(task, None if entry.get("host") is None else self._hosts[entry["host"]])
+        self._place(task, self._host(entry.get("host")))
         task.status, task.start, task.finish = entry["state"], entry.get("start"), entry.get("finish")
-        if task.children:
-            self._ended[task._id] = task
+        self._ended[task._id] = task
         return task
