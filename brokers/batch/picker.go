@@ -20,7 +20,7 @@ type Picker struct {
 	passers  roster // that can
 	isSimple bool   // see fits
 	offered  []*entry
-	choices  []Choice
+	choices  []*Choice
 }
 
 // A Choice is a job that waits.
@@ -44,9 +44,9 @@ func (p *Picker) Look(view *brokers.View) {
 	}
 }
 
-// Choices returns the jobs to pick from, the oldest first, or none once the turn is over. They are valid until the next call.
+// Choices returns the jobs to pick from, the oldest first, or none once the turn is over. They are valid until the next pick.
 // It makes the picks that leave no choice: that of an only job, and any while no job fits and none is to be held.
-func (p *Picker) Choices() []Choice {
+func (p *Picker) Choices() []*Choice {
 	for !p.isOver {
 		switch p.offer(); {
 		case len(p.offered) == 0:
@@ -57,7 +57,7 @@ func (p *Picker) Choices() []Choice {
 			p.choices = p.choices[:0]
 			for _, e := range p.offered {
 				e.Fits = p.head != nil || p.fits(e)
-				p.choices = append(p.choices, e.Choice)
+				p.choices = append(p.choices, &e.Choice)
 			}
 			return p.choices
 		}

@@ -12,12 +12,12 @@ import (
 )
 
 // picking returns the broker that picks by a rule. It fails the run if a choice was wrong about whether it fits.
-func picking(p batch.Picker, rule func([]batch.Choice) int) brokers.Broker {
+func picking(p batch.Picker, rule func([]*batch.Choice) int) brokers.Broker {
 	return brokers.Func(func(view *brokers.View) error {
 		p.Look(view)
 		for choices := p.Choices(); len(choices) > 0; choices = p.Choices() {
 			at := rule(choices)
-			picked := choices[at]
+			picked := *choices[at]
 			if p.Pick(at); picked.Fits == picked.Task.NeedsPlace() || len(choices) > p.Oldest+p.Shortest {
 				return fmt.Errorf("%s was one of %d choices, with fits %v", picked.Task.Name(), len(choices), picked.Fits)
 			}
@@ -26,9 +26,9 @@ func picking(p batch.Picker, rule func([]batch.Choice) int) brokers.Broker {
 	})
 }
 
-func oldest([]batch.Choice) int { return 0 }
+func oldest([]*batch.Choice) int { return 0 }
 
-func shortest(choices []batch.Choice) (best int) {
+func shortest(choices []*batch.Choice) (best int) {
 	for i, choice := range choices {
 		if choice.Estimate < choices[best].Estimate {
 			best = i
@@ -41,7 +41,7 @@ func shortest(choices []batch.Choice) (best int) {
 func TestPickingByARuleGivesTheScheduleOfItsBroker(t *testing.T) {
 	for spec, c := range map[string]struct {
 		picker batch.Picker
-		rule   func([]batch.Choice) int
+		rule   func([]*batch.Choice) int
 	}{
 		"fcfs":                                  {batch.Picker{Oldest: 2, Shortest: 1}, oldest},
 		"easy":                                  {batch.Picker{Oldest: 2, Backfill: true}, oldest},
@@ -64,7 +64,7 @@ func TestNoPickerStallsARun(t *testing.T) {
 	for seed := range thorough.Cases(400) {
 		d := newDrawer(uint64(seed))
 		text := d.scenario()
-		stalling := func(choices []batch.Choice) int {
+		stalling := func(choices []*batch.Choice) int {
 			first := d.IntN(len(choices))
 			for i := range choices {
 				if at := (first + i) % len(choices); !choices[at].Fits && d.IntN(4) > 0 {

@@ -40,7 +40,7 @@ type queue struct {
 	options  queueOptions
 	platform *entities.Platform
 	picker   batch.Picker
-	choices  []batch.Choice
+	choices  []*batch.Choice
 
 	cores, memory float64 // of all hosts
 }
@@ -75,8 +75,8 @@ func (q *queue) Observe(view *brokers.View, observation []float32, mask []bool) 
 	now, waiting := view.Now(), q.picker.Waiting()
 	free, length := partOf(float64(q.picker.FreeCores()), q.cores), saturated(float64(waiting), float64(q.options.Slots))
 	backfilling := indicator(q.picker.IsBackfilling())
-	for slot := range q.choices {
-		job, row := &q.choices[slot], observation[slot*queueColumns:][:queueColumns]
+	for slot, job := range q.choices {
+		row := observation[slot*queueColumns:][:queueColumns]
 		row[queueWait], row[queueEstimate] = logTime(now-job.Since), logTime(job.Estimate)
 		row[queueCores], row[queueFits], mask[slot] = partOf(float64(job.Cores), q.cores), indicator(job.Fits), true
 		row[queueFree], row[queueLength], row[queueBackfilling] = free, length, backfilling
@@ -87,7 +87,12 @@ func (q *queue) Observe(view *brokers.View, observation []float32, mask []bool) 
 }
 
 // logTime is log₁₀(1 + seconds) / 7, and at most 1, which it reaches at 116 days.
-func logTime(seconds float64) float32 { return float32(min(1, math.Log(1+seconds)/(7*math.Ln10))) }
+func logTime(seconds float64) float32 {
+	if seconds >= 1e7-1 {
+		return 1
+	}
+	return float32(math.Log(1+seconds) * (1 / (7 * math.Ln10)))
+}
 
 // otherShare counts a job that is spread as on one host, as it may be.
 func (q *queue) otherShare(task brokers.Task) float32 {

@@ -27,7 +27,7 @@ func (a *app) gymCommand() *cobra.Command {
 		runtime.GOMAXPROCS(1) // further threads would spin while the learner thinks
 		if headroom != nil {  // there may be many such processes, and a small heap stays in the cache
 			headroom = nil
-			debug.SetGCPercent(200)
+			debug.SetGCPercent(400)
 			runtime.GC()
 		}
 		config.Environment, config.Source = args[0], scenario.Source(given(args[1:]))
