@@ -91,7 +91,7 @@ func (r *roster) appendSome(some []*entry, oldest, shortest int) []*entry {
 		}
 	}
 	for i := oldest; len(some) < oldest+shortest; i++ {
-		if e := &r.oldest[i]; e.estimate <= longest.estimate && e.shortness.compare(longest) <= 0 {
+		if e := &r.oldest[i]; e.estimate <= longest.estimate && e.compare(longest) <= 0 {
 			some = append(some, e)
 		}
 	}

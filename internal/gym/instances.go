@@ -78,11 +78,12 @@ func newInstances(resolver *scenario.Resolver, document scenario.Document, c *Co
 		}
 		in.jobs = append(in.jobs, job)
 	}
-	if !in.isLog && len(in.jobs) == 1 { // a stream of its copies
-		in.jobs = nil
-		return in, in.share("workload.jobs", c.Jobs)
+	if len(in.jobs) != 1 {
+		return in, in.cut(setup, c)
+	} else if in.jobs = nil; c.Jobs == 0 {
+		return in, nil
 	}
-	return in, in.cut(setup, c)
+	return in, in.share("workload.jobs", c.Jobs) // a stream of its copies
 }
 
 // cut makes the instances windows of the jobs.
@@ -193,8 +194,8 @@ func (in *instances) areAlike() bool {
 			return false
 		}
 		vms[i] = setup.Workload.VMs
-		for job := range setup.Workload.Jobs {
-			if jobs[i] = append(jobs[i], job); len(jobs[i]) == compared {
+		for job, err := range setup.Workload.Jobs {
+			if jobs[i] = append(jobs[i], job); err != nil || len(jobs[i]) == compared {
 				break
 			}
 		}

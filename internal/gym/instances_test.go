@@ -88,6 +88,7 @@ func TestJobsOfOtherWorkloads(t *testing.T) {
 	}{
 		{"workload: lublin", 7, 7},
 		{"workload: {tasks: [{id: a, work: 1Gf}, {id: b, work: 1Gf, after: [a]}]}", 3, 6},
+		{"workload: {use: " + writeLog(t, 1) + "}", 0, 1},
 		{listed, 0, 4},
 		{listed, 2, 2},
 	} {
