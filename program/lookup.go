@@ -49,6 +49,14 @@ func (l *lookup) task(id *int64) brokers.Task {
 	return brokers.Task{}
 }
 
+// taskOrJustEnded also takes one whose end this turn has told of, so that a program can set its run time against the estimate.
+func (l *lookup) taskOrJustEnded(id *int64) brokers.Task {
+	if known := l.tasks.byID[need(l, "task", id)]; known != nil && known.endedIn == l.tasks.turn {
+		return known.task
+	}
+	return l.task(id)
+}
+
 func (l *lookup) host(key string, index *int) brokers.Host {
 	i := need(l, key, index)
 	if i < 0 || i >= l.view.NumHosts() {

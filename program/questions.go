@@ -34,7 +34,7 @@ func (q *question) resolve(l *lookup) (find func() any) {
 	case "hosts":
 		return func() any { return nil }
 	case "estimates":
-		task := l.task(q.Task)
+		task := l.taskOrJustEnded(q.Task)
 		return func() any { return estimates(view, task) }
 	case "room":
 		if q.VM == nil {

@@ -53,7 +53,7 @@ type knownTask struct {
 	isOpen     bool // the program has been told of its arrival, and not of its end
 	waits      bool // it needs a place, for all that the program knows
 
-	arrivedIn, readyIn int // the last turns that said so
+	arrivedIn, readyIn, endedIn int // the last turns that said so
 }
 
 // A taskPicture is what a program has been told of the tasks.
@@ -128,7 +128,7 @@ func (p *taskPicture) ends(view *brokers.View) (ends []taskEnd) {
 			if host, placed := task.Host(); placed && !math.IsInf(task.Start(), -1) {
 				end.Host, end.Start, end.Finish = new(host.Index()), new(task.Start()), new(task.Finish())
 			}
-			known.isOpen, ends = false, append(ends, end)
+			known.isOpen, known.endedIn, ends = false, p.turn, append(ends, end)
 		}
 	}
 	for task := range view.Interrupted() {

@@ -48,7 +48,7 @@ func finite(x float64) *float64 {
 	return &x
 }
 
-func (w *localWorld) news() string {
+func (w *localWorld) news() (_ string, ended []string) {
 	var told []string
 	tell := func(what ...any) { told = append(told, fmt.Sprintln(what...)) }
 	arrived := slices.Collect(w.view.Arrived())
@@ -82,6 +82,7 @@ func (w *localWorld) news() string {
 			tell("ended", nameOf(task), task.State(), 0, 0, 0)
 		}
 		delete(w.isOpen, nameOf(task))
+		ended = append(ended, nameOf(task))
 	}
 	for task := range w.view.Interrupted() {
 		if w.isOpen[nameOf(task)] && !slices.Contains(arrived, task) {
@@ -90,7 +91,7 @@ func (w *localWorld) news() string {
 		}
 	}
 	slices.Sort(told)
-	return fmt.Sprint(told)
+	return fmt.Sprint(told), ended
 }
 
 func (w *localWorld) nameIfArrived(task brokers.Task) string {

@@ -58,7 +58,7 @@ type remoteWorld struct {
 	names           map[int]string
 	ids, cores      map[string]int
 	unplaced, ready []string
-	told            []string
+	told, ended     []string
 	vms             []int
 	decisions       []object
 }
@@ -94,7 +94,7 @@ func (w *remoteWorld) remove(task string) bool {
 }
 
 func (w *remoteWorld) hear(m testprogram.Message) {
-	w.told, w.vms = nil, nil
+	w.told, w.ended, w.vms = nil, nil, nil
 	tell := func(what ...any) { w.told = append(w.told, fmt.Sprintln(what...)) }
 	for _, task := range m.Tasks {
 		name := task.Job + "/" + task.Name
@@ -124,6 +124,9 @@ func (w *remoteWorld) hear(m testprogram.Message) {
 	}
 	for _, end := range m.Ended {
 		w.remove(w.names[end.ID])
+		if end.State != "withdrawn" {
+			w.ended = append(w.ended, w.names[end.ID])
+		}
 		tell("ended", w.names[end.ID], end.State, end.Host, end.Start, end.Finish)
 	}
 	for _, vm := range m.VMs {
@@ -131,7 +134,10 @@ func (w *remoteWorld) hear(m testprogram.Message) {
 	}
 }
 
-func (w *remoteWorld) news() string                  { return fmt.Sprint(slices.Sorted(slices.Values(w.told))) }
+func (w *remoteWorld) news() (string, []string) {
+	return fmt.Sprint(slices.Sorted(slices.Values(w.told))), w.ended
+}
+
 func (w *remoteWorld) coresIfNarrow(task string) int { return w.cores[task] }
 func (w *remoteWorld) pendingVMs() []int             { return w.vms }
 

@@ -34,7 +34,7 @@ type object = testprogram.Object
 
 // A world is a run as a broker knows it: through the view, or pieced together from messages. Tasks go by job and name.
 type world interface {
-	news() string
+	news() (all string, ended []string)
 	hosts() []testprogram.Host
 	tasks() (unplaced, ready []string)
 	coresIfNarrow(task string) int // or 0
@@ -63,7 +63,11 @@ func (r *restless) ask(w world, question object, into any) {
 }
 
 func (r *restless) turn(w world, now float64) {
-	r.note(fmt.Sprint("turn at ", now), w.news())
+	news, ended := w.news()
+	r.note(fmt.Sprint("turn at ", now), news)
+	for _, task := range ended {
+		r.ask(w, object{"what": "estimates", "task": task}, new(any))
+	}
 	r.note("hosts", w.hosts())
 	unplaced, ready := r.tasks(w)
 	r.placeVMs(w)

@@ -108,7 +108,7 @@ def test_the_view_shows_a_workflow_and_each_decision_at_once() -> None:
                 assert (slow.load, slow.free_cores, slow.backlog, view.ready, view.unplaced, a.host) == (1, 0, 6, [], [b], slow)
             for b in view.became_ready:
                 (a,) = view.ended
-                assert (b.parents, a.status, a.host, a.start, a.finish, slow.load) == ([a], "done", slow, 0, 6, 0)
+                assert (b.parents, a.status, a.host, a.start, a.finish, a.estimate(fast), slow.load) == ([a], "done", slow, 0, 6, 2, 0)
                 view.assign(b, fast)
 
     tasks = [{"id": "a", "work": "6Gf"}, {"id": "b", "times": {"fast": 2}, "after": {"a": "8MB"}, "deadline": 99}]
@@ -167,6 +167,9 @@ def test_a_broker_places_vms() -> None:
     workload = {"vms": [{"name": "v", "count": 2, "speed": "1Gf", "memory": "1GB"}], "tasks": [{"id": "t", "work": "1Gf"}]}
     summary = gridloom.run(platform={"hosts": [{"name": "h", "count": 3, "memory": "1GB"}]}, workload=workload, broker=LastFit, trace=True)
     assert sorted(gridloom.table(summary, "vms").host) == ["h2", "h3"]
+    LastFit.places_vms = False
+    with pytest.raises(gridloom.Error, match="first-fit places the VMs"):
+        gridloom.run(workload=workload, broker=LastFit)
 
 
 def test_a_broker_migrates_a_vm_that_first_fit_has_placed_and_switches_its_host_off() -> None:
@@ -317,12 +320,12 @@ def test_a_broker_may_print(capsys: pytest.CaptureFixture[str]) -> None:
     class Talks(pin()):  # type: ignore[misc]
         def decide(self, view: View) -> None:
             if view.now == 0:
-                os.write(1, b"from C\n")
+                os.write(1, b"from C\nsimrun: another\n")
                 print("simrun: no error\nwarning: none", end="")
             super().decide(view)
 
     assert gridloom.run(BAG, broker=Talks)["makespan"] == 24
-    assert capsys.readouterr() == ("simrun: no error\nwarning: none\n", "from C\n")
+    assert capsys.readouterr() == ("simrun: no error\nwarning: none\n", "from C\nsimrun: another\n")
 
 
 def test_an_exception_fails_only_its_run_and_is_never_silent(capsys: pytest.CaptureFixture[str]) -> None:

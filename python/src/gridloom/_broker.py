@@ -105,7 +105,7 @@ class _Class(Served):
         params = {name: _float(value) if types[name] == "float" else value for name, value in (begin.get("params") or {}).items()}
         _seed_globals(begin["seed"])
         broker = self.make(params, random.Random(begin["seed"]))
-        view = View(begin, ask)
+        view = View(begin, ask, self.kind.places_vms)
         return lambda turn: view._turn(turn, broker.decide)
 
     def _is(self, other: Served) -> bool:

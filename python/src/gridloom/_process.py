@@ -57,8 +57,10 @@ def call(words: Sequence[str], stdin: str = "", environment: Mapping[str, str] |
         text = printed.read()
     if process.returncode == 130:
         raise KeyboardInterrupt
-    if answer.error or not text:
-        error = Error(answer.error or f"simrun ended with status {process.returncode}")
+    if process.returncode == 0:
+        sys.stderr.write(answer.error)  # which only looked like simrun's
+    elif answer.error or not text:
+        error = Error(answer.error.removeprefix("simrun: ").rstrip() or f"simrun ended with status {process.returncode}")
         for warning in answer.warnings:
             error.add_note("warning: " + warning)
         raise error
@@ -88,7 +90,6 @@ def _listen(stderr: IO[str]) -> Answer:
             answer.warnings.append(line.removeprefix("warning: ").rstrip())
         elif not in_failure:
             sys.stderr.write(line)
-    answer.error = answer.error.removeprefix("simrun: ").rstrip()
     return answer
 
 

@@ -33,10 +33,6 @@ class Served(ABC):
         return other is self
 
 
-class _RunEnded(BaseException):
-    """simrun ended the run in place of an answer, as after an illegal decision. No `except Exception` of a broker may hold it up."""
-
-
 class Channel:
     """Takes standard input and output for the protocol. What the process prints from then on goes to standard error."""
 
@@ -68,10 +64,7 @@ class Channel:
 
     def ask(self, question: Message) -> Message:
         self.send(question)
-        answer = self.receive()
-        if answer["type"] == "end":
-            raise _RunEnded
-        return answer
+        return self.receive()
 
 
 # A NumPy scalar has item().
@@ -97,8 +90,6 @@ def serve_on(channel: Channel, served: Mapping[str, Served], digest: str) -> Non
                     if handler is None:
                         raise Error(f"simrun sent {kind} outside a run")
                     channel.send(handler(message))
-        except _RunEnded:
-            handler = None
         except Exception as exception:  # noqa: BLE001 - it is the user's, and fails only its run
             channel.send(failure(exception))
 

@@ -10,6 +10,7 @@ import weakref
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from typing import Any, Literal
 
+from ._command import Error
 from ._protocol import Handler, Message
 
 Mode = Literal["on", "off", "asleep"]
@@ -29,7 +30,7 @@ class Host:
         self.name: str = described["name"]
         self.site: str = described.get("site") or ""
         self.cores: int = described["cores"]
-        self.speed: float = described["speed"]
+        self.speed = _unlimited(described["speed"])
         self.memory = _unlimited(described.get("memory"))
         self.tags: tuple[str, ...] = tuple(described.get("tags") or ())
         self.resources: Mapping[str, float] = described.get("resources") or {}
@@ -124,7 +125,7 @@ class Task:
         return self in self._view._settled(self._view._unplaced)
 
     def estimate(self, host: Host) -> float:
-        """Its expected run time on the host; infinite if that is not eligible."""
+        """Its expected run time on the host; infinite if that is not eligible. It can be asked until the turn that has it in `view.ended` is over."""
         return _unlimited(self._view._recall("estimates", "task", self._id)[host.index])
 
     def can_run(self, host: Host) -> bool:
@@ -174,8 +175,9 @@ class _Unplaced(list[Task]):
 class View:
     """A broker's window on a run. A decision shows in it at once, and an illegal one fails the run."""
 
-    def __init__(self, begin: Message, ask: Handler) -> None:
+    def __init__(self, begin: Message, ask: Handler, places_vms: bool) -> None:
         self._exchange = ask
+        self._places_vms = places_vms
         self._hosts = [Host(self, index, described) for index, described in enumerate(begin["hosts"])]
         self._decisions: list[Message] = []
         self._answers: dict[tuple[str, str, int], Any] = {}  # since the last decision or turn
@@ -229,7 +231,9 @@ class View:
 
     @property
     def pending_vms(self) -> list[VM]:
-        """The VMs that wait for a host, if the broker has `places_vms`."""
+        """The VMs that wait for a host."""
+        if not self._places_vms:  # an empty list would pass first-fit's result off as the broker's
+            raise Error("first-fit places the VMs; to do that yourself, write `places_vms = True` in the broker's class")
         return list(self._pending_vms)
 
     @property
@@ -306,7 +310,7 @@ class View:
 
     def warn(self, text: str) -> None:
         """Adds to the run's warnings."""
-        self._decide({"kind": "warn", "text": text})
+        self._decide({"kind": "warn", "text": str(text)})
 
     def _decide(self, decision: Message, *, unsettles: bool = False) -> None:
         self._decisions.append(decision)
