@@ -39,7 +39,7 @@ func (a *app) reproduceCommand() *cobra.Command {
 	flags.BoolVar(&f.quick, "quick", false, "shrink the study to a few seconds")
 	flags.BoolVar(&f.scenario, "print-scenario", false, "print the study's scenarios, and run nothing")
 	flags.StringVar(&f.part, "part", "", "with --print-scenario, print only the scenario of this `name`")
-	flags.StringVar(&f.data, "data", "", "the `path` of the study's public data: for consolidation, a folder or archive of PlanetLab traces; for fgd, the folder of Alibaba's lists; for wait-awhile, the series of carbon intensity")
+	flags.StringVar(&f.data, "data", "", "the `path` of the study's public data: for consolidation, a folder or archive of PlanetLab traces; for fgd, the folder of Alibaba's lists; for rlscheduler, the log lublin_256.swf; for wait-awhile, the series of carbon intensity")
 	flags.StringVar(&f.from, "result", "", "judge the claims on the result in this `folder`, and run nothing")
 	flags.StringVar(&f.Out, "out", "", "keep the result in this `folder`; run again, it resumes")
 	flags.BoolVar(&f.Overwrite, "overwrite", false, "start over if the folder holds another result")
