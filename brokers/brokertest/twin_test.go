@@ -77,7 +77,8 @@ func (r *restless) turn(w world, now float64) {
 	for _, task := range unplaced {
 		if !slices.Contains(left, task) {
 			continue
-		} else if slices.Contains(ready, task) && r.IntN(40) == 0 {
+		}
+		if slices.Contains(ready, task) && r.IntN(40) == 0 {
 			w.decide(object{"kind": "decline", "task": task})
 			left, _ = r.tasks(w)
 		} else if slices.Contains(ready, task) || r.IntN(4) == 0 {
