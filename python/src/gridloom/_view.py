@@ -111,7 +111,7 @@ class Task:
         self.host: Host | None = None
         """Its only or lead host, once it has a place."""
         self.status: str | None = None
-        """Once it has ended: done, killed, rejected or failed; or withdrawn, if another broker has it now."""
+        """Once it has ended: done, killed, rejected or failed; or withdrawn, if another broker has it now. None again if its outputs are made anew."""
         self.start: float | None = None
         """When it last started. It is known once the task has ended, or been in `view.running`."""
         self.finish: float | None = None
