@@ -45,13 +45,21 @@ func judgeMakespan(expectedEnd *float64) Judge {
 	return Judge{Observer: span.observer(), Return: func(now float64) float64 { return -span.upTo(max(now, *expectedEnd)) }}
 }
 
-// judgeResponseTime charges each second for which a job is in flight.
+// judgeResponseTime charges each second for which a job is in flight, unless it came during the warm-up.
 func judgeResponseTime() Judge {
-	var ended, submits, inFlight float64 // the second is a sum over the jobs in flight
+	var warmup, ended, submits, inFlight float64 // submits is a sum over the jobs in flight
 	return Judge{
+		Begin: func(_ int, until float64) { warmup = until },
 		Observer: events.Observer{
-			JobArrived: func(e events.JobArrived) { submits, inFlight = submits+e.Spec.Submit(), inFlight+1 },
+			JobArrived: func(e events.JobArrived) {
+				if e.Spec.Submit() >= warmup {
+					submits, inFlight = submits+e.Spec.Submit(), inFlight+1
+				}
+			},
 			JobEnded: func(e events.JobEnded) {
+				if e.Spec.Submit() < warmup {
+					return
+				}
 				ended, submits, inFlight = ended+(e.Time-e.Spec.Submit()), submits-e.Spec.Submit(), inFlight-1
 				if inFlight == 0 {
 					submits = 0 // without the rounding errors

@@ -76,8 +76,8 @@ type workflowOptions struct {
 // Under makespan, a step costs the seconds by which the latest expected finish has moved, and the last step makes up
 // for any error. The return is exactly minus makespan.
 //
-// Under response_time, each job in flight costs 1 a second. The return is minus jobs × mean_response_time, if all
-// jobs are done and there is no warm-up. That column leaves out the others, which here count until they or the run end.
+// Under response_time, each job in flight that came after the warm-up costs 1 a second. The return is minus their number
+// times mean_response_time, if all are done. That column leaves out the others, which here count until they or the run end.
 //
 // On a bag of plain tasks that arrive together, the legal host with the least column 1 is the choice of heft, or with order=ready that of mct.
 type workflow struct {

@@ -23,6 +23,7 @@ type episode struct {
 	run         *simulation.Simulation
 	ends        []func() error // of the environment
 	hostsUsed   func() int64   // or nil, unless the hosts are merged
+	placesVMs   bool           // the environment does
 
 	asks      bool    // if not, the run is over
 	paid      float64 // the sum of the rewards so far
@@ -42,7 +43,8 @@ func begin(ctx context.Context, resolver *scenario.Resolver, setup *scenario.Set
 		e.judge.Begin(countedTasks(setup), setup.Warmup)
 	}
 	config := trial.Config(setup)
-	config.PlacesVMs, config.Metrics = env.ClaimsVMs(), resolver.Catalog.Metrics.All
+	e.placesVMs = env.ClaimsVMs()
+	config.PlacesVMs, config.Metrics = e.placesVMs, resolver.Catalog.Metrics.All
 	config.Observers = []events.Observer{e.judge.Observer, {RunEnded: func(end events.RunEnded) { e.truncated = end.Stopped }}}
 	if config.Replication, err = resolver.NewReplication(setup); err != nil {
 		return nil, err

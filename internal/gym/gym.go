@@ -51,8 +51,9 @@ type gym struct {
 	maker  environment.Maker
 	spaces environment.Spaces
 	merger merger
-	isTest bool
 	seats  []seat
+
+	isTest, placesVMs bool
 
 	rewards               []float64
 	observations          []float32
@@ -84,7 +85,11 @@ func open(ctx context.Context, resolver *scenario.Resolver, c *Config) (g *gym, 
 	if err != nil {
 		return nil, err
 	}
-	keys, options := environment.Options(c.Environment), &config.Node{Kind: config.Map}
+	// In a file an option stays an unknown key, as no sweep could run that file, and no policy would learn of the option.
+	keys := slices.DeleteFunc(slices.Clone(environment.Options(c.Environment)), func(key string) bool {
+		return !slices.ContainsFunc(c.Source.Set, func(setting string) bool { return strings.HasPrefix(setting, key+"=") })
+	})
+	options := &config.Node{Kind: config.Map}
 	for _, key := range keys {
 		if value := document.Get(key); value != nil {
 			options = options.With(key, value)
@@ -103,7 +108,7 @@ func open(ctx context.Context, resolver *scenario.Resolver, c *Config) (g *gym, 
 	if err != nil {
 		return nil, err
 	}
-	g.spaces = sample.environment.Spaces()
+	g.spaces, g.placesVMs = sample.environment.Spaces(), sample.placesVMs
 	g.rewards, g.terminated, g.truncated = make([]float64, c.Envs), make([]bool, c.Envs), make([]bool, c.Envs)
 	g.observations, g.masks = make([]float32, c.Envs*g.spaces.Size()), make([]bool, c.Envs*g.spaces.Actions)
 	return g, sample.close()

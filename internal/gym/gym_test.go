@@ -274,3 +274,13 @@ func TestBadConfigurations(t *testing.T) {
 		}
 	}
 }
+
+// On one core, b waits for a until 4, and ends at 6. Only b comes after the warm-up.
+func TestResponseTimeLeavesTheWarmUpOut(t *testing.T) {
+	c := queueOn("platform: {hosts: [{name: h}]}\nwarmup: 1\nworkload: {tasks: [{id: a, work: 4Gf}, {id: b, work: 2Gf, submit: 3}]}", "objective=response_time")
+	for _, c.Environment = range []string{"workflow", "placement"} {
+		if p := play(t, start(t, c), 0, firstIn); p.total() != -3 || *p.summary.MeanResponseTime != 3 {
+			t.Errorf("%s has the rewards %v", c.Environment, p.rewards)
+		}
+	}
+}

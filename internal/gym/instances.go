@@ -6,7 +6,6 @@ import (
 	"maps"
 	"math"
 	"math/rand/v2"
-	"reflect"
 	"slices"
 	"strconv"
 	"strings"
@@ -37,6 +36,7 @@ type instances struct {
 	document scenario.Document
 	shared   map[string]any // the settings that all have, beside the user's
 	repeat   int64          // the scenario's own
+	hasAxes  bool           // the scenario has a sweep, which the instances leave aside
 
 	// If they are windows.
 	jobs           []entities.Job
@@ -47,10 +47,11 @@ type instances struct {
 }
 
 func newInstances(resolver *scenario.Resolver, document scenario.Document, c *Config) (*instances, error) {
-	in := &instances{resolver: resolver, document: document.Without("sweep", "repeats", "tune"), shared: map[string]any{}}
+	in := &instances{resolver: resolver, document: document.Without("sweep", "repeats", "tune"), shared: map[string]any{}, hasAxes: document.Get("sweep") != nil}
 	workload := document.Get("workload")
-	_, isGenerated := definition.Find(resolver.Catalog.Workloads, workload.Get(config.UseKey))
-	if isGenerated && c.Jobs > 0 {
+	isGenerated := in.generates(workload)
+	isStream := workload.Get("jobs") != nil // its windows would all hold copies of one job
+	if (isGenerated || isStream) && c.Jobs > 0 {
 		if err := in.share("workload.jobs", c.Jobs); err != nil {
 			return nil, err
 		}
@@ -60,7 +61,7 @@ func newInstances(resolver *scenario.Resolver, document scenario.Document, c *Co
 		return nil, err
 	} else if in.repeat = setup.Repeat; in.repeat+mostRepeats > firstTrainingRepeat {
 		return nil, document.Get("repeat").At.Errorf("repeat must be below %g, as the higher ones are for training", firstTrainingRepeat-mostRepeats)
-	} else if isGenerated {
+	} else if isGenerated || isStream {
 		return in, nil
 	}
 	if first, err := with(in.document, "workload.count", 1); err == nil && workload.Get(config.UseKey) != nil {
@@ -78,12 +79,23 @@ func newInstances(resolver *scenario.Resolver, document scenario.Document, c *Co
 		}
 		in.jobs = append(in.jobs, job)
 	}
-	if len(in.jobs) != 1 {
-		return in, in.cut(setup, c)
-	} else if in.jobs = nil; c.Jobs == 0 {
-		return in, nil
+	switch {
+	case len(in.jobs) == 0 && len(setup.Workload.VMs) > 0:
+		return nil, input.Position{File: setup.Workload.File}.Errorf("jobs does not apply to a workload that has only VMs")
+	case len(in.jobs) == 1:
+		if in.jobs = nil; c.Jobs == 0 {
+			return in, nil
+		}
+		return in, in.share("workload.jobs", c.Jobs) // a stream of its copies
+	case !in.isLog && !in.areAlike(firstJobs):
+		return nil, input.Position{File: setup.Workload.File}.Errorf("jobs does not apply to a workload that each repeat draws anew from one list")
 	}
-	return in, in.share("workload.jobs", c.Jobs) // a stream of its copies
+	return in, in.cut(setup, c)
+}
+
+func (in *instances) generates(workload *config.Node) bool {
+	_, found := definition.Find(in.resolver.Catalog.Workloads, workload.Get(config.UseKey))
+	return found
 }
 
 // cut makes the instances windows of the jobs.
@@ -167,6 +179,9 @@ func (in *instances) setup(i instance) (*scenario.Setup, error) {
 // testSettings returns those with which a sweep runs the test instances, or nil if none can.
 func (in *instances) testSettings() map[string]any {
 	settings := maps.Clone(in.shared)
+	if in.hasAxes {
+		settings["sweep"] = map[string]any{}
+	}
 	if in.window == 0 {
 		return settings
 	} else if !in.isLog || in.testWindows() == 0 {
@@ -178,27 +193,4 @@ func (in *instances) testSettings() map[string]any {
 	}
 	settings["workload.count"], settings["sweep.workload.skip"] = in.window, skips
 	return settings
-}
-
-// areAlike reports whether the instances have one workload, by the VMs and the first jobs of two.
-func (in *instances) areAlike() bool {
-	const compared = 100
-	if in.window > 0 {
-		return false
-	}
-	var jobs [2][]entities.Job
-	var vms [2][]entities.VM
-	for i := range jobs {
-		setup, err := in.setup(instance{repeat: int64(i)})
-		if err != nil {
-			return false
-		}
-		vms[i] = setup.Workload.VMs
-		for job, err := range setup.Workload.Jobs {
-			if jobs[i] = append(jobs[i], job); err != nil || len(jobs[i]) == compared {
-				break
-			}
-		}
-	}
-	return reflect.DeepEqual(jobs[0], jobs[1]) && reflect.DeepEqual(vms[0], vms[1])
 }

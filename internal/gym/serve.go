@@ -38,6 +38,7 @@ type greeting struct {
 	Options []string           `json:"options"` // the keys of the environment
 	// Tests are the settings with which a sweep runs the test instances. They are null if none can.
 	Tests    map[string]any `json:"tests"`
+	Overlap  bool           `json:"overlap"` // the tests have jobs or VMs of training
 	Warnings []string       `json:"warnings,omitempty"`
 }
 
@@ -76,9 +77,7 @@ func Serve(ctx context.Context, catalog *scenario.Catalog, c Config, requests io
 		}
 	}()
 	hello.Spaces, hello.Options, hello.Tests = g.spaces, environment.Options(c.Environment), g.testSettings()
-	if g.isTest && g.areAlike() {
-		hello.Warnings = append(hello.Warnings, "the tests have the same workload as training; use a log or a generator, or give jobs to cut it into windows")
-	}
+	hello.Overlap = g.overlap(g.placesVMs)
 	if err = json.NewEncoder(out).Encode(hello); err != nil {
 		return err
 	}

@@ -1,4 +1,5 @@
 import gc
+import json
 import os
 import pickle
 import random
@@ -133,6 +134,30 @@ def test_a_mistake_is_a_clear_error(keywords: dict[str, Any], message: str) -> N
 def test_tests_that_are_like_training_are_warned_of() -> None:
     with pytest.warns(gridloom.RunWarning, match="same workload as training"):
         make(QUEUE, workload=LISTED, split="test")
+    env = make(QUEUE, workload=LISTED)
+    with pytest.warns(gridloom.RunWarning, match="same workload as training"):
+        env.test_settings()
+
+
+def test_a_sweep_of_the_tests_leaves_the_scenario_s_own_aside(tmp_path: Path) -> None:
+    scenario = {"workload": "lublin:jobs=30,hosts=8", "broker": "easy", "repeat": 3, "sweep": {"workload.jobs": [5, 6]}}
+    (tmp_path / "s.json").write_text(json.dumps(scenario))
+    for given in (tmp_path / "s.json", scenario):
+        env = make(QUEUE, scenario=given, split="test")
+        runs = gridloom.sweep(env.scenario, brokers=["fcfs"], repeats=2, **env.test_settings())
+        assert list(runs["mean_wait"]) == [play(env, None)[1]["summary"]["mean_wait"] for _ in range(2)]
+
+
+def test_an_option_in_a_file_is_refused(tmp_path: Path) -> None:
+    (tmp_path / "s.yaml").write_text("workload: lublin\nbackfill: true\n")
+    with pytest.raises(gridloom.Error, match='s.yaml:2: unknown key "backfill"'):
+        make(QUEUE, scenario=tmp_path / "s.yaml")
+
+
+@pytest.mark.filterwarnings("ignore:.*render_mode")
+def test_a_render_mode_is_a_type_error() -> None:
+    with pytest.raises(TypeError, match="no render mode"):
+        make(QUEUE, render_mode="rgb_array")
 
 
 def test_until_truncates() -> None:
@@ -216,9 +241,10 @@ def test_a_vector_refuses_other_than_one_action_each() -> None:
 
 
 def test_the_manual_runs(script: Script, log: Path) -> None:
-    page = (Path(__file__).parents[2] / "docs/learning.md").read_text().partition("\n## Polic")[0]
+    page = (Path(__file__).parents[2] / "docs/learning.md").read_text()
     source = "".join(re.findall(r"(?s)```python\n(.*?)```", page))
     done = script(source.replace('"lublin_256.swf"', repr(str(log))).replace("jobs=256", "jobs=20"))
     assert done.returncode == 0, done.stderr
     total, figure = map(float, done.stdout.split()[:2])
     assert total == pytest.approx(-figure)
+    assert re.findall(r"(?m)^(\w+) +mean_bounded_slowdown ", done.stdout) == ["oldest", "sjf"]

@@ -26,6 +26,7 @@ _KINDS: dict[str, tuple[str, dict[str, object]]] = {
     "gridloom/Workflow-v0": ("workflow", {"platform": {"hosts": [{"name": "h", "count": 8}], "bandwidth": "1Gbps"}, "workload": "random-dag:tasks=50"}),
     "gridloom/Placement-v0": ("placement", {"platform": "planetlab-hosts:count=30", "workload": "planetlab-like:count=40"}),
 }
+_NOT_OF_AN_INSTANCE = ("broker", "sweep", "repeats", "tune")
 
 
 def register() -> None:
@@ -55,12 +56,12 @@ class _Episodes:
 
     def _open(self, name: str, envs: int, scenario: Scenario, jobs: int | None, split: str, test_share: float, keywords: dict[str, Any]) -> None:
         if keywords.pop("render_mode", None) is not None:
-            raise Error("the environments have no render mode")
+            raise TypeError("the environments have no render mode")  # on which Stable-Baselines3 tries again without one
         if jobs is not None and operator.index(jobs) < 1:
             raise Error("jobs must be at least 1")
         if isinstance(scenario, Mapping):
             keywords, scenario = {**scenario, **keywords}, None
-        keywords = {key: value for key, value in keywords.items() if value is not None}
+        keywords = {key: value for key, value in keywords.items() if value is not None and key not in _NOT_OF_AN_INSTANCE}
         if scenario is None and "workload" not in keywords:
             keywords = {**dict(_KINDS.values()).get(name, {}), **keywords}
         # What is written out may be too long for a flag.
@@ -72,6 +73,8 @@ class _Episodes:
         self._child = self._start()
         greeting = self._child.greeting
         warn(greeting.get("warnings", ()))
+        if self._is_test:
+            self._warn_of_overlap()
         self.name, self.scenario = name, scenario
         self.options: dict[str, Any] = {key: value for key, value in keywords.items() if key in greeting["options"]}
         self.settings: dict[str, Any] = {key: value for key, value in keywords.items() if key not in self.options}
@@ -82,7 +85,12 @@ class _Episodes:
         """The settings with which a sweep of `scenario` runs the test instances. Add `repeats` for more than one of each."""
         if (tests := self._child.greeting["tests"]) is None:
             raise Error("no sweep can run the test instances: the workload is no log, or its test split is shorter than an episode")
+        self._warn_of_overlap()
         return {**self.settings, **tests}
+
+    def _warn_of_overlap(self) -> None:
+        if self._child.greeting["overlap"]:
+            warn(["the tests have the same workload as training, or a part of it; test on another file, or use a log or a generator"])
 
     def _reset(self, seeds: Sequence[int], random: np.random.Generator) -> Sequence[dict[str, Any]]:
         if not self._child.close.alive:
