@@ -30,6 +30,10 @@ type plotFlags struct {
 
 	run    int64
 	window timeline.Window
+	color  string
+
+	rules  []string
+	labels *figure.Labels // made of the rules
 
 	out, format                    string
 	overwrite                      bool
@@ -42,15 +46,16 @@ func (a *app) plotCommand() *cobra.Command {
 		Use:   "plot DIR [FIGURE]",
 		Short: "Draw a figure of a run, a sweep or a study as SVG, PDF or PNG",
 		Long: "Draw a figure of a run, a sweep or a study as SVG, PDF or PNG, and print its caption.\n" +
-			"Without FIGURE, list those that the result offers.",
-		Example: "  simrun plot out gantt --out gantt.pdf\n  simrun plot results curve --metric slr --by workload.n --out slr.pdf",
-		Args:    cobra.RangeArgs(1, 2),
+			"Without FIGURE, list those that the result offers. The figure \"table\" is LaTeX.",
+		Example: "  simrun plot out gantt --out gantt.pdf\n  simrun plot results curve --metric slr --by workload.n --out slr.pdf\n" +
+			"  simrun plot results table --metric makespan,slr --label heft=HEFT --out table.tex",
+		Args: cobra.RangeArgs(1, 2),
 	}
 	flags := command.Flags()
 	f := &plotFlags{changed: flags.Changed}
 	flags.StringVar(&f.out, "out", "", "the `file` to write (default standard output)")
 	flags.BoolVar(&f.overwrite, "overwrite", false, "replace that file if it exists")
-	flags.StringVar(&f.format, "format", "", "svg, pdf or png (default the extension of --out, or svg)")
+	flags.StringVar(&f.format, "format", "", "svg, pdf or png, and tex for table (default the extension of --out, or svg)")
 	flags.Var((*lengthFlag)(&f.size.Width), "width", "as in 85mm, 8.5cm, 3.3in or 240pt; text keeps its size (default 85mm, or 175mm for wide figures)")
 	flags.Var((*lengthFlag)(&f.size.Height), "height", "as for --width (default what the figure needs)")
 	flags.IntVar(&f.size.DPI, "dpi", 300, "the resolution of a PNG")
@@ -58,25 +63,32 @@ func (a *app) plotCommand() *cobra.Command {
 	flags.StringVar(&f.yLabel, "y-label", "", "the `text` of the vertical axis, before its unit")
 	flags.StringVar(&f.xScale, "x-scale", "", "`linear|log` (default by the values)")
 	flags.StringVar(&f.yScale, "y-scale", "", "`linear|log` (default by the values)")
+	styleFlags(command, &f.color, &f.rules)
 	comparisonFlags(command, &f.options)
-	flags.StringVar(&f.by, "by", "", "for curve, the swept `path`, seed, repeat, user or kind on the horizontal axis")
+	flags.Lookup("metric").Usage += "; for table, several"
+	flags.StringVar(&f.by, "by", "", "for curve, the swept `path`, seed, repeat, user or kind on the horizontal axis; for heatmap, two of them, as a,b")
 	flags.StringSliceVar(&f.options.Pareto, "pareto", nil, "for pareto, the two metrics, `a,b`")
 	flags.StringArrayVar(&f.brokers, "broker", nil, "show only this `broker`; repeatable")
 	flags.StringVar(&f.claims, "claims", "", "show only a study's claims that begin with this `text`")
 	flags.Int64Var(&f.run, "run", 0, "the `run_id` to draw, of a sweep made with --trace")
 	flags.Var((*secondsFlag)(&f.window.From), "from", "draw the run from this time")
 	flags.Var((*secondsFlag)(&f.window.To), "to", "draw the run up to this time")
-	command.RunE = func(_ *cobra.Command, args []string) error {
-		if len(args) == 1 {
+	command.RunE = func(_ *cobra.Command, args []string) (err error) {
+		if f.labels, err = figure.NewLabels(f.rules); err != nil {
+			return err
+		} else if len(args) == 1 {
 			return a.listFigures(command.Context(), args[0], f)
 		}
-		if err := a.settleFormat(f); err != nil {
+		if err := a.settleFormat(f, args[1] == tableName); err != nil {
 			return err
 		}
 		if f.out != "" {
 			if err := (outFile{path: f.out}).spare(inputsOf(args[0])); err != nil {
 				return err
 			}
+		}
+		if args[1] == tableName {
+			return a.plotTable(command.Context(), args[0], f)
 		}
 		drawn, err := untilInterrupted(command.Context(), func() (figure.Figure, error) { return a.findFigure(args[0], args[1], f) })
 		if err == nil {
@@ -90,9 +102,25 @@ func (a *app) plotCommand() *cobra.Command {
 	return command
 }
 
-func (a *app) settleFormat(f *plotFlags) error {
+// styleFlags are those that plot and report share.
+func styleFlags(command *cobra.Command, color *string, labels *[]string) {
+	command.Flags().StringVar(color, "color", "", "colour a Gantt chart by `"+strings.Join(figure.Colorings(), "|")+"` (default the first that tells the tasks apart)")
+	command.Flags().StringArrayVar(labels, "label", nil, "show a broker, metric, swept path or value, or entry of a legend under another name, as `name=text`; repeatable")
+	// Registering fails only for an unknown flag.
+	_ = command.RegisterFlagCompletionFunc("color", cobra.FixedCompletions(figure.Colorings(), cobra.ShellCompDirectiveNoFileComp))
+}
+
+func (a *app) settleFormat(f *plotFlags, isTable bool) error {
 	formats, extension := []string{"svg", "pdf", "png"}, strings.ToLower(strings.TrimPrefix(filepath.Ext(f.out), "."))
-	switch f.format = cmp.Or(f.format, extension, "svg"); {
+	switch f.format = cmp.Or(f.format, extension); {
+	case isTable && (cmp.Or(f.format, "tex") != "tex" || slices.Contains(formats, extension)):
+		return usageErrorf("the table is LaTeX, so its format is tex, as in --out table.tex")
+	case isTable && (f.out != "" || !a.json):
+		return nil
+	case isTable:
+		return usageErrorf("name the table's file with --out")
+	}
+	switch f.format = cmp.Or(f.format, "svg"); {
 	case !slices.Contains(formats, f.format):
 		return usageErrorf("%w", input.Unknown("format", f.format, formats))
 	case slices.Contains(formats, extension) && extension != f.format:
@@ -134,6 +162,13 @@ func (a *app) writeFigure(drawn figure.Figure, f *plotFlags) error {
 	if err := drawn.Write(&file, figure.Format(f.format), f.size); err != nil {
 		return err
 	}
+	return a.writePlotted(&file, drawn.Title, drawn.Caption, f)
+}
+
+func (a *app) writePlotted(file *bytes.Buffer, title, caption string, f *plotFlags) error {
+	for _, warning := range f.labels.Warnings() {
+		a.warn(warning)
+	}
 	write := func(w io.Writer) error {
 		_, err := file.WriteTo(w)
 		return err
@@ -144,9 +179,9 @@ func (a *app) writeFigure(drawn figure.Figure, f *plotFlags) error {
 	if err := (outFile{f.out, f.overwrite}).write(write); err != nil {
 		return err
 	} else if a.json {
-		return a.printJSON(plotAnswer{f.out, drawn.Title, drawn.Caption})
+		return a.printJSON(plotAnswer{f.out, title, caption})
 	}
-	_, err := fmt.Fprintln(a.stdout, text.Printable(drawn.Title+". "+drawn.Caption))
+	_, err := fmt.Fprintln(a.stdout, text.Printable(title+". "+caption))
 	return err
 }
 

@@ -22,24 +22,29 @@ import (
 type subject struct {
 	name           string
 	figures, flags []string
-	// draw returns the figures that have something to show. It may stop at the one wanted.
+	// draw returns the figures that have something to show. It may stop at the one wanted, or say why that is empty.
 	draw func(dir, wanted string, f *plotFlags) ([]figure.Figure, error)
+	// lack is why a figure is missing, where draw does not say.
+	lack string
 }
 
 func (a *app) subjects() []subject {
 	return []subject{
-		{"study", []string{"published", "percentages", "leads"}, []string{"claims"}, a.studyFigures},
+		{"study", []string{"published", "percentages", "leads"}, []string{"claims"}, a.studyFigures, "no claim is a number of that sort"},
 		{
-			"sweep", []string{"curve", "means", "distribution", "differences", "matrix", "pareto"},
-			[]string{"metric", "baseline", "maximize", "minimize", "by", "pareto", "broker"}, a.sweepFigures,
+			"sweep", []string{"curve", "heatmap", "means", "distribution", "cdf", "differences", "matrix", "pareto", tableName},
+			[]string{"metric", "baseline", "maximize", "minimize", "by", "pareto", "broker"}, a.sweepFigures, "no run has a value",
 		},
-		{"run", []string{"gantt", "planned", "utilization", "queue", "vms", "power", "energy", "responses"}, []string{"run", "from", "to"}, a.runFigures},
+		{
+			"run", []string{"gantt", "planned", "utilization", "queue", "vms", "power", "energy", "responses"}, []string{"run", "from", "to", "color"},
+			a.runFigures, "it needs two jobs that are done, and the table of jobs, which results of the first release lack",
+		},
 	}
 }
 
-func (a *app) findFigure(dir, name string, f *plotFlags) (none figure.Figure, err error) {
+// subjectOf refuses the flags that a figure would ignore.
+func (a *app) subjectOf(name string, f *plotFlags) (found subject, err error) {
 	var known, foreign []string
-	var found subject
 	for _, s := range a.subjects() {
 		if known = append(known, s.figures...); slices.Contains(s.figures, name) {
 			found = s
@@ -49,20 +54,37 @@ func (a *app) findFigure(dir, name string, f *plotFlags) (none figure.Figure, er
 	}
 	switch flag := slices.IndexFunc(foreign, f.changed); {
 	case found.draw == nil:
-		return none, usageErrorf("%w", input.Unknown("figure", name, known))
+		return found, usageErrorf("%w", input.Unknown("figure", name, known))
 	case flag >= 0:
-		return none, usageErrorf("--%s does not go with %s, which is a figure of a %s", foreign[flag], name, found.name)
-	case f.changed("by") && name != "curve", f.changed("pareto") && name != "pareto":
-		return none, usageErrorf("--by goes only with curve, and --pareto only with pareto")
+		return found, usageErrorf("--%s does not go with %s, which is a figure of a %s", foreign[flag], name, found.name)
+	case f.changed("by") && name != "curve" && name != "heatmap", f.changed("pareto") && name != "pareto":
+		return found, usageErrorf("--by goes only with curve and heatmap, and --pareto only with pareto")
+	case f.changed("color") && name != "gantt":
+		return found, usageErrorf("--color goes only with gantt")
+	}
+	return found, nil
+}
+
+func nothingToShow(dir, name, why string) error {
+	return usageErrorf("%s has nothing to show in %s: %s; without a figure's name, plot lists those that it has", dir, name, why)
+}
+
+func (a *app) findFigure(dir, name string, f *plotFlags) (none figure.Figure, err error) {
+	found, err := a.subjectOf(name, f)
+	if err != nil {
+		return none, err
 	}
 	figures, err := found.draw(dir, name, f)
 	if err != nil {
 		return none, err
 	}
 	if i := slices.IndexFunc(figures, func(drawn figure.Figure) bool { return drawn.Name == name }); i >= 0 {
-		return figures[i], nil
+		if found.name == "sweep" { // a comparison has labelled it
+			return figures[i], nil
+		}
+		return figures[i].Relabel(f.labels), nil
 	}
-	return none, usageErrorf("%s has nothing to show in %s; without a figure's name, plot lists those that it has", dir, name)
+	return none, nothingToShow(dir, name, found.lack)
 }
 
 func (a *app) studyFigures(dir, _ string, f *plotFlags) ([]figure.Figure, error) {
@@ -91,58 +113,100 @@ func openResult(dir string) (*traces.Result, error) {
 	return result, err
 }
 
-func (a *app) sweepFigures(dir, wanted string, f *plotFlags) ([]figure.Figure, error) {
+// comparer returns a sweep, and a way to compare it on a metric that prints each warning once.
+func (a *app) comparer(dir string, f *plotFlags) (*compare.Sweep, func(metric string) (*figure.Comparison, error), error) {
 	result, err := openResult(dir)
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
 	sweep, err := compare.Open(result)
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
 	palette, err := figure.PaletteOf(dir)
+	warned := map[string]bool{}
+	return sweep, func(metric string) (*figure.Comparison, error) {
+		options := f.options
+		options.Metric = metric
+		c, err := figure.Compare(sweep, palette, options, f.brokers...)
+		if err != nil {
+			return nil, err
+		}
+		for _, warning := range c.Warnings {
+			if !warned[warning] {
+				a.warn(warning)
+			}
+			warned[warning] = true
+		}
+		return c.WithLabels(f.labels), nil
+	}, err
+}
+
+func (a *app) sweepFigures(dir, wanted string, f *plotFlags) ([]figure.Figure, error) {
+	sweep, compareOn, err := a.comparer(dir, f)
 	if err != nil {
 		return nil, err
 	}
-	options := f.options
-	options.Metric = cmp.Or(options.Metric, sweep.Leading(f.by))
-	c, err := figure.Compare(sweep, palette, options, f.brokers...)
+	asked := []string{f.by}
+	if wanted == "heatmap" {
+		asked = strings.Split(f.by, ",")
+	}
+	c, err := compareOn(cmp.Or(f.options.Metric, sweep.Leading(asked...)))
 	if err != nil {
 		return nil, err
-	}
-	for _, warning := range c.Warnings {
-		a.warn(warning)
 	}
 	by := sweep.Parameters()
 	if f.by != "" {
-		by = []string{f.by}
+		by = asked
 	} else if wanted == "" || wanted == "curve" && len(by) == 0 {
 		by = append(by, sweep.Divisions(figure.MostGroups)...)
 	}
+	var drawn figure.Figure
 	switch {
+	case wanted == "":
+		return offeredBy(sweep, c, by, f), nil
 	case wanted == "pareto":
-		front, err := c.Front()
-		return []figure.Figure{front}, err
+		drawn, err = c.Front()
 	case wanted == "curve" && len(by) != 1:
-		return nil, usageErrorf("say with --by what the curve is against: %s", strings.Join(append(by, "seed", "repeat"), ", "))
+		err = usageErrorf("say with --by what the curve is against: %s", strings.Join(append(by, "seed", "repeat"), ", "))
 	case wanted == "curve":
-		curve, err := c.Curve(by[0])
-		return []figure.Figure{curve}, err
-	case wanted != "":
-		return c.Figures(), nil
+		drawn, err = c.Curve(by[0])
+	case wanted == "heatmap" && len(by) != 2:
+		err = usageErrorf("say with --by A,B which two the heat map is over: %s", strings.Join(append(sweep.Parameters(), "seed", "repeat"), ", "))
+	case wanted == "heatmap":
+		drawn, err = c.Heatmap(by[0], by[1])
+	default:
+		figures, why := c.Figure(wanted)
+		if why != "" {
+			return nil, nothingToShow(dir, wanted, why)
+		}
+		return figures, nil
 	}
-	var figures []figure.Figure // to be listed, under the words that draw them
+	return []figure.Figure{drawn}, err
+}
+
+// offeredBy returns a sweep's figures to be listed, under the words that draw them.
+func offeredBy(sweep *compare.Sweep, c *figure.Comparison, by []string, f *plotFlags) (figures []figure.Figure) {
 	for _, path := range by {
 		if curve, err := c.Curve(path); err == nil {
 			curve.Name = text.ShellWords("curve", "--by", path)
 			figures = append(figures, curve)
 		}
 	}
+	for _, pair := range figure.Pairs(sweep.Parameters()) {
+		if heatmap, err := c.Heatmap(pair[0], pair[1]); err == nil {
+			heatmap.Name = text.ShellWords("heatmap", "--by", pair[0]+","+pair[1])
+			figures = append(figures, heatmap)
+		}
+	}
 	figures = append(figures, c.Figures()...)
 	if f.options.Pareto == nil && len(c.Overall.Brokers) > 1 {
 		figures = append(figures, figure.Figure{Name: "pareto --pareto A,B", Title: "Pareto front of two of: " + strings.Join(sweep.Metrics(), ", ")})
 	}
-	return figures, nil
+	if table, err := figure.Table(c); err == nil {
+		figures = append(figures, figure.Figure{Name: tableName, Title: table.Title + ", as LaTeX"})
+	}
+	return figures
 }
 
 func (a *app) runFigures(dir, wanted string, f *plotFlags) ([]figure.Figure, error) {
@@ -160,7 +224,14 @@ func (a *app) runFigures(dir, wanted string, f *plotFlags) ([]figure.Figure, err
 		if err != nil {
 			return nil, err
 		}
-		figures = figure.OfRun(read)
+		if why := figure.WhyNot(read, wanted); why != "" {
+			return nil, nothingToShow(dir, wanted, why)
+		}
+		colors, err := figure.NewColoring(read, f.color)
+		if err != nil {
+			return nil, err
+		}
+		figures = figure.OfRun(read, colors)
 	} else if f.changed("from") || f.changed("to") {
 		return nil, usageErrorf("--from and --to do not go with responses, which is of the whole run")
 	}

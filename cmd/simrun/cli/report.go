@@ -33,6 +33,7 @@ func (a *app) reportCommand() *cobra.Command {
 	flags.StringSliceVar(&options.Metrics, "metric", nil, "the `columns` of a sweep to compare (default all that differ between runs)")
 	flags.StringVar(&options.Baseline, "baseline", "", "the `broker` to test the others against (default the sweep's first)")
 	flags.StringSliceVar(&options.Pareto, "pareto", nil, "the two metrics of the Pareto front, `a,b` (default the first metric against energy, cost and bytes moved)")
+	styleFlags(command, &options.Color, &options.Labels)
 	directionFlags(command, &options.Maximize, &options.Minimize)
 	command.RunE = func(_ *cobra.Command, args []string) error {
 		name := "report.html"

@@ -53,8 +53,8 @@ func TestTheCommandsOfAReportWork(t *testing.T) {
 	}
 
 	const plot = `As a file</summary><pre class="command">([^<]*)`
-	ofSweep := commands("report.html", plot, "--metric", "slr", "--baseline", "own:think_time=0,base=round-robin", "--pareto", "slr,energy")
-	for _, command := range append(ofSweep, commands("report-3.html", plot, "--run", "3", "--to", "1s")...) {
+	ofSweep := commands("report.html", `(?:As a file</summary>|As LaTeX</summary>\s)<pre class="command">([^<]*)`, "--label", "slr=it's $x", "--metric", "slr", "--baseline", "own:think_time=0,base=round-robin", "--pareto", "slr,energy")
+	for _, command := range append(ofSweep, commands("report-3.html", plot, "--run", "3", "--to", "1s", "--color", "task")...) {
 		elsewhere.expect(0, elsewhere.command("sh", "-c", command))
 	}
 }

@@ -33,6 +33,8 @@ type latexPrinter struct {
 	out    io.Writer
 	group  string
 	floats int
+
+	spansColumns bool // its tables go across a page of two columns
 }
 
 func (p *latexPrinter) heading(s string) { p.group = s + ": " }
@@ -63,7 +65,11 @@ func (p *latexPrinter) float(caption string, lines [][]string) {
 	if p.floats++; p.floats%latexFloats == 0 {
 		fmt.Fprint(p.out, "\\clearpage\n\n")
 	}
-	fmt.Fprintf(p.out, "\\begin{table}[htbp]\n\\centering\\small\n\\caption{%s}\n\\smallskip\n", escapeLaTeX(caption))
+	environment := "table"
+	if p.spansColumns {
+		environment = "table*"
+	}
+	fmt.Fprintf(p.out, "\\begin{%s}[htbp]\n\\centering\\small\n\\caption{%s}\n\\smallskip\n", environment, escapeLaTeX(caption))
 	fmt.Fprintf(p.out, "\\begin{tabular}{l%s}\n\\toprule\n", strings.Repeat("r", len(align(lines))-1))
 	for i, line := range lines {
 		fmt.Fprintf(p.out, "%s \\\\\n", strings.Join(line, " & "))
@@ -71,7 +77,7 @@ func (p *latexPrinter) float(caption string, lines [][]string) {
 			fmt.Fprintln(p.out, `\midrule`)
 		}
 	}
-	fmt.Fprint(p.out, "\\bottomrule\n\\end{tabular}\n\\end{table}\n\n")
+	fmt.Fprintf(p.out, "\\bottomrule\n\\end{tabular}\n\\end{%s}\n\n", environment)
 }
 
 var (
@@ -129,6 +135,14 @@ func latexRune(r rune) string {
 		return `\textquotesingle{}`
 	case '"':
 		return `\texttt{\char34}`
+	case '†':
+		return `\dag{}`
+	case 'µ': // the prefix, which is not the Greek letter's code point
+		r = 'μ'
+	}
+	if r >= 'α' && r <= 'ω' && r != 'ο' {
+		const greek = "alpha beta gamma delta varepsilon zeta eta theta iota kappa lambda mu nu xi - pi rho varsigma sigma tau upsilon varphi chi psi omega"
+		return `$\` + strings.Fields(greek)[r-'α'] + "$"
 	}
 	if r <= unicode.MaxASCII {
 		return string(r)

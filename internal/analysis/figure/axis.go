@@ -21,7 +21,9 @@ type Axis struct {
 	Names []string // of categories, which lie at 0, 1, …
 	Ticks []Tick   // in place of round numbers; the axis is then Tight
 
-	margin float64 // the share of its length that is added at each end, on either scale
+	margin     float64 // the share of its length that is added at each end, on either scale
+	unsigned   bool    // it stops at 0, whatever an interval or a margin asks
+	unlabelled bool    // another chart of the figure shows the label for both
 }
 
 // A Tick is a labelled value. Labels that would touch are left out.
@@ -53,6 +55,9 @@ type scale struct {
 
 // settle chooses about as many ticks as are wanted.
 func (a Axis) settle(wanted float64) scale {
+	if a.unlabelled {
+		a.Label = ""
+	}
 	if a.Names != nil {
 		a.Min, a.Max, a.Ticks = -0.5, float64(max(1, len(a.Names)))-0.5, make([]Tick, len(a.Names))
 		for i, name := range a.Names {
@@ -75,6 +80,9 @@ func (a Axis) settle(wanted float64) scale {
 	} else {
 		extra := a.margin * (a.Max - a.Min)
 		a.Min, a.Max = a.Min-extra, a.Max+extra
+	}
+	if a.unsigned {
+		a.Min = max(a.Min, 0)
 	}
 	s, unit := scale{a, a.Ticks == nil}, string(a.Unit)
 	switch {

@@ -7,8 +7,11 @@ import (
 	"strings"
 )
 
+// wideSpread is the ratio of largest to least from which a distribution or a map gets a logarithmic scale.
+const wideSpread = 30
+
 func (c *Comparison) means() Figure {
-	x, estimates, notes := metricAxis(c.Metric), []estimate{}, [][]string{}
+	x, estimates, notes := c.metricAxis(c.Metric), []estimate{}, [][]string{}
 	draws := 0
 	for _, seat := range c.shown {
 		draws = max(draws, c.Overall.Brokers[seat].Shared.N)
@@ -24,8 +27,8 @@ func (c *Comparison) means() Figure {
 			f.dot(c.style(seat), estimates[row], row)
 		}
 	}
-	return New("means", capital(metricName(c.Metric))+" by broker",
-		c.caption("Means on %s%s; n = %s.", c.sharedInstances(), intervals(draws, ""), numeral(float64(draws), 0)), chart)
+	return New("means", c.metricTitle(c.Metric)+" by broker",
+		c.caption("Means on %s%s; n = %s.%s", c.sharedInstances(), intervals(draws, ""), whole(draws), cutOff(x)), chart)
 }
 
 // quantile interpolates between the values of a sorted sample, as NumPy and R do.
@@ -36,7 +39,7 @@ func quantile(sorted []float64, share float64) float64 {
 }
 
 func (c *Comparison) distribution() Figure {
-	x, samples := metricAxis(c.Metric), c.sweep.Samples(c.Metric)
+	x, samples := c.metricAxis(c.Metric), c.sweep.Samples(c.Metric)
 	summaries := make([][]float64, len(c.shown))
 	for row, seat := range c.shown {
 		if slices.Sort(samples[seat]); len(samples[seat]) > 0 {
@@ -46,7 +49,7 @@ func (c *Comparison) distribution() Figure {
 			x.cover(summaries[row]...)
 		}
 	}
-	x.Log = x.Min > 0 && x.Max >= 30*x.Min
+	x.Log = x.Min > 0 && x.Max >= wideSpread*x.Min
 	x.pad()
 	chart := rows(x, c.names(c.shown))
 	chart.Draw = func(f Frame) {
@@ -63,13 +66,13 @@ func (c *Comparison) distribution() Figure {
 			f.Mark(style, orNaN(c.Overall.Brokers[c.shown[row]].Shared.Mean), y)
 		}
 	}
-	return New("distribution", "Distribution of "+metricName(c.Metric),
+	return New("distribution", "Distribution of "+c.metricName(c.Metric),
 		c.caption("On %s. A box spans the quartiles, with the median as a line and the mean as a marker; the whiskers reach the extremes.", c.sharedInstances()), chart)
 }
 
 func (c *Comparison) differences() Figure {
 	seats := slices.DeleteFunc(slices.Clone(c.shown), func(seat int) bool { return c.Overall.Brokers[seat].Difference == nil })
-	x, estimates, notes := metricAxis(c.Metric), []estimate{}, [][]string{}
+	x, estimates, notes := c.metricAxis(c.Metric), []estimate{}, [][]string{}
 	draws := 0
 	for _, seat := range seats {
 		d := c.Overall.Brokers[seat].Difference
@@ -85,7 +88,8 @@ func (c *Comparison) differences() Figure {
 		}
 		estimates, notes = append(estimates, estimateOf(d.Estimate)), append(notes, []string{note})
 	}
-	x.Label += " minus that of " + c.Overall.Baseline
+	baseline := c.labels.broker(c.Overall.Baseline)
+	x.Label, x.unsigned = x.Label+" minus that of "+baseline, false
 	x.cover(0)
 	x.span(estimates...)
 	x.margin, x.Tight = 1.0/25, true // so that the line at 0 is not the axis
@@ -96,7 +100,7 @@ func (c *Comparison) differences() Figure {
 			f.dot(c.style(seat), estimates[row], row)
 		}
 	}
-	return New("differences", "Paired tests of "+metricName(c.Metric),
+	return New("differences", "Paired tests of "+c.metricName(c.Metric),
 		c.caption("Mean differences from %s, each on the instances where both have a value%s. "+
-			"p is of Wilcoxon's signed-rank test on the draws, with Holm's correction over all the sweep's brokers.", c.Overall.Baseline, intervals(draws, "")), chart)
+			"p is of Wilcoxon's signed-rank test on the draws, with Holm's correction over all the sweep's brokers.", baseline, intervals(draws, "")), chart)
 }

@@ -9,12 +9,15 @@ import (
 
 // A Chart is data between two axes, under its legend.
 type Chart struct {
+	Title  string // over the data, where a figure has several alike
 	X, Y   Axis
 	Legend []Key
 	Height vg.Length  // that the data would like; 0 is by the width
 	Notes  [][]string // to the right of the data, a row for each of Y's Names
 	Heads  []string   // of the columns of Notes, which are then set flush right
 	Draw   func(Frame)
+
+	isKey bool // it explains the colours of the others
 }
 
 // A Frame is a chart's data area. Its own methods take values, and clip.

@@ -1,15 +1,11 @@
 package figure
 
 import (
-	"cmp"
 	"fmt"
-	"math"
 	"slices"
-	"strings"
 
 	"gonum.org/v1/plot/vg"
 
-	"github.com/gridloom/gridloom/internal/analysis/compare"
 	"github.com/gridloom/gridloom/traces"
 )
 
@@ -31,127 +27,115 @@ func (c *Comparison) Curve(by string) (Figure, error) {
 	if err != nil {
 		return Figure{}, err
 	}
-	x, order, xs := parameterAxis(all)
-	chart := Chart{X: x, Y: metricAxis(c.Metric)}
+	lines, err := c.drawn(all.Lines)
+	if err != nil {
+		return Figure{}, err
+	}
+	x, order, xs := c.parameterAxis(all.Parameter)
+	chart := Chart{X: x, Y: c.metricAxis(c.Metric)}
 	var curves []curve
 	var estimates []estimate
-	var flat []string
-	fewest, most := math.MaxInt, 0
-	for _, line := range all.Lines {
-		if !slices.ContainsFunc(line.Seats, func(seat int) bool { return slices.Contains(c.shown, seat) }) {
-			continue
-		}
-		k, isEmpty := curve{style: c.style(line.Seats[0])}, true
+	for _, line := range lines {
+		k := curve{style: c.style(line.Seats[0])}
 		for _, i := range order {
-			if k.points = append(k.points, estimateOf(line.Means[i])); line.Means[i].N > 0 {
-				fewest, most, isEmpty = min(fewest, line.Means[i].N), max(most, line.Means[i].N), false
-			}
+			k.points = append(k.points, estimateOf(line.Means[i]))
 		}
-		if !isEmpty {
-			curves, estimates = append(curves, k), append(estimates, k.points...)
-			chart.Legend = append(chart.Legend, Key{Label: line.Name, Style: k.style, Point: x.Names != nil})
-			if line.Lacks {
-				flat = append(flat, line.Name)
-			}
-		}
-	}
-	if curves == nil {
-		return Figure{}, nothingToDraw(c.Metric.Name)
+		curves, estimates = append(curves, k), append(estimates, k.points...)
+		chart.Legend = append(chart.Legend, Key{Label: c.labels.broker(line.Name), Style: k.style, Point: x.Names != nil})
 	}
 	chart.Y.span(estimates...)
-	chart.Draw = func(f Frame) { f.lines(xs, curves) }
-	spread := " as bands"
-	if x.Names != nil {
+	var spread string
+	switch {
+	case x.Names != nil:
 		spread, chart.Draw = " as bars", func(f Frame) { f.groups(curves) }
+	case len(xs) <= mostMarked && crowded(curves):
+		spread, chart.Draw = " as bars, set slightly apart", func(f Frame) { f.dodged(xs, curves) }
+	default:
+		spread, chart.Draw = " as bands", func(f Frame) { f.banded(xs, curves) }
 	}
-	n := numeral(float64(most), 0)
-	if fewest < most {
-		n = numeral(float64(fewest), 0) + " to " + n
-	}
-	caption := fmt.Sprintf("Means%s. Each is on the instances that the brokers share at its value, over all other swept values; n = %s.", intervals(most, spread), n)
+	_, most := drawRange(lines)
+	caption := fmt.Sprintf("Means%s. Each is on the instances that the brokers share at its value, over all other swept values; n = %s.%s",
+		intervals(most, spread), drawsOf(lines), cutOff(chart.Y))
 	if len(order) < len(all.Values) {
 		caption += fmt.Sprintf(" Of %d values, %d evenly spread ones are shown.", len(all.Values), len(order))
-	}
-	if flat != nil {
-		caption += " Without the parameter, and so with the same runs at every value: " + strings.Join(flat, ", ") + "."
 	}
 	relation := " against "
 	if all.Path == traces.ByUser || all.Path == traces.ByKind {
 		relation = " by "
 	}
-	return New("curve", capital(metricName(c.Metric))+relation+all.Path, c.caption("%s", caption), chart), nil
+	return New("curve", c.metricTitle(c.Metric)+relation+c.labels.Of(all.Path), c.caption("%s", caption+c.lacking(lines, "the parameter")), chart), nil
 }
 
-// parameterAxis returns an axis for a parameter's values, their indices from left to
-// right, and where those lie. Numbers that grow by factors get a logarithmic axis.
-func parameterAxis(all compare.Curves) (x Axis, order []int, xs []float64) {
-	x = Axis{Label: all.Path}
-	numbers, numeric := make([]float64, len(all.Values)), len(all.Values) > 1 && all.Path != "seed" && all.Path != "repeat"
-	for i, value := range all.Values {
-		number, ok := value.Float()
-		order, numbers[i], numeric = append(order, i), number, numeric && ok && finite(number)
+func (k curve) columns() (lows, means, highs []float64) {
+	for _, e := range k.points {
+		lows, means, highs = append(lows, e.low), append(means, e.mean), append(highs, e.high)
 	}
-	if numeric {
-		slices.SortStableFunc(order, func(a, b int) int { return cmp.Compare(numbers[a], numbers[b]) })
-	}
-	if n := len(order); n > mostPoints {
-		for i := range mostPoints {
-			order[i] = order[i*(n-1)/(mostPoints-1)]
-		}
-		order = order[:mostPoints]
-	}
-	if !numeric {
-		if all.Unit != "" {
-			x.Label += " (" + all.Unit + ")"
-		}
-		for _, i := range order {
-			x.Names = append(x.Names, compare.Level(all.Path, all.Values[i]))
-		}
-		return x, order, nil
-	}
-	for _, i := range order {
-		xs = append(xs, numbers[i])
-	}
-	first, middle, last := xs[0], quantile(xs, 0.5), xs[len(xs)-1]
-	x.Log = first > 0 && last >= 10*first && math.Abs(math.Log(middle/first)/math.Log(last/first)-0.5) < math.Abs((middle-first)/(last-first)-0.5)
-	x.Unit, x.Whole, x.Tight = Unit(all.Unit), all.Values[0].Kind == traces.Integer, true
-	x.Min, x.Max, x.margin = first, last, 1.0/30
-	if len(xs) <= 8 { // the swept values make the best ticks
-		name, factor := x.Unit.multiple(max(-first, last))
-		if x.Log { // the least must be legible too
-			name, factor = x.Unit.multiple(2 * middle)
-		}
-		for _, v := range xs {
-			x.Ticks = append(x.Ticks, Tick{v, brief(v/factor, 6)})
-		}
-		x.Unit = Unit(name)
-	}
-	return x, order, xs
+	return lows, means, highs
 }
 
-func (f Frame) lines(xs []float64, curves []curve) {
-	column := func(k curve, of func(estimate) float64) (values []float64) {
-		for _, e := range k.points {
-			values = append(values, of(e))
+// crowded reports whether three or more intervals overlap at half of the values or more.
+// Nobody could then tell which band is whose.
+func crowded(curves []curve) bool {
+	values, crowds := len(curves[0].points), 0
+	for i := range values {
+		// Where the most intervals overlap, one of them begins.
+		if slices.ContainsFunc(curves, func(k curve) bool {
+			depth := 0
+			for _, other := range curves {
+				if e := other.points[i]; e.low <= k.points[i].low && k.points[i].low < e.high {
+					depth++
+				}
+			}
+			return depth >= 3
+		}) {
+			crowds++
 		}
-		return values
 	}
+	return 2*crowds >= values
+}
+
+// banded gives each band edges of its own colour, which show through the others.
+func (f Frame) banded(xs []float64, curves []curve) {
 	for _, k := range curves {
 		paint := veil(k.style.Color)
-		paint.A = uint8(max(8, 4*int(paint.A)/max(4, len(curves)))) // or many bands would hide the lines
-		f.Band(paint, xs, column(k, func(e estimate) float64 { return e.low }), column(k, func(e estimate) float64 { return e.high }))
+		paint.A = uint8(max(6, 2*int(paint.A)/max(2, len(curves)))) // or many bands would hide the lines
+		lows, _, highs := k.columns()
+		f.Band(paint, xs, lows, highs)
+	}
+	for _, k := range curves {
+		lows, _, highs := k.columns()
+		edge := Style{Color: Tint(k.style.Color, 0.6), Width: 0.3}
+		f.Line(edge, xs, lows)
+		f.Line(edge, xs, highs)
 	}
 	for _, k := range slices.Backward(curves) { // the first is on top
-		f.Line(k.style, xs, column(k, func(e estimate) float64 { return e.mean }))
-		for i, e := range k.points {
-			noBand := (i == 0 || !finite(k.points[i-1].low)) && (i == len(xs)-1 || !finite(k.points[i+1].low))
-			if noBand {
-				f.interval(k.style.Color, xs[i], e.low, xs[i], e.high)
-			}
-			noLine := (i == 0 || !finite(k.points[i-1].mean)) && (i == len(xs)-1 || !finite(k.points[i+1].mean))
-			if noLine || i%((len(xs)+mostMarked-1)/mostMarked) == 0 {
-				f.Mark(k.style, xs[i], e.mean)
-			}
+		f.curve(xs, k, func(i int) bool {
+			return (i == 0 || !finite(k.points[i-1].low)) && (i == len(xs)-1 || !finite(k.points[i+1].low))
+		})
+	}
+}
+
+// dodged moves each curve sideways by a few points, so that no bar hides another.
+func (f Frame) dodged(xs []float64, curves []curve) {
+	step := min(3, f.Size().X/vg.Length(18*len(curves)))
+	first := max(-step*vg.Length(len(curves)-1)/2, f.Min.X-f.X(xs[0]))
+	for n, k := range slices.Backward(curves) {
+		moved, by := f, first+step*vg.Length(n)
+		moved.Min.X, moved.Max.X = f.Min.X+by, f.Max.X+by
+		moved.curve(xs, k, func(int) bool { return true })
+	}
+}
+
+func (f Frame) curve(xs []float64, k curve, hasBar func(i int) bool) {
+	_, means, _ := k.columns()
+	f.Line(k.style, xs, means)
+	for i, e := range k.points {
+		if hasBar(i) {
+			f.interval(k.style.Color, xs[i], e.low, xs[i], e.high)
+		}
+		noLine := (i == 0 || !finite(k.points[i-1].mean)) && (i == len(xs)-1 || !finite(k.points[i+1].mean))
+		if noLine || i%((len(xs)+mostMarked-1)/mostMarked) == 0 {
+			f.Mark(k.style, xs[i], e.mean)
 		}
 	}
 }

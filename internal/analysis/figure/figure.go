@@ -58,7 +58,9 @@ func New(name, title, caption string, charts ...Chart) Figure {
 func (f Figure) WithAxes(alter func(x, y *Axis)) Figure {
 	f.charts = slices.Clone(f.charts)
 	for i := range f.charts {
-		alter(&f.charts[i].X, &f.charts[i].Y)
+		if !f.charts[i].isKey {
+			alter(&f.charts[i].X, &f.charts[i].Y)
+		}
 	}
 	return f
 }

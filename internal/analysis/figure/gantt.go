@@ -3,7 +3,6 @@ package figure
 import (
 	"fmt"
 	"image/color"
-	"slices"
 	"strings"
 
 	"gonum.org/v1/plot/vg"
@@ -11,78 +10,24 @@ import (
 	"github.com/gridloom/gridloom/internal/analysis/timeline"
 )
 
-// BarColor is the fill of a bar of a Gantt chart. Critical bars also have an outline.
-func BarColor(kind timeline.Kind, critical bool) color.NRGBA {
-	switch {
-	case kind == timeline.Failed:
-		return rgb(0xb2182b)
-	case kind == timeline.Outage:
-		return rgb(0xc8c8c8)
-	case critical:
-		return rgb(0xf0b429)
-	case kind == timeline.Preempted:
-		return rgb(0x5e3c99)
-	case kind == timeline.Copy:
-		return rgb(0xcc79a7)
-	case kind == timeline.Transfer:
-		return rgb(0x009e73)
-	case kind == timeline.Stay:
-		return rgb(0x56b4e9)
-	}
-	return rgb(0x0072b2)
-}
-
-// GanttKeys are the legend of a run's Gantt chart.
-func GanttKeys(r *timeline.Run) (keys []Key) {
-	var shown [timeline.Stay + 1]bool
-	critical := false
-	for _, p := range r.Panels {
-		for _, bar := range p.Bars {
-			shown[bar.Kind] = shown[bar.Kind] || BarColor(bar.Kind, bar.Critical) == BarColor(bar.Kind, false)
-			critical = critical || bar.Critical
-		}
-		if p.Heat != nil {
-			if shown[p.Kind] = keys != nil; keys == nil { // the first map's shades stand for all
-				for _, percent := range []int{25, 50, 100} {
-					keys = append(keys, swatch(fmt.Sprintf("%d%% in use", percent), Tint(BarColor(p.Kind, false), float64(percent)/100)))
-				}
-			}
-			shown[timeline.Failed] = shown[timeline.Failed] || p.Heat.Failed != nil
-			shown[timeline.Outage] = shown[timeline.Outage] || p.Heat.Down != nil
-		}
-	}
-	for kind := range timeline.Stay + 1 {
-		if shown[kind] {
-			keys = append(keys, swatch(kind.String(), BarColor(kind, false)))
-		}
-	}
-	if critical {
-		keys = append(keys, swatch("critical path", BarColor(timeline.Task, true)))
-	}
-	return keys
-}
+// boldOutline marks the critical path where no colour does.
+const boldOutline vg.Length = 0.9
 
 func swatch(label string, paint color.NRGBA) Key {
 	return Key{Label: label, Style: Style{Color: paint}, Swatch: true}
 }
 
-func gantt(r *timeline.Run) Figure {
+func gantt(r *timeline.Run, colors Coloring) Figure {
 	caption := []string{"A lane is a core or a link; idle hosts and links are left out. What shares a lane divides its height."}
-	if slices.ContainsFunc(r.Path.Steps, func(s timeline.Step) bool { return s.Kind == timeline.Failed }) {
-		caption = append(caption, "Yellow bars are on the critical path, and so are failed attempts with an outline.")
-	} else if r.Path.Steps != nil {
-		caption = append(caption, "Yellow bars are on the critical path.")
-	}
+	caption = append(caption, colors.caption(r)...)
 	charts := make([]Chart, len(r.Panels))
 	for i, p := range r.Panels {
 		charts[i] = Chart{
 			X: timeAxis(r), Y: Axis{Label: p.Title, Max: float64(p.Lanes), Reverse: true, Ticks: groupTicks(p)},
 			Height: max(26, min(7.5*vg.Length(p.Lanes), 190)),
-			Draw:   func(f Frame) { f.lanes(r, p) },
+			Draw:   func(f Frame) { f.lanes(r, p, colors) },
 		}
-		if i < len(charts)-1 {
-			charts[i].X.Label = ""
-		}
+		charts[i].X.unlabelled = i < len(charts)-1
 		if p.Kind == timeline.Stay {
 			caption = append(caption, "Under VMs, a bar is a stay on a host, or a lease.")
 		}
@@ -91,7 +36,7 @@ func gantt(r *timeline.Run) Figure {
 				"of the critical path, at most the %s longest bars are drawn.", p.Title, whole(p.Count), whole(p.Lanes), whole(timeline.MostCriticalBars)))
 		}
 	}
-	charts[0].Legend = GanttKeys(r)
+	charts[0].Legend = colors.Keys(r, nil)
 	return New("gantt", "Schedule", strings.Join(caption, " "), charts...)
 }
 
@@ -104,9 +49,9 @@ func groupTicks(p timeline.Panel) (ticks []Tick) {
 	return ticks
 }
 
-func (f Frame) lanes(r *timeline.Run, p timeline.Panel) {
+func (f Frame) lanes(r *timeline.Run, p timeline.Panel, colors Coloring) {
 	if p.Heat != nil {
-		f.heat(r, p)
+		f.heat(r, p, colors)
 	} else if f.Size().Y > 2*vg.Length(len(p.Groups)) {
 		var borders [][]vg.Point
 		for _, g := range p.Groups {
@@ -115,23 +60,34 @@ func (f Frame) lanes(r *timeline.Run, p timeline.Panel) {
 		f.Stroke(Style{Color: faint, Width: 0.4}, borders...)
 	}
 	for _, critical := range []bool{false, true} {
+		var outlines [][]vg.Point
 		for _, kind := range []timeline.Kind{timeline.Outage, timeline.Stay, timeline.Task, timeline.Transfer, timeline.Copy, timeline.Preempted, timeline.Failed} {
-			var boxes, outlines [][]vg.Point
+			var fills []color.NRGBA // in the order met, as that of a map would change the file
+			boxes := map[color.NRGBA][][]vg.Point{}
 			for _, bar := range p.Bars {
 				if bar.Kind != kind || bar.Critical != critical {
 					continue
 				}
-				box := f.barBox(r, bar)
-				if boxes = append(boxes, box); critical && box[2].Y-box[0].Y > 1.5 {
+				box, fill := f.barBox(r, bar), colors.Fill(bar)
+				if boxes[fill] == nil {
+					fills = append(fills, fill)
+				}
+				if boxes[fill] = append(boxes[fill], box); critical && (colors.ByOwner() || box[2].Y-box[0].Y > 1.5) {
 					outlines = append(outlines, closed(box))
 				}
 			}
-			f.Fill(BarColor(kind, critical), boxes...)
-			f.Stroke(Style{Width: 0.35}, outlines...)
+			for _, fill := range fills {
+				f.Fill(fill, boxes[fill]...)
+			}
 		}
+		outline := Style{Width: 0.35}
+		if colors.ByOwner() { // thinner in narrow lanes, or it would hide the fill
+			outline.Width = max(0.5, min(boldOutline, f.Size().Y/vg.Length(5*p.Lanes)))
+		}
+		f.Stroke(outline, outlines...)
 	}
 	for _, bar := range p.Bars {
-		f.barLabel(f.barBox(r, bar), bar)
+		f.barLabel(f.barBox(r, bar), bar, colors.Fill(bar))
 	}
 }
 
@@ -147,20 +103,17 @@ func (f Frame) barBox(r *timeline.Run, bar timeline.Bar) []vg.Point {
 	return Rect(left+dx, bottom+dy, max(right-dx, left+least), top-dy)
 }
 
-func (f Frame) barLabel(box []vg.Point, bar timeline.Bar) {
+func (f Frame) barLabel(box []vg.Point, bar timeline.Bar, fill color.NRGBA) {
 	const size = 6
-	room, style := box[2].Sub(box[0]), TextStyle{Size: size, Align: 0.5, Color: White}
+	room, style := box[2].Sub(box[0]), TextStyle{Size: size, Align: 0.5, Color: inkOn(fill)}
 	if room.Y < size || room.X < size || bar.Kind == timeline.Outage || f.TextWidth(size, bar.Name) > room.X-1.5 {
 		return
-	}
-	if bar.Critical && bar.Kind != timeline.Failed || slices.Contains([]timeline.Kind{timeline.Stay, timeline.Copy}, bar.Kind) {
-		style.Color = Ink
 	}
 	f.Text(style, box[0].Add(room.Scale(0.5)), bar.Name)
 }
 
 // heat draws the map in a few shades, as runs of equal cells, at the resolution that print needs.
-func (f Frame) heat(r *timeline.Run, p timeline.Panel) {
+func (f Frame) heat(r *timeline.Run, p timeline.Panel, colors Coloring) {
 	const shades, merged = 8, 3 // columns
 	h := p.Heat
 	columns := h.Columns / merged
@@ -188,7 +141,7 @@ func (f Frame) heat(r *timeline.Run, p timeline.Panel) {
 			}
 		}
 		for level := 1; level <= shades; level++ {
-			paint := BarColor(layer.kind, false)
+			paint := colors.OfKind(layer.kind, false)
 			paint.A = uint8(255 * level / shades)
 			f.Fill(paint, boxes[level]...)
 		}

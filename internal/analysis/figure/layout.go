@@ -101,7 +101,7 @@ func (p *panel) measure(c Canvas, length vg.Length) (left, right vg.Length) {
 
 // above is the room over the data.
 func (p *panel) above() vg.Length {
-	if p.Heads != nil {
+	if p.Heads != nil || p.Title != "" {
 		return p.legend.height() + headroom + SmallText
 	}
 	return p.legend.height() + headroom
@@ -128,6 +128,7 @@ func (p page) draw(c Canvas) {
 		top -= panel.above()
 		f := Frame{c, panel.x, panel.y}
 		f.Min, f.Max = vg.Point{X: p.left, Y: top - panel.data}, vg.Point{X: p.right, Y: top}
+		c.Text(TextStyle{Size: TextSize}, vg.Point{X: p.left, Y: top + TextSize/2 + 1}, c.Fit(TextSize, panel.Title, p.right-p.left))
 		f.grid()
 		if panel.Draw != nil {
 			panel.Draw(f)

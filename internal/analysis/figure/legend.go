@@ -13,6 +13,8 @@ type Key struct {
 	Style  Style
 	Swatch bool // a filled box, in place of a line with a marker
 	Point  bool // the marker alone
+
+	Outlined bool // of a Swatch
 }
 
 const (
@@ -72,7 +74,10 @@ func (l legend) draw(c Canvas, topLeft vg.Point) {
 		}
 		end := at.X + key.sample()
 		if key.Swatch {
-			c.Fill(key.Style.Color, Rect(at.X, at.Y-3, end, at.Y+3))
+			box := Rect(at.X, at.Y-3, end, at.Y+3)
+			if c.Fill(key.Style.Color, box); key.Outlined {
+				c.Stroke(Style{Width: boldOutline}, closed(box))
+			}
 		} else {
 			if !key.Point {
 				c.Stroke(key.Style, segment(at.X, at.Y, end, at.Y))

@@ -48,7 +48,7 @@ func (c *Comparison) matrix() Figure {
 			f.Fill(paint, bars[i]...)
 		}
 	}
-	matrix := New("matrix", "Better, equal and worse in "+metricName(c.Metric),
+	matrix := New("matrix", "Better, equal and worse in "+c.metricName(c.Metric),
 		c.caption("How the row's broker does against the column's, in percent of the instances where both have a value."), chart)
 	if len(names) > 6 || slices.ContainsFunc(names, func(name string) bool { return len(name) > 14 && len(names) > 3 }) {
 		matrix.Width = TwoColumns

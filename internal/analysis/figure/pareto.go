@@ -14,7 +14,7 @@ func (c *Comparison) Front() (Figure, error) {
 	if len(c.Pareto) == 0 {
 		return Figure{}, input.Position{}.Errorf("a Pareto front takes two metrics, as in --pareto makespan,energy")
 	}
-	chart := Chart{X: metricAxis(c.Pareto[0]), Y: metricAxis(c.Pareto[1])}
+	chart := Chart{X: c.metricAxis(c.Pareto[0]), Y: c.metricAxis(c.Pareto[1])}
 	var xs, ys []estimate
 	var front [][2]float64
 	var draws int
@@ -27,7 +27,7 @@ func (c *Comparison) Front() (Figure, error) {
 		if xs, ys, draws = append(xs, x), append(ys, y), b.Pareto.Means[0].N; *b.Pareto.OnFront {
 			front = append(front, [2]float64{x.mean, y.mean})
 		}
-		chart.Legend = append(chart.Legend, Key{Label: b.Name, Style: c.style(seat), Point: true})
+		chart.Legend = append(chart.Legend, Key{Label: c.name(seat), Style: c.style(seat), Point: true})
 	}
 	if xs == nil {
 		return Figure{}, nothingToDraw(c.Pareto[0].Name + " and " + c.Pareto[1].Name)
@@ -50,9 +50,9 @@ func (c *Comparison) Front() (Figure, error) {
 			f.Mark(chart.Legend[i].Style, x.mean, ys[i].mean)
 		}
 	}
-	return New("pareto", fmt.Sprintf("Pareto front of %s and %s", metricName(c.Pareto[0]), metricName(c.Pareto[1])),
+	return New("pareto", fmt.Sprintf("Pareto front of %s and %s", c.metricName(c.Pareto[0]), c.metricName(c.Pareto[1])),
 		fmt.Sprintf("Means%s; n = %s. A ringed broker is on the front: no other is better in one mean and no worse in the other.%s",
-			intervals(draws, ""), numeral(float64(draws), 0), c.Overall.Cautions()), chart), nil
+			intervals(draws, ""), numeral(float64(draws), 0), cutOff(chart.X, chart.Y)+c.Overall.Cautions()), chart), nil
 }
 
 // stairs is the edge of what the points dominate. A straight line between two would

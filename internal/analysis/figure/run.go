@@ -1,6 +1,7 @@
 package figure
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 
@@ -12,39 +13,49 @@ import (
 
 // OfRun returns those of a run's figures that have something to show: gantt, planned,
 // utilization, queue, vms, power and energy.
-func OfRun(r *timeline.Run) (figures []Figure) {
-	if r.End <= r.Begin {
-		return nil
+func OfRun(r *timeline.Run, colors Coloring) []Figure {
+	return drawAll(runOffers(r, colors))
+}
+
+// WhyNot says why OfRun leaves a figure out, or nothing if it does not.
+func WhyNot(r *timeline.Run, name string) string { return whyNot(runOffers(r, Coloring{}), name) }
+
+func runOffers(r *timeline.Run, colors Coloring) []offer {
+	when := ""
+	if r.Windowed {
+		when = " in that time"
 	}
-	if r.Panels != nil {
-		figures = append(figures, gantt(r))
+	hasAny := func(s timeline.Series) bool {
+		return slices.ContainsFunc(s.Values, func(v float64) bool { return v > 0 })
 	}
-	if r.Plan.Tasks > 0 {
-		figures = append(figures, planned(r))
+	offers := []offer{
+		{"gantt", unless(r.Panels != nil, "no task, transfer or VM took any time"+when), func() Figure { return gantt(r, colors) }},
+		{"planned", unless(r.Plan.Tasks > 0, "the broker planned no times for tasks that are done"), func() Figure { return planned(r) }},
+		{"utilization", unless(hasAny(r.Busy), "no task held a core"+when), func() Figure { return utilization(r) }},
+		{"queue", unless(hasAny(r.Queued), "no task waited"+when), func() Figure {
+			return New("queue", "Queue length", "Tasks that are ready and not running, whether they wait for cores, for data or for the broker."+averaging(r.Queued),
+				overTime(r, Axis{Label: "Waiting tasks", Whole: !r.Queued.Averaged}, r.Queued))
+		}},
+		{"vms", unless(hasAny(r.VMsPlaced), "no VM was placed or leased"+when), func() Figure {
+			return New("vms", "Virtual machines", "VMs that are on a host or leased."+averaging(r.VMsPlaced), overTime(r, Axis{Label: "VMs", Whole: true}, r.VMsPlaced))
+		}},
+		{"power", unless(hasAny(r.Watts), "no host or store drew power"+when), func() Figure { return powerDraw(r) }},
+		{"energy", unless(r.Energy != nil && *r.Energy > 0, "no host or store drew power"), func() Figure { return energySplit(r) }},
 	}
-	if r.Busy.Values != nil {
-		share := r.Busy
-		share.Values = slices.Clone(share.Values)
-		for i := range share.Values {
-			share.Values[i] = min(1, share.Values[i]/float64(max(1, r.TaskCores)))
-		}
-		figures = append(figures,
-			New("utilization", "Utilisation", fmt.Sprintf("The share of the %s cores that tasks hold.%s", whole(r.TaskCores), averaging(share)),
-				overTime(r, Axis{Label: "Busy cores", Unit: Percent}, share)),
-			New("queue", "Queue length", "Tasks that are ready and not running, whether they wait for cores, for data or for the broker."+averaging(r.Queued),
-				overTime(r, Axis{Label: "Waiting tasks", Whole: !r.Queued.Averaged}, r.Queued)))
+	for i := range offers {
+		offers[i].whyNot = cmp.Or(unless(r.End > r.Begin, "the run took no time"), offers[i].whyNot)
 	}
-	if r.VMsPlaced.Values != nil {
-		figures = append(figures, New("vms", "Virtual machines", "VMs that are on a host or leased."+averaging(r.VMsPlaced),
-			overTime(r, Axis{Label: "VMs", Whole: true}, r.VMsPlaced)))
+	return offers
+}
+
+func utilization(r *timeline.Run) Figure {
+	share := r.Busy
+	share.Values = slices.Clone(share.Values)
+	for i := range share.Values {
+		share.Values[i] = min(1, share.Values[i]/float64(max(1, r.TaskCores)))
 	}
-	if r.Watts.Values != nil {
-		figures = append(figures, powerDraw(r))
-	}
-	if r.Energy != nil && *r.Energy > 0 {
-		figures = append(figures, energySplit(r))
-	}
-	return figures
+	return New("utilization", "Utilisation", fmt.Sprintf("The share of the %s cores that tasks hold.%s", whole(r.TaskCores), averaging(share)),
+		overTime(r, Axis{Label: "Busy cores", Unit: Percent}, share))
 }
 
 func timeAxis(r *timeline.Run) Axis {
@@ -59,9 +70,7 @@ func averaging(s timeline.Series) string {
 }
 
 func overTime(r *timeline.Run, y Axis, s timeline.Series) Chart {
-	if y.cover(s.Values...); y.Max == 0 {
-		y.Max = 1
-	}
+	y.cover(s.Values...)
 	return Chart{X: timeAxis(r), Y: y, Draw: func(f Frame) { f.stairs(Series(0), 0.25, s) }}
 }
 

@@ -1,6 +1,7 @@
 package figure
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 	"slices"
@@ -18,6 +19,7 @@ import (
 type Comparison struct {
 	*compare.Result
 	palette Palette
+	labels  *Labels
 	sweep   *compare.Sweep
 	shown   []int // seats in the overall group
 }
@@ -51,26 +53,63 @@ func Compare(sweep *compare.Sweep, palette Palette, options compare.Options, bro
 	return c, nil
 }
 
-// Figures returns those of the means, distribution, differences, matrix and Pareto
-// front that have something to show. See also Curve.
-func (c *Comparison) Figures() (figures []Figure) {
-	if c.shows(func(b compare.Broker) bool { return b.Shared.N > 0 }) {
-		figures = append(figures, c.means())
-	}
-	if c.shows(func(b compare.Broker) bool { return b.Shared.N > 0 }) && c.Overall.Shared > 1 {
-		figures = append(figures, c.distribution())
-	}
-	if c.shows(func(b compare.Broker) bool { return b.Difference != nil && b.Difference.Mean != nil }) {
-		figures = append(figures, c.differences())
-	}
-	if len(c.shown) > 1 && c.shows(func(b compare.Broker) bool { return b.Versus != nil && b.Own.N > 0 }) {
-		figures = append(figures, c.matrix())
-	}
+// WithLabels renames brokers, metrics, parameters and their values in the figures and tables.
+func (c *Comparison) WithLabels(labels *Labels) *Comparison {
+	c.labels = labels
+	return c
+}
+
+// Figures returns those of the means, distribution, cdf, differences, matrix and Pareto
+// front that have something to show. See also Curve and Heatmap.
+func (c *Comparison) Figures() []Figure {
+	figures := drawAll(c.offers())
 	if front, err := c.Front(); err == nil {
 		figures = append(figures, front)
 	}
 	return figures
 }
+
+// Figure draws only one of those, but for the front, or says why it would be empty.
+func (c *Comparison) Figure(name string) (figures []Figure, why string) {
+	offers := slices.DeleteFunc(c.offers(), func(o offer) bool { return o.name != name })
+	return drawAll(offers), whyNot(offers, name)
+}
+
+func (c *Comparison) offers() []offer {
+	noMeans := cmp.Or(unless(c.hasMeans(), "no instance has "+c.Metric.Name+" for every broker"), c.allZero())
+	noSpread := cmp.Or(noMeans, unless(c.Overall.Shared > 1, "a distribution needs two instances, and the brokers share one"))
+	paired := c.shows(func(b compare.Broker) bool { return b.Difference != nil && b.Difference.Mean != nil })
+	opposed := slices.ContainsFunc(c.shown, func(other int) bool {
+		return c.shows(func(b compare.Broker) bool { return b.Versus != nil && b.Versus[other] != compare.Tally{} })
+	})
+	return []offer{
+		{"means", noMeans, c.means},
+		{"distribution", noSpread, c.distribution},
+		{"cdf", noSpread, c.cdf},
+		{"differences", cmp.Or(unless(paired, "no other broker has "+c.Metric.Name+" on an instance of the baseline's"), c.allZero()), c.differences},
+		{"matrix", cmp.Or(unless(opposed, "it needs 2 to 100 brokers that have "+c.Metric.Name+" on the same instance"), c.allZero()), c.matrix},
+	}
+}
+
+func (c *Comparison) hasMeans() bool {
+	return c.shows(func(b compare.Broker) bool { return b.Shared.Mean != nil })
+}
+
+func (c *Comparison) allZero() string {
+	return unless(!c.sweep.IsZero(c.Metric), c.Metric.Name+" is 0 in every run")
+}
+
+// Tables returns the overall tables of compare, with the brokers' labels.
+func (c *Comparison) Tables() []compare.Table {
+	g := c.Overall
+	g.Brokers, g.Baseline = slices.Clone(g.Brokers), c.labels.broker(g.Baseline)
+	for seat := range g.Brokers {
+		g.Brokers[seat].Name = c.name(seat)
+	}
+	return c.Result.Tables(g)
+}
+
+func (c *Comparison) name(seat int) string { return c.labels.broker(c.Overall.Brokers[seat].Name) }
 
 func (c *Comparison) shows(holds func(compare.Broker) bool) bool {
 	return slices.ContainsFunc(c.shown, func(seat int) bool { return holds(c.Overall.Brokers[seat]) })
@@ -78,7 +117,7 @@ func (c *Comparison) shows(holds func(compare.Broker) bool) bool {
 
 func (c *Comparison) names(seats []int) (names []string) {
 	for _, seat := range seats {
-		names = append(names, c.Overall.Brokers[seat].Name)
+		names = append(names, c.name(seat))
 	}
 	return names
 }
@@ -113,7 +152,10 @@ func (c *Comparison) sharedInstances() string {
 }
 
 // metricName is a metric as it stands in a sentence.
-func metricName(m compare.Metric) string {
+func (c *Comparison) metricName(m compare.Metric) string {
+	if label, found := c.labels.find(m.Name); found {
+		return label
+	}
 	if name, ok := map[string]string{
 		"slr": "SLR", "slatah": "SLATAH", "pdm": "PDM", "vms": "VMs", "vms_rejected": "VMs rejected", "max_wait": "longest wait",
 		"plan_seconds": "planning time", "wall_seconds": "wall time", "bytes_moved": "data moved",
@@ -126,15 +168,30 @@ func metricName(m compare.Metric) string {
 	return strings.ReplaceAll(m.Name, "_", " ")
 }
 
-func capital(s string) string { return strings.ToUpper(s[:1]) + s[1:] }
-
-func metricAxis(m compare.Metric) Axis {
-	if slices.Contains([]string{"utilization", "store_utilization", "efficiency", "demand_served", "slatah", "pdm", "job_deadlines_met", "hit_ratio"}, m.Name) {
-		return noRange(capital(metricName(m)), Percent)
-	} else if m.Unit == "1/s" { // which takes no prefix
-		return noRange(capital(metricName(m))+", jobs per second", "")
+// metricTitle begins with a capital, unless the user has chosen it.
+func (c *Comparison) metricTitle(m compare.Metric) string {
+	name := c.metricName(m)
+	if _, found := c.labels.find(m.Name); found {
+		return name
 	}
-	return noRange(capital(metricName(m)), Unit(m.Unit))
+	return strings.ToUpper(name[:1]) + name[1:]
+}
+
+// metricAxis stops at 0 unless some run has a value below it.
+func (c *Comparison) metricAxis(m compare.Metric) Axis {
+	axis := noRange(c.metricTitle(m), Unit(m.Unit))
+	if slices.Contains([]string{"utilization", "store_utilization", "efficiency", "demand_served", "slatah", "pdm", "job_deadlines_met", "hit_ratio"}, m.Name) {
+		axis.Unit = Percent
+	} else if m.Unit == "1/s" { // which takes no prefix
+		axis.Label, axis.Unit = axis.Label+", jobs per second", ""
+	}
+	axis.unsigned = !c.sweep.IsSigned(m)
+	return axis
+}
+
+// cutOff is a caption's sentence on intervals that their axes do not hold.
+func cutOff(axes ...Axis) string {
+	return unless(!slices.ContainsFunc(axes, func(a Axis) bool { return a.unsigned && a.Min < 0 }), " Intervals are cut off at 0.")
 }
 
 // An estimate has NaN for what the sample does not define.

@@ -61,7 +61,7 @@ func TestCurvesAreTheMeansOfCompare(t *testing.T) {
 			}
 		}
 	}
-	if x, _, xs := parameterAxis(curves); !x.Log || !slices.Equal(xs, []float64{1, 10, 100}) {
+	if x, _, xs := new(Comparison).parameterAxis(curves.Parameter); !x.Log || !slices.Equal(xs, []float64{1, 10, 100}) {
 		t.Errorf("log %v, values %v", x.Log, xs)
 	}
 }
@@ -111,8 +111,9 @@ func TestSparseSweepsOfferWhatTheyCanShow(t *testing.T) {
 		repeats       int
 		brokers, want []string
 	}{
-		{"makespan", []float64{0}, 1, []string{"a"}, []string{"means", "pareto", "curve"}},
-		{"makespan", []float64{1, 2}, 1, []string{"a", "fails", "b"}, []string{"means", "distribution", "differences", "matrix", "pareto", "curve"}},
+		{"makespan", []float64{1}, 1, []string{"a"}, []string{"means", "pareto", "curve"}},
+		{"makespan", []float64{0}, 1, []string{"a"}, []string{"pareto"}},
+		{"makespan", []float64{1, 2}, 1, []string{"a", "fails", "b"}, []string{"means", "distribution", "cdf", "differences", "matrix", "pareto", "curve"}},
 		{"makespan", []float64{1, 2}, 2, []string{"fails"}, nil},
 		{"energy", []float64{1, 2}, 2, []string{"a", "b"}, nil},
 	} {

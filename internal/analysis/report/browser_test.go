@@ -169,6 +169,19 @@ func TestInABrowser(t *testing.T) {
 		mouse(input.DispatchMouseEventTypeMouseWheel, 0.5, 0.5, chromedp.ButtonModifiers(chromedp.ModifierCtrl), func(p *input.DispatchMouseEventParams) { p.DeltaX, p.DeltaY = 1, -100 })
 		b.expect(view, "3.2 to 6.8") // 5 ± 2.5/√2
 	})
+	// ann's task fills the core for 6 s, and then that of the other user for 4 s.
+	b.visit(ran(t, "platform: {hosts: [{name: h, speed: 1}]}\nbroker: fcfs\nworkload: {tasks: [{id: a, work: 6, user: ann}, {id: b, work: 4, user: "+quoted("z"+nasty)+"}]}"), func() {
+		at = b.plot()
+		for across, want := range map[float64]string{0.1: "119,170,221", 0.9: "238,136,102"} { // #77aadd and #ee8866
+			x, y := at(across, 0.5)
+			b.expect(fmt.Sprintf(`{ const canvas = document.querySelector("canvas"), corner = canvas.getBoundingClientRect();
+				const copy = new OffscreenCanvas(1, 1).getContext("2d"); // Chromium warns if one canvas is read often
+				copy.drawImage(canvas, Math.round(corner.left - %g), Math.round(corner.top - %g));
+				copy.getImageData(0, 0, 1, 1).data.join() }`, x, y), want)
+		}
+		mouse(chromedp.MouseMoved, 0.9, 0.5)
+		b.expect("("+tooltip+`).split(", ").at(-1)`, "user z"+nasty)
+	})
 	// Each of 100 cores is busy throughout.
 	b.visit(ran(t, "platform: {hosts: [{name: h, cores: 100}]}\nworkload: bag:tasks=17000,distribution=constant,work=1Gf"), func() {
 		at = b.plot()

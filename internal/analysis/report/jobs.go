@@ -26,7 +26,7 @@ func (s *source) jobSections(row *traces.Run, flags []string) ([]section, error)
 			return nil, err
 		}
 		for _, f := range figure.Responses(tally) {
-			jobs.Pictures = append(jobs.Pictures, s.picture(f, flags...))
+			jobs.Pictures = append(jobs.Pictures, s.picture(f.Relabel(s.labels), flags...))
 		}
 	}
 	var rows []traces.Group
@@ -42,7 +42,7 @@ func (s *source) jobSections(row *traces.Run, flags []string) ([]section, error)
 	}
 	for _, by := range []string{traces.ByUser, traces.ByKind} {
 		if of := slices.DeleteFunc(slices.Clone(rows), func(g traces.Group) bool { return g.By != by }); len(of) > 1 {
-			jobs.Tables = append(jobs.Tables, groupTable(by, of))
+			jobs.Tables = append(jobs.Tables, groupTable(by, of, s.labels))
 		}
 	}
 	if jobs.Pictures == nil && jobs.Tables == nil {
@@ -51,7 +51,7 @@ func (s *source) jobSections(row *traces.Run, flags []string) ([]section, error)
 	return []section{jobs}, nil
 }
 
-func groupTable(by string, rows []traces.Group) table {
+func groupTable(by string, rows []traces.Group, labels *figure.Labels) table {
 	t := table{
 		Title: "By " + by, Note: "Response times and slowdowns are of the jobs that are done, and came after any warm-up.", Text: 1,
 		Header: []string{by, "jobs", "done", "mean response", "median", "95th", "99th", "mean slowdown", "on time", "cost"},
@@ -63,7 +63,7 @@ func groupTable(by string, rows []traces.Group) table {
 	}
 	for _, g := range rows {
 		cells := []string{
-			clip(*cmp.Or(g.User, g.Kind, new("(none)")), 80), whole(g.Jobs), whole(g.JobsDone),
+			clip(labels.Of(*cmp.Or(g.User, g.Kind, new("(none)"))), 80), whole(g.Jobs), whole(g.JobsDone),
 			say("%s", g.MeanResponseTime, duration), say("%s", g.P50ResponseTime, duration), say("%s", g.P95ResponseTime, duration), say("%s", g.P99ResponseTime, duration),
 			say("%s", g.MeanJobSlowdown, ratio), say("%s", g.JobDeadlinesMet, percent), say("%s", g.Cost, amount),
 		}

@@ -56,7 +56,11 @@ type table struct {
 	Header      []string
 	Rows        [][]string
 	Text        int // so many columns at the left are words; the others are numbers
+	bold        func(row, column int) bool
 }
+
+// IsBold is for the template.
+func (t table) IsBold(row, column int) bool { return t.bold != nil && t.bold(row, column) }
 
 // pictureWidth shows 7 pt text at about 12 pixels in half of the page.
 const pictureWidth = 115 * vg.Millimeter
@@ -77,7 +81,15 @@ func (s *source) plotCommand(f figure.Figure, flags []string) string {
 			name += "-" + strings.NewReplacer(",", "-", "/", "-", " ", "-", ":", "").Replace(flag[1])
 		}
 	}
-	return s.command("plot", slices.Concat([]string{f.Name}, flags, []string{"--out", name + ".pdf"})...)
+	return s.plotTo(name+".pdf", f.Name, flags)
+}
+
+func (s *source) plotTo(file, name string, flags []string) string {
+	args := append([]string{name}, flags...)
+	for _, label := range s.Labels {
+		args = append(args, "--label", label)
+	}
+	return s.command("plot", append(args, "--out", file)...)
 }
 
 func (p *page) write(w io.Writer) error {

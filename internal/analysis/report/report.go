@@ -22,6 +22,10 @@ type Options struct {
 
 	Run    *int64 // the run of a sweep to show, in place of the sweep
 	Window timeline.Window
+	Color  string // of the Gantt chart: one of figure.Colorings, or empty for the default
+
+	Labels []string // as NAME=TEXT
+	labels *figure.Labels
 
 	Metrics  []string // by default all that tell the runs apart
 	Baseline string
@@ -40,9 +44,16 @@ type source struct {
 
 // Write writes the page of the result or study in dir. The same folder gives the same bytes.
 func Write(w io.Writer, dir string, options Options) error {
+	var err error
+	if options.labels, err = figure.NewLabels(options.Labels); err != nil {
+		return err
+	}
 	p, err := build(dir, options)
 	if err != nil {
 		return err
+	}
+	for _, warning := range options.labels.Warnings() {
+		p.Warnings = append(p.Warnings, sentence(warning))
 	}
 	return p.write(w)
 }
@@ -77,10 +88,13 @@ func build(dir string, options Options) (*page, error) {
 
 // suit refuses options that the page would ignore.
 func (o Options) suit(oneRun bool) error {
-	if oneRun && (o.Metrics != nil || o.Baseline != "" || o.Pareto != nil || o.Maximize != nil || o.Minimize != nil) {
+	switch {
+	case oneRun && (o.Metrics != nil || o.Baseline != "" || o.Pareto != nil || o.Maximize != nil || o.Minimize != nil):
 		return input.Position{}.Errorf("--metric, --baseline, --maximize, --minimize and --pareto are for a sweep, and this page is of one run")
-	} else if !oneRun && o.Window != (timeline.Window{}) {
+	case !oneRun && o.Window != (timeline.Window{}):
 		return input.Position{}.Errorf("--from and --to are for one run; choose it with --run")
+	case !oneRun && o.Color != "":
+		return input.Position{}.Errorf("--color is for one run; choose it with --run")
 	}
 	return nil
 }

@@ -26,10 +26,10 @@ func (s *source) runPage(id int64) (*page, error) {
 }
 
 func (s *source) pageOf(row *traces.Run) (*page, error) {
-	p := &page{Title: clip(row.Broker, 200) + s.onWorkload(), Subtitle: strings.Join(s.settings(row), ", ")}
+	p := &page{Title: clip(s.labels.Of(row.Broker), 200) + s.onWorkload(), Subtitle: strings.Join(s.settings(row), ", ")}
 	var flags []string
 	if s.isSweep() {
-		p.Title, flags = fmt.Sprintf("Run %d, of %s", row.RunID, clip(row.Broker, 200)), []string{"--run", strconv.FormatInt(row.RunID, 10)}
+		p.Title, flags = fmt.Sprintf("Run %d, of %s", row.RunID, clip(s.labels.Of(row.Broker), 200)), []string{"--run", strconv.FormatInt(row.RunID, 10)}
 	}
 	if warning := s.Manifest.ModelWarning(); warning != "" {
 		p.Warnings = []string{sentence(warning)}
@@ -48,7 +48,9 @@ func (s *source) pageOf(row *traces.Run) (*page, error) {
 			return nil, err
 		}
 		p.Subtitle = fmt.Sprintf("%s with %s; %s", text.Count(r.Hosts, "host"), text.Count(r.Cores, "core"), p.Subtitle)
-		s.addCharts(p, r, flags)
+		if err := s.addCharts(p, r, flags); err != nil {
+			return nil, err
+		}
 	}
 	jobs, err := s.jobSections(row, flags)
 	if err != nil {
@@ -97,22 +99,30 @@ func (s *source) settings(row *traces.Run) (settings []string) {
 	return settings
 }
 
-func (s *source) addCharts(p *page, r *timeline.Run, flags []string) {
+func (s *source) addCharts(p *page, r *timeline.Run, flags []string) error {
+	colors, err := figure.NewColoring(r, s.Color)
+	if err != nil {
+		return err
+	}
 	if r.Windowed {
 		p.Warnings = append(p.Warnings, fmt.Sprintf("The charts over time show only %s to %s. All else is of the whole run.", duration(r.Begin), duration(r.End)))
 		flags = append(flags, "--from", strconv.FormatFloat(r.Begin, 'g', -1, 64), "--to", strconv.FormatFloat(r.End, 'g', -1, 64))
 	}
 	schedule := section{Title: "Schedule", Notes: []string{"There is nothing to draw: no task, transfer or VM took any time."}}
 	charts := section{Title: "Charts"}
-	for _, f := range figure.OfRun(r) {
+	for _, f := range figure.OfRun(r, colors) {
 		if f.Name == "gantt" {
-			schedule.Notes, schedule.Gantt = nil, newGantt(r, f.Caption)
+			schedule.Notes, schedule.Gantt = nil, newGantt(r, colors, s.labels, f.Caption)
 			if slices.ContainsFunc(r.Panels, func(p timeline.Panel) bool { return p.Heat != nil }) {
 				schedule.Gantt.Caption += " For single bars, report on a shorter time with --from and --to."
 			}
-			schedule.Gantt.Command = s.plotCommand(f, flags)
+			own := flags
+			if s.Color != "" {
+				own = slices.Concat(flags, []string{"--color", s.Color})
+			}
+			schedule.Gantt.Command = s.plotCommand(f, own)
 		} else {
-			charts.Pictures = append(charts.Pictures, s.picture(f, flags...))
+			charts.Pictures = append(charts.Pictures, s.picture(f.Relabel(s.labels), flags...))
 		}
 	}
 	p.Sections = append(p.Sections, schedule)
@@ -122,4 +132,5 @@ func (s *source) addCharts(p *page, r *timeline.Run, flags []string) {
 	if charts.Pictures != nil {
 		p.Sections = append(p.Sections, charts)
 	}
+	return nil
 }

@@ -70,7 +70,7 @@ func (s *source) claims(study studies.Study, findings *studies.Findings) section
 			flags = []string{"--claims", prefix}
 		}
 		for _, f := range figure.Claims(findings.Claims, prefix) {
-			claims.Pictures = append(claims.Pictures, s.picture(f, flags...))
+			claims.Pictures = append(claims.Pictures, s.picture(f.Relabel(s.labels), flags...))
 		}
 	}
 	return claims

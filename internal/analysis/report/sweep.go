@@ -9,7 +9,6 @@ import (
 	"github.com/gridloom/gridloom/internal/analysis/compare"
 	"github.com/gridloom/gridloom/internal/analysis/figure"
 	"github.com/gridloom/gridloom/internal/base/text"
-	"github.com/gridloom/gridloom/traces"
 )
 
 // Further metrics are left out of a page once it has compared so many values or is so
@@ -18,7 +17,10 @@ type budget struct{ values, bytes int }
 
 func newBudget(parts int) budget { return budget{1_500_000 / parts, 3_000_000 / parts} }
 
-const mostBrokerRows = 200
+const (
+	mostBrokerRows = 200
+	mostHeatmaps   = 3 // of a metric
+)
 
 func (s *source) sweepPage(left budget) (*page, error) {
 	lists := s.newRunLists()
@@ -55,9 +57,11 @@ func (s *source) sweptPaths() string {
 func (s *source) addComparisons(p *page, sweep *compare.Sweep, runs int, left budget) error {
 	metrics, others := s.Metrics, section{Title: "Other metrics"}
 	if metrics == nil {
-		metrics = telling(sweep, s.Manifest.Metrics)
+		metrics = sweep.Telling()
 	}
-	divisions := sweep.Divisions(figure.MostGroups)
+	divisions, maps := sweep.Divisions(figure.MostGroups), figure.Pairs(sweep.Parameters())
+	maps = maps[:min(len(maps), mostHeatmaps)]
+	var columns []*figure.Comparison
 	for i, metric := range metrics {
 		if i > 0 && s.Metrics == nil && (left.values < runs || left.bytes < 0) {
 			others.Notes = []string{"To keep the page small and quick to write, it leaves out " + strings.Join(metrics[i:], ", ") + ". Ask for them with --metric."}
@@ -67,19 +71,22 @@ func (s *source) addComparisons(p *page, sweep *compare.Sweep, runs int, left bu
 		if err != nil {
 			return err
 		}
+		if c.WithLabels(s.labels); i < figure.TableMetrics || s.Metrics != nil {
+			columns = append(columns, c)
+		}
 		curves := sweep.Parameters()
 		if slices.Contains(compare.JobMetrics(), metric) {
 			curves = append(curves, divisions...)
 		}
-		one := s.metricSection(c, curves)
-		left.values, left.bytes = left.values-runs*(1+len(curves)/2), left.bytes-one.size()
+		one := s.metricSection(c, curves, maps)
+		left.values, left.bytes = left.values-runs*(1+(len(curves)+len(maps))/2), left.bytes-one.size()
 		if i > 0 {
 			one.Warnings = slices.DeleteFunc(one.Warnings, func(w string) bool { return slices.Contains(p.Warnings, w) })
 			others.Folds = append(others.Folds, one)
 			continue
 		}
 		p.Title = fmt.Sprintf("A sweep of %s", text.Count(len(c.Overall.Brokers), "broker"))
-		p.Facts = append(p.Facts, fact{"Brokers", text.Count(len(c.Overall.Brokers), ""), "baseline " + clip(c.Overall.Baseline, 80)},
+		p.Facts = append(p.Facts, fact{"Brokers", text.Count(len(c.Overall.Brokers), ""), "baseline " + clip(s.labels.Of(c.Overall.Baseline), 80)},
 			fact{"Instances", text.Count(c.Overall.Instances, ""), text.Count(c.Overall.Shared, "") + " shared by all brokers"})
 		p.Warnings, one.Warnings = one.Warnings, nil
 		fronts, err := s.fronts(sweep, metrics, len(c.Overall.Brokers))
@@ -89,36 +96,14 @@ func (s *source) addComparisons(p *page, sweep *compare.Sweep, runs int, left bu
 		p.Sections = append(append(p.Sections, one), fronts...)
 		left.values -= runs * len(fronts)
 	}
+	p.Sections = append(p.Sections, s.summary(columns)...)
 	if len(metrics) > 1 {
 		p.Sections = append(p.Sections, others)
 	}
 	return nil
 }
 
-// telling returns the leading metric, then the metrics that differ between runs: the user's own first, and then the usual ones.
-func telling(sweep *compare.Sweep, own []traces.Metric) []string {
-	metrics, all := []string{sweep.Leading()}, sweep.Metrics()
-	usual := []string{"energy", "cost", "slr", "mean_wait", "mean_bounded_slowdown", "utilization", "bytes_moved"}
-	if metrics[0] != "makespan" {
-		usual = append([]string{"p95_response_time", "mean_job_slowdown", "job_deadlines_met", "throughput", "fairness"}, usual...)
-	} else if jobs := slices.Concat(sweep.Samples(compare.Metric{Name: "jobs"})...); len(jobs) > 0 && slices.Max(jobs) == 1 {
-		// The figures of one job only repeat the makespan.
-		all = slices.DeleteFunc(all, func(name string) bool {
-			return strings.HasSuffix(name, "_response_time") || name == "mean_job_slowdown" || name == "throughput"
-		})
-	}
-	for _, name := range slices.Concat(compare.Metrics(own...)[:len(own)], usual, all) {
-		if !slices.Contains(all, name) || slices.Contains(metrics, name) {
-			continue
-		}
-		if values := slices.Concat(sweep.Samples(compare.Metric{Name: name})...); len(values) > 0 && slices.Min(values) < slices.Max(values) {
-			metrics = append(metrics, name)
-		}
-	}
-	return metrics
-}
-
-func (s *source) metricSection(c *figure.Comparison, parameters []string) section {
+func (s *source) metricSection(c *figure.Comparison, parameters []string, pairs [][2]string) section {
 	one, flags := section{Title: "Brokers by " + c.Metric.Name}, append([]string{"--metric", c.Metric.Name}, s.directions(c.Metric.Name)...)
 	for _, warning := range c.Warnings {
 		one.Warnings = append(one.Warnings, sentence(warning))
@@ -128,13 +113,18 @@ func (s *source) metricSection(c *figure.Comparison, parameters []string) sectio
 			one.Pictures = append(one.Pictures, s.picture(f, slices.Concat(flags, []string{"--by", path})...))
 		}
 	}
+	for _, pair := range pairs {
+		if f, err := c.Heatmap(pair[0], pair[1]); err == nil {
+			one.Pictures = append(one.Pictures, s.picture(f, slices.Concat(flags, []string{"--by", pair[0] + "," + pair[1]})...))
+		}
+	}
 	if s.Baseline != "" {
 		flags = append(flags, "--baseline", s.Baseline)
 	}
 	for _, f := range c.Figures() {
 		one.Pictures = append(one.Pictures, s.picture(f, flags...))
 	}
-	for _, t := range c.Tables(c.Overall) {
+	for _, t := range c.Tables() {
 		one.Tables = append(one.Tables, brokerTable(t))
 	}
 	return one
@@ -183,8 +173,8 @@ func (s *source) fronts(sweep *compare.Sweep, metrics []string, brokers int) ([]
 		if err != nil {
 			return nil, err
 		}
-		if f, err := c.Front(); err == nil { // else no instance has both
-			tables := c.Tables(c.Overall)
+		if f, err := c.WithLabels(s.labels).Front(); err == nil { // else no instance has both
+			tables := c.Tables()
 			fronts.Pictures = append(fronts.Pictures, s.picture(f, append([]string{"--pareto", strings.Join(pair, ",")}, s.directions(pair...)...)...))
 			fronts.Folds = append(fronts.Folds, section{Title: f.Title + ", as a table", Tables: []table{brokerTable(tables[len(tables)-1])}})
 		}

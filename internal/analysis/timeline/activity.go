@@ -29,6 +29,7 @@ type activity struct {
 	start, finish float64
 	submit, ready float64
 	job, name     string
+	user          string // of an attempt
 	note          string // why an attempt failed, or how a stay ended
 	holds         []hold // of the lead host first
 	move          *move  // of a transfer
@@ -60,6 +61,8 @@ type ends struct {
 	src, dst  string
 	migration bool
 }
+
+func (a *activity) isWithin(begin, end float64) bool { return a.finish >= begin && a.start <= end }
 
 type taskKey struct{ job, name string }
 

@@ -31,6 +31,9 @@ type log struct {
 	stopped bool        // at its time limit, with tasks left
 	waiting []*activity // the tasks that were ready then, as attempts that never start
 
+	kinds, users map[string]string // of the jobs, once readOwners has run
+	soleTasks    map[string]string // by stage, the name that all its tasks have, or nothing
+
 	draws     []powerSpan
 	planned   []Planned
 	failures  map[taskKey]int32
@@ -75,7 +78,7 @@ func (l *log) addTask(row *traces.Task) {
 	}
 	a := &activity{
 		start: *row.Start, finish: *row.Finish, submit: row.Submit, ready: max(row.Submit, null.OrZero(row.Ready)),
-		job: row.Job, name: row.Task, note: null.OrZero(row.Cause), attempt: row.Attempt, holds: l.holdsOf(row),
+		job: row.Job, name: row.Task, user: null.OrZero(row.User), note: null.OrZero(row.Cause), attempt: row.Attempt, holds: l.holdsOf(row),
 	}
 	if row.Status == traces.StatusPreempted || isUnfinished {
 		a.note = row.Status

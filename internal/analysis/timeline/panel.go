@@ -29,6 +29,7 @@ type Bar struct {
 	Start, Finish float64
 	Top, Height   float64 // in lanes
 	Name, Detail  string
+	Owners        Owners
 }
 
 // MostCriticalBars is how many bars a panel with a Heat has at most.
@@ -41,7 +42,7 @@ const (
 
 func (l *log) panels(begin, end float64) (panels []Panel) {
 	within := func(all []*activity) []*activity {
-		return slices.DeleteFunc(slices.Clone(all), func(a *activity) bool { return a.finish < begin || a.start > end })
+		return slices.DeleteFunc(slices.Clone(all), func(a *activity) bool { return !a.isWithin(begin, end) })
 	}
 	left, outages := mostBars, within(l.outages)
 	for _, p := range []struct {
@@ -105,7 +106,7 @@ func (l *log) panel(p Panel, tracks []track, begin, end float64, room int) Panel
 		chosen = chosen[:min(len(chosen), MostCriticalBars)]
 	}
 	for _, c := range chosen {
-		p.Bars = append(p.Bars, Bar{c.kind, c.critical, c.start, c.finish, c.top, c.height, c.name, l.detail(c.activity)})
+		p.Bars = append(p.Bars, Bar{c.kind, c.critical, c.start, c.finish, c.top, c.height, c.name, l.detail(c.activity), l.ownersOf(c.activity)})
 	}
 	p.Groups = merged(p.Groups)
 	return p

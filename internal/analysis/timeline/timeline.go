@@ -20,7 +20,8 @@ type Run struct {
 	Windowed     bool    // the panels and series cover only a part of the run
 	Hosts, Cores int     // of the platform, without the workload's VMs
 
-	Panels []Panel // of the Gantt chart; none if nothing happened
+	Panels []Panel            // of the Gantt chart; none if nothing happened
+	Owners [divisions][]Owner // by Division; none unless the panel of the cores has all its bars
 	Path   Path
 	Plan   Plan
 
@@ -61,10 +62,31 @@ func Read(result *traces.Result, runID int64, catalog *scenario.Catalog, window 
 		}
 		r.Begin, r.End, r.Windowed = from, to, from > r.Begin || to < r.End
 	}
-	r.Panels = l.panels(r.Begin, r.End)
+	if err := r.addPanels(l, result); err != nil {
+		return nil, err
+	}
 	r.Busy, r.Queued, r.VMsPlaced = l.busy(r.Begin, r.End), l.queued(r.Begin, r.End), l.placed(r.Begin, r.End)
 	r.Watts, r.WorkingWatts = l.power(r.Begin, r.End)
 	return r, nil
+}
+
+// addPanels spares a run that is too large for bars the work of finding their owners.
+func (r *Run) addPanels(l *log, result *traces.Result) error {
+	inWindow := 0
+	for _, a := range l.attempts {
+		if a.isWithin(r.Begin, r.End) {
+			inWindow++
+		}
+	}
+	if inWindow <= mostBars {
+		if err := l.readOwners(result, r.RunID); err != nil {
+			return err
+		}
+	}
+	if r.Panels = l.panels(r.Begin, r.End); r.Panels != nil && r.Panels[0].Kind == Task && r.Panels[0].Heat == nil {
+		r.Owners = l.owners()
+	}
+	return nil
 }
 
 func (r *Run) countCores(l *log) {

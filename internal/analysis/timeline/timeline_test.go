@@ -69,7 +69,7 @@ platform: {hosts: [{name: h, speed: 1}]}
 workload: {tasks: [{id: a, work: 10}, {id: b, work: 2, submit: 3}, {id: c, work: 20, submit: 1}, {id: d, work: 1, submit: 1, after: [c]}]}`)
 	same(t, timeline.Series{Times: []float64{0, 1, 3, 4}, Values: []float64{0, 1, 2}}, r.Queued)
 	same(t, nil, steps(r))
-	same(t, timeline.Bar{Kind: timeline.Preempted, Finish: 3, Height: 1, Name: "a", Detail: "h, ended: preempted"}, r.Panels[0].Bars[0])
+	same(t, timeline.Bar{Kind: timeline.Preempted, Finish: 3, Height: 1, Name: "a", Detail: "h, ended: preempted", Owners: timeline.Owners{timeline.ByJob: "a", timeline.ByTask: "a"}}, r.Panels[0].Bars[0])
 }
 
 func TestCriticalPath(t *testing.T) {
@@ -136,8 +136,8 @@ func TestWithoutItsWorkloadThePathIsInferred(t *testing.T) {
 func TestAFailureInEveryFigure(t *testing.T) {
 	r := read(t, failing)
 	same(t, []timeline.Bar{
-		{Kind: timeline.Failed, Critical: true, Finish: 4, Height: 1, Name: "a", Detail: "h, ended: failure"},
-		{Kind: timeline.Task, Critical: true, Start: 7, Finish: 17, Height: 1, Name: "a", Detail: "h, waited 7 s, attempt 2"},
+		{Kind: timeline.Failed, Critical: true, Finish: 4, Height: 1, Name: "a", Detail: "h, ended: failure", Owners: timeline.Owners{timeline.ByJob: "a", timeline.ByTask: "a"}},
+		{Kind: timeline.Task, Critical: true, Start: 7, Finish: 17, Height: 1, Name: "a", Detail: "h, waited 7 s, attempt 2", Owners: timeline.Owners{timeline.ByJob: "a", timeline.ByTask: "a"}},
 		{Kind: timeline.Outage, Start: 4, Finish: 7, Height: 1, Name: "h"},
 	}, r.Panels[0].Bars)
 	same(t, timeline.Series{Times: []float64{0, 4, 7, 17}, Values: []float64{1, 0, 1}}, r.Busy)
@@ -215,5 +215,25 @@ func TestFiguresAgreeWithTheRun(t *testing.T) {
 				near(t, "the heat map's area", busy, area, 1.0/255)
 			}
 		})
+	}
+}
+
+func TestOwnersAreThoseOfTheWholeRun(t *testing.T) {
+	t.Parallel()
+	// Only the first task of ann's, from 0 to 2, and its output, from 2 to 4, are in the window.
+	result := simulate(t, experiment.Scenario{Text: `
+platform: {bandwidth: 1, hosts: [{name: h, count: 2, speed: 1}]}
+workload:
+  mix:
+    - {name: k10, tasks: [{id: a_1, work: 2, host: h1, user: ann}, {id: a_2, work: 2, host: h2, user: ann, after: {a_1: 2}}]}
+    - {name: k9, tasks: [{id: b0, work: 1, submit: 20, user: bo}]}`})
+	r := must(load(result, timeline.Window{To: 3}))
+	same(t, []timeline.Owner{{Name: "k9", Tasks: 1}, {Name: "k10", Tasks: 2}}, r.Owners[timeline.ByKind])
+	same(t, []timeline.Owner{{Name: "ann", Tasks: 2}, {Name: "bo", Tasks: 1}}, r.Owners[timeline.ByUser])
+	same(t, []timeline.Owner{{Name: "a", Tasks: 2}, {Name: "b0", Tasks: 1}}, r.Owners[timeline.ByTask])
+	same(t, 2, len(r.Panels))
+	for _, p := range r.Panels {
+		owners := p.Bars[0].Owners
+		same(t, []string{"k10", "ann", "a"}, []string{owners[timeline.ByKind], owners[timeline.ByUser], owners[timeline.ByTask]})
 	}
 }

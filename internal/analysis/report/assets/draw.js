@@ -14,7 +14,7 @@ class Chart {
     this.panels = data.panels.map((panel) => ({
       ...panel,
       range: new Range(0, panel.lanes, 1),
-      bars: barsOf(panel.bars, data.kinds),
+      bars: barsOf(panel.bars, data.kinds, data.fills),
       heat: panel.heat && heatOf(panel.heat, data.kinds),
     }));
   }
@@ -130,11 +130,13 @@ class Chart {
     const { pen } = this, onPath = bar.critical && this.showsPath;
     const box = (onPath || !panel.heat) && this.box(panel, bar);
     if (!box) return;
-    const [x, y, width, height] = box, color = onPath ? bar.kind.critical : bar.kind.color;
+    const [x, y, width, height] = box, color = bar.fill ?? (onPath ? bar.kind.critical : bar.kind.color);
     pen.fillStyle = color;
     pen.fillRect(...box);
-    if (hovered || (onPath && height > 4 && width > 3)) {
-      Object.assign(pen, { strokeStyle: ink, lineWidth: hovered ? 2 : 1 });
+    // A bar in its owner's colour has only the outline to show that it is on the path.
+    if (hovered || (onPath && (bar.fill || (height > 4 && width > 3)))) {
+      const bold = bar.fill && height > 6;
+      Object.assign(pen, { strokeStyle: ink, lineWidth: (bold && onPath ? 2 : 1) + (hovered ? 1 : 0) });
       pen.strokeRect(...box);
     }
     if (height >= 10 && width > 14 && bar.kind.name !== "outage") {
@@ -152,13 +154,13 @@ function isLight(color) {
 }
 
 // barsOf turns columns into bars, in the order of painting: outages first, the critical path last.
-function barsOf(columns, kinds) {
+function barsOf(columns, kinds, fills) {
   const critical = new Set(columns.critical);
   const depth = (bar) => (bar.critical ? 2 : bar.kind.name === "outage" ? 0 : 1);
   return (columns.kind ?? [])
     .map((kind, i) => ({
       kind: kinds[kind], critical: critical.has(i), start: columns.start[i], finish: columns.finish[i],
-      top: columns.top[i], height: columns.height[i], name: columns.name[i], detail: columns.detail[i],
+      top: columns.top[i], height: columns.height[i], name: columns.name[i], detail: columns.detail[i], fill: fills?.[columns.fill[i]],
     }))
     .sort((a, b) => depth(a) - depth(b));
 }

@@ -1,0 +1,41 @@
+//go:build unix
+
+package cli_test
+
+import (
+	"strings"
+	"testing"
+)
+
+func TestFiguresForPapersOfAResultOfFormat1(t *testing.T) {
+	t.Parallel()
+	s := format1(t)
+	plot := func(status int, args string) string {
+		return s.expect(status, s.command("simrun", append([]string{"plot", "result"}, strings.Fields(args)...)...))
+	}
+	for args, want := range map[string]string{
+		"cdf --label equal-split=Equal":     ">Equal<",
+		"heatmap --by workload,repeat":      ">equal-split<",
+		"table --metric makespan,energy":    `\begin{tabular}{lrr}`,
+		"gantt --run 0 --color task":        "#77aadd",
+		"gantt --run 0 --label nobody=Some": "renames nothing",
+	} {
+		if said := plot(0, args); !strings.Contains(said, want) || said != plot(0, args) {
+			t.Errorf("%s: want %q, and the same twice; got:\n%.2000s", args, want, said)
+		}
+	}
+	for args, want := range map[string]string{
+		"gantt --run 0 --color kind": "entry of a mix",
+		"queue --run 0 --color job":  "only with gantt",
+		"responses --run 0":          "first release",
+		"means --metric hit_ratio":   "no instance has hit_ratio",
+		"heatmap":                    "--by A,B",
+		"table --out table.pdf":      "format is tex",
+		"table --width 5cm":          "does not go with table",
+		"means --label heft":         "NAME=TEXT",
+	} {
+		if said := plot(2, args); !strings.Contains(said, want) {
+			t.Errorf("%s: want %q, got:\n%s", args, want, said)
+		}
+	}
+}
