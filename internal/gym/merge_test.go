@@ -14,10 +14,11 @@ func TestMergedHostsChangeNothing(t *testing.T) {
 	proptest.Check(t, 200, func(r *rapid.T) {
 		upTo := func(most int) int { return rapid.IntRange(0, most).Draw(r, "number") }
 		count, cores := 2+upTo(5), 1+upTo(2)
-		text := fmt.Sprintf("platform: {hosts: [{name: h, count: %d, cores: %d, speed: 3}]}\nuntil: %d\nworkload:\n  tasks:\n", count, cores, 5+upTo(200))
+		text := fmt.Sprintf("platform: {hosts: [{name: h, count: %d, cores: %d, speed: 3}]}\nuntil: %d\nwarmup: %d\nworkload:\n  tasks:\n", count, cores, 5+upTo(200), upTo(4))
 		for i := range 1 + upTo(20) {
-			text += fmt.Sprintf("  - {id: j%d, submit: %d, work: %d, spread: true, cores: %d%s}\n",
-				i, upTo(20), 3*upTo(9), 1+upTo(count*cores-1), []string{"", ", walltime: 4", ", walltime: 9, user: u"}[upTo(2)])
+			width := []string{"cores: 1", fmt.Sprint("spread: true, cores: ", 1+upTo(count*cores-1))}[min(1, upTo(3))]
+			terms := []string{"", ", walltime: 4", ", walltime: 9, user: u", ", walltime: 2, overuse: true", ", priority: 3"}[upTo(4)]
+			text += fmt.Sprintf("  - {id: j%d, submit: %d, work: %d, %s%s}\n", i, upTo(20), 3*upTo(9), width, terms)
 		}
 		c := queueOn(text, "slots=4", fmt.Sprint("hold=", upTo(1) == 1), fmt.Sprint("backfill=", upTo(1) == 1))
 		var episodes [2]played

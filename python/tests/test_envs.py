@@ -123,6 +123,7 @@ def test_a_scenario_is_a_file_or_a_dict(tmp_path: Path) -> None:
         ({"objective": "makespan"}, "mean_bounded_slowdown"),
         ({"workload": "missing.swf"}, "missing.swf"),
         ({"split": "validation"}, "choose from train, test"),
+        ({"scenario": {"sweep": {"workload": ["bag"]}}}, "there is no workload"),
         ({"jobs": 0}, "jobs must be at least 1"),
     ],
 )
@@ -230,6 +231,19 @@ def test_a_vector_steps_like_single_environments(env_id: str) -> None:
             ours, theirs = (envs.reset(options={"reset_mask": np.array([False, True, False])})[0] for envs in (own, plain))
             assert data_equivalence(ours, theirs, exact=True)
     assert episodes >= 3
+
+
+@pytest.mark.filterwarnings("error::pytest.PytestUnraisableExceptionWarning")
+def test_a_vector_that_cannot_be_made_has_one_error() -> None:
+    with pytest.raises(gridloom.Error, match="unknown keyword"):
+        gymnasium.make_vec(QUEUE, 2, slot=3)
+    gc.collect()
+
+
+def test_a_vector_takes_the_seeds_of_numpy() -> None:
+    envs = gymnasium.make_vec(QUEUE, 2)
+    seeds: Any = list(np.arange(1, 3))
+    assert list(envs.reset(seed=seeds)[1]["instance"]) == list(envs.reset(seed=1)[1]["instance"])
 
 
 def test_a_vector_refuses_other_than_one_action_each() -> None:

@@ -32,7 +32,7 @@ class Policy(Served):
 
         inner = getattr(env, "unwrapped", None)
         if not isinstance(inner, _Episodes):
-            raise Error(f"{env!r} is none of Gridloom's environments; pass what gymnasium.make or make_vec returned")
+            raise Error(f"{env!r} is none of Gridloom's environments; pass what gymnasium.make returned, or make_vec without a vectorization_mode")
         self._environment = {"name": inner.name, "options": inner.options}
         self._act, self._name = act, name
         self._shapes = [list(box.shape) for box in getattr(inner._space, "spaces", {"": inner._space}).values()]

@@ -61,9 +61,9 @@ class _Episodes:
             raise Error("jobs must be at least 1")
         if isinstance(scenario, Mapping):
             keywords, scenario = {**scenario, **keywords}, None
+        elif scenario is None and keywords.get("workload") is None:
+            keywords = {**dict(_KINDS.values()).get(name, {}), **{key: value for key, value in keywords.items() if value is not None}}
         keywords = {key: value for key, value in keywords.items() if value is not None and key not in _NOT_OF_AN_INSTANCE}
-        if scenario is None and "workload" not in keywords:
-            keywords = {**dict(_KINDS.values()).get(name, {}), **keywords}
         # What is written out may be too long for a flag.
         long = {key: value for key, value in keywords.items() if scenario is None and key in ("platform", "workload") and isinstance(value, Mapping)}
         flags = scenario_flags(scenario, {key: value for key, value in keywords.items() if key not in long})
@@ -98,7 +98,7 @@ class _Episodes:
         if not self._is_seeded and not self._is_test:
             seeds = [int(random.integers(2**63)) if seed == NO_SEED else seed for seed in seeds]
         self._is_seeded, self._is_running = True, False
-        news = self._child.call(RESET, [seed % 2**63 if seed > 0 else seed for seed in seeds])
+        news = self._child.call(RESET, [int(seed) % 2**63 if seed > 0 else seed for seed in seeds])
         self._is_running = True
         return news
 
@@ -112,7 +112,8 @@ class _Episodes:
 
     def _close(self) -> None:
         self._is_running = False
-        self._child.close()
+        if hasattr(self, "_child"):  # Gymnasium also closes a vector that could not be made
+            self._child.close()
 
 
 def _info(news: Mapping[str, Any]) -> dict[str, Any]:
