@@ -65,7 +65,7 @@ func (s *Schedule) Plan() (Plan, error) {
 			continue
 		}
 		b := &s.bookings[e.index]
-		run := Run{Task: b.Task, Cores: b.cores, Manner: b.Manner(), Planned: &e.Span, slots: s.slots[taskHost{b.Task, b.Host}]}
+		run := Run{Task: b.Task, Cores: b.cores, Manner: b.Manner(), Planned: &e.Span, Note: s.notes[int(e.index)], slots: s.slots[taskHost{b.Task, b.Host}]}
 		if s.links != nil && p.run.HasStores() { // the one whose links are booked
 			run.Store = s.links.chosenStore(b.Slot)
 		}

@@ -44,6 +44,12 @@ func (p *Problem) value(plan Plan) (*decisions.Plan, error) {
 			}
 			runs = append(runs, decisions.Run{Task: run.Task, Cores: cores[first:], Manner: run.value(p.run), Planned: (*decisions.Span)(run.Planned)})
 			value.Steps[i].Run = &runs[len(runs)-1]
+			if run.Note != "" && p.Noting() {
+				if value.Notes == nil {
+					value.Notes = map[int]string{}
+				}
+				value.Notes[i] = run.Note
+			}
 			if run.slots != nil {
 				if value.Slots == nil {
 					value.Slots = map[int]decisions.Slots{}

@@ -33,6 +33,9 @@ type Run struct {
 	// is booked.
 	Planned *Span
 
+	// Note is the planner's reason, for the decisions table. It changes no result.
+	Note string
+
 	slots decisions.Slots // in which its shares of a unit were planned
 }
 

@@ -31,6 +31,7 @@ type Schedule struct {
 	readiness []readiness                  // by task
 	late      map[int][][]latecomer        // by task of many parents, and host
 	slots     map[taskHost]decisions.Slots // of the bookings that have shares of a unit, by their leads
+	notes     map[int]string               // by booking
 	spare     []Timeline                   // for the next hosts that need some
 }
 
@@ -82,6 +83,7 @@ func (s *Schedule) Reset() {
 	clear(s.readiness)
 	clear(s.late)
 	clear(s.slots)
+	clear(s.notes)
 	clear(s.fetched)
 	clear(s.touched)
 	for host := range s.hosts {

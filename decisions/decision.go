@@ -76,6 +76,8 @@ type Decision struct {
 	Time float64 `json:"time,omitzero"`
 	Text string  `json:"text,omitzero"`
 	Lack string  `json:"lack,omitzero"`
+
+	Note string `json:"note,omitzero"` // the broker's reason, for any kind; it changes nothing
 }
 
 // A Task names a task in flight. The slot of a job that has ended is given to a later one.

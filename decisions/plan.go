@@ -4,9 +4,10 @@ import "slices"
 
 // A Plan is steps that run each of some tasks at least once. Package brokers has the rules.
 type Plan struct {
-	Tasks []Task        `json:"tasks"`
-	Steps []Step        `json:"steps"`
-	Slots map[int]Slots `json:"slots,omitzero"` // by step
+	Tasks []Task         `json:"tasks"`
+	Steps []Step         `json:"steps"`
+	Slots map[int]Slots  `json:"slots,omitzero"` // by step
+	Notes map[int]string `json:"notes,omitzero"` // likewise: the planner's reasons, which change nothing
 
 	// Passing lets a run start on any cores of its hosts, once it is ready and they have room.
 	Passing bool `json:"passing,omitzero"`
@@ -66,7 +67,7 @@ func (p *Plan) clone() *Plan {
 			s.Move.Planned = copyOf(s.Move.Planned)
 		}
 	}
-	return &Plan{p.Tasks, steps, p.Slots, p.Passing}
+	return &Plan{p.Tasks, steps, p.Slots, p.Notes, p.Passing}
 }
 
 func copyOf[T any](p *T) *T {

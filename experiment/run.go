@@ -22,6 +22,7 @@ type Options struct {
 	Out       string         // a folder to write the tables to
 	Overwrite bool           // replace a result that is there
 	Detail    *traces.Detail // receives the detail tables, in place of Out
+	Decisions bool           // add the decisions table to either
 
 	// RunID picks one run of the scenario's sweep. Without it the sweep is left aside.
 	RunID *int64
@@ -58,13 +59,16 @@ func Run(ctx context.Context, s Scenario, options Options) (Result, error) {
 	var rows *traces.Sink
 	var out *store.Single
 	keep := func() bool { return true }
-	if options.Detail != nil {
+	if options.Detail != nil && options.Decisions {
+		rows = options.Detail.SinkWithDecisions()
+	} else if options.Detail != nil {
 		rows = options.Detail.Sink()
 	} else if options.Out != "" {
 		manifest, err := resolver.Manifest(point.Document, options.Out)
 		if err != nil {
 			return Result{}, err
 		}
+		manifest.Decisions = options.Decisions
 		if out, err = store.NewSingle(options.Out, manifest, resolver.Content, options.Overwrite); err != nil {
 			return Result{}, err
 		}

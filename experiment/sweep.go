@@ -21,6 +21,7 @@ type SweepOptions struct {
 	Overwrite   bool   // start over if it holds another result
 	RetryFailed bool   // make the runs that failed again
 	Trace       bool   // keep the detail tables too
+	Decisions   bool   // keep those, and the decisions table
 
 	Jobs          int // runs at once; by default, one for each core
 	Shard, Shards int // make only the runs whose run_id is Shard modulo Shards
@@ -64,7 +65,7 @@ func Sweep(ctx context.Context, s Scenario, options SweepOptions) (SweepResult, 
 		return SweepResult{}, err
 	}
 	job, err := plan.Open(sweep.Options{
-		Out: options.Out, Overwrite: options.Overwrite, Trace: options.Trace, Jobs: options.Jobs, Timeout: options.Timeout,
+		Out: options.Out, Overwrite: options.Overwrite, Trace: options.Trace, Decisions: options.Decisions, Jobs: options.Jobs, Timeout: options.Timeout,
 		Shard:   sweep.Shard{Index: int64(options.Shard), Count: int64(options.Shards)},
 		Program: options.Program, RetryFailed: options.RetryFailed, Progress: options.Progress, Warn: warn,
 	})

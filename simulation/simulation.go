@@ -71,6 +71,9 @@ func New(ctx context.Context, config Config) (*Simulation, error) {
 	recorder := record.New(e.State(), record.Config{Warmup: config.Warmup, Until: cmp.Or(config.Until, math.Inf(1)), Sink: config.Tables, RunID: config.RunID, Fail: e.Fail})
 	s := &Simulation{engine: e, recorder: recorder, broker: whole.Broker, brokerName: whole.BrokerName, began: began}
 	e.Observe(recorder.Observer())
+	if config.Tables != nil && config.Tables.Decision != nil {
+		e.State().AskForNotes()
+	}
 	e.PrefetchJobs(recorder.Prefetch)
 	for _, observer := range config.Observers {
 		s.Observe(observer)

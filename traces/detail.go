@@ -16,4 +16,5 @@ type Detail struct {
 	Reads     []Read
 	Sales     []Sale
 	Sites     []Site
+	Decisions []Decision // only from [Detail.SinkWithDecisions]
 }

@@ -15,10 +15,13 @@ const Model = 2
 // ManifestFile is the name of a result's manifest.
 const ManifestFile = "manifest.json"
 
-// Tables returns the names of the tables, runs first.
+// Tables returns the names of the tables that a single run always has, runs first.
 func Tables() []string {
 	return []string{"runs", "groups", "jobs", "tasks", "transfers", "power", "pstates", "outages", "vms", "hosts", "stores", "submitted", "replicas", "reads", "sales", "sites"}
 }
+
+// AllTables is [Tables] and the one that is kept only when asked for.
+func AllTables() []string { return append(Tables(), decisionsTable) }
 
 // A Manifest says what a result is the result of.
 type Manifest struct {
@@ -27,9 +30,10 @@ type Manifest struct {
 	ProgramVersion string          `json:"program_version"`
 	Scenario       json.RawMessage `json:"scenario"` // with flags, defaults and globs applied
 	Inputs         []Input         `json:"inputs"`
-	Runs           int64           `json:"runs"`              // when it is complete
-	Trace          bool            `json:"trace"`             // it has the detail tables
-	Metrics        []Metric        `json:"metrics,omitempty"` // that the program which made it, and the platform's resources, have added
+	Runs           int64           `json:"runs"`                // when it is complete
+	Trace          bool            `json:"trace"`               // it has the detail tables
+	Decisions      bool            `json:"decisions,omitempty"` // and with those, the decisions table
+	Metrics        []Metric        `json:"metrics,omitempty"`   // that the program which made it, and the platform's resources, have added
 
 	// Of a sweep.
 	Axes             []Axis   `json:"axes,omitempty"`
@@ -44,7 +48,9 @@ type Manifest struct {
 
 // Tables returns those that the result has, runs first. One of the first release lacks groups, jobs, replicas, reads, sales and sites.
 func (m *Manifest) Tables() []string {
-	if m.Trace {
+	if m.Trace && m.Decisions {
+		return AllTables()
+	} else if m.Trace {
 		return Tables()
 	}
 	return Tables()[:2]

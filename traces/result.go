@@ -57,8 +57,11 @@ func Open(dir string) (*Result, error) {
 
 // paths returns a table's files. Those of a part that has no runs file yet do not count.
 func (r *Result) paths(table string) ([]string, error) {
-	if !slices.Contains(Tables(), table) {
-		return nil, input.Position{}.Locate(input.Unknown("table", table, Tables()))
+	if !slices.Contains(AllTables(), table) {
+		return nil, input.Position{}.Locate(input.Unknown("table", table, AllTables()))
+	}
+	if table == decisionsTable && !r.Manifest.Decisions {
+		return nil, input.Position{File: r.Dir}.Errorf("it has no decisions table; make it again with --decisions")
 	}
 	if !slices.Contains(r.Manifest.Tables(), table) {
 		return nil, input.Position{File: r.Dir}.Errorf("it has only the runs table and its groups; sweep with --trace to keep %s too", table)

@@ -13,7 +13,11 @@ type mct struct{}
 func (mct) Plan(p *brokers.Problem) (brokers.Plan, error) {
 	schedule := newSchedule(p)
 	for _, task := range roundByRound(p) {
-		schedule.Book(schedule.Earliest(task))
+		slot := schedule.Earliest(task)
+		if p.Noting() {
+			schedule.Note(schedule.Describe(slot))
+		}
+		schedule.Book(slot)
 	}
 	return schedule.Plan()
 }

@@ -1,6 +1,11 @@
 package batch
 
-import "slices"
+import (
+	"fmt"
+	"slices"
+
+	"github.com/gridloom/gridloom/units"
+)
 
 // backfill starts, in order, the jobs that fit and that the rule lets pass the head, which may be nil. Room only
 // shrinks as it does, so a job that does not fit rules out those of its line that are no smaller.
@@ -16,9 +21,15 @@ func (q *queue) backfill(head *job) {
 	for len(q.open) > 0 && !q.hopeful(q.amongVacant, q.open[len(q.open)-1]) {
 		q.open = q.open[:len(q.open)-1]
 	}
+	reserved := never
 	if len(q.open) > 0 && q.rule == harmlessPass {
-		head.book(q.find(head, never))
+		found := q.find(head, never)
+		reserved = found.start
+		head.book(found)
 		defer head.unbook()
+	}
+	if len(q.open) > 0 && q.view.Noting() {
+		q.reason = passingNote(head, reserved)
 	}
 	if q.passesByScore() { // a search is dear, so ask first
 		q.open = slices.DeleteFunc(q.open, func(l *line) bool { return !q.hopeful(q.amongVacant, l) })
@@ -39,7 +50,19 @@ func (q *queue) backfill(head *job) {
 			q.heapify()
 		}
 	}
+	q.reason = ""
 	q.restore()
+}
+
+// passingNote is the note on a job that starts before the head, which may be nil.
+func passingNote(head *job, reserved float64) string {
+	switch {
+	case head == nil:
+		return ""
+	case reserved == never:
+		return "passes " + head.task.Name() + ", which must wait"
+	}
+	return fmt.Sprintf("backfilled: it does not delay %s, which is reserved for %v", head.task.Name(), units.Seconds(reserved))
 }
 
 // advance moves on from the first job of the open lines, which has been tried on some pools.

@@ -30,6 +30,8 @@ type queue struct {
 	waiter *job    // the head that last had to wait
 	shadow float64 // under earlyPass: when that was then expected to start
 
+	reason string // the note on the jobs that start now, or empty
+
 	// While backfilling.
 	open   []*line // a heap, by their next jobs
 	passed []*job  // they have been tried, and are out of their lines
@@ -58,9 +60,11 @@ func (q *queue) Decide(view *brokers.View) error {
 	if !q.begin(view) {
 		return nil
 	}
+	q.reason = "first in the queue"
 	if head := q.startInOrder(); head != nil && q.rule != nonePass {
 		q.backfill(head)
 	}
+	q.reason = ""
 	q.wake(q.nextLook)
 	return nil
 }
@@ -220,6 +224,9 @@ func (q *queue) tryToStart(among scope, j *job, endBefore float64) bool {
 		return false
 	}
 	q.remove(j)
+	if q.reason != "" {
+		q.view.Note(q.reason)
+	}
 	var leads []*node
 	if q.leads != nil {
 		leads = q.leads(j, found)

@@ -1,6 +1,11 @@
 package dag
 
-import "github.com/gridloom/gridloom/brokers"
+import (
+	"fmt"
+
+	"github.com/gridloom/gridloom/brokers"
+	"github.com/gridloom/gridloom/units"
+)
 
 // heft takes tasks by falling b-level, and gives each the slot in which it
 // finishes first, using gaps. Ties go to the earlier task, then the earlier host.
@@ -19,7 +24,13 @@ func (h heft) Plan(p *brokers.Problem) (brokers.Plan, error) {
 		levels = p.BottomLevels()
 	}
 	for task := range p.ByPriority(levels) {
-		schedule.Book(schedule.Earliest(task))
+		slot := schedule.Earliest(task)
+		if p.Noting() && p.NumTasks() > 1 {
+			schedule.Note(fmt.Sprintf("b-level %v; %s", units.Seconds(levels[task]), schedule.Describe(slot)))
+		} else if p.Noting() {
+			schedule.Note(schedule.Describe(slot))
+		}
+		schedule.Book(slot)
 	}
 	return schedule.Plan()
 }

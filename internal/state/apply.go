@@ -63,6 +63,7 @@ func (q *Queue) Apply(d *decisions.Decision) bool {
 	r.effects.Any = r.effects.Any || d.Kind != decisions.HeedArrivals && d.Kind != decisions.KeepNews
 	if r.watcher != nil && !q.reserved {
 		d.Queue = int(q.number)
+		q.attachNote(d)
 		r.watcher(*d)
 	}
 	return true

@@ -8,6 +8,18 @@ import (
 	"github.com/gridloom/gridloom/entities"
 )
 
+// SharesGiven returns those of the task that a decision has just assigned or moved.
+func (r *Run) SharesGiven(d *decisions.Decision) []entities.Share {
+	if len(d.Shares) > 0 {
+		return d.Shares
+	} else if all := r.effects.Assigned; len(all) > 0 {
+		if last := all[len(all)-1]; !last.released && last.task.ID() == d.Task && last.Lead() == d.Host {
+			return last.Shares()
+		}
+	}
+	return []entities.Share{{Host: d.Host}}
+}
+
 func (r *Run) assign(t *Task, d *decisions.Decision) error {
 	shares := d.Shares
 	if shares == nil {

@@ -21,6 +21,7 @@ type Queue struct {
 
 	unplaced, ready backlog
 	plans           followed
+	note            *pendingNote // or nil
 
 	above  *Queue             // whose broker has delegated to this one; nil for the top queue, and that of a reservation
 	locals []*Local           // to which its broker has delegated

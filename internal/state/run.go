@@ -90,6 +90,7 @@ type Run struct {
 	tightestHost      int                          // that with the least memory for each core, or -1
 	down, outages     int                          // hosts that are down; how often that has changed
 
+	noting          bool // the brokers' notes are kept
 	guarded         bool // some host is closed to some users, or to all tasks
 	anyReserved     bool
 	anyRented       bool

@@ -75,7 +75,7 @@ type recording struct {
 }
 
 func (r *recording) sink() *traces.Sink {
-	memory := r.held.Sink()
+	memory := r.held.SinkWithDecisions()
 	target := func() *traces.Sink {
 		if r.rows++; r.rows == mostRowsHeld {
 			if r.part, r.err = r.job.NewPart(); r.err == nil {
@@ -92,7 +92,7 @@ func (r *recording) sink() *traces.Sink {
 		r.err = cmp.Or(r.err, err)
 		return r.err
 	}
-	return &traces.Sink{
+	sink := &traces.Sink{
 		Job:       func(row traces.Job) error { return note(target().Job(row)) },
 		Task:      func(row traces.Task) error { return note(target().Task(row)) },
 		Transfer:  func(row traces.Transfer) error { return note(target().Transfer(row)) },
@@ -108,6 +108,10 @@ func (r *recording) sink() *traces.Sink {
 		Site:      func(row traces.Site) error { return note(target().Site(row)) },
 		Host:      func(row traces.Host) error { return note(target().Host(row)) },
 	}
+	if r.job.options.Decisions {
+		sink.Decision = func(row traces.Decision) error { return note(target().Decision(row)) }
+	}
+	return sink
 }
 
 func (r *recording) discard() {

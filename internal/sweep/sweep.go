@@ -79,6 +79,7 @@ type Options struct {
 	Overwrite   bool // if Out holds another result
 	RetryFailed bool
 	Trace       bool
+	Decisions   bool // implies Trace
 	Shard       Shard
 	Jobs        int
 	Timeout     time.Duration // of each run; 0 is none
@@ -118,6 +119,7 @@ func (p *Plan) Open(options Options) (*Job, error) {
 	if err != nil {
 		return nil, err
 	}
+	options.Trace, manifest.Decisions = options.Trace || options.Decisions, options.Decisions
 	manifest.Runs, manifest.Trace, manifest.Axes, manifest.Lacking = p.Runs, options.Trace, p.Axes(), p.Lacking()
 	if manifest.Command, err = p.runCommand(options); err != nil {
 		return nil, err

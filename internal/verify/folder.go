@@ -81,7 +81,7 @@ func Folder(ctx context.Context, dir string, own ...scenario.Definition) (*Repor
 // checkFiles finds detail files that have no runs file. A [traces.Result] passes
 // over them, but pandas and DuckDB would count their rows.
 func (f *folderAudit) checkFiles(dir string) error {
-	for _, table := range traces.Tables()[1:] {
+	for _, table := range traces.AllTables()[1:] {
 		entries, err := os.ReadDir(filepath.Join(dir, table))
 		if err != nil && !errors.Is(err, fs.ErrNotExist) {
 			return input.Position{File: dir}.Locate(err)

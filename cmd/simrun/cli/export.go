@@ -15,7 +15,7 @@ func (a *app) exportCommand() *cobra.Command {
 	command := &cobra.Command{
 		Use:   "export DIR [TABLE]",
 		Short: "Print a table of a result, or a run as a trace for Perfetto",
-		Long: "Print a table of a result, in order of run_id. The tables are " + strings.Join(traces.Tables(), ", ") + ".\n" +
+		Long: "Print a table of a result, in order of run_id. The tables are " + strings.Join(traces.AllTables(), ", ") + ".\n" +
 			"With --format perfetto, and no table, print one run as a trace that Perfetto opens.",
 		Example: "  simrun export out tasks > tasks.csv\n  simrun export results tasks --format evalys --run 3 > jobs.csv\n" +
 			"  simrun export out --format perfetto > trace.json",
@@ -39,7 +39,7 @@ func (a *app) exportCommand() *cobra.Command {
 			return usageErrorf("a trace for Perfetto is of a whole run; leave out %s", args[1])
 		case *format == "perfetto":
 		case len(args) == 1:
-			return usageErrorf("name a table after %s: %s", args[0], strings.Join(traces.Tables(), ", "))
+			return usageErrorf("name a table after %s: %s", args[0], strings.Join(traces.AllTables(), ", "))
 		case slices.Contains(ofTables, *format) && chosen:
 			return usageErrorf("--run is for the formats swf, evalys and perfetto; %s has all runs, with their run_id", *format)
 		case slices.Contains(ofTables, *format):

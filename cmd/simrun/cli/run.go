@@ -61,8 +61,12 @@ func (a *app) runCommand() *cobra.Command {
 	a.programs.addFlags(command)
 	command.Flags().StringVar(&options.Out, "out", "", "write the tables to this `folder`")
 	command.Flags().BoolVar(&options.Overwrite, "overwrite", false, "replace a result that is in the --out folder")
+	command.Flags().BoolVar(&options.Decisions, "decisions", false, "add the table of the broker's decisions and notes to --out")
 	runID := command.Flags().Int64("run", 0, "make the run with this run_id of the scenario's sweep")
 	command.RunE = func(_ *cobra.Command, args []string) error {
+		if options.Decisions && options.Out == "" {
+			return usageErrorf("--decisions adds a table, and so needs --out DIR")
+		}
 		if command.Flags().Changed("run") {
 			options.RunID = runID
 		}

@@ -91,6 +91,9 @@ func (a *app) sweepOnSlurm(ctx context.Context, job *sweep.Job, f *sweepFlags) e
 // the file does not disturb them.
 func (f *sweepFlags) shardArguments(out string) []string {
 	args := append([]string{"sweep", out, "--out", out}, f.Flags...)
+	if f.Decisions {
+		args = append(args, "--decisions")
+	}
 	if f.Trace {
 		args = append(args, "--trace")
 	}

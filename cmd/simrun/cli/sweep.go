@@ -41,6 +41,7 @@ func (a *app) sweepCommand() *cobra.Command {
 	flags.BoolVar(&f.Overwrite, "overwrite", false, "start over if the folder holds another result")
 	flags.BoolVar(&f.RetryFailed, "retry-failed", false, "make the runs that failed again, as with a longer --timeout")
 	flags.BoolVar(&f.Trace, "trace", false, "keep the detail tables too")
+	flags.BoolVar(&f.Decisions, "decisions", false, "keep the detail tables, and that of the brokers' decisions and notes")
 	flags.BoolVar(&f.dryRun, "dry-run", false, "check the sweep and count its runs, but make none")
 	flags.IntVarP(&f.Jobs, "jobs", "j", 0, "runs at once (default: SLURM_CPUS_PER_TASK, or all cores)")
 	flags.StringVar(&f.shard, "shard", "", "make only part `I/N`, with I from 0")

@@ -182,7 +182,7 @@ func InResult(path string) bool {
 	case name == traces.ManifestFile:
 		return Result(dir) != nil
 	case filepath.Ext(name) == ".parquet": // readers take even a new one for part of the table
-		return slices.Contains(traces.Tables(), filepath.Base(dir)) && Result(filepath.Dir(dir)) != nil
+		return slices.Contains(traces.AllTables(), filepath.Base(dir)) && Result(filepath.Dir(dir)) != nil
 	default:
 		return name == LabelFile && IsLabel(path) || name == JobsFile && IsJobList(path) || name == ScriptFile && IsScript(path) ||
 			IsCopy(path) || IsProgram(path)

@@ -30,7 +30,7 @@ func toReplace(dir string, next *traces.Manifest, overwrite bool) (paths []strin
 	}
 	old := owned.Result(dir)
 	if old == nil {
-		for _, name := range append(traces.Tables(), traces.ManifestFile) {
+		for _, name := range slices.Concat(traces.Tables(), next.Tables(), []string{traces.ManifestFile}) {
 			if _, err := os.Lstat(filepath.Join(dir, name)); err == nil {
 				return nil, at.Errorf("it holds %q, which is no part of a result and would be in the way; choose another folder", name)
 			}
@@ -41,7 +41,7 @@ func toReplace(dir string, next *traces.Manifest, overwrite bool) (paths []strin
 	}
 	// The runs go before their detail and the manifest last, so that what a crash leaves is still a result.
 	paths = sideFiles(dir, old)
-	for _, table := range traces.Tables() {
+	for _, table := range traces.AllTables() {
 		parts, err := tableFiles(filepath.Join(dir, table), slices.Contains(old.Tables(), table), slices.Contains(next.Tables(), table))
 		if err != nil {
 			return nil, err

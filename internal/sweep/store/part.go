@@ -49,6 +49,9 @@ func newPart(scratch string, manifest *traces.Manifest) (*Part, error) {
 			Replica: addTable[traces.Replica](p, "replicas"), Read: addTable[traces.Read](p, "reads"),
 			Sale: addTable[traces.Sale](p, "sales"), Site: addTable[traces.Site](p, "sites"),
 		}
+		if manifest.Decisions {
+			p.sink.Decision = addTable[traces.Decision](p, "decisions")
+		}
 	}
 	return p, nil
 }

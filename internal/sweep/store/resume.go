@@ -37,6 +37,11 @@ func differences(old, now *traces.Manifest) string {
 	} else if now.Trace && !old.Trace {
 		causes = append(causes, "it was begun without --trace")
 	}
+	if old.Decisions && !now.Decisions {
+		causes = append(causes, "it was begun with --decisions")
+	} else if now.Decisions && !old.Decisions {
+		causes = append(causes, "it was begun without --decisions")
+	}
 	return strings.Join(causes, ", and ")
 }
 

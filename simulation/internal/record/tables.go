@@ -23,12 +23,16 @@ type tables struct {
 }
 
 func (t *tables) observer() events.Observer {
-	return events.Observer{
+	o := events.Observer{
 		JobArrived: t.jobArrived, AttemptEnded: t.attempt, TaskEnded: t.unstarted, TransferEnded: t.transfer,
 		FileRead: t.read, ReplicaEnded: t.replica,
 		PowerSpan: t.power, PStateSpan: t.pstate, Outage: t.outage, VMRejected: t.rejectedVM, VMUnfinished: t.unfinishedVM,
 		LinkOutage: t.linkOutage, VMStay: t.stay, LeaseEnded: t.lease,
 	}
+	if t.sink.Decision != nil {
+		o.Decided = t.decided
+	}
+	return o
 }
 
 func (t *tables) check(err error) {
