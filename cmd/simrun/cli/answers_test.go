@@ -15,6 +15,7 @@ import (
 
 	"github.com/gridloom/gridloom/experiment"
 	"github.com/gridloom/gridloom/internal/analysis/compare"
+	"github.com/gridloom/gridloom/internal/analysis/explain"
 	"github.com/gridloom/gridloom/internal/analysis/inventory"
 	"github.com/gridloom/gridloom/internal/input/config"
 	"github.com/gridloom/gridloom/internal/search"
@@ -41,6 +42,8 @@ func answers() []answer {
 		{"tune", reflect.TypeFor[search.Tuning](), "tune --workload bag:tasks=2 --set tune.broker=[mct,olb] --metric makespan --out tuned"},
 		{"calibrate", reflect.TypeFor[search.Calibration](), "calibrate record.json --fit dispatch.delay=[1,2] --out fit.yaml"},
 		{"compare", reflect.TypeFor[compare.Result](), "compare out"},
+		{"explain", reflect.TypeFor[explain.Comparison](), "explain out --broker mct --against olb"},
+		{"explain --task", reflect.TypeFor[[]explain.Story](), "explain --workload record.json --task t"},
 		{"verify", reflect.TypeFor[verify.Report](), "verify out"},
 		{"conform", reflect.TypeFor[conformAnswer](), "conform --broker mct --scenarios 2"},
 		{"report", reflect.TypeFor[reportAnswer](), "report out --metric makespan"},

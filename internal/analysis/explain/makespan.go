@@ -1,0 +1,59 @@
+package explain
+
+import (
+	"cmp"
+
+	"github.com/gridloom/gridloom/internal/analysis/timeline"
+)
+
+// splitPath sums a critical path by cause. A step that only stood in the way of the next counts as a wait for what it held.
+func (h *history) splitPath(steps []timeline.Step) seconds {
+	sums, now := seconds{}, steps[0].Start
+	for i, step := range steps {
+		span := Span{causeOf(step), now, max(now, step.Finish)}
+		now = span.Finish
+		if step.Kind == timeline.Wait {
+			if a := h.waiter(steps[i+1:]); a != nil {
+				h.addWaits(sums, a, span.Start, span.Finish)
+				continue
+			}
+		}
+		sums.add(span)
+	}
+	return sums
+}
+
+func causeOf(step timeline.Step) Cause {
+	switch step.Tie {
+	case timeline.Cores, timeline.Host:
+		return Cores
+	case timeline.Queue:
+		return Queue
+	case timeline.Port:
+		return Ports
+	default:
+		return cmp.Or(causeOfKind[step.Kind], OtherWait)
+	}
+}
+
+var causeOfKind = map[timeline.Kind]Cause{
+	timeline.Task: Computing, timeline.Copy: Copies, timeline.Failed: Failed, timeline.Preempted: Preempted,
+	timeline.Transfer: Transfers, timeline.Repair: Repairs, timeline.Arrival: Arrivals,
+}
+
+// waiter returns the attempt that the steps begin with, or whose data they begin with; or nil.
+func (h *history) waiter(steps []timeline.Step) *attempt {
+	for _, step := range steps {
+		if step.Kind == timeline.Wait || step.Kind == timeline.Transfer && step.Tie == timeline.Data {
+			continue
+		} else if t := h.tasks[taskKey{step.Job, step.Name}]; t != nil && step.Kind != timeline.Transfer {
+			for _, a := range t.attempts {
+				if a.start == step.Start && a.finish == step.Finish {
+					return a
+				}
+			}
+		}
+		break
+	}
+	return nil
+}

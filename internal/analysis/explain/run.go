@@ -1,0 +1,85 @@
+// Package explain says why one broker lost to another on one instance, and what a task waited for.
+//
+// It reads only a result's tables and scenario. Its answers are plain values that encode as JSON.
+package explain
+
+import (
+	"cmp"
+	"iter"
+
+	"github.com/gridloom/gridloom/internal/base/null"
+	"github.com/gridloom/gridloom/internal/input"
+	"github.com/gridloom/gridloom/internal/scenario"
+	"github.com/gridloom/gridloom/traces"
+)
+
+// A Run is one run of a result that has the detail tables.
+type Run struct {
+	result   *traces.Result
+	row      traces.Run
+	catalog  *scenario.Catalog
+	setup    *scenario.Setup
+	scenario map[string]any // by key, without the broker
+}
+
+// Open finds a run, and rebuilds its platform and workload.
+func Open(result *traces.Result, runID int64, catalog *scenario.Catalog) (*Run, error) {
+	if !result.Manifest.Trace {
+		return nil, input.Position{File: result.Dir}.Errorf("it has no detail tables; sweep with --decisions to keep them")
+	}
+	row, err := Find(result, runID)
+	if err != nil {
+		return nil, err
+	}
+	r := &Run{result: result, row: row, catalog: catalog}
+	return r, r.rebuild()
+}
+
+// Find returns the row of a run that has finished well.
+func Find(result *traces.Result, runID int64) (traces.Run, error) {
+	row, err := rowOf(result, runID)
+	if err == nil && row.Status != traces.StatusOK {
+		err = input.Position{File: result.Dir}.Errorf("run %d failed, so there is nothing to explain: %s", runID, null.OrZero(row.Error))
+	}
+	return row, err
+}
+
+func rowOf(result *traces.Result, runID int64) (traces.Run, error) {
+	for row, err := range result.Runs() {
+		if err != nil || row.RunID == runID {
+			return row, err
+		}
+	}
+	return traces.Run{}, input.Position{File: result.Dir}.Errorf("it has no finished run %d; its runs table lists those that it has", runID)
+}
+
+// Repeats returns an error unless the run, which was made again, has the figures of its original.
+func (r *Run) Repeats(original traces.Run) error {
+	if r.row.Makespan != original.Makespan || r.row.TasksDone != original.TasksDone || null.OrZero(r.row.MeanWait) != null.OrZero(original.MeanWait) ||
+		original.MeanResponseTime != nil && null.OrZero(r.row.MeanResponseTime) != *original.MeanResponseTime {
+		return input.Position{}.Errorf("run %d gives other figures when it is made again, so the broker or the simulator has changed; sweep again", original.RunID)
+	}
+	return nil
+}
+
+// rows keeps the first error of the tables that are read through it, and reads none after that.
+type rows struct {
+	runID int64
+	err   error
+}
+
+// of yields the rows of one run. Each is good until the next.
+func of[Row any](r *rows, table iter.Seq2[Row, error], runID func(*Row) int64) iter.Seq[*Row] {
+	return func(yield func(*Row) bool) {
+		if r.err != nil {
+			return
+		}
+		var row Row
+		var err error
+		for row, err = range table {
+			if r.err = cmp.Or(r.err, err); err != nil || runID(&row) > r.runID || runID(&row) == r.runID && !yield(&row) {
+				return
+			}
+		}
+	}
+}
