@@ -59,11 +59,12 @@ func Run(ctx context.Context, s Scenario, options Options) (Result, error) {
 	var rows *traces.Sink
 	var out *store.Single
 	keep := func() bool { return true }
-	if options.Detail != nil && options.Decisions {
+	switch {
+	case options.Detail != nil && options.Decisions:
 		rows = options.Detail.SinkWithDecisions()
-	} else if options.Detail != nil {
+	case options.Detail != nil:
 		rows = options.Detail.Sink()
-	} else if options.Out != "" {
+	case options.Out != "":
 		manifest, err := resolver.Manifest(point.Document, options.Out)
 		if err != nil {
 			return Result{}, err

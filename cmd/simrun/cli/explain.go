@@ -115,11 +115,12 @@ func (a *app) openExplained(ctx context.Context, s *explainedRun, scratch string
 func (f *explainFlags) chosen(args []string, given experiment.Scenario) ([]explainedRun, error) {
 	overrides := !reflect.DeepEqual(given, experiment.Scenario{File: given.File, Broker: given.Broker})
 	namesBrokers := given.Broker != "" || f.against != ""
-	if len(f.runs) > 2 {
+	switch {
+	case len(f.runs) > 2:
 		return nil, usageErrorf("it explains two runs at most, not %d", len(f.runs))
-	} else if len(args) == 2 && (overrides || namesBrokers) {
+	case len(args) == 2 && (overrides || namesBrokers):
 		return nil, usageErrorf("two folders are explained as they are; leave out the flags of a scenario")
-	} else if len(args) == 2 {
+	case len(args) == 2:
 		return f.inFolders(args)
 	}
 	if info, err := os.Stat(given.File); err == nil && info.IsDir() {

@@ -118,12 +118,13 @@ func (c *Comparison) splitMakespans(a, b *history) error {
 	var sums [2]seconds
 	for i, h := range []*history{a, b} { // in turn, for memory
 		run, err := timeline.Read(h.result, h.row.RunID, h.catalog, timeline.Window{})
-		if err != nil {
+		switch {
+		case err != nil:
 			return err
-		} else if len(run.Path.Steps) == 0 {
+		case len(run.Path.Steps) == 0:
 			c.warn("the run of %s has no critical path, as `until` or a VM set its makespan, or nothing ran; so the gap is not split", h.row.Broker)
 			return c.settle(seconds{Untraced: a.row.Makespan}, seconds{Untraced: b.row.Makespan}, a.row.Makespan, b.row.Makespan)
-		} else if run.Path.Inferred {
+		case run.Path.Inferred:
 			c.warn("the critical path of %s is read off the times, as its scenario cannot be rebuilt; give this command the broker", h.row.Broker)
 		}
 		sums[i] = h.splitPath(run.Path.Steps)

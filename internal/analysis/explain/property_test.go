@@ -38,7 +38,7 @@ func TestCausesAddUp(t *testing.T) {
 		text, dir := drawScenario(rt), t.TempDir()
 		var runs [2]*explain.Run
 		for i := range runs {
-			broker := rapid.SampledFrom([]string{"round-robin", "heft", "mct", "olb", "fcfs", "easy", "srpt"}).Draw(rt, "broker")
+			broker := rapid.SampledFrom([]string{"round-robin", "heft", "heft:book_links=true", "mct", "olb", "fcfs", "easy", "srpt"}).Draw(rt, "broker")
 			var err error
 			if runs[i], err = try(filepath.Join(dir, fmt.Sprint(i)), text, broker, true); err != nil {
 				rt.Fatal(text, err)
