@@ -14,8 +14,9 @@ func (h *history) splitPath(steps []timeline.Step) seconds {
 		now = span.Finish
 		if step.Kind == timeline.Wait {
 			if a := h.waiter(steps[i+1:]); a != nil {
-				h.addWaits(sums, a, span.Start, span.Finish)
-				continue
+				ready := min(max(a.ready, span.Start), span.Finish) // before that, neither cores nor the broker kept it
+				h.addWaits(sums, a, ready, span.Finish)
+				span.Finish = ready
 			}
 		}
 		sums.add(span)
