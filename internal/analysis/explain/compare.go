@@ -41,7 +41,7 @@ type Part struct {
 }
 
 // Compare explains the gap in a metric; by default the makespan, or the mean response time if jobs arrive over time.
-// It takes O(n log n) time and O(n) space in the rows of the runs.
+// It takes O(n log n) time in the rows of the runs, and for a task of several hosts also the times that those filled up while it waited.
 func Compare(a, b *Run, metric string) (*Comparison, error) {
 	if err := checkInstance(a, b); err != nil {
 		return nil, err

@@ -20,6 +20,7 @@ type history struct {
 	hosts     map[string]*host
 	fetches   map[fetchKey]*transfer // of shared files
 	fileBytes map[string]float64
+	scratch   []Span
 }
 
 type taskKey struct{ job, name string }

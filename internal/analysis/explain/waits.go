@@ -10,11 +10,15 @@ import (
 // inputs is under way; one of its hosts is down; it is being dispatched; one of its hosts lacks the cores; it is
 // not placed. The third and the last need the decisions table.
 func (h *history) waits(a *attempt, from, to float64) []Span {
-	var full []Span
+	var previous []Span
+	full := h.scratch[:0]
 	for i := 0; i < len(a.shares) && from < to; i++ {
 		s := a.shares[i]
-		full = append(full, between(s.host.shortageOf(s.cores).spans, from, to)...)
+		if own := between(s.host.shortageOf(s.cores).spans, from, to); !slices.Equal(own, previous) { // neighbours often serve the same tasks
+			full, previous = append(full, own...), own
+		}
 	}
+	h.scratch = full
 	return h.waitsWith(a, from, to, full)
 }
 
