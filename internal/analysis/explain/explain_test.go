@@ -39,7 +39,7 @@ func own() []brokers.Definition {
 		}),
 		define("reverse", func(v *brokers.View) {
 			for task := range v.Ready() {
-				defer v.Assign(task, v.Host(0)) //nolint:revive // the last goes first
+				defer v.Assign(task, v.Host(0)) // the last goes first
 			}
 		}),
 	}
