@@ -261,4 +261,4 @@ def test_the_manual_runs(script: Script, log: Path) -> None:
     assert done.returncode == 0, done.stderr
     total, figure = map(float, done.stdout.split()[:2])
     assert total == pytest.approx(-figure)
-    assert re.findall(r"(?m)^(\w+) +mean_bounded_slowdown ", done.stdout) == ["oldest", "sjf"]
+    assert re.findall(r"(?m)^(\w+) +mean_bounded_slowdown +2 ", done.stdout) == ["oldest", "sjf"]

@@ -82,7 +82,7 @@ func load(manifest traces.Manifest, runs iter.Seq2[traces.Run, error], metrics, 
 			setting = append(setting, layout.Find(axis.Name))
 		}
 	}
-	settings, draws := newNumbering(layout, setting...), newNumbering(layout, layout.Find("seed"), layout.Find("repeat"))
+	settings, draws := newNumbering(layout, setting...), newNumbering(layout, drawColumns(layout, &manifest)...)
 	for run, err := range runs {
 		if err != nil {
 			return nil, err

@@ -11,7 +11,7 @@ import (
 	"github.com/gridloom/gridloom/internal/base/stats"
 )
 
-const drawsNote = " n counts draws: the runs of one seed and repeat."
+const drawsNote = " n counts draws: the runs of one seed and repeat, or of one window of a log."
 
 // label names a group.
 func (r *Result) label(g Group) string {

@@ -26,7 +26,8 @@ func TestText(t *testing.T) {
 	check(t, "text", `makespan in seconds (lower is better): 24 runs of 3 brokers on 8 instances, in 8 draws.
 
 Mean makespan
-  On all 8 instances. n counts draws: the runs of one seed and repeat. Rank 1 is best.
+  On all 8 instances. n counts draws: the runs of one seed and repeat, or of one window of a log.
+  Rank 1 is best.
 
   broker   n   mean    95% interval  mean rank
   -------  -  -----  --------------  ---------
@@ -35,8 +36,8 @@ Mean makespan
   min-min  8  16.00  [11.83, 20.17]       2.62
 
 Difference in makespan from heft
-  On all 8 instances. n counts draws: the runs of one seed and repeat. Wilcoxon signed-rank test;
-  the effect is rank-biserial.
+  On all 8 instances. n counts draws: the runs of one seed and repeat, or of one window of a log.
+  Wilcoxon signed-rank test; the effect is rank-biserial.
 
   broker   n    mean      95% interval  relative  Holm p  effect  verdict
   -------  -  ------  ----------------  --------  ------  ------  -------
