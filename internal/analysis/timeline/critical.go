@@ -101,7 +101,7 @@ func (w *walk) cause(a *activity, begin float64) cause {
 			continue
 		}
 		tie := w.need(e, a)
-		if tie == None && justEnded && e.start < e.finish {
+		if tie == None && justEnded && (e.start < e.finish || w.wasAwaited(e)) {
 			tie = w.rivalry(e, a)
 		}
 		if tie == None || e.critical || tie == Queue && c.wait == Repair {
@@ -143,6 +143,12 @@ func (w *walk) need(e, a *activity) Tie {
 		return Data // a local copy stood in for a transfer
 	}
 	return None
+}
+
+// wasAwaited reports whether e, which took no time, is an attempt that had waited for a host of the reader.
+// A broker may have kept that host for it, as while its inputs moved.
+func (w *walk) wasAwaited(e *activity) bool {
+	return e.kind != Transfer && e.ready < e.start && w.reader != nil && w.overlap(e) != None
 }
 
 // rivalry returns how e, which has just ended, stood in a's way.

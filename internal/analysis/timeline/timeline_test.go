@@ -99,6 +99,14 @@ broker: fcfs
 platform: {hosts: [{name: h, count: 2, speed: 1}]}
 workload: {tasks: [{id: a, work: 5, host: h1}, {id: b, work: 1, host: h1}, {id: c, work: 9, host: h2}]}`,
 			[]string{"0-5 task a: ahead in the queue", "5-14 task c"}},
+		// OLB keeps h2 for b from when x ends, and places c once b has run.
+		"a task of no length, for which a host was kept": {`
+network: exclusive
+broker: olb
+platform: {bandwidth: 1, hosts: [{name: h, count: 2, speed: 1}]}
+workload: {tasks: [{id: a, work: 1, host: h1}, {id: x, work: 5, host: h2},
+  {id: b, work: 0, host: h2, after: {a: 3}}, {id: c, work: 4, host: h2, after: {a: 2}}]}`,
+			[]string{"0-5 task x: held its cores", "5-8 transfer a->b: data", "8-8 task b: held its cores", "8-10 transfer a->c: data", "10-14 task c"}},
 		"a late arrival": {threeHosts + `workload: {tasks: [{id: a, work: 1, submit: 2}, {id: b, work: 1, submit: 10}]}`,
 			[]string{"2-10 not yet submitted b", "10-11 task b"}},
 		"a failure": {failing, []string{"0-4 failed attempt a: retry", "4-7 wait for a repair a", "7-17 task a"}},
