@@ -147,6 +147,26 @@ func TestGapsWorkedByHand(t *testing.T) {
 	}
 }
 
+// FCFS runs x from 0 to 10, y until 15, and z from 10. Cores never lack, so z waits for the broker unless it needs what x holds.
+func TestScarceResourcesAreNotTheBrokersFault(t *testing.T) {
+	const text = `
+platform: {hosts: [{name: h, cores: 4, speed: 1, memory: 8GB, resources: {gpu: 2}}]}
+workload: {tasks: [{id: x, work: 10, memory: 6GB, resources: {gpu: 1}}, {id: y, work: 5, memory: 6GB, submit: 1}, {id: z, work: 1, submit: 2}]}
+`
+	same(t, []Span{{OtherWait, 1, 10}}, story(t, text, "fcfs", "y").Attempts[0].Waits)
+	for need, cause := range map[string]Cause{"memory=2GB": Broker, "resources={gpu: 1}": Broker, "resources={gpu: 2}": OtherWait} {
+		same(t, []Span{{cause, 2, 10}}, story(t, text, "fcfs", "z", "workload.tasks.z."+need).Attempts[0].Waits)
+	}
+	// EASY starts z at once.
+	same(t, []Part{{Computing, 16. / 3, 16. / 3, 0}, {Broker, 8. / 3, 0, 8. / 3}, {OtherWait, 3, 3, 0}}, compared(t, text, "fcfs", "easy", ResponseTime).Parts)
+}
+
+// From time 3, a would run into the reservation, so it waits until 10. Until 1, it would have ended in time.
+func TestAReservationIsNotTheBrokersFault(t *testing.T) {
+	const reservation = "reservations=[{id: r, start: 5, duration: 5, hosts: [h]}]"
+	same(t, []Span{{Broker, 0, 1}, {OtherWait, 1, 10}}, story(t, pair, "late", "a", reservation, "workload={tasks: [{id: a, work: 4}]}").Attempts[0].Waits)
+}
+
 func TestFirstDifferences(t *testing.T) {
 	c := compared(t, chain, "round-robin", "mct", "")
 	job := c.FirstStart.Job

@@ -7,6 +7,7 @@ import (
 	"github.com/gridloom/gridloom/decisions"
 	"github.com/gridloom/gridloom/entities"
 	"github.com/gridloom/gridloom/internal/base/null"
+	"github.com/gridloom/gridloom/internal/resource"
 	"github.com/gridloom/gridloom/internal/scenario"
 	"github.com/gridloom/gridloom/traces"
 )
@@ -51,7 +52,8 @@ type task struct {
 	attempts      []*attempt // in order of ending
 	placements    []placement
 	reads         []traces.Read
-	added         []string // its parents, if the broker added it
+	demand        resource.Counts // beside its cores
+	added         []string        // its parents, if the broker added it
 }
 
 type placement struct {
@@ -62,6 +64,7 @@ type placement struct {
 type attempt struct {
 	task                 *task
 	ready, start, finish float64
+	walltime             float64 // 0 for none
 	status, cause        string
 	shares               []share // the lead's first
 }
@@ -118,7 +121,12 @@ func (r *Run) read() (*history, error) {
 			t.placements = append(t.placements, placement{row.Time, h.host(row.Hosts[0])})
 		}
 	}
-	return h, cmp.Or(in.err, h.addSpecs())
+	if err := cmp.Or(in.err, h.addSpecs()); err != nil {
+		return nil, err
+	}
+	h.addUsage()
+	h.addReservations()
+	return h, nil
 }
 
 func places(decision string) bool {
@@ -155,7 +163,7 @@ func (h *history) addAttempt(row *traces.Task) {
 	if row.Start == nil || row.Finish == nil || len(row.Hosts) == 0 {
 		return
 	}
-	a := &attempt{task: t, ready: max(row.Submit, null.OrZero(row.Ready)), start: *row.Start, finish: *row.Finish, status: row.Status, cause: null.OrZero(row.Cause)}
+	a := &attempt{task: t, ready: max(row.Submit, null.OrZero(row.Ready)), start: *row.Start, finish: *row.Finish, walltime: null.OrZero(row.Walltime), status: row.Status, cause: null.OrZero(row.Cause)}
 	for i, name := range row.Hosts[:min(len(row.Hosts), len(row.HostCores))] {
 		on := h.host(name)
 		a.shares = append(a.shares, share{on, row.HostCores[i]})
@@ -187,10 +195,19 @@ func (h *history) addTransfer(row *traces.Transfer) {
 	}
 }
 
+func (h *history) addReservations() {
+	for _, r := range h.setup.Disruptions.Reservations {
+		for _, index := range r.Hosts {
+			on := h.host(h.setup.Platform.Hosts()[index].Name)
+			on.reserved = append(on.reserved, Span{OtherWait, r.Start, r.Finish})
+		}
+	}
+}
+
 // memoryKey is that of the memory of a task that a broker moves.
 func memoryKey(task, to string) datumKey { return datumKey{producer: task, to: to} }
 
-// addSpecs adds the dependencies, which the tables lack.
+// addSpecs adds the dependencies and demands, which the tables lack.
 func (h *history) addSpecs() error {
 	if h.setup.Workload.Jobs == nil {
 		return nil
@@ -200,13 +217,15 @@ func (h *history) addSpecs() error {
 			return err
 		}
 		j, tasks := h.jobs[spec.Name()], spec.Tasks()
-		if j == nil || len(tasks) == 1 && len(tasks[0].TermsOrNone().StageIn) == 0 {
+		if j == nil {
 			continue
 		}
-		j.spec = new(spec)
+		if len(tasks) != 1 || len(tasks[0].TermsOrNone().StageIn) > 0 {
+			j.spec = new(spec)
+		}
 		for i := range tasks {
 			if t := h.tasks[taskKey{j.name, tasks[i].Name}]; t != nil {
-				t.index = i
+				t.index, t.demand = i, demandOf(tasks[i].TermsOrNone())
 			}
 		}
 	}

@@ -11,8 +11,10 @@ type host struct {
 	cores      int32
 	timeShared bool   // it always has room
 	outages    []Span // in order
+	reserved   []Span // by advance reservations
 	changes    []change
 	shortages  map[int32]*shortage // by cores wanted; made on demand
+	usages     map[string]*usage   // of memory and resources, by name
 }
 
 // A change is one in the cores that attempts hold.

@@ -21,13 +21,13 @@ func drawScenario(t *rapid.T) string {
 	maybe := func(text string) string { return []string{"", "", text}[number(0, 2)] }
 	var tasks []string
 	for i := range number(2, 12) {
-		more := maybe(fmt.Sprint(", submit: ", number(0, 9))) + maybe(fmt.Sprint(", cores: ", number(2, 4))) + maybe(", nodes: 2")
+		more := maybe(fmt.Sprint(", submit: ", number(0, 9))) + maybe(fmt.Sprint(", cores: ", number(2, 4))) + maybe(", nodes: 2") + maybe(", memory: 2GB")
 		if i > 0 {
 			more += maybe(fmt.Sprintf(", after: {t%d: %d}", number(0, i-1), number(0, 5)))
 		}
 		tasks = append(tasks, fmt.Sprintf("{id: t%d, work: %d%s}", i, number(0, 9), more))
 	}
-	text := fmt.Sprintf("platform: {bandwidth: 3, hosts: [{name: p, cores: 3, speed: 3}, {name: q, cores: 2, speed: 1}]%s}\n", maybe(", stores: [{name: disk}]"))
+	text := fmt.Sprintf("platform: {bandwidth: 3, hosts: [{name: p, cores: 3, speed: 3, memory: 3GB}, {name: q, cores: 2, speed: 1}]%s}\n", maybe(", stores: [{name: disk}]"))
 	return text + fmt.Sprintf("workload: {tasks: [%s]}\n", strings.Join(tasks, ", ")) +
 		maybe(fmt.Sprintf("failures: [{host: p, at: %d, repair: 2}, {host: q, at: %d, repair: 3}]\n", number(1, 9), number(1, 9))) +
 		maybe("dispatch: {interval: 0.1, delay: 1}\n") + maybe("noise: 0.3\n") + maybe("network: exclusive\n") + maybe(fmt.Sprintln("until:", number(5, 20)))

@@ -7,8 +7,8 @@ import (
 )
 
 // waits splits a span before an attempt's start. Each instant goes to the first of these that holds: one of its
-// inputs is under way; one of its hosts is down; it is being dispatched; one of its hosts lacks the cores; it is
-// not placed. The third and the last need the decisions table.
+// inputs is under way; one of its hosts is down; it is being dispatched; one of its hosts lacks the cores; one
+// may lack the memory or a resource, or is reserved, which is an [OtherWait]; it is not placed. The third and the last need the decisions table.
 func (h *history) waits(a *attempt, from, to float64) []Span {
 	var previous []Span
 	full := h.scratch[:0]
@@ -23,7 +23,7 @@ func (h *history) waits(a *attempt, from, to float64) []Span {
 }
 
 // addWaits sums [history.waits]. For an attempt on one host it does not list the shortages, of which
-// a long queue has many for each task. They outrank only the last two causes, so it takes them out of those.
+// a long queue has many for each task. They outrank only [Broker] and [OtherWait], so it takes them out of those.
 func (h *history) addWaits(sums seconds, a *attempt, from, to float64) {
 	if len(a.shares) > 1 {
 		sums.add(h.waits(a, from, to)...)
@@ -43,7 +43,7 @@ func (h *history) waitsWith(a *attempt, from, to float64, full []Span) []Span {
 	if from >= to {
 		return nil
 	}
-	var moving, down, dispatch, unplaced []Span
+	var moving, down, dispatch, barred, unplaced []Span
 	for _, in := range h.inputs(a) {
 		for _, hop := range in.hops {
 			moving = append(moving, Span{Transfers, hop.start, hop.finish})
@@ -54,11 +54,22 @@ func (h *history) waitsWith(a *attempt, from, to float64, full []Span) []Span {
 	}
 	if placed, known := a.placed(); known {
 		unplaced = []Span{{Broker, from, placed}}
+		barred = append(a.crowded(from, min(to, placed)), a.reserved()...)
 		if d, due := h.setup.Dispatch, max(a.ready, placed); d.Startup+d.Lag() > 0 {
 			dispatch = []Span{{Dispatch, due, max(due, a.task.job.submit+d.Startup) + d.Lag()}}
 		}
 	}
-	return cover(from, to, moving, down, dispatch, full, unplaced)
+	return cover(from, to, moving, down, dispatch, full, barred, unplaced)
+}
+
+// reserved returns the starts from which an attempt, or its walltime, would have met a reservation of its hosts.
+func (a *attempt) reserved() (spans []Span) {
+	for _, s := range a.shares {
+		for _, r := range s.host.reserved {
+			spans = append(spans, Span{OtherWait, r.Start - max(a.finish-a.start, a.walltime), r.Finish})
+		}
+	}
+	return spans
 }
 
 // placed returns when the broker gave the attempt its lead.

@@ -1,0 +1,117 @@
+package explain
+
+import (
+	"cmp"
+	"math"
+	"slices"
+	"sort"
+
+	"github.com/gridloom/gridloom/entities"
+	"github.com/gridloom/gridloom/internal/resource"
+)
+
+// memory is no name that a countable resource can have.
+const memory = "(memory)"
+
+// demandOf returns what a task holds on each host beside its cores. A share counts as a whole unit,
+// since sums do not tell whether one unit had room for it.
+func demandOf(terms *entities.Terms) (demand resource.Counts) {
+	if terms.Memory > 0 {
+		demand = append(demand, resource.Count{Name: memory, Amount: terms.Memory})
+	}
+	for _, count := range terms.Resources {
+		demand = append(demand, resource.Count{Name: count.Name, Amount: math.Ceil(count.Amount)})
+	}
+	return demand
+}
+
+// A usage is how much of a host's memory, or of one of its resources, attempts held over time.
+type usage struct {
+	capacity, peak float64
+	levels         []level // in order
+}
+
+// A level holds from its time to that of the next.
+type level struct{ at, held float64 }
+
+// addUsage needs the tasks' demands.
+func (h *history) addUsage() {
+	for _, a := range h.attempts {
+		for _, need := range a.task.demand {
+			for _, s := range a.shares {
+				u := s.host.usageOf(need.Name)
+				u.levels = append(u.levels, level{a.start, need.Amount}, level{a.finish, -need.Amount})
+			}
+		}
+	}
+	for _, on := range h.hosts {
+		for _, u := range on.usages {
+			u.accumulate()
+		}
+	}
+	hosts := h.setup.Platform.Hosts()
+	for i := range hosts {
+		spec := &hosts[i]
+		if on := h.hosts[spec.Name]; on != nil {
+			for name, u := range on.usages {
+				u.capacity = spec.Resources.Of(name)
+				if name == memory {
+					u.capacity = cmp.Or(spec.Memory, math.Inf(1))
+				}
+			}
+		}
+	}
+}
+
+func (h *host) usageOf(name string) *usage {
+	if h.usages == nil {
+		h.usages = map[string]*usage{}
+	}
+	if h.usages[name] == nil {
+		h.usages[name] = new(usage)
+	}
+	return h.usages[name]
+}
+
+// accumulate turns changes into levels.
+func (u *usage) accumulate() {
+	slices.SortFunc(u.levels, func(a, b level) int { return cmp.Or(cmp.Compare(a.at, b.at), cmp.Compare(a.held, b.held)) })
+	held := 0.0
+	for i := range u.levels {
+		held += u.levels[i].held
+		u.levels[i].held, u.peak = held, max(u.peak, held)
+	}
+}
+
+// crowded returns when, between two times, one of an attempt's hosts may have lacked the memory or a resource for it.
+// It takes time in the changes on those hosts meanwhile, unless they always had room.
+func (a *attempt) crowded(from, to float64) (spans []Span) {
+	for _, need := range a.task.demand {
+		for _, s := range a.shares {
+			spans = s.host.usages[need.Name].appendShortages(spans, need.Amount, from, to)
+		}
+	}
+	return spans
+}
+
+func (u *usage) appendShortages(spans []Span, need, from, to float64) []Span {
+	if u.capacity == 0 { // a VM, which the platform does not list, has room for sure only while it is empty
+		u = &usage{capacity: need, peak: u.peak, levels: u.levels}
+	}
+	if resource.Within(u.peak+need, u.capacity) {
+		return spans
+	}
+	first := max(0, sort.Search(len(u.levels), func(i int) bool { return u.levels[i].at > from })-1)
+	for i := first; i+1 < len(u.levels) && u.levels[i].at < to; i++ {
+		start, finish := u.levels[i].at, u.levels[i+1].at
+		if start == finish || resource.Within(u.levels[i].held+need, u.capacity) {
+			continue
+		}
+		if last := len(spans) - 1; last >= 0 && spans[last].Finish == start {
+			spans[last].Finish = finish
+		} else {
+			spans = append(spans, Span{OtherWait, start, finish})
+		}
+	}
+	return spans
+}
