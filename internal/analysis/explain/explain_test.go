@@ -232,6 +232,14 @@ func TestStories(t *testing.T) {
 	same(t, []any{"rejected", "no-fit", 0}, []any{s.Status, s.Cause, len(s.Attempts)})
 }
 
+// The link carries a byte a second, so the datum's true size is the length of the wait for it.
+func TestAnInputHasTheSizeThatMoved(t *testing.T) {
+	for _, seed := range []string{"seed=1", "seed=2", "seed=3", "seed=4"} {
+		a := story(t, chain, "round-robin", "b", "noise=0.3", seed).Attempts[0]
+		same(t, a.Waits[1].Finish-a.Waits[1].Start, a.Inputs[0].Bytes)
+	}
+}
+
 func TestANoteGoesWithTheNextDecisionOfItsTurn(t *testing.T) {
 	same(t, "", story(t, pair, "late", "a").Decisions[0].Note)
 	same(t, "why not", story(t, pair, "late", "b").Decisions[0].Note)

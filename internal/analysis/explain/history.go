@@ -76,7 +76,7 @@ type share struct {
 
 type transfer struct {
 	from          string
-	bytes         float64
+	bytes         float64 // with its other segments
 	start, finish float64
 	done          bool
 }
@@ -180,7 +180,7 @@ func (h *history) addAttempt(row *traces.Task) {
 }
 
 func (h *history) addTransfer(row *traces.Transfer) {
-	moved := &transfer{row.Src, row.Bytes, row.Start, row.Finish, row.Status == nil || *row.Status == traces.TransferDone}
+	moved := &transfer{row.Src, row.Bytes * float64(max(1, null.OrZero(row.Segments))), row.Start, row.Finish, row.Status == nil || *row.Status == traces.TransferDone}
 	if row.File != nil {
 		h.fetches[fetchKey{*row.File, row.Dst, row.Finish}] = moved
 	} else if j := h.jobs[null.OrZero(row.Job)]; j != nil {

@@ -10,9 +10,9 @@ import (
 type Input struct {
 	Name     string   `json:"name"`
 	Producer string   `json:"producer,omitempty"` // the parent that wrote it
-	Bytes    float64  `json:"bytes"`
-	From     []string `json:"from"`              // the hosts and stores that it passed, the first source first; none if nothing moved
-	Arrived  *float64 `json:"arrived,omitempty"` // if it moved
+	Bytes    float64  `json:"bytes"`              // as moved; otherwise as declared, without noise
+	From     []string `json:"from"`               // the hosts and stores that it passed, the first source first; none if nothing moved
+	Arrived  *float64 `json:"arrived,omitempty"`  // if it moved
 
 	hops []*transfer // with those that were cancelled
 }
@@ -68,7 +68,7 @@ func (in *Input) trace(j *job, key datumKey, by float64) {
 		if last == nil || slices.Contains(in.From, last.from) {
 			break
 		} else if in.Arrived == nil {
-			in.Arrived, in.Bytes = new(last.finish), max(in.Bytes, last.bytes)
+			in.Arrived, in.Bytes = new(last.finish), last.bytes
 		}
 		if in.From, key.to, by = append(in.From, last.from), last.from, last.start; key.to == reader {
 			break // it went to a store, and came back
