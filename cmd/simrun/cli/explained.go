@@ -29,6 +29,9 @@ func (a *app) printComparison(c *explain.Comparison) error {
 		if part.Cause == "" {
 			label = c.Metric
 		}
+		if math.Abs(part.Gap) <= 1e-12*max(c.Total.A, c.Total.B) { // only the clock's rounding
+			part.Gap = 0
+		}
 		s.row(label, signed(part.A, ""), signed(part.B, ""), signed(part.Gap, "+"))
 	}
 	if fork := c.FirstDecision; fork != nil {
