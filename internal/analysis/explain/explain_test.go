@@ -2,6 +2,7 @@ package explain_test
 
 import (
 	"context"
+	"fmt"
 	"path/filepath"
 	"strings"
 	"testing"
@@ -161,7 +162,17 @@ workload: {tasks: [{id: x, work: 10, memory: 6GB, resources: {gpu: 1}}, {id: y, 
 	same(t, []Part{{Computing, 16. / 3, 16. / 3, 0}, {Broker, 8. / 3, 0, 8. / 3}, {OtherWait, 3, 3, 0}}, compared(t, text, "fcfs", "easy", ResponseTime).Parts)
 }
 
-// From time 3, a would run into the reservation, so it waits until 10. Until 1, it would have ended in time.
+// The host has the memory for one task at a time, and each needs another amount. Task i waits i seconds.
+func TestManyDifferentNeeds(t *testing.T) {
+	var tasks []string
+	for i := range 21 {
+		tasks = append(tasks, fmt.Sprintf("{id: t%d, work: 1, memory: %d}", i, 51+i))
+	}
+	text := "platform: {hosts: [{name: h, cores: 2, speed: 1, memory: 100}]}\nworkload: {tasks: [" + strings.Join(tasks, ", ") + "]}"
+	same(t, []Part{{Computing, 1, 1, 0}, {OtherWait, 10, 10, 0}}, compared(t, text, "fcfs", "olb", ResponseTime).Parts)
+}
+
+// From time 1, a would run into the reservation, so it waits until 10.
 func TestAReservationIsNotTheBrokersFault(t *testing.T) {
 	const reservation = "reservations=[{id: r, start: 5, duration: 5, hosts: [h]}]"
 	same(t, []Span{{Broker, 0, 1}, {OtherWait, 1, 10}}, story(t, pair, "late", "a", reservation, "workload={tasks: [{id: a, work: 4}]}").Attempts[0].Waits)

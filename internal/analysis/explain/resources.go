@@ -28,7 +28,8 @@ func demandOf(terms *entities.Terms) (demand resource.Counts) {
 // A usage is how much of a host's memory, or of one of its resources, attempts held over time.
 type usage struct {
 	capacity, peak float64
-	levels         []level // in order
+	levels         []level            // in order
+	shortages      map[float64][]Span // by need; made on demand
 }
 
 // A level holds from its time to that of the next.
@@ -68,7 +69,7 @@ func (h *host) usageOf(name string) *usage {
 		h.usages = map[string]*usage{}
 	}
 	if h.usages[name] == nil {
-		h.usages[name] = new(usage)
+		h.usages[name] = &usage{shortages: map[float64][]Span{}}
 	}
 	return h.usages[name]
 }
@@ -84,7 +85,7 @@ func (u *usage) accumulate() {
 }
 
 // crowded returns when, between two times, one of an attempt's hosts may have lacked the memory or a resource for it.
-// It takes time in the changes on those hosts meanwhile, unless they always had room.
+// It takes time in the changes on those hosts meanwhile, unless they always had room or tasks have few different needs.
 func (a *attempt) crowded(from, to float64) (spans []Span) {
 	for _, need := range a.task.demand {
 		for _, s := range a.shares {
@@ -95,16 +96,27 @@ func (a *attempt) crowded(from, to float64) (spans []Span) {
 }
 
 func (u *usage) appendShortages(spans []Span, need, from, to float64) []Span {
-	if u.capacity == 0 { // a VM, which the platform does not list, has room for sure only while it is empty
-		u = &usage{capacity: need, peak: u.peak, levels: u.levels}
+	const mostKept = 16 // a log may have as many needs as jobs
+	all, kept := u.shortages[need]
+	if !kept && len(u.shortages) == mostKept {
+		return append(spans, u.findShortages(need, from, to)...)
 	}
-	if resource.Within(u.peak+need, u.capacity) {
-		return spans
+	if !kept {
+		all = u.findShortages(need, math.Inf(-1), math.Inf(1))
+		u.shortages[need] = all
+	}
+	return append(spans, between(all, from, to)...)
+}
+
+func (u *usage) findShortages(need, from, to float64) (spans []Span) {
+	capacity := cmp.Or(u.capacity, need) // a VM, which the platform does not list, has room for sure only while it is empty
+	if resource.Within(u.peak+need, capacity) {
+		return nil
 	}
 	first := max(0, sort.Search(len(u.levels), func(i int) bool { return u.levels[i].at > from })-1)
 	for i := first; i+1 < len(u.levels) && u.levels[i].at < to; i++ {
 		start, finish := u.levels[i].at, u.levels[i+1].at
-		if start == finish || resource.Within(u.levels[i].held+need, u.capacity) {
+		if start == finish || resource.Within(u.levels[i].held+need, capacity) {
 			continue
 		}
 		if last := len(spans) - 1; last >= 0 && spans[last].Finish == start {
