@@ -4,7 +4,6 @@ package environment
 
 import (
 	"fmt"
-	"slices"
 	"strings"
 
 	"github.com/gridloom/gridloom/brokers"
@@ -77,6 +76,8 @@ type kind struct {
 	keys   func() []string
 }
 
+var kinds = []kind{define("queue", newQueue), define("workflow", newWorkflow), define("placement", newPlacement)}
+
 func define[Options any](name string, build func(Options, *brokers.Env) (Environment, error)) kind {
 	return kind{name, func(node *config.Node) (Maker, error) {
 		var options Options
@@ -87,7 +88,7 @@ func define[Options any](name string, build func(Options, *brokers.Env) (Environ
 
 // Options returns the keys of an environment's options, or nil if there is none of that name.
 func Options(name string) []string {
-	for _, k := range slices.Concat(queueKinds, placingKinds) {
+	for _, k := range kinds {
 		if k.name == name {
 			return k.keys()
 		}
@@ -98,7 +99,7 @@ func Options(name string) []string {
 // Find returns the maker of the environment of a name, with options given as a map.
 func Find(name string, options *config.Node) (Maker, error) {
 	var names []string
-	for _, k := range slices.Concat(queueKinds, placingKinds) {
+	for _, k := range kinds {
 		if names = append(names, k.name); k.name == name {
 			return k.decode(options)
 		}

@@ -8,9 +8,6 @@ import (
 	"github.com/gridloom/gridloom/entities"
 )
 
-// placingKinds are the environments whose action is a host.
-var placingKinds = []kind{define("workflow", newWorkflow), define("placement", newPlacement)}
-
 // hostRows returns how many hosts are shown: those asked for, or for 0 as many as the platform has without the workload's VMs.
 func hostRows(asked int, platform *entities.Platform) int {
 	if asked > 0 {

@@ -8,8 +8,6 @@ import (
 	"github.com/gridloom/gridloom/entities"
 )
 
-var queueKinds = []kind{define("queue", newQueue)}
-
 type queueOptions struct {
 	Slots     int    `default:"32" min:"2" max:"4096" doc:"how many waiting jobs are shown"`
 	Show      string `default:"both" choices:"both,oldest,shortest" doc:"which, if more wait; both gives half of the slots to each"`

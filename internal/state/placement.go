@@ -121,10 +121,10 @@ func (r *Run) place(t *Task, shares []entities.Share, booking *Booking, phases [
 	p := &t.first
 	if p.task != nil {
 		p = new(Placement)
-		if first := t.first.ownUnusual(); first.next != nil {
-			p.ownUnusual().next = first.next
+		if next := t.first.next(); next != nil {
+			p.ownUnusual().next = next
 		}
-		t.first.unusual.next = p
+		t.first.ownUnusual().next = p
 	}
 	p.task, p.lead[0], p.booking, p.estimate = t, shares[0], booking, r.EstimateOn(t, shares, phases)
 	if len(shares) > 1 || phases != nil {
@@ -134,7 +134,7 @@ func (r *Run) place(t *Task, shares []entities.Share, booking *Booking, phases [
 	for _, share := range shares {
 		h := &r.hosts[share.Host]
 		r.call(h, p)
-		if r.anyRented {
+		if r.anyRented { // asking the host's description would miss the cache
 			h.noteUse(booking)
 		}
 		r.placedWhileDown = r.placedWhileDown || h.Down()

@@ -246,10 +246,11 @@ func (t *Task) ResumeCost() float64 {
 
 // Walltime returns how long the task's next attempt may run; 0 is no limit. Attempts whose progress a preemption has kept count against it.
 func (t *Task) Walltime() float64 {
-	if t.limits == nil || t.Terms().Walltime == 0 {
-		return t.Terms().Walltime
+	walltime := t.Terms().Walltime
+	if walltime == 0 {
+		return walltime
 	}
-	return max(t.Terms().Walltime-t.limits.used, math.SmallestNonzeroFloat64)
+	return max(walltime-t.limits.used, math.SmallestNonzeroFloat64)
 }
 
 // TimeLimit returns the Walltime, or 0 if the task may overuse it.

@@ -5,8 +5,8 @@ import (
 	"github.com/gridloom/gridloom/sim"
 )
 
-// An Ending is work that will soon end, and its lead. In a large run, all that its end touches has left the cache.
-// The misses of one follow each other, but those of a batch overlap. Nothing in this file changes a result.
+// An Ending is work that will soon end, with its first host. In a large run, the memory that its end touches has left the cache.
+// One ending's cache misses come one after another, while those of a batch overlap. Nothing in this file changes a result.
 type Ending struct {
 	Owner Owner
 	Host  int
