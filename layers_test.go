@@ -34,6 +34,7 @@ var layers = [][]string{
 	{"internal/analysis"},
 	{"internal/search"},
 	{"experiment"},
+	{"internal/web"},
 	{"internal/testkit", "brokers/brokertest"},
 	{"cmd"},
 	{"examples", "bench", "api"},

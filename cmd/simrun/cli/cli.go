@@ -19,6 +19,8 @@ import (
 	"github.com/gridloom/gridloom/internal/base/version"
 	"github.com/gridloom/gridloom/internal/input"
 	"github.com/gridloom/gridloom/internal/scenario"
+	"github.com/gridloom/gridloom/internal/web"
+	"github.com/gridloom/gridloom/internal/web/child"
 )
 
 // Main runs the command line, with the given brokers and other definitions beside the built-in ones,
@@ -29,7 +31,13 @@ import (
 // built-in brokers go on using each other by default.
 func Main(own ...define.Definition) {
 	a := &app{own: own, stdout: os.Stdout, stderr: os.Stderr}
-	os.Exit(a.execute(interruptible(), os.Args[1:]))
+	ctx, stop := context.WithCancelCause(interruptible())
+	var err error
+	if a.served, err = child.Enter(func() { stop(interruption(syscall.SIGTERM)) }); err != nil {
+		fmt.Fprintln(a.stderr, "simrun:", printableError(err))
+		os.Exit(1)
+	}
+	os.Exit(a.execute(ctx, os.Args[1:]))
 }
 
 // app is what all commands share.
@@ -42,7 +50,8 @@ type app struct {
 	json    bool
 	profile string
 	args    []string
-	began   bool // the arguments were understood
+	began   bool     // the arguments were understood
+	served  []string // if this is a child of `serve`, the environment that makes another
 }
 
 func (a *app) execute(ctx context.Context, args []string) int {
@@ -56,10 +65,10 @@ func (a *app) execute(ctx context.Context, args []string) int {
 		if a.began = true; command.Name() == "version" {
 			return nil
 		}
-		if a.profile != "mem" { // or that would be most of the profile
+		if a.profile != "mem" && a.served == nil { // or that would be most of the profile, or count against the limit
 			tuneHeap()
 		}
-		if !a.supervises(command) { // or its child starts them
+		if !a.supervises(command) && (command.Name() != "serve" || web.IsViewer()) { // or its child starts them
 			if err := a.startPrograms(command.Context()); err != nil {
 				return err
 			}
@@ -105,7 +114,7 @@ func (a *app) rootCommand() *cobra.Command {
 	}
 	root.PersistentFlags().BoolVar(&a.json, "json", false, "print one JSON value and nothing else on standard output")
 	root.PersistentFlags().StringVar(&a.profile, "profile", "", "write a `cpu|mem|trace` profile to the working folder")
-	root.AddCommand(a.runCommand(), a.sweepCommand(), a.tuneCommand(), a.calibrateCommand(), a.newCommand(), a.compareCommand(), a.explainCommand(), a.plotCommand(), a.reportCommand(), a.verifyCommand(), a.conformCommand(), a.reproduceCommand(), a.inspectCommand(), a.genCommand(), a.exportCommand(), a.listCommand(), a.schemaCommand(), a.gymCommand(), a.versionCommand())
+	root.AddCommand(a.runCommand(), a.sweepCommand(), a.tuneCommand(), a.calibrateCommand(), a.newCommand(), a.compareCommand(), a.explainCommand(), a.plotCommand(), a.reportCommand(), a.serveCommand(), a.verifyCommand(), a.conformCommand(), a.reproduceCommand(), a.inspectCommand(), a.genCommand(), a.exportCommand(), a.listCommand(), a.schemaCommand(), a.gymCommand(), a.versionCommand())
 	for _, command := range root.Commands() {
 		command.Args = withUsage(command.Args)
 	}

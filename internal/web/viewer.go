@@ -1,0 +1,192 @@
+package web
+
+import (
+	"bufio"
+	"bytes"
+	"context"
+	"crypto/rand"
+	"errors"
+	"io"
+	"net/http"
+	"os"
+	"strings"
+	"sync"
+	"sync/atomic"
+
+	"github.com/gridloom/gridloom/internal/web/child"
+	"github.com/gridloom/gridloom/internal/web/view"
+)
+
+// A viewer is a child that answers the questions for which a scenario must be built or a result loaded.
+type viewer struct {
+	token string
+	stop  func()
+
+	ready   chan struct{}
+	address string // once it is ready
+
+	ended chan struct{}
+	state *os.ProcessState // once it has ended
+	log   child.Log
+
+	asked atomic.Int64 // how many questions it has had
+}
+
+func (s *server) startViewer() (*viewer, error) {
+	ctx, stop := context.WithCancel(s.life)
+	v := &viewer{token: rand.Text(), stop: stop, ready: make(chan struct{}), ended: make(chan struct{})}
+	command, err := s.launcher.Command(ctx, append([]string{"serve"}, s.Env.Flags...)...)
+	if err != nil {
+		return nil, err
+	}
+	said, stdout := io.Pipe()
+	command.Env, command.Stdout, command.Stderr = append(command.Env, envViewer+"="+v.token), stdout, &v.log
+	if err := command.Start(); err != nil {
+		return nil, err
+	}
+	go v.awaitGreeting(said)
+	s.children.Go(func() {
+		_, _ = command.Wait(), stdout.Close() // its state tells how it ended
+		v.state = command.ProcessState
+		close(v.ended)
+		stop()
+	})
+	return v, nil
+}
+
+// awaitGreeting skips whatever else a user's code prints.
+func (v *viewer) awaitGreeting(said io.Reader) {
+	for lines := bufio.NewScanner(said); lines.Scan(); {
+		if address, found := strings.CutPrefix(lines.Text(), greeting); found {
+			v.address = address
+			close(v.ready)
+			break
+		}
+	}
+	_, _ = io.Copy(io.Discard, said)
+}
+
+// A question is a request that can be put again.
+type question struct {
+	method, uri string
+	body        []byte
+}
+
+type answer struct {
+	status int
+	header http.Header
+	body   []byte
+}
+
+// toViewers takes no proxy from the environment, and opens a connection for each question, so none is stale.
+var toViewers = &http.Transport{DisableKeepAlives: true, DisableCompression: true}
+
+var errViewerEnded = errors.New("the viewer has ended")
+
+func (v *viewer) ask(ctx context.Context, q question) (a answer, err error) {
+	v.asked.Add(1)
+	select {
+	case <-v.ready:
+		if a, err = v.exchange(ctx, q); err == nil {
+			return a, nil
+		}
+	case <-v.ended:
+	case <-ctx.Done():
+	}
+	select {
+	case <-v.ended:
+		return a, errViewerEnded
+	case <-ctx.Done():
+		return a, context.Cause(ctx)
+	}
+}
+
+func (v *viewer) exchange(ctx context.Context, q question) (answer, error) {
+	request, err := http.NewRequestWithContext(ctx, q.method, "http://"+v.address+q.uri, bytes.NewReader(q.body))
+	if err != nil {
+		return answer{}, err
+	}
+	request.Header.Set("Authorization", "Bearer "+v.token)
+	response, err := toViewers.RoundTrip(request)
+	if err != nil {
+		return answer{}, err
+	}
+	body, err := io.ReadAll(response.Body)
+	return answer{response.StatusCode, response.Header, body}, errors.Join(err, response.Body.Close())
+}
+
+// A lane has one viewer at a time, which is started when it is needed.
+type lane struct {
+	mu      sync.Mutex
+	current *viewer
+}
+
+func (s *server) viewerOf(l *lane) (v *viewer, err error) {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	if l.current != nil {
+		select {
+		case <-l.current.ended:
+		default:
+			return l.current, nil
+		}
+	}
+	l.current, err = s.startViewer()
+	return l.current, err
+}
+
+// ask gets an answer within the limit of time. A question is blamed for a death only if the viewer has had no
+// other, so it may be put again to one of its own.
+func (s *server) ask(ctx context.Context, l *lane, q question) (answer, error) {
+	ctx, cancel := s.inViewTime(ctx)
+	defer cancel()
+	for private := false; ; {
+		v, err := s.viewerOf(l)
+		if err != nil {
+			return answer{}, err
+		} else if private {
+			defer v.stop()
+		}
+		a, err := v.ask(ctx, q)
+		switch {
+		case !errors.Is(err, errViewerEnded):
+			return a, err
+		case v.state.ExitCode() == replaceMe && !private:
+		case v.asked.Load() == 1:
+			cause, _ := v.log.Cause(v.state)
+			return a, view.Errorf(http.StatusBadGateway, "%s", cause)
+		default:
+			l, private = &lane{}, true
+		}
+	}
+}
+
+func (s *server) inViewTime(ctx context.Context) (context.Context, context.CancelFunc) {
+	return context.WithTimeoutCause(ctx, s.Limits.View, view.Errorf(http.StatusGatewayTimeout,
+		"timed out: it passed the limit of %v, which `serve --view-timeout` sets", s.Limits.View))
+}
+
+// proxy returns the handler that has a lane's viewer answer.
+func (s *server) proxy(l *lane) http.HandlerFunc {
+	return func(w http.ResponseWriter, r *http.Request) {
+		var a answer
+		body, err := io.ReadAll(http.MaxBytesReader(w, r.Body, view.LargestRequest))
+		if err == nil {
+			address, query := *r.URL, r.URL.Query()
+			query.Del("token")
+			address.RawQuery = query.Encode()
+			a, err = s.ask(r.Context(), l, question{r.Method, address.RequestURI(), body})
+		}
+		if err != nil {
+			view.WriteError(w, err)
+			return
+		}
+		for name, values := range a.header {
+			if name != "Connection" {
+				w.Header()[name] = values
+			}
+		}
+		w.WriteHeader(a.status)
+		_, _ = w.Write(a.body) // the browser may have left
+	}
+}

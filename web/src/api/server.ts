@@ -1,0 +1,168 @@
+// The server's own routes, and the calls that all routes share. Paths are from the served folder, with "/".
+
+const token = new URLSearchParams(location.search).get("token") ?? "";
+
+/** A query. A list repeats its key, and what is undefined is left out. */
+export type Query = Record<string, string | number | boolean | readonly (string | number)[] | undefined>;
+
+interface Problem {
+  error: string;
+  file?: string;
+  line?: number;
+  column?: number;
+}
+
+/** What the server has refused. The status is 0 if it could not be reached, and 409 if a file is in the way. */
+export class ApiError extends Error {
+  readonly status: number;
+  readonly file: string | undefined;
+  readonly line: number | undefined;
+  readonly column: number | undefined;
+
+  constructor(status: number, problem: Problem) {
+    super(problem.error);
+    this.status = status;
+    this.file = problem.file;
+    this.line = problem.line;
+    this.column = problem.column;
+  }
+}
+
+/** The address of a route, with the token: for a link or an image. */
+export function address(path: string, query: Query = {}): string {
+  const search = new URLSearchParams();
+  for (const [key, value] of Object.entries(query)) {
+    for (const item of typeof value === "object" ? value : [value]) {
+      if (item !== undefined) search.append(key, String(item));
+    }
+  }
+  search.set("token", token);
+  return `${path}?${search.toString()}`;
+}
+
+/** Fetches a route, and throws an ApiError unless it answers well. */
+export async function request(path: string, query: Query = {}, init: RequestInit = {}): Promise<Response> {
+  let response: Response;
+  try {
+    response = await fetch(address(path, query), init);
+  } catch (cause) {
+    if (init.signal?.aborted) throw cause;
+    throw new ApiError(0, { error: "The server does not answer. Is `simrun serve` still running?" });
+  }
+  if (response.ok) return response;
+  const problem = (await response.json().catch(() => ({ error: response.statusText }))) as Problem;
+  throw new ApiError(response.status, problem);
+}
+
+export async function get<T>(path: string, query: Query = {}, signal?: AbortSignal): Promise<T> {
+  return (await (await request(path, query, { signal: signal ?? null })).json()) as T;
+}
+
+export async function post<T>(path: string, body: unknown, signal?: AbortSignal): Promise<T> {
+  const init = { method: "POST", body: JSON.stringify(body), signal: signal ?? null };
+  return (await (await request(path, {}, init)).json()) as T;
+}
+
+export interface Server {
+  folder: string;
+  version: string;
+  /** How the user starts simrun. */
+  program: string;
+  limits: { run_seconds: number; view_seconds: number; memory_bytes: number; upload_bytes: number; request_bytes: number };
+}
+
+export const getServer = (signal?: AbortSignal): Promise<Server> => get("/api/server", {}, signal);
+
+export interface FileEntry {
+  path: string;
+  size: number;
+  /** RFC 3339. */
+  modified: string;
+}
+
+export interface TextFile {
+  path: string;
+  text: string;
+  /** Give it to saveText, to replace this very text. */
+  version: string;
+}
+
+/** The files that are neither hidden nor in a result. */
+export const listFiles = (signal?: AbortSignal): Promise<{ files: FileEntry[]; truncated: boolean }> => get("/api/files", {}, signal);
+
+export const readText = (path: string, signal?: AbortSignal): Promise<TextFile> => get("/api/text", { path }, signal);
+
+/** Fails with 409 if a file is there, unless that still has the version `replaces`. */
+export const saveText = (path: string, text: string, replaces?: string): Promise<TextFile> => post("/api/text", { path, text, replaces });
+
+/** Fails with 409 if a file is there, unless told to replace it, and with 413 above the limit. */
+export async function upload(path: string, content: Blob, replace = false): Promise<FileEntry> {
+  return (await (await request("/api/files", { path, replace }, { method: "POST", body: content })).json()) as FileEntry;
+}
+
+/** A sweep that has made all its runs is done, even if some have failed. If all have, it is failed. */
+export type State = "queued" | "running" | "stopped" | "failed" | "done";
+
+export interface Result {
+  /** "." is the served folder itself. */
+  dir: string;
+  kind: "run" | "sweep" | "study";
+  state: State;
+  /** Why it has failed, or why the first of its failed runs has. */
+  cause?: string;
+  runs: number;
+  /** With those that have failed. */
+  finished: number;
+  failed: number;
+  /** It has the detail tables; and the decisions table. */
+  tables: boolean;
+  decisions: boolean;
+  /** Its folder can be opened. A single run has none until it is done. */
+  readable: boolean;
+  /** Whether stopResult and resumeResult apply. A sweep in a terminal is stopped there. */
+  stoppable: boolean;
+  resumable: boolean;
+  /** The file that the page has saved for it. */
+  scenario?: string;
+  /** Makes or resumes it, in the served folder. */
+  command?: string;
+  /** RFC 3339. */
+  modified: string;
+}
+
+export interface Start {
+  /** YAML. It is saved as NAME.yaml, and the result is the folder NAME. */
+  scenario: string;
+  /** Fails with 409 if it is taken. By default a fresh one. */
+  name?: string;
+  /** The folder for both, from which the scenario's paths count. By default the served one. */
+  folder?: string;
+  /** By default both are kept for a run or a small sweep. */
+  tables?: boolean;
+  decisions?: boolean;
+}
+
+/** Newest first. */
+export const listResults = (signal?: AbortSignal): Promise<{ results: Result[]; truncated: boolean }> => get("/api/results", {}, signal);
+
+export const getResult = (dir: string, signal?: AbortSignal): Promise<Result> => get("/api/result", { dir }, signal);
+
+/** Waits half a second for the end, so a small run comes back done. */
+export const startResult = (start: Start): Promise<Result> => post("/api/results", start);
+
+export const stopResult = (dir: string): Promise<Result> => post("/api/result/stop", { dir });
+
+export const resumeResult = (dir: string, retryFailed = false): Promise<Result> => post("/api/result/resume", { dir, retry_failed: retryFailed });
+
+/** A figure of `simrun plot`. Options are its flags, as { metric: "slr", label: ["heft=HEFT"] }; { download: true } saves it. */
+export const figureAddress = (dir: string, figure: string, format: "svg" | "pdf" | "png" | "tex", options: Query = {}): string =>
+  address("/api/figure", { ...options, dir, figure, format });
+
+/** The page of `simrun report`, with its flags as options, and `download`. */
+export const reportAddress = (dir: string, options: Query = {}): string => address("/api/report", { ...options, dir });
+
+/** A result's scenario as YAML, whose paths count from the served folder. Options are `run`, for one of a sweep, and `download`. */
+export const scenarioAddress = (dir: string, options: Query = {}): string => address("/api/scenario", { ...options, dir });
+
+export const readScenario = async (dir: string, run?: number, signal?: AbortSignal): Promise<string> =>
+  (await request("/api/scenario", { dir, run }, { signal: signal ?? null })).text();
