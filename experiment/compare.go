@@ -18,6 +18,10 @@ type CompareOptions struct {
 	// Higher is better for speedup, efficiency, utilization, tasks_done, demand_served, jobs_done, job_deadlines_met,
 	// throughput and fairness, and lower for every other metric, unless it is named here.
 	Maximize, Minimize []string
+
+	// Where keeps only some runs. Each is PATH=VALUE, for "broker", a swept path, "seed" or "repeat". A run must have
+	// one of the values given for each path. A broker that lacks a swept parameter stays beside each of its values.
+	Where []string
 }
 
 // A Comparison is brokers side by side on one metric. An instance is what they

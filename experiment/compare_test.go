@@ -86,3 +86,17 @@ func TestCompareSumsUpTheRunsWarnings(t *testing.T) {
 		t.Errorf("got %v and %q, want kills from run 4 on", comparison.RunWarnings, comparison.Warnings)
 	}
 }
+
+func TestCompareFiltersASweep(t *testing.T) {
+	dir := t.TempDir()
+	if _, err := experiment.Sweep(t.Context(), experiment.Scenario{Text: slowAndFast}, experiment.SweepOptions{Out: dir}); err != nil {
+		t.Fatal(err)
+	}
+	comparison, err := experiment.Compare(dir, experiment.CompareOptions{Where: []string{"broker=heft", "workload.tasks.a.work=2Gf", "workload.tasks.a.work=12Gf"}})
+	if err != nil {
+		t.Fatal(err)
+	}
+	if brokers := comparison.Overall.Brokers; len(brokers) != 1 || brokers[0].Runs != 2 || *brokers[0].Metric.Mean != (1+6)/2.0 {
+		t.Errorf("got %+v, want only heft, with 1 s and 6 s", brokers)
+	}
+}

@@ -53,6 +53,7 @@ func comparisonFlags(command *cobra.Command, options *compare.Options) {
 	flags := command.Flags()
 	flags.StringVar(&options.Metric, "metric", "", "the `column` of the runs table to compare (default makespan, or mean_response_time if jobs arrive over time)")
 	flags.StringVar(&options.Baseline, "baseline", "", "the `broker` to test the others against (default the sweep's first)")
+	flags.StringArrayVar(&options.Where, "where", nil, "keep only the runs with `path=value`, for broker, a swept path, seed or repeat; repeatable, and values of one path are alternatives")
 	directionFlags(command, &options.Maximize, &options.Minimize)
 	// Registering fails only for an unknown flag.
 	_ = command.RegisterFlagCompletionFunc("metric", cobra.FixedCompletions(compare.Metrics(), cobra.ShellCompDirectiveNoFileComp))

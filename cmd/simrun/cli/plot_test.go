@@ -39,3 +39,23 @@ func TestFiguresForPapersOfAResultOfFormat1(t *testing.T) {
 		}
 	}
 }
+
+func TestAFilteredFigureSaysSoAndKeepsItsColours(t *testing.T) {
+	t.Parallel()
+	s := format1(t)
+	simrun := func(status int, args string) string {
+		return s.expect(status, s.command("simrun", strings.Fields(args)...))
+	}
+	const first, second = "#0072b2", "#d55e00"
+	if svg := simrun(0, "plot result means --where broker=equal-split"); strings.Contains(svg, first) || !strings.Contains(svg, second) || strings.Contains(svg, "heft") {
+		t.Errorf("want only the second broker, in the second colour; got:\n%.2000s", svg)
+	}
+	for _, args := range []string{"plot result means --out means.svg", "plot result table", "compare result"} {
+		if said := simrun(0, args+" --where repeat=1"); !strings.Contains(said, "Only the runs with repeat = 1.") {
+			t.Errorf("%s does not name its filter:\n%s", args, said)
+		}
+	}
+	if said := simrun(2, "plot result gantt --run 0 --where repeat=1"); !strings.Contains(said, "--where does not go with gantt") {
+		t.Error(said)
+	}
+}

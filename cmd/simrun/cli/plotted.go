@@ -33,7 +33,7 @@ func (a *app) subjects() []subject {
 		{"study", []string{"published", "percentages", "leads"}, []string{"claims"}, a.studyFigures, "no claim is a number of that sort"},
 		{
 			"sweep", []string{"curve", "heatmap", "means", "distribution", "cdf", "differences", "matrix", "pareto", tableName},
-			[]string{"metric", "baseline", "maximize", "minimize", "by", "pareto", "broker"}, a.sweepFigures, "no run has a value",
+			[]string{"metric", "baseline", "maximize", "minimize", "by", "pareto", "broker", "where"}, a.sweepFigures, "no run has a value",
 		},
 		{
 			"run", []string{"gantt", "planned", "utilization", "queue", "vms", "power", "energy", "responses"}, []string{"run", "from", "to", "color"},
@@ -123,11 +123,14 @@ func (a *app) comparer(dir string, f *plotFlags) (*compare.Sweep, func(metric st
 	if err != nil {
 		return nil, nil, err
 	}
+	if sweep, err = sweep.Where(f.options.Where); err != nil {
+		return nil, nil, err
+	}
 	palette, err := figure.PaletteOf(dir)
 	warned := map[string]bool{}
 	return sweep, func(metric string) (*figure.Comparison, error) {
 		options := f.options
-		options.Metric = metric
+		options.Metric, options.Where = metric, nil
 		c, err := figure.Compare(sweep, palette, options, f.brokers...)
 		if err != nil {
 			return nil, err

@@ -14,6 +14,7 @@ import (
 // setting (swept values) and a draw (a seed and a repeat).
 type row struct {
 	index                     int32 // in the columns
+	runID                     int32 // a sweep has at most 10⁹
 	setting, draw, contestant int32
 
 	fingerprint                  uint32

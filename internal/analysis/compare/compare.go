@@ -18,6 +18,7 @@ type Options struct {
 	By                 []string
 	Pareto             []string
 	Maximize, Minimize []string
+	Where              []string
 }
 
 // Folder compares the runs of a result.
@@ -37,6 +38,15 @@ func loadFor(manifest traces.Manifest, runs iter.Seq2[traces.Run, error], option
 	by, err := groupColumns(options.By, manifest.Axes)
 	if err != nil {
 		return nil, err
+	}
+	conditions, err := parseConditions(options.Where, manifest.Axes)
+	if err != nil {
+		return nil, err
+	}
+	for _, c := range conditions {
+		if !slices.Contains(by, c.column) {
+			by = append(by, c.column)
+		}
 	}
 	metrics := []string{makespan, responseTime}
 	if options.Metric != "" {
@@ -63,17 +73,16 @@ func (s *Sweep) Compare(options Options) (*Result, error) {
 	if r.By, err = groupColumns(options.By, s.manifest.Axes); err != nil {
 		return nil, err
 	}
+	if s, err = s.Where(options.Where); err != nil {
+		return nil, err
+	}
+	r.Where = append([]string{}, s.where...)
 	baseline, err := s.roster.find("baseline", options.Baseline)
 	if err != nil {
 		return nil, err
 	}
-	r.Runs, r.Missing = len(s.rows), max(0, int(s.manifest.Runs)-len(s.rows))
+	r.Runs, r.Missing = len(s.rows), s.missing
 	r.Overall = r.analyse(s.observe(s.rows, r.Metric, r.Pareto), s.roster, func(id int32) bool { return id == baseline })
-	for _, contestant := range s.roster.contestants {
-		if contestant.failure != nil {
-			r.Failures = append(r.Failures, *contestant.failure)
-		}
-	}
 	if len(r.By) > 0 {
 		grouped, err := s.groupedBy(r.By, append([]Metric{r.Metric}, r.Pareto...)...)
 		if err != nil {
@@ -84,7 +93,7 @@ func (s *Sweep) Compare(options Options) (*Result, error) {
 	// The groups are one family, or each would be a further chance of a false verdict.
 	judge(r.Metric, tests(r.Overall))
 	judge(r.Metric, tests(r.Groups...))
-	r.RunWarnings = append(traces.WarningSummary{}, s.warnings...)
+	r.Failures, r.RunWarnings = s.firstFailures(), s.runWarnings()
 	r.Warnings = r.warnings(&s.manifest)
 	return r, nil
 }
@@ -134,7 +143,7 @@ func groupColumns(names []string, axes []traces.Axis) ([]string, error) {
 
 // newResult checks the metrics. Its lists are empty, not nil, for the sake of JSON.
 func newResult(o Options, own []traces.Metric) (r *Result, err error) {
-	r = &Result{Pareto: []Metric{}, By: []string{}, Failures: []Failure{}, Groups: []Group{}}
+	r = &Result{Pareto: []Metric{}, By: []string{}, Groups: []Group{}}
 	for _, name := range slices.Concat(o.Maximize, o.Minimize) {
 		if _, err := o.metric(name, own); err != nil {
 			return nil, err

@@ -172,7 +172,7 @@ func TestGroupsComeInSweepOrder(t *testing.T) {
 	var labels []string
 	var differences []float64
 	for _, g := range r.Groups {
-		labels, differences = append(labels, r.label(g)), append(differences, *g.Brokers[1].Difference.Mean)
+		labels, differences = append(labels, r.Label(g)), append(differences, *g.Brokers[1].Difference.Mean)
 	}
 	check(t, "labels", []string{"workload_n = 20, repeat = 0", "workload_n = 20, repeat = 1", "workload_n = 3, repeat = 0", "workload_n = 3, repeat = 1"}, labels)
 	check(t, "differences", []float64{1, 2, 30, 40}, differences)

@@ -58,6 +58,9 @@ func (r *Result) preamble() []record {
 			records = append(records, direction)
 		}
 	}
+	for _, condition := range r.Where {
+		records = append(records, record{statistic: "where", text: condition})
+	}
 	for _, warning := range r.Warnings {
 		records = append(records, record{statistic: "warning", text: warning})
 	}

@@ -82,14 +82,16 @@ type Parameter struct {
 	Path   string
 	Unit   string        // of the values, if their key has one
 	Values []traces.Cell // in sweep order
+
+	column string
 }
 
 // parameter returns that of a column, as yet without values.
 func (s *Sweep) parameter(column string) Parameter {
 	if i := slices.IndexFunc(s.manifest.Axes, func(a traces.Axis) bool { return a.Name == column }); i >= 0 {
-		return Parameter{Path: s.manifest.Axes[i].Path, Unit: s.manifest.Axes[i].Unit}
+		return Parameter{Path: s.manifest.Axes[i].Path, Unit: s.manifest.Axes[i].Unit, column: column}
 	}
-	return Parameter{Path: column}
+	return Parameter{Path: column, column: column}
 }
 
 // Curves are the brokers' means for each value of a parameter.

@@ -41,10 +41,12 @@ func (r *Result) analyse(observations []observation, roster *roster, isBaseline 
 			baseline, a.Baseline = seat, a.Brokers[seat].Name
 		}
 	}
+	a.where = r.Where
 	a.countRuns()
 	a.countDraws()
 	a.means()
 	a.ranks()
+	a.losses(baseline)
 	if baseline >= 0 {
 		a.differences(baseline)
 	}

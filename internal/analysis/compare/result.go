@@ -17,8 +17,9 @@ type Result struct {
 	Metric      Metric                `json:"metric"`
 	Pareto      []Metric              `json:"pareto"` // none or two
 	By          []string              `json:"by"`     // columns of the runs table, user or kind
+	Where       []string              `json:"where"`  // the conditions that its runs meet
 	Runs        int                   `json:"runs"`
-	Missing     int                   `json:"missing"` // runs that the sweep has yet to make
+	Missing     int                   `json:"missing"` // runs that the whole sweep has yet to make
 	Failures    []Failure             `json:"failures"`
 	Warnings    []string              `json:"warnings"`     // all that is left out or may mislead
 	RunWarnings traces.WarningSummary `json:"run_warnings"` // the runs' own, which Warnings has as text
@@ -46,18 +47,21 @@ type Group struct {
 
 	Baseline string   `json:"baseline"` // empty if it has no run in the group
 	Brokers  []Broker `json:"brokers"`  // that have a run, in sweep order
+
+	where []string
 }
 
 // A Broker is how one broker, with its swept parameters, did in a group.
 type Broker struct {
 	Name string `json:"broker"`
 	Counts
-	Shared     stats.Estimate `json:"shared"`     // on the shared instances
-	Own        stats.Estimate `json:"own"`        // on all on which it has a value
-	MeanRank   *float64       `json:"mean_rank"`  // on the shared instances; 1 is best
-	Difference *Difference    `json:"difference"` // nil for the baseline, or without one
-	Versus     []Tally        `json:"versus"`     // by the group's brokers; none if they are too many
-	Pareto     *Point         `json:"pareto"`     // nil unless asked for
+	Shared     stats.Estimate `json:"shared"`           // on the shared instances
+	Own        stats.Estimate `json:"own"`              // on all on which it has a value
+	MeanRank   *float64       `json:"mean_rank"`        // on the shared instances; 1 is best
+	Difference *Difference    `json:"difference"`       // nil for the baseline, or without one
+	Versus     []Tally        `json:"versus"`           // by the group's brokers; none if they are too many
+	Pareto     *Point         `json:"pareto"`           // nil unless asked for
+	Losses     []Loss         `json:"losses,omitempty"` // to the broker with the best mean, and to the baseline
 }
 
 // Counts say what became of a broker's runs.

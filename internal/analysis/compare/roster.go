@@ -6,7 +6,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/gridloom/gridloom/internal/base/null"
 	"github.com/gridloom/gridloom/internal/input"
 	"github.com/gridloom/gridloom/internal/input/config"
 	"github.com/gridloom/gridloom/traces"
@@ -17,10 +16,10 @@ const usePath = "broker." + config.UseKey
 
 // A contestant is a broker with one value for each of its swept parameters.
 type contestant struct {
-	name    string
-	cells   []traces.Cell // the broker column, then the parameters
-	lacks   []int         // the columns of those that the broker does not have
-	failure *Failure
+	name  string
+	cells []traces.Cell // the broker column, then the parameters
+	lacks []int         // the columns of those that the broker does not have
+	place int           // among those of the whole sweep
 }
 
 // A roster is the contestants in sweep order.
@@ -53,10 +52,7 @@ func (r *roster) enter(run *traces.Run) int32 {
 		if r.namesakes[name]++; r.namesakes[name] > 1 { // they differed only in what the sweep overrides
 			name = fmt.Sprint(name, "#", r.namesakes[name])
 		}
-		r.contestants = append(r.contestants, contestant{name: name, cells: cells, lacks: r.lacks(run.Broker)})
-	}
-	if c := &r.contestants[id]; run.Status != traces.StatusOK && c.failure == nil {
-		c.failure = &Failure{Broker: c.name, RunID: run.RunID, Error: null.OrZero(run.Error), Command: null.OrZero(run.Command)}
+		r.contestants = append(r.contestants, contestant{name: name, cells: cells, lacks: r.lacks(run.Broker), place: int(id)})
 	}
 	return id
 }
@@ -92,25 +88,31 @@ func (r *roster) name(broker string, values []traces.Cell) string {
 	return broker
 }
 
-// find returns the contestant with a name, or the only one that adds parameters to
-// it. For no name it is the first.
-func (r *roster) find(role, name string) (int32, error) {
-	var names, longer []string
-	for _, c := range r.contestants {
-		if names = append(names, c.name); strings.HasPrefix(c.name, name+":") || strings.HasPrefix(c.name, name+",") {
-			longer = append(longer, c.name)
+// named returns the contestant with a name, or else all that add parameters to it.
+func (r *roster) named(role, name string) (ids []int32, _ error) {
+	var names []string
+	for id, c := range r.contestants {
+		if names = append(names, c.name); c.name == name {
+			return []int32{int32(id)}, nil
+		} else if strings.HasPrefix(c.name, name+":") || strings.HasPrefix(c.name, name+",") {
+			ids = append(ids, int32(id))
 		}
 	}
-	switch exact := slices.Index(names, cmp.Or(name, names[0])); {
-	case exact >= 0:
-		return int32(exact), nil
-	case len(longer) == 1:
-		return int32(slices.Index(names, longer[0])), nil
-	case len(longer) > 1:
-		return 0, input.Position{}.Errorf("%s %q could be any of %d brokers; give its parameters, as in %q", role, name, len(longer), longer[0])
-	default:
-		return 0, unknown(role, name, names)
+	if ids == nil {
+		return nil, unknown(role, name, names)
 	}
+	return ids, nil
+}
+
+// find is named for exactly one. For no name it is the first.
+func (r *roster) find(role, name string) (int32, error) {
+	ids, err := r.named(role, cmp.Or(name, r.contestants[0].name))
+	if err != nil {
+		return 0, err
+	} else if len(ids) > 1 {
+		return 0, input.Position{}.Errorf("%s %q could be any of %d brokers; give its parameters, as in %q", role, name, len(ids), r.contestants[ids[0]].name)
+	}
+	return ids[0], nil
 }
 
 // differOnlyIn reports whether two contestants are the same but for some columns.

@@ -18,9 +18,11 @@ type Sweep struct {
 	rows     []row // in order of instance
 	metrics  []measure
 	factors  []factor
-	warnings traces.WarningSummary
-	runIDs   []int64 // by index
-	isStream bool    // the jobs of some run arrive over time
+	notes    []note   // by index
+	runIDs   []int64  // by index
+	isStream bool     // the jobs of some run arrive over time
+	missing  int      // of the whole sweep's runs
+	where    []string // the conditions that its runs meet
 
 	jobs    iter.Seq2[traces.Group, error]
 	divided map[string]*Sweep // by the column By of those
@@ -87,17 +89,18 @@ func load(manifest traces.Manifest, runs iter.Seq2[traces.Run, error], metrics, 
 		if err != nil {
 			return nil, err
 		}
-		r := row{index: int32(len(s.rows)), contestant: s.roster.enter(&run), failed: run.Status != traces.StatusOK, fingerprint: fingerprint(&run)}
+		r := row{index: int32(len(s.rows)), runID: int32(run.RunID), contestant: s.roster.enter(&run), failed: run.Status != traces.StatusOK, fingerprint: fingerprint(&run)}
 		r.unfinished = !r.failed && run.TasksDone < run.Tasks
 		r.unstable = slices.ContainsFunc(run.Warnings, func(w traces.Warning) bool { return w.Kind == traces.WarningUnstable })
 		s.runIDs, s.isStream = append(s.runIDs, run.RunID), s.isStream || IsStream(&run.Metrics)
 		r.setting, _ = settings.id(&run)
 		r.draw, _ = draws.id(&run)
 		s.addCells(&run, s.roster.contestants[r.contestant].lacks)
-		s.warnings.Add(run.RunID, run.Warnings)
+		s.addNote(&run, r)
 		s.rows = append(s.rows, r)
 	}
 	slices.SortFunc(s.rows, byInstance)
+	s.missing = max(0, int(manifest.Runs)-len(s.rows))
 	return s, s.checkPairs()
 }
 
@@ -144,6 +147,8 @@ func (s *Sweep) measure(name string) measure {
 func (s *Sweep) factor(name string) factor {
 	return s.factors[slices.IndexFunc(s.factors, func(f factor) bool { return f.name == name })]
 }
+
+func (m measure) has(index int32) bool { return !math.IsNaN(m.of(row{index: index})) }
 
 func (m measure) of(r row) float64 {
 	if int(r.index) >= len(m.values) {

@@ -9,9 +9,11 @@ import (
 // A Table is plain text in rows, each of which begins with a broker. One without
 // rows is only its title and note.
 type Table struct {
-	Title, Note string
-	Header      []string
-	Rows        [][]string
+	Kind   string     `json:"kind"` // a word that tells a group's tables apart
+	Title  string     `json:"title"`
+	Note   string     `json:"note"`
+	Header []string   `json:"header"`
+	Rows   [][]string `json:"rows"`
 }
 
 const columnGap = "  "

@@ -13,8 +13,8 @@ import (
 
 const drawsNote = " n counts draws: the runs of one seed and repeat, or of one window of a log."
 
-// label names a group.
-func (r *Result) label(g Group) string {
+// Label names a group.
+func (r *Result) Label(g Group) string {
 	var parts []string
 	for i, value := range g.Values {
 		parts = append(parts, r.By[i]+" = "+Level(r.By[i], value))
@@ -56,7 +56,15 @@ func (g Group) Cautions() (text string) {
 	if g.has(func(b Broker) bool { return b.Copies > 0 }) {
 		text += " Identical repeats count as one draw."
 	}
-	return text
+	return text + g.Filter()
+}
+
+// Filter is a sentence on which runs were kept, after a space. It is empty if all were.
+func (g Group) Filter() string {
+	if len(g.where) == 0 {
+		return ""
+	}
+	return " Only the runs with " + phrase(g.where) + "."
 }
 
 // coverage says which instances a table is on, given how many each broker has there.
@@ -89,7 +97,7 @@ func (g Group) pairCoverage() string {
 
 func runsTable(g Group) Table {
 	t := Table{
-		Title: "Runs", Note: "Failed, null and absent runs are in no figure; unpaired ones are not in the means and ranks.",
+		Kind: "runs", Title: "Runs", Note: "Failed, null and absent runs are in no figure; unpaired ones are not in the means and ranks.",
 		Header: []string{"broker", "runs", "absent", "failed", "null", "unpaired", "unfinished", "unstable", "copies"},
 	}
 	for _, b := range g.Brokers {
@@ -111,6 +119,7 @@ func (r *Result) meanTitle() string {
 
 func (r *Result) meansTable(g Group) Table {
 	t := Table{
+		Kind:   "means",
 		Title:  r.meanTitle(),
 		Note:   g.coverage("a value", func(b Broker) int { return b.valued() - b.Unpaired }) + drawsNote + " Rank 1 is best." + g.Cautions(),
 		Header: []string{"broker", "n", "mean", "95% interval", "mean rank"},
@@ -124,6 +133,7 @@ func (r *Result) meansTable(g Group) Table {
 
 func (r *Result) ownMeansTable(g Group) Table {
 	t := Table{
+		Kind:   "own_means",
 		Title:  r.meanTitle() + " of each broker's own runs",
 		Note:   "Not comparable between brokers: they cover different instances." + drawsNote + g.Cautions(),
 		Header: []string{"broker", "n", "mean", "95% interval"},
@@ -137,9 +147,10 @@ func (r *Result) ownMeansTable(g Group) Table {
 
 func (r *Result) differenceTable(g Group) Table {
 	if g.Baseline == "" {
-		return Table{Title: "Difference from the baseline", Note: "The baseline has no run here."}
+		return Table{Kind: "differences", Title: "Difference from the baseline", Note: "The baseline has no run here."}
 	}
 	t := Table{
+		Kind:   "differences",
 		Title:  "Difference in " + r.Metric.Name + " from " + g.Baseline,
 		Note:   g.pairCoverage() + drawsNote + " Wilcoxon signed-rank test; the effect is rank-biserial." + g.Cautions(),
 		Header: []string{"broker", "n", "mean", "95% interval", "relative", "Holm p", "effect", "verdict"},
@@ -158,6 +169,7 @@ func (r *Result) differenceTable(g Group) Table {
 
 func (r *Result) matrixTable(g Group) Table {
 	t := Table{
+		Kind:   "matrix",
 		Title:  "Better/equal/worse in " + r.Metric.Name,
 		Note:   g.pairCoverage() + " The row's broker against the column's. These counts are no test." + g.Cautions(),
 		Header: []string{"broker"},
@@ -175,6 +187,7 @@ func (r *Result) matrixTable(g Group) Table {
 
 func (r *Result) paretoTable(g Group) Table {
 	t := Table{
+		Kind:  "pareto",
 		Title: "Pareto front",
 		Note: fmt.Sprintf("Means of %s and %s. %s%s", r.Pareto[0].describe(), r.Pareto[1].describe(),
 			g.coverage("both", func(b Broker) int { return b.Pareto.Instances }), g.Cautions()),

@@ -17,7 +17,7 @@ func (r *Result) warnings(manifest *traces.Manifest) []string {
 		add("%s", warning)
 	}
 	if r.Missing > 0 {
-		add("the sweep is incomplete: it lacks %d of its %d runs; run it again to finish it", r.Missing, r.Missing+r.Runs)
+		add("the sweep is incomplete: it lacks %d of its %d runs; run it again to finish it", r.Missing, manifest.Runs)
 	}
 	for _, count := range r.RunWarnings {
 		add("%s", strings.TrimSuffix(count.String(), "."))

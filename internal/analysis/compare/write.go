@@ -57,9 +57,15 @@ type printer interface {
 	table(t Table)
 }
 
+// Heading says what is compared, and on how many runs.
+func (r *Result) Heading() string {
+	g := r.Overall
+	return fmt.Sprintf("%s: %s of %s on %s, in %s.%s", r.Metric.describe(),
+		text.Count(r.Runs, "run"), text.Count(len(g.Brokers), "broker"), text.Count(g.Instances, "instance"), text.Count(g.Draws, "draw"), g.Filter())
+}
+
 func (r *Result) print(p printer) {
-	p.paragraph(fmt.Sprintf("%s: %s of %s on %s, in %s.", r.Metric.describe(),
-		text.Count(r.Runs, "run"), text.Count(len(r.Overall.Brokers), "broker"), text.Count(r.Overall.Instances, "instance"), text.Count(r.Overall.Draws, "draw")))
+	p.paragraph(r.Heading())
 	for _, warning := range r.Warnings {
 		p.paragraph("Warning: " + warning + ".")
 	}
@@ -71,7 +77,7 @@ func (r *Result) print(p printer) {
 	}
 	for _, group := range slices.Concat([]Group{r.Overall}, r.Groups) {
 		if len(r.By) > 0 {
-			p.heading(r.label(group))
+			p.heading(r.Label(group))
 		}
 		for _, t := range r.Tables(group) {
 			p.table(t)

@@ -39,9 +39,14 @@ func PaletteOf(dir string) (Palette, error) {
 	return StudyPalette(folder)
 }
 
-func (c *Comparison) style(seat int) Style {
-	if i := slices.Index(c.palette, c.Overall.Brokers[seat].Name); i >= 0 {
-		return Series(i)
+// Index returns the number in [Series] of a broker that has a place in its sweep.
+func (p Palette) Index(broker string, place int) int {
+	if i := slices.Index(p, broker); i >= 0 {
+		return i
 	}
-	return Series(len(c.palette) + seat)
+	return len(p) + place
+}
+
+func (c *Comparison) style(seat int) Style {
+	return Series(c.palette.Index(c.Overall.Brokers[seat].Name, c.sweep.Place(seat)))
 }

@@ -29,6 +29,11 @@ const mostShown = 60
 
 // Compare compares a sweep's brokers, and shows those named, or else all.
 func Compare(sweep *compare.Sweep, palette Palette, options compare.Options, brokers ...string) (*Comparison, error) {
+	sweep, err := sweep.Where(options.Where)
+	if err != nil {
+		return nil, err
+	}
+	options.Where = nil
 	result, err := sweep.Compare(options)
 	if err != nil {
 		return nil, err

@@ -46,6 +46,7 @@ func Table(comparisons ...*Comparison) (compare.Summary, error) {
 	if empty != nil {
 		s.Note += " Left out for lack of values: " + strings.Join(empty, ", ") + "."
 	}
+	s.Note += first.Overall.Filter()
 	return s, nil
 }
 
