@@ -1,74 +1,13 @@
-// The server's own routes, and the calls that all routes share. Paths are from the served folder, with "/".
+// The server's own routes. Paths are from the served folder, with "/".
 
-const token = new URLSearchParams(location.search).get("token") ?? "";
-
-/** A query. A list repeats its key, and what is undefined is left out. */
-export type Query = Record<string, string | number | boolean | readonly (string | number)[] | undefined>;
-
-interface Problem {
-  error: string;
-  file?: string;
-  line?: number;
-  column?: number;
-}
-
-/** What the server has refused. The status is 0 if it could not be reached, and 409 if a file is in the way. */
-export class ApiError extends Error {
-  readonly status: number;
-  readonly file: string | undefined;
-  readonly line: number | undefined;
-  readonly column: number | undefined;
-
-  constructor(status: number, problem: Problem) {
-    super(problem.error);
-    this.status = status;
-    this.file = problem.file;
-    this.line = problem.line;
-    this.column = problem.column;
-  }
-}
-
-/** The address of a route, with the token: for a link or an image. */
-export function address(path: string, query: Query = {}): string {
-  const search = new URLSearchParams();
-  for (const [key, value] of Object.entries(query)) {
-    for (const item of typeof value === "object" ? value : [value]) {
-      if (item !== undefined) search.append(key, String(item));
-    }
-  }
-  search.set("token", token);
-  return `${path}?${search.toString()}`;
-}
-
-/** Fetches a route, and throws an ApiError unless it answers well. */
-export async function request(path: string, query: Query = {}, init: RequestInit = {}): Promise<Response> {
-  let response: Response;
-  try {
-    response = await fetch(address(path, query), init);
-  } catch (cause) {
-    if (init.signal?.aborted) throw cause;
-    throw new ApiError(0, { error: "The server does not answer. Is `simrun serve` still running?" });
-  }
-  if (response.ok) return response;
-  const problem = (await response.json().catch(() => ({ error: response.statusText }))) as Problem;
-  throw new ApiError(response.status, problem);
-}
-
-export async function get<T>(path: string, query: Query = {}, signal?: AbortSignal): Promise<T> {
-  return (await (await request(path, query, { signal: signal ?? null })).json()) as T;
-}
-
-export async function post<T>(path: string, body: unknown, signal?: AbortSignal): Promise<T> {
-  const init = { method: "POST", body: JSON.stringify(body), signal: signal ?? null };
-  return (await (await request(path, {}, init)).json()) as T;
-}
+import { apiURL, get, post, request, type Query } from "./http";
 
 export interface Server {
   folder: string;
   version: string;
   /** How the user starts simrun. */
   program: string;
-  limits: { run_seconds: number; view_seconds: number; memory_bytes: number; upload_bytes: number; request_bytes: number };
+  limits: { run_seconds: number; view_seconds: number; memory_bytes: number; disk_bytes: number; upload_bytes: number; request_bytes: number };
 }
 
 export const getServer = (signal?: AbortSignal): Promise<Server> => get("/api/server", {}, signal);
@@ -156,13 +95,13 @@ export const resumeResult = (dir: string, retryFailed = false): Promise<Result> 
 
 /** A figure of `simrun plot`. Options are its flags, as { metric: "slr", label: ["heft=HEFT"] }; { download: true } saves it. */
 export const figureAddress = (dir: string, figure: string, format: "svg" | "pdf" | "png" | "tex", options: Query = {}): string =>
-  address("/api/figure", { ...options, dir, figure, format });
+  apiURL("/api/figure", { ...options, dir, figure, format });
 
 /** The page of `simrun report`, with its flags as options, and `download`. */
-export const reportAddress = (dir: string, options: Query = {}): string => address("/api/report", { ...options, dir });
+export const reportAddress = (dir: string, options: Query = {}): string => apiURL("/api/report", { ...options, dir });
 
 /** A result's scenario as YAML, whose paths count from the served folder. Options are `run`, for one of a sweep, and `download`. */
-export const scenarioAddress = (dir: string, options: Query = {}): string => address("/api/scenario", { ...options, dir });
+export const scenarioAddress = (dir: string, options: Query = {}): string => apiURL("/api/scenario", { ...options, dir });
 
 export const readScenario = async (dir: string, run?: number, signal?: AbortSignal): Promise<string> =>
-  (await request("/api/scenario", { dir, run }, { signal: signal ?? null })).text();
+  (await request("/api/scenario", { dir, run }, { signal })).text();
