@@ -87,7 +87,7 @@ func TestImportOrder(t *testing.T) {
 		for _, spec := range file.Imports {
 			imported, _ := strconv.Unquote(spec.Path.Value) // it has been parsed
 			imported, ours := strings.CutPrefix(imported, version.Module+"/")
-			if !ours {
+			if !ours || imported == "examples" { // that package is only files
 				continue
 			}
 			checked++
