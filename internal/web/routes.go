@@ -9,6 +9,7 @@ import (
 	"os"
 	"time"
 
+	"github.com/gridloom/gridloom/internal/web/results"
 	"github.com/gridloom/gridloom/internal/web/setup"
 	"github.com/gridloom/gridloom/internal/web/view"
 )
@@ -19,8 +20,8 @@ func viewRoutes(env *view.Env) *http.ServeMux {
 	mux.HandleFunc("/", func(w http.ResponseWriter, r *http.Request) {
 		view.WriteError(w, view.Errorf(http.StatusNotFound, "there is no route %s %.200s", r.Method, r.URL.Path))
 	})
-	_ = env // each part adds its routes here, as in setup.Routes(mux, env)
 	setup.Routes(mux, env)
+	results.Routes(mux, env)
 	return mux
 }
 

@@ -1,6 +1,7 @@
 package compare
 
 import (
+	"errors"
 	"iter"
 	"math"
 	"slices"
@@ -9,6 +10,9 @@ import (
 	"github.com/gridloom/gridloom/internal/input"
 	"github.com/gridloom/gridloom/traces"
 )
+
+// ErrNoRuns is the cause of the error for a result that has no run yet.
+var ErrNoRuns = errors.New("there is nothing to compare: no run has finished yet")
 
 // A Sweep is a result's runs, read once for any number of comparisons.
 type Sweep struct {
@@ -129,7 +133,7 @@ func (s *Sweep) addCells(run *traces.Run, lacks []int) {
 
 func (s *Sweep) checkPairs() error {
 	if len(s.rows) == 0 {
-		return input.Position{}.Errorf("there is nothing to compare: no run has finished yet")
+		return input.Position{}.Errorf("%w", ErrNoRuns)
 	}
 	for i, r := range s.rows[1:] {
 		if byInstance(s.rows[i], r) == 0 {

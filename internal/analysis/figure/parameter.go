@@ -67,6 +67,34 @@ func (c *Comparison) parameterAxis(all compare.Parameter) (x Axis, order []int, 
 	return x, order, xs
 }
 
+// A Scale is a parameter's values from left to right, as a curve has them.
+type Scale struct {
+	Label     string    `json:"label"`
+	Names     []string  `json:"names"`
+	Positions []float64 `json:"positions"` // evenly spaced for names, and logarithms on a logarithmic axis
+	IsNumeric bool      `json:"numeric"`
+	Order     []int     `json:"-"` // the index of the value at each place
+}
+
+// ScaleOf lays out a parameter for a chart that is drawn elsewhere. Of very many values it takes some, evenly spread.
+func ScaleOf(p compare.Parameter) Scale {
+	c := new(Comparison)
+	named, order := c.categories(p)
+	axis, _, xs := c.parameterAxis(p)
+	s := Scale{Label: named.Label, Names: named.Names, Positions: make([]float64, len(order)), IsNumeric: xs != nil, Order: order}
+	for place := range order {
+		switch {
+		case xs == nil:
+			s.Positions[place] = float64(place)
+		case axis.Log:
+			s.Positions[place] = math.Log(xs[place])
+		default:
+			s.Positions[place] = xs[place]
+		}
+	}
+	return s
+}
+
 // categories returns an axis with a place for each value, and the index of the value at each place.
 func (c *Comparison) categories(p compare.Parameter) (Axis, []int) {
 	order, numbers := ordered(p)

@@ -182,10 +182,18 @@ func (c *Comparison) metricTitle(m compare.Metric) string {
 	return strings.ToUpper(name[:1]) + name[1:]
 }
 
+// MetricTitle names a metric as an axis does.
+func MetricTitle(m compare.Metric) string { return new(Comparison).metricTitle(m) }
+
+// IsShare reports whether a metric goes from 0 to 1, and is shown in percent.
+func IsShare(m compare.Metric) bool {
+	return slices.Contains([]string{"utilization", "store_utilization", "efficiency", "demand_served", "slatah", "pdm", "job_deadlines_met", "hit_ratio"}, m.Name)
+}
+
 // metricAxis stops at 0 unless some run has a value below it.
 func (c *Comparison) metricAxis(m compare.Metric) Axis {
 	axis := noRange(c.metricTitle(m), Unit(m.Unit))
-	if slices.Contains([]string{"utilization", "store_utilization", "efficiency", "demand_served", "slatah", "pdm", "job_deadlines_met", "hit_ratio"}, m.Name) {
+	if IsShare(m) {
 		axis.Unit = Percent
 	} else if m.Unit == "1/s" { // which takes no prefix
 		axis.Label, axis.Unit = axis.Label+", jobs per second", ""

@@ -1,0 +1,74 @@
+package results
+
+import (
+	"net/http"
+	"path/filepath"
+
+	"github.com/gridloom/gridloom/internal/input/confined"
+	"github.com/gridloom/gridloom/internal/search"
+	"github.com/gridloom/gridloom/internal/studies"
+	"github.com/gridloom/gridloom/internal/sweep/owned"
+	"github.com/gridloom/gridloom/internal/web/view"
+	"github.com/gridloom/gridloom/traces"
+)
+
+// A folder says which view shows a folder.
+type folder struct {
+	Kind  string `json:"kind"`            // run, sweep, study or search
+	Parts []part `json:"parts,omitempty"` // of a search
+	Best  *file  `json:"best,omitempty"`  // its winning scenario, once it has ended
+}
+
+// A part is one of the sweeps of a study or a search.
+type part struct {
+	Name string `json:"name"`
+	Dir  string `json:"dir"`
+	Runs int64  `json:"runs"`
+}
+
+type file struct {
+	Path    string `json:"path"`
+	Text    string `json:"text"`
+	Command string `json:"command"`
+}
+
+func (s *server) folder(r *http.Request) (folder, error) {
+	dir, err := view.Path(r.URL.Query().Get("dir"))
+	if err != nil {
+		return folder{}, err
+	}
+	if study, err := studies.Saved(dir); err != nil || study != nil {
+		return folder{Kind: "study"}, err
+	}
+	result, err := traces.Open(dir)
+	if err != nil {
+		if found := s.searchIn(dir); found.Parts != nil {
+			return found, nil
+		}
+		return folder{}, err
+	} else if !isSweep(&result.Manifest) {
+		return folder{Kind: "run"}, nil
+	}
+	return folder{Kind: "sweep"}, nil
+}
+
+func isSweep(m *traces.Manifest) bool { return m.Command != nil || m.Runs > 1 }
+
+// searchIn returns what tune has left in a folder.
+func (s *server) searchIn(dir string) folder {
+	found, names := folder{Kind: "search"}, []string{search.JudgedFolder, "defaults"}
+	rounds, _ := confined.ReadDir(filepath.Join(dir, "rounds")) // it may have none yet
+	for _, round := range rounds {
+		names = append(names, "rounds/"+round.Name())
+	}
+	for _, name := range names {
+		if result, err := traces.Open(filepath.Join(dir, name)); err == nil {
+			found.Parts = append(found.Parts, part{name, filepath.ToSlash(result.Dir), result.Manifest.Runs})
+		}
+	}
+	path := filepath.Join(dir, owned.TunedFile)
+	if text, err := confined.ReadFile(path); err == nil {
+		found.Best = &file{filepath.ToSlash(path), string(text), s.env.RunCommand("run", path)}
+	}
+	return found
+}
