@@ -1,0 +1,44 @@
+import { download } from "../ui/download";
+import { Empty, ErrorNotice } from "../ui/Notice";
+import type { Figure } from "../ui/TakeAway";
+import { type Picture, plot } from "./api";
+import { useAction } from "./hooks";
+import { Command, Grid } from "./parts";
+
+/** Returns a picture as "Take it away" offers it. */
+export function figureOf(dir: string, { name, title, command, flags }: Picture): Figure {
+  return { name, label: title, command, load: (format) => plot(dir, name, format, flags) };
+}
+
+/** Figures are drawn for paper, with text of 7 points. */
+const magnification = 1.75;
+
+/** Shows a figure of `simrun plot` with its caption and its command, and saves it. */
+export function PictureCard({ dir, picture }: { dir: string; picture: Picture }) {
+  const { name, title, caption, command, svg, table, latex, empty } = picture;
+  const saving = useAction();
+  const save = (format: "svg" | "pdf") => saving.start(async () => download(`${name}.${format}`, await figureOf(dir, picture).load(format)));
+  const points = Number(/width="([\d.]+)pt"/.exec(svg ?? "")?.[1]);
+  return (
+    <figure class="picture stack" aria-label={title}>
+      <div class="row">
+        <h3 class="grow">{title}</h3>
+        {svg && (["svg", "pdf"] as const).map((format) => (
+          <button key={format} type="button" aria-disabled={saving.busy} onClick={() => save(format)}>Save {format.toUpperCase()}</button>
+        ))}
+        {latex && <button type="button" onClick={() => download("table.tex", new Blob([latex], { type: "application/x-tex" }))}>Save LaTeX</button>}
+      </div>
+      <ErrorNotice error={saving.error} />
+      {svg && <img src={`data:image/svg+xml,${encodeURIComponent(svg)}`} alt={title} width={Math.round(magnification * points) || undefined} />}
+      {table && <Grid label={title} header={table.header} rows={table.rows} />}
+      {empty && <Empty>{empty}</Empty>}
+      <figcaption class="quiet small">{caption}</figcaption>
+      {latex && <details><summary>As LaTeX</summary><pre>{latex}</pre></details>}
+      <Command text={command} />
+    </figure>
+  );
+}
+
+export function Pictures({ dir, pictures }: { dir: string; pictures: readonly Picture[] }) {
+  return <div class="pictures">{pictures.map((picture) => <div key={picture.command} class="card"><PictureCard dir={dir} picture={picture} /></div>)}</div>;
+}

@@ -1,0 +1,35 @@
+// The folder of `simrun tune`.
+import { href } from "../shell/router";
+import { Notice } from "../ui/Notice";
+import { Copyable, TakeAway } from "../ui/TakeAway";
+import type { Folder } from "./api";
+import { useProgress } from "./hooks";
+import { Parts } from "./parts";
+import { SweepView } from "./SweepView";
+
+export function SearchView({ dir, folder }: { dir: string; folder: Folder }) {
+  const { best, parts } = folder;
+  const judged = parts?.find((part) => part.name === "judged");
+  return (
+    <div class="stack">
+      <header class="row heading">
+        <h1 class="grow">The search {dir}</h1>
+        {best && <a class="button" href={href("/setup", { file: best.path })}>Edit the winning scenario</a>}
+        <TakeAway command={best?.command} scenario={best?.text} />
+      </header>
+      {best ? <div class="card winner"><Copyable label={`The winner, ${best.path}`} text={best.text} /></div>
+        : <Notice kind="warning">The search has not ended, so it has no winner yet. The command that began it goes on.</Notice>}
+      <Parts title="Its sweeps" parts={parts} />
+      {judged && (
+        <>
+          <p class="quiet">Below are the winner and the defaults, on repeats that the search has not seen. Pick the metric that was tuned. Unless only a broker's parameters were, group by <code>set</code>.</p>
+          <Judged dir={judged.dir} />
+        </>
+      )}
+    </div>
+  );
+}
+
+function Judged({ dir }: { dir: string }) {
+  return <SweepView dir={dir} progress={useProgress(dir)} />;
+}

@@ -1,0 +1,81 @@
+// Small pieces that the views of results share.
+import type { ComponentChildren } from "preact";
+import { href } from "../shell/router";
+import { Notice } from "../ui/Notice";
+import { Copyable } from "../ui/TakeAway";
+import type { List, Paging, Part, RunState, Table } from "./api";
+import { counted, sentence, whole } from "./format";
+
+export function Command({ text }: { text: string }) {
+  return <div class="command"><Copyable label="Command" text={text} /></div>;
+}
+
+export function Warnings({ warnings }: { warnings: List<string> }) {
+  if (!warnings?.length) return null;
+  return (
+    <div class="notice warning">
+      <ul class="warnings" aria-label="Warnings">{warnings.map((warning, i) => <li key={i}>{sentence(warning)}</li>)}</ul>
+    </div>
+  );
+}
+
+export function Failure({ children }: { children: ComponentChildren }) {
+  return <Notice kind="error"><span class="message cause">{children}</span></Notice>;
+}
+
+const tones = { ok: "good", unfinished: "warning", failed: "error", missing: "" };
+
+export function StateBadge({ state }: { state: RunState }) {
+  return <span class={`badge ${tones[state]}`}>{state}</span>;
+}
+
+/** Shows rows of text. The first `text` columns are words, and the others figures. */
+export function Grid({ label, header, rows, text = 1 }: { label: string; header: List<string>; rows: List<string[]>; text?: number }) {
+  if (!rows?.length) return null;
+  const align = (column: number) => (column < text ? undefined : "number");
+  return (
+    <div class="scroll" tabIndex={0} role="group" aria-label={label}>
+      <table>
+        <thead><tr>{header?.map((head, i) => <th key={i} scope="col" class={align(i)}>{head}</th>)}</tr></thead>
+        <tbody>{rows.map((row, r) => <tr key={r}>{row.map((cell, i) => <td key={i} class={align(i)}>{cell}</td>)}</tr>)}</tbody>
+      </table>
+    </div>
+  );
+}
+
+export function TitledTable({ table }: { table: Table }) {
+  return (
+    <div>
+      <h3>{table.title}</h3>
+      <Grid label={table.title} header={table.header} rows={table.rows} />
+      <p class="quiet small">{table.note}</p>
+    </div>
+  );
+}
+
+/** Its buttons are never disabled, which would drop the focus at either end. */
+export function Pager({ paging, thing, onPage }: { paging: Paging; thing: string; onPage: (page: number) => void }) {
+  const { page, pages, total } = paging;
+  const step = (label: string, to: number) => {
+    const isOff = to < 0 || to >= pages || to === page;
+    return <button type="button" class="plain" aria-disabled={isOff} onClick={isOff ? undefined : () => onPage(to)}>{label}</button>;
+  };
+  return (
+    <nav class="row pager" aria-label={`Pages of ${thing}s`}>
+      <span class="quiet small">{counted(total, thing)}{pages > 1 && `, page ${whole(page + 1)} of ${whole(pages)}`}</span>
+      {pages > 1 && <>{step("First", 0)}{step("Previous", page - 1)}{step("Next", page + 1)}{step("Last", pages - 1)}</>}
+    </nav>
+  );
+}
+
+export function Parts({ title, parts }: { title: string; parts: List<Part> | undefined }) {
+  if (!parts?.length) return null;
+  return (
+    <nav class="card row" aria-label={title}>
+      <h2>{title}</h2>
+      {parts.map(({ name, dir, runs }) => (
+        <a key={dir} class="button" href={href("/result", { dir, as: "sweep" })}>{name || "All runs"} <span class="quiet small">{counted(runs, "run")}</span></a>
+      ))}
+    </nav>
+  );
+}
