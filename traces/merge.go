@@ -15,6 +15,7 @@ import (
 
 	"github.com/gridloom/gridloom/internal/base/pq"
 	"github.com/gridloom/gridloom/internal/input"
+	"github.com/gridloom/gridloom/internal/input/confined"
 )
 
 // merge yields a table's rows in order of run_id. Each file is in that order, and
@@ -109,7 +110,7 @@ func (c *cursor[Row]) close() {
 }
 
 func openParquet(path string) (*os.File, *parquet.File, error) {
-	file, err := os.Open(path)
+	file, err := confined.Open(path)
 	if err != nil {
 		return nil, nil, err
 	}

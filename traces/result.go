@@ -5,12 +5,12 @@ import (
 	"errors"
 	"io/fs"
 	"iter"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 
 	"github.com/gridloom/gridloom/internal/input"
+	"github.com/gridloom/gridloom/internal/input/confined"
 )
 
 // A Result is the folder of a run or a sweep, opened for reading. Its tables come
@@ -24,7 +24,7 @@ type Result struct {
 // Open reads a result's manifest.
 func Open(dir string) (*Result, error) {
 	at := input.Position{File: filepath.Join(dir, ManifestFile)}
-	text, err := os.ReadFile(at.File)
+	text, err := confined.ReadFile(at.File)
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil, input.Position{File: dir}.Errorf("there is no result here: it has no %s", ManifestFile)
 	}
@@ -43,7 +43,7 @@ func Open(dir string) (*Result, error) {
 			return nil, at.Locate(err)
 		}
 	}
-	entries, err := os.ReadDir(filepath.Join(dir, "runs"))
+	entries, err := confined.ReadDir(filepath.Join(dir, "runs"))
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return nil, err
 	}
@@ -123,7 +123,7 @@ func (r *Result) HasJobs() bool { return r.Manifest.Trace && r.has("jobs") }
 func (r *Result) HasGroups() bool { return r.has("groups") }
 
 func (r *Result) has(table string) bool {
-	_, err := os.Stat(filepath.Join(r.Dir, table))
+	_, err := confined.Stat(filepath.Join(r.Dir, table))
 	return len(r.parts) == 0 || !errors.Is(err, fs.ErrNotExist)
 }
 

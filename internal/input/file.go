@@ -9,6 +9,8 @@ import (
 	"io/fs"
 	"os"
 	"strings"
+
+	"github.com/gridloom/gridloom/internal/input/confined"
 )
 
 // A File is the text of an input file.
@@ -62,8 +64,10 @@ func Read(path string) (*File, error) {
 
 func load(path string) (stored []byte, piped bool, err error) {
 	source := os.Stdin
-	if path != Stdin {
-		if source, err = os.Open(path); err != nil {
+	if path == Stdin && confined.On() {
+		return nil, false, errors.New("a page has no standard input; name a file in the served folder")
+	} else if path != Stdin {
+		if source, err = confined.Open(path); err != nil {
 			return nil, false, err
 		}
 		defer func() { _ = source.Close() }() // it was only read

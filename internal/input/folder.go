@@ -8,9 +8,10 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
-	"os"
 	"path/filepath"
 	"strings"
+
+	"github.com/gridloom/gridloom/internal/input/confined"
 )
 
 const largestFolder = 1 << 30
@@ -19,7 +20,7 @@ const largestFolder = 1 << 30
 // files directly in it, other than hidden ones, and its hash is that of what sha256sum
 // prints for those, in name order.
 func ReadFileOrFolder(path string) (*File, error) {
-	if info, err := os.Stat(path); err != nil || !info.IsDir() || IsDescriptor(path) {
+	if info, err := confined.Stat(path); err != nil || !info.IsDir() || IsDescriptor(path) {
 		return Read(path)
 	}
 	file, err := readFolder(path)
@@ -30,7 +31,7 @@ func ReadFileOrFolder(path string) (*File, error) {
 }
 
 func readFolder(path string) (*File, error) {
-	entries, err := os.ReadDir(path)
+	entries, err := confined.ReadDir(path)
 	if err != nil {
 		return nil, err
 	}
@@ -41,7 +42,7 @@ func readFolder(path string) (*File, error) {
 			continue
 		}
 		name := filepath.Join(path, entry.Name())
-		info, err := os.Stat(name)
+		info, err := confined.Stat(name)
 		switch {
 		case err != nil:
 			return nil, err
@@ -50,7 +51,7 @@ func readFolder(path string) (*File, error) {
 		case int64(text.Len())+info.Size() > largestFolder:
 			return nil, errors.New("it is a folder of more than 1 GiB")
 		}
-		data, err := os.ReadFile(name)
+		data, err := confined.ReadFile(name)
 		if err != nil {
 			return nil, err
 		}

@@ -3,7 +3,6 @@
 package scenario
 
 import (
-	"os"
 	"slices"
 	"strconv"
 	"strings"
@@ -11,6 +10,7 @@ import (
 
 	"github.com/gridloom/gridloom/internal/input"
 	"github.com/gridloom/gridloom/internal/input/config"
+	"github.com/gridloom/gridloom/internal/input/confined"
 	"github.com/gridloom/gridloom/internal/keys/disruption"
 	"github.com/gridloom/gridloom/units"
 )
@@ -90,7 +90,7 @@ func (r *Resolver) Load(source Source) (Document, error) {
 
 func (r *Resolver) read(source Source) (d Document, err error) {
 	var file *input.File
-	switch info, statErr := os.Stat(source.File); {
+	switch info, statErr := confined.Stat(source.File); {
 	case source.File != "" && source.Text != "":
 		err = input.Position{}.Errorf("a scenario is a file or a text, not both")
 	case statErr == nil && info.IsDir() && !input.IsDescriptor(source.File):

@@ -4,13 +4,13 @@ import (
 	"bytes"
 	"cmp"
 	"encoding/json"
-	"os"
 	"path/filepath"
 	"strings"
 
 	"github.com/gridloom/gridloom/internal/base/lazy"
 	"github.com/gridloom/gridloom/internal/input"
 	"github.com/gridloom/gridloom/internal/input/config"
+	"github.com/gridloom/gridloom/internal/input/confined"
 	"github.com/gridloom/gridloom/internal/keys"
 	"github.com/gridloom/gridloom/workloads"
 )
@@ -99,7 +99,7 @@ func (r *Resolver) readFile(kind string, use *config.Node, known []string) (*inp
 		}
 		return file, nil
 	}
-	if _, err := os.Stat(path); err != nil && path != "-" && !strings.ContainsAny(use.Text, `./\`) {
+	if _, err := confined.Stat(path); err != nil && path != "-" && !strings.ContainsAny(use.Text, `./\`) {
 		return nil, use.At.Locate(input.Unknown(kind, use.Text, known))
 	} else if err = r.takeStdin(path, use.At); err != nil {
 		return nil, err

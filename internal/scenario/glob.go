@@ -2,11 +2,12 @@ package scenario
 
 import (
 	"cmp"
-	"os"
+	"errors"
 	"path/filepath"
 	"strings"
 
 	"github.com/gridloom/gridloom/internal/input/config"
+	"github.com/gridloom/gridloom/internal/input/confined"
 )
 
 func namesFiles(path string) bool {
@@ -45,7 +46,7 @@ func (r *Resolver) glob(value *config.Node) (matches []*config.Node, err error) 
 	if err != nil || use == nil || !strings.ContainsAny(use.Text, "*?[") || r.files[use.Text] != nil {
 		return []*config.Node{value}, err
 	}
-	if _, err := os.Stat(locate(use)); err == nil {
+	if _, err := confined.Stat(locate(use)); err == nil {
 		return []*config.Node{value}, nil
 	}
 	base, pattern := "", use.Text
@@ -54,8 +55,10 @@ func (r *Resolver) glob(value *config.Node) (matches []*config.Node, err error) 
 		// The scenario's own folder is no pattern.
 		pattern = filepath.Join(strings.NewReplacer("[", "[[]", "*", "[*]", "?", "[?]").Replace(base), pattern)
 	}
-	paths, err := filepath.Glob(pattern)
-	if err != nil || len(paths) == 0 {
+	paths, err := confined.Glob(pattern)
+	if errors.Is(err, confined.ErrOutside) {
+		return nil, use.At.Errorf("%s: %w", locate(use), err)
+	} else if err != nil || len(paths) == 0 {
 		return nil, use.At.Errorf("no file matches %s", locate(use))
 	}
 	for _, path := range paths {

@@ -1,14 +1,15 @@
 package scenario
 
 import (
+	"errors"
 	"maps"
-	"os"
 	"path/filepath"
 	"slices"
 
 	"github.com/gridloom/gridloom/internal/base/version"
 	"github.com/gridloom/gridloom/internal/input"
 	"github.com/gridloom/gridloom/internal/input/config"
+	"github.com/gridloom/gridloom/internal/input/confined"
 	"github.com/gridloom/gridloom/traces"
 )
 
@@ -104,9 +105,11 @@ func (r *Resolver) readResult(dir string) (d Document, err error) {
 }
 
 func findInput(in traces.Input, dir string) (*input.File, error) {
-	problem := "is gone"
+	problem, outside := "is gone", false
 	for _, path := range []string{in.Path, filepath.Join(dir, filepath.FromSlash(in.PathFromResult))} {
-		if info, err := os.Stat(path); err != nil || !info.IsDir() && !info.Mode().IsRegular() || input.IsDescriptor(path) {
+		info, err := confined.Stat(path)
+		outside = errors.Is(err, confined.ErrOutside) // the last says where it would be now
+		if err != nil || !info.IsDir() && !info.Mode().IsRegular() || input.IsDescriptor(path) {
 			continue
 		}
 		if file, err := input.ReadFileOrFolder(path); err == nil && file.SHA256() == in.SHA256 {
@@ -116,6 +119,9 @@ func findInput(in traces.Input, dir string) (*input.File, error) {
 			return file, nil
 		}
 		problem = "has changed"
+	}
+	if outside {
+		return nil, input.Position{File: in.Path}.Errorf("this input of the result in %s is outside the served folder; serve a folder that has both", dir)
 	}
 	return nil, input.Position{File: in.Path}.Errorf("this input %s since the result in %s was made", problem, dir)
 }

@@ -3,9 +3,10 @@ package studies
 import (
 	_ "embed"
 	"fmt"
-	"os"
 	"path/filepath"
 	"regexp"
+
+	"github.com/gridloom/gridloom/internal/input/confined"
 )
 
 //go:embed fgd.yaml
@@ -34,7 +35,7 @@ var madeUpLists = regexp.MustCompile(`(?s)# Made up from here.*?# To here, for a
 func withLists(scenario, folder string) string {
 	find := func(name string) string {
 		path := filepath.Join(folder, name)
-		if _, err := os.Stat(path + ".gz"); err == nil {
+		if _, err := confined.Stat(path + ".gz"); err == nil {
 			return path + ".gz"
 		}
 		return path

@@ -8,10 +8,10 @@ import (
 	"fmt"
 	"io/fs"
 	"maps"
-	"os"
 	"path/filepath"
 
 	"github.com/gridloom/gridloom/internal/input"
+	"github.com/gridloom/gridloom/internal/input/confined"
 	"github.com/gridloom/gridloom/internal/sweep/owned"
 	"github.com/gridloom/gridloom/traces"
 )
@@ -32,7 +32,7 @@ func digest(result *traces.Result) string {
 
 // CheckLabel returns an error if a user's file has the place of the label in dir.
 func CheckLabel(dir string) error {
-	if info, err := os.Stat(dir); err != nil || !info.IsDir() {
+	if info, err := confined.Stat(dir); err != nil || !info.IsDir() {
 		return nil //nolint:nilerr // then it holds nothing
 	}
 	return owned.Claim(filepath.Join(dir, labelFile), owned.IsLabel)
@@ -67,7 +67,7 @@ type Folder struct {
 //nolint:nilnil // that a folder is no study's is no fault
 func Saved(dir string) (*Folder, error) {
 	at := input.Position{File: filepath.Join(dir, labelFile)}
-	text, err := os.ReadFile(at.File)
+	text, err := confined.ReadFile(at.File)
 	if errors.Is(err, fs.ErrNotExist) || err == nil && !bytes.Contains(text, []byte(`"scenario_sha256":`)) { // or it is a user's own
 		return nil, nil
 	}
@@ -82,7 +82,7 @@ func Saved(dir string) (*Folder, error) {
 	if f.Study, err = Find(label.Study); err != nil {
 		return nil, at.Errorf("%w", err)
 	}
-	if _, err := os.Stat(filepath.Join(dir, traces.ManifestFile)); err == nil && label.Scenarios[only] == "" {
+	if _, err := confined.Stat(filepath.Join(dir, traces.ManifestFile)); err == nil && label.Scenarios[only] == "" {
 		return nil, nil // a sweep has moved in beside the parts
 	}
 	if f.Results, err = f.Study.Open(dir); err != nil {

@@ -9,13 +9,13 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
-	"os"
 	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/gridloom/gridloom/internal/input"
+	"github.com/gridloom/gridloom/internal/input/confined"
 	"github.com/gridloom/gridloom/traces"
 )
 
@@ -74,7 +74,7 @@ func (s Study) WithData(path string) (Study, error) {
 	}
 	path, err := filepath.Abs(path) // a printed scenario may be kept anywhere
 	if err == nil {
-		_, err = os.Stat(path)
+		_, err = confined.Stat(path)
 	}
 	s.scenario, s.WithoutData = s.withData(s.scenario, path), ""
 	return s, input.Position{}.Locate(err)
@@ -131,7 +131,7 @@ func (s Study) Open(dir string) (map[string]*traces.Result, error) {
 	results, parts := map[string]*traces.Result{}, s.Parts(false)
 	for _, part := range parts {
 		folder := filepath.Join(dir, part.Name)
-		if _, err := os.Stat(folder); part.Name != only && errors.Is(err, fs.ErrNotExist) {
+		if _, err := confined.Stat(folder); part.Name != only && errors.Is(err, fs.ErrNotExist) {
 			continue
 		}
 		result, err := traces.Open(folder)

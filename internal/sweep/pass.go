@@ -113,7 +113,10 @@ func (p *pass) run(parent context.Context) error {
 func (p *pass) attend(idle <-chan struct{}, batches []*batch, finished int64) error {
 	tick := time.NewTicker(100 * time.Millisecond)
 	defer tick.Stop()
-	lastCommit := time.Now()
+	lastCommit, share := time.Now(), time.Duration(5)
+	if p.options.Watched {
+		share = 20
+	}
 	for over := false; ; {
 		if p.options.Progress != nil {
 			p.options.Progress(min(finished+p.made.Load(), p.Total()), p.Total())
@@ -121,7 +124,7 @@ func (p *pass) attend(idle <-chan struct{}, batches []*batch, finished int64) er
 		if over {
 			return nil
 		}
-		if time.Since(lastCommit) > min(max(time.Since(p.began)/5, time.Second), 5*time.Minute) {
+		if time.Since(lastCommit) > min(max(time.Since(p.began)/share, time.Second), 5*time.Minute) {
 			for _, b := range batches {
 				if err := b.commit(); err != nil {
 					return err

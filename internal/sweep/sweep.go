@@ -88,6 +88,7 @@ type Options struct {
 
 	Progress func(finished, total int64) // or nil
 	Warn     func(string)
+	Watched  bool // someone reads the result as it grows, so it is added to more often
 
 	// For a supervisor, which runs the sweep in a process that it can replace.
 	Watch         func(worker int, runID int64) // or nil; told each run as it begins, and Idle after

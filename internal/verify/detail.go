@@ -6,10 +6,10 @@ import (
 	"io/fs"
 	"iter"
 	"math"
-	"os"
 	"path/filepath"
 	"slices"
 
+	"github.com/gridloom/gridloom/internal/input/confined"
 	"github.com/gridloom/gridloom/traces"
 )
 
@@ -40,7 +40,7 @@ func newDetailReader(result *traces.Result, stray strayFunc) *detailReader {
 		jobs = func(func(traces.Job, error) bool) {}
 	}
 	replicas, reads := result.Replicas(), result.Reads()
-	if _, err := os.Stat(filepath.Join(result.Dir, "replicas")); errors.Is(err, fs.ErrNotExist) { // as in a result of the first release
+	if _, err := confined.Stat(filepath.Join(result.Dir, "replicas")); errors.Is(err, fs.ErrNotExist) { // as in a result of the first release
 		replicas, reads = func(func(traces.Replica, error) bool) {}, func(func(traces.Read, error) bool) {}
 	}
 	sales, sites := result.Sales(), result.Sites()

@@ -6,12 +6,12 @@ import (
 	"errors"
 	"io/fs"
 	"math"
-	"os"
 	"path/filepath"
 	"strings"
 
 	"github.com/gridloom/gridloom/entities"
 	"github.com/gridloom/gridloom/internal/input"
+	"github.com/gridloom/gridloom/internal/input/confined"
 	"github.com/gridloom/gridloom/internal/scenario"
 	"github.com/gridloom/gridloom/traces"
 )
@@ -82,12 +82,12 @@ func Folder(ctx context.Context, dir string, own ...scenario.Definition) (*Repor
 // over them, but pandas and DuckDB would count their rows.
 func (f *folderAudit) checkFiles(dir string) error {
 	for _, table := range traces.AllTables()[1:] {
-		entries, err := os.ReadDir(filepath.Join(dir, table))
+		entries, err := confined.ReadDir(filepath.Join(dir, table))
 		if err != nil && !errors.Is(err, fs.ErrNotExist) {
 			return input.Position{File: dir}.Locate(err)
 		}
 		for _, entry := range entries {
-			if _, err := os.Stat(filepath.Join(dir, "runs", entry.Name())); err != nil && strings.HasSuffix(entry.Name(), ".parquet") {
+			if _, err := confined.Stat(filepath.Join(dir, "runs", entry.Name())); err != nil && strings.HasSuffix(entry.Name(), ".parquet") {
 				f.report(Sweep, "%s/%s belongs to no file of the runs table", table, entry.Name())
 			}
 		}

@@ -19,7 +19,6 @@ import (
 	"github.com/gridloom/gridloom/internal/base/version"
 	"github.com/gridloom/gridloom/internal/input"
 	"github.com/gridloom/gridloom/internal/scenario"
-	"github.com/gridloom/gridloom/internal/web"
 	"github.com/gridloom/gridloom/internal/web/child"
 )
 
@@ -68,7 +67,7 @@ func (a *app) execute(ctx context.Context, args []string) int {
 		if a.profile != "mem" && a.served == nil { // or that would be most of the profile, or count against the limit
 			tuneHeap()
 		}
-		if !a.supervises(command) && (command.Name() != "serve" || web.IsViewer()) { // or its child starts them
+		if !a.supervises(command) { // or its child starts them
 			if err := a.startPrograms(command.Context()); err != nil {
 				return err
 			}

@@ -15,6 +15,7 @@ import (
 	"github.com/gridloom/gridloom/define"
 	"github.com/gridloom/gridloom/internal/base/text"
 	"github.com/gridloom/gridloom/internal/input"
+	"github.com/gridloom/gridloom/internal/web/child"
 	"github.com/gridloom/gridloom/program"
 )
 
@@ -48,6 +49,9 @@ func (a *app) startPrograms(ctx context.Context) error {
 	} else if timeout == 0 && a.programs.timeout != "" {
 		timeout = -1
 	}
+	if a.served != nil && a.programs.commands != nil {
+		child.CountPrograms()
+	}
 	for _, command := range a.programs.commands {
 		words, err := shell.Split(command)
 		if err != nil || len(words) == 0 {
@@ -68,6 +72,7 @@ func (p *programs) close() {
 	for _, started := range p.started {
 		started.Close()
 	}
+	p.started = nil
 }
 
 // definitions returns the user's own, and the brokers of the programs.

@@ -27,12 +27,14 @@ import (
 // stack, call os.Exit. So a program with brokers of its own sweeps in a child
 // process. The child notes in a file which runs are under way; if it dies, each of
 // those is tried alone, the guilty are recorded as failed, and a new child resumes.
+// So does any sweep of `serve`, whose processes end when they pass its limit of memory.
 
 // The supervisor's orders to a child.
 const (
 	envWatch  = "GRIDLOOM_SWEEP_WATCH"  // the file in which to note its runs
 	envParent = "GRIDLOOM_SWEEP_PARENT" // the supervisor's process id
 	envAgain  = "GRIDLOOM_SWEEP_AGAIN"  // an earlier child has begun the result
+	envSerial = "GRIDLOOM_SWEEP_SERIAL" // make one run at a time
 	envOnly   = "GRIDLOOM_SWEEP_ONLY"   // the one run to make
 	envFail   = "GRIDLOOM_SWEEP_FAIL"   // or to record as failed, with this cause
 )
@@ -41,7 +43,7 @@ const (
 const replaceMe = exitStatus(75)
 
 func (a *app) supervises(command *cobra.Command) bool {
-	return len(a.own) > 0 && command.Name() == "sweep" && os.Getenv(envWatch) == "" &&
+	return (len(a.own) > 0 || a.served != nil) && command.Name() == "sweep" && os.Getenv(envWatch) == "" &&
 		command.Flag("on").Value.String() == "local" && !command.Flag("dry-run").Changed
 }
 
@@ -60,8 +62,8 @@ func (a *app) supervise(ctx context.Context) error {
 		return err
 	}
 	s := supervisor{a, file.Name()}
-	for again := ""; ; again = "yes" {
-		state, suspects, err := s.child(ctx, a.stdout, a.stderr, envAgain+"="+again)
+	for again, serial := "", ""; ; again = "yes" {
+		state, suspects, err := s.child(ctx, a.stdout, a.stderr, envAgain+"="+again, envSerial+"="+serial)
 		switch {
 		case err != nil:
 			return err
@@ -80,7 +82,9 @@ func (a *app) supervise(ctx context.Context) error {
 			}
 			guilty = guilty || crashed
 		}
-		if !guilty {
+		if !guilty && a.served != nil && len(suspects) > 0 { // a page has no --jobs to try
+			serial = "yes"
+		} else if !guilty {
 			return fmt.Errorf("the sweep died (%v), but none of its runs does so alone; if brokers share variables, or memory "+
 				"ran out, try --jobs 1. The finished runs are kept", state)
 		}
@@ -116,7 +120,7 @@ func (s supervisor) child(ctx context.Context, stdout, stderr io.Writer, env ...
 		return nil, nil, err
 	}
 	child := exec.CommandContext(ctx, self, s.args...)
-	child.Args[0], child.Env = os.Args[0], slices.Concat(os.Environ(), env, []string{envWatch + "=" + s.watch, envParent + "=" + strconv.Itoa(os.Getpid())})
+	child.Args[0], child.Env = os.Args[0], slices.Concat(os.Environ(), s.served, env, []string{envWatch + "=" + s.watch, envParent + "=" + strconv.Itoa(os.Getpid())})
 	child.Stdin, child.Stdout, child.Stderr = os.Stdin, stdout, stderr
 	child.Cancel = func() error {
 		stop, _ := errors.AsType[interruption](context.Cause(ctx))
@@ -150,6 +154,9 @@ func takeOrders(source *scenario.Source, options *sweep.Options) (o orders, err 
 		return o, err
 	}
 	options.StopOnRunaway = true
+	if os.Getenv(envSerial) != "" {
+		options.Jobs = 1
+	}
 	options.Watch = func(worker int, runID int64) { // a lost note only makes a crash end the sweep
 		_, _ = file.WriteAt(binary.LittleEndian.AppendUint64(nil, uint64(runID+1)), 8*int64(worker))
 	}

@@ -134,7 +134,8 @@ func (a *app) sweep(ctx context.Context, source scenario.Source, f *sweepFlags) 
 	if err != nil {
 		return err
 	}
-	plan, err := sweep.NewPlan(a.catalog, source, a.warn)
+	f.Watched = a.served != nil
+	plan, err := a.newPlan(ctx, source, f.Timeout)
 	if err != nil {
 		return err
 	} else if f.dryRun {
@@ -166,6 +167,17 @@ func (a *app) sweep(ctx context.Context, source scenario.Source, f *sweepFlags) 
 		return resumable(job, err)
 	}
 	return a.printTally(job, f)
+}
+
+// newPlan holds a sweep of `serve` to the timeout while it is checked too, as a generator may loop.
+func (a *app) newPlan(ctx context.Context, source scenario.Source, timeout time.Duration) (*sweep.Plan, error) {
+	check := func() (*sweep.Plan, error) { return sweep.NewPlan(a.catalog, source, a.warn) }
+	if a.served == nil {
+		return check()
+	}
+	ctx, cancel := context.WithTimeoutCause(ctx, timeout, fmt.Errorf("timed out: building the scenario passed the timeout of %v", timeout))
+	defer cancel()
+	return untilInterrupted(ctx, check)
 }
 
 func (a *app) printPlan(plan *sweep.Plan, shard sweep.Shard) error {

@@ -14,7 +14,7 @@ import (
 )
 
 // ErrOutside is the same whether or not anything is at the path.
-var ErrOutside = errors.New("it is outside the served folder, or behind a link that is absolute or leads out; copy it into the folder")
+var ErrOutside = errors.New("it is outside the served folder, or behind a link that is absolute or leads out; put a copy in the folder")
 
 var errSpecial = errors.New("it is neither a plain file nor a folder")
 

@@ -1,12 +1,12 @@
 package store
 
 import (
+	"bytes"
 	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"io/fs"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -15,6 +15,7 @@ import (
 	"github.com/parquet-go/parquet-go"
 
 	"github.com/gridloom/gridloom/internal/input"
+	"github.com/gridloom/gridloom/internal/input/confined"
 	"github.com/gridloom/gridloom/traces"
 )
 
@@ -58,7 +59,7 @@ func (l *ledger) refresh(dir string) error {
 	if l.finished == nil {
 		l.finished = make([]atomic.Uint64, l.runs/64+1)
 	}
-	entries, err := os.ReadDir(filepath.Join(dir, "runs"))
+	entries, err := confined.ReadDir(filepath.Join(dir, "runs"))
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return err
 	}
@@ -84,7 +85,11 @@ func (l *ledger) readFile(path string) (err error) {
 			err = fmt.Errorf("%v", cause)
 		}
 	}()
-	outcomes, err := parquet.ReadFile[outcome](path)
+	content, err := confined.ReadFile(path)
+	if err != nil {
+		return err
+	}
+	outcomes, err := parquet.Read[outcome](bytes.NewReader(content), int64(len(content)))
 	for _, o := range outcomes {
 		if o.RunID == nil || *o.RunID < 0 || *o.RunID >= l.runs || l.has(*o.RunID) {
 			return errors.New("it has a run that is not of this sweep, or is in another file too")

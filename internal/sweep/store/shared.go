@@ -36,10 +36,12 @@ type Shared struct {
 // result, unless told to overwrite that. Tally counts only the runs that are mine.
 func OpenShared(dir string, manifest *traces.Manifest, contents Contents, overwrite bool, mine func(runID int64) bool) (*Shared, error) {
 	s := &Shared{
-		Manifest: manifest, dir: dir, lock: newLock(filepath.Join(dir, ".lock"), os.O_CREATE),
+		Manifest: manifest, dir: dir, lock: newLock(filepath.Join(dir, lockFile), os.O_CREATE),
 		ledger: ledger{runs: manifest.Runs, mine: mine, read: map[string]bool{}},
 	}
-	if err := os.MkdirAll(dir, 0o777); err != nil {
+	if err := checkConfined(dir); err != nil {
+		return nil, err
+	} else if err := os.MkdirAll(dir, 0o777); err != nil {
 		return nil, input.Position{File: dir}.Errorf("cannot write a result here: %w", err)
 	}
 	err := s.locked(func() error {

@@ -25,7 +25,9 @@ type Single struct {
 // NewSingle begins a result in dir. It refuses a folder that holds another, unless
 // told to overwrite it.
 func NewSingle(dir string, manifest *traces.Manifest, contents Contents, overwrite bool) (*Single, error) {
-	if _, err := toReplace(dir, manifest, overwrite); err != nil {
+	if err := checkConfined(dir); err != nil {
+		return nil, err
+	} else if _, err := toReplace(dir, manifest, overwrite); err != nil {
 		return nil, err
 	}
 	s := &Single{dir: dir, manifest: manifest, contents: contents, overwrite: overwrite}
