@@ -7,14 +7,16 @@ import (
 	"io"
 	"net/http"
 	"os"
+	"strings"
 	"time"
 
+	"github.com/gridloom/gridloom/internal/web/folders"
 	"github.com/gridloom/gridloom/internal/web/results"
 	"github.com/gridloom/gridloom/internal/web/setup"
 	"github.com/gridloom/gridloom/internal/web/view"
 )
 
-// viewRoutes are those that a viewer answers. Their patterns begin with /api/view/.
+// viewRoutes are those that a viewer answers. The server passes on those that begin with /api/view/.
 func viewRoutes(env *view.Env) *http.ServeMux {
 	mux := http.NewServeMux()
 	mux.HandleFunc("/", func(w http.ResponseWriter, r *http.Request) {
@@ -22,12 +24,14 @@ func viewRoutes(env *view.Env) *http.ServeMux {
 	})
 	setup.Routes(mux, env)
 	results.Routes(mux, env)
+	folders.Routes(mux, env)
 	return mux
 }
 
 const (
-	envViewer = "GRIDLOOM_SERVE_VIEWER" // the token that a viewer is to ask for
-	greeting  = "viewer at "            // begins the line on which it gives its address
+	envViewer  = "GRIDLOOM_SERVE_VIEWER"  // the token that a viewer is to ask for
+	envProgram = "GRIDLOOM_SERVE_PROGRAM" // how the user starts this program, a word to a line
+	greeting   = "viewer at "             // begins the line on which it gives its address
 )
 
 // grace is how long a viewer goes on with a question that nobody waits for.
@@ -38,6 +42,9 @@ const replaceMe = 75
 
 // IsViewer reports whether a server has started this process to call [View].
 func IsViewer() bool { return os.Getenv(envViewer) != "" }
+
+// Program returns, in a viewer, how the user starts this program in the served folder.
+func Program() []string { return strings.Split(os.Getenv(envProgram), "\n") }
 
 // View answers a server's questions until the context ends.
 func View(ctx context.Context, env *view.Env, stdout io.Writer) error {

@@ -5,10 +5,11 @@ import (
 	"bytes"
 	"context"
 	"crypto/rand"
+	"encoding/json"
 	"errors"
 	"io"
 	"net/http"
-	"os"
+	"net/url"
 	"strings"
 	"sync"
 	"sync/atomic"
@@ -26,31 +27,35 @@ type viewer struct {
 	address string // once it is ready
 
 	ended chan struct{}
-	state *os.ProcessState // once it has ended
-	log   child.Log
+	cause string // once it has ended; empty if that was over a question that nobody waited for
 
 	asked atomic.Int64 // how many questions it has had
 }
 
 func (s *server) startViewer() (*viewer, error) {
+	if !s.enlist() {
+		return nil, errStopping
+	}
 	ctx, stop := context.WithCancel(s.life)
 	v := &viewer{token: rand.Text(), stop: stop, ready: make(chan struct{}), ended: make(chan struct{})}
-	command, err := s.launcher.Command(ctx, append([]string{"serve"}, s.Env.Flags...)...)
-	if err != nil {
-		return nil, err
-	}
 	said, stdout := io.Pipe()
-	command.Env, command.Stdout, command.Stderr = append(command.Env, envViewer+"="+v.token), stdout, &v.log
-	if err := command.Start(); err != nil {
-		return nil, err
-	}
 	go v.awaitGreeting(said)
-	s.children.Go(func() {
-		_, _ = command.Wait(), stdout.Close() // its state tells how it ended
-		v.state = command.ProcessState
+	go func() {
+		defer s.children.Done()
+		defer stop()
+		var log child.Log
+		state, err := s.launcher.Run(ctx, child.Command{
+			Args: append([]string{"serve"}, s.Env.Flags...), Stdout: stdout, Stderr: &log,
+			Env: []string{envViewer + "=" + v.token, envProgram + "=" + strings.Join(s.Env.Program, "\n")},
+		})
+		if err != nil {
+			v.cause = err.Error()
+		} else if state.ExitCode() != replaceMe {
+			v.cause, _ = log.Cause(state)
+		}
+		_ = stdout.Close() // it never fails
 		close(v.ended)
-		stop()
-	})
+	}()
 	return v, nil
 }
 
@@ -151,10 +156,9 @@ func (s *server) ask(ctx context.Context, l *lane, q question) (answer, error) {
 		switch {
 		case !errors.Is(err, errViewerEnded):
 			return a, err
-		case v.state.ExitCode() == replaceMe && !private:
+		case v.cause == "" && !private:
 		case v.asked.Load() == 1:
-			cause, _ := v.log.Cause(v.state)
-			return a, view.Errorf(http.StatusBadGateway, "%s", cause)
+			return a, view.Errorf(http.StatusBadGateway, "%s", v.cause)
 		default:
 			l, private = &lane{}, true
 		}
@@ -164,6 +168,24 @@ func (s *server) ask(ctx context.Context, l *lane, q question) (answer, error) {
 func (s *server) inViewTime(ctx context.Context) (context.Context, context.CancelFunc) {
 	return context.WithTimeoutCause(ctx, s.Limits.View, view.Errorf(http.StatusGatewayTimeout,
 		"timed out: it passed the limit of %v, which `serve --view-timeout` sets", s.Limits.View))
+}
+
+// inquire decodes a viewer's answer to a route with one parameter or none.
+func (s *server) inquire(ctx context.Context, route, key, value string, into any) error {
+	if key != "" {
+		route += "?" + url.Values{key: {value}}.Encode()
+	}
+	a, err := s.ask(ctx, &s.listing, question{method: http.MethodGet, uri: route})
+	if err != nil {
+		return err
+	} else if a.status == http.StatusOK {
+		return json.Unmarshal(a.body, into)
+	}
+	problem := &view.Problem{Status: a.status}
+	if err := json.Unmarshal(a.body, problem); err != nil {
+		return err
+	}
+	return problem
 }
 
 // proxy returns the handler that has a lane's viewer answer.

@@ -60,3 +60,7 @@ type versionAnswer struct {
 	FormatVersion int    `json:"format_version"`
 	Go            string `json:"go"`
 }
+
+type serveAnswer struct {
+	URL string `json:"url"`
+}

@@ -54,6 +54,7 @@ func answers() []answer {
 		{"list", reflect.TypeFor[[]listed](), "list"},
 		{"new", reflect.TypeFor[newAnswer](), "new broker mine"},
 		{"reproduce", reflect.TypeFor[[]studies.Claim](), "reproduce reordering --quick"},
+		{"serve", reflect.TypeFor[serveAnswer](), ""}, // it does not end
 		{"version", reflect.TypeFor[versionAnswer](), "version"},
 	}
 }

@@ -4,9 +4,12 @@ package child
 
 import (
 	"context"
+	"crypto/rand"
 	"fmt"
+	"io"
 	"os"
 	"os/exec"
+	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
@@ -14,6 +17,7 @@ import (
 	"time"
 
 	"github.com/gridloom/gridloom/internal/base/lazy"
+	"github.com/gridloom/gridloom/internal/input/confined"
 	"github.com/gridloom/gridloom/internal/sweep"
 )
 
@@ -23,29 +27,51 @@ const envMemory = "GRIDLOOM_SERVE_MEMORY"
 // patience is how long a child that is to stop has to save its work.
 const patience = 3 * time.Second
 
+// OwnFolder is where, in the served folder, a server keeps its records and its children's temporary files.
+const OwnFolder = ".simrun-serve"
+
 // A Launcher starts children.
 type Launcher struct {
-	Dir     string
-	Scratch string // for their temporary files
-	Memory  int64  // in bytes, for each
+	Folder *confined.Folder
+	Name   string // of this program, as seen from the folder
+	Memory int64  // in bytes, for each
 }
 
-// Command returns a child that stops when the context ends, or the server does in whatever way. Both
-// close its standard input, which needs no signal, and reaches the children that it has given that to.
-func (l Launcher) Command(ctx context.Context, args ...string) (*exec.Cmd, error) {
+// A Command is the work of one child.
+type Command struct {
+	Args, Env      []string
+	Stdout, Stderr io.Writer
+}
+
+// Scratch makes a folder for temporary files. If it cannot, as where nothing may be written, nor can they be.
+func (l *Launcher) Scratch() (dir string, remove func()) {
+	dir = filepath.Join(OwnFolder, "tmp-"+rand.Text())
+	_ = l.Folder.MkdirAll(dir, 0o777)
+	return dir, func() { _ = l.Folder.RemoveAll(dir) } // a leftover is hidden, and harms nothing
+}
+
+// Run returns how a child has ended, or an error if it never began. It stops when the context ends, or the server does
+// in whatever way. Both close its standard input, which needs no signal, and reaches the children that it has given that to.
+func (l *Launcher) Run(ctx context.Context, c Command) (*os.ProcessState, error) {
 	self, err := sweep.Executable()
 	if err != nil {
 		return nil, err
 	}
-	command := exec.CommandContext(ctx, self, args...)
-	command.Args[0], command.Dir = os.Args[0], l.Dir
-	command.Env = append(command.Environ(), envMemory+"="+strconv.FormatInt(l.Memory, 10), "TMPDIR="+l.Scratch, "TMP="+l.Scratch)
+	scratch, remove := l.Scratch()
+	defer remove()
+	scratch = filepath.Join(l.Folder.Dir, scratch)
+	command := exec.CommandContext(ctx, self, c.Args...)
+	command.Args[0], command.Dir, command.Stdout, command.Stderr = l.Name, l.Folder.Dir, c.Stdout, c.Stderr
+	command.Env = slices.Concat(command.Environ(), c.Env, []string{envMemory + "=" + strconv.FormatInt(l.Memory, 10), "TMPDIR=" + scratch, "TMP=" + scratch})
 	lifeline, err := command.StdinPipe()
 	if err != nil {
 		return nil, err
 	}
 	command.Cancel, command.WaitDelay = lifeline.Close, 2*patience
-	return command, nil
+	if err := command.Run(); command.ProcessState == nil {
+		return nil, err
+	}
+	return command.ProcessState, nil
 }
 
 // A Log keeps what tells why a child has ended: the first line of a crash, and the last of all.
@@ -69,17 +95,15 @@ func (l *Log) Write(p []byte) (int, error) {
 	return len(p), nil
 }
 
-// Cause says why the child has failed, and whether that was an error which it reported in good order.
-func (l *Log) Cause(state *os.ProcessState) (cause string, orderly bool) {
+// Cause says why the child has failed, and whether it has reported that as an error, or else has just ended.
+func (l *Log) Cause(state *os.ProcessState) (cause string, reported bool) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	said := "\n" + strings.TrimSpace(strings.ToValidUTF8(string(l.tail), "?"))
-	if _, cause, found := strings.Cut(l.crash, "fatal error: "); found {
-		return fmt.Sprintf("%.500s", cause), false
+	if _, message, found := strings.Cut(said, "\nsimrun: "); found {
+		return message, true
 	} else if l.crash != "" {
-		return fmt.Sprintf("%.500s", l.crash), false
-	} else if at := strings.LastIndex(said, "\nsimrun: "); at >= 0 {
-		return strings.TrimPrefix(said[at:], "\nsimrun: "), true
+		return fmt.Sprintf("%.500s", strings.TrimPrefix(l.crash, "fatal error: ")), false
 	}
 	return strings.TrimSpace(fmt.Sprintf("the program ended (%v) %.500s", state, said[strings.LastIndexByte(said, '\n')+1:])), false
 }

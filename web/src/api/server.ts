@@ -58,12 +58,14 @@ export interface Result {
   decisions: boolean;
   /** Its folder can be opened. A single run has none until it is done. */
   readable: boolean;
-  /** Whether stopResult and resumeResult apply. A sweep in a terminal is stopped there. */
+  /** `simrun sweep` makes it, though it may have only one run. */
+  by_sweep: boolean;
+  /** Whether stopResult and resumeResult apply. A sweep in a terminal is stopped there. One that is done resumes only to retry its failed runs. */
   stoppable: boolean;
   resumable: boolean;
   /** The file that the page has saved for it. */
   scenario?: string;
-  /** Makes or resumes it, in the served folder. */
+  /** Makes, resumes or repeats it, in the served folder. */
   command?: string;
   /** RFC 3339. */
   modified: string;

@@ -1,0 +1,130 @@
+package web
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"io"
+	"maps"
+	"net/http"
+	"net/url"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/gridloom/gridloom/internal/input"
+	"github.com/gridloom/gridloom/internal/web/child"
+	"github.com/gridloom/gridloom/internal/web/view"
+)
+
+// A figure or a report is one file that loads nothing. A report narrows this further to its own script.
+const filePolicy = "default-src 'none'; style-src 'unsafe-inline'; img-src data:; font-src data:; base-uri 'none'; form-action 'none'; frame-ancestors 'none'"
+
+const htmlType = "text/html; charset=utf-8"
+
+var figureTypes = map[string]string{"svg": "image/svg+xml", "pdf": "application/pdf", "png": "image/png", "tex": "text/plain; charset=utf-8"}
+
+// download returns a handler that has produce make a file of the result that a request names.
+func download(produce func(ctx context.Context, dir string, options url.Values) (view.File, error)) http.HandlerFunc {
+	return func(w http.ResponseWriter, r *http.Request) {
+		var file view.File
+		options := r.URL.Query()
+		dir, err := view.Path(options.Get("dir"))
+		if err == nil {
+			maps.DeleteFunc(options, func(key string, _ []string) bool { return key == "dir" || key == "token" || key == "download" })
+			file, err = produce(r.Context(), dir, options)
+		}
+		if err != nil {
+			view.WriteError(w, err)
+			return
+		}
+		if w.Header().Set("Content-Security-Policy", filePolicy); file.Type == htmlType {
+			w.Header().Set("Content-Security-Policy", filePolicy+"; script-src 'unsafe-inline'")
+		}
+		file.Download = file.Download || view.WantsDownload(r)
+		view.WriteFile(w, file)
+	}
+}
+
+func (s *server) figure(ctx context.Context, dir string, options url.Values) (view.File, error) {
+	name, format := options.Get("figure"), options.Get("format")
+	if options.Del("figure"); name == "table" {
+		format = cmp.Or(format, "tex")
+	}
+	format = cmp.Or(format, "svg")
+	if name == "" {
+		return view.File{}, input.Position{}.Errorf("the request names no figure")
+	} else if figureTypes[format] == "" {
+		return view.File{}, input.Position{}.Locate(input.Unknown("format", format, slices.Sorted(maps.Keys(figureTypes))))
+	}
+	options.Set("format", format)
+	flags, err := s.flags("plot", options)
+	if err != nil {
+		return view.File{}, err
+	}
+	var drawn bytes.Buffer
+	err = s.draw(ctx, slices.Concat([]string{"plot"}, flags, []string{"--", dir, name}), &drawn)
+	// The policy would keep a browser from showing a PDF.
+	return view.File{Name: name + "." + format, Type: figureTypes[format], Content: drawn.Bytes(), Download: format == "pdf"}, err
+}
+
+func (s *server) report(ctx context.Context, dir string, options url.Values) (view.File, error) {
+	flags, err := s.flags("report", options)
+	if err != nil {
+		return view.File{}, err
+	}
+	scratch, remove := s.launcher.Scratch()
+	defer remove()
+	page := filepath.Join(scratch, "report.html")
+	if _, err := s.folder.Stat(scratch); err != nil {
+		return view.File{}, view.Errorf(http.StatusForbidden, "a report needs a temporary file in %s, which cannot be written", child.OwnFolder)
+	} else if err := s.draw(ctx, slices.Concat([]string{"report", "--out", page}, flags, []string{"--", dir}), nil); err != nil {
+		return view.File{}, err
+	}
+	content, err := s.folder.ReadFile(page)
+	return view.File{Name: "report.html", Type: htmlType, Content: content}, err
+}
+
+// flags turns options into words of the form --name=value, in which no value can pass for another flag.
+func (s *server) flags(command string, options url.Values) (words []string, _ error) {
+	for _, name := range slices.Sorted(maps.Keys(options)) {
+		if !slices.Contains(s.Flags[command], name) {
+			return nil, input.Position{}.Locate(input.Unknown("option", name, s.Flags[command]))
+		}
+		for _, value := range options[name] {
+			words = append(words, "--"+name+"="+value)
+		}
+	}
+	return words, nil
+}
+
+// draw runs a command within the limit of a question.
+func (s *server) draw(ctx context.Context, args []string, stdout io.Writer) error {
+	if slices.ContainsFunc(args, func(word string) bool { return strings.ContainsRune(word, 0) }) {
+		return input.Position{}.Errorf("an option has a zero byte")
+	}
+	select {
+	case s.drawing <- struct{}{}:
+		defer func() { <-s.drawing }()
+	case <-ctx.Done():
+		return context.Cause(ctx)
+	}
+	if !s.enlist() {
+		return errStopping
+	}
+	defer s.children.Done()
+	ctx, cancel := s.inViewTime(ctx)
+	defer cancel()
+	var log child.Log
+	state, err := s.launcher.Run(ctx, child.Command{Args: args, Stdout: stdout, Stderr: &log})
+	if err := cmp.Or(context.Cause(ctx), err); err != nil || state.Success() {
+		return err
+	}
+	const badInput = 2
+	cause, reported := log.Cause(state)
+	if reported && state.ExitCode() == badInput {
+		cause, _, _ = strings.Cut(cause, "\nRun '")
+		return view.Errorf(http.StatusBadRequest, "%s", cause)
+	}
+	return view.Errorf(http.StatusBadGateway, "%s", cause)
+}
