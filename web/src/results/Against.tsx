@@ -17,7 +17,10 @@ export function Against({ dir, run }: { dir: string; run: Run }) {
   const broker = picked ?? rivals[0]?.broker ?? others.find((name) => name === "heft" || name === "round-robin") ?? "";
   const explain = async () => {
     const rival = rivals.find((each) => each.broker === broker);
-    if (rival) return navigate(href("/explain", { dir, a: run.run, b: rival.run }));
+    if (rival) {
+      navigate(href("/explain", { dir, a: run.run, b: rival.run }));
+      return;
+    }
     const begun = await startAgain(dir, run, broker);
     setStarted(begun.dir);
     const result = await ended(begun, leaving.signal);

@@ -28,6 +28,7 @@ function create(parent: HTMLElement, scene: Scene, isLog: boolean): uPlot {
     series: [{}, { paths: () => null, points: { show: false } }],
     scales: {
       x: { time: false, range: () => rangeAcross(scene.chart) },
+      // eslint-disable-next-line @typescript-eslint/no-unsafe-enum-assignment -- uPlot's enum exists only in its types; 3 is logarithmic
       y: { distr: isLog ? 3 : 1, range: () => rangeUp(scene.chart, scene.showsRuns, isLog) },
     },
     axes: [
