@@ -18,6 +18,7 @@ type comparison struct {
 	Groups   []group  `json:"groups"`
 	Paging   paging   `json:"paging"` // of the groups
 	Chart    chart    `json:"chart"`
+	Picture  picture  `json:"picture"` // the chart for a paper, not yet drawn
 	Command  string   `json:"command"`
 }
 
@@ -60,7 +61,11 @@ func (s *server) comparison(taken *snapshot, query url.Values) (*comparison, err
 	for _, g := range groups {
 		c.Groups = append(c.Groups, groupOf(r, g))
 	}
-	c.Paging = paging
+	c.Paging, c.Picture = paging, picture{Name: "means", Title: "Figure of the means", Flags: flags}
+	if len(options.By) > 0 {
+		c.Picture.Name = "curve"
+	}
+	c.Picture.Command = s.plotCommand(taken.dir, c.Picture.Name, "pdf", flags)
 	c.Chart, err = taken.chartOf(sweep, r, options.By)
 	return c, err
 }

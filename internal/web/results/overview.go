@@ -29,7 +29,9 @@ type factor struct {
 	Path   string   `json:"path"`
 	Unit   string   `json:"unit"`
 	Count  int      `json:"count"`
+	Label  string   `json:"label"`  // with the unit of the names
 	Values []string `json:"values"` // the first of them, as a filter takes them
+	Names  []string `json:"names"`  // of those, as an axis has them
 }
 
 type metric struct {
@@ -61,9 +63,12 @@ func (*server) overview(taken *snapshot, _ url.Values) (overview, error) {
 	}
 	for _, p := range varying(sweep) {
 		f := factor{Path: p.Path, Unit: p.Unit, Count: len(p.Values)}
-		for _, value := range p.Values[:min(len(p.Values), mostListedValues)] {
-			f.Values = append(f.Values, compare.Level(p.Path, value))
+		p.Values = p.Values[:min(len(p.Values), mostListedValues)]
+		scale := figure.ScaleOf(p)
+		for _, i := range scale.Order {
+			f.Values = append(f.Values, compare.Level(p.Path, p.Values[i]))
 		}
+		f.Label, f.Names = scale.Label, scale.Names
 		o.Factors = append(o.Factors, f)
 	}
 	o.Divisions = sweep.Divisions(mostDivisions)

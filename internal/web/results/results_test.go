@@ -117,7 +117,7 @@ func TestASweepIsFilteredAndGrouped(t *testing.T) {
 	s := newSite(t)
 	s.sweep(slowAndFast, experiment.SweepOptions{})
 	o := ask[overview](s, "sweep?dir=out")
-	check(s, "factors", []factor{{work, "flop", 3, []string{"6000000000", "2000000000", "4000000000"}}}, o.Factors)
+	check(s, "factors", []factor{{work, "flop", 3, work + " (Gflop)", []string{"2000000000", "4000000000", "6000000000"}, []string{"2", "4", "6"}}}, o.Factors)
 	check(s, "the first metrics", []metric{{Name: "makespan", Title: "Makespan", Unit: "s"}, {Name: "answer", Title: "Answer", Unit: "W", HigherIsBetter: true, IsOwn: true}}, o.Metrics[:2])
 
 	c := ask[comparison](s, "comparison?dir=out")
@@ -131,6 +131,7 @@ func TestASweepIsFilteredAndGrouped(t *testing.T) {
 	check(s, "the colour", 1, c.Chart.Lines[0].Color)
 	check(s, "groups", []string{"workload_tasks_a_work = 6000000000", "workload_tasks_a_work = 2000000000"}, each(c.Groups, func(g group) string { return g.Label }))
 	check(s, "the command", "simrun compare out --metric makespan --by "+work+" --where broker=heft --where "+work+"=2Gf --where "+work+"=6Gf", c.Command)
+	check(s, "the chart's command", strings.Replace(c.Command, "compare out", "plot out curve", 1)+" --out curve.pdf", c.Picture.Command)
 	check(s, "the user's metric", [][]float64{{42}, {42}}, each(ask[comparison](s, "comparison?dir=out&metric=answer").Chart.Lines, meansOf))
 }
 

@@ -11,7 +11,7 @@ const tones = { queued: "info", running: "info", stopped: "warning", failed: "er
 export function Progress({ progress }: { progress: Loaded<Result> }) {
   const action = useAction();
   const result = progress.value;
-  if (!result) return null;
+  if (!result) return <div class="progress" />;
   const { dir, state, runs, finished, failed, stoppable, resumable } = result;
   const act = (call: () => Promise<Result>) => action.start(() => call().finally(progress.reload));
   const isPartial = finished < runs;

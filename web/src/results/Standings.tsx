@@ -7,9 +7,9 @@ import { Swatch } from "./Swatch";
 
 const tones: Record<string, string | undefined> = { better: "good", worse: "error", mixed: "warning" };
 
-interface Props { dir: string; group: Group; metric: Metric; brokers: List<Broker>; isPart?: boolean }
+interface Props { dir: string; group: Group; metric: Metric; brokers: List<Broker>; isTitled: boolean }
 
-export function Standings({ dir, group, metric, brokers, isPart }: Props) {
+export function Standings({ dir, group, metric, brokers, isTitled }: Props) {
   const means = group.tables.find((table) => table.kind === "means");
   const differences = group.tables.find((table) => table.kind === "differences");
   const others = group.tables.filter((table) => table !== means && table !== differences);
@@ -21,7 +21,7 @@ export function Standings({ dir, group, metric, brokers, isPart }: Props) {
   const hasCaveats = others.some((table) => table.kind === "runs");
   return (
     <div class="standings">
-      {isPart && <h3>{group.label}</h3>}
+      {isTitled && <h3>{group.label}</h3>}
       <div class="scroll">
         <table aria-label={`Brokers: ${group.label}`}>
           <thead>
@@ -33,7 +33,7 @@ export function Standings({ dir, group, metric, brokers, isPart }: Props) {
             </tr>
             <tr>
               {[...(means.header ?? []), ...heads].map((head, i) => <th key={i} scope="col" class={i > 0 ? "number" : undefined}>{head}</th>)}
-              <th scope="col">why it lost</th>
+              <th scope="col">explain its worst loss</th>
             </tr>
           </thead>
           <tbody>

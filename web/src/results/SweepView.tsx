@@ -27,7 +27,6 @@ export function SweepView({ dir, progress }: { dir: string; progress: Loaded<Res
   const sweep = overview.value;
   const snapshot = sweep?.finished ? { dir, version: sweep.version } : undefined;
   const comparison = useAnswer("comparison", snapshot && { ...snapshot, ...choices, groups: params.get("groups") ?? undefined });
-  const figure = useAnswer("figure", snapshot && { ...snapshot, ...choices, figure: choices.by ? "curve" : "means" });
   useRepeat(overview, live && !comparison.loading ? 500 : undefined);
   const shown = comparison.error ? undefined : comparison.value;
   return (
@@ -36,7 +35,7 @@ export function SweepView({ dir, progress }: { dir: string; progress: Loaded<Res
         <h1>{dir}</h1>
         <Progress progress={progress} />
         <a class="button" href={href("/setup", { dir })}>Edit this scenario</a>
-        <TakeAway command={shown?.command} scenario={scenario} figures={figure.value && !figure.error ? [figureOf(dir, figure.value)] : []}>
+        <TakeAway command={shown?.command} scenario={scenario} figures={shown && [figureOf(dir, shown.picture)]}>
           {progress.value?.command && <section><h3>The sweep</h3><pre>{progress.value.command}</pre></section>}
           <section><a href={reportAddress(dir, { download: true })}>Save the report of the whole sweep, as one HTML page</a></section>
         </TakeAway>
@@ -76,7 +75,7 @@ function Compared({ dir, sweep, choices, comparison }: Props & { comparison: Loa
           </p>
           <MeansChart dir={dir} chart={shown.chart} metric={shown.metric} />
           <Warnings warnings={shown.warnings} />
-          <Standings dir={dir} group={shown.overall} metric={shown.metric} brokers={sweep.brokers} />
+          <Standings dir={dir} group={shown.overall} metric={shown.metric} brokers={sweep.brokers} isTitled={shown.groups !== null} />
           <Command text={shown.command} />
         </>
       )}
@@ -95,7 +94,7 @@ function Details({ dir, sweep, choices, comparison, snapshot }: Props & { compar
             <h2 class="grow">Groups {missing > 0 && <span class="badge warning">partial</span>}</h2>
             <Pager paging={paging} thing="group" onPage={(page) => setParams({ groups: page || undefined })} />
           </div>
-          {groups.map((group) => <Standings key={group.label} dir={dir} group={group} metric={metric} brokers={sweep.brokers} isPart />)}
+          {groups.map((group) => <Standings key={group.label} dir={dir} group={group} metric={metric} brokers={sweep.brokers} isTitled />)}
           <Command text={command} />
         </section>
       )}

@@ -12,7 +12,7 @@ export interface Folder {
 }
 
 export interface Broker { name: string; color: number }
-export interface Factor { path: string; unit: string; count: number; values: string[] }
+export interface Factor { path: string; unit: string; count: number; label: string; values: string[]; names: string[] }
 export interface Metric { name: string; title: string; unit: string; higher_is_better: boolean; own: boolean; of_jobs: boolean }
 
 export interface Overview {
@@ -53,6 +53,7 @@ export interface Comparison {
   groups: List<Group>;
   paging: Paging;
   chart: Chart;
+  picture: Picture;
   command: string;
 }
 

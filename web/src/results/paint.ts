@@ -27,6 +27,7 @@ export function paint(plot: uPlot, chart: Chart, showsRuns: boolean): Spot[] {
   ctx.save();
   ctx.setTransform(ratio, 0, 0, ratio, bbox.left, bbox.top);
   ctx.setLineDash([]);
+  ctx.lineJoin = "round";
   const layers = chart.lines.map((line, i) => ({
     line,
     color: style.getPropertyValue(colorVariable(line.color)),
@@ -35,7 +36,7 @@ export function paint(plot: uPlot, chart: Chart, showsRuns: boolean): Spot[] {
   const isCrowded = chart.all_dots > 1500;
   for (const { line, color, xOf } of showsRuns ? layers : []) {
     ctx.fillStyle = color;
-    ctx.globalAlpha = isCrowded ? 0.22 : 0.42;
+    ctx.globalAlpha = isCrowded ? 0.22 : 0.36;
     for (const dot of line.dots ?? []) {
       const spot = { x: xOf(dot.place) + 0.4 * slot * jitter(dot.run), y: yOf(dot.value), line, place: dot.place, dot };
       spots.push(spot);
@@ -46,7 +47,7 @@ export function paint(plot: uPlot, chart: Chart, showsRuns: boolean): Spot[] {
   }
   for (const { line, color, xOf } of layers) {
     const means = (line.means ?? []).map((mean, place) => (mean.mean === null ? undefined : { x: xOf(place), y: yOf(mean.mean), line, place, mean }));
-    const pen = { ctx, color, yOf, surface: style.getPropertyValue("--surface") };
+    const pen = { ctx, color, yOf, cap: Math.max(6, 0.45 * slot), surface: style.getPropertyValue("--surface") };
     means.forEach((spot, place) => {
       if (!spot) return;
       const [before, after] = [means[place - 1], means[place + 1]];
@@ -59,7 +60,7 @@ export function paint(plot: uPlot, chart: Chart, showsRuns: boolean): Spot[] {
   return spots;
 }
 
-interface Pen { ctx: CanvasRenderingContext2D; color: string; surface: string; yOf: (value: number) => number }
+interface Pen { ctx: CanvasRenderingContext2D; color: string; surface: string; cap: number; yOf: (value: number) => number }
 type Mean = Spot & { mean: Estimate };
 
 function join({ ctx, color, yOf }: Pen, a: Mean, b: Mean, isBanded: boolean): void {
@@ -73,9 +74,9 @@ function join({ ctx, color, yOf }: Pen, a: Mean, b: Mean, isBanded: boolean): vo
   ctx.stroke(new Path2D(`M${a.x} ${a.y}L${b.x} ${b.y}`));
 }
 
-function mark({ ctx, color, surface, yOf }: Pen, { x, y, mean, line }: Mean): void {
+function mark({ ctx, color, surface, cap, yOf }: Pen, { x, y, mean, line }: Mean): void {
   const shape = new Path2D();
-  if (mean.low !== null && mean.high !== null) shape.addPath(new Path2D(`M${x - 6} ${yOf(mean.low)}h12m-6 0V${yOf(mean.high)}m-6 0h12`));
+  if (mean.low !== null && mean.high !== null) shape.addPath(new Path2D(`M${x - cap} ${yOf(mean.low)}H${x + cap}H${x}V${yOf(mean.high)}H${x - cap}H${x + cap}`));
   const marker = new Path2D();
   marker.addPath(new Path2D(markerPath(line.color)), { e: x, f: y });
   shape.addPath(marker);
