@@ -31,7 +31,7 @@ function Guarded({ View }: { View: ComponentType }) {
 export function App() {
   const { path, params } = useRoute();
   const { title, View } = views[path] ?? { title: "Not found", View: NoView };
-  const dir = params.get("dir") ?? undefined;
+  const dir = path === "/setup" ? undefined : (params.get("dir") ?? undefined); // the editor outlives its source's address
   const other = useTheme() === "dark" ? "light" : "dark";
   const main = useRef<HTMLElement>(null);
   useEffect(() => {

@@ -23,6 +23,8 @@ interface Props {
   command?: string;
   /** The scenario, as YAML. */
   scenario?: string;
+  /** The file that the command expects it in. */
+  scenarioName?: string;
   figures?: readonly Figure[];
   /** Further rows, made of `Copyable`. */
   children?: ComponentChildren;
@@ -67,7 +69,7 @@ function FigureRow({ figure }: { figure: Figure }) {
 }
 
 /** Is the button in a view's heading that gives the view's address, command, scenario and figures. */
-export function TakeAway({ command, scenario, figures = [], children }: Props) {
+export function TakeAway({ command, scenario, scenarioName = "scenario.yaml", figures = [], children }: Props) {
   useRoute(); // the address is shown
   const id = useId();
   return (
@@ -80,7 +82,7 @@ export function TakeAway({ command, scenario, figures = [], children }: Props) {
         {children}
         {scenario && (
           <Copyable label="Scenario" text={scenario}>
-            <button type="button" onClick={() => download("scenario.yaml", new Blob([scenario], { type: "application/yaml" }))}>Save YAML</button>
+            <button type="button" onClick={() => download(scenarioName.replace(/.*\//, ""), new Blob([scenario], { type: "application/yaml" }))}>Save YAML</button>
           </Copyable>
         )}
       </div>
