@@ -108,7 +108,7 @@ func findInput(in traces.Input, dir string) (*input.File, error) {
 	problem, outside := "is gone", false
 	for _, path := range []string{in.Path, filepath.Join(dir, filepath.FromSlash(in.PathFromResult))} {
 		info, err := confined.Stat(path)
-		outside = errors.Is(err, confined.ErrOutside) // the last says where it would be now
+		outside = outside || errors.Is(err, confined.ErrOutside)
 		if err != nil || !info.IsDir() && !info.Mode().IsRegular() || input.IsDescriptor(path) {
 			continue
 		}
@@ -120,7 +120,7 @@ func findInput(in traces.Input, dir string) (*input.File, error) {
 		}
 		problem = "has changed"
 	}
-	if outside {
+	if outside && problem == "is gone" {
 		return nil, input.Position{File: in.Path}.Errorf("this input of the result in %s is outside the served folder; serve a folder that has both", dir)
 	}
 	return nil, input.Position{File: in.Path}.Errorf("this input %s since the result in %s was made", problem, dir)

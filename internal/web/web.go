@@ -3,6 +3,7 @@
 package web
 
 import (
+	"cmp"
 	"context"
 	"crypto/rand"
 	"errors"
@@ -79,7 +80,7 @@ const transferTime = 2 * time.Minute
 func Serve(ctx context.Context, options Options, ready func(url string) error) error {
 	folder, err := confined.OpenFolder(options.Dir)
 	if err != nil {
-		return input.Position{File: options.Dir}.Errorf("cannot serve it: %w", errors.Unwrap(err))
+		return input.Position{File: options.Dir}.Errorf("cannot serve it: %w", cmp.Or(errors.Unwrap(err), err))
 	}
 	defer folder.Close() //nolint:errcheck // it buffers nothing
 	listener, err := listen(options.Port)
