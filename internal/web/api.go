@@ -32,7 +32,7 @@ func (s *server) routes() http.Handler {
 		"POST /api/result/stop":   withBody(s.stopJob),
 		"POST /api/result/resume": withBody(s.resumeJob),
 
-		"GET /api/scenario": s.proxy(&s.listing),
+		"GET /api/scenario": s.proxy(&s.editing),
 		"GET /api/figure":   download(s.figure),
 		"GET /api/report":   download(s.report),
 	} {

@@ -15,6 +15,7 @@ import (
 	"sync/atomic"
 
 	"github.com/gridloom/gridloom/internal/web/child"
+	"github.com/gridloom/gridloom/internal/web/folders"
 	"github.com/gridloom/gridloom/internal/web/view"
 )
 
@@ -32,7 +33,7 @@ type viewer struct {
 	asked atomic.Int64 // how many questions it has had
 }
 
-func (s *server) startViewer() (*viewer, error) {
+func (s *server) startViewer(flags []string) (*viewer, error) {
 	if !s.enlist() {
 		return nil, errStopping
 	}
@@ -45,7 +46,7 @@ func (s *server) startViewer() (*viewer, error) {
 		defer stop()
 		var log child.Log
 		state, err := s.launcher.Run(ctx, child.Command{
-			Args: append([]string{"serve"}, s.Env.Flags...), Stdout: stdout, Stderr: &log,
+			Args: append([]string{"serve"}, flags...), Stdout: stdout, Stderr: &log,
 			Env: []string{envViewer + "=" + v.token, envProgram + "=" + strings.Join(s.Env.Program, "\n")},
 		})
 		if err != nil {
@@ -122,6 +123,8 @@ func (v *viewer) exchange(ctx context.Context, q question) (answer, error) {
 
 // A lane has one viewer at a time, which is started when it is needed.
 type lane struct {
+	flags []string // that give it the brokers of other programs
+
 	mu      sync.Mutex
 	current *viewer
 }
@@ -136,7 +139,7 @@ func (s *server) viewerOf(l *lane) (v *viewer, err error) {
 			return l.current, nil
 		}
 	}
-	l.current, err = s.startViewer()
+	l.current, err = s.startViewer(l.flags)
 	return l.current, err
 }
 
@@ -160,7 +163,7 @@ func (s *server) ask(ctx context.Context, l *lane, q question) (answer, error) {
 		case v.asked.Load() == 1:
 			return a, view.Errorf(http.StatusBadGateway, "%s", v.cause)
 		default:
-			l, private = &lane{}, true
+			l, private = &lane{flags: l.flags}, true
 		}
 	}
 }
@@ -172,10 +175,14 @@ func (s *server) inViewTime(ctx context.Context) (context.Context, context.Cance
 
 // inquire decodes a viewer's answer to a route with one parameter or none.
 func (s *server) inquire(ctx context.Context, route, key, value string, into any) error {
+	l := &s.listing
+	if route == folders.PlanRoute { // which depends on the brokers' parameters
+		l = &s.editing
+	}
 	if key != "" {
 		route += "?" + url.Values{key: {value}}.Encode()
 	}
-	a, err := s.ask(ctx, &s.listing, question{method: http.MethodGet, uri: route})
+	a, err := s.ask(ctx, l, question{method: http.MethodGet, uri: route})
 	if err != nil {
 		return err
 	} else if a.status == http.StatusOK {

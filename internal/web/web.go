@@ -62,6 +62,7 @@ type server struct {
 func newServer(ctx context.Context, options Options, folder *confined.Folder) *server {
 	s := &server{Options: options, token: rand.Text(), folder: folder, drawing: make(chan struct{}, 2)}
 	s.life, s.end = context.WithCancel(ctx)
+	s.editing.flags, s.viewing.flags = options.Env.Flags, options.Env.Flags // the list outlives a program that breaks
 	s.files = &files.Store{Folder: folder, Programs: options.Programs}
 	s.launcher = &child.Launcher{Folder: folder, Name: os.Args[0], Memory: options.Limits.Memory}
 	if len(options.Env.Program) == 1 {

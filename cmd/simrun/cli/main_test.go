@@ -21,12 +21,13 @@ import (
 )
 
 // TestMain puts programs on the PATH: simrun; measured, a user's simrun with metrics; ownrun, one with
-// a broker that can be told to misbehave; serve, which has such a broker for --program; and wildrun, for the page.
+// a broker that can be told to misbehave; serve, which has such a broker for --program; and wildrun and hungry, for the page.
 func TestMain(m *testing.M) {
 	testscript.Main(m, map[string]func(){
 		"simrun":   func() { cli.Main() },
 		"serve":    func() { testprogram.Serve(os.Args[1:]) },
 		"measured": func() { cli.Main(define.Metric(earlyShare), define.Metric(longestQueueing)) },
+		"hungry":   hungryProgram,
 		"wildrun":  wildRun,
 		"ownrun": func() {
 			own := brokers.Define("own", "Misbehaves on request.", newOwn)

@@ -1,12 +1,14 @@
 package cli_test
 
 import (
+	"context"
+	"net/http"
 	"os"
 	"os/exec"
 	"path/filepath"
+	"strconv"
 	"strings"
 	"testing"
-	"time"
 
 	"github.com/gridloom/gridloom/internal/testkit/testprogram"
 	"github.com/gridloom/gridloom/internal/testkit/thorough"
@@ -60,6 +62,49 @@ func TestServeLimits(t *testing.T) {
 	s.wantEntries(".", ".simrun-serve result-1.yaml")
 }
 
+const preview = "/api/view/setup/preview"
+
+func draft(workload string) object { return object{"path": "s.yaml", "text": "workload: " + workload} }
+
+func TestServeSurvivesAPreview(t *testing.T) {
+	t.Parallel()
+	s := serve(t, "wildrun", newFolder(t, map[string]string{"../out.yaml": ownTasks}), "--memory", "100MB")
+	s.want(preview, draft("../out.yaml"), 200, "outside the served folder")
+	s.want(preview, draft("wild:fault=hog"), 502, "out of memory")
+	s.want(preview, draft("wild:fault=exit"), 502, "exit status 3")
+	s.want(preview, draft("bag"), 200, `"runs":1`)
+}
+
+// The viewer that is left with a loop ends, and the question that it had beside that is put again.
+func TestServeDropsAPreview(t *testing.T) {
+	thorough.Only(t, "waits for timeouts")
+	pids := t.TempDir()
+	t.Setenv("PIDS", pids)
+	s := serve(t, "wildrun", newFolder(t, nil))
+	ctx, leave := context.WithCancel(t.Context())
+	go func() {
+		if response, err := http.DefaultClient.Do(s.request(preview, draft("wild:fault=spin")).WithContext(ctx)); err == nil {
+			_ = response.Body.Close()
+		}
+	}()
+	until(t, func() bool { _, err := os.Stat(filepath.Join(s.dir, "spinning")); return err == nil })
+	s.want(preview, draft("bag"), 200, `"runs":1`)
+	answered := make(chan struct{})
+	go func() {
+		defer close(answered)
+		s.want(preview, draft("wild:fault=wait"), 200, "EOF")
+	}()
+	leave()
+	s.must(os.Remove(filepath.Join(pids, strconv.Itoa(s.server.Process.Pid))))
+	until(t, func() bool { started, _ := os.ReadDir(pids); return len(started) == 2 })
+	s.must(os.WriteFile(filepath.Join(s.dir, "go"), nil, 0o666))
+	<-answered
+
+	s = serve(t, "wildrun", s.dir, "--view-timeout", "3s")
+	s.want(preview, draft("wild:fault=spin"), 504, "serve --view-timeout")
+	s.want(preview, draft("bag"), 200, `"runs":1`)
+}
+
 const waitingSweep = "workload: bag\nbroker: wild\nsweep: {broker.fault: [none, wait]}"
 
 func hasOneRun(r folders.Result) bool { return r.Finished == 1 && r.State == "running" }
@@ -101,9 +146,7 @@ func TestServeStopsAndResumes(t *testing.T) {
 	other := exec.CommandContext(t.Context(), "wildrun", "sweep", "s.yaml", "--out", "d")
 	other.Dir = dir
 	s.must(other.Start())
-	for !strings.Contains(s.want("/api/results", nil, 200, ""), `"dir":"d"`) {
-		time.Sleep(20 * time.Millisecond)
-	}
+	until(t, func() bool { return strings.Contains(s.want("/api/results", nil, 200, ""), `"dir":"d"`) })
 	s.await("d", hasOneRun)
 	s.want("/api/result/stop", object{"dir": "d"}, 409, "not started here")
 
@@ -138,4 +181,10 @@ func TestServePrograms(t *testing.T) {
 	started, err := os.ReadDir(pids)
 	s.must(err)
 	testprogram.MustBeGone(t, pids, len(started))
+
+	if lists, _ := filepath.Glob("/proc/self/task/*/children"); lists != nil {
+		s = serve(t, "simrun", dir, "--program", "hungry", "--memory", "150MB")
+		s.want(preview, draft("bag"), 502, "out of memory")
+		s.want("/api/results", nil, 200, `"result-1"`)
+	}
 }

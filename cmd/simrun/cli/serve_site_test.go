@@ -1,6 +1,7 @@
 package cli_test
 
 import (
+	"bytes"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -19,6 +20,7 @@ import (
 	"github.com/gridloom/gridloom/cmd/simrun/cli"
 	"github.com/gridloom/gridloom/define"
 	"github.com/gridloom/gridloom/entities"
+	"github.com/gridloom/gridloom/internal/testkit/testprogram"
 	"github.com/gridloom/gridloom/internal/web/folders"
 	"github.com/gridloom/gridloom/sim"
 	"github.com/gridloom/gridloom/workloads"
@@ -32,6 +34,9 @@ var hoard [][]byte
 
 // misbehave returns for none; for wait, once the working folder has a file called go; and for half, after holding 150 MB.
 func (p wildParams) misbehave() {
+	if p.Fault == "spin" {
+		_ = os.WriteFile("spinning", nil, 0o666) // a test may wait for it
+	}
 	switch p.Fault {
 	case "panic":
 		panic("oops")
@@ -71,6 +76,13 @@ func wildRun() {
 		p.misbehave()
 		return nil, io.EOF
 	}))
+}
+
+// hungryProgram is a program for --program that holds 200 MB.
+func hungryProgram() {
+	hoard = append(hoard, bytes.Repeat([]byte{1}, 200e6))
+	time.Sleep(time.Second) // so that it is found out before it answers
+	testprogram.Serve(nil)
 }
 
 // A site is a running `serve`.
@@ -174,15 +186,22 @@ func (s *site) result(route string, body any) (result folders.Result) {
 	return result
 }
 
-func (s *site) await(dir string, condition func(folders.Result) bool) folders.Result {
-	s.Helper()
-	for deadline := time.Now().Add(2 * time.Minute); ; time.Sleep(20 * time.Millisecond) {
-		if result := s.result("/api/result?dir="+url.QueryEscape(dir), nil); condition(result) {
-			return result
-		} else if time.Now().After(deadline) || result.Dir == "" {
-			s.Fatalf("it stays %+v", result)
+func until(t *testing.T, condition func() bool) {
+	t.Helper()
+	for deadline := time.Now().Add(2 * time.Minute); !condition(); time.Sleep(20 * time.Millisecond) {
+		if time.Now().After(deadline) {
+			t.Fatal("it does not come about")
 		}
 	}
+}
+
+func (s *site) await(dir string, condition func(folders.Result) bool) (result folders.Result) {
+	s.Helper()
+	until(s.T, func() bool {
+		result = s.result("/api/result?dir="+url.QueryEscape(dir), nil)
+		return condition(result)
+	})
+	return result
 }
 
 func hasEnded(r folders.Result) bool { return r.State != "queued" && r.State != "running" }

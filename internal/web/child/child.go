@@ -89,7 +89,7 @@ func (l *Log) Write(p []byte) (int, error) {
 	defer l.mu.Unlock()
 	l.tail = append(l.tail, p...)
 	if l.crash == "" {
-		l.crash = strings.TrimSpace(string(crashLine().Find(l.tail)))
+		l.crash = strings.TrimSpace(strings.ToValidUTF8(string(crashLine().Find(l.tail)), "?"))
 	}
 	l.tail = slices.Delete(l.tail, 0, max(0, len(l.tail)-kept))
 	return len(p), nil
