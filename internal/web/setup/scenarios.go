@@ -36,7 +36,7 @@ func listExamples(*http.Request) ([]scenarioFile, error) {
 }
 
 // scenarioKey tells a scenario from other YAML, even if it is broken and so wants editing.
-var scenarioKey = lazy.Regexp(`(?m)^(\{.*)?"?(workload|broker|sweep)"?\s*:`)
+var scenarioKey = lazy.Regexp(`(?m)^(\{.*|\s*")?(workload|broker|sweep)"?\s*:`)
 
 // findScenarios returns those of the request's files that seem to be scenarios.
 func findScenarios(r *http.Request) ([]scenarioFile, error) {
