@@ -5,6 +5,7 @@ import (
 	"strconv"
 
 	"github.com/gridloom/gridloom/internal/base/version"
+	"github.com/gridloom/gridloom/internal/web/drafts"
 	"github.com/gridloom/gridloom/internal/web/files"
 	"github.com/gridloom/gridloom/internal/web/folders"
 	"github.com/gridloom/gridloom/internal/web/jobs"
@@ -14,7 +15,7 @@ import (
 
 // routes are the server's own. web/src/api/server.ts has their calls.
 func (s *server) routes() http.Handler {
-	mux := http.NewServeMux()
+	mux, unsaved := http.NewServeMux(), &drafts.Store{Folder: s.folder}
 	for pattern, handler := range map[string]http.HandlerFunc{
 		"/":                s.page,
 		"/api/view/":       s.proxy(&s.viewing),
@@ -25,6 +26,9 @@ func (s *server) routes() http.Handler {
 		"POST /api/files": view.JSON(s.upload),
 		"GET /api/text":   view.JSON(func(r *http.Request) (files.Text, error) { return s.files.Read(r.FormValue("path")) }),
 		"POST /api/text":  withBody(s.save),
+
+		"GET /api/drafts":  view.JSON(unsaved.List),
+		"POST /api/drafts": view.JSON(unsaved.Change),
 
 		"GET /api/results":        view.JSON(func(r *http.Request) (folders.List, error) { return s.jobs.List(r.Context()) }),
 		"GET /api/result":         view.JSON(func(r *http.Request) (folders.Result, error) { return s.jobs.Get(r.Context(), r.FormValue("dir")) }),

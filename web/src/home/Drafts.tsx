@@ -1,13 +1,15 @@
 import { useState } from "preact/hooks";
 import { useLoad } from "../api/useLoad";
-import { changeDraft, type Draft, listDrafts } from "../setup/drafts";
+import { discardDraft, type Draft, keepDraft, listDrafts } from "../setup/drafts";
 import { href } from "../shell/router";
 import { when } from "../ui/format";
+import { ErrorNotice } from "../ui/Notice";
 
 function DraftRow({ draft }: { draft: Draft }) {
   const [discarded, setDiscarded] = useState(false);
   const toggle = () => {
-    changeDraft(draft.id, discarded ? draft : null);
+    if (discarded) keepDraft(draft);
+    else discardDraft(draft.id);
     setDiscarded(!discarded);
   };
   return (
@@ -20,8 +22,8 @@ function DraftRow({ draft }: { draft: Draft }) {
 }
 
 export function Drafts() {
-  const { value = [] } = useLoad(listDrafts, []);
-  if (value.length === 0) return null;
+  const { value = [], error } = useLoad(listDrafts, []);
+  if (value.length === 0) return <ErrorNotice error={error} />;
   return (
     <section class="card" aria-label="Drafts">
       <h2>Your drafts</h2>

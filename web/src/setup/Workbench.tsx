@@ -7,7 +7,7 @@ import { ErrorNotice, Notice } from "../ui/Notice";
 import { TakeAway } from "../ui/TakeAway";
 import { type Catalog, getFigure, getPreview, type Part } from "./api";
 import { DiagramCard } from "./DiagramCard";
-import { changeDraft, type Draft, outcomes } from "./drafts";
+import { type Draft, keepDraft, outcomes } from "./drafts";
 import { newEditor, rewrite } from "./editor";
 import { Forms } from "./forms/Forms";
 import { SaveButton } from "./SaveButton";
@@ -31,7 +31,7 @@ export function Workbench({ draft, catalog }: { draft: Draft; catalog: Catalog }
   const uploads = useUploads(path);
   const preview = usePreview(path, text, uploads.added);
   const editor = useMemo(() => newEditor(draft.text, (edited) => {
-    changeDraft(id, { ...draft, text: edited, modified: Date.now() });
+    keepDraft({ ...draft, text: edited, modified: Date.now() });
     navigate(href("/setup", { draft: id }), "replace");
     setText(edited);
     setError(undefined);

@@ -1,7 +1,7 @@
 // What the set-up's address names: ?example=NAME, ?file=PATH, ?dir=RESULT with perhaps &run=N, ?draft=ID, or ?new.
 import { listFiles, readScenario, readText } from "../api/server";
 import { listExamples } from "./api";
-import { type Draft, listDrafts } from "./drafts";
+import { type Draft, listDrafts, recoverDrafts } from "./drafts";
 import { freeStem, nameOf, stemOf } from "./paths";
 
 const firstScenario = `platform:
@@ -30,7 +30,8 @@ async function source(params: URLSearchParams): Promise<Omit<Draft, "id" | "modi
 
 /** Returns the draft that an address names, or the newest if it names nothing. Any other source begins a fresh draft. */
 export async function open(params: URLSearchParams): Promise<{ draft: Draft; isKept: boolean }> {
-  const drafts = await listDrafts();
+  await recoverDrafts();
+  const drafts = params.size === 0 || params.has("draft") ? await listDrafts() : [];
   const kept = params.size === 0 ? drafts[0] : drafts.find(({ id }) => id === params.get("draft"));
   if (kept) return { draft: kept, isKept: true };
   if (params.has("draft")) throw new Error("These edits have been saved or discarded, or belong to another folder.");
