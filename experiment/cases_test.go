@@ -15,10 +15,12 @@ import (
 	"testing"
 
 	"github.com/gridloom/gridloom/experiment"
+	"github.com/gridloom/gridloom/internal/scenario"
+	"github.com/gridloom/gridloom/internal/verify"
 	"github.com/gridloom/gridloom/traces"
 )
 
-// TestCases runs the scenarios in testdata. Their comments say what must come out:
+// TestCases runs the scenarios in testdata. Their comments say what must come out, and each run must pass the audit:
 //
 //	# with --broker cpop             begins another run, with these flags
 //	# expect makespan = 86           a column of runs; null, or another column, too
@@ -83,6 +85,7 @@ func (b caseBlock) run(t *testing.T) {
 	} else if err != nil {
 		t.Fatal(err)
 	}
+	mustVerify(t, scenario, result.Run, &detail)
 	for _, expect := range b.expects {
 		if pattern, ok := strings.CutPrefix(expect, "warning ~ "); ok {
 			mustMatch(t, strings.Join(warnings, "\n"), pattern)
@@ -105,6 +108,25 @@ func (b caseBlock) run(t *testing.T) {
 		if !found || got != want && (errGot != nil || errWant != nil || !(math.Abs(x-y) <= 1e-9*y)) {
 			t.Errorf("%s is %s, want %s", name, got, want)
 		}
+	}
+}
+
+func mustVerify(t *testing.T, s experiment.Scenario, run traces.Run, detail *traces.Detail) {
+	catalog, err := scenario.NewCatalog(nil)
+	if err != nil {
+		t.Fatal(err)
+	}
+	resolver := scenario.NewResolver(catalog, nil)
+	document, err := resolver.Load(scenario.Source(s))
+	if err != nil {
+		t.Fatal(err)
+	}
+	setup, err := resolver.Resolve(document)
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, violation := range verify.Run(setup, run, detail) {
+		t.Error(violation)
 	}
 }
 

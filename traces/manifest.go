@@ -3,10 +3,11 @@ package traces
 import (
 	"encoding/json"
 	"fmt"
+	"slices"
 )
 
-// FormatVersion is the version of the results that this build writes.
-const FormatVersion = 1
+// FormatVersion is the version of the results that this build writes. It reads all earlier ones.
+const FormatVersion = 2
 
 // Model is the revision of the rules and file readers by which this build makes results.
 // Each release that corrects a result raises it.
@@ -46,14 +47,20 @@ type Manifest struct {
 	Lacking map[string][]string `json:"lacking,omitempty"`
 }
 
-// Tables returns those that the result has, runs first. One of the first release lacks groups, jobs, replicas, reads, sales and sites.
+// Tables returns those that the result has, runs first.
 func (m *Manifest) Tables() []string {
+	tables := Tables()[:2]
 	if m.Trace && m.Decisions {
-		return AllTables()
+		tables = AllTables()
 	} else if m.Trace {
-		return Tables()
+		tables = Tables()
 	}
-	return Tables()[:2]
+	return slices.DeleteFunc(tables, m.predates)
+}
+
+// predates reports whether a table came with a later format than the result's.
+func (m *Manifest) predates(table string) bool {
+	return m.FormatVersion == 1 && slices.Contains([]string{"groups", "jobs", "replicas", "reads", "sales", "sites", decisionsTable}, table)
 }
 
 // ModelWarning says that the result was made under other rules than this build's. It is empty if it was not.

@@ -25,9 +25,6 @@ type Site struct {
 	Profit     float64  `parquet:"profit"`
 }
 
-// HasSites reports whether the result has the sites and sales tables. A sweep without detail has neither, nor has a result of the first release.
-func (r *Result) HasSites() bool { return r.Manifest.Trace && r.has("sites") }
-
 // Sales yields the sales table.
 func (r *Result) Sales() iter.Seq2[Sale, error] {
 	return typed(r, "sales", func(row *Sale) int64 { return row.RunID })

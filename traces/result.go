@@ -60,23 +60,14 @@ func (r *Result) paths(table string) ([]string, error) {
 	if !slices.Contains(AllTables(), table) {
 		return nil, input.Position{}.Locate(input.Unknown("table", table, AllTables()))
 	}
+	if r.Manifest.predates(table) {
+		return nil, input.Position{File: r.Dir}.Errorf("it has no %s table, which earlier releases did not write; make it again, with another --out", table)
+	}
 	if table == decisionsTable && !r.Manifest.Decisions {
 		return nil, input.Position{File: r.Dir}.Errorf("it has no decisions table; make it again with --decisions")
 	}
-	if !slices.Contains(r.Manifest.Tables(), table) {
+	if !r.Has(table) {
 		return nil, input.Position{File: r.Dir}.Errorf("it has only the runs table and its groups; sweep with --trace to keep %s too", table)
-	}
-	if table == "jobs" && !r.HasJobs() {
-		return nil, input.Position{File: r.Dir}.Errorf("it has no jobs table, which earlier releases did not write; make it again, with simrun run or sweep --trace, and another --out")
-	}
-	if table == "groups" && !r.HasGroups() {
-		return nil, input.Position{File: r.Dir}.Errorf("it has no figures of users and kinds, which earlier releases did not write; make it again, with another --out")
-	}
-	if r.Manifest.Model == 1 && (table == "replicas" || table == "reads") {
-		return nil, input.Position{File: r.Dir}.Errorf("it has no %s table, as earlier releases had no shared files", table)
-	}
-	if (table == "sales" || table == "sites") && !r.HasSites() {
-		return nil, input.Position{File: r.Dir}.Errorf("it has no %s table, which earlier releases did not write; make it again, with another --out", table)
 	}
 	paths := make([]string, len(r.parts))
 	for i, part := range r.parts {
@@ -116,16 +107,8 @@ func (l *Layout) findNear(name string, guess int) int {
 	return l.Find(name)
 }
 
-// HasJobs reports whether the result has the jobs table. A sweep without detail has none, nor has a result of the first release.
-func (r *Result) HasJobs() bool { return r.Manifest.Trace && r.has("jobs") }
-
-// HasGroups reports whether the result has the groups table, as all but those of the first release do.
-func (r *Result) HasGroups() bool { return r.has("groups") }
-
-func (r *Result) has(table string) bool {
-	_, err := confined.Stat(filepath.Join(r.Dir, table))
-	return len(r.parts) == 0 || !errors.Is(err, fs.ErrNotExist)
-}
+// Has reports whether the result has a table. That depends on its format version, and on the flags that made it.
+func (r *Result) Has(table string) bool { return slices.Contains(r.Manifest.Tables(), table) }
 
 // Groups yields the groups table.
 func (r *Result) Groups() iter.Seq2[Group, error] {

@@ -75,6 +75,13 @@ func (r *Resolver) Content(in traces.Input) []byte {
 	return r.files[in.Name].Stored()
 }
 
+// Text returns that of an input that has been read.
+func (r *Resolver) Text(in traces.Input) []byte {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	return r.files[in.Name].Text
+}
+
 // readResult returns the scenario of a result, and takes its inputs, after checking
 // that each is still what it was.
 func (r *Resolver) readResult(dir string) (d Document, err error) {

@@ -38,6 +38,12 @@ func namesHosts(platform *config.Node) bool {
 	return platform.Get(config.UseKey) != nil || platform.Get("hosts") != nil
 }
 
+// isMetaCentrum reports whether a platform is the built-in one, by name or by default.
+func (r *Resolver) isMetaCentrum(platform *config.Node, implied []entities.Host) bool {
+	entry, named := definition.Find(r.Catalog.Platforms, platform.Get(config.UseKey))
+	return !namesHosts(platform) && implied == nil || named && entry.Name == "metacentrum" && !entry.Own
+}
+
 func (r *Resolver) resolvePlatform(node *config.Node, wishes hostWishes, random sim.Key) (*entities.Platform, error) {
 	key := cacheKey(node) + wishes.key
 	node, generator, err := r.splitGenerator(node)
@@ -137,7 +143,7 @@ func (r *Resolver) buildPlatform(node *config.Node, from hostSource, fitted *wor
 	var slurm *entities.Slurm
 	source, format := k.At, "" // of the hosts
 	byDefault := k.Use == nil && k.Hosts == nil && from.implied == nil
-	if byDefault || from.generator != nil && from.generator.Name == "metacentrum" && !from.generator.Own {
+	if r.isMetaCentrum(node, from.implied) {
 		k.Bandwidth = cmp.Or(k.Bandwidth, &keys.Bandwidth{Fixed: metaCentrumBandwidth})
 	}
 	switch {

@@ -28,6 +28,8 @@ type Setup struct {
 	Warmup, Until  float64 // 0 for none
 	BandwidthGiven bool    // so a route without a limit is meant
 
+	BandwidthAssumed bool // the links are those that we give metacentrum
+
 	notes  *notes
 	broker *config.Node
 	policy *config.Node // of replication
@@ -124,6 +126,7 @@ func (r *Resolver) resolve(d Document, generate bool) (*Setup, error) {
 		return nil, err
 	}
 	s.BandwidthGiven = platform.Get("bandwidth") != nil || k.Platform.Get(config.UseKey) != nil && platform.Get(config.UseKey) == nil // a record has no network
+	s.BandwidthAssumed = !s.BandwidthGiven && r.isMetaCentrum(platform, wishes.implied)
 	if s.Platform, err = r.resolvePlatform(platform, wishes, s.key.Named("platform")); err != nil {
 		return nil, err
 	}

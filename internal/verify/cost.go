@@ -34,6 +34,8 @@ func (h *host) charges(coreSeconds, bytes float64) (cost *float64) {
 	return cost
 }
 
+func (h *host) chargesVMs() bool { return h.CarriesVMs && h.TransferPrice != nil }
+
 func (h *host) cost() *float64 { return plus(h.charges(h.busyTime(), h.billedBytes), h.rent()) }
 
 // pricePerFlop returns what a host that carries VMs charges them at a time.

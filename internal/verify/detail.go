@@ -2,14 +2,10 @@ package verify
 
 import (
 	"cmp"
-	"errors"
-	"io/fs"
 	"iter"
 	"math"
-	"path/filepath"
 	"slices"
 
-	"github.com/gridloom/gridloom/internal/input/confined"
 	"github.com/gridloom/gridloom/traces"
 )
 
@@ -35,20 +31,8 @@ type detailReader struct {
 }
 
 func newDetailReader(result *traces.Result, stray strayFunc) *detailReader {
-	jobs := result.Jobs()
-	if !result.HasJobs() {
-		jobs = func(func(traces.Job, error) bool) {}
-	}
-	replicas, reads := result.Replicas(), result.Reads()
-	if _, err := confined.Stat(filepath.Join(result.Dir, "replicas")); errors.Is(err, fs.ErrNotExist) { // as in a result of the first release
-		replicas, reads = func(func(traces.Replica, error) bool) {}, func(func(traces.Read, error) bool) {}
-	}
-	sales, sites := result.Sales(), result.Sites()
-	if !result.HasSites() {
-		sales, sites = func(func(traces.Sale, error) bool) {}, func(func(traces.Site, error) bool) {}
-	}
 	return &detailReader{
-		newTableReader("jobs", jobs, func(row *traces.Job) int64 { return row.RunID }, stray),
+		newTableReader("jobs", orNone(result, "jobs", result.Jobs()), func(row *traces.Job) int64 { return row.RunID }, stray),
 		newTableReader("tasks", result.Tasks(), func(row *traces.Task) int64 { return row.RunID }, stray),
 		newTableReader("transfers", result.Transfers(), func(row *traces.Transfer) int64 { return row.RunID }, stray),
 		newTableReader("submitted", result.Submitted(), func(row *traces.Submitted) int64 { return row.RunID }, stray),
@@ -58,11 +42,19 @@ func newDetailReader(result *traces.Result, stray strayFunc) *detailReader {
 		newTableReader("hosts", result.Hosts(), func(row *traces.Host) int64 { return row.RunID }, stray),
 		newTableReader("stores", result.Stores(), func(row *traces.Store) int64 { return row.RunID }, stray),
 		newTableReader("vms", result.VMs(), func(row *traces.VM) int64 { return row.RunID }, stray),
-		newTableReader("replicas", replicas, func(row *traces.Replica) int64 { return row.RunID }, stray),
-		newTableReader("reads", reads, func(row *traces.Read) int64 { return row.RunID }, stray),
-		newTableReader("sales", sales, func(row *traces.Sale) int64 { return row.RunID }, stray),
-		newTableReader("sites", sites, func(row *traces.Site) int64 { return row.RunID }, stray),
+		newTableReader("replicas", orNone(result, "replicas", result.Replicas()), func(row *traces.Replica) int64 { return row.RunID }, stray),
+		newTableReader("reads", orNone(result, "reads", result.Reads()), func(row *traces.Read) int64 { return row.RunID }, stray),
+		newTableReader("sales", orNone(result, "sales", result.Sales()), func(row *traces.Sale) int64 { return row.RunID }, stray),
+		newTableReader("sites", orNone(result, "sites", result.Sites()), func(row *traces.Site) int64 { return row.RunID }, stray),
 	}
+}
+
+// orNone has no rows for a table that the result's format lacks.
+func orNone[Row any](result *traces.Result, table string, rows iter.Seq2[Row, error]) iter.Seq2[Row, error] {
+	if !result.Has(table) {
+		return func(func(Row, error) bool) {}
+	}
+	return rows
 }
 
 // A table is a [tableReader] of any rows.

@@ -59,7 +59,7 @@ func (a *audit) checkDuration(at *attempt) (kept, worked doubt) {
 		a.report(Duration, "%v needs %v s at full speed, but gets %v s from %v to %v on host %q", at, needed, served, at.start, at.finish, at.lead().Name)
 	case at.isCutShort() && exceeds(served, needed, slack), (status == failed || status == unfinished) && isExact && at.start+needed <= at.finish:
 		a.report(Duration, "%v is cut short at %v, but needs only %v s at full speed and got %v s", at, at.finish, needed, served)
-	case status == done && walltime > 0 && (exceeds(length, left.most, slack) || isExact && needed > walltime):
+	case status == done && walltime > 0 && (exceeds(length, left.most, slack) || isExact && needed > walltime*(1+unitSlack)):
 		a.report(Walltime, "%v is done after %v s, but its walltime leaves it %v s", at, max(length, needed), left.most)
 	case at.isCutShort() && walltime > 0 && exceeds(length, left.most, slack):
 		a.report(Walltime, "%v is cut short after %v s, but its walltime leaves it %v s", at, length, left.most)

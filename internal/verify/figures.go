@@ -13,7 +13,7 @@ func (a *audit) checkFigures(got *traces.Metrics) {
 	a.checkTaskFigures(got)
 	a.checkDeviceFigures(got)
 	a.checkEnergyFigures(got)
-	a.checkBudgets(got)
+	a.since(costsOfJobs.onlyIf(len(a.vms) > 0 || got.RentalCost != nil), func() { a.checkBudgets(got) })
 	var cutShort int64
 	for _, at := range a.attempts {
 		if at.row.Status == failed {

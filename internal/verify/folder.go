@@ -21,6 +21,9 @@ type Report struct {
 	OK    bool `json:"ok"`    // there is no violation
 	Model int  `json:"model"` // of the result; the audit is by traces.Model
 
+	// NotChecked has the checks that a result of an older model fails only by rules that have changed since, each with its reason.
+	NotChecked []string `json:"not_checked"`
+
 	Runs        int64 `json:"runs"` // that the scenario has
 	RunsChecked int64 `json:"runs_checked"`
 	RunsFailed  int64 `json:"runs_failed"` // they ended in an error, and have nothing to check
@@ -49,6 +52,7 @@ type folderAudit struct {
 	sweep    *scenario.Sweep
 	detail   *detailReader              // nil without detail tables
 	groups   *tableReader[traces.Group] // nil in a result of the first release
+	reading  amendment                  // of the inputs
 	nextRun  int64
 }
 
@@ -60,11 +64,15 @@ func Folder(ctx context.Context, dir string, own ...scenario.Definition) (*Repor
 	if err != nil {
 		return nil, err
 	}
-	f := &folderAudit{findings: findings{listed: []Violation{}, counts: map[Rule]int64{}}}
-	f.summary.Model = result.Manifest.Model
+	model := result.Manifest.Model
+	if model > traces.Model {
+		return nil, input.Position{File: dir}.Errorf("%s", result.Manifest.ModelWarning())
+	}
+	f := &folderAudit{findings: findings{listed: []Violation{}, counts: map[Rule]int64{}, model: model, leftOut: []string{}}}
 	if f.resolver, f.sweep, err = expand(result, own); err != nil {
 		return nil, err
 	}
+	f.reading = changedReading(&result.Manifest, f.resolver)
 	if err := f.checkFiles(dir); err != nil {
 		return nil, err
 	}
@@ -75,6 +83,7 @@ func Folder(ctx context.Context, dir string, own ...scenario.Definition) (*Repor
 		return nil, err
 	}
 	f.summary.OK, f.summary.Runs, f.summary.Violations, f.summary.Counts = len(f.listed) == 0, f.sweep.Runs, f.listed, f.counts
+	f.summary.Model, f.summary.NotChecked = model, f.leftOut
 	return &f.summary, nil
 }
 
@@ -100,7 +109,7 @@ func (f *folderAudit) checkRuns(ctx context.Context, result *traces.Result) erro
 		f.detail, f.summary.SchedulesAudited = newDetailReader(result, f.reportStray), true
 		defer f.detail.close()
 	}
-	if result.HasGroups() {
+	if result.Has("groups") {
 		f.groups = newTableReader("groups", result.Groups(), func(row *traces.Group) int64 { return row.RunID }, f.reportStray)
 		defer f.groups.close()
 	}
@@ -140,13 +149,6 @@ func (f *folderAudit) checkRun(run *traces.Run) error {
 		f.summary.RunsFailed++
 		return nil
 	}
-	setup, err := f.resolver.Resolve(point.Document)
-	if err != nil {
-		return err
-	}
-	if f.summary.Model == 1 { // that had no such key, and assumed safe storage
-		setup.Disruptions.Recovery.Data = entities.DataKept
-	}
 	var detail *traces.Detail
 	if f.detail != nil {
 		if detail, err = f.detail.read(run.RunID); err != nil {
@@ -159,6 +161,22 @@ func (f *folderAudit) checkRun(run *traces.Run) error {
 		f.summary.OutageRows += int64(len(detail.Outages))
 		f.summary.StoreRows += int64(len(detail.Stores))
 		f.summary.HostRows += int64(len(detail.Hosts))
+	}
+	f.since(f.reading, func() { err = f.audit(point.Document, run, detail) })
+	if input.IsError(err) && f.model < traces.Model { // its inputs are unchanged, and were read then
+		f.leaveOut("the schedule: this build refuses its inputs: " + err.Error())
+		return nil
+	}
+	return err
+}
+
+func (f *folderAudit) audit(document scenario.Document, run *traces.Run, detail *traces.Detail) error {
+	setup, err := f.resolver.Resolve(document)
+	if err != nil {
+		return err
+	}
+	if f.model == 1 { // that had no such key, and assumed safe storage
+		setup.Disruptions.Recovery.Data = entities.DataKept
 	}
 	a := newAudit(setup, &f.findings)
 	err = a.check(run, detail)

@@ -69,7 +69,7 @@ func (a *audit) checkHost(d *device, row *traces.Host) {
 	}
 	h.settleBytes(row.Cost)
 	if want := h.cost(); differsOrNull(row.Cost, want, 0) {
-		a.report(Hosts, "host %q has cost %s, but its tasks and transfers make it %s", h.Name, figure(row.Cost), figure(want))
+		a.reportSince(costsOfVMs.onlyIf(h.chargesVMs()), Hosts, "host %q has cost %s, but its tasks and transfers make it %s", h.Name, figure(row.Cost), figure(want))
 	}
 	a.checkBill(d.String(), bill{row.Energy, row.EnergyCompute, d.bill.data, row.EnergyIdle, charge{amount: row.EnergyCost}, charge{amount: row.Carbon}}, d.bill)
 }

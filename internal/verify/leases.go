@@ -35,7 +35,7 @@ func (a *audit) checkLeases(h *host) {
 			a.report(Leases, "a lease of host %q ends %q at %v, but only a failure then keeps it from being done", h.Name, row.Status, finish)
 		}
 		if start < finish && h.isDownWithin(start, finish) {
-			a.report(Leases, "host %q is leased from %v to %v, through a failure", h.Name, start, finish)
+			a.reportSince(endsOfLeases, Leases, "host %q is leased from %v to %v, through a failure", h.Name, start, finish)
 		}
 		slack := clockSlack(finish, 0)
 		least, most := h.rentFor(start, finish-start-slack, 2*relativeSlack), h.rentFor(start, finish-start+slack, relativeSlack/2)
@@ -77,7 +77,7 @@ func (a *audit) checkSenders() {
 
 func (a *audit) checkOutlasts(lease *traces.VM, t *transfer) {
 	if lease.Status == traces.StayDone && *lease.Finish < t.Finish {
-		a.report(Leases, "a lease of host %q ends at %v, but %v lasts until %v", lease.VM, *lease.Finish, t, t.Finish)
+		a.reportSince(endsOfLeases, Leases, "a lease of host %q ends at %v, but %v lasts until %v", lease.VM, *lease.Finish, t, t.Finish)
 	}
 }
 

@@ -176,7 +176,8 @@ func (a *audit) checkMarket(run *traces.Metrics, detail *traces.Detail) {
 	}
 	hasCost := len(a.sales) > 0 || a.listTotal() != nil
 	if want := onlyIf(hasCost, total.revenue); differsOrNull(run.Cost, want, relativeSlack*total.turnover) {
-		a.report(Figures, "cost is %s, but the detail tables make it %s", figure(run.Cost), figure(want))
+		chargesVMs := slices.ContainsFunc(a.hosts, func(h host) bool { return h.chargesVMs() })
+		a.reportSince(costsOfVMs.onlyIf(chargesVMs), Figures, "cost is %s, but the detail tables make it %s", figure(run.Cost), figure(want))
 	}
 	if !hasCost || run.Jobs == nil {
 		clear(ledgers)

@@ -95,7 +95,7 @@ func (a *audit) follow(s *sojourn, round *transfer, later []*transfer) (over flo
 		switch {
 		case next >= 0:
 		case cut < round.Finish:
-			a.report(Migrations, "%v runs until %v, but the migration is called off at %v", round, round.Finish, cut)
+			a.reportSince(unwantedTransfers, Migrations, "%v runs until %v, but the migration is called off at %v", round, round.Finish, cut)
 			return cut, later
 		case arrives:
 			if s.hasMoved = true; !mayStop && bytes > 0 {

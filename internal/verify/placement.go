@@ -85,7 +85,7 @@ func (h *host) lacks(terms *entities.Terms) string {
 		return "an entry in its times"
 	case terms.Site != "" && terms.Site != h.Site:
 		return "a place at site " + terms.Site
-	case len(h.Users) > 0 && !slices.Contains(h.Users, terms.User):
+	case h.Users != nil && !slices.Contains(h.Users, terms.User):
 		return fmt.Sprintf("rights for user %q", terms.User)
 	}
 	for _, tag := range terms.Needs {

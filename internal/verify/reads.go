@@ -183,7 +183,7 @@ func (c *fileCopy) isWholeBy(time float64) bool { return c.ready <= time && time
 // mayHoldUp reports whether a read's transfer can start as late as that: after a failure, or once the file is in the store, or written.
 func (a *audit) mayHoldUp(r *fileRead, start float64) bool {
 	endsWait := func(c *fileCopy) bool { return c.ready == start || c.Finish == start }
-	return len(a.setup.Disruptions.Failures) > 0 || slices.ContainsFunc(r.inStore.copiesAt(start), endsWait) ||
+	return len(a.setup.Disruptions.Failures)+len(a.links.failures) > 0 || slices.ContainsFunc(r.inStore.copiesAt(start), endsWait) ||
 		a.endsLease(r.onHost.device, start) || r.onHost.file.Written && a.hasMasterFrom(r.onHost.file, start)
 }
 

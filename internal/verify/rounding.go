@@ -7,6 +7,7 @@ import "math"
 const (
 	relativeSlack = 1e-9
 	slackSteps    = 16
+	unitSlack     = 2e-15 // between two ways of writing one time, such as 246 and 4.1m
 )
 
 // clockSlack is how far rounding can move a time near t that was worked out in

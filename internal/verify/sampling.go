@@ -11,7 +11,7 @@ import (
 // checkSampling checks a host whose governor samples the load.
 func (a *audit) checkSampling(h *host) {
 	if err := a.replaySamples(h); err != nil {
-		a.report(Governor, "host %q %v", h.Name, err)
+		a.reportSince(sampledLoads, Governor, "host %q %v", h.Name, err)
 	}
 }
 

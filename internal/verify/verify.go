@@ -17,7 +17,7 @@ import (
 // It takes O(n log n) time in the rows, plus a replay of the network's sharing
 // whose cost is bounded.
 func Run(setup *scenario.Setup, run traces.Run, detail *traces.Detail) []Violation {
-	a := newAudit(setup, &findings{run: &run.RunID})
+	a := newAudit(setup, &findings{run: &run.RunID, model: traces.Model})
 	if err := a.check(&run, detail); err != nil {
 		a.report(Accounting, "the workload cannot be read: %v", err)
 	} else if detail != nil {
@@ -111,7 +111,7 @@ func (a *audit) check(run *traces.Run, detail *traces.Detail) error {
 	a.readFiles(detail)
 	a.findPolling(detail.Jobs)
 
-	a.checkOutcomes()
+	a.since(choicesOfTags.onlyIf(a.model < choicesOfTags.model && a.needsAnyOfTags()), a.checkOutcomes)
 	a.checkDispatch()
 	a.checkDistinct()
 	a.checkCapacity()
@@ -127,12 +127,12 @@ func (a *audit) check(run *traces.Run, detail *traces.Detail) error {
 	a.checkMoves()
 	a.checkFiles()
 	a.checkCutoffs()
-	a.checkNetwork()
+	a.since(assumedBandwidth.onlyIf(a.setup.BandwidthAssumed), a.checkNetwork)
 	a.checkSenders()
 	a.findPaidBytes()
 
 	a.checkPower(detail.Power)
-	a.checkRests()
+	a.since(restingHosts, a.checkRests)
 	matchRows(a, Hosts, detail.Hosts, func(row *traces.Host) string { return row.Host }, a.checkHost)
 	matchRows(a, Stores, detail.Stores, func(row *traces.Store) string { return row.Store }, a.checkStore)
 	a.checkFigures(figures)

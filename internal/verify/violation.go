@@ -86,6 +86,9 @@ type findings struct {
 	run    *int64 // the one being audited
 	listed []Violation
 	counts map[Rule]int64
+
+	model   int      // of the result
+	leftOut []string // the checks that it is too old for
 }
 
 func (f *findings) report(rule Rule, format string, args ...any) {

@@ -92,9 +92,9 @@ func (a *audit) checkWanted(t *transfer, readers *audience) {
 	case isRead && start >= t.Finish, readers.lastEnd >= t.Finish:
 	case a.stopped && a.copies: // it may be for one that had not started
 	case !readers.anyRan && readers.anyStart < t.Finish:
-		a.report(Wanted, "%v runs until %v, but all its readers have ended by %v", t, t.Finish, readers.lastEnd)
+		a.reportSince(unwantedTransfers, Wanted, "%v runs until %v, but all its readers have ended by %v", t, t.Finish, readers.lastEnd)
 	case !a.isUpsetWithin(t.Finish, a.end):
-		a.report(Wanted, "%v runs until %v, but no reader starts there after that, or can have lost its place", t, t.Finish)
+		a.reportSince(unwantedTransfers, Wanted, "%v runs until %v, but no reader starts there after that, or can have lost its place", t, t.Finish)
 	}
 	if t.isCancelled() && !t.isUnfinished() && !a.endsAtFailure(t) && readers.lastEnd < t.Finish && !a.mayLosePlace(t, readers) {
 		a.report(Wanted, "%v is cancelled at %v, but neither end fails then, and no reader can have lost its place", t, t.Finish)

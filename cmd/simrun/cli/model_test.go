@@ -3,6 +3,8 @@
 package cli_test
 
 import (
+	"archive/zip"
+	"errors"
 	"os"
 	"strings"
 	"testing"
@@ -15,37 +17,44 @@ func (s study) shell(status int, line string) string {
 	return s.expect(status, s.command("sh", "-c", line))
 }
 
-// The first release made this result. Its ondemand steps down one state at a time.
-func TestVerifySaysFirstThatTheRulesHaveChanged(t *testing.T) {
+// The first release made these results, each under a rule that has changed since.
+func TestVerifyLeavesOutTheRulesThatHaveChanged(t *testing.T) {
 	t.Parallel()
 	s := study{t, t.TempDir()}
-	if err := os.CopyFS(s.dir+"/old", os.DirFS("testdata/ondemand-model1")); err != nil {
+	results, err := zip.OpenReader("testdata/model1.zip")
+	if err == nil {
+		err = errors.Join(os.CopyFS(s.dir, results), results.Close())
+	}
+	if err != nil {
 		t.Fatal(err)
 	}
-	for _, command := range []string{"simrun verify old", "simrun verify old --json"} {
-		said := s.shell(1, command)
-		first, _, _ := strings.Cut(said, "\n")
-		if !strings.Contains(first, older) || !strings.Contains(first, "CHANGELOG.md") || !strings.Contains(said, "simrun run old --out NEW") || !strings.Contains(said, "governor") {
-			t.Errorf("%s:\n%s", command, said)
-		}
+	for result, change := range map[string]string{
+		"batsim": "Batsim", "failed-lease": "leases", "metacentrum": "1Gbps", "migration": "wanted", "ondemand": "ondemand",
+		"rent": "budgets", "rest": "rests", "unwanted": "wanted", "vm-prices": "costs",
+	} {
+		s.mustPrint("simrun verify "+result, "not checked .*"+change, "simrun run "+result+" --out NEW", "no violations in what was checked")
+		// With the present model in its manifest, the same rows have no excuse.
+		s.shell(1, "cp -r "+result+` new && sed 's/"format_version": 1,/& "model": 2,/' `+result+"/manifest.json > new/manifest.json && simrun verify new")
+		s.shell(0, "rm -r new")
 	}
-	if said := s.shell(0, "simrun run old --out NEW && simrun verify NEW && simrun plot NEW"); strings.Contains(said, "rules") {
+	s.mustPrint("simrun verify ondemand --json", `"ok": true`, `"not_checked": \[\s+"the steps`)
+	if said := s.shell(0, "simrun run ondemand --out NEW && simrun verify NEW && simrun plot NEW"); strings.Contains(said, "rules") {
 		t.Errorf("the rerun is of the present model:\n%s", said)
 	}
-	// With the present model in its manifest, the same rows have no excuse.
-	if said := s.shell(1, "cp NEW/manifest.json old && simrun verify old"); strings.Contains(said, "CHANGELOG.md") {
+	// The other rules still hold for an old result.
+	if said := s.shell(1, "cp rest/tasks/* metacentrum/tasks && simrun verify metacentrum"); !strings.Contains(said, "accounting: ") {
 		t.Error(said)
 	}
-	if said := s.shell(1, `sed 's/"model": /&99/' NEW/manifest.json > old/manifest.json && simrun verify old`); !strings.Contains(said, "newer rules") || strings.Contains(said, "--out") {
+	if said := s.shell(2, `sed 's/"model": /&99/' NEW/manifest.json > ondemand/manifest.json && simrun verify ondemand`); !strings.Contains(said, "newer rules") {
 		t.Error(said)
 	}
 }
 
 func TestAnOlderModelIsNamedOnce(t *testing.T) {
 	t.Parallel()
-	s := format1(t)
+	s := stored(t, "format1")
 	for command, want := range map[string]int{
-		"verify result":                                                             0,
+		"verify result":                                                             1,
 		"compare result --by workload":                                              1,
 		"plot result":                                                               1,
 		"plot result means --out means.svg":                                         1,

@@ -9,7 +9,7 @@ import (
 
 func TestFiguresForPapersOfAResultOfFormat1(t *testing.T) {
 	t.Parallel()
-	s := format1(t)
+	s := stored(t, "format1")
 	plot := func(status int, args string) string {
 		return s.expect(status, s.command("simrun", append([]string{"plot", "result"}, strings.Fields(args)...)...))
 	}

@@ -238,7 +238,7 @@ func (a *app) runFigures(dir, wanted string, f *plotFlags) ([]figure.Figure, err
 	} else if f.changed("from") || f.changed("to") {
 		return nil, usageErrorf("--from and --to do not go with responses, which is of the whole run")
 	}
-	if (wanted == "" || wanted == "responses") && result.HasJobs() {
+	if (wanted == "" || wanted == "responses") && result.Has("jobs") {
 		jobs, err := groups.OfRun(result, run)
 		if err != nil {
 			return nil, err

@@ -3,7 +3,6 @@ package cli
 import (
 	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -24,9 +23,6 @@ func (a *app) verifyCommand() *cobra.Command {
 			report, err := untilInterrupted(command.Context(), func() (*verify.Report, error) {
 				return verify.Folder(command.Context(), args[0], a.own...)
 			})
-			if err != nil && command.Context().Err() == nil || err == nil && breaksRules(report) {
-				a.explainModel(args[0], err != nil)
-			}
 			if err != nil {
 				return err
 			}
@@ -34,7 +30,7 @@ func (a *app) verifyCommand() *cobra.Command {
 				err = a.printJSON(report)
 			} else {
 				a.printViolations(report)
-				err = a.printAudit(report)
+				err = a.printAudit(report, args[0])
 			}
 			if err == nil && !report.OK {
 				return exitStatus(1)
@@ -44,40 +40,26 @@ func (a *app) verifyCommand() *cobra.Command {
 	}
 }
 
-func breaksRules(r *verify.Report) bool {
-	return slices.ContainsFunc(r.Violations, func(v verify.Violation) bool { return v.Rule != verify.Incomplete })
-}
-
-// explainModel comes before the faults of a result that was made under other rules, which may have caused them.
-func (a *app) explainModel(dir string, unreadable bool) {
+// printChanges tells of a result that was made under older rules.
+func printChanges(s sheet, r *verify.Report, dir string) error {
 	result, err := traces.Open(dir)
-	if err != nil || result.Manifest.ModelWarning() == "" {
-		return
+	if err != nil {
+		return err
 	}
 	m := &result.Manifest
-	if unreadable {
-		a.warn(m.ModelWarning() + "; if only this build cannot read its inputs, audit it with the release that made it")
-		return
+	s.row("model", m.ModelWarning())
+	for _, check := range r.NotChecked {
+		s.row("not checked", check)
 	}
-	lines := []string{m.ModelWarning(), "the violations may be due to that alone; to audit it by its own rules, use the release that made it"}
-	if m.Model < traces.Model {
-		again := []string{"run", dir}
-		if m.Command != nil {
-			again[0] = "sweep"
-		}
-		if m.Command != nil && m.Trace {
-			again = append(again, "--trace")
-		}
-		lines = append(lines, "to rerun it under the present rules: "+text.ShellWords(slices.Concat(ownCommand(), again, []string{"--out", "NEW"})...))
+	again := []string{"run", dir}
+	if m.Command != nil {
+		again[0] = "sweep"
 	}
-	if a.json {
-		a.warn(strings.Join(lines, "; "))
-		return
+	if m.Command != nil && m.Trace {
+		again = append(again, "--trace")
 	}
-	for _, line := range lines {
-		fmt.Fprintln(a.stdout, text.Printable(line))
-	}
-	fmt.Fprintln(a.stdout)
+	s.row("to rerun it", text.ShellWords(slices.Concat(ownCommand(), again, []string{"--out", "NEW"})...))
+	return nil
 }
 
 func (a *app) printViolations(r *verify.Report) {
@@ -106,7 +88,7 @@ func rowsOf(r *verify.Report) string {
 	return rows + " and " + text.Count(r.HostRows, "host")
 }
 
-func (a *app) printAudit(r *verify.Report) error {
+func (a *app) printAudit(r *verify.Report, dir string) error {
 	s := newSheet(a.stdout)
 	s.rowf("runs", "%s of %s checked", text.Count(r.RunsChecked, ""), text.Count(r.Runs, ""))
 	if r.RunsFailed > 0 {
@@ -127,6 +109,11 @@ func (a *app) printAudit(r *verify.Report) error {
 	if r.TransfersNotReplayed > 0 {
 		s.rowf("not replayed", "%s, to save time; held to link capacity and equal shares, not to exact max-min rates", text.Count(r.TransfersNotReplayed, "transfer"))
 	}
+	if r.Model < traces.Model {
+		if err := printChanges(s, r, dir); err != nil {
+			return err
+		}
+	}
 	var total int64
 	for _, n := range r.Counts {
 		total += n
@@ -134,6 +121,8 @@ func (a *app) printAudit(r *verify.Report) error {
 	switch shown := int64(len(r.Violations)); {
 	case r.OK && r.RunsChecked == 0:
 		s.row("result", "nothing to check")
+	case r.OK && len(r.NotChecked) > 0:
+		s.row("result", "no violations in what was checked")
 	case r.OK:
 		s.row("result", "no violations")
 	case shown < total:

@@ -20,7 +20,7 @@ func (s *source) jobSections(row *traces.Run, flags []string) ([]section, error)
 		return nil, nil
 	}
 	jobs := section{Title: "Jobs"}
-	if s.HasJobs() {
+	if s.Has("jobs") {
 		tally, err := groups.OfRun(s.Result, row.RunID)
 		if err != nil {
 			return nil, err

@@ -12,7 +12,7 @@ import (
 
 // siteSections returns a section on the accounts of a run's sites, if there is anything to say of them.
 func (s *source) siteSections(run *traces.Run) ([]section, error) {
-	if !s.HasSites() || !compare.HasAccounts(&run.Metrics) {
+	if !s.Has("sites") || !compare.HasAccounts(&run.Metrics) {
 		return nil, nil
 	}
 	var rows []traces.Site

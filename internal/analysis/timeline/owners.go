@@ -70,7 +70,7 @@ func (l *log) readOwners(result *traces.Result, runID int64) error {
 			l.users[a.job] = a.user
 		}
 	}
-	if !result.HasJobs() {
+	if !result.Has("jobs") {
 		return nil
 	}
 	return each(result.Jobs(), runID, func(row *traces.Job) int64 { return row.RunID }, func(row *traces.Job) {

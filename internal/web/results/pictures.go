@@ -142,7 +142,7 @@ func (s *server) picturesOfRun(dir string, id int64) ([]picture, error) {
 		return nil, err
 	}
 	figures := figure.OfRun(read, colors)
-	if result.HasJobs() {
+	if result.Has("jobs") {
 		jobs, err := groups.OfRun(result, id)
 		if err != nil {
 			return nil, err

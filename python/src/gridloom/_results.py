@@ -17,7 +17,7 @@ from ._command import Error, StrPath
 if TYPE_CHECKING:
     import pandas
 
-_FORMAT_VERSION = 1
+_FORMAT_VERSION = 2
 
 
 class TemporaryFolder(str):
@@ -107,8 +107,8 @@ def _files(folder: Path, name: str) -> list[str]:
         version = manifest["format_version"]
     except (OSError, ValueError, LookupError, TypeError):
         raise Error(f"{folder}: there is no result here: it has no manifest.json of simrun's") from None
-    if version != _FORMAT_VERSION:
-        raise Error(f"{folder}: it has format version {version}, and this package reads {_FORMAT_VERSION}")
+    if version not in range(1, _FORMAT_VERSION + 1):
+        raise Error(f"{folder}: it has format version {version}, and this package reads up to {_FORMAT_VERSION}")
     parts = sorted(part.name for part in folder.glob("runs/*.parquet"))
     if not parts:
         raise Error(f"{folder}: no run has finished yet")
