@@ -119,6 +119,9 @@ func (r *Run) withhold(host int, withheld bool) {
 func (r *Run) setMode(host int, mode power.Mode, until float64) {
 	h := &r.hosts[host]
 	wasDown := h.Down()
+	if (mode == power.Failed) != (h.mode == power.Failed) { // news even if it is withheld, and so stays down
+		r.noteHostsChanged()
+	}
 	h.mode, h.until = mode, until
 	r.recount(h, wasDown)
 }
