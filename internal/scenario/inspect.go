@@ -1,15 +1,22 @@
 package scenario
 
 import (
+	"path/filepath"
+
 	"github.com/gridloom/gridloom/internal/input"
 	"github.com/gridloom/gridloom/internal/input/config"
+	"github.com/gridloom/gridloom/internal/input/confined"
 	"github.com/gridloom/gridloom/internal/keys/definition"
+	"github.com/gridloom/gridloom/traces"
 	"github.com/gridloom/gridloom/workloads"
 )
 
 // Inspect reads a file, or builds something named, without a scenario around it.
 // Hosts always come as a Platform. A scenario file gives its platform and workload.
 func (r *Resolver) Inspect(spec string) (*workloads.Contents, error) {
+	if _, err := confined.Stat(filepath.Join(spec, traces.ManifestFile)); err == nil {
+		return r.inspectResult(spec)
+	}
 	node, err := config.Expand(config.NewScalar(spec, input.Position{}))
 	if err != nil {
 		return nil, err
@@ -60,6 +67,23 @@ func (r *Resolver) inspectScenario(root *config.Node) (*workloads.Contents, erro
 		return nil, err
 	}
 	return &workloads.Contents{Format: "scenario", Platform: s.Platform, Workload: s.Workload}, nil
+}
+
+// inspectResult returns the platform and workload of a result's first run.
+func (r *Resolver) inspectResult(dir string) (*workloads.Contents, error) {
+	d, err := r.readResult(dir)
+	if err != nil {
+		return nil, err
+	}
+	sweep, err := r.Expand(d)
+	if err != nil {
+		return nil, err
+	}
+	first, err := sweep.Point(0)
+	if err != nil {
+		return nil, err
+	}
+	return r.inspectScenario(first.Document.root)
 }
 
 func (r *Resolver) resolveRoot(root *config.Node) (*Setup, error) {

@@ -42,7 +42,7 @@ func TestFiguresForPapersOfAResultOfFormat1(t *testing.T) {
 
 func TestAFilteredFigureSaysSoAndKeepsItsColours(t *testing.T) {
 	t.Parallel()
-	s := format1(t)
+	s := stored(t, "format1")
 	simrun := func(status int, args string) string {
 		return s.expect(status, s.command("simrun", strings.Fields(args)...))
 	}
