@@ -3,6 +3,7 @@ package results
 import (
 	"net/http"
 	"path/filepath"
+	"slices"
 
 	"github.com/gridloom/gridloom/internal/input/confined"
 	"github.com/gridloom/gridloom/internal/search"
@@ -17,6 +18,7 @@ type folder struct {
 	Kind  string `json:"kind"`            // run, sweep, study or search
 	Parts []part `json:"parts,omitempty"` // of a search
 	Best  *file  `json:"best,omitempty"`  // its winning scenario, once it has ended
+	Whole string `json:"whole,omitempty"` // the study or the search of which a sweep is a part
 }
 
 // A part is one of the sweeps of a study or a search.
@@ -49,17 +51,38 @@ func (s *server) folder(r *http.Request) (folder, error) {
 	} else if !isSweep(&result.Manifest) {
 		return folder{Kind: "run"}, nil
 	}
-	return folder{Kind: "sweep"}, nil
+	return folder{Kind: "sweep", Whole: s.wholeOf(dir)}, nil
 }
 
-func isSweep(m *traces.Manifest) bool { return m.Command != nil || m.Runs > 1 }
+func (s *server) wholeOf(dir string) string {
+	if dir == "." {
+		return ""
+	}
+	parent := filepath.Dir(dir)
+	if study, _ := studies.Saved(parent); study != nil && study.Results[filepath.Base(dir)] != nil { // what lies around a result cannot spoil it
+		return filepath.ToSlash(parent)
+	} else if filepath.Base(parent) == roundsFolder {
+		parent = filepath.Dir(parent)
+	}
+	if slices.ContainsFunc(s.searchIn(parent).Parts, func(p part) bool { return p.Dir == filepath.ToSlash(dir) }) {
+		return filepath.ToSlash(parent)
+	}
+	return ""
+}
+
+func isSweep(m *traces.Manifest) bool { return m.Runs > 1 || len(m.Axes) > 0 }
+
+const roundsFolder = "rounds"
 
 // searchIn returns what tune has left in a folder.
 func (s *server) searchIn(dir string) folder {
 	found, names := folder{Kind: "search"}, []string{search.JudgedFolder, "defaults"}
-	rounds, _ := confined.ReadDir(filepath.Join(dir, "rounds")) // it may have none yet
+	rounds, _ := confined.ReadDir(filepath.Join(dir, roundsFolder))
+	if len(rounds) == 0 { // so sweeps that only happen to have those names are no search
+		return folder{}
+	}
 	for _, round := range rounds {
-		names = append(names, "rounds/"+round.Name())
+		names = append(names, roundsFolder+"/"+round.Name())
 	}
 	for _, name := range names {
 		if result, err := traces.Open(filepath.Join(dir, name)); err == nil {

@@ -26,6 +26,7 @@ type picture struct {
 
 	SVG   string         `json:"svg,omitempty"`
 	Table *compare.Table `json:"table,omitempty"` // in its place
+	Bold  [][]bool       `json:"bold,omitempty"`  // by its rows and columns
 	LaTeX string         `json:"latex,omitempty"`
 	Empty string         `json:"empty,omitempty"` // why it has neither
 }
@@ -107,11 +108,18 @@ func (s *server) tableOf(columns []*figure.Comparison, dir string, flags url.Val
 	if err != nil {
 		return picture{}, err
 	}
+	bold := make([][]bool, len(summary.Brokers))
+	for row := range bold {
+		bold[row] = []bool{false}
+		for _, column := range summary.Columns {
+			bold[row] = append(bold[row], column.IsBest(row))
+		}
+	}
 	var latex strings.Builder
 	err = summary.WriteLaTeX(&latex)
 	return picture{
 		Name: "table", Title: summary.Title, Caption: summary.Note, Flags: flags, Command: s.plotCommand(dir, "table", "tex", flags),
-		Table: new(summary.Table()), LaTeX: latex.String(),
+		Table: new(summary.Table()), Bold: bold, LaTeX: latex.String(),
 	}, err
 }
 

@@ -209,8 +209,9 @@ func TestFiguresTakeOnlyTheirOwnFlags(t *testing.T) {
 			t.Errorf("%s: got %s and %.100s", query, p.Command, p.SVG)
 		}
 	}
-	table := ask[picture](s, "figure?dir=out&figure=table&metric=makespan,answer").Table
-	check(s, "the table", [][]string{{"round-robin", "4.000", "42.00"}, {"heft", "2.000", "42.00"}}, table.Rows)
+	p := ask[picture](s, "figure?dir=out&figure=table&metric=makespan,answer")
+	check(s, "the best, with ties", [][]bool{{false, false, true}, {false, true, true}}, p.Bold)
+	check(s, "the table", [][]string{{"round-robin", "4.000", "42.00"}, {"heft", "2.000", "42.00"}}, p.Table.Rows)
 }
 
 func TestAResultOfFormat1Opens(t *testing.T) {
@@ -235,7 +236,7 @@ func TestASearchHasItsSweeps(t *testing.T) {
 	s := newSite(t)
 	s.sweep(slowAndFast, experiment.SweepOptions{Out: "tuned/rounds/001"})
 	check(s, "begun", folder{Kind: "search", Parts: []part{{"rounds/001", "tuned/rounds/001", 6}}}, ask[folder](s, "folder?dir=tuned"))
-	check(s, "a round", folder{Kind: "sweep"}, ask[folder](s, "folder?dir=tuned/rounds/001"))
+	check(s, "a round", folder{Kind: "sweep", Whole: "tuned"}, ask[folder](s, "folder?dir=tuned/rounds/001"))
 }
 
 func TestBadQuestions(t *testing.T) {

@@ -30,7 +30,8 @@ type run struct {
 	Figures   []reading `json:"figures"` // all that apply
 	Rivals    []rival   `json:"rivals"`  // the runs on its instance that ended well
 	Catalog   []string  `json:"catalog"` // the brokers that could be run on it
-	Command   string    `json:"command"`
+	Command   string    `json:"command"` // that makes it again
+	Export    string    `json:"export"`  // the command that prints its row
 }
 
 type reading struct {
@@ -56,6 +57,7 @@ func (s *server) run(taken *snapshot, query url.Values) (*run, error) {
 		return nil, view.Errorf(http.StatusBadRequest, "%s has no run %d: its runs are 0 to %d", taken.dir, id, manifest.Runs-1)
 	}
 	answer := &run{Run: int64(id), OfSweep: isSweep(manifest), HasTables: manifest.Trace, State: "missing", Command: s.repeatCommand(taken, int64(id))}
+	answer.Export = s.env.Command("export", taken.dir, "runs")
 	if warning := manifest.ModelWarning(); warning != "" {
 		answer.Warnings = []string{warning}
 	}

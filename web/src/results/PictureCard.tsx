@@ -13,12 +13,13 @@ export function figureOf(dir: string, { name, title, command, flags }: Picture):
 /** Figures are drawn for paper, with text of 7 points. */
 const magnification = 1.75;
 
+const widthOf = ({ svg = "" }: Picture): number => Math.round(magnification * Number(/width="([\d.]+)pt"/.exec(svg)?.[1] ?? 0));
+
 /** Shows a figure of `simrun plot` with its caption and its command, and saves it. */
 export function PictureCard({ dir, picture }: { dir: string; picture: Picture }) {
   const { name, title, caption, command, svg, table, latex, empty } = picture;
   const saving = useAction();
   const save = (format: "svg" | "pdf") => saving.start(async () => download(`${name}.${format}`, await figureOf(dir, picture).load(format)));
-  const points = Number(/width="([\d.]+)pt"/.exec(svg ?? "")?.[1]);
   return (
     <figure class="picture stack" aria-label={title}>
       <div class="row">
@@ -29,8 +30,8 @@ export function PictureCard({ dir, picture }: { dir: string; picture: Picture })
         {latex && <button type="button" onClick={() => download("table.tex", new Blob([latex], { type: "application/x-tex" }))}>Save LaTeX</button>}
       </div>
       <ErrorNotice error={saving.error} />
-      {svg && <img src={`data:image/svg+xml,${encodeURIComponent(svg)}`} alt={title} width={Math.round(magnification * points) || undefined} />}
-      {table && <Grid label={title} header={table.header} rows={table.rows} />}
+      {svg && <img src={`data:image/svg+xml,${encodeURIComponent(svg)}`} alt={title} width={widthOf(picture)} />}
+      {table && <Grid label={title} header={table.header} rows={table.rows} bold={picture.bold} />}
       {empty && <Empty>{empty}</Empty>}
       <figcaption class="quiet small">{caption}</figcaption>
       {latex && <details><summary>As LaTeX</summary><pre>{latex}</pre></details>}
@@ -40,5 +41,9 @@ export function PictureCard({ dir, picture }: { dir: string; picture: Picture })
 }
 
 export function Pictures({ dir, pictures }: { dir: string; pictures: readonly Picture[] }) {
-  return <div class="pictures">{pictures.map((picture) => <div key={picture.command} class="card"><PictureCard dir={dir} picture={picture} /></div>)}</div>;
+  return (
+    <div class="pictures">
+      {pictures.map((picture) => <div key={picture.command} class={widthOf(picture) > 500 ? "card wide" : "card"}><PictureCard dir={dir} picture={picture} /></div>)}
+    </div>
+  );
 }

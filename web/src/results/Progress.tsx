@@ -1,7 +1,8 @@
 import { type Result, resumeResult, stopResult } from "../api/server";
 import type { Loaded } from "../api/useLoad";
+import { count } from "../ui/format";
 import { ErrorNotice } from "../ui/Notice";
-import { counted, whole } from "./format";
+import { whole } from "./format";
 import { isLive, useAction } from "./hooks";
 import { Failure } from "./parts";
 
@@ -17,7 +18,7 @@ export function Progress({ progress }: { progress: Loaded<Result> }) {
   const isPartial = finished < runs;
   const next = stoppable ? { label: "Stop", call: () => stopResult(dir) }
     : resumable && isPartial ? { label: result.kind === "run" ? "Run again" : "Resume", call: () => resumeResult(dir) }
-    : resumable && failed > 0 ? { label: "Retry failed runs", call: () => resumeResult(dir, true) }
+    : resumable && failed > 0 ? { label: result.kind === "run" ? "Run again" : "Retry failed runs", call: () => resumeResult(dir, true) }
     : undefined;
   return (
     <>
@@ -26,7 +27,7 @@ export function Progress({ progress }: { progress: Loaded<Result> }) {
         {result.kind === "run" ? isLive(result) && <progress aria-label="Progress" /> : (
           <>
             {isPartial && <progress aria-label="Progress" max={runs} value={finished} />}
-            <span class="quiet">{isPartial && `${whole(finished)} of `}{counted(runs, "run")}{failed > 0 && `, ${whole(failed)} failed`}</span>
+            <span class="quiet">{isPartial && `${whole(finished)} of `}{count(runs, "run")}{failed > 0 && `, ${whole(failed)} failed`}</span>
           </>
         )}
         {next && <button type="button" class={next.label === "Resume" ? "primary" : undefined} aria-disabled={action.busy} onClick={() => act(next.call)}>{next.label}</button>}

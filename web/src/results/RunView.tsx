@@ -1,5 +1,6 @@
 import "./results.css";
-import { reportAddress } from "../api/server";
+import { reportAddress, type Result } from "../api/server";
+import type { Loaded } from "../api/useLoad";
 import { href, navigate, useRoute } from "../shell/router";
 import { Empty, ErrorNotice, Loading, Notice } from "../ui/Notice";
 import { TakeAway } from "../ui/TakeAway";
@@ -9,60 +10,64 @@ import type { Run } from "./api";
 import { isLive, useAction, useAnswer, useProgress, useRepeat, useScenario } from "./hooks";
 import { Command, Failure, Grid, StateBadge, Warnings } from "./parts";
 import { figureOf, Pictures } from "./PictureCard";
-import { ResultView } from "./ResultView";
+import { Progress } from "./Progress";
+import { WhenWritten } from "./WhenWritten";
 
 export function RunView() {
   const { params } = useRoute();
   const dir = params.get("dir") ?? ".";
   const id = params.get("run") ?? "0";
   const progress = useProgress(dir);
-  if (progress.value && !progress.value.readable) return <ResultView />;
-  return progress.value || progress.error ? <OneRun key={id} dir={dir} id={id} isAwaited={isLive(progress.value)} /> : <Loading />;
+  return <WhenWritten progress={progress}><OneRun key={id} dir={dir} id={id} progress={progress} /></WhenWritten>;
 }
 
-/** `isAwaited` says that its sweep is still making runs. */
-export function OneRun({ dir, id, isAwaited = false }: { dir: string; id: string; isAwaited?: boolean }) {
-  const loaded = useAnswer("run", { dir, run: id }, isAwaited);
+export function OneRun({ dir, id, progress }: { dir: string; id: string; progress: Loaded<Result> }) {
+  const loaded = useAnswer("run", { dir, run: id }, progress.value?.state);
   const run = loaded.value;
-  useRepeat(loaded, isAwaited && run?.state === "missing" ? 1000 : undefined);
+  useRepeat(loaded, isLive(progress.value) && run?.state === "missing" ? 1000 : undefined);
   if (!run) return loaded.error ? <ErrorNotice error={loaded.error} retry={loaded.reload} /> : <Loading />;
-  return <Shown dir={dir} run={run} isAwaited={isAwaited} />;
+  return <Shown dir={dir} run={run} progress={progress} />;
 }
 
-function Shown({ dir, run, isAwaited }: { dir: string; run: Run; isAwaited: boolean }) {
+function Shown({ dir, run, progress }: { dir: string; run: Run; progress: Loaded<Result> }) {
   const id = run.of_sweep ? run.run : undefined;
   const scenario = useScenario(dir, id);
   const hasEnded = run.state === "ok" || run.state === "unfinished";
   const hasCharts = hasEnded && run.tables;
+  // A run that is a whole result is stopped and begun again here, and one that is to come waits for its sweep.
+  const showsProgress = progress.value !== undefined && !hasEnded && (!run.of_sweep || run.state === "missing");
   const drawn = useAnswer("run/figures", hasCharts ? { dir, run: run.run } : undefined);
   const pictures = drawn.value ?? [];
   return (
     <div class="stack">
       <header class="row heading">
         <h1>{run.of_sweep ? `Run ${run.run}` : dir}{run.broker && `: ${run.broker}`}</h1>
-        <div class="row progress"><StateBadge state={run.state} /><span class="quiet">{run.settings?.join(", ")}</span></div>
+        {showsProgress ? <Progress progress={progress} />
+          : <div class="row progress"><StateBadge state={run.state} /><span class="quiet">{run.settings?.join(", ")}</span></div>}
         {hasEnded && <Against dir={dir} run={run} />}
         <a class="button" href={href("/setup", { dir, run: id })}>Edit this scenario</a>
         <TakeAway command={run.command} scenario={scenario} figures={pictures.map((picture) => figureOf(dir, picture))}>
-          {hasEnded && <section><a href={reportAddress(dir, { run: id, download: true })}>Save the report of this run, as one HTML page</a></section>}
+          {hasEnded && <section><a href={reportAddress(dir, { run: run.run, download: true })}>Save the report of this run, as one HTML page</a></section>}
         </TakeAway>
       </header>
-      {run.state === "failed" && <Failure>{run.error}</Failure>}
-      {run.state === "missing" && <Empty>{isAwaited ? "The sweep is running, and has not yet saved this run." : "The sweep has not made this run. Resume it, or make the run alone."}</Empty>}
+      {run.state === "failed" && !showsProgress && <Failure>{run.error}</Failure>}
+      {run.state === "missing" && <Empty>{isLive(progress.value) ? "Its figures will appear here." : "This run has not been made yet."}</Empty>}
       <Warnings warnings={run.warnings} />
       {run.summary && <dl class="card facts">{run.summary.map(({ name, title, text }) => <div key={name}><dt class="quiet small">{title}</dt><dd>{text}</dd></div>)}</dl>}
-      {!hasCharts && <Again dir={dir} run={run} />}
+      {!hasCharts && (run.of_sweep || hasEnded) && <Again dir={dir} run={run} />}
       {hasCharts && <section class="card" aria-label="Timeline">{/*TIMELINE*/}</section>}
       <ErrorNotice error={drawn.error} retry={drawn.reload} />
       {hasCharts && drawn.loading && <Loading>Drawing its figures…</Loading>}
       <Pictures dir={dir} pictures={pictures.filter((picture) => picture.name !== "gantt")} />
-      <section class="card stack" aria-label="All figures">
+      <section class="card stack all-figures" aria-label="All figures">
         {run.figures && (
-          <details>
-            <summary>All figures, with every digit</summary>
+          <details open={!hasCharts}>
+            <summary>Its row of the runs table, with every digit</summary>
             <Grid label="All figures" header={["column", "unit", "value"]} text={2} rows={run.figures.map(({ name, unit, value }) => [name, unit, String(value)])} />
+            <Command text={run.export} />
           </details>
         )}
+        <h3>Repeat it</h3>
         <Command text={run.command} />
       </section>
     </div>

@@ -22,7 +22,12 @@ export function SearchView({ dir, folder }: { dir: string; folder: Folder }) {
       <Parts title="Its sweeps" parts={parts} />
       {judged && (
         <>
-          <p class="quiet">Below are the winner and the defaults, on repeats that the search has not seen. Pick the metric that was tuned. Unless only a broker's parameters were, group by <code>set</code>.</p>
+          <Notice>
+            <span>
+              Below are the defaults and the winner, on repeats that the search has not seen. The folder does not say which metric was tuned,
+              so <strong>pick that metric</strong>: the winner may lose on others. If more than a broker's parameters were tuned, group by <code>set</code>.
+            </span>
+          </Notice>
           <Judged dir={judged.dir} />
         </>
       )}

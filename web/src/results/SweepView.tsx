@@ -2,13 +2,13 @@ import type { Query } from "../api/http";
 import { reportAddress, type Result } from "../api/server";
 import type { Loaded } from "../api/useLoad";
 import { href, setParams, useRoute } from "../shell/router";
+import { count } from "../ui/format";
 import { Empty, ErrorNotice, Loading } from "../ui/Notice";
 import { TakeAway } from "../ui/TakeAway";
 import type { Comparison, Overview } from "./api";
 import { type Choices, choicesOf } from "./choices";
 import { Controls } from "./Controls";
 import { Filters } from "./Filters";
-import { counted } from "./format";
 import { Gallery } from "./Gallery";
 import { isLive, useAnswer, useRepeat, useScenario } from "./hooks";
 import { MeansChart } from "./MeansChart";
@@ -18,7 +18,8 @@ import { Progress } from "./Progress";
 import { FailedRuns, RunsTable } from "./RunsTable";
 import { Standings } from "./Standings";
 
-export function SweepView({ dir, progress }: { dir: string; progress: Loaded<Result> }) {
+/** `whole` is the folder of the study or the search that it is a part of. */
+export function SweepView({ dir, progress, whole }: { dir: string; progress: Loaded<Result>; whole?: string }) {
   const { params } = useRoute();
   const choices = choicesOf(params);
   const live = isLive(progress.value);
@@ -34,6 +35,7 @@ export function SweepView({ dir, progress }: { dir: string; progress: Loaded<Res
       <header class="row heading">
         <h1>{dir}</h1>
         <Progress progress={progress} />
+        {whole && <a href={href("/result", { dir: whole })}>Part of {whole}</a>}
         <a class="button" href={href("/setup", { dir })}>Edit this scenario</a>
         <TakeAway command={shown?.command} scenario={scenario} figures={shown && [figureOf(dir, shown.picture)]}>
           {progress.value?.command && <section><h3>The sweep</h3><pre>{progress.value.command}</pre></section>}
@@ -69,8 +71,8 @@ function Compared({ dir, sweep, choices, comparison }: Props & { comparison: Loa
       {shown && (
         <>
           <p class="row small">
-            {shown.missing > 0 && <strong class="badge warning partial">Partial: {counted(shown.missing, "run")} missing</strong>}
-            {shown.warnings.length > 0 && <span class="badge warning">{counted(shown.warnings.length, "warning")} below</span>}
+            {shown.missing > 0 && <strong class="badge warning partial">Partial: {count(shown.missing, "run")} missing</strong>}
+            {shown.warnings.length > 0 && <span class="badge warning">{count(shown.warnings.length, "warning")} below</span>}
             <span class="quiet summing-up">{shown.heading}</span>
           </p>
           <MeansChart dir={dir} chart={shown.chart} metric={shown.metric} />

@@ -8,6 +8,8 @@ export interface Part { name: string; dir: string; runs: number }
 export interface Folder {
   kind: "run" | "sweep" | "study" | "search";
   parts?: Part[];
+  /** The study or the search of which a sweep is a part. */
+  whole?: string;
   best?: { path: string; text: string; command: string };
 }
 
@@ -70,6 +72,7 @@ export interface Picture {
   command: string;
   svg?: string;
   table?: Table;
+  bold?: boolean[][];
   latex?: string;
   empty?: string;
 }
@@ -89,6 +92,7 @@ export interface Run {
   figures: List<Reading>;
   rivals: List<{ broker: string; run: number }>;
   catalog: List<string>;
+  export: string;
   command: string;
 }
 

@@ -2,8 +2,6 @@ import type { Metric } from "./api";
 
 export const whole = (n: number): string => n.toLocaleString("en-US");
 
-export const counted = (n: number, thing: string): string => `${whole(n)} ${thing}${n === 1 ? "" : "s"}`;
-
 /** Rounds to six significant digits, but keeps all of those before the point. */
 export function rounded(x: number | null): string {
   if (x === null) return "-";

@@ -23,6 +23,7 @@ export function paint(plot: uPlot, chart: Chart, showsRuns: boolean): Spot[] {
   const isBanded = chart.scale.numeric && xs.length > mostMarked;
   const abreast = chart.scale.label === "" || isBanded ? 1 : chart.lines.length;
   const slot = Math.min((0.7 * room) / abreast, chart.scale.numeric ? 14 : 90);
+  const size = Math.min(1, Math.max(0.45, room / 24)); // of markers
   const spots: Spot[] = [];
   ctx.save();
   ctx.setTransform(ratio, 0, 0, ratio, bbox.left, bbox.top);
@@ -47,7 +48,7 @@ export function paint(plot: uPlot, chart: Chart, showsRuns: boolean): Spot[] {
   }
   for (const { line, color, xOf } of layers) {
     const means = (line.means ?? []).map((mean, place) => (mean.mean === null ? undefined : { x: xOf(place), y: yOf(mean.mean), line, place, mean }));
-    const pen = { ctx, color, yOf, cap: Math.max(6, 0.45 * slot), surface: style.getPropertyValue("--surface") };
+    const pen = { ctx, color, yOf, size, cap: Math.max(6 * size, 0.45 * slot), surface: style.getPropertyValue("--surface") };
     means.forEach((spot, place) => {
       if (!spot) return;
       const [before, after] = [means[place - 1], means[place + 1]];
@@ -60,7 +61,7 @@ export function paint(plot: uPlot, chart: Chart, showsRuns: boolean): Spot[] {
   return spots;
 }
 
-interface Pen { ctx: CanvasRenderingContext2D; color: string; surface: string; cap: number; yOf: (value: number) => number }
+interface Pen { ctx: CanvasRenderingContext2D; color: string; surface: string; size: number; cap: number; yOf: (value: number) => number }
 type Mean = Spot & { mean: Estimate };
 
 function join({ ctx, color, yOf }: Pen, a: Mean, b: Mean, isBanded: boolean): void {
@@ -74,16 +75,16 @@ function join({ ctx, color, yOf }: Pen, a: Mean, b: Mean, isBanded: boolean): vo
   ctx.stroke(new Path2D(`M${a.x} ${a.y}L${b.x} ${b.y}`));
 }
 
-function mark({ ctx, color, surface, cap, yOf }: Pen, { x, y, mean, line }: Mean): void {
+function mark({ ctx, color, surface, size, cap, yOf }: Pen, { x, y, mean, line }: Mean): void {
   const shape = new Path2D();
   if (mean.low !== null && mean.high !== null) shape.addPath(new Path2D(`M${x - cap} ${yOf(mean.low)}H${x + cap}H${x}V${yOf(mean.high)}H${x - cap}H${x + cap}`));
   const marker = new Path2D();
-  marker.addPath(new Path2D(markerPath(line.color)), { e: x, f: y });
+  marker.addPath(new Path2D(markerPath(line.color)), { a: size, d: size, e: x, f: y });
   shape.addPath(marker);
   ctx.globalAlpha = 1;
   for (const [stroke, width] of [[surface, 4.5], [color, 1.8]] as const) { // a halo sets it off from the dots
     ctx.strokeStyle = stroke;
-    ctx.lineWidth = width;
+    ctx.lineWidth = size * width;
     ctx.stroke(shape);
   }
   ctx.fillStyle = isOpenMarker(line.color) ? surface : color;

@@ -1,10 +1,11 @@
 // Small pieces that the views of results share.
 import type { ComponentChildren } from "preact";
 import { href } from "../shell/router";
+import { count } from "../ui/format";
 import { Notice } from "../ui/Notice";
 import { Copyable } from "../ui/TakeAway";
 import type { List, Paging, Part, RunState, Table } from "./api";
-import { counted, sentence, whole } from "./format";
+import { sentence, whole } from "./format";
 
 export function Command({ text }: { text: string }) {
   return <div class="command"><Copyable label="Command" text={text} /></div>;
@@ -29,15 +30,17 @@ export function StateBadge({ state }: { state: RunState }) {
   return <span class={`badge ${tones[state]}`}>{state}</span>;
 }
 
+interface GridProps { label: string; header: List<string>; rows: List<string[]>; text?: number; bold?: boolean[][] }
+
 /** Shows rows of text. The first `text` columns are words, and the others figures. */
-export function Grid({ label, header, rows, text = 1 }: { label: string; header: List<string>; rows: List<string[]>; text?: number }) {
+export function Grid({ label, header, rows, text = 1, bold }: GridProps) {
   if (!rows?.length) return null;
   const align = (column: number) => (column < text ? undefined : "number");
   return (
     <div class="scroll" tabIndex={0} role="group" aria-label={label}>
       <table>
         <thead><tr>{header?.map((head, i) => <th key={i} scope="col" class={align(i)}>{head}</th>)}</tr></thead>
-        <tbody>{rows.map((row, r) => <tr key={r}>{row.map((cell, i) => <td key={i} class={align(i)}>{cell}</td>)}</tr>)}</tbody>
+        <tbody>{rows.map((row, r) => <tr key={r}>{row.map((cell, i) => <td key={i} class={align(i)}>{bold?.[r]?.[i] ? <strong>{cell}</strong> : cell}</td>)}</tr>)}</tbody>
       </table>
     </div>
   );
@@ -62,7 +65,7 @@ export function Pager({ paging, thing, onPage }: { paging: Paging; thing: string
   };
   return (
     <nav class="row pager" aria-label={`Pages of ${thing}s`}>
-      <span class="quiet small">{counted(total, thing)}{pages > 1 && `, page ${whole(page + 1)} of ${whole(pages)}`}</span>
+      <span class="quiet small">{count(total, thing)}{pages > 1 && `, page ${whole(page + 1)} of ${whole(pages)}`}</span>
       {pages > 1 && <>{step("First", 0)}{step("Previous", page - 1)}{step("Next", page + 1)}{step("Last", pages - 1)}</>}
     </nav>
   );
@@ -74,7 +77,7 @@ export function Parts({ title, parts }: { title: string; parts: List<Part> | und
     <nav class="card row" aria-label={title}>
       <h2>{title}</h2>
       {parts.map(({ name, dir, runs }) => (
-        <a key={dir} class="button" href={href("/result", { dir, as: "sweep" })}>{name || "All runs"} <span class="quiet small">{counted(runs, "run")}</span></a>
+        <a key={dir} class="button" href={href("/result", { dir, as: "sweep" })}>{name || "All runs"} <span class="quiet small">{count(runs, "run")}</span></a>
       ))}
     </nav>
   );
