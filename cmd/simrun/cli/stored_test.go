@@ -34,7 +34,7 @@ func TestAStoredResultStillServes(t *testing.T) {
 			"compare result --metric energy --by workload":     "12 runs of 2 brokers on 6 instances",
 			"plot result gantt --run 0":                        "</svg>",
 			"export result --format perfetto --run 0":          "traceEvents",
-			"export result --format swf --run 0":               "MaxProcs",
+			"export result tasks --format swf --run 0":         "MaxProcs",
 			"explain result --run 0 --run 2":                   "computing",
 			"explain result --run 0 --task join":               "split",
 			"inspect result":                                   "hosts",
