@@ -44,7 +44,7 @@ func (p wildParams) misbehave() {
 		for { //nolint:revive,staticcheck // it is meant never to end
 		}
 	case "recurse":
-		recurse(0)
+		fmt.Println(recurse(0))
 	case "exit":
 		os.Exit(3)
 	case "hog":
