@@ -6,7 +6,6 @@ import (
 	"math"
 
 	"github.com/gridloom/gridloom/internal/analysis/compare"
-	"github.com/gridloom/gridloom/internal/analysis/timeline"
 	"github.com/gridloom/gridloom/internal/input"
 )
 
@@ -61,87 +60,44 @@ func Compare(a, b *Run, metric string) (*Comparison, error) {
 	case c.Metric != Makespan:
 		return nil, input.Position{}.Locate(input.Unknown("metric", metric, []string{Makespan, ResponseTime}))
 	}
-	if err := c.findFork(a, b); err != nil {
+	if err := Load(a, b); err != nil {
 		return nil, err
 	}
-	first, second, err := both(a, b, (*Run).read)
-	if err != nil {
-		return nil, err
+	// With only one's, that one's waits would have causes that the other's cannot.
+	if c.HasDecisions = a.result.Manifest.Decisions && b.result.Manifest.Decisions; c.HasDecisions {
+		c.FirstDecision = firstFork(a.history, b.history)
+	} else {
+		c.warn("without the decisions table of both runs, their first different decision is unknown, and waits for the broker and for dispatch are among the other waits; make them with --decisions")
 	}
-	if !c.HasDecisions { // or one side's waits would have causes that the other's cannot
-		first.forgetPlacements()
-		second.forgetPlacements()
-	}
-	c.FirstStart = firstStartFork(first, second)
+	c.FirstStart = firstStartFork(a.history, b.history)
 	if a.row.TasksDone != b.row.TasksDone {
 		c.warn("the runs did different work: %s has %d tasks done, and %s has %d", c.A, a.row.TasksDone, c.B, b.row.TasksDone)
 	}
 	if warning := a.result.Manifest.ModelWarning(); warning != "" {
 		c.warn("%s", warning)
 	}
-	return c, split(first, second)
+	return c, split(a, b)
 }
 
 func (c *Comparison) warn(format string, args ...any) {
 	c.Warnings = append(c.Warnings, fmt.Sprintf(format, args...))
 }
 
-// both does the same for two runs, side by side.
-func both[In, Out any](a, b In, work func(In) (Out, error)) (ofA, ofB Out, err error) {
-	other := make(chan error, 1)
-	go func() {
-		var err error
-		ofB, err = work(b)
-		other <- err
-	}()
-	ofA, err = work(a)
-	err = cmp.Or(err, <-other)
-	return ofA, ofB, err
-}
-
-func (c *Comparison) findFork(a, b *Run) error {
-	if c.HasDecisions = a.result.Manifest.Decisions && b.result.Manifest.Decisions; !c.HasDecisions {
-		c.warn("without the decisions table of both runs, their first different decision is unknown, and waits for the broker and for dispatch are among the other waits; make them with --decisions")
-		return nil
-	}
-	first, second, err := both(a, b, (*Run).acts)
-	c.FirstDecision = firstFork(first, second)
-	return err
-}
-
-func (h *history) forgetPlacements() {
-	for _, t := range h.tasks {
-		t.placements = nil
-	}
-}
-
-func (c *Comparison) splitMakespans(a, b *history) error {
-	var sums [2]seconds
-	for i, h := range []*history{a, b} { // in turn, for memory
-		run, err := timeline.Read(h.result, h.row.RunID, h.catalog, timeline.Window{})
-		switch {
-		case err != nil:
-			return err
-		case len(run.Path.Steps) == 0:
-			c.warn("the run of %s has no critical path, as `until` or a VM set its makespan, or nothing ran; so the gap is not split", h.row.Broker)
+func (c *Comparison) splitMakespans(a, b *Run) error {
+	for _, r := range []*Run{a, b} {
+		if len(r.history.Path.Steps) == 0 {
+			c.warn("the run of %s has no critical path, as `until` or a VM set its makespan, or nothing ran; so the gap is not split", r.row.Broker)
 			return c.settle(seconds{Untraced: a.row.Makespan}, seconds{Untraced: b.row.Makespan}, a.row.Makespan, b.row.Makespan)
-		case run.Path.Inferred:
-			c.warn("the critical path of %s is read off the times, as its scenario cannot be rebuilt; give this command the broker", h.row.Broker)
 		}
-		sums[i] = h.splitPath(run.Path.Steps)
 	}
-	return c.settle(sums[0], sums[1], a.row.Makespan, b.row.Makespan)
+	return c.settle(a.splitPath(c.HasDecisions), b.splitPath(c.HasDecisions), a.row.Makespan, b.row.Makespan)
 }
 
-func (c *Comparison) splitResponses(a, b *history) error {
-	ofA, ofB, err := both(a.Run, b.Run, (*Run).responses)
-	if err != nil {
-		return err
-	}
-	first, shared := a.splitResponses(ofA, ofB)
-	second, _ := b.splitResponses(ofB, ofA)
-	if shared < max(len(ofA), len(ofB)) {
-		c.warn("the means are over different jobs, %d and %d; the causes are those of the %d that both have done", len(ofA), len(ofB), shared)
+func (c *Comparison) splitResponses(a, b *Run) error {
+	first, shared := a.splitResponses(b.history, c.HasDecisions) // in turn, for memory
+	second, _ := b.splitResponses(a.history, c.HasDecisions)
+	if ofA, ofB := len(a.history.responses), len(b.history.responses); shared < max(ofA, ofB) {
+		c.warn("the means are over different jobs, %d and %d; the causes are those of the %d that both have done", ofA, ofB, shared)
 	}
 	return c.settle(first, second, *a.row.MeanResponseTime, *b.row.MeanResponseTime)
 }

@@ -1,26 +1,13 @@
 package explain
 
 import (
-	"cmp"
-	"iter"
 	"slices"
 	"strings"
 
 	"github.com/gridloom/gridloom/decisions"
-	"github.com/gridloom/gridloom/internal/base/null"
+	"github.com/gridloom/gridloom/internal/analysis/timeline"
 	"github.com/gridloom/gridloom/traces"
 )
-
-// A Decision is a row of the decisions table.
-type Decision struct {
-	Time     float64  `json:"time"`
-	Decision string   `json:"decision"`
-	Job      string   `json:"job,omitempty"`
-	Task     string   `json:"task,omitempty"`
-	Hosts    []string `json:"hosts,omitempty"`
-	Detail   string   `json:"detail,omitempty"`
-	Note     string   `json:"note,omitempty"`
-}
 
 // A Fork is where two brokers first decided differently: one's decision, and the other's next on the same task, or else
 // of the same kind. A side is nil if it has none.
@@ -45,107 +32,100 @@ type StartFork struct {
 	B    *Start `json:"b"`
 }
 
-// decisions yields nothing if the result has no such table.
-func (r *Run) decisions(in *rows) iter.Seq[*traces.Decision] {
-	if !r.result.Manifest.Decisions {
-		return func(func(*traces.Decision) bool) {}
-	}
-	return of(in, r.result.Decisions(), func(row *traces.Decision) int64 { return row.RunID })
-}
-
-func decisionOf(row *traces.Decision) Decision {
-	return Decision{row.Time, row.Decision, null.OrZero(row.Job), null.OrZero(row.Task), slices.Clone(row.Hosts), null.OrZero(row.Detail), null.OrZero(row.Note)}
-}
-
-// acts returns the decisions that concern something, and not those that have a row only for their note.
-func (r *Run) acts() (all []Decision, _ error) {
-	in := &rows{runID: r.row.RunID}
-	for row := range r.decisions(in) {
-		if row.Job != nil || len(row.Hosts) > 0 || row.Detail != nil {
-			all = append(all, decisionOf(row))
-		}
-	}
-	return all, in.err
-}
-
 // An act is what two decisions of one instant must share to be the same. To plan a task is to assign it.
 type act struct{ kind, job, task, hosts, detail string }
 
-func (d *Decision) act() act {
-	kind := d.Decision
-	if kind == traces.DecisionPlan {
-		kind = string(decisions.Assign)
+// A record is some decisions of a run, in order.
+type record struct {
+	*history
+	rows []decision
+}
+
+func (r record) act(i int) act {
+	d := r.spell(&r.rows[i])
+	if d.Decision == traces.DecisionPlan {
+		d.Decision = string(decisions.Assign)
 	}
-	return act{kind, d.Job, d.Task, strings.Join(d.Hosts, "\x00"), d.Detail}
+	return act{d.Decision, d.Job, d.Task, strings.Join(d.Hosts, "\x00"), d.Detail}
+}
+
+// instant cuts off those of one's decisions that are of the earliest time that either has.
+func (r record) instant(other record) (now, later record) {
+	n := 0
+	for n < len(r.rows) && r.rows[n].time == r.rows[0].time && (len(other.rows) == 0 || r.rows[0].time <= other.rows[0].time) {
+		n++
+	}
+	return record{r.history, r.rows[:n]}, record{r.history, r.rows[n:]}
+}
+
+func (r record) equal(other record) bool {
+	same := len(r.rows) == len(other.rows)
+	for i := 0; same && i < len(r.rows); i++ {
+		same = r.act(i) == other.act(i)
+	}
+	return same
 }
 
 // firstFork compares instant by instant. Within one, order counts only among the decisions for one host.
-func firstFork(a, b []Decision) *Fork {
-	for len(a)+len(b) > 0 {
-		n, m := instant(a, b), instant(b, a)
-		if !slices.EqualFunc(a[:n], b[:m], func(x, y Decision) bool { return x.act() == y.act() }) {
-			onlyA, onlyB := unmatched(a[:n], b[:m]), unmatched(b[:m], a[:n])
+func firstFork(first, second *history) *Fork {
+	for a, b := (record{first, first.decisions}), (record{second, second.decisions}); len(a.rows)+len(b.rows) > 0; {
+		nowA, laterA := a.instant(b)
+		nowB, laterB := b.instant(a)
+		if !nowA.equal(nowB) {
+			onlyA, onlyB := nowA.unmatched(nowB), nowB.unmatched(nowA)
 			if onlyA != nil {
-				return &Fork{A: onlyA, B: counterpart(onlyA, onlyB, b)}
+				return &Fork{A: onlyA, B: b.counterpart(onlyA, onlyB)}
 			} else if onlyB != nil {
-				return &Fork{A: counterpart(onlyB, nil, a), B: onlyB}
-			} else if fork := reordered(a[:n], b[:m]); fork != nil {
+				return &Fork{A: a.counterpart(onlyB, nil), B: onlyB}
+			} else if fork := reordered(nowA, nowB); fork != nil {
 				return fork
 			}
 		}
-		a, b = a[n:], b[m:]
+		a, b = laterA, laterB
 	}
 	return nil
 }
 
-// instant returns how many of one's decisions are of the earliest time that either has.
-func instant(own, other []Decision) (n int) {
-	for n < len(own) && own[n].Time == own[0].Time && (len(other) == 0 || own[0].Time <= other[0].Time) {
-		n++
+func (r record) unmatched(other record) *Decision {
+	left := make(map[act]int, len(other.rows))
+	for i := range other.rows {
+		left[other.act(i)]++
 	}
-	return n
-}
-
-func unmatched(own, other []Decision) *Decision {
-	left := make(map[act]int, len(other))
-	for i := range other {
-		left[other[i].act()]++
-	}
-	for i := range own {
-		act := own[i].act()
+	for i := range r.rows {
+		act := r.act(i)
 		if left[act]--; left[act] < 0 {
-			return new(own[i])
+			return r.spell(&r.rows[i])
 		}
 	}
 	return nil
 }
 
-// counterpart returns the other broker's answer to a decision. The rival, or nil, is its first of that instant that has no match.
-func counterpart(d, rival *Decision, others []Decision) *Decision {
-	concerns := func(other *Decision) bool {
-		return other.Job == d.Job && other.Task == d.Task && (d.Task != "" || other.Decision == d.Decision)
+// counterpart returns this broker's answer to the other's decision. The rival, or nil, is its first of that instant that has no match.
+func (r record) counterpart(d, rival *Decision) *Decision {
+	concerns := func(job, task, kind string) bool {
+		return job == d.Job && task == d.Task && (d.Task != "" || kind == d.Decision)
 	}
-	if rival != nil && concerns(rival) {
+	if rival != nil && concerns(rival.Job, rival.Task, rival.Decision) {
 		return rival
 	}
-	for i := range others {
-		if concerns(&others[i]) {
-			return new(others[i])
+	for i := range r.rows {
+		if own := &r.rows[i]; concerns(r.text(own.job), r.text(own.task), r.text(own.kind)) {
+			return r.spell(own)
 		}
 	}
 	return nil
 }
 
-func reordered(a, b []Decision) *Fork {
-	lead := func(d *Decision) string { return strings.Join(d.Hosts[:min(1, len(d.Hosts))], "") }
-	queues := map[string][]*Decision{}
-	for i := range b {
-		queues[lead(&b[i])] = append(queues[lead(&b[i])], &b[i])
+func reordered(a, b record) *Fork {
+	queues := map[string][]int{}
+	for i := range b.rows {
+		host := b.text(b.rows[i].lead())
+		queues[host] = append(queues[host], i)
 	}
-	for i := range a {
-		host := lead(&a[i])
-		if other := queues[host][0]; host != "" && other.act() != a[i].act() {
-			return &Fork{new(a[i]), new(*other), true}
+	for i := range a.rows {
+		host := a.text(a.rows[i].lead())
+		if other := queues[host][0]; host != "" && b.act(other) != a.act(i) {
+			return &Fork{a.spell(&a.rows[i]), b.spell(&b.rows[other]), true}
 		}
 		queues[host] = queues[host][1:]
 	}
@@ -153,48 +133,40 @@ func reordered(a, b []Decision) *Fork {
 }
 
 func firstStartFork(a, b *history) *StartFork {
-	onlyA, onlyB := a.firstUnmatched(b), b.firstUnmatched(a)
-	first := cmp.Or(onlyA, onlyB)
+	onlyA, onlyB := a.firstUnmatched(a.attempts, b), b.firstUnmatched(b.attempts, a)
+	h, first := a, onlyA
+	if onlyA == nil || onlyB != nil && onlyB.Start < onlyA.Start {
+		h, first = b, onlyB
+	}
 	if first == nil {
 		return nil
-	} else if onlyB != nil && onlyB.start < first.start {
-		first = onlyB
 	}
-	key := taskKey{first.task.job.name, first.task.name}
-	return &StartFork{key.job, key.name, a.unmatchedStart(key, b), b.unmatchedStart(key, a)}
+	job, task := h.text(first.task.job.name), h.text(first.task.name)
+	return &StartFork{job, task, a.unmatchedStart(a.named(job, task), b), b.unmatchedStart(b.named(job, task), a)}
 }
 
-func (h *history) firstUnmatched(other *history) (first *attempt) {
-	for _, a := range h.attempts {
-		if (first == nil || a.start < first.start) && !other.has(a) {
+func (h *history) firstUnmatched(attempts []*attempt, other *history) (first *attempt) {
+	var own, theirs []timeline.Share
+	for _, a := range attempts {
+		if first != nil && a.Start >= first.Start {
+			continue
+		}
+		match := other.named(h.text(a.task.job.name), h.text(a.task.name)).first(func(b *attempt) bool {
+			own, theirs = a.AppendShares(own[:0]), b.AppendShares(theirs[:0])
+			return a.Start == b.Start && slices.EqualFunc(own, theirs, func(x, y timeline.Share) bool {
+				return h.Hosts[x.Host].Name == other.Hosts[y.Host].Name && x.Cores == y.Cores
+			})
+		})
+		if match == nil {
 			first = a
 		}
 	}
 	return first
 }
 
-func (h *history) unmatchedStart(key taskKey, other *history) (first *Start) {
-	if t := h.tasks[key]; t != nil {
-		for _, a := range t.attempts {
-			if (first == nil || a.start < first.Time) && !other.has(a) {
-				first = &Start{a.start, a.hostNames()}
-			}
-		}
+func (h *history) unmatchedStart(t *task, other *history) *Start {
+	if first := h.firstUnmatched(t.attempts(), other); first != nil {
+		return &Start{first.Start, h.hostNames(first)}
 	}
-	return first
-}
-
-// has reports whether the run started the task of another's attempt at the same time and place.
-func (h *history) has(a *attempt) bool {
-	t := h.tasks[taskKey{a.task.job.name, a.task.name}]
-	return t != nil && slices.ContainsFunc(t.attempts, func(own *attempt) bool {
-		return own.start == a.start && slices.EqualFunc(own.shares, a.shares, func(x, y share) bool { return x.host.name == y.host.name && x.cores == y.cores })
-	})
-}
-
-func (a *attempt) hostNames() (names []string) {
-	for _, s := range a.shares {
-		names = append(names, s.host.name)
-	}
-	return names
+	return nil
 }

@@ -2,234 +2,203 @@ package explain
 
 import (
 	"cmp"
+	"iter"
 	"slices"
 
-	"github.com/gridloom/gridloom/decisions"
 	"github.com/gridloom/gridloom/entities"
+	"github.com/gridloom/gridloom/internal/analysis/timeline"
 	"github.com/gridloom/gridloom/internal/base/null"
 	"github.com/gridloom/gridloom/internal/resource"
-	"github.com/gridloom/gridloom/internal/scenario"
 	"github.com/gridloom/gridloom/traces"
 )
 
-// A history is a run's rows, by job and task.
+type name = timeline.Name
+
+// A history is a run's rows, by job and task. It does not change once it is read.
 type history struct {
-	*Run
-	jobs      map[string]*job
-	tasks     map[taskKey]*task
-	attempts  []*attempt // that started
-	hosts     map[string]*host
-	fetches   map[fetchKey]*transfer // of shared files
+	*timeline.Log
+	graph *timeline.Graph
+
+	jobs      []*job                     // by name
+	tasks     []*task                    // in order of their first ending
+	later     map[timeline.TaskKey]*task // those that are not the first of their job
+	attempts  []*attempt                 // that started
+	hosts     []host                     // by place
+	responses []response
+	counted   []bool // by name: the job has one of those
+	decisions []decision
+
+	transfers []transfer        // of the jobs' own data, in order of their keys
+	fetches   map[fetchKey]name // where shared files came from
+	reads     map[*task][]traces.Read
 	fileBytes map[string]float64
-	scratch   []Span
-}
-
-type taskKey struct{ job, name string }
-
-type fetchKey struct {
-	file, to string
-	finish   float64
 }
 
 type job struct {
-	name      string
-	submit    float64
-	last      *attempt      // the last to make one of its tasks done
-	spec      *entities.Job // nil if the broker added it, or if it is one task without inputs
-	transfers map[datumKey][]*transfer
+	submit float64
+	first  *task
+	last   *attempt // the last to make one of its tasks done
+	name   name
 }
-
-// A datumKey says where a datum goes. That of a file that is staged in has no producer.
-type datumKey struct{ producer, name, to string }
 
 type task struct {
 	job           *job
-	name          string
-	index         int // in its job's spec
-	submit        float64
-	ready         *float64
-	status, cause string
-	attempts      []*attempt // in order of ending
-	placements    []placement
-	reads         []traces.Read
-	demand        resource.Counts // beside its cores
-	added         []string        // its parents, if the broker added it
-}
-
-type placement struct {
-	time float64
-	lead *host
+	last          *attempt         // to end
+	demand        *resource.Counts // beside its cores, or nil
+	submit, ready float64
+	name          name
+	status, cause name
+	decision      int32 // one more than the place of the last on it
+	wasReady      bool
 }
 
 type attempt struct {
-	task                 *task
-	ready, start, finish float64
-	walltime             float64 // 0 for none
-	status, cause        string
-	shares               []share // the lead's first
+	*timeline.Activity
+	task          *task
+	earlier       *attempt // at the task, by their ends
+	walltime      float64  // 0 for none
+	status, cause name
 }
 
-type share struct {
-	host  *host
-	cores int32
-}
-
-type transfer struct {
-	from          string
-	bytes         float64 // with its other segments
-	start, finish float64
-	done          bool
+type host struct {
+	outages  []Span            // in order
+	reserved []Span            // by advance reservations
+	usages   map[string]*usage // of memory and resources, by name
 }
 
 const done = "done"
 
-// read takes O(n) time and space in the run's rows.
-func (r *Run) read() (*history, error) {
-	h := &history{Run: r, jobs: map[string]*job{}, tasks: make(map[taskKey]*task, r.row.Tasks), hosts: map[string]*host{}, fetches: map[fetchKey]*transfer{}, fileBytes: map[string]float64{}}
-	in := &rows{runID: r.row.RunID}
-	for row := range of(in, r.result.Tasks(), func(row *traces.Task) int64 { return row.RunID }) {
-		h.addAttempt(row)
-	}
-	for row := range of(in, r.result.Hosts(), func(row *traces.Host) int64 { return row.RunID }) {
-		h.host(row.Host).cores = row.Cores
-	}
-	for row := range of(in, r.result.Outages(), func(row *traces.Outage) int64 { return row.RunID }) {
-		if down := h.hosts[row.Host]; down != nil {
-			down.outages = append(down.outages, Span{Repairs, row.Start, row.Finish})
-		}
-	}
-	for row := range of(in, r.result.Transfers(), func(row *traces.Transfer) int64 { return row.RunID }) {
-		h.addTransfer(row)
-	}
-	for row := range of(in, r.result.Submitted(), func(row *traces.Submitted) int64 { return row.RunID }) {
-		if t := h.tasks[taskKey{row.Job, row.Task}]; t != nil {
-			t.added = slices.Clone(row.Parents)
-		}
-	}
-	for _, file := range r.setup.Workload.Files {
-		h.fileBytes[file.Name] = file.Bytes
-	}
-	if len(h.fileBytes) > 0 {
-		for row := range of(in, r.result.Reads(), func(row *traces.Read) int64 { return row.RunID }) {
-			if t := h.tasks[taskKey{row.Job, row.Task}]; t != nil {
-				t.reads = append(t.reads, *row)
-			}
-		}
-	}
-	for row := range r.decisions(in) {
-		if t := h.tasks[taskKey{null.OrZero(row.Job), null.OrZero(row.Task)}]; t != nil && places(row.Decision) && len(row.Hosts) > 0 {
-			t.placements = append(t.placements, placement{row.Time, h.host(row.Hosts[0])})
-		}
-	}
-	if err := cmp.Or(in.err, h.addSpecs()); err != nil {
+// read takes O(n) space in the run's rows, and reads each table once.
+func (r *Run) read(workload func() (*workload, error)) (*history, error) {
+	h := &history{later: map[timeline.TaskKey]*task{}, fetches: map[fetchKey]name{}, reads: map[*task][]traces.Read{}, fileBytes: map[string]float64{}}
+	var err error
+	if h.Log, err = timeline.Load(r.result, r.row, reader{h}); err != nil {
 		return nil, err
 	}
-	h.addUsage()
-	h.addReservations()
+	slices.SortStableFunc(h.transfers, func(a, b transfer) int { return a.key.compare(b.key) })
+	w, err := workload()
+	if err = cmp.Or(err, h.addReads(r), h.addDecisions(r.result)); err != nil {
+		return nil, err
+	}
+	h.graph = &w.graph
+	h.Trace(func() *timeline.Graph { return h.graph })
+	h.addHosts(r)
+	h.addUsage(w.demands, r.setup.Platform)
 	return h, nil
 }
 
-func places(decision string) bool {
-	return decision == traces.DecisionPlan || decision == string(decisions.Assign) || decision == string(decisions.MoveTask)
-}
+// A reader adds the rows that the log reads.
+type reader struct{ *history }
 
-func (h *history) host(name string) *host {
-	found := h.hosts[name]
-	if found == nil {
-		found = &host{name: name}
-		h.hosts[name] = found
-	}
-	return found
-}
-
-func (h *history) addAttempt(row *traces.Task) {
-	t := h.tasks[taskKey{row.Job, row.Task}]
+func (h reader) Task(l *timeline.Log, row *traces.Task, key timeline.TaskKey, started *timeline.Activity) {
+	t := h.task(key)
 	if t == nil {
-		j := h.jobs[row.Job]
-		if j == nil {
-			j = &job{name: row.Job, submit: row.Submit}
-			h.jobs[row.Job] = j
-		}
-		t, j.submit = &task{job: j, name: row.Task, submit: row.Submit}, min(j.submit, row.Submit)
-		h.tasks[taskKey{j.name, t.name}] = t
+		t = h.addTask(key, row.Submit)
 	}
-	if t.ready == nil && row.Ready != nil {
-		t.ready = new(*row.Ready)
+	if !t.wasReady && row.Ready != nil {
+		t.wasReady, t.ready = true, *row.Ready
 	}
-	wasDone := t.status == done
+	wasDone, status, cause := l.Names.Text(t.status) == done, l.Names.Of(row.Status), l.Names.OfOptional(row.Cause)
 	if !wasDone {
-		t.status, t.cause = row.Status, null.OrZero(row.Cause)
+		t.status, t.cause = status, cause
 	}
-	if row.Start == nil || row.Finish == nil || len(row.Hosts) == 0 {
+	if started == nil || started.Lead() < 0 { // a damaged row, which `verify` reports
 		return
 	}
-	a := &attempt{task: t, ready: max(row.Submit, null.OrZero(row.Ready)), start: *row.Start, finish: *row.Finish, walltime: null.OrZero(row.Walltime), status: row.Status, cause: null.OrZero(row.Cause)}
-	for i, name := range row.Hosts[:min(len(row.Hosts), len(row.HostCores))] {
-		on := h.host(name)
-		a.shares = append(a.shares, share{on, row.HostCores[i]})
-		on.timeShared = on.timeShared || row.CoreIDs == nil && a.start < a.finish
-		on.hold(a.start, a.finish, row.HostCores[i])
-	}
-	if len(a.shares) == 0 { // a damaged row, which `verify` reports
-		return
-	}
-	t.attempts, h.attempts = append(t.attempts, a), append(h.attempts, a)
-	if a.status == done && !wasDone {
-		t.job.last = a
+	t.last = &attempt{started, t, t.last, null.OrZero(row.Walltime), status, cause}
+	if h.attempts = append(h.attempts, t.last); row.Status == done && !wasDone {
+		t.job.last = t.last
 	}
 }
 
-func (h *history) addTransfer(row *traces.Transfer) {
-	moved := &transfer{row.Src, row.Bytes * float64(max(1, null.OrZero(row.Segments))), row.Start, row.Finish, row.Status == nil || *row.Status == traces.TransferDone}
-	if row.File != nil {
-		h.fetches[fetchKey{*row.File, row.Dst, row.Finish}] = moved
-	} else if j := h.jobs[null.OrZero(row.Job)]; j != nil {
-		if j.transfers == nil {
-			j.transfers = map[datumKey][]*transfer{}
-		}
-		key := datumKey{null.OrZero(row.Producer), row.Transfer, row.Dst}
-		if row.Task != nil {
-			key = memoryKey(*row.Task, row.Dst)
-		}
-		j.transfers[key] = append(j.transfers[key], moved)
+func (h *history) addTask(key timeline.TaskKey, submit float64) *task {
+	t := &task{job: h.job(key.Job), name: key.Task, submit: submit}
+	if h.tasks = append(h.tasks, t); t.job != nil {
+		h.later[key], t.job.submit = t, min(t.job.submit, submit)
+		return t
 	}
+	for len(h.jobs) <= int(key.Job) {
+		h.jobs = append(h.jobs, nil)
+	}
+	t.job = &job{name: key.Job, submit: submit, first: t}
+	h.jobs[key.Job] = t.job
+	return t
 }
 
-func (h *history) addReservations() {
-	for _, r := range h.setup.Disruptions.Reservations {
-		for _, index := range r.Hosts {
-			on := h.host(h.setup.Platform.Hosts()[index].Name)
-			on.reserved = append(on.reserved, Span{OtherWait, r.Start, r.Finish})
-		}
-	}
-}
-
-// memoryKey is that of the memory of a task that a broker moves.
-func memoryKey(task, to string) datumKey { return datumKey{producer: task, to: to} }
-
-// addSpecs adds the dependencies and demands, which the tables lack.
-func (h *history) addSpecs() error {
-	if h.setup.Workload.Jobs == nil {
+func (h *history) job(n name) *job {
+	if n < 0 || int(n) >= len(h.jobs) {
 		return nil
 	}
-	for spec, err := range scenario.JobsBefore(h.setup.Workload, h.setup.Until).Jobs {
-		if err != nil {
-			return err
+	return h.jobs[n]
+}
+
+func (h *history) task(key timeline.TaskKey) *task {
+	switch j := h.job(key.Job); {
+	case j == nil:
+		return nil
+	case j.first.name == key.Task:
+		return j.first
+	}
+	return h.later[key]
+}
+
+// named returns a task, or nil.
+func (h *history) named(job, task string) *task {
+	n := h.Names.Find(job, 0)
+	return h.task(timeline.TaskKey{Job: n, Task: h.Names.Find(task, n)})
+}
+
+func (h *history) text(n name) string { return h.Names.Text(n) }
+
+// backward yields a task's attempts from the last to end. The task may be nil.
+func (t *task) backward() iter.Seq[*attempt] {
+	return func(yield func(*attempt) bool) {
+		if t == nil {
+			return
 		}
-		j, tasks := h.jobs[spec.Name()], spec.Tasks()
-		if j == nil {
-			continue
+		for a := t.last; a != nil && yield(a); {
+			a = a.earlier
 		}
-		if len(tasks) != 1 || len(tasks[0].TermsOrNone().StageIn) > 0 {
-			j.spec = new(spec)
+	}
+}
+
+// attempts returns them in order of ending.
+func (t *task) attempts() []*attempt {
+	all := slices.Collect(t.backward())
+	slices.Reverse(all)
+	return all
+}
+
+// first returns the earliest to end of the attempts that pass a test, or nil.
+func (t *task) first(passes func(*attempt) bool) (first *attempt) {
+	for a := range t.backward() {
+		if passes(a) {
+			first = a
 		}
-		for i := range tasks {
-			if t := h.tasks[taskKey{j.name, tasks[i].Name}]; t != nil {
-				t.index, t.demand = i, demandOf(tasks[i].TermsOrNone())
+	}
+	return first
+}
+
+func (h *history) hostNames(a *attempt) (names []string) {
+	for _, s := range a.AppendShares(nil) {
+		names = append(names, h.Hosts[s.Host].Name)
+	}
+	return names
+}
+
+func (h *history) addHosts(r *Run) {
+	h.hosts = make([]host, len(h.Hosts))
+	for _, outage := range h.Outages {
+		down := &h.hosts[outage.Lead()]
+		down.outages = append(down.outages, Span{Repairs, outage.Start, outage.Finish})
+	}
+	for _, reservation := range r.setup.Disruptions.Reservations {
+		for _, index := range reservation.Hosts {
+			if place := h.FindHost(r.setup.Platform.Hosts()[index].Name, int32(index)); place >= 0 {
+				h.hosts[place].reserved = append(h.hosts[place].reserved, Span{OtherWait, reservation.Start, reservation.Finish})
 			}
 		}
 	}
-	return nil
 }
 
 // A need is a parent of a task, or a datum that it takes from one, or a file that it stages in.
@@ -240,27 +209,29 @@ type need struct {
 }
 
 func (h *history) needs(t *task) (needs []need) {
-	parent := func(name string) *task { return h.tasks[taskKey{t.job.name, name}] }
-	for _, name := range t.added {
+	own := h.text(t.name)
+	parent := func(name string) *task { return h.task(timeline.TaskKey{Job: t.job.name, Task: h.Names.Find(name, 0)}) }
+	added, isAdded := h.Added[timeline.TaskKey{Job: t.job.name, Task: t.name}]
+	for _, name := range added {
 		if p := parent(name); p != nil {
-			needs = append(needs, need{parent: p, datum: name + "->" + t.name})
+			needs = append(needs, need{parent: p, datum: name + "->" + own})
 		}
 	}
-	spec := t.job.spec
-	if spec == nil || t.added != nil || spec.Tasks()[t.index].Name != t.name {
+	spec, index := h.graph.Find(h.text(t.job.name), own)
+	if spec == nil || isAdded {
 		return needs
 	}
-	for _, d := range spec.Inputs(t.index) {
+	for _, d := range spec.Inputs(index) {
 		n := need{parent: parent(spec.Tasks()[d.Parent].Name)}
 		if n.parent == nil {
 			continue
 		} else if d.Datum != entities.NoDatum {
 			datum := spec.Data()[d.Datum]
-			n.datum, n.bytes = cmp.Or(datum.Name, n.parent.name+"->"+t.name), datum.Bytes
+			n.datum, n.bytes = cmp.Or(datum.Name, h.text(n.parent.name)+"->"+own), datum.Bytes
 		}
 		needs = append(needs, n)
 	}
-	for _, file := range spec.Tasks()[t.index].TermsOrNone().StageIn {
+	for _, file := range spec.Tasks()[index].TermsOrNone().StageIn {
 		needs = append(needs, need{datum: file.Name, bytes: file.Bytes})
 	}
 	return needs

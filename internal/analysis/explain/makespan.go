@@ -7,15 +7,24 @@ import (
 )
 
 // splitPath sums a critical path by cause. A step that only stood in the way of the next counts as a wait for what it held.
-func (h *history) splitPath(steps []timeline.Step) seconds {
-	sums, now := seconds{}, steps[0].Start
+func (r *Run) splitPath(decisions bool) seconds {
+	steps := r.history.Path.Steps
+	var waiters []*attempt
+	for i, step := range steps {
+		if step.Kind != timeline.Wait {
+			continue
+		} else if a := r.history.waiter(steps[i+1:]); a != nil {
+			waiters = append(waiters, a)
+		}
+	}
+	w, sums, now := r.waitingOf(waiters, decisions), seconds{}, steps[0].Start
 	for i, step := range steps {
 		span := Span{causeOf(step), now, max(now, step.Finish)}
 		now = span.Finish
 		if step.Kind == timeline.Wait {
-			if a := h.waiter(steps[i+1:]); a != nil {
-				ready := min(max(a.ready, span.Start), span.Finish) // before that, neither cores nor the broker kept it
-				h.addWaits(sums, a, ready, span.Finish)
+			if a := w.waiter(steps[i+1:]); a != nil {
+				ready := min(max(a.Ready, span.Start), span.Finish) // before that, neither cores nor the broker kept it
+				w.addWaits(sums, a, ready, span.Finish)
 				span.Finish = ready
 			}
 		}
@@ -47,12 +56,8 @@ func (h *history) waiter(steps []timeline.Step) *attempt {
 	for _, step := range steps {
 		if step.Kind == timeline.Wait || step.Kind == timeline.Transfer && step.Tie == timeline.Data {
 			continue
-		} else if t := h.tasks[taskKey{step.Job, step.Name}]; t != nil && step.Kind != timeline.Transfer {
-			for _, a := range t.attempts {
-				if a.start == step.Start && a.finish == step.Finish {
-					return a
-				}
-			}
+		} else if step.Kind != timeline.Transfer {
+			return h.named(step.Job, step.Name).first(func(a *attempt) bool { return a.Start == step.Start && a.Finish == step.Finish })
 		}
 		break
 	}

@@ -7,6 +7,7 @@ import (
 	"sort"
 
 	"github.com/gridloom/gridloom/entities"
+	"github.com/gridloom/gridloom/internal/base/null"
 	"github.com/gridloom/gridloom/internal/resource"
 )
 
@@ -28,20 +29,22 @@ func demandOf(terms *entities.Terms) (demand resource.Counts) {
 // A usage is how much of a host's memory, or of one of its resources, attempts held over time.
 type usage struct {
 	capacity, peak float64
-	levels         []level            // in order
-	shortages      map[float64][]Span // by need; made on demand
+	levels         []level // in order
 }
 
 // A level holds from its time to that of the next.
 type level struct{ at, held float64 }
 
-// addUsage needs the tasks' demands.
-func (h *history) addUsage() {
-	for _, a := range h.attempts {
-		for _, need := range a.task.demand {
-			for _, s := range a.shares {
-				u := s.host.usageOf(need.Name)
-				u.levels = append(u.levels, level{a.start, need.Amount}, level{a.finish, -need.Amount})
+func (h *history) addUsage(demands []demand, platform *entities.Platform) {
+	for i := range demands {
+		t := h.named(demands[i].job, demands[i].task)
+		for a := range t.backward() {
+			t.demand = &demands[i].counts
+			for _, s := range a.AppendShares(nil) {
+				for _, need := range *t.demand {
+					u := h.hosts[s.Host].usageOf(need.Name)
+					u.levels = append(u.levels, level{a.Start, need.Amount}, level{a.Finish, -need.Amount})
+				}
 			}
 		}
 	}
@@ -50,11 +53,11 @@ func (h *history) addUsage() {
 			u.accumulate()
 		}
 	}
-	hosts := h.setup.Platform.Hosts()
+	hosts := platform.Hosts()
 	for i := range hosts {
 		spec := &hosts[i]
-		if on := h.hosts[spec.Name]; on != nil {
-			for name, u := range on.usages {
+		if place := h.FindHost(spec.Name, int32(i)); place >= 0 {
+			for name, u := range h.hosts[place].usages {
 				u.capacity = spec.Resources.Of(name)
 				if name == memory {
 					u.capacity = cmp.Or(spec.Memory, math.Inf(1))
@@ -69,7 +72,7 @@ func (h *host) usageOf(name string) *usage {
 		h.usages = map[string]*usage{}
 	}
 	if h.usages[name] == nil {
-		h.usages[name] = &usage{shortages: map[float64][]Span{}}
+		h.usages[name] = new(usage)
 	}
 	return h.usages[name]
 }
@@ -86,24 +89,27 @@ func (u *usage) accumulate() {
 
 // crowded returns when, between two times, one of an attempt's hosts may have lacked the memory or a resource for it.
 // It takes time in the changes on those hosts meanwhile, unless they always had room or tasks have few different needs.
-func (a *attempt) crowded(from, to float64) (spans []Span) {
-	for _, need := range a.task.demand {
-		for _, s := range a.shares {
-			spans = s.host.usages[need.Name].appendShortages(spans, need.Amount, from, to)
+func (w *waiting) crowded(a *attempt, from, to float64) (spans []Span) {
+	for _, need := range null.OrZero(a.task.demand) {
+		for _, s := range w.shares {
+			spans = w.appendShortages(spans, w.hosts[s.Host].usages[need.Name], need.Amount, from, to)
 		}
 	}
 	return spans
 }
 
-func (u *usage) appendShortages(spans []Span, need, from, to float64) []Span {
+func (w *waiting) appendShortages(spans []Span, u *usage, need, from, to float64) []Span {
 	const mostKept = 16 // a log may have as many needs as jobs
-	all, kept := u.shortages[need]
-	if !kept && len(u.shortages) == mostKept {
+	if w.crowds[u] == nil {
+		w.crowds[u] = map[float64][]Span{}
+	}
+	all, kept := w.crowds[u][need]
+	if !kept && len(w.crowds[u]) == mostKept {
 		return append(spans, u.findShortages(need, from, to)...)
 	}
 	if !kept {
 		all = u.findShortages(need, math.Inf(-1), math.Inf(1))
-		u.shortages[need] = all
+		w.crowds[u][need] = all
 	}
 	return append(spans, between(all, from, to)...)
 }

@@ -1,41 +1,44 @@
 package explain
 
 import (
-	"slices"
+	"cmp"
 
+	"github.com/gridloom/gridloom/internal/analysis/timeline"
 	"github.com/gridloom/gridloom/traces"
 )
 
 // A response is the life of a job that counts in the mean response time.
 type response struct {
-	job            string
+	job            name
 	submit, finish float64
 }
 
-func (r *Run) responses() ([]response, error) {
-	var all []response
-	in := &rows{runID: r.row.RunID}
-	for row := range of(in, r.result.Jobs(), func(row *traces.Job) int64 { return row.RunID }) {
-		if row.ResponseTime != nil && row.Finish != nil && !row.Warmup {
-			all = append(all, response{row.Job, row.Submit, *row.Finish})
-		}
+func (h reader) Job(l *timeline.Log, row *traces.Job) {
+	if row.ResponseTime == nil || row.Finish == nil || row.Warmup {
+		return
 	}
-	return all, in.err
+	n := l.Names.Of(row.Job)
+	for len(h.counted) <= int(n) {
+		h.counted = append(h.counted, false)
+	}
+	h.responses, h.counted[n] = append(h.responses, response{n, row.Submit, *row.Finish}), true
+}
+
+func (h *history) counts(job string, guess name) bool {
+	n := h.Names.Find(job, guess)
+	return n >= 0 && int(n) < len(h.counted) && h.counted[n]
 }
 
 // splitResponses splits the mean response time of the jobs that count in both runs. What
 // the run's other jobs change in its mean is [OtherJobs].
-func (h *history) splitResponses(own, others []response) (sums seconds, shared int) {
-	inOther := make(map[string]bool, len(others))
-	for _, r := range others {
-		inOther[r.job] = true
-	}
+func (r *Run) splitResponses(other *history, decisions bool) (sums seconds, shared int) {
+	w, own := r.waitingOf(r.history.attempts, decisions), r.history.responses
 	sums = seconds{}
 	var all, common float64
-	for _, r := range own {
-		if all += r.finish - r.submit; inOther[r.job] {
-			shared, common = shared+1, common+(r.finish-r.submit)
-			h.splitJob(r, sums)
+	for _, one := range own {
+		if all += one.finish - one.submit; other.counts(w.text(one.job), one.job) {
+			shared, common = shared+1, common+(one.finish-one.submit)
+			w.splitJob(one, sums)
 		}
 	}
 	for cause := range sums {
@@ -49,8 +52,8 @@ func (h *history) splitResponses(own, others []response) (sums seconds, shared i
 
 // splitJob goes back from a job's end through its own tasks alone: the one that was done last, the attempts at that,
 // the parent that made it ready, and so on. Other jobs show only in its waits.
-func (h *history) splitJob(r response, sums seconds) {
-	j, now := h.jobs[r.job], r.finish
+func (w *waiting) splitJob(r response, sums seconds) {
+	j, now := w.job(r.job), r.finish
 	if j == nil || j.last == nil { // the broker has split it into a job of its own
 		sums.add(Span{Untraced, r.submit, now})
 		return
@@ -63,19 +66,19 @@ func (h *history) splitJob(r response, sums seconds) {
 		from, until := back(since)
 		sums.add(Span{cause, from, until})
 	}
-	if from, until := back(j.last.finish); from < until {
-		sums.add(cover(from, until, j.moving())...)
+	if from, until := back(j.last.Finish); from < until {
+		sums.add(cover(from, until, w.moving(j))...)
 	}
 	for a := j.last; a != nil; {
-		spend(a.spentOn(), a.start)
-		before, since := a.previous(), a.ready
+		spend(w.spentOn(a), a.Start)
+		before, since := a.previous(), a.Ready
 		if before != nil {
-			since = before.finish
+			since = before.Finish
 		}
 		from, until := back(since)
-		h.addWaits(sums, a, from, until)
+		w.addWaits(sums, a, from, until)
 		if before == nil {
-			if before = h.lastParent(a); before == nil && a.ready == a.task.submit {
+			if before = w.lastParent(a.task, a.Ready); before == nil && a.Ready == a.task.submit {
 				spend(Arrivals, r.submit)
 			}
 		}
@@ -84,17 +87,15 @@ func (h *history) splitJob(r response, sums seconds) {
 	spend(OtherWait, r.submit)
 }
 
-func (j *job) moving() (spans []Span) {
-	for _, hops := range j.transfers {
-		for _, hop := range hops {
-			spans = append(spans, Span{Transfers, hop.start, hop.finish})
-		}
+func (h *history) moving(j *job) (spans []Span) {
+	for _, hop := range h.moves(func(key datumKey) int { return cmp.Compare(key.job, j.name) }) {
+		spans = append(spans, Span{Transfers, hop.start, hop.finish})
 	}
 	return spans
 }
 
-func (a *attempt) spentOn() Cause {
-	switch a.status {
+func (h *history) spentOn(a *attempt) Cause {
+	switch h.text(a.status) {
 	case done, traces.StatusUnfinished:
 		return Computing
 	case traces.StatusPreempted:
@@ -106,9 +107,8 @@ func (a *attempt) spentOn() Cause {
 
 // previous returns the attempt at the same task that ended last before this one started, or nil.
 func (a *attempt) previous() *attempt {
-	attempts := a.task.attempts
-	for _, earlier := range slices.Backward(attempts[:slices.Index(attempts, a)]) {
-		if earlier.finish <= a.start {
+	for earlier := a.earlier; earlier != nil; earlier = earlier.earlier {
+		if earlier.Finish <= a.Start {
 			return earlier
 		}
 	}
@@ -116,12 +116,10 @@ func (a *attempt) previous() *attempt {
 }
 
 // lastParent returns the attempt whose end made a task ready, or nil.
-func (h *history) lastParent(a *attempt) *attempt {
-	for _, n := range h.needs(a.task) {
-		for i := 0; n.parent != nil && i < len(n.parent.attempts); i++ {
-			if p := n.parent.attempts[i]; p.status == done && p.finish == a.ready {
-				return p
-			}
+func (h *history) lastParent(t *task, ready float64) *attempt {
+	for _, n := range h.needs(t) {
+		if p := n.parent.first(func(p *attempt) bool { return p.Finish == ready && h.text(p.status) == done }); p != nil {
+			return p
 		}
 	}
 	return nil

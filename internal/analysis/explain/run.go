@@ -5,8 +5,9 @@ package explain
 
 import (
 	"cmp"
-	"iter"
+	"sync"
 
+	"github.com/gridloom/gridloom/internal/analysis/timeline"
 	"github.com/gridloom/gridloom/internal/base/null"
 	"github.com/gridloom/gridloom/internal/input"
 	"github.com/gridloom/gridloom/internal/scenario"
@@ -20,6 +21,10 @@ type Run struct {
 	catalog  *scenario.Catalog
 	setup    *scenario.Setup
 	scenario map[string]any // by key, without the broker
+
+	once    sync.Once
+	history *history
+	failure error // to read it
 }
 
 // Open finds a run, and rebuilds its platform and workload.
@@ -62,24 +67,25 @@ func (r *Run) Repeats(original traces.Run) error {
 	return nil
 }
 
-// rows keeps the first error of the tables that are read through it, and reads none after that.
-type rows struct {
-	runID int64
-	err   error
-}
-
-// of yields the rows of one run. Each is good until the next.
-func of[Row any](r *rows, table iter.Seq2[Row, error], runID func(*Row) int64) iter.Seq[*Row] {
-	return func(yield func(*Row) bool) {
-		if r.err != nil {
-			return
-		}
-		var row Row
-		var err error
-		for row, err = range table {
-			if r.err = cmp.Or(r.err, err); err != nil || runID(&row) > r.runID || runID(&row) == r.runID && !yield(&row) {
-				return
-			}
+// Load reads the tables of some runs of one instance, side by side, unless it has before. From then on they
+// need their folders no more, and goroutines may share them.
+func Load(runs ...*Run) error {
+	for _, r := range runs {
+		if err := checkInstance(runs[0], r); err != nil {
+			return err
 		}
 	}
+	workload, failures := sync.OnceValues(runs[0].readWorkload), make([]error, len(runs))
+	var reading sync.WaitGroup
+	for i, r := range runs {
+		reading.Go(func() {
+			r.once.Do(func() { r.history, r.failure = r.read(workload) })
+			failures[i] = r.failure
+		})
+	}
+	reading.Wait()
+	return cmp.Or(failures...)
 }
+
+// Log returns what a timeline shows of a run that is loaded.
+func (r *Run) Log() *timeline.Log { return r.history.Log }

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"slices"
 
-	"github.com/gridloom/gridloom/internal/base/null"
 	"github.com/gridloom/gridloom/internal/input"
 )
 
@@ -37,10 +36,10 @@ type Attempt struct {
 
 // Stories tells of a task in each of some runs of one instance. The job may be empty if no other has a task of that name.
 func Stories(runs []*Run, job, name string) (stories []*Story, _ error) {
+	if err := Load(runs...); err != nil {
+		return nil, err
+	}
 	for _, r := range runs {
-		if err := checkInstance(runs[0], r); err != nil {
-			return nil, err
-		}
 		story, err := r.story(job, name)
 		if err != nil {
 			return nil, err
@@ -51,66 +50,64 @@ func Stories(runs []*Run, job, name string) (stories []*Story, _ error) {
 }
 
 func (r *Run) story(job, name string) (*Story, error) {
-	h, err := r.read()
-	if err != nil {
-		return nil, err
-	}
+	h := r.history
 	t, err := h.find(job, name)
 	if err != nil {
 		return nil, err
 	}
 	s := &Story{
-		Broker: r.row.Broker, Job: t.job.name, Task: name, Status: t.status, Cause: t.cause, Submit: t.submit, Ready: t.ready,
+		Broker: r.row.Broker, Job: h.text(t.job.name), Task: name, Status: h.text(t.status), Cause: h.text(t.cause), Submit: t.submit,
 		Attempts: []Attempt{}, HasDecisions: r.result.Manifest.Decisions, Decisions: []Decision{},
 	}
-	for _, a := range t.attempts {
-		waits := append([]Span{}, h.waitsOf(a)...)
-		s.Attempts = append(s.Attempts, Attempt{waits, append([]Input{}, h.inputs(a)...), a.hostNames(), a.start, a.finish, a.status, a.cause})
+	attempts := t.attempts()
+	w := r.waitingOf(attempts, true)
+	for _, a := range attempts {
+		waits := append([]Span{}, w.waitsOf(a)...)
+		s.Attempts = append(s.Attempts, Attempt{waits, append([]Input{}, h.inputs(a)...), h.hostNames(a), a.Start, a.Finish, h.text(a.status), h.text(a.cause)})
 	}
-	if t.ready != nil {
-		if parent := h.lastParent(&attempt{task: t, ready: *t.ready}); parent != nil {
-			s.LastParent = parent.task.name
+	if t.wasReady {
+		s.Ready = new(t.ready)
+		if parent := h.lastParent(t, t.ready); parent != nil {
+			s.LastParent = h.text(parent.task.name)
 		}
 	}
-	in := &rows{runID: r.row.RunID}
-	for row := range r.decisions(in) {
-		if null.OrZero(row.Job) == s.Job && null.OrZero(row.Task) == name {
-			s.Decisions = append(s.Decisions, decisionOf(row))
-		}
+	for d := range h.decisionsOn(t) {
+		s.Decisions = append(s.Decisions, *h.spell(d))
 	}
-	return s, in.err
+	slices.Reverse(s.Decisions)
+	return s, nil
 }
 
-func (h *history) waitsOf(a *attempt) []Span {
+func (w *waiting) waitsOf(a *attempt) []Span {
 	if before := a.previous(); before != nil {
-		return h.waits(a, before.finish, a.start)
+		return w.waits(a, before.Finish, a.Start)
 	}
-	t, ready := a.task, min(a.ready, a.start)
+	t, ready := a.task, min(a.Ready, a.Start)
 	var parents []Span
-	if h.lastParent(a) != nil {
+	if w.lastParent(t, a.Ready) != nil {
 		parents = []Span{{Parents, t.submit, ready}}
 	}
-	return append(cover(t.submit, ready, parents), h.waits(a, ready, a.start)...)
+	return append(cover(t.submit, ready, parents), w.waits(a, ready, a.Start)...)
 }
 
 func (h *history) find(job, name string) (*task, error) {
 	var found []*task
-	for key, t := range h.tasks {
-		if key.name == name && (job == "" || key.job == job) {
-			found = append(found, t)
-		}
+	if t := h.named(job, name); t != nil {
+		return t, nil
+	} else if wanted := h.Names.Find(name, 0); job == "" {
+		found = slices.DeleteFunc(slices.Clone(h.tasks), func(t *task) bool { return t.name != wanted })
 	}
 	slices.SortFunc(found, func(a, b *task) int {
-		return cmp.Or(cmp.Compare(a.submit, b.submit), cmp.Compare(a.job.name, b.job.name))
+		return cmp.Or(cmp.Compare(a.submit, b.submit), cmp.Compare(h.text(a.job.name), h.text(b.job.name)))
 	})
 	switch at := (input.Position{}); {
 	case len(found) == 1:
 		return found[0], nil
 	case len(found) > 1:
-		return nil, at.Errorf("%d jobs have a task %q, such as %q and %q; choose one with --job", len(found), name, found[0].job.name, found[1].job.name)
+		return nil, at.Errorf("%d jobs have a task %q, such as %q and %q; choose one with --job", len(found), name, h.text(found[0].job.name), h.text(found[1].job.name))
 	case job != "":
-		return nil, at.Errorf("the run of %s has no task %q in a job %q; its tasks table lists them", h.row.Broker, name, job)
+		return nil, at.Errorf("the run of %s has no task %q in a job %q; its tasks table lists them", h.Row.Broker, name, job)
 	default:
-		return nil, at.Errorf("the run of %s has no task %q; its tasks table lists them", h.row.Broker, name)
+		return nil, at.Errorf("the run of %s has no task %q; its tasks table lists them", h.Row.Broker, name)
 	}
 }

@@ -4,58 +4,66 @@ import (
 	"cmp"
 	"math"
 	"slices"
+
+	"github.com/gridloom/gridloom/internal/analysis/timeline"
 )
+
+// A waiting answers what some attempts of a run waited for. It keeps what one question needs, so that the run need not.
+type waiting struct {
+	*history
+	run       *Run
+	decisions bool // it may use them
+	lacks     *shortages
+	crowds    map[*usage]map[float64][]Span // by need; made on demand
+	shares    []timeline.Share              // of the attempt in hand
+}
+
+func (r *Run) waitingOf(waiters []*attempt, decisions bool) *waiting {
+	return &waiting{history: r.history, run: r, decisions: decisions, lacks: r.history.shortagesFor(waiters), crowds: map[*usage]map[float64][]Span{}}
+}
 
 // waits splits a span before an attempt's start. Each instant goes to the first of these that holds: one of its
 // inputs is under way; one of its hosts is down; it is being dispatched; one of its hosts lacks the cores; one
 // may lack the memory or a resource, or is reserved, which is an [OtherWait]; it is not placed. The third and the last need the decisions table.
-func (h *history) waits(a *attempt, from, to float64) []Span {
-	var previous []Span
-	full := h.scratch[:0]
-	for i := 0; i < len(a.shares) && from < to; i++ {
-		s := a.shares[i]
-		if own := between(s.host.shortageOf(s.cores).spans, from, to); !slices.Equal(own, previous) { // neighbours often serve the same tasks
-			full, previous = append(full, own...), own
-		}
+func (w *waiting) waits(a *attempt, from, to float64) []Span {
+	if from >= to {
+		return nil
 	}
-	h.scratch = full
-	return h.waitsWith(a, from, to, full)
+	w.shares = a.AppendShares(w.shares[:0])
+	return w.waitsWith(a, from, to, w.lacks.appendAny(nil, w.shares, from, to))
 }
 
-// addWaits sums [history.waits]. For an attempt on one host it does not list the shortages, of which
+// addWaits sums [waiting.waits]. For an attempt on one host it does not list the shortages, of which
 // a long queue has many for each task. They outrank only [Broker] and [OtherWait], so it takes them out of those.
-func (h *history) addWaits(sums seconds, a *attempt, from, to float64) {
-	if len(a.shares) > 1 {
-		sums.add(h.waits(a, from, to)...)
+func (w *waiting) addWaits(sums seconds, a *attempt, from, to float64) {
+	if from >= to {
+		return
+	} else if w.shares = a.AppendShares(w.shares[:0]); len(w.shares) > 1 {
+		sums.add(w.waits(a, from, to)...)
 		return
 	}
-	for _, span := range h.waitsWith(a, from, to, nil) {
+	for _, span := range w.waitsWith(a, from, to, nil) {
 		full := 0.0
-		if s := a.shares[0]; span.Cause == Broker || span.Cause == OtherWait {
-			full = s.host.shortageOf(s.cores).within(span.Start, span.Finish)
+		if span.Cause == Broker || span.Cause == OtherWait {
+			full = w.lacks.within(w.shares[0], span.Start, span.Finish)
 		}
 		sums[Cores] += full
 		sums[span.Cause] += span.Finish - span.Start - full
 	}
 }
 
-func (h *history) waitsWith(a *attempt, from, to float64, full []Span) []Span {
-	if from >= to {
-		return nil
-	}
+func (w *waiting) waitsWith(a *attempt, from, to float64, full []Span) []Span {
 	var moving, down, dispatch, barred, unplaced []Span
-	for _, in := range h.inputs(a) {
-		for _, hop := range in.hops {
-			moving = append(moving, Span{Transfers, hop.start, hop.finish})
-		}
+	for _, in := range w.inputs(a) {
+		moving = append(moving, in.hops...)
 	}
-	for _, s := range a.shares {
-		down = append(down, between(s.host.outages, from, to)...)
+	for i := 0; i < len(w.shares) && w.Outages != nil; i++ {
+		down = append(down, between(w.hosts[w.shares[i].Host].outages, from, to)...)
 	}
-	if placed, known := a.placed(); known {
+	if placed, known := w.placed(a); known && w.decisions {
 		unplaced = []Span{{Broker, from, placed}}
-		barred = append(a.crowded(from, min(to, placed)), a.reserved()...)
-		if d, due := h.setup.Dispatch, max(a.ready, placed); d.Startup+d.Lag() > 0 {
+		barred = append(w.crowded(a, from, min(to, placed)), w.reserved(a)...)
+		if d, due := w.run.setup.Dispatch, max(a.Ready, placed); d.Startup+d.Lag() > 0 {
 			dispatch = []Span{{Dispatch, due, max(due, a.task.job.submit+d.Startup) + d.Lag()}}
 		}
 	}
@@ -63,23 +71,13 @@ func (h *history) waitsWith(a *attempt, from, to float64, full []Span) []Span {
 }
 
 // reserved returns the starts from which an attempt, or its walltime, would have met a reservation of its hosts.
-func (a *attempt) reserved() (spans []Span) {
-	for _, s := range a.shares {
-		for _, r := range s.host.reserved {
-			spans = append(spans, Span{OtherWait, r.Start - max(a.finish-a.start, a.walltime), r.Finish})
+func (w *waiting) reserved(a *attempt) (spans []Span) {
+	for _, s := range w.shares {
+		for _, r := range w.hosts[s.Host].reserved {
+			spans = append(spans, Span{OtherWait, r.Start - max(a.Finish-a.Start, a.walltime), r.Finish})
 		}
 	}
 	return spans
-}
-
-// placed returns when the broker gave the attempt its lead.
-func (a *attempt) placed() (time float64, known bool) {
-	for _, p := range slices.Backward(a.task.placements) {
-		if p.time <= a.start && p.lead == a.shares[0].host {
-			return p.time, true
-		}
-	}
-	return 0, false
 }
 
 // cover gives each instant of a span to the first layer that has it, and the rest to [OtherWait].

@@ -24,46 +24,43 @@ func (k Kind) String() string {
 // leavesWork reports whether an attempt of this kind ends with its task not done.
 func (k Kind) leavesWork() bool { return k == Failed || k == Preempted }
 
-// An activity is a row of tasks, transfers, outages or vms.
-type activity struct {
-	start, finish float64
-	submit, ready float64
-	job, name     string
-	user          string // of an attempt
-	note          string // why an attempt failed, or how a stay ended
-	holds         []hold // of the lead host first
-	move          *move  // of a transfer
-	attempt       int32
-	kind          Kind
-	critical      bool
+// An Activity is a row of tasks, transfers, outages or vms.
+type Activity struct {
+	Start, Finish float64
+	Ready         float64 // of an attempt; no earlier than its submit
+
+	submit    float64
+	blocks    []block // of the lead host first
+	move      *move   // of a transfer
+	job, name Name
+	user      Name // of an attempt
+	note      Name // why an attempt failed, or how a stay ended
+	attempt   int32
+	kind      Kind
+	critical  bool
 }
-
-// A hold is some cores of a host. It has a first only if the host is space-shared.
-type hold struct{ host, first, cores int32 }
-
-const shared = -1
 
 type move struct {
 	*route
-	producer string
 	bytes    float64
+	producer Name
 	isShared bool // it brings a shared file from a copy, and its job is only the first that asked
 }
 
 // A route is shared by the transfers that take it.
 type route struct {
 	ends
-	links  []string
-	tracks []int // the numbers of its links in the Gantt chart, once that has them
+	links []string
 }
 
 type ends struct {
-	src, dst  string
+	src, dst  Name
 	migration bool
 }
 
-func (a *activity) isWithin(begin, end float64) bool { return a.finish >= begin && a.start <= end }
+func (a *Activity) isWithin(begin, end float64) bool { return a.Finish >= begin && a.Start <= end }
 
-type taskKey struct{ job, name string }
+// A TaskKey tells a task from all others of its log.
+type TaskKey struct{ Job, Task Name }
 
-func (a *activity) key() taskKey { return taskKey{a.job, a.name} }
+func (a *Activity) key() TaskKey { return TaskKey{a.job, a.name} }

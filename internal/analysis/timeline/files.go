@@ -7,41 +7,41 @@ import (
 )
 
 // passesFile reports whether e wrote or brought a shared file that a waited for. They need not be of one job.
-func (w *walk) passesFile(e, a *activity) bool {
+func (w *walk) passesFile(e, a *Activity) bool {
 	switch {
 	case a.kind == Transfer && a.move.isShared && e.kind == Transfer && e.name == a.name && e.move.dst == a.move.src:
-		return e.move.isShared || e.move.producer != ""
+		return e.move.isShared || e.move.producer != 0
 	case w.reader == nil:
 		return false
 	case e.kind == Transfer && e.move.isShared:
-		return a.kind != Transfer && w.needs.reads(e.name) && w.arrivesAt(e, a)
-	case e.job == w.reader.job || e.finish != w.reader.ready || e.kind.leavesWork():
+		return a.kind != Transfer && w.needs.reads(w.text(e.name)) && w.arrivesAt(e, a)
+	case e.job == w.reader.job || e.Finish != w.reader.Ready || e.kind.leavesWork():
 		return false
 	case e.kind == Transfer: // the whole job has waited for a file to be written
-		return slices.Contains(w.graph.needs(taskKey{e.job, e.move.producer}).terms().Writes, e.name) && w.needs.awaits(e.name)
+		return slices.Contains(w.needsOf(TaskKey{e.job, e.move.producer}).terms().Writes, w.text(e.name)) && w.needs.awaits(w.text(e.name))
 	default:
-		return slices.ContainsFunc(w.graph.needs(e.key()).terms().Writes, w.needs.awaits)
+		return slices.ContainsFunc(w.needsOf(e.key()).terms().Writes, w.needs.awaits)
 	}
 }
 
 // arrivesAt reports whether a transfer ends at an attempt's lead, or at a host that has carried that VM.
-func (l *log) arrivesAt(transfer, a *activity) bool {
+func (l *Log) arrivesAt(transfer, a *Activity) bool {
 	lead := l.lead(a)
-	return transfer.move.dst == lead || len(a.holds) > 0 && l.hosts[a.holds[0].host].vm && slices.ContainsFunc(l.stays, func(stay *activity) bool {
+	return transfer.move.dst == lead || a.Lead() >= 0 && l.Hosts[a.Lead()].vm && slices.ContainsFunc(l.stays, func(stay *Activity) bool {
 		return stay.name == lead && l.lead(stay) == transfer.move.dst
 	})
 }
 
 // askerOf returns the first attempt that can have asked for the transfer of a shared file, or nil.
-func (w *walk) askerOf(transfer *activity) *activity {
+func (w *walk) askerOf(transfer *Activity) *Activity {
 	if w.byJob == nil {
-		w.byJob = map[string][]*activity{}
+		w.byJob = map[Name][]*Activity{}
 		for _, a := range w.attempts {
 			w.byJob[a.job] = append(w.byJob[a.job], a)
 		}
 	}
 	for _, a := range w.byJob[transfer.job] {
-		if a.submit <= transfer.start && transfer.start <= a.start && w.graph.needs(a.key()).reads(transfer.name) {
+		if a.submit <= transfer.Start && transfer.Start <= a.Start && w.needsOf(a.key()).reads(w.text(transfer.name)) {
 			return a
 		}
 	}

@@ -4,21 +4,46 @@ import (
 	"cmp"
 	"iter"
 	"slices"
+	"sync"
 
 	"github.com/gridloom/gridloom/entities"
 	"github.com/gridloom/gridloom/internal/scenario"
 	"github.com/gridloom/gridloom/traces"
 )
 
-// A graph says what tasks wait for. The nil graph knows nothing.
-type graph struct {
-	jobs      map[string]*job
-	submitted map[taskKey][]string // the parents of the broker's own tasks
-}
+// A Graph says what the tasks of a workload wait for, which the tables lack. The nil Graph knows nothing.
+type Graph struct{ jobs map[string]*job }
 
 type job struct {
 	entities.Job
-	numbers map[string]int // made on demand
+	numbers func() map[string]int // of its tasks; made on demand
+}
+
+// Add keeps a job, unless it is one task without files.
+func (g *Graph) Add(spec entities.Job) {
+	tasks := spec.Tasks()
+	if len(tasks) == 0 || len(tasks) == 1 && !hasFiles(tasks[0].TermsOrNone()) {
+		return
+	} else if g.jobs == nil {
+		g.jobs = map[string]*job{}
+	}
+	g.jobs[spec.Name()] = &job{spec, sync.OnceValue(func() map[string]int {
+		numbers := make(map[string]int, len(tasks))
+		for i := range tasks {
+			numbers[tasks[i].Name] = i
+		}
+		return numbers
+	})}
+}
+
+// Find returns a task's job and its index there, or nil if it needs nothing.
+func (g *Graph) Find(job, task string) (*entities.Job, int) {
+	if j := g.jobs[job]; j != nil {
+		if index, found := j.numbers()[task]; found {
+			return &j.Job, index
+		}
+	}
+	return nil, 0
 }
 
 // needs answer what one task waits for. The zero value admits any parent and datum.
@@ -33,7 +58,7 @@ type needs struct {
 // a join of a million parents costs nothing.
 func (n needs) between(parent string) iter.Seq[entities.Dependency] {
 	return func(yield func(entities.Dependency) bool) {
-		from, found := n.job.numbers[parent]
+		from, found := n.job.numbers()[parent]
 		if !found {
 			return
 		}
@@ -76,27 +101,17 @@ func (n needs) input(producer, datum string) bool {
 }
 
 // readGraph returns nil if the workload cannot be rebuilt, as when its file has gone.
-func readGraph(result *traces.Result, runID int64, catalog *scenario.Catalog, l *log) *graph {
-	g := &graph{jobs: map[string]*job{}, submitted: map[taskKey][]string{}}
-	if !l.dependent {
-		return g
-	}
+func readGraph(result *traces.Result, runID int64, catalog *scenario.Catalog) *Graph {
 	workload, err := rebuild(result, runID, catalog)
 	if err != nil {
 		return nil
 	}
+	g := new(Graph)
 	for spec, err := range workload.Jobs {
 		if err != nil {
 			return nil
 		}
-		if tasks := spec.Tasks(); len(tasks) > 1 || len(tasks) == 1 && hasFiles(tasks[0].TermsOrNone()) {
-			g.jobs[spec.Name()] = &job{Job: spec}
-		}
-	}
-	if each(result.Submitted(), runID, func(row *traces.Submitted) int64 { return row.RunID }, func(row *traces.Submitted) {
-		g.submitted[taskKey{row.Job, row.Task}] = row.Parents
-	}) != nil {
-		return nil
+		g.Add(spec)
 	}
 	return g
 }
@@ -126,12 +141,12 @@ func rebuild(result *traces.Result, runID int64, catalog *scenario.Catalog) (*en
 	return scenario.JobsBefore(setup.Workload, setup.Until), nil
 }
 
-func (g *graph) needs(task taskKey) needs {
-	if g == nil {
+func (w *walk) needsOf(task TaskKey) needs {
+	if w.graph == nil {
 		return needs{}
 	}
-	parents, added := g.submitted[task]
-	j := g.jobs[task.job]
+	parents, added := w.Added[task]
+	j := w.graph.jobs[w.text(task.Job)]
 	if added || j == nil {
 		n := needs{known: true, parents: map[string]bool{}}
 		for _, name := range parents {
@@ -139,12 +154,5 @@ func (g *graph) needs(task taskKey) needs {
 		}
 		return n
 	}
-	if j.numbers == nil {
-		tasks := j.Tasks()
-		j.numbers = make(map[string]int, len(tasks))
-		for i := range tasks {
-			j.numbers[tasks[i].Name] = i
-		}
-	}
-	return needs{known: true, job: j, task: j.numbers[task.name]}
+	return needs{known: true, job: j, task: j.numbers()[w.text(task.Task)]}
 }

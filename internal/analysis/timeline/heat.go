@@ -28,12 +28,12 @@ func newHeat(p Panel, tracks []track, begin, end float64) *Heat {
 		g := p.Groups[i]
 		asked = slices.Grow(asked[:0], len(t.uses))
 		for _, u := range t.uses {
-			whole := span{u.start, u.finish, 1}
+			whole := span{u.Start, u.Finish, 1}
 			switch {
 			case u.kind == Outage:
 				down.add(whole, g.First, g.Lanes)
 			case u.first < 0:
-				asked = append(asked, span{u.start, u.finish, float64(u.cores)})
+				asked = append(asked, span{u.Start, u.Finish, float64(u.cores)})
 			case u.kind == Failed:
 				failed.add(whole, g.First+int(u.first), int(u.cores))
 				fallthrough

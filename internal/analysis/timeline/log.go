@@ -4,139 +4,149 @@ import (
 	"cmp"
 	"math"
 	"slices"
-	"strconv"
-	"strings"
+	"sync"
 
 	"github.com/gridloom/gridloom/internal/base/null"
+	"github.com/gridloom/gridloom/internal/input"
 	"github.com/gridloom/gridloom/traces"
 )
 
-type host struct {
-	name         string
-	cores, first int
-	vm, carrier  bool
+// A HostRow is what is kept of a row of the hosts table.
+type HostRow struct {
+	Name       string
+	Cores      int
+	TimeShared bool // as far as its attempts tell
+
+	first       int
+	vm, carrier bool
 }
 
-type powerSpan struct{ start, finish, watts, working float64 }
+// A Log is what is kept of a run's rows. Once its path is traced it does not change, so goroutines may share it.
+type Log struct {
+	Row        traces.Run
+	Begin, End float64 // the clock at the ends of the makespan
+	Names      *Names
+	Hosts      []HostRow
+	Outages    []*Activity
+	Added      map[TaskKey][]string // the parents of the broker's own tasks
+	Path       Path
 
-// A log is what is kept of a run's rows.
-type log struct {
-	begin     float64
-	hosts     []host
-	hostNamed map[string]int32
-	routes    map[ends]*route
+	attempts, transfers, stays []*Activity
 
-	attempts, transfers, outages, stays []*activity
-
+	routes  map[ends]*route
 	stopped bool        // at its time limit, with tasks left
-	waiting []*activity // the tasks that were ready then, as attempts that never start
+	waiting []*Activity // the tasks that were ready then, as attempts that never start
 
-	kinds, users map[string]string // of the jobs, once readOwners has run
-	soleTasks    map[string]string // by stage, the name that all its tasks have, or nothing
+	kinds, users map[Name]Name            // of the jobs
+	soleTasks    func() map[string]string // by stage, the name that all its tasks have, or nothing
 
-	draws     []powerSpan
 	planned   []Planned
-	failures  map[taskKey]int32
+	failures  map[TaskKey]int32
 	dependent bool // some task may have waited for another
 }
 
-func readLog(result *traces.Result, id int64) (*log, error) {
-	l := &log{begin: math.Inf(1), hostNamed: map[string]int32{}, routes: map[ends]*route{}, failures: map[taskKey]int32{}}
-	beside := make(chan error, 1) // these two tables touch nothing that the others do
-	go func() {
-		beside <- cmp.Or(
-			each(result.Transfers(), id, func(row *traces.Transfer) int64 { return row.RunID }, l.addTransfer),
-			each(result.Power(), id, func(row *traces.Power) int64 { return row.RunID }, l.addPower),
-		)
-	}()
-	err := cmp.Or(
-		each(result.Hosts(), id, func(row *traces.Host) int64 { return row.RunID }, l.addHost),
-		each(result.Tasks(), id, func(row *traces.Task) int64 { return row.RunID }, l.addTask),
-		each(result.Outages(), id, func(row *traces.Outage) int64 { return row.RunID }, l.addOutage),
-		each(result.VMs(), id, func(row *traces.VM) int64 { return row.RunID }, l.addStay),
-		<-beside,
-	)
-	for _, a := range l.transfers {
-		l.begin, l.dependent = min(l.begin, a.start), l.dependent || a.job != "" || a.move.isShared
+// A Reader sees the rows of a log as it is loaded, so that no table is read twice. Each row is good until the next.
+type Reader interface {
+	Task(l *Log, row *traces.Task, key TaskKey, attempt *Activity) // the attempt is nil if none started
+	Transfer(l *Log, row *traces.Transfer)                         // after all tasks
+	Job(l *Log, row *traces.Job)                                   // likewise
+}
+
+// Load reads the tables of a run that has finished well, in O(n) time and space. The reader may be nil.
+func Load(result *traces.Result, row traces.Run, reader Reader) (*Log, error) {
+	l := &Log{
+		Row: row, Begin: math.Inf(1), Names: newNames(row.Tasks), Added: map[TaskKey][]string{},
+		routes: map[ends]*route{}, failures: map[TaskKey]int32{}, kinds: map[Name]Name{}, users: map[Name]Name{},
 	}
+	l.soleTasks = sync.OnceValue(l.findSoleTasks)
+	id := row.RunID
+	err := Each(result.Hosts(), id, func(row *traces.Host) int64 { return row.RunID }, l.addHost)
+	if err == nil && l.Names.Len() != len(l.Hosts)+1 {
+		err = input.Position{File: result.Dir}.Errorf("the hosts table of run %d has a name twice, or an empty one", id)
+	}
+	if err != nil {
+		return nil, err
+	}
+	err = cmp.Or(
+		Each(result.Tasks(), id, func(row *traces.Task) int64 { return row.RunID }, func(row *traces.Task) {
+			if key, attempt := l.addTask(row); reader != nil {
+				reader.Task(l, row, key, attempt)
+			}
+		}),
+		Each(result.Transfers(), id, func(row *traces.Transfer) int64 { return row.RunID }, func(row *traces.Transfer) {
+			if l.addTransfer(row); reader != nil {
+				reader.Transfer(l, row)
+			}
+		}),
+		Each(result.Outages(), id, func(row *traces.Outage) int64 { return row.RunID }, l.addOutage),
+		Each(result.VMs(), id, func(row *traces.VM) int64 { return row.RunID }, l.addStay),
+		Each(result.Submitted(), id, func(row *traces.Submitted) int64 { return row.RunID }, func(row *traces.Submitted) {
+			l.Added[TaskKey{l.Names.Of(row.Job), l.Names.Of(row.Task)}] = slices.Clone(row.Parents)
+		}),
+	)
+	if err == nil && result.Has("jobs") { // which results of the first release have not
+		err = Each(result.Jobs(), id, func(row *traces.Job) int64 { return row.RunID }, func(row *traces.Job) {
+			if l.addJob(row); reader != nil {
+				reader.Job(l, row)
+			}
+		})
+	}
+	if math.IsInf(l.Begin, 0) {
+		l.Begin = 0
+	}
+	l.End = l.Begin + row.Makespan
+	l.findUsers()
 	return l, err
 }
 
-func (l *log) addHost(row *traces.Host) {
-	l.hostNamed[row.Host] = int32(len(l.hosts))
-	l.hosts = append(l.hosts, host{name: row.Host, cores: int(row.Cores), first: int(row.FirstCore), vm: row.Kind == "vm"})
+func (l *Log) addHost(row *traces.Host) {
+	l.Names.Of(row.Host)
+	l.Hosts = append(l.Hosts, HostRow{Name: row.Host, Cores: int(row.Cores), first: int(row.FirstCore), vm: row.Kind == "vm"})
 }
 
-func (l *log) addTask(row *traces.Task) {
-	isUnfinished := row.Status == traces.StatusUnfinished
-	l.begin, l.stopped = min(l.begin, row.Submit), l.stopped || isUnfinished
+func (l *Log) addTask(row *traces.Task) (TaskKey, *Activity) {
+	isUnfinished, key := row.Status == traces.StatusUnfinished, TaskKey{l.Names.Of(row.Job), l.Names.Of(row.Task)}
+	l.Begin, l.stopped = min(l.Begin, row.Submit), l.stopped || isUnfinished
 	if row.Start == nil || row.Finish == nil {
 		if row.Ready != nil {
-			l.waiting = append(l.waiting, &activity{start: math.Inf(1), ready: *row.Ready, job: row.Job, name: row.Task, attempt: row.Attempt})
+			l.waiting = append(l.waiting, &Activity{Start: math.Inf(1), Ready: *row.Ready, job: key.Job, name: key.Task, attempt: row.Attempt})
 		}
-		return
+		return key, nil
 	}
-	a := &activity{
-		start: *row.Start, finish: *row.Finish, submit: row.Submit, ready: max(row.Submit, null.OrZero(row.Ready)),
-		job: row.Job, name: row.Task, user: null.OrZero(row.User), note: null.OrZero(row.Cause), attempt: row.Attempt, holds: l.holdsOf(row),
+	a := &Activity{
+		Start: *row.Start, Finish: *row.Finish, submit: row.Submit, Ready: max(row.Submit, null.OrZero(row.Ready)),
+		job: key.Job, name: key.Task, user: l.Names.OfOptional(row.User), note: l.Names.OfOptional(row.Cause), attempt: row.Attempt, blocks: l.blocksOf(row),
 	}
 	if row.Status == traces.StatusPreempted || isUnfinished {
-		a.note = row.Status
+		a.note = l.Names.Of(row.Status)
 	}
 	if row.Status != "done" && !isUnfinished {
 		a.kind = Failed
 		if row.Status == traces.StatusPreempted {
 			a.kind = Preempted
 		}
-		l.failures[a.key()]++
-	} else if row.Attempt > 1 && row.Attempt > 1+l.failures[a.key()] {
+		l.failures[key]++
+	} else if row.Attempt > 1 && row.Attempt > 1+l.failures[key] {
 		a.kind = Copy
 	}
-	if l.dependent = l.dependent || a.ready > a.submit; row.Status == "done" && row.PlannedFinish != nil {
-		l.planned = append(l.planned, Planned{*row.PlannedFinish, a.finish})
+	if l.dependent = l.dependent || a.Ready > a.submit; row.Status == "done" && row.PlannedFinish != nil {
+		l.planned = append(l.planned, Planned{*row.PlannedFinish, a.Finish})
 	}
 	l.attempts = append(l.attempts, a)
+	return key, a
 }
 
-// holdsOf cuts a row's ranges of cores at the ends of its hosts. A host that has none of them is time-shared.
-func (l *log) holdsOf(row *traces.Task) []hold {
-	var few [4][2]int
-	ranges := few[:0]
-	for field := range strings.FieldsSeq(null.OrZero(row.CoreIDs)) {
-		from, to, _ := strings.Cut(field, "-")
-		first, _ := strconv.Atoi(from) // a damaged range is drawn wrong, and `verify` reports it
-		last, _ := strconv.Atoi(cmp.Or(to, from))
-		ranges = append(ranges, [2]int{first, last + 1})
+func (l *Log) addTransfer(row *traces.Transfer) {
+	a := &Activity{
+		kind: Transfer, Start: row.Start, Finish: row.Finish, job: l.Names.OfOptional(row.Job), name: l.Names.Of(row.Transfer),
+		move: &move{l.routeOf(row), row.Bytes, l.Names.OfOptional(row.Producer), row.File != nil},
 	}
-	holds := make([]hold, 0, len(row.Hosts))
-	for i, name := range row.Hosts {
-		index, known := l.hostNamed[name]
-		if !known || i >= len(row.HostCores) {
-			continue
-		}
-		h, before := &l.hosts[index], len(holds)
-		at, _ := slices.BinarySearchFunc(ranges, h.first+1, func(r [2]int, end int) int { return cmp.Compare(r[1], end) })
-		for ; at < len(ranges) && ranges[at][0] < h.first+h.cores; at++ {
-			first, end := max(ranges[at][0], h.first), min(ranges[at][1], h.first+h.cores)
-			holds = append(holds, hold{index, int32(first - h.first), int32(end - first)})
-		}
-		if len(holds) == before {
-			holds = append(holds, hold{index, shared, row.HostCores[i]})
-		}
-	}
-	return holds
+	l.transfers, l.Begin, l.dependent = append(l.transfers, a), min(l.Begin, a.Start), l.dependent || a.job != 0 || a.move.isShared
 }
 
-func (l *log) addTransfer(row *traces.Transfer) {
-	l.transfers = append(l.transfers, &activity{
-		kind: Transfer, start: row.Start, finish: row.Finish, job: null.OrZero(row.Job), name: row.Transfer,
-		move: &move{l.routeOf(row), null.OrZero(row.Producer), row.Bytes, row.File != nil},
-	})
-}
-
-func (l *log) routeOf(row *traces.Transfer) *route {
+func (l *Log) routeOf(row *traces.Transfer) *route {
 	const mostKept = 1 << 16 // beyond which few are taken twice
-	key := ends{row.Src, row.Dst, row.VM != nil}
+	key := ends{l.Names.Of(row.Src), l.Names.Of(row.Dst), row.VM != nil}
 	r := l.routes[key]
 	if r == nil || !slices.Equal(r.links, row.Links) {
 		if r = (&route{ends: key, links: slices.Clone(row.Links)}); len(l.routes) < mostKept {
@@ -146,29 +156,27 @@ func (l *log) routeOf(row *traces.Transfer) *route {
 	return r
 }
 
-func (l *log) addPower(row *traces.Power) {
-	l.draws = append(l.draws, powerSpan{row.Start, row.Finish, row.Watts, row.WorkingWatts})
-}
-
-func (l *log) addOutage(row *traces.Outage) {
-	if index, known := l.hostNamed[row.Host]; known {
-		l.outages = append(l.outages, &activity{kind: Outage, start: row.Start, finish: row.Finish, name: row.Host, holds: []hold{{host: index}}})
+func (l *Log) addJob(row *traces.Job) {
+	if row.Kind != nil {
+		l.kinds[l.Names.Of(row.Job)] = l.Names.Of(*row.Kind)
 	}
 }
 
-func (l *log) addStay(row *traces.VM) {
-	l.begin = min(l.begin, row.Submit)
-	index, known := l.hostNamed[cmp.Or(null.OrZero(row.Host), row.VM)] // a lease is of the host of its own name
-	if known && row.Start != nil && row.Finish != nil {
-		l.hosts[index].carrier = row.Host != nil
-		l.stays = append(l.stays, &activity{kind: Stay, start: *row.Start, finish: *row.Finish, name: row.VM, note: row.Status, holds: []hold{{index, shared, 1}}})
+func (l *Log) addOutage(row *traces.Outage) {
+	if index := l.FindHost(row.Host, 0); index >= 0 {
+		l.Outages = append(l.Outages, &Activity{kind: Outage, Start: row.Start, Finish: row.Finish, name: HostName(index), blocks: []block{{hold{host: index}, 1}}})
 	}
 }
 
-// lead returns the name of the host that receives an attempt's inputs.
-func (l *log) lead(a *activity) string {
-	if len(a.holds) == 0 {
-		return ""
+func (l *Log) addStay(row *traces.VM) {
+	l.Begin = min(l.Begin, row.Submit)
+	index := l.FindHost(cmp.Or(null.OrZero(row.Host), row.VM), 0) // a lease is of the host of its own name
+	if index >= 0 && row.Start != nil && row.Finish != nil {
+		l.Hosts[index].carrier = row.Host != nil
+		l.stays = append(l.stays, &Activity{
+			kind: Stay, Start: *row.Start, Finish: *row.Finish, name: l.Names.Of(row.VM), note: l.Names.Of(row.Status), blocks: []block{{hold{index, shared, 1}, 1}},
+		})
 	}
-	return l.hosts[a.holds[0].host].name
 }
+
+func (l *Log) text(name Name) string { return l.Names.Text(name) }

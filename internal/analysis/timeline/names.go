@@ -9,24 +9,21 @@ import (
 )
 
 // where names an activity's route, or its lead host.
-func (l *log) where(a *activity) string {
+func (l *Log) where(a *Activity) string {
 	if a.move != nil {
-		return a.move.src + " → " + a.move.dst
+		return l.between(a.move.ends)
 	}
-	others := 0
-	for i := 1; i < len(a.holds); i++ {
-		if a.holds[i].host != a.holds[i-1].host {
-			others++
-		}
+	var few [64]Share
+	if others := len(a.AppendShares(few[:0])) - 1; others > 0 {
+		return fmt.Sprintf("%s and %d more", l.text(l.lead(a)), others)
 	}
-	if others > 0 {
-		return fmt.Sprintf("%s and %d more", l.lead(a), others)
-	}
-	return l.lead(a)
+	return l.text(l.lead(a))
 }
 
+func (l *Log) between(e ends) string { return l.text(e.src) + " → " + l.text(e.dst) }
+
 // detail says what a bar's name, kind and times do not.
-func (l *log) detail(a *activity) string {
+func (l *Log) detail(a *Activity) string {
 	parts := []string{l.where(a)}
 	switch a.kind {
 	case Outage:
@@ -35,18 +32,18 @@ func (l *log) detail(a *activity) string {
 		parts = append(parts, units.Bytes(a.move.bytes).String())
 	case Stay:
 	default:
-		if a.job != "" && a.job != a.name {
-			parts = append(parts, "job "+a.job)
+		if a.job != 0 && a.job != a.name {
+			parts = append(parts, "job "+l.text(a.job))
 		}
-		if a.start > a.ready {
-			parts = append(parts, "waited "+units.Seconds(a.start-a.ready).String())
+		if a.Start > a.Ready {
+			parts = append(parts, "waited "+units.Seconds(a.Start-a.Ready).String())
 		}
 		if a.attempt > 1 {
 			parts = append(parts, fmt.Sprint("attempt ", a.attempt))
 		}
 	}
-	if a.note != "" {
-		parts = append(parts, "ended: "+a.note)
+	if a.note != 0 {
+		parts = append(parts, "ended: "+l.text(a.note))
 	}
 	return strings.Join(parts, ", ")
 }

@@ -49,64 +49,74 @@ func stage(task string) string {
 }
 
 // stageOf keeps a number that is part of a word, as in LAPW0, if no other task has that word.
-func (l *log) stageOf(task string) string {
+func (l *Log) stageOf(task string) string {
 	name := stage(task)
-	if l.soleTasks[name] == task && numberLength(task[len(name):]) > 0 {
+	if numberLength(task[len(name):]) > 0 && l.soleTasks()[name] == task {
 		return task
 	}
 	return name
 }
 
-// readOwners finds the kind and the user of each job. Results of the first release have no kinds.
-func (l *log) readOwners(result *traces.Result, runID int64) error {
-	l.kinds, l.users, l.soleTasks = map[string]string{}, map[string]string{}, map[string]string{}
-	for _, a := range slices.Backward(l.attempts) {
-		if name, known := l.soleTasks[stage(a.name)]; !known {
-			l.soleTasks[stage(a.name)] = a.name
-		} else if name != a.name {
-			l.soleTasks[stage(a.name)] = ""
+func (l *Log) findSoleTasks() map[string]string {
+	sole := map[string]string{}
+	for _, a := range l.attempts {
+		task := l.text(a.name)
+		if name, known := sole[stage(task)]; !known {
+			sole[stage(task)] = task
+		} else if name != task && name != "" {
+			sole[stage(task)] = ""
 		}
-		if a.user != "" && l.transfers != nil { // only a transfer has no user of its own
+	}
+	return sole
+}
+
+// findUsers gives each job the user of its first attempt, for its transfers, which have none of their own.
+func (l *Log) findUsers() {
+	for _, a := range slices.Backward(l.attempts) {
+		if a.user != 0 && l.transfers != nil {
 			l.users[a.job] = a.user
 		}
 	}
-	if !result.Has("jobs") {
-		return nil
-	}
-	return each(result.Jobs(), runID, func(row *traces.Job) int64 { return row.RunID }, func(row *traces.Job) {
-		if row.Kind != nil {
-			l.kinds[row.Job] = *row.Kind
-		}
-	})
 }
 
-func (l *log) ownersOf(a *activity) Owners {
+func (l *Log) ownerOf(a *Activity, by Division) string {
 	switch {
 	case a.kind == Outage, a.kind == Stay:
-		return Owners{}
+		return ""
+	case by == ByKind:
+		return l.text(l.kinds[a.job])
+	case by == ByJob:
+		return l.text(a.job)
+	case by == ByUser && a.move != nil:
+		return l.text(l.users[a.job])
+	case by == ByUser:
+		return l.text(a.user)
 	case a.move != nil:
-		return Owners{ByKind: l.kinds[a.job], ByUser: l.users[a.job], ByJob: a.job, ByTask: l.stageOf(a.move.producer)}
+		return l.stageOf(l.text(a.move.producer))
 	}
-	return Owners{ByKind: l.kinds[a.job], ByUser: a.user, ByJob: a.job, ByTask: l.stageOf(a.name)}
+	return l.stageOf(l.text(a.name))
 }
 
-// owners lists those of the whole run by name, so that neither a window nor the broker's order changes their places.
-func (l *log) owners() (all [divisions][]Owner) {
-	var tasks [divisions]map[string]int
-	for d := range tasks {
-		tasks[d] = map[string]int{}
+func (l *Log) ownersOf(a *Activity) (owners Owners) {
+	for by := range divisions {
+		owners[by] = l.ownerOf(a, by)
 	}
-	for _, a := range l.attempts {
-		for d, name := range l.ownersOf(a) {
-			if name != "" && a.attempt <= 1 {
-				tasks[d][name]++
+	return owners
+}
+
+// Census lists the owners in some runs by name, so that neither a window nor a broker's order changes their places.
+// It stops at the first beyond the most that are wanted.
+func Census(by Division, most int, logs ...*Log) (owners []Owner) {
+	tasks := map[string]int{}
+	for _, l := range logs {
+		for i := 0; i < len(l.attempts) && len(tasks) <= most; i++ {
+			if name := l.ownerOf(l.attempts[i], by); name != "" && l.attempts[i].attempt <= 1 {
+				tasks[name]++
 			}
 		}
 	}
-	for d := range all {
-		for _, name := range slices.SortedFunc(maps.Keys(tasks[d]), compareNames) {
-			all[d] = append(all[d], Owner{name, tasks[d][name]})
-		}
+	for _, name := range slices.SortedFunc(maps.Keys(tasks), compareNames) {
+		owners = append(owners, Owner{name, (tasks[name] + len(logs) - 1) / len(logs)})
 	}
-	return all
+	return owners
 }

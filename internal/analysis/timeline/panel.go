@@ -40,11 +40,11 @@ const (
 	mostGroups = 2000
 )
 
-func (l *log) panels(begin, end float64) (panels []Panel) {
-	within := func(all []*activity) []*activity {
-		return slices.DeleteFunc(slices.Clone(all), func(a *activity) bool { return !a.isWithin(begin, end) })
+func (l *Log) panels(begin, end float64) (panels []Panel) {
+	within := func(all []*Activity) []*Activity {
+		return slices.DeleteFunc(slices.Clone(all), func(a *Activity) bool { return !a.isWithin(begin, end) })
 	}
-	left, outages := mostBars, within(l.outages)
+	left, outages := mostBars, within(l.Outages)
 	for _, p := range []struct {
 		title  string
 		kind   Kind
@@ -52,7 +52,7 @@ func (l *log) panels(begin, end float64) (panels []Panel) {
 	}{
 		{"Cores", Task, l.hostTracks(within(l.attempts), outages)},
 		{"VMs", Stay, l.hostTracks(within(l.stays), outages)},
-		{"Links", Transfer, linkTracks(within(l.transfers))},
+		{"Links", Transfer, l.linkTracks(within(l.transfers))},
 	} {
 		if len(p.tracks) > 0 {
 			panel := l.panel(Panel{Title: p.title, Kind: p.kind}, p.tracks, begin, end, left)
@@ -62,7 +62,7 @@ func (l *log) panels(begin, end float64) (panels []Panel) {
 	return panels
 }
 
-func (l *log) panel(p Panel, tracks []track, begin, end float64, room int) Panel {
+func (l *Log) panel(p Panel, tracks []track, begin, end float64, room int) Panel {
 	slots := make([]int, len(tracks))
 	for _, t := range tracks {
 		p.Count += len(t.uses)
@@ -78,7 +78,7 @@ func (l *log) panel(p Panel, tracks []track, begin, end float64, room int) Panel
 		p.Heat = newHeat(p, tracks, begin, end)
 	}
 	type placed struct {
-		*activity
+		*Activity
 		top, height float64
 	}
 	var chosen []placed
@@ -93,20 +93,20 @@ func (l *log) panel(p Panel, tracks []track, begin, end float64, room int) Panel
 			switch {
 			case p.Heat != nil && !u.critical:
 			case u.kind == Outage:
-				chosen = append(chosen, placed{u.activity, float64(g.First), float64(g.Lanes)})
+				chosen = append(chosen, placed{u.Activity, float64(g.First), float64(g.Lanes)})
 			case u.first < 0:
-				chosen = append(chosen, placed{u.activity, float64(g.First) + inset + slot*float64(^u.first), slot})
+				chosen = append(chosen, placed{u.Activity, float64(g.First) + inset + slot*float64(^u.first), slot})
 			default:
-				chosen = append(chosen, placed{u.activity, float64(g.First) + float64(u.first), float64(u.cores)})
+				chosen = append(chosen, placed{u.Activity, float64(g.First) + float64(u.first), float64(u.cores)})
 			}
 		}
 	}
 	if p.Heat != nil {
-		slices.SortStableFunc(chosen, func(a, b placed) int { return cmp.Compare(b.finish-b.start, a.finish-a.start) })
+		slices.SortStableFunc(chosen, func(a, b placed) int { return cmp.Compare(b.Finish-b.Start, a.Finish-a.Start) })
 		chosen = chosen[:min(len(chosen), MostCriticalBars)]
 	}
 	for _, c := range chosen {
-		p.Bars = append(p.Bars, Bar{c.kind, c.critical, c.start, c.finish, c.top, c.height, c.name, l.detail(c.activity), l.ownersOf(c.activity)})
+		p.Bars = append(p.Bars, Bar{c.kind, c.critical, c.Start, c.Finish, c.top, c.height, l.text(c.name), l.detail(c.Activity), l.ownersOf(c.Activity)})
 	}
 	p.Groups = merged(p.Groups)
 	return p

@@ -44,58 +44,40 @@ func Read(result *traces.Result, runID int64, catalog *scenario.Catalog, window 
 	if err != nil {
 		return nil, err
 	}
-	l, err := readLog(result, runID)
+	l, err := Load(result, row, nil)
 	if err != nil {
 		return nil, err
 	}
-	r := &Run{Run: row, Plan: l.plan()}
-	if !math.IsInf(l.begin, 0) {
-		r.Begin = l.begin
-	}
-	r.End = r.Begin + row.Makespan
-	r.countCores(l)
-	r.Path = l.criticalPath(r.Begin, r.End, readGraph(result, runID, catalog, l))
+	l.Trace(func() *Graph { return readGraph(result, runID, catalog) })
+	begin, end := l.Begin, l.End
 	if window != (Window{}) {
-		from, to := max(r.Begin, window.From), min(r.End, cmp.Or(window.To, r.End))
-		if !(from < to) {
-			return nil, input.Position{File: result.Dir}.Errorf("run %d has nothing in that time; it lasts from %g s to %g s", runID, r.Begin, r.End)
+		if begin, end = max(begin, window.From), min(end, cmp.Or(window.To, end)); !(begin < end) {
+			return nil, input.Position{File: result.Dir}.Errorf("run %d has nothing in that time; it lasts from %g s to %g s", runID, l.Begin, l.End)
 		}
-		r.Begin, r.End, r.Windowed = from, to, from > r.Begin || to < r.End
 	}
-	if err := r.addPanels(l, result); err != nil {
-		return nil, err
+	r := l.Schedule(begin, end)
+	if r.Panels != nil && r.Panels[0].Kind == Task && r.Panels[0].Heat == nil {
+		for by := range divisions {
+			r.Owners[by] = Census(by, math.MaxInt, l)
+		}
 	}
-	r.Busy, r.Queued, r.VMsPlaced = l.busy(r.Begin, r.End), l.queued(r.Begin, r.End), l.placed(r.Begin, r.End)
-	r.Watts, r.WorkingWatts = l.power(r.Begin, r.End)
-	return r, nil
+	r.countCores(l)
+	r.Plan, r.Busy, r.Queued, r.VMsPlaced = l.plan(), l.busy(begin, end), l.queued(begin, end), l.placed(begin, end)
+	return r, r.addPower(result)
 }
 
-// addPanels spares a run that is too large for bars the work of finding their owners.
-func (r *Run) addPanels(l *log, result *traces.Result) error {
-	inWindow := 0
-	for _, a := range l.attempts {
-		if a.isWithin(r.Begin, r.End) {
-			inWindow++
-		}
-	}
-	if inWindow <= mostBars {
-		if err := l.readOwners(result, r.RunID); err != nil {
-			return err
-		}
-	}
-	if r.Panels = l.panels(r.Begin, r.End); r.Panels != nil && r.Panels[0].Kind == Task && r.Panels[0].Heat == nil {
-		r.Owners = l.owners()
-	}
-	return nil
+// Schedule returns a Run with only its panels and its path, between two times.
+func (l *Log) Schedule(begin, end float64) *Run {
+	return &Run{Run: l.Row, Begin: begin, End: end, Windowed: begin > l.Begin || end < l.End, Panels: l.panels(begin, end), Path: l.Path}
 }
 
-func (r *Run) countCores(l *log) {
-	for _, h := range l.hosts {
+func (r *Run) countCores(l *Log) {
+	for _, h := range l.Hosts {
 		if !h.vm {
-			r.Hosts, r.Cores = r.Hosts+1, r.Cores+h.cores
+			r.Hosts, r.Cores = r.Hosts+1, r.Cores+h.Cores
 		}
 		if !h.carrier {
-			r.TaskCores += h.cores
+			r.TaskCores += h.Cores
 		}
 	}
 }
@@ -116,8 +98,8 @@ func find(result *traces.Result, runID int64) (traces.Run, error) {
 	return traces.Run{}, at.Errorf("it has no finished run %d; its runs table lists those that it has", runID)
 }
 
-// each visits the rows of one run, and reads no further.
-func each[Row any](rows iter.Seq2[Row, error], runID int64, runOf func(*Row) int64, visit func(*Row)) error {
+// Each visits the rows of one run, and reads no further.
+func Each[Row any](rows iter.Seq2[Row, error], runID int64, runOf func(*Row) int64, visit func(*Row)) error {
 	var row Row // outside the loop, so that it is allocated once
 	var err error
 	for row, err = range rows {

@@ -15,7 +15,7 @@ type track struct {
 }
 
 type use struct {
-	*activity
+	*Activity
 	first, cores int32
 }
 
@@ -30,49 +30,49 @@ func fill(tracks []track, uses func(add func(track int, u use))) {
 }
 
 // hostTracks returns the hosts that any of the activities used, with their outages.
-func (l *log) hostTracks(activities, outages []*activity) []track {
-	tracks := make([]track, len(l.hosts))
+func (l *Log) hostTracks(activities, outages []*Activity) []track {
+	tracks := make([]track, len(l.Hosts))
 	fill(tracks, func(add func(int, use)) {
 		for _, a := range activities {
-			for _, h := range a.holds {
+			for h := range a.holds() {
 				add(int(h.host), use{a, h.first, h.cores})
 			}
 		}
 	})
 	for _, a := range outages {
-		if t := &tracks[a.holds[0].host]; len(t.uses) > 0 {
-			t.uses = append(t.uses, use{activity: a})
+		if t := &tracks[a.Lead()]; len(t.uses) > 0 {
+			t.uses = append(t.uses, use{Activity: a})
 		}
 	}
-	for i, h := range l.hosts {
-		tracks[i].name, tracks[i].capacity = h.name, max(1, h.cores)
+	for i, h := range l.Hosts {
+		tracks[i].name, tracks[i].capacity = h.Name, max(1, h.Cores)
 	}
 	return slices.DeleteFunc(tracks, func(t track) bool { return len(t.uses) == 0 })
 }
 
 // linkTracks gives transfers that cross no link a track for their two ends.
-func linkTracks(transfers []*activity) (tracks []track) {
-	transfers = slices.DeleteFunc(transfers, func(a *activity) bool { return a.finish == a.start })
-	numbers := map[string]int{}
+func (l *Log) linkTracks(transfers []*Activity) (tracks []track) {
+	transfers = slices.DeleteFunc(transfers, func(a *Activity) bool { return a.Finish == a.Start })
+	numbers, ofRoutes := map[string]int{}, map[*route][]int{}
 	for _, a := range transfers {
 		r := a.move.route
 		links := r.links
-		if r.tracks != nil {
+		if ofRoutes[r] != nil {
 			continue
 		} else if len(links) == 0 {
-			links = []string{r.src + " → " + r.dst}
+			links = []string{l.between(r.ends)}
 		}
 		for _, name := range links {
 			number, known := numbers[name]
 			if !known {
 				number, numbers[name], tracks = len(tracks), len(tracks), append(tracks, track{name: name, capacity: 1})
 			}
-			r.tracks = append(r.tracks, number)
+			ofRoutes[r] = append(ofRoutes[r], number)
 		}
 	}
 	fill(tracks, func(add func(int, use)) {
 		for _, a := range transfers {
-			for _, number := range a.move.tracks {
+			for _, number := range ofRoutes[a.move.route] {
 				add(number, use{a, shared, 1})
 			}
 		}
@@ -90,13 +90,13 @@ func (t track) pack() (slots int) {
 		}
 		return max(1, slots)
 	}
-	slices.SortStableFunc(t.uses, func(a, b use) int { return cmp.Compare(a.start, b.start) })
+	slices.SortStableFunc(t.uses, func(a, b use) int { return cmp.Compare(a.Start, b.Start) })
 	var taken, free pq.Queue[int]
 	for i, u := range t.uses {
 		if u.kind == Outage {
 			continue
 		}
-		for taken.Len() > 0 && taken.First().Key <= u.start {
+		for taken.Len() > 0 && taken.First().Key <= u.Start {
 			slot := taken.Pop().Value
 			free.Push(pq.Item[int]{Key: float64(slot), Value: slot})
 		}
@@ -106,7 +106,7 @@ func (t track) pack() (slots int) {
 		} else {
 			slots++
 		}
-		taken.Push(pq.Item[int]{Key: u.finish, Value: slot})
+		taken.Push(pq.Item[int]{Key: u.Finish, Value: slot})
 		t.uses[i].first = ^int32(slot)
 	}
 	return slots

@@ -4,24 +4,26 @@ import (
 	"cmp"
 	"math"
 	"slices"
+
+	"github.com/gridloom/gridloom/traces"
 )
 
 // busy counts the cores that attempts hold; a time-shared host has no more than its own.
-func (l *log) busy(begin, end float64) Series {
-	t, asked := newTally(begin, end), make([][]span, len(l.hosts))
+func (l *Log) busy(begin, end float64) Series {
+	t, asked := newTally(begin, end), make([][]span, len(l.Hosts))
 	for _, a := range l.attempts {
 		cores := 0.0
-		for _, h := range a.holds {
+		for h := range a.holds() {
 			if h.first == shared {
-				asked[h.host] = append(asked[h.host], span{a.start, a.finish, float64(h.cores)})
+				asked[h.host] = append(asked[h.host], span{a.Start, a.Finish, float64(h.cores)})
 			} else {
 				cores += float64(h.cores)
 			}
 		}
-		t.add(a.start, a.finish, cores)
+		t.add(a.Start, a.Finish, cores)
 	}
 	for i, spans := range asked {
-		for s := range capped(spans, float64(l.hosts[i].cores)) {
+		for s := range capped(spans, float64(l.Hosts[i].Cores)) {
 			t.add(s.start, s.finish, s.level)
 		}
 	}
@@ -29,8 +31,8 @@ func (l *log) busy(begin, end float64) Series {
 }
 
 // queued counts the tasks that are ready, not yet done, and running nowhere.
-func (l *log) queued(begin, end float64) Series {
-	t, several := newTally(begin, end), map[taskKey][]*activity{}
+func (l *Log) queued(begin, end float64) Series {
+	t, several := newTally(begin, end), map[TaskKey][]*Activity{}
 	for _, a := range slices.Backward(slices.Concat(l.attempts, l.waiting)) { // so a task's first attempt comes last
 		attempts := several[a.key()]
 		attempts = append(attempts, a)
@@ -38,11 +40,11 @@ func (l *log) queued(begin, end float64) Series {
 			several[a.key()] = attempts
 			continue
 		}
-		slices.SortFunc(attempts, func(a, b *activity) int { return cmp.Compare(a.start, b.start) })
-		idleFrom := a.ready
+		slices.SortFunc(attempts, func(a, b *Activity) int { return cmp.Compare(a.Start, b.Start) })
+		idleFrom := a.Ready
 		for _, next := range attempts {
-			t.add(idleFrom, min(next.start, end), 1)
-			if idleFrom = max(idleFrom, next.finish); !next.kind.leavesWork() {
+			t.add(idleFrom, min(next.Start, end), 1)
+			if idleFrom = max(idleFrom, next.Finish); !next.kind.leavesWork() {
 				break
 			}
 		}
@@ -50,21 +52,22 @@ func (l *log) queued(begin, end float64) Series {
 	return t.series()
 }
 
-func (l *log) placed(begin, end float64) Series {
+func (l *Log) placed(begin, end float64) Series {
 	t := newTally(begin, end)
 	for _, a := range l.stays {
-		t.add(a.start, a.finish, 1)
+		t.add(a.Start, a.Finish, 1)
 	}
 	return t.series()
 }
 
-func (l *log) power(begin, end float64) (watts, working Series) {
-	all, part := newTally(begin, end), newTally(begin, end)
-	for _, d := range l.draws {
-		all.add(d.start, d.finish, d.watts)
-		part.add(d.start, d.finish, d.working)
-	}
-	return all.series(), part.series()
+func (r *Run) addPower(result *traces.Result) error {
+	all, part := newTally(r.Begin, r.End), newTally(r.Begin, r.End)
+	err := Each(result.Power(), r.RunID, func(row *traces.Power) int64 { return row.RunID }, func(row *traces.Power) {
+		all.add(row.Start, row.Finish, row.Watts)
+		part.add(row.Start, row.Finish, row.WorkingWatts)
+	})
+	r.Watts, r.WorkingWatts = all.series(), part.series()
+	return err
 }
 
 // A Plan sets the finishes that a planner expected against those that were simulated.
@@ -79,7 +82,7 @@ type Planned struct{ Planned, Simulated float64 }
 
 const mostPlanned = 1500
 
-func (l *log) plan() Plan {
+func (l *Log) plan() Plan {
 	p, worst := Plan{Tasks: len(l.planned)}, 0
 	for i, one := range l.planned {
 		late := one.Simulated - one.Planned
