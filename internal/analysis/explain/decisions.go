@@ -36,12 +36,14 @@ func (h *history) addDecisions(result *traces.Result) error {
 		return nil
 	}
 	var shares []timeline.Share
+	var job name
 	h.decisions = make([]decision, 0, len(h.attempts))
 	return timeline.Each(result.Decisions(), h.Row.RunID, func(row *traces.Decision) int64 { return row.RunID }, func(row *traces.Decision) {
 		if row.Job == nil && len(row.Hosts) == 0 && row.Detail == nil { // it has a row only for its note
 			return
 		}
-		d := decision{time: row.Time, note: null.OrZero(row.Note), kind: h.Names.Of(row.Decision), job: h.Names.OfOptional(row.Job), detail: h.Names.OfOptional(row.Detail)}
+		job = h.Names.OfNear(null.OrZero(row.Job), job)
+		d := decision{time: row.Time, note: null.OrZero(row.Note), kind: h.Names.Of(row.Decision), job: job, detail: h.Names.OfOptional(row.Detail)}
 		if d.task = d.job; null.OrZero(row.Task) != h.text(d.job) {
 			d.task = h.Names.OfOptional(row.Task)
 		}

@@ -3,7 +3,6 @@ package explain
 import (
 	"cmp"
 
-	"github.com/gridloom/gridloom/internal/analysis/timeline"
 	"github.com/gridloom/gridloom/traces"
 )
 
@@ -13,11 +12,10 @@ type response struct {
 	submit, finish float64
 }
 
-func (h reader) Job(l *timeline.Log, row *traces.Job) {
+func (h reader) Job(row *traces.Job, n name) {
 	if row.ResponseTime == nil || row.Finish == nil || row.Warmup {
 		return
 	}
-	n := l.Names.Of(row.Job)
 	for len(h.counted) <= int(n) {
 		h.counted = append(h.counted, false)
 	}

@@ -17,6 +17,8 @@ type Coloring struct {
 	by     timeline.Division
 	owners []timeline.Owner
 	places map[string]int // in ownerColors, of the owners that have a colour
+
+	uncounted bool // there are so many owners that their names give their places
 }
 
 // ownerColors are seven of Paul Tol's "light" scheme, for colour-blind readers, and a lilac.
@@ -36,7 +38,8 @@ func NewColoring(r *timeline.Run, name string) (Coloring, error) {
 	case name == "":
 		for by, owners := range r.Owners {
 			stages := len(owners) <= len(ownerColors) && slices.ContainsFunc(owners, func(o timeline.Owner) bool { return o.Tasks > 1 })
-			if len(owners) > 1 && (timeline.Division(by) != timeline.ByTask || stages) {
+			speckled := timeline.Division(by) == timeline.ByJob && len(owners) > len(ownerColors) && hasAggregatedCores(r)
+			if len(owners) > 1 && !speckled && (timeline.Division(by) != timeline.ByTask || stages) {
 				return colorBy(r, timeline.Division(by)), nil
 			}
 		}
@@ -45,8 +48,6 @@ func NewColoring(r *timeline.Run, name string) (Coloring, error) {
 		return Coloring{}, input.Position{}.Locate(input.Unknown("colouring", name, Colorings()))
 	case r.Owners[at] != nil:
 		return colorBy(r, timeline.Division(at)), nil
-	case r.Panels != nil && r.Panels[0].Kind == timeline.Task && r.Panels[0].Heat != nil:
-		return Coloring{}, input.Position{}.Errorf("%s bars are too many to colour by %s; choose a shorter time with --from and --to", whole(r.Panels[0].Count), name)
 	}
 	why := map[string]string{"kind": "; a job's kind is the name of its entry of a mix", "user": "; a log, the key user of a task, or that of an entry of a mix gives one"}
 	return Coloring{}, input.Position{}.Errorf("cannot colour by %s: no task that ran in this time has one%s", name, why[name])
@@ -56,7 +57,11 @@ func NewColoring(r *timeline.Run, name string) (Coloring, error) {
 // a colour means one owner, and those with the most tasks get them.
 func colorBy(r *timeline.Run, by timeline.Division) Coloring {
 	owners := r.Owners[by]
-	if len(owners) > len(ownerColors) { // too many to keep a colour for one that a window does not show
+	hasBars := r.Panels != nil && !hasAggregatedCores(r)
+	if !hasBars && by >= timeline.ByJob && len(owners) > timeline.MostOwners {
+		return Coloring{by: by, places: map[string]int{}, uncounted: true}
+	}
+	if hasBars && len(owners) > len(ownerColors) { // too many to keep a colour for one that a window does not show
 		shown := map[string]bool{}
 		for _, p := range r.Panels {
 			for _, bar := range p.Bars {
@@ -65,7 +70,7 @@ func colorBy(r *timeline.Run, by timeline.Division) Coloring {
 		}
 		owners = slices.DeleteFunc(slices.Clone(owners), func(o timeline.Owner) bool { return !shown[o.Name] })
 	}
-	c := Coloring{by, owners, map[string]int{}}
+	c := Coloring{by: by, owners: owners, places: map[string]int{}}
 	chosen := owners
 	if by != timeline.ByJob && len(owners) > len(ownerColors) {
 		chosen = slices.SortedStableFunc(slices.Values(owners), func(a, b timeline.Owner) int { return cmp.Compare(b.Tasks, a.Tasks) })[:len(ownerColors)]
@@ -79,7 +84,7 @@ func colorBy(r *timeline.Run, by timeline.Division) Coloring {
 // ByOwner reports whether only an outline marks the critical path.
 func (c Coloring) ByOwner() bool { return c.places != nil }
 
-func (c Coloring) repeats() bool { return len(c.places) > len(ownerColors) }
+func (c Coloring) repeats() bool { return c.uncounted || len(c.places) > len(ownerColors) }
 
 // Owner returns what a bar's colour goes by, as "user ann", or nothing.
 func (c Coloring) Owner(bar timeline.Bar) string {
@@ -90,15 +95,17 @@ func (c Coloring) Owner(bar timeline.Bar) string {
 }
 
 // isOwned reports whether a bar has the colour of its owner, or that of all others.
-func (c Coloring) isOwned(bar timeline.Bar) bool {
-	return c.ByOwner() && (bar.Kind == timeline.Task || bar.Kind == timeline.Transfer && bar.Owners[c.by] != "")
+func (c Coloring) isOwned(bar timeline.Bar) bool { return c.isOwnedBy(bar.Kind, bar.Owners[c.by]) }
+
+func (c Coloring) isOwnedBy(kind timeline.Kind, owner string) bool {
+	return c.ByOwner() && (kind == timeline.Task || kind == timeline.Transfer && owner != "")
 }
 
 // Fill is the colour of a bar.
 func (c Coloring) Fill(bar timeline.Bar) color.NRGBA {
 	if !c.isOwned(bar) {
 		return c.OfKind(bar.Kind, bar.Critical)
-	} else if place, has := c.places[bar.Owners[c.by]]; has {
+	} else if place, has := c.place(bar.Owners[c.by]); has {
 		return rgb(ownerColors[place])
 	}
 	return otherOwners
@@ -144,9 +151,16 @@ func (c Coloring) Keys(r *timeline.Run, labels *Labels) (keys []Key) {
 			}
 		}
 		if p.Heat != nil {
-			if shown[p.Kind] = keys != nil; keys == nil { // the first map's shades stand for all
+			for _, owner := range c.owners {
+				owners[owner.Name] = true
+			}
+			paint := c.OfKind(p.Kind, false)
+			if c.ByOwner() {
+				paint = otherOwners
+			}
+			if shown[p.Kind] = keys != nil && !c.ByOwner(); keys == nil { // the first map's shades stand for all
 				for _, percent := range []int{25, 50, 100} {
-					keys = append(keys, swatch(fmt.Sprintf("%d%% in use", percent), Tint(c.OfKind(p.Kind, false), float64(percent)/100)))
+					keys = append(keys, swatch(fmt.Sprintf("%d%% in use", percent), Tint(paint, float64(percent)/100)))
 				}
 			}
 			shown[timeline.Failed] = shown[timeline.Failed] || p.Heat.Failed != nil
@@ -159,17 +173,15 @@ func (c Coloring) Keys(r *timeline.Run, labels *Labels) (keys []Key) {
 			keys = append(keys, swatch(kind.String(), c.OfKind(kind, false)))
 		}
 	}
-	if critical && c.ByOwner() {
-		keys = append(keys, Key{Label: "critical path", Style: Style{Color: White}, Swatch: true, Outlined: true})
-	} else if critical {
-		keys = append(keys, swatch("critical path", c.OfKind(timeline.Task, true)))
+	if critical {
+		keys = append(keys, c.criticalKey())
 	}
 	return relabelled(keys, labels)
 }
 
 func (c Coloring) ownerKeys(shown map[string]bool) (keys []Key) {
 	if c.repeats() {
-		return []Key{swatch(fmt.Sprintf("%s jobs, in colours that repeat", whole(len(shown))), rgb(ownerColors[0]))}
+		return []Key{c.repeatingKey(len(shown))}
 	}
 	for _, owner := range c.owners {
 		if place, has := c.places[owner.Name]; has && shown[owner.Name] {
@@ -192,6 +204,9 @@ func (c Coloring) caption(r *timeline.Run) (sentences []string) {
 		sentences = []string{"Colours go by the task's name without its number; a transfer has that of its producer."}
 	default:
 		sentences = []string{fmt.Sprintf("Colours go by %v.", c.by)}
+	}
+	if c.ByOwner() && slices.ContainsFunc(r.Panels, func(p timeline.Panel) bool { return p.Heat != nil }) {
+		sentences = append(sentences, "Where bars are aggregated, a cell has the colour that has the most of it.")
 	}
 	if len(c.places) < len(c.owners) {
 		sentences = append(sentences, fmt.Sprintf("Of %s, the %d with the most tasks have their own.", whole(len(c.owners)), len(c.places)))

@@ -119,31 +119,37 @@ func (f Frame) heat(r *timeline.Run, p timeline.Panel, colors Coloring) {
 	columns := h.Columns / merged
 	x := func(column int) vg.Length { return f.X(r.Begin + (r.End-r.Begin)*float64(column)/float64(columns)) }
 	y := func(row int) vg.Length { return f.Y(float64(min(row*h.LanesPerRow, p.Lanes))) }
+	keys := colors.Shades(nil)
 	for _, layer := range []struct {
-		kind  timeline.Kind
-		cells []byte
-	}{{timeline.Outage, h.Down}, {p.Kind, h.Busy}, {timeline.Failed, h.Failed}} {
-		shade := func(row, column int) int {
-			sum := 0.0
-			for _, cell := range layer.cells[row*h.Columns+column*merged:][:merged] {
-				sum += float64(cell) / (255 * merged)
+		kind          timeline.Kind
+		cells, owners []byte
+	}{{timeline.Outage, h.Down, nil}, {p.Kind, h.Busy, colors.ShadesOf(h)}, {timeline.Failed, h.Failed, nil}} {
+		type paint struct{ key, level int }
+		paintOf := func(row, column int) paint {
+			at, sum, key, most := row*h.Columns+column*merged, 0.0, int(layer.kind), byte(0)
+			for i, cell := range layer.cells[at:][:merged] {
+				if sum += float64(cell) / (255 * merged); layer.owners != nil && cell > most {
+					key, most = int(layer.owners[at+i]), cell
+				}
 			}
-			return int(sum*shades + 0.5)
+			return paint{key, int(sum*shades + 0.5)}
 		}
-		var boxes [shades + 1][][]vg.Point
+		var boxes [timeline.Shades][shades + 1][][]vg.Point
 		for row := range len(layer.cells) / h.Columns {
 			for from, to := 0, 1; from < columns; from, to = to, to+1 {
-				level := shade(row, from)
-				for to < columns && shade(row, to) == level {
+				own := paintOf(row, from)
+				for to < columns && paintOf(row, to) == own {
 					to++
 				}
-				boxes[level] = append(boxes[level], Rect(x(from), y(row), x(to), y(row+1)))
+				boxes[own.key][own.level] = append(boxes[own.key][own.level], Rect(x(from), y(row), x(to), y(row+1)))
 			}
 		}
-		for level := 1; level <= shades; level++ {
-			paint := colors.OfKind(layer.kind, false)
-			paint.A = uint8(255 * level / shades)
-			f.Fill(paint, boxes[level]...)
+		for key := range boxes {
+			for level := 1; level <= shades; level++ {
+				fill := keys[key].Style.Color
+				fill.A = uint8(255 * level / shades)
+				f.Fill(fill, boxes[key][level]...)
+			}
 		}
 	}
 }

@@ -35,7 +35,7 @@ type section struct {
 	Title    string
 	Notes    []string
 	Warnings []string
-	Gantt    *gantt
+	Gantt    *ganttChart
 	Pictures []picture
 	Repeat   *repeat
 	Command  string
@@ -93,7 +93,7 @@ func (s *source) plotTo(file, name string, flags []string) string {
 }
 
 func (p *page) write(w io.Writer) error {
-	style, script := asset("page.css"), asset("page.js")+asset("axis.js")+asset("draw.js")+asset("gantt.js")
+	style, script := asset("page.css"), asset("report.js")
 	layout, err := template.New("page").Funcs(template.FuncMap{"legible": legible}).Parse(asset("page.html"))
 	if err != nil {
 		return err

@@ -1,6 +1,7 @@
 package timeline
 
 import (
+	"iter"
 	"math"
 	"slices"
 )
@@ -9,9 +10,13 @@ import (
 // interval, and holds the share of that area, from 0 to 255, that was in use.
 type Heat struct {
 	Rows, Columns int
+	Top           int    // the first lane
 	LanesPerRow   int    // the last row may have fewer
 	Busy          []byte // by rows; a link is busy while it carries any transfer
 	Failed, Down  []byte // failed attempts on space-shared hosts, a part of Busy; outages. Nil if there are none
+
+	Shades []byte               // of a [Painting]: by cell, the shade that has the most of it
+	Shade  func(Shading) []byte // of any other: finds those
 }
 
 const (
@@ -48,6 +53,14 @@ func newHeat(p Panel, tracks []track, begin, end float64) *Heat {
 	busy.add(span{}, 0, 1) // it is never nil
 	h.Busy, h.Failed, h.Down = busy.cells(p.Lanes), failed.cells(p.Lanes), down.cells(p.Lanes)
 	return h
+}
+
+func (l *Log) shadeAll(pieces iter.Seq[piece], area Area, shading Shading) []byte {
+	m := newMosaic(area, heatRows, heatColumns)
+	for p := range pieces {
+		m.add(&p, l.shade(p.Activity, shading))
+	}
+	return m.heat().Shades
 }
 
 // A raster is one layer of a Heat.

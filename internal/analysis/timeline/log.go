@@ -49,7 +49,7 @@ type Log struct {
 type Reader interface {
 	Task(l *Log, row *traces.Task, key TaskKey, attempt *Activity) // the attempt is nil if none started
 	Transfer(l *Log, row *traces.Transfer)                         // after all tasks
-	Job(l *Log, row *traces.Job)                                   // likewise
+	Job(row *traces.Job, job Name)                                 // likewise
 }
 
 // Load reads the tables of a run that has finished well, in O(n) time and space. The reader may be nil.
@@ -85,9 +85,13 @@ func Load(result *traces.Result, row traces.Run, reader Reader) (*Log, error) {
 		}),
 	)
 	if err == nil && result.Has("jobs") { // which results of the first release have not
+		var job Name
 		err = Each(result.Jobs(), id, func(row *traces.Job) int64 { return row.RunID }, func(row *traces.Job) {
-			if l.addJob(row); reader != nil {
-				reader.Job(l, row)
+			if job = l.Names.OfNear(row.Job, job); row.Kind != nil {
+				l.kinds[job] = l.Names.Of(*row.Kind)
+			}
+			if reader != nil {
+				reader.Job(row, job)
 			}
 		})
 	}
@@ -154,12 +158,6 @@ func (l *Log) routeOf(row *traces.Transfer) *route {
 		}
 	}
 	return r
-}
-
-func (l *Log) addJob(row *traces.Job) {
-	if row.Kind != nil {
-		l.kinds[l.Names.Of(row.Job)] = l.Names.Of(*row.Kind)
-	}
 }
 
 func (l *Log) addOutage(row *traces.Outage) {

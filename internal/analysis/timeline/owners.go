@@ -104,6 +104,9 @@ func (l *Log) ownersOf(a *Activity) (owners Owners) {
 	return owners
 }
 
+// MostOwners is how many jobs or stages are counted for a chart that may not show each bar.
+const MostOwners = mostBars
+
 // Census lists the owners in some runs by name, so that neither a window nor a broker's order changes their places.
 // It stops at the first beyond the most that are wanted.
 func Census(by Division, most int, logs ...*Log) (owners []Owner) {

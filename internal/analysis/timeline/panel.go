@@ -1,9 +1,6 @@
 package timeline
 
-import (
-	"cmp"
-	"slices"
-)
+import "slices"
 
 // A Panel is a part of the Gantt chart: the cores, the VMs or the links.
 type Panel struct {
@@ -74,39 +71,32 @@ func (l *Log) panel(p Panel, tracks []track, begin, end float64, room int) Panel
 		p.Groups = append(p.Groups, Group{t.name, p.Lanes, min(slots[i], t.capacity)})
 		p.Lanes += p.Groups[i].Lanes
 	}
-	if p.Count > room {
-		p.Heat = newHeat(p, tracks, begin, end)
-	}
-	type placed struct {
-		*Activity
-		top, height float64
-	}
-	var chosen []placed
-	for i, t := range tracks {
-		g := p.Groups[i]
-		inset := 0.0 // sets a divided lane off from its neighbours
-		if slots[i] > g.Lanes {
-			inset = 0.125
-		}
-		slot := (float64(g.Lanes) - 2*inset) / float64(slots[i])
-		for _, u := range t.uses {
-			switch {
-			case p.Heat != nil && !u.critical:
-			case u.kind == Outage:
-				chosen = append(chosen, placed{u.Activity, float64(g.First), float64(g.Lanes)})
-			case u.first < 0:
-				chosen = append(chosen, placed{u.Activity, float64(g.First) + inset + slot*float64(^u.first), slot})
-			default:
-				chosen = append(chosen, placed{u.Activity, float64(g.First) + float64(u.first), float64(u.cores)})
+	groups := p.Groups
+	pieces := func(yield func(piece) bool) {
+		for i, t := range tracks {
+			for _, u := range t.uses {
+				if !yield(u.piece(groups[i], slots[i])) {
+					return
+				}
 			}
 		}
 	}
+	if p.Count > room {
+		p.Heat = newHeat(p, tracks, begin, end)
+		p.Heat.Shade = func(shading Shading) []byte { return l.shadeAll(pieces, Area{begin, end, 0, p.Lanes}, shading) }
+	}
+	var chosen []piece
+	for piece := range pieces {
+		if p.Heat == nil || piece.critical {
+			chosen = append(chosen, piece)
+		}
+	}
 	if p.Heat != nil {
-		slices.SortStableFunc(chosen, func(a, b placed) int { return cmp.Compare(b.Finish-b.Start, a.Finish-a.Start) })
+		slices.SortStableFunc(chosen, longestFirst)
 		chosen = chosen[:min(len(chosen), MostCriticalBars)]
 	}
-	for _, c := range chosen {
-		p.Bars = append(p.Bars, Bar{c.kind, c.critical, c.Start, c.Finish, c.top, c.height, l.text(c.name), l.detail(c.Activity), l.ownersOf(c.Activity)})
+	for i := range chosen {
+		p.Bars = append(p.Bars, l.bar(&chosen[i]))
 	}
 	p.Groups = merged(p.Groups)
 	return p

@@ -30,6 +30,20 @@ func (n *Names) Of(text string) Name {
 	return name
 }
 
+// OfNear is Of for a table that comes in about the order of the names. It spares the map's misses of the cache.
+func (n *Names) OfNear(text string, near Name) Name {
+	for _, step := range [...]Name{1, 0, 2, -1, 3, -2, 4, -3, 5, -4, 6, 7, 8} {
+		if n.is(near+step, text) {
+			return near + step
+		}
+	}
+	return n.Of(text)
+}
+
+func (n *Names) is(name Name, text string) bool {
+	return name >= 0 && int(name) < len(n.texts) && n.texts[name] == text
+}
+
 // OfOptional is Of for a column with nulls.
 func (n *Names) OfOptional(text *string) Name {
 	if text == nil {
@@ -40,7 +54,7 @@ func (n *Names) OfOptional(text *string) Name {
 
 // Find returns a text's name, or one that no text has. It tries a guess first.
 func (n *Names) Find(text string, guess Name) Name {
-	if guess >= 0 && int(guess) < len(n.texts) && n.texts[guess] == text {
+	if n.is(guess, text) {
 		return guess
 	} else if name, known := n.numbers[text]; known {
 		return name

@@ -21,7 +21,7 @@ type Run struct {
 	Hosts, Cores int     // of the platform, without the workload's VMs
 
 	Panels []Panel            // of the Gantt chart; none if nothing happened
-	Owners [divisions][]Owner // by Division; none unless the panel of the cores has all its bars
+	Owners [divisions][]Owner // by Division; none without a panel of the cores
 	Path   Path
 	Plan   Plan
 
@@ -56,10 +56,12 @@ func Read(result *traces.Result, runID int64, catalog *scenario.Catalog, window 
 		}
 	}
 	r := l.Schedule(begin, end)
-	if r.Panels != nil && r.Panels[0].Kind == Task && r.Panels[0].Heat == nil {
-		for by := range divisions {
-			r.Owners[by] = Census(by, math.MaxInt, l)
+	for by := ByKind; by < divisions && r.Panels != nil && r.Panels[0].Kind == Task; by++ {
+		most := math.MaxInt
+		if by >= ByJob && r.Panels[0].Heat != nil {
+			most = MostOwners
 		}
+		r.Owners[by] = Census(by, most, l)
 	}
 	r.countCores(l)
 	r.Plan, r.Busy, r.Queued, r.VMsPlaced = l.plan(), l.busy(begin, end), l.queued(begin, end), l.placed(begin, end)

@@ -19,6 +19,24 @@ type use struct {
 	first, cores int32
 }
 
+// piece places a use of a track that is packed into so many slots.
+func (u use) piece(g Group, slots int) piece {
+	p := piece{u.Activity, float64(g.First), float64(g.Lanes), int32(g.First), int32(g.Lanes), 1}
+	switch {
+	case u.kind == Outage:
+	case u.first < 0:
+		inset := 0.0 // sets a divided lane off from its neighbours
+		if slots > g.Lanes {
+			inset = 0.125
+		}
+		p.height = (float64(min(slots, g.Lanes)) - 2*inset) / float64(slots)
+		p.top, p.load = p.top+inset+p.height*float64(^u.first), min(1, float64(u.cores)/float64(g.Lanes))
+	default:
+		p.top, p.height, p.first, p.lanes = p.top+float64(u.first), float64(u.cores), p.first+u.first, u.cores
+	}
+	return p
+}
+
 // fill gives the tracks their uses, which it visits twice so as to allocate only once.
 func fill(tracks []track, uses func(add func(track int, u use))) {
 	counts := make([]int, len(tracks))
