@@ -13,6 +13,7 @@ import (
 	"github.com/gridloom/gridloom/internal/web/folders"
 	"github.com/gridloom/gridloom/internal/web/results"
 	"github.com/gridloom/gridloom/internal/web/setup"
+	"github.com/gridloom/gridloom/internal/web/story"
 	"github.com/gridloom/gridloom/internal/web/view"
 )
 
@@ -23,6 +24,7 @@ func viewRoutes(env *view.Env) *http.ServeMux {
 		view.WriteError(w, view.Errorf(http.StatusNotFound, "there is no route %s %.200s", r.Method, r.URL.Path))
 	})
 	setup.Routes(mux, env)
+	story.Routes(mux, env)
 	results.Routes(mux, env)
 	folders.Routes(mux, env)
 	return mux

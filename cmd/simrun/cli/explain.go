@@ -20,6 +20,8 @@ import (
 type explainFlags struct {
 	against, metric, job, task string
 	runs                       []int64
+	decisions                  bool
+	figure                     explainFigure
 }
 
 // An explainedRun is a run to explain: one whose tables are kept, or else one to make.
@@ -36,7 +38,7 @@ func (a *app) explainCommand() *cobra.Command {
 		Long: "Compare two brokers on one instance: their first different decision, and the gap split into its causes.\n" +
 			"With --task, tell what became of that task, in one run or in both. A run whose tables were not kept is made again.",
 		Example: "  simrun explain scenario.yaml --broker mine --against heft\n  simrun explain results --run 4 --run 7\n" +
-			"  simrun explain out other\n  simrun explain out --task t3",
+			"  simrun explain out other --figure both.pdf\n  simrun explain out --task t3",
 		Args: cobra.MaximumNArgs(2),
 	}
 	var f explainFlags
@@ -46,10 +48,12 @@ func (a *app) explainCommand() *cobra.Command {
 	flags.StringVar(&f.metric, "metric", "", "makespan or mean_response_time (default the second if jobs arrive over time)")
 	flags.StringVar(&f.task, "task", "", "tell of the task of this `name`")
 	flags.StringVar(&f.job, "job", "", "the `name` of its job, if several have such a task")
+	flags.BoolVar(&f.decisions, "decisions", false, "make a run again also if it has its tables, but not its decisions")
+	f.figure.addFlags(command)
 	a.programs.addFlags(command)
 	command.RunE = func(_ *cobra.Command, args []string) error {
 		chosen, err := f.chosen(args, given(args))
-		switch {
+		switch err = cmp.Or(err, f.figure.check(command, f.task, args)); {
 		case err != nil:
 			return err
 		case f.task == "" && f.job != "":
@@ -77,38 +81,38 @@ func (a *app) explainCommand() *cobra.Command {
 func (a *app) explain(ctx context.Context, chosen []explainedRun, f *explainFlags, scratch string) (show func() error, err error) {
 	runs := make([]*explain.Run, len(chosen))
 	for i := range chosen {
-		if runs[i], err = a.openExplained(ctx, &chosen[i], filepath.Join(scratch, strconv.Itoa(i))); err != nil {
+		if runs[i], err = a.openExplained(ctx, &chosen[i], f.decisions, filepath.Join(scratch, strconv.Itoa(i))); err != nil {
 			return nil, err
 		}
 	}
 	if f.task == "" {
 		comparison, err := explain.Compare(runs[0], runs[1], f.metric)
-		return func() error { return a.printComparison(comparison) }, err
+		if err != nil {
+			return nil, err
+		}
+		write, err := f.figure.draw(runs, comparison)
+		return func() error {
+			if err := write(); err != nil {
+				return err
+			}
+			return a.printComparison(comparison)
+		}, err
 	}
 	stories, err := explain.Stories(runs, f.job, f.task)
 	return func() error { return a.printStories(stories) }, err
 }
 
-func (a *app) openExplained(ctx context.Context, s *explainedRun, scratch string) (*explain.Run, error) {
-	if s.result != nil && s.result.Manifest.Trace {
-		return explain.Open(s.result, s.row.RunID, a.catalog)
-	}
+func (a *app) openExplained(ctx context.Context, s *explainedRun, decisions bool, scratch string) (*explain.Run, error) {
 	options := experiment.Options{Definitions: a.definitions(), Out: scratch, Decisions: true, Warn: a.warn}
-	if s.result != nil {
-		s.scenario, options.RunID = experiment.Scenario{File: s.result.Dir}, &s.row.RunID
+	create := func() (string, error) {
+		_, err := experiment.Run(ctx, s.scenario, options)
+		return scratch, err
 	}
-	if _, err := experiment.Run(ctx, s.scenario, options); err != nil {
-		return nil, err
+	if s.result == nil {
+		return explain.OpenMade(a.catalog, create)
 	}
-	made, err := traces.Open(scratch)
-	if err != nil {
-		return nil, err
-	}
-	run, err := explain.Open(made, 0, a.catalog)
-	if err == nil && s.result != nil {
-		err = run.Repeats(s.row)
-	}
-	return run, err
+	s.scenario, options.RunID = experiment.Scenario{File: s.result.Dir}, &s.row.RunID
+	return explain.Obtain(s.result, s.row, a.catalog, decisions, create)
 }
 
 // chosen returns the one or two runs that the arguments name.

@@ -18,10 +18,8 @@ func (a *app) printComparison(c *explain.Comparison) error {
 	for _, warning := range c.Warnings {
 		a.warn(warning)
 	}
-	first, second := c.A, c.B
-	if first == second {
-		first, second = first+" (first)", second+" (second)"
-	}
+	titles := explain.Titles(c.A, c.B)
+	first, second := titles[0], titles[1]
 	s := newSheet(a.stdout)
 	s.row("", first, second, "gap")
 	for _, part := range append([]explain.Part{c.Total}, c.Parts...) {
@@ -29,7 +27,7 @@ func (a *app) printComparison(c *explain.Comparison) error {
 		if part.Cause == "" {
 			label = c.Metric
 		}
-		if math.Abs(part.Gap) <= 1e-12*max(c.Total.A, c.Total.B) { // only the clock's rounding
+		if c.IsRounding(part.Gap) {
 			part.Gap = 0
 		}
 		s.row(label, signed(part.A, ""), signed(part.B, ""), signed(part.Gap, "+"))

@@ -46,14 +46,11 @@ func Compare(a, b *Run, metric string) (*Comparison, error) {
 	if err := checkInstance(a, b); err != nil {
 		return nil, err
 	}
-	hasResponses := a.row.MeanResponseTime != nil && b.row.MeanResponseTime != nil
-	if metric == "" && hasResponses && compare.IsStream(&a.row.Metrics) {
-		metric = ResponseTime
-	}
-	c := &Comparison{A: a.row.Broker, B: b.row.Broker, Metric: cmp.Or(metric, Makespan), Warnings: []string{}}
+	possible := Metrics(a, b)
+	c := &Comparison{A: a.row.Broker, B: b.row.Broker, Metric: cmp.Or(metric, possible[0]), Warnings: []string{}}
 	split := c.splitMakespans
 	switch {
-	case c.Metric == ResponseTime && !hasResponses:
+	case c.Metric == ResponseTime && len(possible) == 1:
 		return nil, input.Position{}.Errorf("one of the runs has no %s; explain the %s", ResponseTime, Makespan)
 	case c.Metric == ResponseTime:
 		split = c.splitResponses
@@ -69,6 +66,11 @@ func Compare(a, b *Run, metric string) (*Comparison, error) {
 	} else {
 		c.warn("without the decisions table of both runs, their first different decision is unknown, and waits for the broker and for dispatch are among the other waits; make them with --decisions")
 	}
+	for _, r := range []*Run{a, b} {
+		if r.warning != "" {
+			c.warn("%s", r.warning)
+		}
+	}
 	c.FirstStart = firstStartFork(a.history, b.history)
 	if a.row.TasksDone != b.row.TasksDone {
 		c.warn("the runs did different work: %s has %d tasks done, and %s has %d", c.A, a.row.TasksDone, c.B, b.row.TasksDone)
@@ -77,6 +79,17 @@ func Compare(a, b *Run, metric string) (*Comparison, error) {
 		c.warn("%s", warning)
 	}
 	return c, split(a, b)
+}
+
+// Metrics returns those that two runs can be compared on, the default first.
+func Metrics(a, b *Run) []string {
+	switch {
+	case a.row.MeanResponseTime == nil || b.row.MeanResponseTime == nil:
+		return []string{Makespan}
+	case compare.IsStream(&a.row.Metrics):
+		return []string{ResponseTime, Makespan}
+	}
+	return []string{Makespan, ResponseTime}
 }
 
 func (c *Comparison) warn(format string, args ...any) {

@@ -57,7 +57,7 @@ func checkInstance(a, b *Run) error {
 	if a.row.Repeat != b.row.Repeat {
 		differ = append(differ, "repeat")
 	}
-	if a.result.Manifest.Model != b.result.Manifest.Model {
+	if a.result.Manifest.Model != b.result.Manifest.Model && a.originalModel != b.originalModel {
 		differ = append(differ, "the model's revision")
 	}
 	hashes := map[string]string{}

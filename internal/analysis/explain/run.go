@@ -22,6 +22,9 @@ type Run struct {
 	setup    *scenario.Setup
 	scenario map[string]any // by key, without the broker
 
+	originalModel int    // of the result that it comes from, or was made again from
+	warning       string // why it has no decisions, though they were wanted
+
 	once    sync.Once
 	history *history
 	failure error // to read it
@@ -36,8 +39,15 @@ func Open(result *traces.Result, runID int64, catalog *scenario.Catalog) (*Run, 
 	if err != nil {
 		return nil, err
 	}
-	r := &Run{result: result, row: row, catalog: catalog}
-	return r, r.rebuild()
+	return openRow(result, row, catalog)
+}
+
+func openRow(result *traces.Result, row traces.Run, catalog *scenario.Catalog) (*Run, error) {
+	r := &Run{result: result, row: row, catalog: catalog, originalModel: result.Manifest.Model}
+	if err := r.rebuild(); err != nil {
+		return nil, err
+	}
+	return r, nil
 }
 
 // Find returns the row of a run that has finished well.
@@ -56,15 +66,6 @@ func rowOf(result *traces.Result, runID int64) (traces.Run, error) {
 		}
 	}
 	return traces.Run{}, input.Position{File: result.Dir}.Errorf("it has no finished run %d; its runs table lists those that it has", runID)
-}
-
-// Repeats returns an error unless the run, which was made again, has the figures of its original.
-func (r *Run) Repeats(original traces.Run) error {
-	if r.row.Makespan != original.Makespan || r.row.TasksDone != original.TasksDone || null.OrZero(r.row.MeanWait) != null.OrZero(original.MeanWait) ||
-		original.MeanResponseTime != nil && null.OrZero(r.row.MeanResponseTime) != *original.MeanResponseTime {
-		return input.Position{}.Errorf("run %d gives other figures when it is made again, so the broker or the simulator has changed; sweep again", original.RunID)
-	}
-	return nil
 }
 
 // Load reads the tables of some runs of one instance, side by side, unless it has before. From then on they

@@ -1,5 +1,59 @@
-import { Empty } from "../ui/Notice";
+import { readScenario } from "../api/server";
+import { useLoad } from "../api/useLoad";
+import { href, setParams, useRoute } from "../shell/router";
+import { Empty, ErrorNotice, Loading, Notice } from "../ui/Notice";
+import { type Figure, TakeAway } from "../ui/TakeAway";
+import { ask, type Gap, loadFigure, type Runs } from "./api";
+import { ForkCard } from "./ForkCard";
+import { GapCard } from "./GapCard";
+import { Pickers } from "./Pickers";
+import { Timeline } from "./Timeline";
+
+/** Returns the figure of what is in view. Only numbers and plain words go from the address into its command. */
+function figureOf(runs: Runs, gap: Gap, params: URLSearchParams): Figure {
+  const flags = Object.entries({ color: /^[a-z]+$/, from: /^\d[\d.e+-]*$/, to: /^\d[\d.e+-]*$/ }).flatMap(([name, form]) => {
+    const value = params.get(name) ?? "";
+    return form.test(value) ? [[name, value] as const] : [];
+  });
+  return {
+    name: "explain",
+    command: [gap.command, ...flags.map(([name, value]) => `--${name} ${value}`), "--figure explain.pdf"].join(" "),
+    load: (format) => loadFigure({ ...runs, ...Object.fromEntries(flags), metric: gap.metric, format }),
+  };
+}
 
 export function ExplainView() {
-  return <Empty>This view is not built yet.</Empty>;
+  const { params } = useRoute();
+  const [dir, dir2, a, b, metric] = [params.get("dir") ?? ".", ...["dir2", "a", "b", "metric"].map((name) => params.get(name) ?? undefined)];
+  const chosen = useLoad(async (signal) => ({ choices: await ask("choices", { dir, dir2, a, b }, signal), dir2 }), [dir, dir2, a, b]);
+  const choices = chosen.value?.choices;
+  const runs: Runs | undefined = choices && choices.b !== null && !chosen.error ? { dir, dir2: chosen.value?.dir2, a: choices.a, b: choices.b } : undefined;
+  const key = JSON.stringify(runs);
+  const compared = useLoad(async (signal) => runs && { key, gap: await ask("gap", { ...runs, metric }, signal) }, [key, metric]);
+  const scenario = useLoad(async (signal) => choices && readScenario(dir, choices.a, signal), [dir, choices?.a]).value;
+  const gap = compared.value?.key === key && !compared.error ? compared.value.gap : undefined;
+  return (
+    <div class="stack explain">
+      <header class="row">
+        <h1>Explain</h1>
+        {choices && <Pickers dir={dir} dir2={chosen.value?.dir2} choices={choices} gap={gap} />}
+        {runs && gap && <TakeAway command={gap.command} scenario={scenario} figures={[figureOf(runs, gap, params)]} />}
+      </header>
+      <ErrorNotice error={chosen.error} retry={chosen.reload} />
+      {runs && <ErrorNotice error={compared.error} retry={compared.reload} />}
+      {runs && compared.error && metric && <p><button type="button" onClick={() => setParams({ metric: undefined })}>Use the default metric</button></p>}
+      {choices?.b === null && (
+        <Empty>No other broker has run this instance here. Choose another result above, or <a href={href("/run", { dir, run: choices.a })}>open the run</a> and pick a broker to set against it.</Empty>
+      )}
+      {!gap && (chosen.loading || (runs && compared.loading)) && <Loading>Reading both runs. One without its tables or decisions is made again.</Loading>}
+      {runs && gap && (
+        <>
+          <p class="verdict" role="status" aria-busy={compared.loading}>{gap.verdict}</p>
+          {gap.warnings.map((warning) => <Notice key={warning} kind="warning">{warning.charAt(0).toUpperCase()}{warning.slice(1)}.</Notice>)}
+          <div class="timeline summary" aria-busy={compared.loading}><GapCard gap={gap} /><ForkCard gap={gap} /></div>
+          <Timeline runs={runs} mark={gap.mark} />
+        </>
+      )}
+    </div>
+  );
 }

@@ -1,6 +1,7 @@
 import "./results.css";
 import { reportAddress, type Result } from "../api/server";
 import type { Loaded } from "../api/useLoad";
+import { Timeline } from "../explain/Timeline";
 import { href, navigate, useRoute } from "../shell/router";
 import { Empty, ErrorNotice, Loading, Notice } from "../ui/Notice";
 import { TakeAway } from "../ui/TakeAway";
@@ -55,7 +56,7 @@ function Shown({ dir, run, progress }: { dir: string; run: Run; progress: Loaded
       <Warnings warnings={run.warnings} />
       {run.summary && <dl class="card facts">{run.summary.map(({ name, title, text }) => <div key={name}><dt class="quiet small">{title}</dt><dd>{text}</dd></div>)}</dl>}
       {!hasCharts && (run.of_sweep || hasEnded) && <Again dir={dir} run={run} />}
-      {hasCharts && <section class="card" aria-label="Timeline">{/*TIMELINE*/}</section>}
+      {hasCharts && <Timeline runs={{ dir, a: run.run }} />}
       <ErrorNotice error={drawn.error} retry={drawn.reload} />
       {hasCharts && drawn.loading && <Loading>Drawing its figures…</Loading>}
       <Pictures dir={dir} pictures={pictures.filter((picture) => picture.name !== "gantt")} />

@@ -1,0 +1,97 @@
+package story
+
+import (
+	"bytes"
+	"cmp"
+	"net/http"
+	"strconv"
+
+	"github.com/gridloom/gridloom/internal/analysis/explain"
+	"github.com/gridloom/gridloom/internal/analysis/figure"
+	"github.com/gridloom/gridloom/internal/analysis/timeline"
+	"github.com/gridloom/gridloom/internal/input"
+)
+
+type gap struct {
+	*explain.Comparison
+	Titles  []string `json:"titles"`
+	Verdict string   `json:"verdict"`
+	Mark    *mark    `json:"mark"`
+	Metrics []string `json:"metrics"` // that can be split
+	Command string   `json:"command"` // to which the page adds the flags of a figure
+}
+
+type mark struct {
+	At    float64 `json:"at"`
+	Label string  `json:"label"`
+}
+
+func (c *cache) comparisonOf(r *http.Request) (*subject, []*timeline.Log, *explain.Comparison, error) {
+	if r.FormValue("b") == "" {
+		return nil, nil, nil, input.Position{}.Errorf("the request names no second run, b")
+	}
+	s, logs, err := c.subjectOf(r, true)
+	if err != nil {
+		return nil, nil, nil, err
+	}
+	a, b := s.sides[0].run, s.sides[1].run
+	metric := cmp.Or(r.FormValue("metric"), explain.Metrics(a, b)[0])
+	comparison, err := s.comparisons.get(r.Context(), metric, func() (*explain.Comparison, error) { return explain.Compare(a, b, metric) })
+	return s, logs, comparison, err
+}
+
+// gap compares two runs. Its parameter is metric.
+func (c *cache) gap(r *http.Request) (*gap, error) {
+	s, logs, comparison, err := c.comparisonOf(r)
+	if err != nil {
+		return nil, err
+	}
+	titles := titlesOf(logs)
+	return &gap{
+		comparison, titles, comparison.Verdict(titles[0], titles[1]), (*mark)(comparison.Mark()),
+		explain.Metrics(s.sides[0].run, s.sides[1].run), c.command(s, "--metric", comparison.Metric),
+	}, nil
+}
+
+func (c *cache) command(s *subject, flags ...string) string {
+	words, again := []string{"explain", s.keys[0].dir}, false
+	if last := s.keys[len(s.keys)-1]; last.dir != words[1] {
+		words = append(words, last.dir)
+	}
+	for _, key := range s.keys {
+		words, again = append(words, "--run", strconv.FormatInt(key.id, 10)), again || key.again
+	}
+	if words = append(words, flags...); again {
+		return c.env.RunCommand(append(words, "--decisions")...)
+	}
+	return c.env.Command(words...)
+}
+
+// writeFigure draws what `explain --figure` does. Its parameters are format, color, from and to.
+func (c *cache) writeFigure(w http.ResponseWriter, r *http.Request) error {
+	format := figure.Format(r.FormValue("format"))
+	mediaType, known := map[figure.Format]string{figure.SVG: "image/svg+xml", figure.PDF: "application/pdf"}[format]
+	if !known {
+		return input.Position{}.Locate(input.Unknown("format", string(format), []string{string(figure.SVG), string(figure.PDF)}))
+	}
+	window, err := windowOf(r)
+	if err != nil {
+		return err
+	}
+	_, logs, comparison, err := c.comparisonOf(r)
+	if err != nil {
+		return err
+	}
+	drawn, err := explain.Figure(logs, window, r.FormValue("color"), comparison.Mark())
+	if err != nil {
+		return err
+	}
+	var file bytes.Buffer
+	if err := drawn.Write(&file, format, figure.Size{}); err != nil {
+		return err
+	}
+	w.Header().Set("Content-Type", mediaType)
+	w.Header().Set("Content-Disposition", "attachment; filename=explain."+string(format))
+	_, _ = file.WriteTo(w) // the browser may have left
+	return nil
+}
