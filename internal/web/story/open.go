@@ -11,6 +11,7 @@ import (
 	"github.com/gridloom/gridloom/experiment"
 	"github.com/gridloom/gridloom/internal/analysis/explain"
 	"github.com/gridloom/gridloom/internal/analysis/timeline"
+	"github.com/gridloom/gridloom/internal/input/confined"
 	"github.com/gridloom/gridloom/internal/web/view"
 	"github.com/gridloom/gridloom/traces"
 )
@@ -63,9 +64,9 @@ func loadAlone(result *traces.Result, row traces.Run) (*timeline.Log, error) {
 
 // removeLeftovers removes those of viewers that were killed.
 func removeLeftovers() {
-	folders, _ := filepath.Glob(scratchPattern) // the pattern is well-formed
+	folders, _ := confined.Glob(scratchPattern) // the pattern is well-formed
 	for _, folder := range folders {
-		if info, err := os.Lstat(folder); err == nil && info.IsDir() && time.Since(info.ModTime()) > time.Hour {
+		if info, err := confined.Stat(folder); err == nil && info.IsDir() && time.Since(info.ModTime()) > time.Hour {
 			_ = os.RemoveAll(folder) // it harms nothing
 		}
 	}

@@ -31,7 +31,7 @@ export function ExplainView() {
   const key = JSON.stringify(runs);
   const compared = useLoad(async (signal) => runs && { key, gap: await ask("gap", { ...runs, metric }, signal) }, [key, metric]);
   const scenario = useLoad(async (signal) => choices && readScenario(dir, choices.a, signal), [dir, choices?.a]).value;
-  const gap = compared.value?.key === key && !compared.error ? compared.value.gap : undefined;
+  const gap = runs && compared.value?.key === key && !compared.error ? compared.value.gap : undefined;
   return (
     <div class="stack explain">
       <header class="row">
