@@ -10,6 +10,7 @@ import (
 // Forecast returns the series with an error added to each step, and no value below the floor. The errors are independent and
 // normal, and their standard deviation is a share of the series' mean size, as in Wiesner et al., "Let's Wait Awhile", 2021.
 // They depend only on the key and the steps, so equal series have equal forecasts.
+// A series that repeats has the same errors in each period.
 func (s *Series) Forecast(key sim.Key, deviation, floor float64) *Series {
 	for i, time := range s.times {
 		key = key.Indexed(int(math.Float64bits(time))).Indexed(int(math.Float64bits(s.values[i])))

@@ -23,8 +23,8 @@ type Setting struct {
 // rounding keeps a load or a speed that is at a limit on paper from being taken as past it.
 const rounding = 1e-9
 
-// Ondemand is Linux's governor of that name (od_update in cpufreq_ondemand.c). Above the
-// threshold it takes the fastest state. Otherwise it takes the state nearest to
+// Ondemand is Linux's governor of that name (od_update in cpufreq_ondemand.c), with sampling_down_factor at 1
+// and no powersave_bias. Above the threshold it takes the fastest state. Otherwise it takes the state nearest to
 // slowest + load × (fastest − slowest), and the faster of two that are as near.
 type Ondemand struct {
 	Threshold float64

@@ -1,7 +1,3 @@
-// Package catalog knows every replica of a run's shared files, and brings those files to the tasks that read them.
-//
-// A holder is a host or store with room for replicas. A fetch is the step that brings one file to one endpoint, whether
-// or not it is kept there. The [Reads] of an attempt are a step that waits for its fetches, and keeps its replicas from being evicted.
 package catalog
 
 import (

@@ -1,7 +1,3 @@
-// Package cluster is where attempts run: hosts and their power states, leases, VMs and failures.
-//
-// It knows no task. What happens to a host reaches the tasks on it through [Tasks]. Package compute has
-// how a host that is on serves work.
 package cluster
 
 // Tasks is those who run tasks on the cluster.

@@ -1,7 +1,3 @@
-// Package data is where a run's data are and how they move: the outputs of tasks, staged files, and stores.
-//
-// Each move is a step, for which the attempts that read it wait. Every transfer, those of VMs too, goes to the
-// network through [Transfers].
 package data
 
 import (

@@ -1,10 +1,3 @@
-// Package engine is the loop of one run, and the life of its tasks.
-//
-// Arrivals bring jobs, whose tasks the lifecycle follows to their end. In a turn the broker decides, and each
-// placement becomes an attempt: a step that waits for its parents, its data and its place in a plan. The
-// starter starts it once its hosts have room. Recovery takes attempts off their hosts again.
-//
-// Each part is given the others that it needs in [New], and uses them by their methods.
 package engine
 
 import (

@@ -53,9 +53,9 @@ type watchdog struct {
 
 const (
 	mostWaits          = 100_000
-	mostFutile         = 10_000
-	mostCutOffs        = 1000 // each may cost a whole plan
-	mostIdleWhenDoomed = 1000 // gives a broker time to decline a task that can never start
+	mostFutile         = 10_000 // times in a row that transfers are cut off, or tasks taken back from the dispatcher
+	mostCutOffs        = 1000   // by one host, while no task runs and no transfer arrives; each may cost a whole plan
+	mostIdleWhenDoomed = 1000   // failures and repairs while nothing runs; gives a broker time to decline a task that can never start
 )
 
 // ErrFailsTooOften is why a run stops in which failures undo the same work again and again.

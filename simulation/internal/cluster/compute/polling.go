@@ -4,6 +4,7 @@ import "github.com/gridloom/gridloom/power"
 
 // Poll has one more rank poll on a host, or with -1 one fewer. While any does, the cores that
 // have no work spin. They give way to work at once, so only the draw and the governor notice.
+// A host that rests or has failed draws what it otherwise would, though its governor still finds it busy.
 func (m *Machines) Poll(host, sign int) {
 	h := &m.hosts[host]
 	m.read(h)
