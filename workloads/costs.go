@@ -16,6 +16,13 @@ import (
 // uniform within (1 ± Beta/2) of that, whatever the host's speed. Edge sizes are
 // uniform from 0, and then scaled together so that each graph has exactly the CCR.
 // An edge's time is its mean over the routes between distinct hosts, with latency.
+//
+// Above 1,024 hosts, unless all routes are alike, that mean is from a fixed sample of a million pairs, or of as many
+// as cross 17 million links. If latency alone exceeds the CCR, the error gives the graph's least CCR. In a later job
+// of a stream that is only a warning, and its edges have 0 bytes.
+//
+// The key fixes the graph, its times and its relative edge sizes, whatever the network. With a Beta of 0 on hosts of
+// one speed, tasks have plain work, and the limit on tasks × hosts is lifted.
 type Costs struct {
 	CCR      float64       `default:"1" min:"0" max:"1e9" doc:"communication to computation ratio, on the given platform"`
 	CCROf    string        `key:"ccr_of" default:"means" choices:"means,totals" doc:"mean edge time over mean task time, or total over total"`

@@ -1,8 +1,3 @@
-// Package workloads is every input of a run: generated workloads, built-in host
-// sets, and files, whose format is recognised from their content.
-//
-// The default tags on a generator's fields are filled in for a scenario. A literal in Go gets none: there
-// a field that is left out is zero.
 package workloads
 
 import (

@@ -24,6 +24,19 @@ const uneven = 1.5
 // one mean gap after the last arrival: the gap of the kind of job that comes most often.
 //
 // In a workload without jobs, the VMs are the arrivals, and the share is of the hosts that carry them.
+//
+// Finer rules:
+//
+//   - A time counts up to the walltime that would kill it. A task that no hosts can run counts for nothing.
+//   - Measuring takes one more reading of the workload, of at most 10 million tasks.
+//   - Every entry of a mix keeps its share. If some end much sooner, the load is higher at first, which is warned of
+//     from 1.5 times the mean.
+//   - VMs that run tasks must last from the first job to the end. Rented hosts count as if all were rented.
+//   - A VM that is an arrival asks for the work under its demand curve, or without one for its cores over its
+//     lifetime.
+//
+// On unequal hosts the utilization equals the load only if all cores are equally busy. A wide task that waits for its
+// slowest host needs more.
 func AtLoad(w *entities.Workload, share float64, target *Target) (*entities.Workload, error) {
 	if !(share > 0) || math.IsInf(share, 1) || target == nil {
 		return nil, errors.New("offered_load must be above 0 and finite, and needs a target")

@@ -16,6 +16,31 @@ import (
 // Lublin generates the rigid jobs of Lublin and Feitelson, "The workload on parallel supercomputers: modeling
 // the characteristics of rigid jobs", JPDC 63(11), 2003. Each is one task that takes its cores from any hosts of
 // a site, as a job of a log does. Its time is whole seconds at the reference speed, and time 0 is midnight.
+//
+// The parameters are those of the authors' program; mix the fits batch and interactive to have both. With the fit
+// all:
+//
+//   - 24.4% of jobs are serial. For the others, log₂ of the width is uniform from 0.8 to a knee with the chance 0.86,
+//     and otherwise from there to log₂ MaxCores. The knee is 2.5 below that, and at least 1.5. Then 57.6% of all jobs
+//     are rounded to a power of 2 that fits.
+//   - The logarithm of a run time is gamma(4.2, 0.94) with the chance 0.78 − 0.0054 × width, and otherwise gamma(312,
+//     0.03). It is at most 12.
+//   - The logarithm of a gap is gamma(10.46, 0.4871), and at most 13. Gaps pass faster by day: each half hour has its
+//     weight from gamma(8.1737, 3.9631).
+//
+// The public file lublin_256.swf has 10,000 jobs from the authors' program. The table compares it with 200,000 of
+// ours for 256 cores, by the largest difference of the distribution functions. For independent draws, one above 0.017
+// would be significant at 1%.
+//
+//	             difference  the file's mean  ours
+//	width        0.012       22.1             22.2
+//	run time     0.007       4,863 s          4,928 s
+//	gap          0.006       771 s            930 s
+//	time of day  0.048
+//
+// Gaps have a heavy tail. The model's mean is 911 s, and the mean of 10,000 gaps has a standard deviation of 63 s, so
+// the file is a busy sample. The authors' program rounds each gap down, so its days drift early by half a second a
+// job. Ours do not. With that added back, the times of day differ by 0.014.
 type Lublin struct {
 	Jobs     int     `default:"1000" min:"1" max:"1e9" doc:"how many arrive"`
 	Hosts    int     `default:"128" min:"1" max:"1e6" doc:"single-core hosts, if no platform is given"`

@@ -18,6 +18,8 @@ import (
 
 // PlanetLabHosts is the data centre of Beloglazov and Buyya (2012): HP ProLiant ML110 G4 and
 // G5 in turn, with their SPECpower figures, on a star.
+//
+// A G4 has 2 × 1860 MIPS and draws 86 to 117 W. A G5 has 2 × 2660 MIPS and draws 93.7 to 135 W. Both have 4096 MB.
 type PlanetLabHosts struct {
 	Count     int             `default:"800" min:"1" max:"1e7" doc:"G4 and G5 in turn"`
 	Bandwidth units.Bandwidth `default:"62.5MBps" inf:"ok" doc:"of each link: the half of 1Gbps that is for migrating"`

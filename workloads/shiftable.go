@@ -43,6 +43,11 @@ func (n NightlyJobs) Generate(sim.Key, *Target) (*entities.Workload, error) {
 }
 
 // TrainingJobs generates long jobs that are submitted in office hours, and whose results are not needed until a later morning.
+//
+// A job's deadline follows from when it would end if it started at once. Semi-weekly, it is the next Monday or
+// Thursday at 09:00. Otherwise a job that would end on a weekend is due on Monday at 09:00. One that would end before
+// 09:00 or after 17:00 is due at the next 09:00, even on a Friday, as in the paper. Any other is due when it would
+// end.
 type TrainingJobs struct {
 	Jobs           int           `default:"3387" min:"1" max:"1e7" doc:"how many arrive"`
 	Duration       units.Seconds `default:"366d" doc:"they arrive on the weekdays that begin within this time"`

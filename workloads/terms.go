@@ -10,6 +10,9 @@ import (
 )
 
 // JobTerms are given to every job of a workload, in place of what its tasks have. The zero value changes nothing.
+//
+// For a DeadlineFactor, each task counts with its least time on a host that may run it, and from its own submit time.
+// A generator that has a parameter of the same name as a term keeps that parameter.
 type JobTerms struct {
 	User           string        `doc:"the owner of every job"`
 	Priority       *float64      `doc:"of every task; higher goes first"`

@@ -18,6 +18,9 @@ import (
 //
 // where each LAPW2 also reads the vectors of its own LAPW1, and MIXER feeds the
 // next iteration. The file sizes are our assumption; no source gives any.
+//
+// An iteration has 2n + 5 tasks. Run times are gamma distributed, with the moments of 71 workflows in OpenDC's test
+// trace (AtLarge Research).
 type WIEN2K struct {
 	N              int         `default:"100" min:"1" max:"1e6" doc:"width of the two parallel sections"`
 	Iterations     int         `default:"1" min:"1" max:"1e4" doc:"self-consistent field iterations"`

@@ -1,5 +1,16 @@
 // Package scenario turns what a user wrote, in a file and in flags, into the
 // platform, workload and broker of each run.
+//
+// # Sweeps
+//
+// A --set inside a swept value holds for all of that axis's values. A flag takes its path out of each setting of the
+// axis set. That axis's column has the setting, less any paths of the broker, which go into the column broker. A run
+// that is made alone, by its number, has the run_id 0 and no axes in its own result.
+//
+// # Mixes
+//
+// The names of entries differ, and have no slash. An entry without a name is called after its generator or file, or
+// "tasks", and a second such entry gets -2. Draws are keyed by the name, so two equal entries draw differently.
 package scenario
 
 import (

@@ -3,6 +3,13 @@
 //
 //	id, name, nodes, cores of each, relative speed, kB of each
 //	id, name, MHz, kB of each, CPU type, OS, properties, nodes, all cores, cores of each, core ids
+//
+// Tabs, spaces, commas or semicolons separate the columns. A header or title is left out with a note, and further
+// columns are ignored. Memory is in units of 1,024 bytes. A list is used only if it is named as the platform.
+//
+// The meanings of the second layout's columns are inferred from the list of MetaCentrum of 2009, whose cores average
+// 2,554 MHz. CPU type, OS and properties become tags. Where the cores of each node disagree with a cluster's totals,
+// the totals hold.
 package alea
 
 import (

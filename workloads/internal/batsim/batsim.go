@@ -1,5 +1,3 @@
-// Package batsim reads the JSON workloads of Batsim 1 to 5, as far as their jobs wait and
-// compute, but do not communicate.
 package batsim
 
 import (

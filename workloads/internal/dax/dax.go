@@ -1,4 +1,12 @@
 // Package dax reads Pegasus workflows in DAX 2.1 and 3.x.
+//
+// It reads a job's runtime, uses and cores (or num_cores, numcores, num_procs, numprocs), and its pegasus profiles
+// runtime, cores and memory. An attribute goes before a profile. A profile's memory is MiB, and its cores are on one
+// host. An inout file is both read and written.
+//
+// Times, cores, nodes and memory in any other profile, or in metadata, are left out with a note. So are attributes of
+// a job that DAX lacks. Sub-workflows, and elements that DAX lacks, are refused. Package workflow has the rules for
+// files.
 package dax
 
 import (

@@ -1,5 +1,17 @@
 // Package dot reads task graphs in the language of Graphviz, as daggen writes them: a
 // node's size is flop, and an edge's is bytes.
+//
+// A file is one digraph. Tasks are in the order of their first mention. Defaults, chains and subgraphs mean what they
+// do in Graphviz.
+//
+//   - A node with no size, or a negative one, has no work. That is noted.
+//   - An edge without a positive size only orders its tasks, so it has no latency either.
+//   - A repeated edge is one edge with the sum of the sizes. In a strict graph it has the last size.
+//   - The attribute weight, and any that Graphviz lacks, are left out with a note. Those for drawing are ignored,
+//     even dir=back.
+//   - In a quoted name, \\, \", \n and \r stand for those characters.
+//   - Undirected edges, several graphs, nodes listed with commas, strings joined by +, and 1e9 or a.1 without quotes
+//     are refused.
 package dot
 
 import (

@@ -1,5 +1,9 @@
 // Package etc reads matrices of expected times to compute, as Braun et al. made them: a time
 // on each line, those of the first task on every machine first. A line for each task does too.
+//
+// A third number in the header is ignored. Without a header or a number of hosts, only 8,192 times are taken, as 512
+// × 16, with a note. A line for each task needs the header or that number, since a column of ids would look the same.
+// Text above the matrix is left out with a note, and # starts a comment.
 package etc
 
 import (

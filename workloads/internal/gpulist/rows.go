@@ -1,5 +1,3 @@
-// Package gpulist reads the lists of GPU clusters: the pods and nodes of Alibaba's trace of 2023, and the jobs
-// and clusters of Tiresias and its descendants. Columns go by name.
 package gpulist
 
 import (

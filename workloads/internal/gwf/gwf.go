@@ -1,5 +1,10 @@
 // Package gwf reads traces of workflows in OpenDC's variant of the Grid Workloads Format:
 // a table with a row for each task.
+//
+// The columns are WorkflowID, JobID, SubmitTime, RunTime, NProcs, ReqNProcs and Dependencies, in any order. Times are
+// taken as seconds. A task has NProcs cores, or else ReqNProcs, or else 1. A negative run time is 0, and a negative
+// submit time is that of the workflow. A dependency on a task outside the workflow is refused. The option load
+// changes neither run times nor the submit times within a workflow.
 package gwf
 
 import (

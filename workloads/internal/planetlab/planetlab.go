@@ -1,7 +1,3 @@
-// Package planetlab reads the CPU traces of PlanetLab that come with CloudSim, and makes
-// VMs of them as Beloglazov and Buyya do in "Optimal Online Deterministic Algorithms and
-// Adaptive Heuristics for Energy and Performance Efficient Dynamic Consolidation of
-// Virtual Machines in Cloud Data Centers", 2012.
 package planetlab
 
 import (

@@ -1,7 +1,3 @@
-// Package simgrid reads SimGrid platform files, versions 3 and 4.x.
-//
-// Routes are those that SimGrid 3.32 takes, and are worked out on demand. Anything
-// unsupported is an error if it would change times, and otherwise a note.
 package simgrid
 
 import (

@@ -1,4 +1,3 @@
-// Package slurm reads what a centre has of its cluster: the output of sacct, and slurm.conf.
 package slurm
 
 import (

@@ -1,5 +1,9 @@
 // Package stg reads the Standard Task Graph Set of Tobita and Kasahara: a count of tasks,
 // and then a row for each with its id, cost, number of predecessors, and their ids.
+//
+// A # starts a comment, and a negative cost is 0. A second number after the count is ignored. Files differ on whether
+// the count includes the dummy entry and exit. So a count is noted only if the rows are fewer, are over two more, or
+// lack the exit that goes with their entry.
 package stg
 
 import (

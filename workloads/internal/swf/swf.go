@@ -1,7 +1,3 @@
-// Package swf reads logs in the Standard Workload Format of the Parallel Workloads Archive.
-//
-// One pass checks the lines and notes where the jobs are. A job is made from its line only
-// when a run reaches it.
 package swf
 
 import (

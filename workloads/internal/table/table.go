@@ -1,5 +1,3 @@
-// Package table reads lists of hosts, VMs, tasks and transfers from CSV or Parquet. The
-// columns are the keys that a scenario has for them.
 package table
 
 import (

@@ -1,4 +1,3 @@
-// Package vmtrace reads traces of clouds as VMs with their demand: OpenDC's workloads, Bitbrains, and Azure's table of VMs.
 package vmtrace
 
 import (

@@ -1,5 +1,9 @@
 // Package workflow makes a job of what workflow formats have in common: tasks,
 // edges between them, and the files that each reads and writes.
+//
+// An edge carries the files that its parent writes and its child reads, at the size that the parent gives. With a
+// home, a task stages in each input that no other task writes, and stages out each output that no other task reads.
+// An input whose readers disagree on its size has the first.
 package workflow
 
 import (
