@@ -8,6 +8,13 @@ import (
 //go:embed adaptive.yaml
 var adaptiveScenario string
 
+// adaptive is decided by its Ethernet. Each of five hosts needs a whole matrix, and the slow ones, served first,
+// compute while the others are served. Besides, the paper's 70/30 rule gives a slow host 15% of the work, where an
+// even split gives it 16.7%. No claim reads proportional-split, which takes under half the time by leaving out the
+// hosts that are not worth a matrix.
+//
+// At 100 Mbit/s, which we tried afterwards, adaptive-split loses by 11% and 3% at n = 100 and 200. It wins by 3% at
+// 300, and by 9% at 1,000. Six workers are still best.
 func adaptive() Study {
 	return Study{
 		Name:    "adaptive",

@@ -8,6 +8,9 @@ import (
 //go:embed broadcast.yaml
 var broadcastScenario string
 
+// broadcast takes a flit as a byte. On its exclusive network a send holds its links during its overheads too. The
+// four settings that we tried afterwards on the other networks are 2 and 8 classes at both sizes. On fair, labs beats
+// ecef only with 10,240 bytes and 2 classes.
 func broadcast() Study {
 	return Study{
 		Name:    "broadcast",

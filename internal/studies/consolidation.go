@@ -11,6 +11,19 @@ import (
 //go:embed consolidation.yaml
 var consolidationScenario string
 
+// consolidation takes 9% to 12% more energy than CloudSim with that program's two accidents. CloudSim moves some VMs
+// twice in a round, and leaves out the first and last 300 s. Its SLATAH is not comparable with ours, as it counts the
+// target of a migration as saturated.
+//
+// "Where the power rises least" has two readings. We chose place=power after seeing that place=added-power does not
+// give the authors' figures:
+//
+//	                                  thr   iqr   mad   lr
+//	power, overcommitted, kWh         211   207   202   182
+//	its SLATAH                        0.3%  0.5%  0.7%  1.2%
+//	added-power, overcommitted, kWh   142   135   132   132
+//	its SLATAH                        3.8%  5.7%  7.7%  5.4%
+//	added-power, physical, kWh        754   754   754   754
 func consolidation() Study {
 	return Study{
 		Name:    "consolidation",

@@ -8,6 +8,8 @@ import (
 //go:embed datagrid.yaml
 var dataGridScenario string
 
+// dataGrid takes the policy economic for OptorSim's economic rule with Zipf's law. Jobs come as fast as in OptorSim's
+// own example, so the runs warn of a growing queue.
 func dataGrid() Study {
 	return Study{
 		Name:    "data-grid",

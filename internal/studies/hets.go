@@ -8,6 +8,17 @@ import (
 //go:embed hets.yaml
 var hetsScenario string
 
+// hets has the paper's CCR: the total time of the edges over that of the tasks. The paper's schedules give the order
+// of the transfers on every channel, which is why we take transfers to compete. Its text has HETS 8% below HEFT,
+// dividing by 2.39; the claim has 1 − 2.39/2.57, or 7%.
+//
+// Our lead is 28.5% booked and 11.4% unbooked. It is 6.98% without contention, in a sweep with --network ideal --set
+// 'sweep.broker.book_links=[false]'.
+//
+// Where no rewrite pays, hets is HEFT, as its dynamic priority never changes the order. So the two tie on about a
+// fifth of the graphs, against the published 0.8%. On the graphs of bench/refine.yaml its mean SLR is 7.1% below
+// HEFT's. That lead is 2.1% without copies, 5.6% without merging parents, 6.9% without merging branches, and 7.2%
+// without merging chains.
 func hets() Study {
 	return Study{
 		Name:    "hets",

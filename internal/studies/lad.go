@@ -10,6 +10,17 @@ import (
 //go:embed lad.yaml
 var ladScenario string
 
+// lad has the paper's watts, gigabit link and batches of 1,000 frames. The paper counts the sender too, so its ranks
+// 2 to 8 are our 1 to 7 receivers. We assume that all work is the receiver's, and takes twice as long at half the
+// frequency. A gap is the least time between two frames of one receiver, and ondemand samples every 10 ms. The work
+// for a frame is fitted by least squares. Polling was added after the energies came out too low, and has no figure to
+// fit.
+//
+// By its rule, at rank 8 with 1,460 bytes, lad gives a near receiver 155 batches and a far one 59. It takes 5.7 s and
+// 901 J, against 9.5 s and 1,507 J by round robin.
+//
+// The paper says that LAD saves 200 to 600 J. Its own tables have that for 19 of the 48 settings across machines, and
+// means of 92, 184 and 225 J for the three sizes.
 func lad() Study {
 	return Study{
 		Name:    "lad",

@@ -48,6 +48,19 @@ const (
 	mecpLongerPoints = 10
 )
 
+// mecpRandom judges at 500 tasks, the only size for which the paper shows energy. From a CCR of 5, heft and cpop are
+// probably no shorter than their MECP forms because the default store looks only at the write.
+//
+// The paper finds that MMF-DVFS suits only workflows with little data. Our reading counts data access in choosing
+// hosts, and only its idle cores drop to a slower state. We looked afterwards at the other readings, on the same
+// graphs. Each cell has the makespan in s, and the MJ by equation 5 and by the meter:
+//
+//	                           CCR 0.1             CCR 10
+//	heft-mecp                  3,825  2.37  2.12   24,186  30.7  11.2
+//	max-min-energy             4,243  1.49  1.25   28,539  25.2  6.54
+//	max-min-energy:rest=never  4,154  2.25  2.02   27,263  32.5  12.6
+//	max-min-energy:idle=false  32,092 6.82  6.72   43,772  26.7  9.43
+//	mmf-dvfs                   3,777  1.72  1.43   27,224  45.1  8.04
 func mecpRandom() Study {
 	return Study{
 		Name:    "mecp-random",
@@ -107,6 +120,14 @@ func mecpRandomEnergyClaims(runs selection, a account) []Claim {
 	}
 }
 
+// mecpWIEN2K has a tie on the ideal network: from the Pentium and Turion hosts, all stores are equally near. So heft
+// and cpop write everything to a RAID store of 100 W, where the MECP forms take an iSCSI one of 60 W. With the iSCSI
+// stores listed first, heft takes 8.09 MJ at n = 400, and not 10.5; heft-mecp takes 7.87 MJ. The tie leaves eight
+// stores idle, so figure 6 is judged on the fair network.
+//
+// The paper adds that the MECP forms favour the Crusoe cluster, which is not among the claims. Ours do not, as they
+// place tasks by finish time and those hosts are the slowest. In three traced draws they put 27% to 28% of the tasks
+// there, heft and cpop 32% and 35%, and max-min-energy 66%.
 func mecpWIEN2K() Study {
 	return Study{
 		Name:    "mecp-wien2k",

@@ -8,6 +8,12 @@ import (
 //go:embed metacentrum.yaml
 var metaCentrumScenario string
 
+// metaCentrum also runs plain hill-climb, which moves tasks too. Its mean makespans are 45.2, 9.97 and 4.43 s on the
+// random, even and uneven bags. Those of the larger swarm are 145, 35.2 and 11.7 s, and the lower bounds 28.2, 5.67
+// and 2.82 s.
+//
+// For the planning times, use --jobs 1 on a quiet machine. On a busy AMD EPYC of 2 cores, hill climbing took 5% to
+// 21% as long as PSO-1, depending on the bag.
 func metaCentrum() Study {
 	return Study{
 		Name:    "metacentrum",

@@ -5,6 +5,15 @@ import _ "embed"
 //go:embed psohc.yaml
 var psoHCScenario string
 
+// psoHC assumes exponential times on 3 nodes, and Poisson arrivals. The budget of 10⁶ moves a plan is spent within
+// the first generation for 140 jobs on 24 nodes.
+//
+// The thesis's text and one legend suggest that its "wait" runs until a job's end. By mean_turnaround, the three
+// gains over the strict queue are 23.0%, 8.9% and 13.3%, and the same claims hold.
+//
+// The thesis's mean makespan for large-static is under 7 minutes, and ours is over 100. Either its jobs shared nodes,
+// or its unit is wrong. In that part pso-hc takes 6,842 s, the strict queue 6,667 s and the loose one 6,070 s. An
+// altered study with pso-hc:initial=earliest gave 6,385 s.
 func psoHC() Study {
 	return Study{
 		Name:    "pso-hc",

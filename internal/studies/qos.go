@@ -8,6 +8,18 @@ import (
 //go:embed qos.yaml
 var qosScenario string
 
+// qos leaves its misses as they are. We found these likely reasons afterwards:
+//
+//   - Sweep f: the paper's text has QoS times up to 1,000·H, but its figures at H = 3 are below those at H = 1. They
+//     fit 100·H. With qos_heterogeneity from 0.3 to 1.1, qos-min-min is within 1.4%, mor within 4% and ror within
+//     2.1% at all points. Then min-min is 25% to 31% too good, as elsewhere.
+//   - Sweep c: only the first point fails, where 15% of 50 machines is 7.5. With 8 in place of our 7, qos-min-min is
+//     within 1%, and mor and ror within 3%.
+//   - ror in sweep e: longer ordinary tasks should need more machines, and ours do. The paper's figures do not move
+//     with them.
+//   - ror in sweeps a and d: unknown. Ours saves more machines than published, most where each has few tasks.
+//
+// With 75% QoS tasks, qos-min-min gains nothing over min-min.
 func qos() Study {
 	return Study{
 		Name:    "qos",

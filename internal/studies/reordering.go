@@ -5,6 +5,9 @@ import _ "embed"
 //go:embed reordering.yaml
 var reorderingScenario string
 
+// reordering has free transfers inside a cluster. Both baselines ignore costs, so their mean does not change with the
+// variance, while gr and dcr gain from every cheap link. Costs from 10 to 30, as the paper states them, have a
+// variance of at most 100.
 func reordering() Study {
 	return Study{
 		Name:    "reordering",

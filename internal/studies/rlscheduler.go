@@ -12,6 +12,15 @@ import (
 //go:embed rlscheduler.yaml
 var rlSchedulerScenario string
 
+// rlScheduler misses the published WFP3 and UNICEP. With the true wait, the authors' simulator gives 337.34 held and
+// 126.50 backfilled for WFP3, and we get 337.34 and 126.44. For UNICEP it gives 381.71 and 103.10, and we get 370.56
+// and 98.73. It puts all jobs of one core first, where ours counts those as two cores.
+//
+// The learner's figure for each window is not published, so no lead of it has an interval. Choosing anew takes plain
+// SJF to 47.16, less than a fifth of the learner's figure.
+//
+// The authors' second log, lublin_256_new2, is no part of the study. On the same windows, held, we get its published
+// 7842.47, 787.89 and 698.34 for FCFS, SJF and F1.
 func rlScheduler() Study {
 	return Study{
 		Name:    "rlscheduler",

@@ -1,8 +1,3 @@
-// Package studies reruns published experiments. A study is ordinary scenarios
-// and the paper's claims, each with a rule that says when it holds.
-//
-// Nothing here runs or prints: a sweep of each of [Study.Parts] makes a result, and
-// [Study.Evaluate] judges the claims on those.
 package studies
 
 import (

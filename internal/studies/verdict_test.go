@@ -97,7 +97,7 @@ func expectVerdicts(t *testing.T, name string, findings *Findings) {
 	want, err := os.ReadFile(path)
 	must(t, err)
 	if diff := cmp.Diff(slices.Collect(strings.Lines(string(want))), got); diff != "" {
-		t.Errorf("verdicts (-%s +got); if they are right, mend the study's page and pass -update-verdicts:\n%s", path, diff)
+		t.Errorf("verdicts (-%s +got); if they are right, mend docs/studies.md and pass -update-verdicts:\n%s", path, diff)
 	}
 }
 
