@@ -12,6 +12,8 @@ import (
 //
 // All its randomness must come from the key. It is built for each seed and repeat, unless Params has
 // a method Random() bool that says false.
+//
+// A platform is refused if it has no hosts, an impossible host, or a network that fails on the last host.
 func Platform[Params any](name, doc string, build func(Params, sim.Key) ([]entities.Host, *network.Topology, error)) Definition {
 	return definition.New(definition.Platform, name, doc, func(params Params, key sim.Key) (definition.Hosts, error) {
 		hosts, topology, err := build(params, key)

@@ -1,6 +1,12 @@
 // Package search finds good settings of a scenario: the best for a metric, or those that best predict recorded runs.
 // It tries them in rounds, each an ordinary sweep, and depends on nothing but their results and the scenario's seed. So
 // it resumes by starting over, and finding the rounds made.
+//
+// A space within the budget is tried whole. Otherwise half of the budget goes to CMA-ES, and the rest to Nelder and Mead's
+// simplex from the best point. If the simplex stalls on steps or choices, CMA-ES goes on.
+//
+// All settings run on the same repeats. A setting first gets a quarter of them, and at least two. The best third of a
+// generation goes on to the rest, and so does each step of the simplex.
 package search
 
 import (

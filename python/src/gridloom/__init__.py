@@ -1,4 +1,11 @@
-"""Gridloom: simulate grids and clouds, write brokers, and train schedulers."""
+"""Gridloom: simulate grids and clouds, write brokers, and train schedulers.
+
+`run` and `sweep` make results, `table` opens them as pandas frames, and `compare` tests the brokers of a sweep.
+A subclass of `Broker` is a scheduler. The module `envs` has the Gymnasium environments.
+
+Errors are `Error`, and warnings are `RunWarning`. To use Go brokers of your own, name their program in the
+environment variable GRIDLOOM_SIMRUN.
+"""
 
 from ._broker import Broker
 from ._command import Error

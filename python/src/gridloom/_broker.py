@@ -25,6 +25,15 @@ class Broker:
 
     An annotated attribute with a default of type bool, int, float or str is a parameter, which can be set and swept.
     The broker's name is that of its class, unless it has the attribute `name`.
+
+    `__init__` finds the parameters set. Keep a run's state in the instance, since global variables outlast the run.
+    You may also pass an instance that has other state, such as a trained model. It is copied for each run, and its
+    parameters cannot be swept.
+
+    Brokers run in other processes, one for each core. A class from a script or a notebook is sent there with the globals
+    that it uses. Modules are imported afresh, without any change that you have made to their variables.
+    `print` works, but `breakpoint()` does not. An exception fails the run, with its traceback. So does a call that takes
+    over a minute without placing a task; `program_timeout` changes that limit.
     """
 
     rng: random.Random

@@ -30,6 +30,7 @@ def compare(
     """Compares the brokers of what sweep returned, or of a sweep's folder, as `simrun compare` does.
 
     A row is a broker, or with `by` a broker in a group. It has the mean with its 95% interval, and the paired test against the baseline.
+    A frame whose runs you have filtered or edited is refused.
     """
     import pandas
 

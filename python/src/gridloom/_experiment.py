@@ -32,6 +32,8 @@ def run(
 ) -> Summary:
     """Simulates once. The scenario is a file, a result's folder or a dict, and the keys override it or stand in for it.
 
+    A key may be any path, as in `**{"platform.bandwidth": "1Gbps"}`. A `pathlib.Path` is always a file, whatever its name.
+
     `table` opens the run's tables if it has `out`, a folder for them, or `trace`, which keeps them for as long as the summary.
     """
     with _folder(out) if trace or out is not None else nullcontext() as folder:
@@ -56,7 +58,15 @@ def sweep(
 ) -> pandas.DataFrame:
     """Makes every combination of the brokers, the axes and the scenario's own sweep, `repeats` times. It returns the runs table.
 
-    With `out`, the same call resumes. Failed runs are warned of, and are an Error if no run succeeds.
+    The scenario and the keys are as for `run`. The tables runs and groups are kept, and with `trace` all the others.
+    Without `out` they lie in a temporary folder, which is removed along with the frame.
+
+    With `out`, the same call resumes, if the code and state of its Python brokers are unchanged. That check covers your
+    modules, the installed ones that they use, and files whose paths they hold. It misses environment variables, and files
+    whose paths are computed during a run. After changing those, use another `out`.
+
+    Failed runs are warned of, and are an Error if no run succeeds. With a Python broker, the `command` of a failed run names
+    a temporary file. Repeat that run with `run`, and the row's seed, repeat and swept values.
     """
     if brokers is not None and keys.get("broker") is not None:
         raise Error("give broker or brokers, not both")

@@ -21,7 +21,10 @@ LOADING = "GRIDLOOM_LOADING"
 def serve(*brokers: type[Broker] | Broker | Served, digest: str | None = None) -> None:
     """Makes this script a program for `simrun --program 'python mine.py'`. It exits when simrun is done.
 
-    A sweep's processes must agree on the digest, which sums up the brokers' code and state. Where they cannot, give a version of your own.
+    A sweep's processes must agree on the digest, which sums up the brokers' code and state. Where they cannot, give a version of your own,
+    and change it with the broker. A broker that appends to a log is such a case.
+
+    Set PYTHONHASHSEED=0 if a broker ranges over a set of strings. `run` and `sweep` do that for you.
     """
     if sys.stdin.isatty():
         raise SystemExit(f"This program serves brokers to simrun, as in: simrun run --program 'python {sys.argv[0]}' --broker NAME …")

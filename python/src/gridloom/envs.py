@@ -1,4 +1,99 @@
-"""Gymnasium environments, in which an agent makes a broker's choices. See docs/learning.md."""
+"""Gymnasium environments, in which an agent makes a broker's choices. docs/guides/train-a-policy.md is the guide.
+
+    env = gymnasium.make("gridloom/Queue-v0", workload="log.swf", jobs=256, slots=16)
+
+`scenario` takes a scenario, as a file or a dict. Other keywords are its keys, or the options below. Options cannot be
+in the file. The scenario's broker and sweep are left aside.
+
+Episodes
+--------
+`info["action_mask"]` and `action_masks()` are true for legal actions. The last step's `info["summary"]` has the run's
+figures. The key `until` truncates an episode, which then repeats its last observation. An episode without a choice has
+one step, and an observation of zeros. A failed run raises `gridloom.Error`; reset to go on.
+
+`gymnasium.make_vec(id, num_envs=16)` steps all its environments in one message.
+
+Instances and splits
+--------------------
+An episode is one instance, chosen by the seed of the reset. `info["instance"]` has the keys with which
+`simrun run --set` repeats it. `split` is "train", the default, or "test". In the test split, seed 0 is the first
+instance, and each reset without a seed takes the next.
+
+Of a log, an instance is `jobs` (256) consecutive jobs on an empty platform. The test split is the last `test_share`
+(0.2) of the log, in windows that do not overlap. Training takes any window before that. Windows keep the log's clock,
+unless the scenario has `rebase`, `until` or `warmup`. Those keys, `load` and `offered_load` slow each reset, which must
+then parse the log.
+
+Of a generator, an instance is one repeat, and `jobs` sets the generator's own parameter. The test split is the repeats
+of a sweep. Training takes repeats from 5e14 on, which no default sweep reaches.
+
+Other files, lists of VMs, pods with `demand` and logs in a mix are not split, and a warning says so. Test on another
+file. For them, `jobs` makes a stream of one workflow, or cuts a list of jobs into windows. `run` and `sweep` cannot
+select those windows.
+
+Queue-v0
+--------
+The agent picks the next job of a batch queue. The job starts if it fits. Otherwise it holds up the others, and the agent
+picks again once some job fits. There is no other way to wait, so no policy can stall a run. A lone job is picked without
+asking. Picking the oldest gives exactly fcfs, and picking the shortest exactly sjf. The default workload is
+lublin:jobs=256,hosts=256.
+
+    slots=32        How many jobs are shown. An action is a slot.
+    show="both"     Which jobs are shown if more wait: "oldest", "shortest", or half of each.
+    hold=False      A picked job stays first until it starts, as in RLScheduler. Compare with priority:hold=true.
+    backfill=False  If the picked job must wait, the next picks are among those that start without delaying it.
+                    Compare with easy, or priority:backfill=true.
+    objective       "mean_bounded_slowdown" (the default), "mean_wait" or "mean_turnaround".
+
+Waits are charged as they pass, and the rewards add up to minus the objective. A truncated episode keeps the charges of
+unfinished jobs, which its summary leaves out.
+
+The observation has a row for each slot, with the oldest job first. Unused rows are 0. A time t is shown as
+log10(1 + t) / 7, and at most 1. The last three columns are the same in all rows.
+
+    0  the job's wait                               4  1 if it fits now
+    1  its estimate                                 5  the share of cores that are free
+    2  its share of all cores                       6  n / (n + slots), with n jobs waiting
+    3  its greatest share of memory or a resource   7  1 while backfilling
+
+Workflow-v0
+-----------
+The agent gives each ready task a host, busy or not. An action is a row of the field hosts. The default is
+random-dag:tasks=50 on eight hosts.
+
+    tasks=16         How many tasks are shown: the task at hand, and then its graph, breadth first.
+    hosts            How many hosts are shown; by default all. If there are more, those that finish the task first.
+    order="b-level"  Which ready task is next. "ready" takes them as they become ready.
+    objective        With "makespan" (the default), the rewards add up to minus the makespan. With "response_time",
+                     each job in flight that came after the warm-up costs 1 a second.
+
+A time t is shown as t / (t + u), where u is the mean estimate of all tasks so far. The fields have these columns:
+
+    hosts  legal; expected finish after the earliest; time to that finish; run time; input time;
+           time until a core is free; speed; cores
+    tasks  blocked; ready; placed; ended; mean estimate; b-level; time to its finish; cores; its host's row
+    edges  in row p and column c: 0, or if c waits for p, 1 plus the mean transfer time
+
+Placement-v0
+------------
+The agent gives each VM a host that has room. Without VMs it places tasks. An action is a row of the field hosts. The
+default is planetlab-like:count=40 on planetlab-hosts:count=30.
+
+    hosts                How many hosts are shown; by default all. If there are more, the first legal ones.
+    wait=True            A task without room waits. With False it is rejected.
+    overcommit_cpu=True  If no host has CPU to spare, a VM may take any host that it fits.
+    objective="auto"     The rewards add up to minus "energy", to minus the number "rejected", or to
+                         "gpu_utilization". "response_time" is as above.
+
+For VMs, "auto" is energy if the hosts have power. For tasks it is response_time if they wait, or else gpu_utilization if
+there are GPUs. In all other cases it is rejected. A VM without room waits, so it counts as rejected only if the workload
+has `when_full: reject`.
+
+Amounts are shown as shares of the most that any host has. The fields have these columns:
+
+    hosts    legal; in use; CPU left with the request; free CPU; free memory; free GPUs; all CPU; speed; added watts
+    request  CPU; memory; GPUs; hosts; estimate; requests behind it
+"""
 
 import functools
 import math
