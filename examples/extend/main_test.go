@@ -2,11 +2,8 @@ package main
 
 import (
 	"math"
-	"os"
 	"path/filepath"
-	"regexp"
 	"slices"
-	"strings"
 	"testing"
 
 	"github.com/gridloom/gridloom/experiment"
@@ -50,29 +47,5 @@ platform:
 workload: {tasks: [{id: t, work: 4Gf}]}`}, experiment.Options{Definitions: own})
 	if err != nil || run.Makespan != 3 || math.Abs(*run.Energy-195) > 1e-9 {
 		t.Errorf("got %+v, %v; want 3 s and 195 J", run.Metrics, err)
-	}
-}
-
-func TestTheManualShowsThisCode(t *testing.T) {
-	read := func(paths ...string) (text string) {
-		for _, path := range paths {
-			content, err := os.ReadFile(path)
-			if err != nil {
-				t.Fatal(err)
-			}
-			text += string(content)
-		}
-		return text
-	}
-	source := read("main.go", "workload.go", "platform.go", "power.go", "governor.go", "sweep.yaml")
-	page, _, _ := strings.Cut(read("../../docs/extending.md"), "\n## Faults")
-	blocks := regexp.MustCompile("(?s)```(?:go|yaml)\n(.*?)```").FindAllStringSubmatch(page, -1)
-	if len(blocks) == 0 {
-		t.Error("the page has no code")
-	}
-	for _, block := range blocks {
-		if !strings.Contains(source, block[1]) {
-			t.Errorf("this is not in the example:\n%s", block[1])
-		}
 	}
 }

@@ -252,13 +252,3 @@ def test_a_vector_refuses_other_than_one_action_each() -> None:
     for actions in ([0], [0.5, 1]):
         with pytest.raises(ValueError, match="2 whole numbers"):
             envs.step(actions)
-
-
-def test_the_manual_runs(script: Script, log: Path) -> None:
-    page = (Path(__file__).parents[2] / "docs/learning.md").read_text()
-    source = "".join(re.findall(r"(?s)```python\n(.*?)```", page))
-    done = script(source.replace('"lublin_256.swf"', repr(str(log))).replace("jobs=256", "jobs=20"))
-    assert done.returncode == 0, done.stderr
-    total, figure = map(float, done.stdout.split()[:2])
-    assert total == pytest.approx(-figure)
-    assert re.findall(r"(?m)^(\w+) +mean_bounded_slowdown +2 ", done.stdout) == ["oldest", "sjf"]

@@ -6,6 +6,7 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 
@@ -26,7 +27,11 @@ func blocks(t *testing.T, page, language string) (code []string) {
 // mustPrint runs a script, whose output must match some patterns.
 func (s study) mustPrint(script string, patterns ...string) {
 	s.Helper()
-	said := s.expect(0, s.command("sh", "-ec", script))
+	s.mustMatch(s.expect(0, s.command("sh", "-ec", script)), patterns...)
+}
+
+func (s study) mustMatch(said string, patterns ...string) {
+	s.Helper()
 	for _, want := range patterns {
 		if !regexp.MustCompile(want).MatchString(said) {
 			s.Errorf("no %q in:\n%.4000s", want, said)
@@ -36,29 +41,17 @@ func (s study) mustPrint(script string, patterns ...string) {
 
 func TestTheTutorialWorks(t *testing.T) {
 	t.Parallel()
-	s := study{t, t.TempDir()}
-	firstBroker, otherKinds, _ := strings.Cut(strings.Join(blocks(t, "docs/tutorial.md", "sh"), ""), "cd ..\n")
-	s.mustPrint(firstBroker, "120 runs in results", "no violations", `mine +10 .* worse`, "mine:caution=0.5")
-	t.Run("with the other kinds", func(t *testing.T) {
-		thorough.Only(t, "links four programs")
-		study{t, s.dir}.mustPrint(otherKinds, `eager +10 `, `snug +10 `)
-	})
-	s.dir = filepath.Join(s.dir, "mine")
-	if source, err := os.ReadFile(filepath.Join(s.dir, "main.go")); err != nil || strings.Count(string(source), "\n") > 30 {
+	s, steps := study{t, t.TempDir()}, stepsOf(t, "docs/tutorial.md")
+	otherKinds := slices.IndexFunc(steps, func(st step) bool { return strings.HasPrefix(st.commands, "cd ..\n") })
+	s.mustMatch(s.follow(steps[:otherKinds]), "120 runs in results", "no violations", `mine +10 .* worse`, "mine:caution=0.5")
+	mine := filepath.Join(s.dir, "mine")
+	if source, err := os.ReadFile(filepath.Join(mine, "main.go")); err != nil || strings.Count(string(source), "\n") > 30 {
 		t.Errorf("main.go is over 30 lines, or missing: %v", err)
 	}
-	t.Run("and so does the analysis", func(t *testing.T) {
-		python := os.Getenv("GRIDLOOM_PYTHON")
-		if python == "" {
-			t.Skip("set GRIDLOOM_PYTHON to a Python with pandas, pyarrow and duckdb")
-		}
-		s := study{t, s.dir}
-		script := strings.Join(blocks(t, "docs/analysis.md", "python"), "") + `
-for name, frame in tables.items():
-    assert len(duckdb.sql(f"FROM {name}").fetchall()) == len(frame) and "run_id" in frame
-assert len(runs) == 120 and runs.workload_n.dtype == "int64" and len(tasks) == runs.tasks.sum() and runs.energy.isna().all()
-`
-		s.expect(0, s.command(python, "-c", script))
+	t.Run("with the other kinds", func(t *testing.T) {
+		thorough.Only(t, "links four programs")
+		s := study{t, mine}
+		s.mustMatch(s.follow(steps[otherKinds:]), `eager +10 `, `snug +10 `)
 	})
 }
 
@@ -74,7 +67,7 @@ func TestANewGeneratorWorks(t *testing.T) {
 	s := study{t, t.TempDir()}
 	said := s.expect(0, s.command("sh", "-ec", `simrun new generator fan; cd fan; go test; go build
 		./fan sweep sweep.yaml --out results --trace; ./fan verify results; ./fan report results --run 0 --out page.html
-		./fan list workloads; ./fan schema; ./fan inspect fan:width=3,jobs=2; ./fan gen fan --format dot
+		./fan list fan; ./fan schema; ./fan inspect fan:width=3,jobs=2; ./fan gen fan --format dot
 		simrun verify results 2>&1 || echo "status $?"`))
 	for _, want := range []string{"60 runs in results", "no violations", "width=8", `"tasks that are fed"`, "8, in 2 jobs", "digraph", "needs the program that made it\nstatus 2"} {
 		if !strings.Contains(said, want) {
@@ -83,25 +76,32 @@ func TestANewGeneratorWorks(t *testing.T) {
 	}
 }
 
+// A block of YAML that has both a platform and a workload is a whole scenario, and must run to its end.
 func TestTheManualsScenariosRun(t *testing.T) {
 	t.Parallel()
-	s := study{t, t.TempDir()}
-	for _, c := range []struct{ page, language, command, want string }{
-		{"docs/scenarios.md", "yaml", "run", "3 of 3 done"},
-		{"docs/energy.md", "yaml", "run", "data access"},
-		{"docs/grid.md", "yaml", "run", "101 of 101 done"},
-		{"docs/cloud.md", "yaml", "run", "200 of 200 done"},
-		{"docs/communication.md", "yaml", "run", "64 of 64 done"},
-		{"docs/sweeps.md", "yaml", "sweep --dry-run", "600 runs"},
-		{"docs/formats.md", "csv", "inspect", "3, in 1 job"},
-	} {
-		if err := os.WriteFile(filepath.Join(s.dir, "file"), []byte(blocks(t, c.page, c.language)[0]), 0o666); err != nil {
-			t.Fatal(err)
+	s, ran := amongStandIns(t), 0
+	isWhole := regexp.MustCompile(`(?ms)^platform:.*^workload:|^workload:.*^platform:`)
+	done := regexp.MustCompile(`(?m)^tasks +([\d,]+) of ([\d,]+) done`)
+	for _, page := range pages(t) {
+		if !strings.HasPrefix(page, "docs/") || isGuide(page) || !strings.Contains(read(t, page), "```yaml\n") {
+			continue
 		}
-		if said := s.expect(0, s.command("simrun", append(strings.Fields(c.command), "file")...)); !strings.Contains(said, c.want) {
-			t.Errorf("%s: want %q, got:\n%s", c.page, c.want, said)
+		for _, scenario := range blocks(t, page, "yaml") {
+			if !isWhole.MatchString(scenario) {
+				continue
+			}
+			said := s.follow([]step{{file: "whole.yaml", content: scenario, commands: "echo " + page + "; simrun run whole.yaml"}})
+			if tasks := done.FindStringSubmatch(said); tasks != nil && tasks[1] != tasks[2] {
+				t.Errorf("tasks are left undone:\n%s", said)
+			}
+			ran++
 		}
 	}
+	if ran < 5 {
+		t.Errorf("only %d scenarios were found", ran)
+	}
+	tasks := step{file: "tasks.csv", content: blocks(t, "docs/reference/formats.md", "csv")[0], commands: "simrun inspect tasks.csv"}
+	s.mustMatch(s.follow([]step{tasks}), `tasks +\d+, in \d+ job`)
 }
 
 func TestTheReadmesFiguresAreDrawn(t *testing.T) {

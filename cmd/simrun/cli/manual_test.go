@@ -3,6 +3,7 @@
 package cli_test
 
 import (
+	"io/fs"
 	"os"
 	"path/filepath"
 	"regexp"
@@ -26,57 +27,79 @@ func read(t *testing.T, page string) string {
 
 func pages(t *testing.T) (all []string) {
 	for _, pattern := range []string{"*.md", "docs/*.md", "docs/*/*.md", "examples/*.md", "api/*.md"} {
-		paths, err := filepath.Glob(manual(pattern))
+		paths, err := fs.Glob(os.DirFS(manual()), pattern)
 		if err != nil {
 			t.Fatal(err)
 		}
-		for _, path := range paths {
-			all = append(all, strings.TrimPrefix(path, manual()+"/"))
-		}
+		all = append(all, paths...)
 	}
 	return all
 }
 
-// The README and the tutorial have tests of their own. In the other pages, each command is run among
-// small stand-ins for the files that it names. Of those that would take long, only the flags are checked.
+func isGuide(page string) bool { return strings.HasPrefix(page, "docs/guides/") }
+
+// A guide is followed in an empty folder, so it must bring all its files.
+func TestTheGuidesWork(t *testing.T) {
+	t.Parallel()
+	for _, page := range slices.DeleteFunc(pages(t), func(page string) bool { return !isGuide(page) }) {
+		t.Run(filepath.Base(page), func(t *testing.T) {
+			t.Parallel()
+			steps := stepsOf(t, page)
+			if len(steps) == 0 {
+				t.Fatal("it has no commands")
+			}
+			study{t, t.TempDir()}.followIfAble(steps)
+		})
+	}
+}
+
+// The README and the tutorial have tests of their own. The other pages are followed among small stand-ins for the
+// files that they name. Only simrun is run there, and of commands that would take long only the flags are checked.
 func TestTheManualsCommandsRun(t *testing.T) {
 	t.Parallel()
+	command := regexp.MustCompile(`(?m)^cat > \S+ <<'?EOF'?\n(?:.*\n)*?EOF\n|^simrun (?:.*\\\n)*.*\n`)
+	long := regexp.MustCompile(`(?m)^simrun( (?:reproduce|calibrate)| .*(?:fit\.yaml|mine\.yaml|--on slurm|--program|bench/))`)
+	for _, page := range pages(t) {
+		if !strings.HasPrefix(page, "docs/") || isGuide(page) || page == "docs/tutorial.md" {
+			continue
+		}
+		t.Run(page, func(t *testing.T) {
+			steps, all := stepsOf(t, page), ""
+			for i := range steps {
+				step := &steps[i]
+				commands := strings.Join(command.FindAllString(step.commands, -1), "")
+				if step.commands = long.ReplaceAllString(commands, flagsOnly+"$1"); step.commands != commands || commands == "" {
+					step.quoted = ""
+				}
+				all += step.commands
+			}
+			if all != "" {
+				amongStandIns(t).follow(append(resultsFor(all), steps...))
+			}
+		})
+	}
+}
+
+func amongStandIns(t *testing.T) study {
+	s := study{t, t.TempDir()}
 	standIns, err := txtar.ParseFile("testdata/manual/files.txtar")
 	if err != nil {
 		t.Fatal(err)
 	}
-	command, long := regexp.MustCompile(`(?m)^(?:    )?(simrun .*)`), regexp.MustCompile(`reproduce|calibrate|fit\.yaml|mine\.yaml|--on slurm|--program`)
-	savedAs := regexp.MustCompile("(?s)```yaml\n# (\\w+\\.yaml)\n(.*?)```") // a page's own scenario
-	for _, page := range pages(t) {
-		commands := command.FindAllStringSubmatch(read(t, page), -1)
-		if commands == nil || !strings.HasPrefix(page, "docs/") || page == "docs/tutorial.md" {
-			continue
-		}
-		t.Run(page, func(t *testing.T) {
-			s, script := study{t, t.TempDir()}, "sh prepare\n"
-			if err := txtar.Write(standIns, s.dir); err != nil {
-				t.Fatal(err)
-			}
-			for _, named := range savedAs.FindAllStringSubmatch(read(t, page), -1) {
-				if err := os.WriteFile(filepath.Join(s.dir, named[1]), []byte(named[2]), 0o666); err != nil {
-					t.Fatal(err)
-				}
-			}
-			for result, making := range map[string]string{"out": "run scenario.yaml", "results": "sweep scenario.yaml --trace"} {
-				has := func(text string) bool {
-					return slices.ContainsFunc(commands, func(c []string) bool { return strings.Contains(c[1]+" ", text+" ") })
-				}
-				if has(" "+result) && !has("--out "+result) {
-					script += "simrun " + making + " --out " + result + "\n"
-				}
-			}
-			for _, c := range commands {
-				if long.MatchString(c[1]) {
-					c[1] = strings.Replace(c[1], "simrun", "simrun --help=true", 1)
-				}
-				script += c[1] + "\n"
-			}
-			s.expect(0, s.command("sh", "-exc", script))
-		})
+	if err := txtar.Write(standIns, s.dir); err != nil {
+		t.Fatal(err)
 	}
+	s.expect(0, s.command("sh", "prepare"))
+	return s
+}
+
+// resultsFor makes the folders out and results, if commands read them without making them.
+func resultsFor(commands string) (steps []step) {
+	words := strings.Join(strings.Fields(commands), " ") + " "
+	for result, making := range map[string]string{"out": "run scenario.yaml", "results": "sweep scenario.yaml --trace"} {
+		if strings.Contains(words, " "+result+" ") && !strings.Contains(words, "--out "+result+" ") {
+			steps = append(steps, step{commands: "simrun " + making + " --out " + result})
+		}
+	}
+	return steps
 }
