@@ -11,6 +11,14 @@ import (
 // An Adapt says how a planner's plans give way to what happens after they are made. The zero value is [AdaptAuto].
 //
 // Jobs overlap from the first time that a later one is planned while tasks of an earlier plan have not started.
+//
+// Where tasks pass, a planner takes a core to be free once the work that is booked there is done, without gaps. If the
+// first task lacks room, the others wait. The moves of one plan keep their order on links and ports, but do not wait
+// for those of other plans, unless they are sends of a broadcast. A time-shared host still runs one planned task on
+// each core.
+//
+// When tasks are planned again, an input that is under way counts by when it would arrive with its route to itself. Its
+// transfer goes on if the task keeps that host.
 type Adapt string
 
 // The choices.
@@ -31,7 +39,7 @@ const (
 // Adapting is the parameter that every planner has. [DefinePlanner] and [DefinePlannerType] add it. With [Define],
 // embed it in the parameters, and make the broker with [Adapt.Planning].
 type Adapting struct {
-	Adapt Adapt `default:"auto" choices:"auto,none,pass,replan" doc:"keep the order of plans, let ready tasks pass, or plan all waiting work again; auto is none until jobs overlap, and then pass"`
+	Adapt Adapt `default:"auto" choices:"auto,none,pass,replan" doc:"none keeps the order of plans, pass lets ready tasks pass, and replan plans all waiting work again; auto is none until jobs overlap, and then pass"`
 }
 
 func (a Adapting) adaptation() Adapt { return a.Adapt }

@@ -8,8 +8,9 @@ import (
 	"github.com/gridloom/gridloom/internal/keys/definition"
 )
 
-// A Definition is a broker as scenarios and the command line know it. It has the methods Name and Doc,
-// and Refusing(traits), which returns the definition of a broker that cannot serve workloads with any of them.
+// A Definition is a broker as scenarios and the command line know it. It has the methods Name and Doc.
+// Refusing(traits) returns the definition of a broker that cannot serve workloads with any of them.
+// Detailing(text) returns one with the longer description that `simrun list NAME` prints, written as a doc comment is.
 type Definition = definition.Definition
 
 // Define names a broker. Build is called once for each run, possibly from
@@ -18,7 +19,7 @@ type Definition = definition.Definition
 // Params is a struct, struct{} if the broker has no parameters. Each exported
 // field is a key in snake case, and may be a string, bool, int, float64 or
 // quantity from package units, or a slice of or pointer to one. Tags feed
-// `simrun list` and validation:
+// `simrun list NAME` and validation:
 //
 //	type params struct {
 //		Particles int           `default:"10" min:"1" doc:"size of the swarm"`

@@ -23,7 +23,7 @@ func (j Job) OfBroker() bool { return j.first.live().Job().OfBroker() }
 // A Bidder is the pricing policy of one site, for one run.
 type Bidder interface {
 	// Bid returns the least price for which the site takes the job, or +Inf if it does not want it.
-	// It may be asked about one job several times.
+	// A negative bid or NaN ends the run with an error. It may be asked about one job several times.
 	Bid(Tender) float64
 }
 

@@ -8,6 +8,10 @@ import (
 
 // TooSlow reports whether the task, as it is described, would be killed at its walltime on the host,
 // but not on the platform's best. Such a host is eligible only if no other would do, now or once it is up.
+//
+// So the task waits for a fast host that will be repaired, or a fast VM that has yet to come, until those are gone for
+// good. This goes by its described work, its checkpoints and the host's present speed. Noise, time-sharing or a rising
+// background load can still have it killed.
 func (t Task) TooSlow(host Host) bool {
 	return t.live().Tight() && t.run().OfferEver(t.live(), host.Index()) > 0 && t.run().TooSlow(t.live(), host.Index(), nil)
 }

@@ -6,8 +6,28 @@
 //   - Searches: hill-climb, pso and ga.
 //
 // A scenario asks for one by name, and a broker of your own gets one from [brokers.Env.Broker] or
-// [brokers.Env.Planner]. `simrun list brokers` has the parameters. The comment at the top of each
-// algorithm's file has its rule, ties, source and cost.
+// [brokers.Env.Planner]. `simrun list NAME` has its rule, source, limits and parameters.
+// The comment in each algorithm's file has its ties and cost.
+//
+// # Speed
+//
+// Seconds to plan 10,000 tasks on 1,000 machines, from one pass of `go test ./brokers/bag -run - -bench Plan -benchtime
+// 1x -cpu 1` on the machine of docs/performance.md:
+//
+//	             work/speed  inconsistent  consistent  qos
+//	random       0.00        0.01          0.01        0.02
+//	olb          0.01        0.01          0.01        0.3
+//	met          0.03        0.04          0.03        0.1
+//	mct          0.1         0.07          0.1         0.2
+//	min-min      0.2         0.6           0.8         1.0
+//	max-min      0.1         0.9           3.1         0.6
+//	sufferage    3.4         0.7           3.8         1.2
+//	qos-min-min  0.1         0.5           0.5         0.6
+//	mor          0.2         0.9           0.7         1.0
+//	ror          0.3         0.8           0.8         0.9
+//	hill-climb   4.3         2.8           3.9         3.8
+//	pso          1.4         2.9           3.6         3.2
+//	ga           0.7         1.6           1.7         1.9
 package bag
 
 import (
@@ -18,20 +38,31 @@ import (
 // Brokers returns the definitions of this family, which every simrun has built in.
 func Brokers() []brokers.Definition {
 	return []brokers.Definition{
-		brokers.Define("round-robin", "Gives each task, on arrival, to the next eligible host.", newRoundRobin),
-		brokers.Define("random", "Gives each task, on arrival, to the host of a random eligible core.", newRandom),
+		brokers.Define("round-robin", "Gives each task, on arrival, to the next eligible host.", newRoundRobin).
+			Detailing(roundRobinDetails),
+		brokers.Define("random", "Gives each task, on arrival, to the host of a random eligible core.", newRandom).
+			Detailing(randomDetails),
 		brokers.Define("olb", "Gives each ready task in turn to the first host that has room.",
-			func(struct{}, *brokers.Env) (brokers.Broker, error) { return new(olb), nil }),
-		brokers.DefinePlanner("met", "Places each task in turn where it takes least time.", met{}),
-		brokers.DefinePlanner("mct", "Places each task in turn where it finishes first.", mct{}),
-		brokers.DefinePlanner("min-min", "Places the task that can finish soonest, again and again.", minMin{}),
-		brokers.DefinePlanner("max-min", "Places the task whose soonest finish is latest, again and again.", maxMin{}).Refusing(entities.DistinctHosts),
-		brokers.DefinePlanner("sufferage", "Places the task that would lose most on its second-best machine.", sufferage{}).Refusing(entities.DistinctHosts),
-		brokers.DefinePlanner("qos-min-min", "Min-Min over the tasks with needs, and then over the rest.", qosMinMin{}),
-		brokers.DefinePlannerType[mor]("mor", "After qos-min-min, moves tasks off the machine that ends last.").Refusing(entities.DistinctHosts),
-		brokers.DefinePlannerType[ror]("ror", "After qos-min-min, empties machines without ending later.").Refusing(entities.DistinctHosts),
-		brokers.Define("hill-climb", "From a random mapping, takes the best move or swap until none helps.", newHillClimb).Refusing(entities.DistinctHosts),
-		brokers.Define("pso", "Searches mappings with a particle swarm.", newPSO).Refusing(entities.DistinctHosts),
-		brokers.Define("ga", "Breeds mappings, starting from that of min-min.", newGA).Refusing(entities.DistinctHosts),
+			func(struct{}, *brokers.Env) (brokers.Broker, error) { return new(olb), nil }).Detailing(olbDetails),
+		brokers.DefinePlanner("met", "Places each task in turn where it takes least time.", met{}).Detailing(metDetails),
+		brokers.DefinePlanner("mct", "Places each task in turn where it finishes first.", mct{}).Detailing(mctDetails),
+		brokers.DefinePlanner("min-min", "Places the task that can finish soonest, again and again.", minMin{}).
+			Detailing(minMinDetails),
+		brokers.DefinePlanner("max-min", "Places the task whose soonest finish is latest, again and again.", maxMin{}).
+			Detailing(maxMinDetails).Refusing(entities.DistinctHosts),
+		brokers.DefinePlanner("sufferage", "Places the task that would lose most on its second-best machine.", sufferage{}).
+			Detailing(sufferageDetails).Refusing(entities.DistinctHosts),
+		brokers.DefinePlanner("qos-min-min", "Min-Min over the tasks with needs, and then over the rest.", qosMinMin{}).
+			Detailing(qosMinMinDetails),
+		brokers.DefinePlannerType[mor]("mor", "After qos-min-min, moves tasks off the machine that ends last.").
+			Detailing(morDetails).Refusing(entities.DistinctHosts),
+		brokers.DefinePlannerType[ror]("ror", "After qos-min-min, empties machines without ending later.").
+			Detailing(rorDetails).Refusing(entities.DistinctHosts),
+		brokers.Define("hill-climb", "From a random mapping, takes the best move or swap until none helps.", newHillClimb).
+			Detailing(hillClimbDetails).Refusing(entities.DistinctHosts),
+		brokers.Define("pso", "Searches mappings with a particle swarm.", newPSO).
+			Detailing(psoDetails).Refusing(entities.DistinctHosts),
+		brokers.Define("ga", "Breeds mappings, starting from that of min-min.", newGA).
+			Detailing(gaDetails).Refusing(entities.DistinctHosts),
 	}
 }

@@ -18,15 +18,14 @@ type gaParams struct {
 	brokers.Adapting
 }
 
-// newGA returns the planner that breeds mappings. The first generation is that of [minMin]
-// and random others. The next keeps the best unchanged, so the plan never ends later than
-// Min-Min's. The rest are drawn with a chance that falls linearly with the rank by
-// makespan; then pairs may swap their tails after a random cut, and each may have one task
-// moved to a random eligible machine.
+const gaDetails = `Parents are drawn with a chance that falls linearly with rank. The best mapping survives, so no plan
+is longer than min-min's. Source: Braun et al. (see min-min), who take the best of eight runs where we make one.`
+
+// newGA returns the planner. The first generation is the mapping of [minMin] and random others. In each later one,
+// pairs may swap their tails after a random cut, and each may have one task moved to a random eligible machine.
 //
-// It follows Braun et al., as MinMin does, with one run where they take the best of eight.
-// It judges at most population × (generations + 1) mappings. In a bag each takes time
-// linear in the machines and in the tasks that are not where Min-Min put them.
+// It judges at most population × (generations + 1) mappings. In a bag each takes time linear in the machines and in the
+// tasks that are not where Min-Min put them.
 func newGA(params gaParams, env *brokers.Env) (brokers.Broker, error) {
 	return params.Adapt.Planning(ga{params, env.Rand("search")}), nil
 }

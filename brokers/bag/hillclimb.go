@@ -14,15 +14,15 @@ type hillClimbParams struct {
 	brokers.Adapting
 }
 
-// newHillClimb returns the planner that starts from a random mapping, and goes to the
-// best neighbour until none is better. A neighbour moves one task to another machine, or
-// swaps the machines of two. It is better if it ends sooner, or leaves fewer machines to
-// end last. Of those with the least makespan, the best is that whose changed machines
-// end first, and then the earlier task, with moves before swaps.
+const hillClimbDetails = `A step helps if the plan ends sooner, or fewer machines end last. Raise evaluations for
+thousands of tasks. Source: section 3.2 of Krnáč, "Algorithms of load balancing in grid environment", 2013. The thesis
+only swaps, which never changes how many tasks a machine has.`
+
+// newHillClimb returns the planner. A neighbour moves one task to another machine, or swaps the machines of two. Of
+// those with the least makespan, the best is that whose changed machines end first, and then the earlier task, with
+// moves before swaps. With SwapOnly the first of the best is taken.
 //
-// With SwapOnly it is the search of section 3.2 of Krnáč's thesis: a neighbour is a swap, it
-// is better only if it ends sooner, and the first of the best is taken. In a bag only a task
-// on the machine that ends last can help, so for k of those a step takes O(k(n + m)) time.
+// In a bag only a task on the machine that ends last can help, so for k of those a step takes O(k(n + m)) time.
 func newHillClimb(params hillClimbParams, env *brokers.Env) (brokers.Broker, error) {
 	return params.Adapt.Planning(hillClimb{params, env.Rand("search")}), nil
 }

@@ -8,13 +8,14 @@ import (
 	"github.com/gridloom/gridloom/brokers"
 )
 
-// maxMin repeatedly takes the task whose soonest finish is latest, and places it there,
-// after the last task on its core. Ties go to the earlier task, then the earlier host.
-// Finishes are compared bit for bit, as in the published figures: one early choice between
-// two that are equal on paper can move the makespan by a hundredth. On a workflow it goes round by round.
+const maxMinDetails = `Each task goes where it finishes first. Source: Braun et al. (see min-min).`
+
+// maxMin puts each task after the last on its core. Ties go to the earlier task, then the earlier host. Finishes are
+// compared bit for bit, as in the published figures: one early choice between two that are equal on paper can move the
+// makespan by a hundredth.
 //
-// It follows Braun et al., as [minMin] does. For n tasks on m cores it takes O(n²m)
-// time at worst, and O(nm) if they are independent and their times are work over speed.
+// For n tasks on m cores it takes O(n²m) time at worst, and O(nm) if they are independent and their times are work over
+// speed.
 type maxMin struct{}
 
 // Plan implements [brokers.Planner].

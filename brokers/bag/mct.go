@@ -2,11 +2,10 @@ package bag
 
 import "github.com/gridloom/gridloom/brokers"
 
-// mct (minimum completion time) takes the tasks in listed order and puts each where it
-// finishes first, after the last task on its core. Ties go to the earlier host. On a
-// workflow it goes round by round.
-//
-// It follows Braun et al., as [minMin] does, and takes O(nm) time for n tasks on m cores.
+const mctDetails = `Minimum completion time, after Braun et al. (see min-min).`
+
+// mct takes the tasks in listed order, and puts each after the last task on its core. Ties go to the earlier host. It
+// takes O(nm) time for n tasks on m cores.
 type mct struct{}
 
 // Plan implements [brokers.Planner].

@@ -7,12 +7,12 @@ import (
 	"github.com/gridloom/gridloom/brokers"
 )
 
-// met (minimum execution time) takes the tasks in listed order and puts each on the
-// host that runs it fastest, however busy, on the core there that finishes it first.
-// Ties go to the earlier host, so of equal hosts it uses only one. On a workflow it
-// goes round by round, and passes over hosts that a task's inputs cannot reach.
-//
-// It follows Braun et al., as [minMin] does, and takes O(nm) time for n tasks on m cores.
+const metDetails = `Minimum execution time, after Braun et al. (see min-min). It ignores how busy a host is, so of
+equal hosts it uses only one.`
+
+// met takes the tasks in listed order. Ties go to the earlier host, and there to the core that finishes first. It
+// passes over hosts that a task's inputs cannot reach, and counts no staging out. It takes O(nm) time for n tasks on m
+// cores.
 type met struct{}
 
 // Plan implements [brokers.Planner].

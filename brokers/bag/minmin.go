@@ -8,14 +8,15 @@ import (
 	"github.com/gridloom/gridloom/internal/base/pq"
 )
 
-// minMin repeatedly places the task that can finish soonest, after the last task
-// on its core. Ties go to the earlier task, then the earlier host. On a workflow
+const minMinDetails = `Source: a summary of Braun et al., "A Comparison of Eleven Static Heuristics", JPDC 61(6), 2001.
+On three of Braun's matrices, min-min, max-min and sufferage give the published makespans to every digit.`
+
+// minMin puts each task after the last on its core. Ties go to the earlier task, then the earlier host. On a workflow
 // it goes round by round, each over the tasks whose parents are all placed.
 //
-// It follows Braun et al., "A Comparison of Eleven Static Heuristics", JPDC
-// 61(6), 2001. For n tasks on m cores it takes O(n²m) time at worst. If they are
-// independent and of one core, it takes O(nm log m) at worst, and mostly O(nm). A round of w such
-// tasks with parents takes O(wm log w), unless many tie or there are stores or reservations.
+// For n tasks on m cores it takes O(n²m) time at worst. If they are independent and of one core, it takes O(nm log m)
+// at worst, and mostly O(nm). A round of w such tasks with parents takes O(wm log w), unless many tie or there are
+// stores or reservations.
 type minMin struct{}
 
 // Plan implements [brokers.Planner].

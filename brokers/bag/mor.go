@@ -2,13 +2,11 @@ package bag
 
 import "github.com/gridloom/gridloom/brokers"
 
-// mor (makespan optimization rescheduling) starts from the plan of [qosMinMin]. It takes
-// the machine that ends last, and moves the first of its tasks that another machine
-// would finish before the makespan to the first such machine. It stops when none can
-// move. Its plan never ends later than the one it started from.
-//
-// It follows figure 5 of the paper that QoSMinMin does. In a bag, a move from a machine
-// with k tasks takes O(km) time for m cores.
+const morDetails = `A task moves to the first machine that would finish it before the makespan, until no task can move.
+The plan never gets longer. Source: figure 5 of Hsu et al. (see qos-min-min).`
+
+// mor (makespan optimization rescheduling) moves the first task that can move. In a bag, a move from a machine with k
+// tasks takes O(km) time for m cores.
 type mor struct{ searchBudget }
 
 // Plan implements [brokers.Planner].

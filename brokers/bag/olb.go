@@ -8,14 +8,13 @@ import (
 	"github.com/gridloom/gridloom/brokers/internal/bitset"
 )
 
-// olb (opportunistic load balancing) keeps the ready tasks in one queue, and gives each
-// in turn to the first eligible host that has room for it now, however slow. A task
-// that finds none waits, and later ones may take only hosts that it cannot use. It
-// goes by what is free and by no estimate. The zero value is ready for use.
+const olbDetails = `Opportunistic load balancing, after Braun et al. (see min-min). It uses no estimate. A task that
+finds no room keeps later tasks off the hosts that it could use, so a wide task does not starve.`
+
+// olb keeps the ready tasks in one queue. The zero value is ready for use.
 //
-// It follows Braun et al., as [minMin] does. For m hosts a task that it places or passes
-// over takes O(m) time at worst, but hosts that it has filled itself cost next to nothing,
-// whether it is their cores or their memory that has run out.
+// For m hosts a task that it places or passes over takes O(m) time at worst, but hosts that it has filled itself cost
+// next to nothing, whether it is their cores or their memory that has run out.
 type olb struct {
 	hosts []brokers.Host       // the broker's
 	open  []brokers.Host       // with a free core that no waiting task has a claim to

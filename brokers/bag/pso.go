@@ -19,19 +19,20 @@ type psoParams struct {
 	brokers.Adapting
 }
 
-// newPSO returns the planner that searches mappings with a particle swarm. A particle has
-// a coordinate x for each task, whose whole part picks one of the task's k eligible
-// machines, and is judged by its makespan. It starts evenly in [0, k), with a velocity in
-// [−k, k], and moves by
+const psoDetails = `A particle has a coordinate for each task, which picks its machine, and is judged by its makespan.
+Source: section 3.1 of Krnáč (see hill-climb). The defaults are its PSO-1; PSO-2 has 100 particles and 500 iterations.
+The inertia is that of the appendix, as the one in the text diverges. It is a weak baseline on unlike machines.`
+
+// newPSO returns the planner. The whole part of a coordinate x picks one of the task's k eligible machines. It starts
+// evenly in [0, k), with a velocity in [−k, k], and moves by
 //
 //	v ← w·v + c1·r1·(own best − x) + c2·r2·(swarm's best − x)
 //
-// with r1 and r2 drawn afresh for each coordinate. The velocity is kept within ±k, and a
-// particle bounces off the ends, so that the first and last machine are not favoured. Of
-// equal mappings the first found is kept.
+// with r1 and r2 drawn afresh for each coordinate. The velocity is kept within ±k, and a particle bounces off the ends,
+// so that the first and last machine are not favoured. Of equal mappings the first found is kept. It does badly where
+// machines with near numbers are not alike.
 //
-// It follows section 3.1 of Krnáč's thesis, with the constants of its appendix. It judges
-// particles × (iterations + 1) mappings, in a bag of n tasks each in O(n) time.
+// It judges particles × (iterations + 1) mappings, in a bag of n tasks each in O(n) time.
 func newPSO(params psoParams, env *brokers.Env) (brokers.Broker, error) {
 	return params.Adapt.Planning(pso{params, env.Rand("search")}), nil
 }

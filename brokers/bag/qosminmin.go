@@ -4,12 +4,11 @@ import (
 	"github.com/gridloom/gridloom/brokers"
 )
 
-// qosMinMin is [minMin] over the tasks with needs, and then over the rest, so that those
-// do not take the few hosts that the first can use. On a workflow it
-// does so in each round. Its ties and cost are Min-Min's.
-//
-// It follows Hsu, Zhan, Fang and Ma, "Towards Improving QoS-Guided Scheduling in
-// Grids", ChinaGrid 2008.
+const qosMinMinDetails = `Only the key needs makes a task go first; memory, times or a named host do not. Source: Hsu,
+Zhan, Fang and Ma, "Towards Improving QoS-Guided Scheduling in Grids", ChinaGrid 2008.`
+
+// qosMinMin keeps the tasks without needs from taking the few hosts that the others can use. On a workflow it does so
+// in each round. Its ties and cost are those of [minMin].
 type qosMinMin struct{}
 
 // Plan implements [brokers.Planner].

@@ -7,10 +7,10 @@ import (
 	"github.com/gridloom/gridloom/brokers"
 )
 
-// newRandom returns the broker that gives each task, on arrival, to the host of a core
-// drawn evenly from those of its eligible hosts, busy or not.
-//
-// For m hosts a task takes O(log m) time if most are eligible, and otherwise O(m).
+const randomDetails = `Every eligible core is equally likely, busy or not. It uses no estimate.`
+
+// newRandom returns a broker that takes O(log m) time for a task if most of the m hosts are eligible, and otherwise
+// O(m).
 func newRandom(_ struct{}, env *brokers.Env) (brokers.Broker, error) {
 	return brokers.OnArrival((&randomBroker{random: env.Rand("hosts")}).place), nil
 }

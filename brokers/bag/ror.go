@@ -6,13 +6,12 @@ import (
 	"github.com/gridloom/gridloom/brokers"
 )
 
-// ror (resource optimization rescheduling) starts from the plan of [qosMinMin]. It visits
-// each used machine once, always that with the fewest tasks, and moves each of its tasks
-// to the first other used machine that would finish it by the makespan. Its plan never
-// ends later, or uses more hosts, than the one it started from.
-//
-// It follows figure 7 of the paper that QoSMinMin does. In a bag on m cores it takes O(m)
-// time for each task that it tries to move.
+const rorDetails = `Machines with fewest tasks go first. Each task moves to the first other used machine that would
+finish it by the makespan. Tasks stay moved even if their machine cannot be emptied. Source: figure 7 of Hsu et al.
+(see qos-min-min).`
+
+// ror (resource optimization rescheduling) visits each used machine once. Its plan never uses more hosts than the one
+// it started from. In a bag on m cores it takes O(m) time for each task that it tries to move.
 type ror struct{ searchBudget }
 
 // Plan implements [brokers.Planner].

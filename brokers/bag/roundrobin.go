@@ -2,11 +2,11 @@ package bag
 
 import "github.com/gridloom/gridloom/brokers"
 
-// roundRobin gives each task, on arrival and in listed order, to the next
-// eligible host, whether or not the task is ready or the host busy. A task of
-// several hosts takes the next several. The zero value starts at the first host.
-//
-// It takes constant time for each host that it takes or passes over.
+const roundRobinDetails = `Uses no estimate, and ignores whether the task is ready or the host busy. A task of several
+hosts takes the next several.`
+
+// roundRobin takes tasks in listed order. The zero value starts at the first host. It takes constant time for each host
+// that it takes or passes over.
 type roundRobin struct{ next int }
 
 func newRoundRobin(struct{}, *brokers.Env) (brokers.Broker, error) {

@@ -6,15 +6,12 @@ import (
 	"github.com/gridloom/gridloom/brokers"
 )
 
-// sufferage repeatedly takes the task that would lose most on its second-best machine,
-// and places it on its best, after the last task there. One with a single machine would
-// lose everything. Ties go to the earlier task, then the earlier host. On a workflow it
-// goes round by round.
-//
-// The idea is that of Maheswaran et al., "Dynamic Mapping of a Class of Independent
-// Tasks onto Heterogeneous Computing Systems", JPDC 59(2), 1999. This is the variant
-// that places one task at a time, not one on each machine. For n tasks on m cores it
-// takes O(n²m) time at worst.
+const sufferageDetails = `A task with only one machine goes first. Source: a summary of Maheswaran et al., "Dynamic
+Mapping of a Class of Independent Tasks onto Heterogeneous Computing Systems", JPDC 59(2), 1999. This variant places
+one task at a time, not one on each machine.`
+
+// sufferage puts each task after the last on its best machine. Ties go to the earlier task, then the earlier host. For
+// n tasks on m cores it takes O(n²m) time at worst.
 type sufferage struct{}
 
 // Plan implements [brokers.Planner].

@@ -8,20 +8,21 @@ import (
 	"github.com/gridloom/gridloom/internal/base/pq"
 )
 
-// newConservative returns a broker that gives each job, as it becomes ready, the earliest
-// reservation that delays no other. When a job ends early the schedule is compressed: in the order
-// of the queue, each job moves to the earliest time that the others leave it, which is never a later
-// one. That is done again at each end until nothing moves.
+const conservativeDetails = `Every job gets the earliest reservation that delays no other. When a job ends early,
+reservations move up in the order of the queue. Overruns make it slow, so use easy for a long log with noise. Source:
+the usual statement of Mu'alem and Feitelson, "Utilization, Predictability, Workloads, and User Runtime Estimates in
+Scheduling the IBM SP2 with Backfilling", IEEE TPDS 12(6), 2001.`
+
+// newConservative returns the broker. In a compression each job moves to the earliest time that the others leave it,
+// which is never a later one. That is done again at each end until nothing moves.
 //
-// Only a failure, an overrun or another broker's task can delay a reservation. Then, in the order
-// of the queue, each job keeps its own if that still fits beside those before it, or gets a new one.
+// Only a failure, an overrun or another broker's task can delay a reservation. Then, in the order of the queue, each
+// job keeps its own if that still fits beside those before it, or gets a new one.
 //
-// It follows Mu'alem and Feitelson, "Utilization, Predictability, Workloads, and User Runtime
-// Estimates in Scheduling the IBM SP2 with Backfilling", IEEE TPDS 12(6), 2001. With n jobs
-// queued or running, an arrival takes O(n) at worst, and much less while no job ends early. A
-// compression takes O(n) for each job that moves, and for each that has no walltime. For any other
-// it looks only at the times that have been freed. An overrun has all n reservations made anew at each
-// turn: it puts off those that follow it, and they the next, so a good share of them really move.
+// With n jobs queued or running, an arrival takes O(n) at worst, and much less while no job ends early. A compression
+// takes O(n) for each job that moves, and for each that has no walltime. For any other it looks only at the times that
+// have been freed. An overrun has all n reservations made anew at each turn: it puts off those that follow it, and they
+// the next, so a good share of them really move.
 func newConservative(struct{}, *brokers.Env) (brokers.Broker, error) { return new(conservative), nil }
 
 type conservative struct {

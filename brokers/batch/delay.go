@@ -15,14 +15,15 @@ type delayParams struct {
 	Delay units.Seconds `default:"5s" doc:"the longest that a task lets other hosts stand idle, as it waits for one near its data"`
 }
 
-// newDelayScheduling returns a broker under which a host with room starts, in order, the ready tasks to whose data no host is nearer. Once a core
-// is left idle, the tasks that wait begin their delay. After it, each takes the nearest host that has room, in order. A task that is as near to
-// all hosts has no delay, and none waits longer than the nearest hosts would save it against the next.
+const delaySchedulingDetails = `Distance is the estimated time to fetch the task's files and inputs. After its delay, a
+task takes the nearest host with room. Source: Zaharia et al., "Delay Scheduling", EuroSys 2010. They know only host
+and rack locality, count the delay for each job, and serve jobs in a fair order.`
+
+// newDelayScheduling returns a broker under which a host with room starts, in order, the ready tasks to whose data no
+// host is nearer. Once a core is left idle, the tasks that wait begin their delay. A task that is as near to all hosts
+// has no delay, and none waits longer than the nearest hosts would save it against the next.
 //
-// A task's distance from a host is the time to stage its files in, plus that of each output of its parents, as they would share the host's link.
-//
-// The idea is that of Zaharia et al., "Delay Scheduling", EuroSys 2010. They know only whether data are on a host or in its rack, and count
-// the delay for each job, in a fair order of jobs. A task with e inputs takes O((e + 1) m) on m hosts.
+// Inputs count as they would share the host's link. A task with e inputs takes O((e + 1) m) on m hosts.
 func newDelayScheduling(params delayParams, _ *brokers.Env) (brokers.Broker, error) {
 	if !(params.Delay >= 0) {
 		return nil, errors.New("delay must not be negative")

@@ -10,11 +10,15 @@ type drfParams struct {
 	Strict bool `doc:"if the next task of the user with the least share must wait, so do all others"`
 }
 
-// newDRF returns a broker that starts, again and again, the first task that fits of the user whose dominant share is least. That
-// is the greatest share that the user's placed tasks have of any resource of the hosts that are up: cores, memory or a countable one.
-// Ties go as in [newFCFS], and jobs without a user count as one user's.
+const drfDetails = `Shares are of cores, memory and countable resources on the hosts that are up. It does not preempt,
+so small tasks can keep a large one waiting. Source: the usual statement of Ghodsi et al., "Dominant Resource
+Fairness", NSDI 2011.`
+
+// newDRF returns a broker that starts, again and again, the first task that fits of the user whose dominant share is
+// least. Memory counts only if all hosts that are up limit it. Ties go as in [newFCFS], and jobs without a user count
+// as one user's.
 //
-// It follows Ghodsi et al., "Dominant Resource Fairness", NSDI 2011. Its cost is that of a loose queue, with each user's jobs as kinds of their own.
+// Its cost is that of a loose queue, with each user's jobs as kinds of their own.
 func newDRF(params drfParams, _ *brokers.Env) (brokers.Broker, error) {
 	q := orderParams(params).queue(nil)
 	all := &supply{cluster: &q.cluster}

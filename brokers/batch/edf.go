@@ -6,8 +6,10 @@ import (
 	"github.com/gridloom/gridloom/brokers"
 )
 
-// newEDF returns a [preemptive] that goes by the earliest deadline (Liu and Layland, 1973). A task without one
-// has its job's, and otherwise goes last. A task that is late keeps its place.
+const edfDetails = `A task without a deadline has its job's, or else goes last. A late task keeps its place. Source:
+Liu and Layland, 1973.`
+
+// newEDF returns a [preemptive] that goes by the earliest deadline.
 func newEDF(struct{}, *brokers.Env) (brokers.Broker, error) {
 	known := deadlines{ofJobs: map[brokers.Job]float64{}}
 	return newPreemptive(known.of, nil), nil

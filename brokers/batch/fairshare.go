@@ -13,12 +13,11 @@ type fairShareParams struct {
 	HalfLife units.Seconds `default:"7d" doc:"the time in which past usage loses half its weight"`
 }
 
-// newFairShare returns a broker that is [newEASY] on a queue with the jobs of the user who has
-// used least first. Usage is core-seconds, counted as jobs run, and decays all the time. Ties go
-// as in [newFCFS], and jobs without a user count as one user's. The reservation passes to whichever
-// job is first, so it is no promise.
-//
-// Its cost is that of [newEASY], with each user's jobs as kinds of their own.
+const fairShareDetails = `Usage is core-seconds, and all users have equal shares. The reservation passes to whichever
+job is first, so it is no promise.`
+
+// newFairShare returns a broker that counts usage as jobs run. Ties go as in [newFCFS], and jobs without a user count
+// as one user's. Its cost is that of [newEASY], with each user's jobs as kinds of their own.
 func newFairShare(params fairShareParams, _ *brokers.Env) (brokers.Broker, error) {
 	if !(params.HalfLife > 0) {
 		return nil, errors.New("half_life must be positive")

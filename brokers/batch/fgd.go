@@ -14,12 +14,17 @@ type fgdParams struct {
 	Waiting  waitParams `key:",inline"`
 }
 
-// newFGD returns a [packer] that goes by fragmentation gradient descent (Weng et al., 2023). A host's fragments are the free GPUs
-// that a typical task could not use. Its score is 100 × sigmoid(the GPUs by which they shrink), cut to a whole number. A share tries each
-// GPU, and takes the first best.
+const fgdDetails = `Fragmentation gradient descent. A host's fragments are the free GPUs that a typical task could not
+use. It otherwise works as pack does. Source: Weng et al. (2023). They know the typical tasks beforehand, where fgd
+learns them from the tasks so far.`
+
+// newFGD returns a [packer]. Tasks are of one kind if they ask for the same cores, GPUs and tags. To a kind that does
+// not fit a host, or uses no GPU, all its free GPUs are fragments; to any other, the free parts that are too small. A
+// score is 100 × sigmoid(the GPUs by which their mean shrinks), cut to a whole number. A share tries each GPU, and
+// takes the first best.
 //
-// The paper knows its typical tasks beforehand. Here they are the commonest kinds among those that have become ready, and are
-// picked anew whenever those have grown by a sixteenth. A score costs the typical kinds times the square of the shared GPUs.
+// The typical kinds are picked anew whenever the tasks that have become ready have grown by a sixteenth. A score costs
+// the typical kinds times the square of the shared GPUs.
 func newFGD(params fgdParams, env *brokers.Env) (brokers.Broker, error) {
 	return newPacker(&fgd{coverage: params.Coverage, byKey: map[podKey]*podKind{}}, params.Waiting.Wait, env), nil
 }

@@ -13,11 +13,13 @@ type lasParams struct {
 	Factor  float64       `default:"2" min:"1.01" max:"1000" doc:"it drops again whenever its time so far has grown by this factor"`
 }
 
-// newLAS returns a [preemptive] that goes by the least attained service, in levels. A task drops a level when it has run
-// for the quantum, and again whenever that time has grown by the factor. Work that a preemption has lost counts too.
+const lasDetails = `Least attained service, in levels, as the exact rule would switch between equals without end. Set
+quantum near your shortest tasks: shorter ones run in order of arrival.`
+
+// newLAS returns a [preemptive]. Work that a preemption has lost counts as service too. A task that resumes does not
+// drop until it has worked for as long as the resuming took.
 //
-// Without levels, tasks that have had the same would take turns without end. As the slices grow, a task of length t drops
-// O(log t) times, and ends even if each preemption loses its work.
+// As the slices grow, a task of length t drops O(log t) times, and ends even if each preemption loses its work.
 func newLAS(params lasParams, _ *brokers.Env) (brokers.Broker, error) {
 	if !(params.Quantum > 0) {
 		return nil, errors.New("quantum must be positive")

@@ -14,11 +14,15 @@ func (o orderParams) queue(rank func(*job) float64) *queue {
 	return &queue{rule: allPass, rank: rank}
 }
 
-// newFCFS returns a broker that starts jobs in the order in which they became ready. Ties
-// go to the one listed first. A job takes O(log n) in a queue of n, and each turn a look at every sort of host.
+const fcfsDetails = `A job comes when it becomes ready. Nothing is reserved.`
+
+// newFCFS returns a broker that gives ties to the job listed first. A job takes O(log n) in a queue of n, and each turn
+// a look at every sort of host.
 func newFCFS(order orderParams, _ *brokers.Env) (brokers.Broker, error) { return order.queue(nil), nil }
 
-// newSJF is [newFCFS] with the shortest job first, by its estimate on the host that suits it best.
+const lengthDetails = `A job's length is its estimate on the host that suits it best.`
+
+// newSJF is [newFCFS] with the shortest job first.
 func newSJF(order orderParams, _ *brokers.Env) (brokers.Broker, error) {
 	return order.queue(shortestFirst), nil
 }

@@ -13,8 +13,18 @@ type packParams struct {
 	Waiting waitParams `key:",inline"`
 }
 
-// newPack returns a [packer] with one of the baselines of Weng et al. (2023). Scores are whole numbers up to 100, as in Kubernetes, so
-// many hosts tie. A share takes the fullest GPU that has room, except under random.
+const packDetails = `Places ready tasks one by one, as Kubernetes does, and ignores host speeds. Scores are whole
+numbers, and the many ties go by a seeded order of the hosts. It prefers:
+  - best-fit: the host with least cores and GPUs left;
+  - dot-product: the least product of what is free and what is asked for;
+  - gpu-packing: a partly used GPU, then a partly used host;
+  - gpu-clustering: a host whose tasks ask for as many GPUs.
+
+Source: the baselines of Weng et al. (2023).`
+
+// newPack returns a [packer] with one of the baselines. Scores go up to 100. Under gpu-packing and gpu-clustering, a
+// task without GPUs scores 0 everywhere. Memory and tags decide whether a host has room, but play no part in its score.
+// A share takes the fullest GPU that has room, except under random.
 func newPack(params packParams, env *brokers.Env) (brokers.Broker, error) {
 	if params.By == "random" {
 		return newPacker(nil, params.Waiting.Wait, env), nil

@@ -16,11 +16,25 @@ type priorityParams struct {
 	Preempt      bool   `doc:"a job takes the place of running ones that it goes before, and any that fits starts"`
 }
 
-// newPriority returns a broker that is [newFCFS] in another order; with backfill [newEASY], and with preempt a [preemptive]. Ties
-// go as in [newFCFS].
+const priorityDetails = `The lowest score goes first. With r a job's estimate, n its cores, s its submit time and w its
+wait:
+  - wfp3: −(w/r)³·n
+  - unicep: −w/(r·log₂ n)
+  - f1: n·log₁₀ r + 870·log₁₀ s
+  - f2: n·√r + 25,600·log₁₀ s
+  - f3: n·r + 6,860,000·log₁₀ s
+  - f4: r·√n + 530,000·log₁₀ s
+
+F1 to F4 depend on the log's clock, which rebase and load change. Source: RLScheduler (Zhang et al., SC20). To compare
+with its figures, give hold=true. Choosing anew at each event is far better, so a low figure without hold is no win
+over its learner.`
+
+// newPriority returns a broker that is [newFCFS] in another order; with backfill [newEASY], and with preempt a
+// [preemptive]. Ties go as in [newFCFS]. UNICEP counts at least 2 cores, and a submit time below 0.1 counts as 0.1.
+// With preempt, backfill changes nothing and hold is refused; a job that runs keeps its r, and its w goes on growing.
 //
-// The scores are as RLScheduler (Zhang et al., SC20) has them. It credits WFP3 and UNICEP to Tang et al. (2009), and F1 to F4 to
-// Carastan-Santos and de Camargo (SC17). The first two change as jobs wait, so that the first job must be searched for.
+// RLScheduler credits WFP3 and UNICEP to Tang et al. (2009), and F1 to F4 to Carastan-Santos and de Camargo (SC17). The
+// first two change as jobs wait, so that the first job must be searched for.
 func newPriority(params priorityParams, _ *brokers.Env) (brokers.Broker, error) {
 	q := queue{holds: params.Hold}
 	q.rank, q.score = orderNamed(params.Order)

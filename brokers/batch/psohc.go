@@ -17,13 +17,17 @@ type psoHCParams struct {
 	Horizon     int    `default:"200" min:"1" doc:"how many jobs from the front of the queue are planned"`
 }
 
-// newPSOHC returns a broker that plans the whole queue for the least makespan. A particle
-// swarm searches the order of the jobs, and for each order hill climbing chooses their hosts. It plans
-// anew when a job becomes ready, or a host fails or is repaired. Otherwise each host just starts its
-// jobs in the planned order. Plans leave memory out, so a job may have to wait for that.
+const psoHCDetails = `Aims at the least makespan, and is meant for queues of tens of jobs. Plans leave out memory and
+resources. Source: Krnáč (see hill-climb). A count of evaluations stands for the thesis's limit of 3 s. Our climb
+shortens the longest chain of jobs, where the thesis sums each node's times.`
+
+// newPSOHC returns a broker that plans anew when a job becomes ready, a host fails or is repaired, or half of a full
+// horizon has started. Otherwise each host just starts its jobs in the planned order. The swarm has twice as many
+// particles as jobs.
 //
-// It follows Krnáč, "Algorithms of load balancing in grid environment", 2013, with a count of moves
-// for its limit of 3 s. A plan takes time linear in the moves, or in the jobs times the cores if that is more.
+// The thesis's sums leave out that a job's nodes must all be free at once. It starts each climb from random hosts; the
+// earliest do better on large clusters. A plan takes time linear in the moves, or in the jobs times the cores if that
+// is more.
 func newPSOHC(params psoHCParams, env *brokers.Env) (brokers.Broker, error) {
 	params.Horizon = max(1, params.Horizon)
 	return &psoHC{psoHCParams: params, random: env.Rand("pso-hc")}, nil

@@ -51,14 +51,39 @@ func override[T any](setting, given *T) {
 	}
 }
 
-// newSlurm returns a broker that schedules as Slurm does, by the platform's [entities.Slurm].
+const slurmDetails = `Jobs wait in order of partition tier, priority and arrival. The main loop starts them in order,
+and a job that must wait closes its partition's nodes to later ones. Backfill reserves whole nodes. Nodes are chosen by
+weight, and then as cons_tres does without a topology.
+
+On a platform without a slurm.conf it has Slurm's defaults, and one partition. It heeds these settings:
+  - main loop: default_queue_depth and sched_interval.
+  - backfill: SchedulerType, bf_interval, bf_resolution, bf_window, bf_max_job_test and bf_max_job_user.
+  - priority: PriorityType, PriorityWeightAge, …JobSize, …Fairshare, …Partition and …QOS, PriorityMaxAge,
+    PriorityFavorSmall, PriorityDecayHalfLife and PriorityCalcPeriod.
+  - partitions: Nodes, Default, MaxTime, DefaultTime, MinNodes, MaxNodes, PriorityTier, PriorityJobFactor and LLN.
+  - nodes: Weight and CR_LLN.
+
+Multifactor priority is the task's own priority plus the weighted factors, each from 0 to 1. Age is the wait over
+PriorityMaxAge. Size is the mean of the job's shares of all nodes and all CPUs. Fair share is the user's rank by Fair
+Tree, with accounts one level below the root and usage starting at 0. A partition or QOS counts its priority over the
+highest.
+
+It knows time limits, and no run times or speeds. A job without a walltime is planned with its partition's DefaultTime
+or MaxTime, or else a year, and is not killed. A job beyond its partition's limits is rejected, where Slurm has it wait
+for ever.
+
+Left out are preemption, topology, Slurm's own delays, and the limits of accounts, users and QOS. A warning names the
+settings that it ignores.
+
+Source: slurm.conf(5) of Slurm 22.05. As since 23.11, weights without a PriorityType mean multifactor.`
+
+// newSlurm returns a broker that goes by the platform's [entities.Slurm].
 //
-// Jobs wait in the order of their partition's tier, their priority, and then as in [newFCFS]. Whenever something has happened, the main loop
-// starts them in that order, and a job that must wait closes the nodes of its partition to all behind it. It looks at only
-// so many jobs, and at the rest on the next multiple of sched_interval. On the next multiple of bf_interval, [slurm.backfill] follows.
+// The main loop runs whenever something has happened. It looks at default_queue_depth jobs, and at the rest on the next
+// multiple of sched_interval. On the next multiple of bf_interval, [slurm.backfill] follows.
 //
-// It knows a job's time limit, and nothing of run times or speeds. The settings are those of slurm.conf(5) of Slurm 22.05. A start takes
-// time linear in the partition's nodes, and so does each job that backfill plans for.
+// A start takes time linear in the partition's nodes, and so does each job that backfill plans for. So in a queue that
+// keeps growing it slows down until that is as long as bf_max_job_test.
 func newSlurm(params slurmParams, env *brokers.Env) (brokers.Broker, error) {
 	return slurmWith(env.Platform().Slurm(), params)
 }

@@ -14,6 +14,7 @@ import (
 
 // priorities works out those of Slurm's jobs. Under priority/basic a job has only the priority of its task. Under
 // priority/multifactor the weighted factors, each from 0 to 1, are added to that, and the sum is cut to a whole number.
+// That is done in each PriorityCalcPeriod, and at a user's first job. With PriorityFavorSmall the size counts as 1 less it.
 type priorities struct {
 	settings   *entities.Slurm
 	qos        map[string]float64

@@ -7,9 +7,12 @@ import (
 	"github.com/gridloom/gridloom/internal/base/pq"
 )
 
-// newWorkStealing returns a broker that deals each task, as it becomes ready, to the queue of the next host that can run it. A host starts
-// its own tasks in order. One with a free core and none of its own takes the last task that fits it from the longest queue that has such a task.
-// Ties go to the earlier host. A steal takes no time, and a task of several hosts is led by the one that starts it.
+const workStealingDetails = `A host starts its own tasks in order. A thief takes the last task that fits it. A steal
+takes no time, and data move only once a task has left its queue.`
+
+// newWorkStealing returns a broker that deals each task, as it becomes ready, to the next host that can run it. A host
+// steals if it has a free core and no task of its own. Faster hosts steal first, and ties go to the earlier host. A
+// task of several hosts is led by the one that starts it.
 //
 // A task takes O(log n + log m) for m hosts. A host that cannot help the longest queue costs O(m) in each turn.
 func newWorkStealing(struct{}, *brokers.Env) (brokers.Broker, error) {

@@ -15,9 +15,13 @@ type tiresiasParams struct {
 	Thresholds []float64 `default:"[3250, 7200]" min:"1e-6" doc:"the GPU-seconds of service at which a job drops to the next queue"`
 }
 
-// newTiresias returns Tiresias-L (Gu et al., 2019) as its authors' simulator has it: a [preemptive] that goes by the least
-// attained service, in GPUs × time and in a few queues. A job joins the end of the first queue, and the end of the next when its
-// service reaches a threshold. After each turn, a queue's waiting jobs move behind its running ones. No job is promoted.
+const tiresiasDetails = `It needs no estimates. A job without GPUs stays in the first queue. Source: Tiresias-L of Gu
+et al. (2019), as dlas-gpu in their simulator. Left out are the promotion of starved jobs, the Gittins index, and any
+effect of placement on speed. We demote a job the instant it reaches a threshold, where their simulator notices late.`
+
+// newTiresias returns a [preemptive] that goes by GPUs × time run, wasted time included. A job joins the end of the
+// first queue, and the end of the next when its service reaches a threshold. After each turn, a queue's waiting jobs
+// move behind its running ones.
 func newTiresias(params tiresiasParams, _ *brokers.Env) (brokers.Broker, error) {
 	t := &tiresias{thresholds: params.Thresholds}
 	for i, threshold := range t.thresholds {

@@ -27,16 +27,21 @@ type autoscaleParams struct {
 	Type   string        `doc:"the only type that it rents; otherwise the cheapest for its speed first"`
 }
 
-// newAutoscale returns a broker that rents and releases VMs under another, which sees only
-// the platform's own hosts and those that are rented.
+const autoscaleDetails = `Once a period, and when tasks arrive at an empty queue, it rents up to the cores that it
+wants. When no task waits, it gives back idle VMs just before their next billing period. The base broker sees only
+owned and rented hosts. It can serve one site, as in two-level:sites=[cloud=autoscale].`
+
+// newAutoscale returns the broker. By queue, it wants so many cores that no more than Queue cores of ready tasks wait
+// for each, and no fewer than are busy. By load, it wants so many that the busy ones are the given share, as in target
+// tracking, and one if any task waits. Under a planner all arriving tasks count as waiting, as that places a whole job
+// on what there is.
 //
-// Once a period, and when tasks arrive and none is queued, it works out how many cores it
-// should have: by queue, enough that no more than so many wait for each; by load, enough
-// that the busy ones are the given share, as in target tracking. It rents until it has
-// those. When no task waits, it gives back the idle VMs that it does not need, each at the
-// last look before it would pay for another billing period.
+// It goes beyond Max or Type for a task that could otherwise never run, and by one VM a look while tasks have waited a
+// whole period with no host busy or failed. It keeps a VM until its outputs have left. A broker above it counts every
+// VM that the site could rent among its cores.
 //
-// It skips the looks that could only repeat the last. A look takes time linear in the hosts and in the tasks that have not ended.
+// It skips the looks that could only repeat the last. A look takes time linear in the hosts and in the tasks that have
+// not ended.
 func newAutoscale(params autoscaleParams, env *brokers.Env) (brokers.Broker, error) {
 	if params.Max != nil && *params.Max < params.Min {
 		return nil, errors.New("max is below min")

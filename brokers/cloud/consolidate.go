@@ -14,9 +14,9 @@ import (
 type ConsolidateParams struct {
 	Period      units.Seconds `default:"300s" min:"1e-3" doc:"time between rounds"`
 	Overload    string        `default:"thr" choices:"thr,iqr,mad,lr" doc:"the test for an overloaded host"`
-	Safety      *float64      `min:"0" doc:"of that test; by default 0.8, 1.5, 2.5 and 1.2"`
-	Select      string        `default:"mmt" choices:"mmt,random,correlation" doc:"which VM leaves an overloaded host"`
-	Place       string        `default:"power" choices:"power,added-power,first-fit,best-fit,worst-fit" doc:"where a VM goes"`
+	Safety      *float64      `min:"0" doc:"by default 0.8 for thr, 1.5 for iqr, 2.5 for mad and 1.2 for lr"`
+	Select      string        `default:"mmt" choices:"mmt,random,correlation" doc:"which VM leaves an overloaded host: that of least memory, any, or the most correlated"`
+	Place       string        `default:"power" choices:"power,added-power,first-fit,best-fit,worst-fit" doc:"where a VM goes; power is where the draw rises least"`
 	AcrossSites bool          `doc:"VMs may migrate to other sites"`
 	PlaceParams
 }
@@ -28,12 +28,28 @@ type Rules struct {
 	Place    Placement
 }
 
-// Consolidate returns a broker that places VMs as [Place] does, and at each multiple of its
-// period samples their demand, relieves the overloaded hosts, and empties what others it can.
+const consolidateDetails = `Places VMs as first-fit does, and samples their demand once a period. It takes VMs off each
+overloaded host, and places them by falling demand. It then tries to empty the other hosts, least loaded first. A host
+with load r is overloaded, for safety s, if:
+  - thr: r > s;
+  - iqr: r > 1 − s × the interquartile range of its last 30 loads;
+  - mad: the same with the median absolute deviation;
+  - lr: s × the next value of a least-squares line through its last 10 loads ≥ 1.
+
+With fewer than 12 samples, or 10 for lr, the last three use r > 0.7. A VM that no host accepts stays, and its host may
+stay overloaded.
+
+Source: Beloglazov and Buyya, "Optimal Online Deterministic Algorithms and Adaptive Heuristics for Energy and
+Performance Efficient Dynamic Consolidation of Virtual Machines in Cloud Data Centers", 2012. The rule place=power is
+that of their program; added-power counts switching on, and packs tighter.`
+
+// Consolidate returns the broker consolidate, with any of its rules replaced; `simrun list consolidate` describes it.
 //
-// It follows Beloglazov and Buyya, "Optimal Online Deterministic Algorithms and Adaptive
-// Heuristics for Energy and Performance Efficient Dynamic Consolidation of Virtual Machines in
-// Cloud Data Centers", 2012. A round takes O(VMs × hosts) time at worst.
+// A target needs the memory, a route, the CPU for the last samples, and cores as fast as the VM now uses. It must not
+// be overloaded before or after, and is woken if need be. All VMs of a host that is to be emptied move, or none. A VM
+// that boots or migrates is not moved, and counts at the host that it is bound for.
+//
+// A round takes O(VMs × hosts) time at worst.
 func Consolidate(params ConsolidateParams, rules Rules, env *brokers.Env) (brokers.Broker, error) {
 	if !(params.Period > 0) {
 		return nil, errors.New("period must be positive")

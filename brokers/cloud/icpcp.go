@@ -9,18 +9,21 @@ import (
 	"github.com/gridloom/gridloom/units"
 )
 
-// icpcp plans each job on the cheapest rented VMs that meet its deadline. Working back from
-// the exit, it takes the partial critical path that ends in a task's last unassigned parent,
-// and puts all of it on one core, of a VM in use or a new one: wherever that adds least to the
-// bill and each task still ends by its latest finish time. Ties go to a VM in use, then the
-// earlier finish, then the earlier host. Where no place is in time it takes the least late.
-// The bill counts transfer prices. Against a host of the platform's own, a lease counts what it saves the other tasks in hand.
+const icpcpDetails = `Works back from the exit, and puts each partial critical path on one core, where it adds least to
+the bill and ends in time. If no place is in time, it takes the least late, with a warning.
+
+Source: Abrishami, Naghibzadeh and Epema, "Deadline-constrained workflow scheduling algorithms for Infrastructure as a
+Service Clouds", FGCS 29(1), 2013; we could not check against their worked example. In our reading, boots, transfer
+prices and the order on each VM count, and the platform's own hosts may be used at their price.`
+
+// icpcp takes the partial critical path that ends in a task's last unassigned parent. The path may go anywhere in the
+// order of a VM in use, or on a new one. Ties go to a VM in use, then the earlier finish, then the earlier host. For
+// transfer prices, a task without a place is taken to be on another host. Against a host of the platform's own, a lease
+// counts what it saves the other tasks in hand.
 //
-// It follows Abrishami, Naghibzadeh and Epema, "Deadline-constrained workflow scheduling
-// algorithms for Infrastructure as a Service Clouds", FGCS 29(1), 2013. Unlike there, a
-// VM's order counts in all earliest and latest times, and a place is checked against them
-// before it is taken. If few fail that, a path costs a look at each task that is neither its ancestor
-// nor its descendant, and at each whose times it moves: O(n·(n + e)) in all at worst, for n tasks and e edges.
+// A place is checked against all earliest and latest times before it is taken. So it meets a deadline whenever a new VM
+// of the fastest type for each path would. If few fail that check, a path costs a look at each task that is neither its
+// ancestor nor its descendant, and at each whose times it moves: O(n·(n + e)) in all at worst, for n tasks and e edges.
 type icpcp struct {
 	Deadline       *units.Seconds `doc:"after a job's arrival; the tasks' own deadlines count too"`
 	DeadlineFactor float64        `default:"2" min:"1" doc:"without any deadline: so many times the job's critical path on the fastest hosts"`

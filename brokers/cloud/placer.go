@@ -14,11 +14,14 @@ type PlaceParams struct {
 	OvercommitCPU bool   `default:"true" key:"overcommit_cpu" doc:"a VM for which no host has CPU to spare goes where it gets most; otherwise it waits"`
 }
 
-// Place returns a broker that gives each VM a host, in order of arrival, and never moves it.
-// The rule chooses among the hosts that the VM fits, whose cores are as fast as its own, and
-// that have CPU to spare with every VM at its full speed. Empty hosts are switched off.
+const fitDetails = `Takes VMs in order of arrival, and never moves them. A host has room if the VM fits, its cores are
+fast enough, and it has the CPU for all its VMs at full speed. A waiting VM holds up no other.`
+
+// Place returns a broker like first-fit, whose rule chooses among the hosts that have room; `simrun list first-fit`
+// describes it.
 //
-// Each waiting VM takes O(hosts) time whenever one arrives or leaves.
+// A VM without a speed counts at its host's. An empty host is switched off, or put to sleep if it can only sleep; one
+// that goes to rest by itself is left to that. Each waiting VM takes O(hosts) time whenever one arrives or leaves.
 func Place(params PlaceParams, rule Placement, env *brokers.Env) (brokers.Broker, error) {
 	return newPlacer(params, rule, env)
 }

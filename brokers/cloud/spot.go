@@ -18,15 +18,22 @@ type uniformProgressParams struct {
 	DeadlineFactor float64       `default:"2" min:"1" doc:"a task without a deadline is due after so many times its run time and changeovers"`
 }
 
-// newUniformProgress returns a broker that meets deadlines cheaply, on spot VMs where it can and on other hosts, the on-demand ones, where it must.
+const uniformProgressDetails = `A task takes a spot VM whenever it can, until the notice. Without one, it waits until
+it is behind even progress to its deadline. It then runs on demand until it is two changeovers ahead. A changeover is a
+boot, staging and the cost of resuming. With only two changeovers of slack left, it stays on demand.
+
+Source: Wu et al., "Can't Be Late", 2024; we had no costs to check against. They have one job, billed by the second at
+fixed prices. Here tasks choose by deadline, pass over spot VMs that cost more, and use billing periods up.`
+
+// newUniformProgress returns the broker. Every host that is no spot VM counts as on demand. A task takes the cheapest
+// host that has room and is in time, and ties go to the earlier. It is preempted at the notice of a revocation, to keep
+// its progress; if that would be lost, the broker is greedy.
 //
-// A task takes a spot VM whenever one can be had, and is preempted at the notice of its revocation, to keep its progress. Without one it waits until
-// it is behind the line of even progress to its deadline. It then runs on demand until it is two changeovers ahead of that line. Once its
-// slack is down to two changeovers, it runs on demand to its end. A changeover is a boot, the task's staging or dispatch, and the cost of a resumption.
+// A task also goes on demand for good when its slack is a thousandth of its run time, and leaves a spot VM whose
+// revocation would leave it too little time. It stays on one whose price rises. So a task with two changeovers to spare
+// meets its deadline, if its estimate is right and an on-demand host has room.
 //
-// That is Uniform Progress, of Wu et al., "Can't Be Late" (2024), which has one job. Here tasks choose in order of deadline, each the
-// cheapest host with room, and ties go to the earlier. A spot VM that would cost more than on demand is passed over, and a task stays on demand
-// to the end of a billing period. A turn takes time linear in the open tasks times the hosts.
+// A turn takes time linear in the open tasks times the hosts.
 func newUniformProgress(params uniformProgressParams, _ *brokers.Env) (brokers.Broker, error) {
 	return &uniformProgress{uniformProgressParams: params, known: map[brokers.Task]bool{}}, nil
 }

@@ -17,12 +17,12 @@ type adaptiveParams struct {
 	Within    string  `default:"even" choices:"even,speed" doc:"how each group shares its work: evenly, or by measured speed"`
 }
 
-// newAdaptiveSplit returns a broker that, for each divisible task, first times a small matrix
-// product on every host. The master sends both matrices and gets the result, all in simulated
-// time, and only the product itself is timed. The fastest hosts then share one part of the work,
-// and the others the rest. Their number is rounded to the nearest, and ties go to the earlier host.
-//
-// It follows the paper of [equalSplit], which does not give the probe's size.
+const adaptiveSplitDetails = `The probes and their transfers take simulated time. Source: Cho and Kim (see
+equal-split), who do not give the probe's size.`
+
+// newAdaptiveSplit returns a broker whose probe is a small matrix product. The master sends both matrices and gets the
+// result, and only the product itself is timed. The number of fast hosts is rounded to the nearest, and ties go to the
+// earlier host.
 func newAdaptiveSplit(params adaptiveParams, _ *brokers.Env) (brokers.Broker, error) {
 	return &adaptive{adaptiveParams: params, probes: map[string]*probe{}}, nil
 }

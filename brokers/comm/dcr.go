@@ -7,12 +7,11 @@ import (
 	"github.com/gridloom/gridloom/brokers"
 )
 
-// dcr (divide-and-conquer reordering) has each site claim the blocks that are cheapest
-// there, as many as it has hosts; ties go to the earlier block. A block that one site alone
-// claims takes the cheapest free host there, and [gr] places the rest. A block's cost at a site
-// is that on its best host.
-//
-// It follows section 4.2 of the paper of [inOrder], and takes as long as GR.
+const dcrDetails = `A site claims as many blocks as it has hosts, and gets those that no other claims. Source: section
+4.2 of Chen et al. (see in-order).`
+
+// dcr (divide-and-conquer reordering) gives ties to the earlier block. A block's cost at a site is that on its best
+// host, and it takes the cheapest free host there. It takes as long as [gr].
 type dcr struct{}
 
 // Plan implements [brokers.Planner].

@@ -66,16 +66,17 @@ func growByEdges(b *brokers.Broadcast, score func(free, time float64) float64) [
 	return c.sends
 }
 
-// fef (fastest edge first) always adds the quickest send from a host that is reached to one
-// that is not, however busy the sender. Ties go to the earlier sender, then the earlier receiver.
-//
-// It follows Bhat, Raghavendra and Prasanna, "Efficient Collective Communication in Distributed
-// Heterogeneous Systems", ICDCS 1999. For n hosts it takes O(n² log n) time.
+const fefDetails = `Fastest edge first, however busy the sender. Source: Bhat, Raghavendra and Prasanna, "Efficient
+Collective Communication in Distributed Heterogeneous Systems", ICDCS 1999.`
+
+// fef gives ties to the earlier sender, then the earlier receiver. For n hosts it takes O(n² log n) time.
 func fef(b *brokers.Broadcast) []brokers.Send {
 	return growByEdges(b, func(_, time float64) float64 { return time })
 }
 
-// ecef (earliest completing edge first) is [fef] with the send that would end first.
+const ecefDetails = `Earliest completing edge first. Source: Bhat et al. (see fef).`
+
+// ecef has the ties and the cost of [fef].
 func ecef(b *brokers.Broadcast) []brokers.Send {
 	return growByEdges(b, func(free, time float64) float64 { return brokers.Rounded(free + time) })
 }

@@ -9,12 +9,12 @@ import (
 	"github.com/gridloom/gridloom/internal/base/pq"
 )
 
-// fnf (fastest node first) reaches the hosts in order of how quickly they send, each from the
-// host whose next send would end first. Ties go to the earlier host.
-//
-// It follows Banikazemi, Moorthy and Panda, "Efficient Collective Communication on Heterogeneous
-// Networks of Workstations", ICPP 1998. There a send's time depends on its sender alone; we take
-// the mean over all receivers. For n hosts that takes O(n²) time.
+const fnfDetails = `Fastest node first. Source: Banikazemi, Moorthy and Panda, "Efficient Collective Communication on
+Heterogeneous Networks of Workstations", ICPP 1998. There a send's time depends on its sender alone; we take the mean
+over all receivers.`
+
+// fnf reaches each host from the one whose next send would end first. Ties go to the earlier host. For n hosts it takes
+// O(n²) time.
 func fnf(b *brokers.Broadcast) []brokers.Send {
 	return fastestFirst(0, count(b.NumHosts())[1:], meanSendTimes(b))
 }

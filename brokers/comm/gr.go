@@ -7,11 +7,11 @@ import (
 	"github.com/gridloom/gridloom/internal/base/pq"
 )
 
-// gr (global reordering) goes through all pairs of a block and a host by rising cost, and
-// takes each of which both are still free. Ties go to the earlier block, then the earlier host.
-//
-// It follows section 4.1 of the paper of [inOrder], in which all hosts of a cluster cost the
-// same. Once the costs are known, n blocks on m hosts take O(n²m) time at worst.
+const grDetails = `Source: section 4.1 of Chen et al. (see in-order). They pair blocks with clusters, which is the same
+where a cluster's hosts cost alike.`
+
+// gr (global reordering) takes each pair whose block and host are both still free. Ties go to the earlier block, then
+// the earlier host. Once the costs are known, n blocks on m hosts take O(n²m) time at worst.
 type gr struct{}
 
 // Plan implements [brokers.Planner].

@@ -7,11 +7,10 @@ import (
 	"github.com/gridloom/gridloom/brokers"
 )
 
-// hungarian gives the blocks the hosts with which their transfers take least time in all.
-//
-// It solves the assignment problem by shortest augmenting paths, after Jonker and Volgenant,
-// "A Shortest Augmenting Path Algorithm for Dense and Sparse Linear Assignment Problems",
-// Computing 38, 1987. Once the costs are known, n blocks on m hosts take O(n²m) time at worst,
+const hungarianDetails = `The optimum of the assignment problem. Source: Jonker and Volgenant, "A Shortest Augmenting
+Path Algorithm for Dense and Sparse Linear Assignment Problems", Computing 38, 1987.`
+
+// hungarian goes by shortest augmenting paths. Once the costs are known, n blocks on m hosts take O(n²m) time at worst,
 // where neighbouring hosts with equal costs count as one.
 type hungarian struct{}
 

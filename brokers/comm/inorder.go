@@ -2,9 +2,10 @@ package comm
 
 import "github.com/gridloom/gridloom/brokers"
 
-// inOrder gives the b-th block of a job the b-th host that is free to take one. It is the
-// baseline of Chen, Hsu and Chiu, "Data Distribution Methods for Communication Localization
-// in Multi-Clusters with Heterogeneous Network", 2009.
+const inOrderDetails = `Source: the baseline of Chen, Hsu and Chiu, "Data Distribution Methods for Communication
+Localization in Multi-Clusters with Heterogeneous Network", 2009.`
+
+// inOrder counts the blocks of one job, and the hosts that are free to take one.
 type inOrder struct{}
 
 // Plan implements [brokers.Planner].

@@ -8,15 +8,15 @@ import (
 	"github.com/gridloom/gridloom/network"
 )
 
-// labs (the location-aware broadcast scheme) first crosses the network and then fills each switch.
+const labsDetails = `The only broadcast that knows that sends share links: it crosses each link between switches once.
+Inside a switch it works as fnf does. Source: our reading of a sketch in Hsu's NSC report 97-2221-E-216-011-MY3, 2011,
+section 3.2.`
+
+// labs (the location-aware broadcast scheme) makes a tree of the switches from the routes from the root. Each switch's
+// leader, the root or its quickest sender, sends to the leaders of the switches just below it, first to that with the
+// most send time in its subtree, and then serves its own switch. The heaviest branch of a switch that has no hosts
+// stands in for it, and hosts of different sites count as being at different switches. Ties go to the earlier host.
 //
-// The routes from the root make a tree of the switches. Each switch's leader, the root or its
-// quickest sender, sends to the leaders of the switches just below it, first to that with the most
-// send time in its subtree, and then serves its own switch as [fnf] does. Each link between switches
-// is so crossed once. The heaviest branch of a switch that has no hosts stands in for it, and hosts
-// of different sites count as being at different switches. Ties go to the earlier host.
-//
-// This is our reading of the sketch in Hsu's NSC report 97-2221-E-216-011-MY3, 2011, section 3.2.
 // For n hosts it takes O(n²) time.
 func labs(b *brokers.Broadcast) []brokers.Send {
 	times, top := meanSendTimes(b), &location{hosts: []int{0}}

@@ -7,8 +7,9 @@ import (
 	"github.com/gridloom/gridloom/brokers"
 )
 
-// lookahead is [ecef] with a further term: the receiver's quickest send to a host that is
-// still to be reached after it. It is from the same paper, and takes O(n³) time at worst.
+const lookaheadDetails = `Source: Bhat et al. (see fef).`
+
+// lookahead counts only onward sends to hosts that are still to be reached. It takes O(n³) time at worst.
 func lookahead(b *brokers.Broadcast) []brokers.Send {
 	c, left := newCut(b), count(b.NumHosts())[1:]
 	onward := make([]float64, b.NumHosts())

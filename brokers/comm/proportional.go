@@ -9,14 +9,16 @@ import (
 	"github.com/gridloom/gridloom/network"
 )
 
-// proportionalSplit gives each host as much of a divisible task as it can get, do and return by
-// one common time, and finds the least such time by bisection. It uses estimates, and no probe.
+const proportionalSplitDetails = `Our own method. It uses estimates, and no probe. A host that would only delay the end
+gets nothing.`
+
+// proportionalSplit finds the least common time by bisection.
 //
-// Hosts behind the same narrowest link, or on the exclusive network all, take turns: the one that
-// is served first returns last, and has the link for both before the next is counted. The order is
-// by the time to send a unit, then by the time to do one. A host that could do nothing gets nothing.
+// Hosts behind the same narrowest link, or on the exclusive network all, take turns: the one that is served first
+// returns last, and has the link for both before the next is counted. The order is by the time to send a unit, then by
+// the time to do one.
 //
-// The method is ours. For m hosts it takes O(m log m) time, besides their routes.
+// For m hosts it takes O(m log m) time, besides their routes.
 type proportionalSplit struct{}
 
 // Decide implements [brokers.Broker].

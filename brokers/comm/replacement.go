@@ -6,12 +6,11 @@ import (
 	"github.com/gridloom/gridloom/brokers"
 )
 
-// nodeReplacement gives each block in turn the first free host of the site with which it
-// exchanges most bytes. Ties go to the site with more free hosts, then to the earlier. It
-// does not look at what transfers cost.
-//
-// It follows section 3 of the paper of [inOrder]. For n blocks of k pieces on c sites it
-// takes O(n·(k + c)) time.
+const nodeReplacementDetails = `It ignores what transfers cost. Source: section 3 of Chen et al. (see in-order).`
+
+// nodeReplacement gives each block in turn the first free host of the site with which it exchanges most bytes. Ties go
+// to the site with more free hosts, then to the earlier. For n blocks of k pieces on c sites it takes O(n·(k + c))
+// time.
 type nodeReplacement struct{}
 
 // Plan implements [brokers.Planner].

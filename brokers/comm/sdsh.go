@@ -2,14 +2,13 @@ package comm
 
 import "github.com/gridloom/gridloom/brokers"
 
-// sdsh (the synchronization delay-aware scheduling heuristic) keeps the copies inside hosts
-// for a last step of their own. The other messages go by falling time, each into the first
-// step in which its sender and its receiver are free, so that the dear ones share a step.
-// Ties go to the earlier message.
-//
-// It follows Chen et al., "A Compound Scheduling Strategy for Irregular Array Redistribution
-// in Cluster Based Parallel System", 2010. That does not say how it packs; first fit is our
-// reading, and gives its example. For n messages in s steps it takes O(n·(s + log n)) time.
+const sdshDetails = `Messages go by falling time, each into the first step with room; the paper does not say how it
+packs. Source: Chen et al., "A Compound Scheduling Strategy for Irregular Array Redistribution in Cluster Based
+Parallel System", 2010.`
+
+// sdsh (the synchronization delay-aware scheduling heuristic) keeps the copies inside hosts for the last step. Ties go
+// to the earlier message. First fit gives the paper's example. For n messages in s steps it takes O(n·(s + log n))
+// time.
 type sdsh struct{}
 
 // Plan implements [brokers.Planner].

@@ -78,8 +78,10 @@ func sum(figures []float64) (total float64) {
 	return total
 }
 
-// equalSplit gives every host the same share of a divisible task, whatever its speed. It is
-// the baseline of Cho and Kim, "Adaptive Broadcasting Method on a Heterogeneous NOW".
+const equalSplitDetails = `The master gets a share too. Source: the baseline of Cho and Kim, "Adaptive Broadcasting
+Method on a Heterogeneous NOW".`
+
+// equalSplit ignores the hosts' speeds.
 type equalSplit struct{}
 
 // Decide implements [brokers.Broker].

@@ -6,14 +6,16 @@ import (
 	"github.com/gridloom/gridloom/brokers"
 )
 
-// tpdr (two-phase degree reduction) uses the fewest steps there can be, and looks only at
-// the sizes of messages. While some port has more than two left, it makes a step of the smallest
-// of each busiest port, and fills that with the largest that are no larger than those. What is
-// left then is chains, whose messages go into two steps by turns, each chain's largest into the first.
+const tpdrDetails = `Source: Hsu, Chen and Lan, "Scheduling Contention-Free Irregular Redistributions in Parallelizing
+Compilers", 2007. We follow a summary, not the paper. On the example of sdsh's paper, ours costs 33 by size where that
+has 34.`
+
+// tpdr (two-phase degree reduction) looks only at the sizes of messages. While some port has more than two left, it
+// makes a step of the smallest of each busiest port, and fills that with the largest that are no larger than those.
+// What is left then is chains, whose messages go into two steps by turns, each chain's largest into the first.
 //
-// It follows a summary of Hsu, Chen and Lan, "Scheduling Contention-Free Irregular Redistributions
-// in Parallelizing Compilers", 2007, not the paper. Where busiest ports are in each other's
-// way, one takes a larger message. For n messages in s steps it mostly takes O(n·s) time.
+// Where busiest ports are in each other's way, one takes a larger message. For n messages in s steps it mostly takes
+// O(n·s) time.
 type tpdr struct{}
 
 // Plan implements [brokers.Planner].

@@ -6,7 +6,9 @@ import (
 	"github.com/gridloom/gridloom/brokers"
 )
 
-// flat has the root send to each host in turn.
+const flatDetails = `The baseline without relays.`
+
+// flat serves the hosts in order.
 func flat(b *brokers.Broadcast) (sends []brokers.Send) {
 	for host := 1; host < b.NumHosts(); host++ {
 		sends = append(sends, brokers.Send{To: host})
@@ -14,8 +16,9 @@ func flat(b *brokers.Broadcast) (sends []brokers.Send) {
 	return sends
 }
 
-// binomial doubles the hosts that have the datum in each of ⌈log₂ n⌉ rounds. The farthest
-// go first, so that the many late sends are between neighbours in the platform's order.
+const binomialDetails = `The hosts that have the message double in each round, the farthest first.`
+
+// binomial takes ⌈log₂ n⌉ rounds. The many late sends are between neighbours in the platform's order.
 func binomial(b *brokers.Broadcast) (sends []brokers.Send) {
 	n := b.NumHosts()
 	for stride := 1 << bits.Len(uint(n)); stride > 0; stride /= 2 {
@@ -26,8 +29,9 @@ func binomial(b *brokers.Broadcast) (sends []brokers.Send) {
 	return sends
 }
 
-// pipeline passes the datum along a chain of the hosts, in segments. With n hosts and s
-// segments it takes as long as n + s − 2 of those, each with its latency and overheads.
+const pipelineDetails = `Each segment pays latency and overheads.`
+
+// pipeline takes as long as n + s − 2 segments, with n hosts and s segments.
 type pipeline struct {
 	Segments int `default:"16" min:"1" max:"4096" doc:"equal parts of the datum"`
 }

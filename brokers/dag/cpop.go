@@ -7,14 +7,14 @@ import (
 	"github.com/gridloom/gridloom/brokers"
 )
 
-// cpop takes ready tasks by falling b-level + t-level. Those on the critical path
-// go to the one host with the least sum of their times and their waits for files, and the
-// others where they finish first; all use gaps. Ties go to the earlier task, then the earlier host.
+const cpopDetails = `Takes ready tasks by falling b-level + t-level. The critical path goes to the host with the least
+sum of its times. Other tasks go where they finish first. Source: Topcuoglu et al. (see heft).`
+
+// cpop uses gaps, and counts the waits for files in choosing the path's host. Ties go to the earlier task, then the
+// earlier host. The cost is that of [heft].
 //
-// If no host can run the whole path, it goes to one that can run the most of it,
-// and the rest is placed like any other task.
-//
-// The source and the cost are those of [heft].
+// If no host can run the whole path, it goes to one that can run the most of it, and the rest is placed like any other
+// task.
 type cpop struct{ brokers.ScheduleOptions }
 
 // Plan implements [brokers.Planner].

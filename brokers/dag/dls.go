@@ -7,15 +7,15 @@ import (
 	"github.com/gridloom/gridloom/brokers/internal/race"
 )
 
-// dls repeatedly places the ready task and host of highest dynamic level: the
-// task's static level, less its start there, plus how much faster than its median
-// it runs there. The static level is the longest path to an exit in median times,
-// without edges. It uses no gaps. Ties go to the earlier task, then the earlier host.
+const dlsDetails = `The dynamic level is the task's static level, less its start on the host, plus its gain there over
+its median time. It uses no gaps. Source: DL1 of Sih and Lee, "A Compile-Time Scheduling Heuristic for
+Interconnection-Constrained Heterogeneous Processor Architectures", IEEE TPDS 4(2), 1993.`
+
+// dls takes the static level to be the longest path to an exit in median times, without edges. Ties go to the earlier
+// task, then the earlier host.
 //
-// It follows DL1 of Sih and Lee, "A Compile-Time Scheduling Heuristic for
-// Interconnection-Constrained Heterogeneous Processor Architectures", IEEE TPDS
-// 4(2), 1993. It takes O(n·(n + e)·m) time at worst, and O((n log n + e)·m) for tasks of one
-// core that do not tie, without stores, reservations or booked links.
+// It takes O(n·(n + e)·m) time at worst, and O((n log n + e)·m) for tasks of one core that do not tie, without stores,
+// reservations or booked links.
 type dls struct{ brokers.ScheduleOptions }
 
 // Plan implements [brokers.Planner].

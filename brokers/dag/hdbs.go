@@ -7,17 +7,16 @@ import (
 	"github.com/gridloom/gridloom/brokers"
 )
 
-// hdbs takes the tasks of the critical path in order, each after those of its
-// ancestors that are not placed yet, and then the rest by falling b-level. Each goes
-// to the host that finishes it first, where its ancestors are copied into gaps,
-// recursively, for as long as that brings its start forward. Ties go to the earlier
+const hdbsDetails = `Each task goes where it finishes first, with its ancestors copied there for as long as that brings
+its start forward. It tries at most 256 copies on each of 16 hosts. Source: Kwok, "Parallel Program Execution on a
+Heterogeneous PC Cluster Using Task Duplication", HCW 2000. We follow a summary, not the paper.`
+
+// hdbs takes the tasks of the critical path in order, each after those of its ancestors that are not placed yet, and
+// then the rest. Ancestors and the rest go by falling b-level. Copies go into gaps, recursively. Ties go to the earlier
 // task, then the earlier host. Only tasks of one core are copied, or get copies.
 //
-// The method is from Kwok, "Parallel Program Execution on a Heterogeneous PC Cluster
-// Using Task Duplication", HCW 2000. We could not get that paper: this reading
-// follows a summary, with ancestors taken by falling b-level. For each task it tries
-// at most 256 copies on a host, and of more than 16 hosts only on the 16 that do best
-// with 4.
+// The 16 hosts are those that do best with 4 copies. Booked links make trials far dearer, most of all for tasks of many
+// parents: 300 random tasks at a CCR of 5 on 32 hosts take 5 s, against 0.06 s without.
 type hdbs struct{ brokers.ScheduleOptions }
 
 // Plan implements [brokers.Planner].

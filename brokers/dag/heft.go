@@ -7,13 +7,12 @@ import (
 	"github.com/gridloom/gridloom/units"
 )
 
-// heft takes tasks by falling b-level, and gives each the slot in which it
-// finishes first, using gaps. Ties go to the earlier task, then the earlier host.
-//
-// It follows Topcuoglu, Hariri and Wu, "Performance-Effective and Low-Complexity
-// Task Scheduling for Heterogeneous Computing", IEEE TPDS 13(3), 2002. For n
-// tasks and e edges on m cores it takes O(nm + e) time if all routes are alike, and
-// otherwise O((n + e)·m) at worst, plus the gaps tried.
+const heftDetails = `A task's b-level is its longest path to an exit, in mean times. Tasks may use the gaps between
+booked ones. Source: Topcuoglu, Hariri and Wu, "Performance-Effective and Low-Complexity Task Scheduling for
+Heterogeneous Computing", IEEE TPDS 13(3), 2002.`
+
+// heft gives ties to the earlier task, then the earlier host. For n tasks and e edges on m cores it takes O(nm + e)
+// time if all routes are alike, and otherwise O((n + e)·m) at worst, plus the gaps tried.
 type heft struct{ brokers.ScheduleOptions }
 
 // Plan implements [brokers.Planner].

@@ -8,17 +8,16 @@ import (
 	"github.com/gridloom/gridloom/internal/base/pq"
 )
 
-// hets rewrites the graph in four ways, and then takes ready tasks by falling
-// b-level and gives each the host that finishes it first, using gaps. Ties go to the
-// task with more edges, then the shorter, then the earlier; then to the earlier host.
-// Merged tasks go to one host together, but keep their names and their own data.
+const hetsDetails = `Merged tasks go to one host, and keep their names and transfers. Chains are merged untested, which
+can cost much on unlike hosts. Other merges are kept while they shorten the schedule, up to 32 of each kind. Source:
+«Планирование вычислений в гетерогенных кластерных системах» (Scheduling in heterogeneous cluster systems). Its dynamic
+priority never changes the order, and is left out.`
+
+// hets rewrites the graph in four ways, and then takes ready tasks by falling b-level, using gaps. Ties go to the task
+// with more edges, then the shorter, then the earlier; then to the earlier host.
 //
-// It follows «Планирование вычислений в гетерогенных кластерных системах»
-// (Scheduling in heterogeneous cluster systems). The paper's dynamic priority is left
-// out, as it never changes the order. Where the paper asks whether a rewrite pays, a
-// copy must bring its reader's start forward, and a merge must shorten the schedule.
-// Chains are merged unasked, as in the paper. It makes a whole schedule for each other
-// merge that it tries, and at most 32 merges of each kind.
+// Where the paper asks whether a rewrite pays, a copy must bring its reader's start forward. It makes a whole schedule
+// for each merge that it tries, except of chains.
 type hets struct {
 	Copies        bool `default:"true" doc:"copy entry tasks, and tasks with heavy outputs, to their readers"`
 	MergeChains   bool `default:"true" doc:"merge tasks of one parent and one child into their chain"`

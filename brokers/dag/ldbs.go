@@ -7,16 +7,14 @@ import (
 	"github.com/gridloom/gridloom/brokers"
 )
 
-// ldbs goes level by level, and repeatedly places the task and host that finish
-// first. A trial copies the parent that arrives last into a gap on that host, again
-// and again, for as long as that brings the start forward. Ties go to the earlier
+const ldbsDetails = `Copies the parent that arrives last to the task's host, for as long as that brings the start
+forward. It copies no further ancestors, and is slow on wide levels. Source: Doğan and Özgüner, "LDBS: A Duplication
+Based Scheduling Algorithm for Heterogeneous Computing Systems", ICPP 2002. We follow a summary, not the paper.`
+
+// ldbs repeatedly places the task and host of a level that finish first. Copies go into gaps. Ties go to the earlier
 // task, then the earlier host. Only tasks of one core are copied, or get copies.
 //
-// The method is from Doğan and Özgüner, "LDBS: A Duplication Based Scheduling
-// Algorithm for Heterogeneous Computing Systems", ICPP 2002. We could get only its
-// abstract: this reading follows a summary, and copies parents but not their
-// ancestors. A level of w tasks takes O(w²·m) trials at worst, and always if links
-// are booked, and O(w·m) space.
+// A level of w tasks takes O(w²·m) trials at worst, and always if links are booked, and O(w·m) space.
 type ldbs struct{ brokers.ScheduleOptions }
 
 // Plan implements [brokers.Planner].

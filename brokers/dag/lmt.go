@@ -9,16 +9,16 @@ import (
 	"github.com/gridloom/gridloom/internal/base/pq"
 )
 
-// lmt (Levelized Min Time) goes level by level. While a level has more tasks than
-// there are cores, it merges the two of least mean time. Then, largest first, each
-// goes to the host with a core not yet used in this level on which its time plus the
-// summed time of its inputs and files is least. Ties go to the earlier task, then the
-// earlier host. A merged task that no one host can run is split again.
+const lmtDetails = `Levelized Min Time. A level's shortest tasks are merged until each has a core, and the largest
+chooses first. Source: Iverson, Özgüner and Follen, "Parallelizing Existing Applications in a Distributed Heterogeneous
+Environment", HCW 1995. We follow a summary, not the paper, and let tasks use gaps.`
+
+// lmt merges the two tasks of least mean time while a level has more tasks than there are cores. Each then goes to the
+// host with a core not yet used in this level on which its time plus the summed time of its inputs and files is least.
+// Ties go to the earlier task, then the earlier host. A merged task that no one host can run is split again. Gaps can
+// only help.
 //
-// The method is from Iverson, Özgüner and Follen, "Parallelizing Existing
-// Applications in a Distributed Heterogeneous Environment", HCW 1995. We could not
-// get that paper: this reading follows a summary, and lets tasks use gaps, which
-// can only help. It takes O((n + e)·m + n log n) time.
+// It takes O((n + e)·m + n log n) time.
 type lmt struct{ brokers.ScheduleOptions }
 
 // Plan implements [brokers.Planner].

@@ -8,15 +8,12 @@ import (
 	"github.com/gridloom/gridloom/brokers"
 )
 
-// peft looks ahead through an optimistic cost table: for each task and host, the
-// longest path below the task if every descendant got its best host and none were
-// busy. It takes ready tasks by their row's mean, and gives each the host with the
-// least finish + table entry, using gaps. Ties go to the earlier task, then the
-// earlier host.
-//
-// It follows Arabnejad and Barbosa, "List Scheduling Algorithm for Heterogeneous
-// Systems by an Optimistic Cost Table", IEEE TPDS 25(3), 2014. It takes the time of
-// [heft], and O(n·m) space.
+const peftDetails = `For each task and host, the table has the longest path below the task if every descendant got its
+best host. A task goes where its finish plus that entry is least. Source: Arabnejad and Barbosa, "List Scheduling
+Algorithm for Heterogeneous Systems by an Optimistic Cost Table", IEEE TPDS 25(3), 2014.`
+
+// peft takes ready tasks by their row's mean, and uses gaps. Ties go to the earlier task, then the earlier host. It
+// takes the time of [heft], and O(n·m) space.
 type peft struct{ brokers.ScheduleOptions }
 
 // Plan implements [brokers.Planner].

@@ -15,17 +15,12 @@ type pickSiteParams struct {
 	brokers.Adapting
 }
 
-// newPickSite returns a broker that gives each job, whole, to one site. It plans the
-// job at every site that can run it, behind what is booked there, and follows the best
-// plan. Staging in and out counts, and tasks that name their host
-// stay there. Ties go to the earlier site.
-//
-// The objective cost takes the cheapest plan that meets Deadline and the tasks' own
-// deadlines, or the soonest if none does. A job that fits no one site is planned on
-// the whole platform.
-//
-// It follows the choice of a cluster in the paper of [hets], and takes the base
-// planner's time for each site.
+const pickSiteDetails = `Plans the job at every site, behind what is booked there. Time counts staging, and cost counts
+cores, staging and rent. If no plan meets the deadlines, the soonest wins. A job that fits no one site is planned on
+the whole platform. Source: that of hets.`
+
+// newPickSite returns the broker. Tasks that name their host stay there, and the tasks' own deadlines count beside
+// Deadline. Ties go to the earlier site. It takes the base planner's time for each site.
 func newPickSite(params pickSiteParams, env *brokers.Env) (brokers.Broker, error) {
 	base, err := env.Planner(params.Base)
 	return pickSite{params, base}, err

@@ -10,15 +10,14 @@ import (
 	"github.com/gridloom/gridloom/brokers/internal/dvfs"
 )
 
-// cpopMECP takes tasks in the order of CPOP. The critical path goes to the one host and
-// store on which its work, writes and reads take least energy, and the rest is placed
-// as by [heftMECP]. Ties go to the pair that takes least time, and then to the earlier.
-// If nothing has watts, it is CPOP.
+const cpopMECPDetails = `If nothing has watts, it is cpop. Source: Xiao et al. (see heft-mecp). Tasks go in CPOP's
+order, as their text says, though their listing goes by b-level. Their step 7 sends the path's data to the compute
+node; we send them to the store.`
+
+// cpopMECP counts the path's work, writes and reads. Ties go to the host and store that take least time, and then to
+// the earlier. If no host can run the whole path, it goes to one that can run the most of it.
 //
-// If no host can run the whole path, it goes to one that can run the most of it.
-//
-// The source is that of [heftMECP]. Choosing the pair takes O(m·k) time for each task and
-// edge of the path.
+// Choosing the pair takes O(m·k) time for each task and edge of the path.
 type cpopMECP struct{ brokers.ScheduleOptions }
 
 // Plan implements [brokers.Planner].

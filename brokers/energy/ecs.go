@@ -7,22 +7,20 @@ import (
 	"github.com/gridloom/gridloom/brokers/internal/dvfs"
 )
 
-// ecs takes tasks by falling b-level. For each it goes through the hosts and their
-// P-states in order, and keeps the better of the best so far and the next: that whose
-// relative gains in energy and in finish time, counted from the earlier start of the
-// two, have the greater sum. This comes to the lesser product of energy and time. Ties,
-// and pairs in which a host has no watts, go to the earlier finish.
+const ecsDetails = `Takes tasks by falling b-level, and prefers the host and P-state with the lesser product of energy
+and time. It then slows tasks where the plan ends no later, without changing their hosts. Source: Lee and Zomaya,
+"Energy Conscious Scheduling for Distributed Computing Systems under Different Operating Conditions", IEEE TPDS 22(8),
+2011. We follow a summary, not the paper.`
+
+// ecs goes through a task's hosts and their P-states in order, and keeps the better of the best so far and the next:
+// that whose relative gains in energy and in finish time, counted from the earlier start of the two, have the greater
+// sum. Ties, and pairs in which a host has no watts, go to the earlier finish.
 //
-// A task's energy is what its cores draw. With Idle it is what it adds to all the hosts':
-// less what those cores would draw idle, and plus the idling of all while it lengthens the plan,
-// and that of a host which it wakes.
+// A task's energy is what its cores draw. With Idle it is what it adds to all the hosts': less what those cores would
+// draw idle, and plus the idling of all while it lengthens the plan, and that of a host which it wakes. Switches count
+// in the choice, but the planned times leave out those of this first step. Only [dvfs.Tunable] tasks get a state.
 //
-// It then goes through the plan in order, and gives each task the slower state of
-// least energy with which the plan ends no later. Only [dvfs.Tunable] tasks get a state.
-//
-// It follows a summary of Lee and Zomaya, "Energy Conscious Scheduling for Distributed
-// Computing Systems under Different Operating Conditions", IEEE TPDS 22(8), 2011. With s
-// states it takes s times as long as HEFT.
+// With s states it takes s times as long as HEFT.
 type ecs struct {
 	Idle bool `doc:"count idle energy too"`
 	dvfs.Resting

@@ -5,13 +5,15 @@ import (
 	"github.com/gridloom/gridloom/internal/base/pq"
 )
 
-// lad gives each task, once it is ready, to the eligible host with the least load for
-// each of its cores. Ties go to the host that has gone longest without being given a task,
-// whose load as a system measures it would be the lowest, and then to the earlier host.
-// It sets no P-state: it is meant for the ondemand governor.
+const ladDetails = `It sets no P-state, and is meant for the ondemand governor. Load is the cores that a host's tasks
+ask for, over those that it has. Source: the text, not the listing, of Hsu, Chen, Li, Chang and Wang, "Power
+Consumption Optimization of MPI Programs on Multi-Core Clusters", InfoScale 2009. They read the load from the operating
+system.`
+
+// lad gives ties to the host that has gone longest without being given a task, whose load as a system measures it would
+// be the lowest, and then to the earlier host. So with one task under way at a time it is round robin.
 //
-// It follows Hsu, Chen, Li, Chang and Wang, "Power Consumption Optimization of MPI Programs
-// on Multi-Core Clusters", InfoScale 2009. A task takes O(log m) time, or O(m) if it cannot
+// The paper's listing sends one frame to each core in order of load. A task takes O(log m) time, or O(m) if it cannot
 // use the least loaded host, or that has tasks of several hosts or of another broker.
 type lad struct {
 	given   int                           // tasks so far

@@ -9,17 +9,18 @@ import (
 	"github.com/gridloom/gridloom/brokers/internal/dvfs"
 )
 
-// maxMinEnergy is Max-Min with the plan's total energy in place of its length. For each task it
-// finds the host and P-state that add least to that energy. It places the task for which this is most,
-// after the last task on its core, and repeats. On a workflow it goes round by round. Equal energies go by
+const maxMinEnergyDetails = `Finds the host and P-state with which each task adds least energy, and places the task for
+which that is most. Source: one sentence of Xiao et al. (see heft-mecp). Their experiments count idle energy. Their
+equation 6 does not, and with idle=false all tasks queue for the most frugal hosts.`
+
+// maxMinEnergy puts each task after the last on its core. On a workflow it goes round by round. Equal energies go by
 // finish, as in Max-Min, and then to the earlier task, host and state.
 //
-// A task adds what its cores draw, and the busy watts of a store for each of its reads and its write.
-// Outputs go to the default store. With Idle, its cores count for what they draw above idle, and it adds
-// the idling of all hosts and stores while it lengthens the plan. A host without watts adds nothing.
+// A task adds what its cores draw, and the busy watts of a store for each of its reads and its write, as in the paper's
+// equations 3 and 4. Outputs go to the default store. With Idle, its cores count for what they draw above idle, and it
+// adds the idling of all hosts and stores while it lengthens the plan. A host without watts adds nothing.
 //
-// It is MMF-DVFS as Xiao, Hu and Qu describe it in "Energy-aware scheduling policy for data-intensive
-// workflow", with their equations 3 and 4. With s states a round of w tasks takes O(w²·m·s) time at worst.
+// With s states a round of w tasks takes O(w²·m·s) time at worst.
 type maxMinEnergy struct {
 	Idle bool `default:"true" doc:"count idle energy too"`
 	dvfs.Resting

@@ -20,13 +20,31 @@ type auctionParams struct {
 	Sites     []string `doc:"other brokers for some sites, each as site=broker"`
 }
 
-// newAuction returns a broker that holds a reverse auction for each job, on arrival. The sites that
-// expect to meet its deadlines bid, and its budget is the reserve price. The lowest bid wins, and the kind
-// sets the price. Ties go to the earlier finish, and then to the earlier site. A job without a winner
-// is declined. In the double auction it stays in the order book while a site could still ask little enough.
+const auctionDetails = `Sites that expect to meet the job's deadlines bid when it arrives. The lowest bid wins, and the
+job's budget is the reserve price. A job without a winner is declined. The price is:
+  - first-price: the winning bid;
+  - second-price: the next lowest bid, or the budget if that is less;
+  - english: the last of the falling steps at which the winner has a rival;
+  - dutch: the first of the rising steps that the winner accepts;
+  - double: the mean of bid and the budget. A job waits in the order book while a busy site could still ask little
+    enough.
+
+Without a budget any bid can win, and a lone bidder, or any winner under double, gets its own bid. A site's forecast
+leaves out memory, resources, reservations and boots, so a sold job can be late. A job that fits no one site runs at
+list prices, with a warning.
+
+Sources: Vickrey, "Counterspeculation, auctions, and competitive sealed tenders", 1961, and GridSim. Its price steps
+are equal, where ours grow in proportion to suit cheap and dear jobs alike.`
+
+// newAuction returns a broker that holds a reverse auction for each job, which takes no time. Equal bids go to the
+// earlier finish, and then to the earlier site; unequal bids within one step are no tie.
 //
-// It finds sites and meets outages as two-level does. The kinds are those of Vickrey, "Counterspeculation, auctions, and
-// competitive sealed tenders", 1961, and of GridSim. An auction takes time linear in the hosts and cores for each task.
+// It finds sites and meets outages as two-level does, and waits for a repair if every site that could run the job is
+// down. The rest of a job that an outage took back is declined if it cannot trade at once. The order book serves jobs
+// by their budget for each core-second, those without one first.
+//
+// An auction takes time linear in the hosts and cores for each task. A long order book is slow, as each of its jobs is
+// offered again whenever a task ends.
 func newAuction(params auctionParams, env *brokers.Env) (brokers.Broker, error) {
 	d, err := newDispatcher(env, params.Local, params.Sites, 0)
 	if err != nil {

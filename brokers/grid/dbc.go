@@ -13,28 +13,32 @@ import (
 
 // dbcParams are the parameters of [newDBC].
 type dbcParams struct {
-	Objective string         `default:"cost" choices:"cost,time,cost-time"`
+	Objective string         `default:"cost" choices:"cost,time,cost-time" doc:"the slot: the cheapest, the soonest, or the soonest of the cheapest"`
 	Deadline  *units.Seconds `doc:"for each task, after its submit time; its own deadline counts too"`
 	Budget    *float64       `min:"0" doc:"for the whole run; the jobs' own budgets count too"`
 	Decline   bool           `default:"true" doc:"give up a task that cannot be done in time and within budget; if false it runs late, or dear"`
 }
 
-// newDBC returns the deadline-and-budget-constrained broker. It takes tasks in listed order,
-// and gives each a slot that meets its deadline and that it can afford:
+const dbcDetails = `Takes tasks in listed order, and gives each a slot that meets its deadline and that the budget
+allows. With objective=time, a task may spend only its share of the remaining budget. A breach of the broker's own
+deadline or budget is only a warning; the columns count those of tasks and jobs.
+
+Source: Buyya, Murshed, Abramson and Venugopal, "Scheduling parameter sweep applications on global Grids: a deadline
+and budget constrained cost–time optimization algorithm", Software: Practice and Experience 35(5), 2005. They measure
+each resource's rate as they go, where we plan on estimates.`
+
+// newDBC returns the deadline-and-budget-constrained broker. For cost it fills the earlier of equally cheap sites
+// first. For time, shares are in proportion to the tasks' least costs, and what a task does not use goes back to the
+// budget. A slot finishes when its files are home. A task with children aims to leave them their mean times before
+// their deadlines.
 //
-//   - cost: the cheapest. Of sites that are equally cheap, it fills the earlier one first.
-//   - cost-time: the cheapest, and of those the one that finishes first.
-//   - time: the one that finishes first, of those within the task's share of what is left
-//     of the budget. Shares are in proportion to the tasks' least costs.
+// A slot costs the rent that it adds. A job also pays its share of the billing periods that others have begun. A
+// period's rent is spread over the later tasks of the same turn that fit into it, in time and within their budgets, and
+// have no cheaper host of the platform's own. If that decides for the lease, those tasks go there too. For time, it is
+// spread only for a task that would otherwise break a limit or exceed its share. The run's budget must cover the whole
+// rent, and a boot that is billed by the second is charged to the first task.
 //
-// A slot costs the rent that it adds. A job also pays its share of the billing periods that others have begun.
-// Where it is cheaper so, or only so keeps the limits, a period's rent is spread over the later tasks that fit into it.
-// A task with children aims to leave them their mean times before their deadlines.
-//
-// It follows Buyya, Murshed, Abramson and Venugopal, "Scheduling parameter sweep applications
-// on global Grids: a deadline and budget constrained cost–time optimization algorithm",
-// Software: Practice and Experience 35(5), 2005, planning on estimates where that measures
-// rates as it goes. For n tasks and e edges on m cores it takes O((n + e)·m) time.
+// For n tasks and e edges on m cores it takes O((n + e)·m) time.
 func newDBC(params dbcParams, _ *brokers.Env) (brokers.Broker, error) {
 	return &dbc{dbcParams: params, accounts: newAccounts(*cmp.Or(params.Budget, new(math.Inf(1))))}, nil
 }

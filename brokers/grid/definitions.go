@@ -5,8 +5,8 @@
 //   - dbc buys time within a deadline and a budget.
 //
 // A scenario asks for one by name, and a broker of your own gets one from [brokers.Env.Broker] or
-// [brokers.Env.Planner]. `simrun list brokers` has the parameters. The comment at the top of each
-// algorithm's file has its rule, ties, source and cost.
+// [brokers.Env.Planner]. `simrun list NAME` has its rule, source, limits and parameters.
+// The comment in each algorithm's file has its ties and cost.
 package grid
 
 import (
@@ -17,8 +17,10 @@ import (
 // Brokers returns the definitions of this family, which every simrun has built in.
 func Brokers() []brokers.Definition {
 	return []brokers.Definition{
-		brokers.Define("two-level", "Hands each job to a site, whose own broker runs it.", newTwoLevel).Refusing(entities.DistinctHosts),
-		brokers.Define("auction", "Has sites bid for each job, and hands it to the winner's own broker.", newAuction).Refusing(entities.DistinctHosts),
-		brokers.Define("dbc", "Buys time within a deadline and a budget.", newDBC),
+		brokers.Define("two-level", "Hands each job to a site, whose own broker runs it.", newTwoLevel).
+			Detailing(twoLevelDetails).Refusing(entities.DistinctHosts),
+		brokers.Define("auction", "Has sites bid for each job, and hands it to the winner's own broker.", newAuction).
+			Detailing(auctionDetails).Refusing(entities.DistinctHosts),
+		brokers.Define("dbc", "Buys time within a deadline and a budget.", newDBC).Detailing(dbcDetails),
 	}
 }

@@ -87,6 +87,7 @@ func (c calendar) run(tasks []commitment, now float64, slots map[brokers.Task]sl
 }
 
 // A forecast is a site's own view of its future: its tasks run in the order in which they were won.
+// Cores of one speed are one pool. Each task goes to the pool where it starts first, or the fastest of those.
 type forecast struct {
 	tasks []commitment // some may have ended or left
 	free  calendar

@@ -16,18 +16,28 @@ type twoLevelParams struct {
 	Period units.Seconds `doc:"between updates of what is known of the sites; 0 is always fresh"`
 }
 
-// newTwoLevel returns a broker that hands each job, on arrival, to the local broker of
-// one site. It discovers the sites that can run all of the job, by rights, tags, memory,
-// cores and walltimes, and picks among those that it believes to be up. Ties go to the earlier
-// site, but in finish time first to the faster, and in data and access cost to the less loaded.
+const twoLevelDetails = `Among the sites that can run the whole job, it picks by:
+  - earliest: the site's load, plus the job's staging and run time;
+  - least-loaded: unfinished core-seconds for each core that is up;
+  - cheapest: cores, staging and rent on the site's cheapest hosts;
+  - data: the bytes of shared files that the site lacks;
+  - access-cost: the summed time to fetch those files;
+  - queue-access-cost: that time for the job and all tasks that wait there.
+
+Waiting jobs are handed out anew when an outage blocks their site. A job that fits no one site is placed task by task.
+Source: Krnáč (see hill-climb).`
+
+// newTwoLevel returns the broker. It discovers sites by rights, tags, memory, cores and, if any site is fast enough,
+// walltimes. It picks among those that it believes to be up. Ties go to the earlier site, but in finish time first to
+// the faster, and in data and access cost to the less loaded.
 //
-// It knows the sites' loads and outages as they were at the last multiple of the period.
-// When it learns that outages keep a waiting job from running at its site but not at another,
-// it takes back all that wait there, and the site gets a new local broker. A job
-// that fits no one site it places itself, each ready task on the host with least to do.
+// A site's figure is that of its best host. The local broker may take others, so hosts with caches of their own want
+// one that heeds data, such as mct or delay-scheduling. With a period it knows the sites as they were at the last
+// multiple of that, without even its own decisions since.
 //
-// It follows the grid and local schedulers of Krnáč, "Algorithms of load balancing in grid
-// environment", 2013, and takes time linear in the sites and their hosts for each task.
+// When it learns that outages keep a waiting job from running at its site but not at another, it takes back all that
+// wait there, and the site gets a new local broker. Each ready task of a job that fits no site goes to the host with
+// least to do. It takes time linear in the sites and their hosts for each task.
 func newTwoLevel(params twoLevelParams, env *brokers.Env) (brokers.Broker, error) {
 	d, err := newDispatcher(env, params.Local, params.Sites, float64(params.Period))
 	if err != nil {

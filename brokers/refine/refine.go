@@ -17,33 +17,40 @@ type parameters struct {
 	Evaluations int      `default:"5000" min:"0" doc:"candidates judged by estimate, for each plan"`
 	Copies      bool     `default:"true" doc:"it may copy tasks"`
 
-	Objective      string  `default:"makespan" choices:"makespan,energy,cost,mix"`
+	Objective      string  `default:"makespan" choices:"makespan,energy,cost,mix" doc:"what it minimises"`
 	MakespanWeight float64 `default:"1" min:"0" doc:"in the mix, of the makespan over that of the first start"`
-	EnergyWeight   float64 `default:"1" min:"0" doc:"likewise"`
-	CostWeight     float64 `default:"1" min:"0" doc:"likewise"`
+	EnergyWeight   float64 `default:"1" min:"0" doc:"in the mix, of the energy"`
+	CostWeight     float64 `default:"1" min:"0" doc:"in the mix, of the cost"`
 
 	Bound       units.Seconds `doc:"the longest that a plan may take, from when it is made"`
-	BoundFactor float64       `min:"1" doc:"likewise, as a multiple of the shortest of its starts"`
+	BoundFactor float64       `min:"1" doc:"the bound, as a multiple of the shortest of its starts"`
 	dvfs.Resting
 	brokers.Adapting
 
 	Simulate    bool `doc:"go on to judge candidates by simulating them on the scenario's network"`
-	Simulations int  `default:"200" min:"0" doc:"how many, for each plan"`
+	Simulations int  `default:"200" min:"0" doc:"candidates simulated, for each plan"`
 }
 
-// newRefiner returns the planner. It takes the best plan of its starts, and anneals it: a
-// plan is a list of runs, and a step moves a run to another core, swaps the cores of
-// two, shifts one in the list, copies a parent to its reader's host, drops a copy, or
-// empties one core onto another. Where energy counts, a step may also change a P-state or
-// a store, and the slack that is left at the end is filled as by mmf-dvfs.
-// Most steps concern the critical path. It is never worse than its starts, by the
-// judge that it was given; the budget is a count, so that results repeat.
+const refineDetails = `Our own method. It takes the best plan of its starts and anneals it: it moves, swaps, reorders
+and copies tasks, mostly on the critical path. By its own measure it is never worse than its starts. A task of several
+cores is only reordered.
+
+Where transfers compete, it searches for the makespan a second time with links booked, simulates the plans, and follows
+the best. Stores, wide tasks, scarce memory or reservations rule the second search out. On a stream, makespan stands
+for the mean response time, plus a charge for what a plan takes from later jobs.
+
+The other objectives judge each plan alone, and as on the ideal network unless simulate is set. Cost counts cores, rent
+and transfers. For energy it also chooses P-states and stores, and fills slack as mmf-dvfs does. Its estimate leaves
+out tariffs, staging, and hosts that go to rest by themselves. If it cannot meet the bound, it warns and keeps the
+shortest plan.`
+
+// newRefiner returns the planner. A plan is a list of runs, and a step moves a run to another core, swaps the cores of
+// two, shifts one in the list, copies a parent to its reader's host, drops a copy, or empties one core onto another.
+// Where energy counts, a step may also change a P-state or a store.
 //
-// Where transfers can compete it searches again for the makespan, with links booked; see
-// contention.go. Once jobs keep arriving it minimises their response time; see stream.go.
-//
-// An evaluation takes time linear in the runs and edges after the first change. A bag's
-// makespan has a search of its own, whose steps take constant time.
+// An evaluation takes time linear in the runs and edges after the first change, and much longer with wide tasks, scarce
+// memory or reservations. A bag's makespan has a search of its own, with up to 1,024 steps of constant time for each
+// evaluation.
 func newRefiner(params parameters, env *brokers.Env) (brokers.Broker, error) {
 	r := &refiner{parameters: params, random: env.Rand("search")}
 	if len(params.Starts) == 0 {

@@ -14,6 +14,7 @@ import (
 	"github.com/gridloom/gridloom/brokers/refine"
 	"github.com/gridloom/gridloom/define"
 	"github.com/gridloom/gridloom/entities"
+	"github.com/gridloom/gridloom/internal/keys/definition"
 	"github.com/gridloom/gridloom/network"
 	"github.com/gridloom/gridloom/sim"
 	"github.com/gridloom/gridloom/units"
@@ -21,7 +22,16 @@ import (
 )
 
 func builtInBrokers() []brokers.Definition {
-	return slices.Concat(bag.Brokers(), dag.Brokers(), batch.Brokers(), grid.Brokers(), energy.Brokers(), comm.Brokers(), cloud.Brokers(), refine.Brokers())
+	return slices.Concat(
+		definition.InFamily("independent tasks", bag.Brokers()),
+		definition.InFamily("workflows", dag.Brokers()),
+		definition.InFamily("queues", batch.Brokers()),
+		definition.InFamily("sites and markets", grid.Brokers()),
+		definition.InFamily("energy and carbon", energy.Brokers()),
+		definition.InFamily("communication", comm.Brokers()),
+		definition.InFamily("clouds", cloud.Brokers()),
+		definition.InFamily("workflows", refine.Brokers()),
+	)
 }
 
 func builtInWorkloads() []define.Definition {

@@ -86,10 +86,16 @@ func NewCatalog(own []definition.Definition) (*Catalog, error) {
 	return c, c.Metrics.build()
 }
 
-// All returns the entries of every kind.
+// All returns the entries of every kind, for a listing. Within a kind the user's own come first, and each family is together.
 func (c *Catalog) All() (all []Entry) {
 	for _, s := range c.shelves() {
-		all = append(all, *s.entries...)
+		rank := func(e Entry) int {
+			if e.Own {
+				return -1
+			}
+			return slices.IndexFunc(*s.entries, func(other Entry) bool { return other.Family == e.Family })
+		}
+		all = append(all, slices.SortedStableFunc(slices.Values(*s.entries), func(a, b Entry) int { return rank(a) - rank(b) })...)
 	}
 	return all
 }

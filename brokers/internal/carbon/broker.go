@@ -15,14 +15,33 @@ type Params struct {
 	Rebookings int `default:"32" min:"0" max:"1000000" doc:"how many tasks may be booked anew to make room, on average for each that arrives"`
 }
 
-// A broker books each task, once it is ready, the time and hosts with the least forecast carbon that are free and
-// keep its deadline: one span, or with Interrupt the cleanest pieces. Tasks that are ready together go by deadline.
-// Ties go to the earlier finish, and then to the earlier host. If a task finds no time, all that wait are booked anew, as often as Rebookings allows.
-// Tasks that have no deadline, or cannot keep it, queue by deadline and arrival, and start as soon as there is room.
+// Details describes the broker to its users.
+const Details = `Books each ready task the cleanest time and hosts that keep its deadline. Tasks that are ready
+together choose by deadline. A task that has no deadline, or cannot keep it, starts as soon as there is room. Its
+limits:
+  - It weighs only the watts that a task adds. Waiting lengthens the run, and the idle power can outweigh the saving.
+  - It foresees no arrivals, so a busy platform can miss deadlines that edf keeps. Under overload, more rebookings keep
+    more deadlines, and take longer.
+  - Bookings do not move up when a task ends early. Use margin with noise, or where transfers compete.
+  - Tasks choose one at a time, so the total need not be the least possible.
+
+Source: Wiesner et al., "Let's Wait Awhile", Middleware 2021, who have one site without limits.`
+
+// A broker books one span for a task, or with Interrupt the cleanest pieces. It counts the cost of a preemption, and
+// interrupts nothing if progress would be lost. It allows for fetching inputs, staging out and waking a host. Ties go
+// to the earlier finish, and then to the earlier host.
 //
-// The choice of time is that of Wiesner, Behnke, Scheinert, Gontarska and Thamsen, "Let's Wait Awhile", Middleware 2021,
-// who have one site without limits. Booking a task takes O(s log s + b) time for each host, with s steps of
-// the forecast and b bookings before its deadline.
+// All that wait are booked anew when a host fails or is repaired, and as often as Rebookings allows when a task finds
+// no time. With 4,000 tasks of an hour on average, due in a day, at 1.9 times what 64 cores can do, the default misses
+// 287 deadlines. A limit that never binds misses 250, and takes six times as long.
+//
+// Tasks that have no deadline, or cannot keep it, queue by deadline and arrival, and none passes another. They take the
+// cleanest free host, or if late the one on which they end first. A host without power or a carbon intensity is used
+// only if no other has room in time. A VM has the intensity of its carrier, and nothing waits for a cleaner time on one
+// with a lifetime or an idle timeout.
+//
+// Booking a task takes O(s log s + b) time for each host, with s steps of the forecast and b bookings before its
+// deadline.
 type broker struct {
 	Params
 	view     *brokers.View

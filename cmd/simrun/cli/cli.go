@@ -111,6 +111,7 @@ func (a *app) rootCommand() *cobra.Command {
 		SilenceErrors: true,
 		SilenceUsage:  true,
 	}
+	root.SetHelpFunc(printHelp)
 	root.PersistentFlags().BoolVar(&a.json, "json", false, "print one JSON value and nothing else on standard output")
 	root.PersistentFlags().StringVar(&a.profile, "profile", "", "write a `cpu|mem|trace` profile to the working folder")
 	root.AddCommand(a.runCommand(), a.sweepCommand(), a.tuneCommand(), a.calibrateCommand(), a.newCommand(), a.compareCommand(), a.explainCommand(), a.plotCommand(), a.reportCommand(), a.serveCommand(), a.verifyCommand(), a.conformCommand(), a.reproduceCommand(), a.inspectCommand(), a.genCommand(), a.exportCommand(), a.listCommand(), a.schemaCommand(), a.gymCommand(), a.versionCommand())

@@ -1,11 +1,15 @@
 package cli
 
 import (
+	"cmp"
+	"fmt"
+	"io"
 	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
 
+	"github.com/gridloom/gridloom/internal/base/text"
 	"github.com/gridloom/gridloom/internal/input"
 	"github.com/gridloom/gridloom/internal/scenario"
 	"github.com/gridloom/gridloom/internal/studies"
@@ -15,7 +19,10 @@ type listed struct {
 	list        string      // that it is in
 	Name        string      `json:"name"`
 	Kind        string      `json:"kind"`
+	Family      string      `json:"family,omitempty"`
 	Description string      `json:"description"`
+	Details     string      `json:"details,omitempty"`
+	Refuses     string      `json:"refuses,omitempty"`
 	Parameters  []parameter `json:"parameters"`
 }
 
@@ -30,23 +37,55 @@ type parameter struct {
 func (a *app) listCommand() *cobra.Command {
 	kinds := []string{"brokers", "bidders", "workloads", "platforms", "power-models", "governors", "replication-rules", "metrics", "studies"}
 	command := &cobra.Command{
-		Use:       "list [" + strings.Join(kinds, "|") + "]",
-		Short:     "List what can be asked for by name, with parameters and defaults",
-		Args:      cobra.MaximumNArgs(1),
+		Use:   "list [KIND] [NAME]",
+		Short: "List the brokers and all else that has a name, or describe one",
+		Long: "List all that can be asked for by name, one to a line. With NAME, print its details and its parameters.\n\n" +
+			"KIND is one of " + strings.Join(kinds, ", ") + ".",
+		Example:   "  simrun list brokers\n  simrun list heft\n  simrun list governors conservative",
+		Args:      cobra.MaximumNArgs(2),
 		ValidArgs: kinds,
 		RunE: func(_ *cobra.Command, args []string) error {
-			if len(args) == 1 && !slices.Contains(kinds, args[0]) {
-				return input.Position{}.Locate(input.Unknown("list", args[0], kinds))
+			entries, named, err := selectListed(a.everythingNamed(), kinds, args)
+			switch {
+			case err != nil:
+				return input.Position{}.Locate(err)
+			case a.json:
+				return a.printJSON(entries)
+			case named:
+				_, err = io.WriteString(a.stdout, detailsOf(entries))
+			default:
+				_, err = io.WriteString(a.stdout, overviewOf(entries))
 			}
-			all := slices.DeleteFunc(a.everythingNamed(), func(l listed) bool { return len(args) == 1 && args[0] != l.list })
-			if a.json {
-				return a.printJSON(all)
-			}
-			return a.printList(all)
+			return err
 		},
 	}
 	a.programs.addFlags(command)
 	return command
+}
+
+// selectListed returns the entries that the arguments ask for, and whether they ask by name.
+func selectListed(entries []listed, kinds, args []string) (_ []listed, named bool, _ error) {
+	what, known := "name", kinds
+	if len(args) > 0 && slices.Contains(kinds, args[0]) {
+		kind := args[0]
+		entries = slices.DeleteFunc(entries, func(l listed) bool { return l.list != kind })
+		if known, args = nil, args[1:]; len(entries) > 0 {
+			what = entries[0].Kind
+		}
+	} else if len(args) == 2 {
+		return nil, false, input.Unknown("kind", args[0], kinds)
+	}
+	if len(args) == 0 {
+		return entries, false, nil
+	}
+	known = slices.Clone(known)
+	for _, l := range entries {
+		known = append(known, l.Name)
+	}
+	if entries = slices.DeleteFunc(entries, func(l listed) bool { return l.Name != args[0] }); len(entries) == 0 {
+		return nil, false, input.Unknown(what, args[0], known)
+	}
+	return entries, true, nil
 }
 
 func (a *app) everythingNamed() (all []listed) {
@@ -61,35 +100,78 @@ func (a *app) everythingNamed() (all []listed) {
 
 func describe(entry scenario.Entry) listed {
 	kind := string(entry.Kind)
-	l := listed{list: strings.ReplaceAll(kind, " ", "-") + "s", Name: entry.Name, Kind: kind, Description: entry.Doc, Parameters: []parameter{}}
+	l := listed{
+		list: strings.ReplaceAll(kind, " ", "-") + "s", Name: entry.Name, Kind: kind, Family: entry.Family,
+		Description: entry.Doc, Details: entry.Details(), Refuses: entry.Definition.Refuses().String(), Parameters: []parameter{},
+	}
 	for _, f := range entry.Params().Fields {
 		l.Parameters = append(l.Parameters, parameter{f.Key, f.Type.Name, f.Default, f.Choices, f.Doc})
 	}
 	return l
 }
 
-func (a *app) printList(all []listed) error {
-	s := newSheet(a.stdout)
-	for i, l := range all {
-		if i == 0 || l.Kind != all[i-1].Kind {
-			if i > 0 {
-				s.row()
-			}
-			s.row(l.list)
-		}
-		s.row("  "+l.Name, l.Description)
-		for _, p := range l.Parameters {
-			value := p.Default
-			if p.Choices != nil {
-				value = strings.Join(p.Choices, "|")
-				if p.Default != "" {
-					p.Description = strings.TrimSpace(p.Description + " (default " + p.Default + ")")
-				}
-			} else if value == "" {
-				value = "<" + p.Type + ">"
-			}
-			s.row("      "+p.Name+"="+value, "  "+p.Description)
-		}
+func (l listed) heading() string {
+	if l.Family == "" {
+		return l.list
 	}
-	return s.flush()
+	return l.list + ": " + l.Family
+}
+
+// overviewOf gives each entry one line, under the heading of its kind and family.
+func overviewOf(entries []listed) string {
+	if len(entries) == 0 {
+		return "None is built in. A program of your own can add some.\n"
+	}
+	widest := map[string]int{} // name, by heading
+	for _, l := range entries {
+		widest[l.heading()] = max(widest[l.heading()], len(l.Name))
+	}
+	var page strings.Builder
+	for i, l := range entries {
+		if i == 0 || l.heading() != entries[i-1].heading() {
+			fmt.Fprintf(&page, "\n%s\n", l.heading())
+		}
+		label := fmt.Sprintf("  %-*s  ", widest[l.heading()], l.Name)
+		fmt.Fprintln(&page, strings.TrimRight(label+shorten(text.Printable(l.Description), columns-len(label)), " "))
+	}
+	return page.String()[1:] + "\nRun 'simrun list NAME' for details and parameters.\n"
+}
+
+// detailsOf describes each entry in full. There are several if kinds share a name.
+func detailsOf(entries []listed) string {
+	const docColumn = 26
+	pages := make([]string, len(entries))
+	for i, l := range entries {
+		var page strings.Builder
+		fmt.Fprintf(&page, "%s (%s)\n", l.Name, l.heading())
+		prose := []string{l.Description, l.Details}
+		if l.Refuses != "" {
+			prose = append(prose, "It refuses workloads with "+l.Refuses+".")
+		}
+		lines := strings.Split(strings.Join(prose, "\n\n"), "\n")
+		for j, line := range lines {
+			lines[j] = text.Printable(line)
+		}
+		if filled := reflow(strings.Join(lines, "\n")); filled != "" {
+			page.WriteString("\n" + filled)
+		}
+		if len(l.Parameters) > 0 {
+			page.WriteString("\nParameters:\n")
+		}
+		for _, p := range l.Parameters {
+			page.WriteString(hang("  "+p.Name+"="+p.shownDefault(), docColumn, p.meaning()))
+		}
+		pages[i] = page.String()
+	}
+	return strings.Join(pages, "\n")
+}
+
+// shownDefault is the type, for a parameter that has no default.
+func (p parameter) shownDefault() string { return cmp.Or(p.Default, "<"+p.Type+">") }
+
+func (p parameter) meaning() string {
+	if p.Choices == nil {
+		return p.Description
+	}
+	return p.Description + " (one of " + strings.Join(p.Choices, ", ") + ")"
 }

@@ -25,8 +25,9 @@ func TestTheReferenceIsCurrent(t *testing.T) {
 	s := study{t, t.TempDir()}
 	for name, want := range map[string]string{
 		"commands.md": s.commandsPage(),
-		"brokers.md":  "# Brokers and their parameters\n\n[Brokers](../brokers.md) tells how they work, and when to use which.\n" + s.listing("brokers"),
-		"inputs.md": "# Workloads, platforms, governors and their parameters\n\n[Inputs](../inputs.md) and [energy](../energy.md) tell what they are.\n" +
+		"tables.md":   tablesPage(t),
+		"brokers.md":  s.brokersPage(),
+		"inputs.md": "# Workloads, platforms, governors and their parameters\n\n[Scenarios](scenarios.md) and [energy](../model/energy.md) tell what they are.\n" +
 			s.listing("workloads") + s.listing("platforms") + s.listing("governors"),
 	} {
 		path := manual("docs", "reference", name)
@@ -44,11 +45,9 @@ func (s study) commandsPage() string {
 	help := s.expect(0, s.command("simrun", "--help"))
 	_, shared, _ := strings.Cut(help, "\nFlags:\n")
 	shared, _, _ = strings.Cut(shared, "\n\n")
-	page := "# Commands\n\nAll take these flags, but for `--version`:\n\n```text\n" + shared + "\n```\n"
-	_, commands, _ := strings.Cut(help, "Available Commands:\n")
-	commands, _, _ = strings.Cut(commands, "\n\n")
-	for line := range strings.Lines(commands) {
-		if name := strings.Fields(line)[0]; name != "help" && name != "completion" {
+	page := "# Commands\n\nEvery command takes these flags, except `--version`:\n\n```text\n" + shared + "\n```\n"
+	for _, line := range regexp.MustCompile(`(?m)^  ([a-z]+)  `).FindAllStringSubmatch(help, -1) {
+		if name := line[1]; name != "help" && name != "completion" {
 			own, _, _ := strings.Cut(s.expect(0, s.command("simrun", name, "--help")), "\nGlobal Flags:")
 			page += fmt.Sprintf("\n## `simrun %s`\n\n```text\n%s\n```\n", name, strings.TrimSpace(own))
 		}
@@ -56,19 +55,27 @@ func (s study) commandsPage() string {
 	return page
 }
 
-func (s study) listing(kind string) string {
-	var entries []struct {
-		Name, Description string
-		Parameters        []struct {
-			Name, Type, Default, Description string
-			Choices                          []string
-		}
-	}
+// A listEntry is an element of what simrun list prints for --json.
+type listEntry struct {
+	Name, Family, Description, Details, Refuses string
+	Parameters                                  []listParameter
+}
+
+type listParameter struct {
+	Name, Type, Default, Description string
+	Choices                          []string
+}
+
+func (s study) list(kind string) (entries []listEntry) {
 	if err := json.Unmarshal([]byte(s.expect(0, s.command("simrun", "list", kind, "--json"))), &entries); err != nil {
 		s.Fatal(err)
 	}
+	return entries
+}
+
+func (s study) listing(kind string) string {
 	var page strings.Builder
-	for _, entry := range entries {
+	for _, entry := range s.list(kind) {
 		fmt.Fprintf(&page, "\n## `%s`\n\n%s\n", entry.Name, entry.Description)
 		if len(entry.Parameters) > 0 {
 			page.WriteString("\n| parameter | takes | default | meaning |\n| --- | --- | --- | --- |\n")

@@ -30,7 +30,8 @@ func (a *app) reproduceCommand() *cobra.Command {
 		Long: "Rerun a published study, and print each claim with the published figure, ours, and whether it holds.\n" +
 			"The exit status is 0 whether or not the claims hold, and 1 if runs failed or are missing. See 'simrun list studies'.",
 		Example: "  simrun reproduce hets --quick\n" +
-			"  simrun reproduce hets --print-scenario > mine.yaml && simrun sweep mine.yaml --out mine && simrun reproduce hets --result mine",
+			"  simrun reproduce hets --print-scenario > mine.yaml\n" +
+			"  simrun sweep mine.yaml --out mine && simrun reproduce hets --result mine",
 		Args:      cobra.ExactArgs(1),
 		ValidArgs: studies.Names(),
 	}

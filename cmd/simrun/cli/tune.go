@@ -52,7 +52,8 @@ func (a *app) tuneCommand() *cobra.Command {
 		Long: "Search the ranges and choices of the scenario's key tune for the best mean of a metric. The winner is\n" +
 			"judged against the defaults on repeats that the search has not seen, and written to DIR/" + owned.TunedFile + ".",
 		Example: "  simrun tune study.yaml --metric mean_wait --out tuned\n" +
-			"  simrun tune --workload batch-jobs --broker las --set 'tune.broker.quantum={from: 10, to: 1d, scale: log}' --metric mean_response_time --out tuned",
+			"  simrun tune --workload batch-jobs --broker las --metric mean_response_time --out tuned \\\n" +
+			"    --set 'tune.broker.quantum={from: 10, to: 1d, scale: log}'",
 		Args: cobra.MaximumNArgs(1),
 	}
 	var (

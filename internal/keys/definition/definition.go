@@ -6,6 +6,7 @@ package definition
 import (
 	"errors"
 	"fmt"
+	"go/doc/comment"
 	"reflect"
 	"strings"
 	"sync"
@@ -34,6 +35,8 @@ const (
 type Definition struct {
 	kind      Kind
 	name, doc string
+	details   string
+	family    string
 	digest    string // of code that is not in the executable
 	refuses   entities.Traits
 	newParams func() any
@@ -72,6 +75,20 @@ func (d Definition) Name() string { return d.name }
 // Doc returns its one-line description.
 func (d Definition) Doc() string { return d.doc }
 
+// Detailing returns the definition with a longer description, in the syntax of a doc comment: paragraphs and lists.
+func (d Definition) Detailing(details string) Definition {
+	d.details = details
+	return d
+}
+
+// InFamily marks built-in brokers as being listed under one heading, and returns them.
+func InFamily(family string, members []Definition) []Definition {
+	for i := range members {
+		members[i].family = family
+	}
+	return members
+}
+
 // Refusing returns the definition of a broker that cannot serve workloads with
 // any of the traits. Such a scenario is refused before it runs.
 func (d Definition) Refusing(traits entities.Traits) Definition {
@@ -86,6 +103,7 @@ func (d Definition) Refuses() entities.Traits { return d.refuses }
 type Entry struct {
 	Kind       Kind
 	Name, Doc  string
+	Family     string // of a broker: the heading under which it is listed
 	Definition Definition
 	Own        bool // the user's, not built in
 
@@ -105,12 +123,22 @@ func NewEntry(d Definition, own bool) (Entry, error) {
 			return Entry{}, fmt.Errorf("%s %s: %w", d.kind, d.name, err)
 		}
 	}
-	return Entry{d.kind, d.name, d.doc, d, own, params}, nil
+	entry := Entry{Kind: d.kind, Name: d.name, Doc: d.doc, Family: d.family, Definition: d, Own: own, params: params}
+	if own && d.kind == Broker {
+		entry.Family = "your own"
+	}
+	return entry, nil
 }
 
 // StandIn returns an entry that has parameters, but cannot be built.
 func StandIn(name string, params *config.Schema) Entry {
 	return Entry{Name: name, params: func() (*config.Schema, error) { return params, nil }}
+}
+
+// Details returns the longer description, with each paragraph and item of a list on one line; or nothing.
+func (e Entry) Details() string {
+	unwrapped := comment.Printer{TextWidth: -1}
+	return strings.TrimSpace(string(unwrapped.Text(new(comment.Parser).Parse(e.Definition.details))))
 }
 
 // Digest returns that of [Declare], or nothing.
