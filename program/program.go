@@ -1,4 +1,4 @@
-// Package program lets another program be a broker. That speaks the protocol of docs/protocol.md on its standard input and output.
+// Package program lets another program be a broker. That speaks the protocol of docs/reference/protocol.md on its standard input and output.
 //
 //	p, err := program.Start(ctx, []string{"python3", "mine.py"}, program.Options{})
 //	if err != nil {

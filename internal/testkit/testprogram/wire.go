@@ -1,5 +1,5 @@
 // Package testprogram is the other end of package program, so that a test's own executable can be a broker's program.
-// It is written from docs/protocol.md, and shares no code with the simulator.
+// It is written from docs/reference/protocol.md, and shares no code with the simulator.
 package testprogram
 
 import (
