@@ -4,16 +4,17 @@ import "iter"
 
 const decisionsTable = "decisions"
 
-// A Decision is an act of a broker, or one run of a task in its plan. Rows are in the order of deciding.
+// A Decision is a decision of a broker, or one task of its plan, in the order of deciding. Wake-ups and warnings have
+// a row only if they have a note.
 type Decision struct {
 	RunID    int64    `parquet:"run_id,delta"`
-	Time     float64  `parquet:"time"`
-	Job      *string  `parquet:"job"`
-	Task     *string  `parquet:"task"`
-	Decision string   `parquet:"decision,dict"` // its kind in package decisions, or [DecisionPlan]
-	Hosts    []string `parquet:"hosts,list"`    // that it gives or concerns, the lead first
-	Detail   *string  `parquet:"detail"`        // what else was chosen, for people, as "store disk1"
-	Note     *string  `parquet:"note"`          // the broker's own
+	Time     float64  `parquet:"time"`          // when it was decided
+	Job      *string  `parquet:"job"`           // the job concerned
+	Task     *string  `parquet:"task"`          // the task concerned
+	Decision string   `parquet:"decision,dict"` // `plan`, or a kind of package `decisions`, such as `assign`, `unassign`, `preempt`, `move`, `decline`, `place-vm` or `switch`
+	Hosts    []string `parquet:"hosts,list"`    // the hosts concerned, the lead first
+	Detail   *string  `parquet:"detail"`        // what else was chosen, such as a store; the wording may change
+	Note     *string  `parquet:"note"`          // the broker's own note
 }
 
 // DecisionPlan is the kind of a row that stands for a run in a plan.

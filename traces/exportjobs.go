@@ -18,6 +18,19 @@ func JobFormats() []string { return []string{"swf", "evalys"} }
 // ExportJobs writes the tasks of one run as "swf", a log in the Standard Workload Format, or
 // as "evalys", the jobs CSV of Batsim and evalys. A task is one line, by its last attempt,
 // in order of submit time. It returns a warning for what other programs may trip over.
+// A wait counts from the submit, so it includes waiting for parents. Times keep their fractions of a second.
+//
+// In SWF:
+//   - Tasks keep their names if all are distinct numbers, and are otherwise numbered from 1. Users keep theirs if all are numbers.
+//   - The status is 1 for a task that is done, 5 for one that never started, and otherwise 0.
+//   - A task that never started has a wait and a run time of -1. Readers skip it, as they skip one that took no time.
+//   - MaxNodes and MaxProcs leave out the workload's VMs. Speeds and sites are lost.
+//
+// For evalys:
+//   - job_id is the task's name, or JOB/TASK if any names clash. workload_name is its job.
+//   - success is 1 for a task that is done.
+//   - A task that never started has no times or cores.
+//   - allocated_resources has the cores, as "0-3 8". It is empty on a time-shared host.
 func (r *Result) ExportJobs(w io.Writer, runID int64, format string) (warnings []string, err error) {
 	if !slices.Contains(JobFormats(), format) {
 		return nil, input.Position{}.Locate(input.Unknown("format", format, JobFormats()))

@@ -5,14 +5,14 @@ import "iter"
 // A Replica is the stay of a shared file on a host or in a store.
 type Replica struct {
 	RunID  int64    `parquet:"run_id,delta"`
-	File   string   `parquet:"file"`
-	At     string   `parquet:"at,dict"`
-	Bytes  float64  `parquet:"bytes"`
-	Origin string   `parquet:"origin,dict"` // one of the Origin constants
-	Start  float64  `parquet:"start"`       // it takes room from then
-	Ready  *float64 `parquet:"ready"`       // it is whole from then
-	Finish float64  `parquet:"finish"`
-	Status string   `parquet:"status,dict"` // one of the Replica constants
+	File   string   `parquet:"file"`        // its name
+	At     string   `parquet:"at,dict"`     // the host or store
+	Bytes  float64  `parquet:"bytes"`       // its size
+	Origin string   `parquet:"origin,dict"` // why it was made: `master`, `read`, `policy`, `broker` or `repair`
+	Start  float64  `parquet:"start"`       // when it began to take room; 0 for a master
+	Ready  *float64 `parquet:"ready"`       // when it was whole, if ever
+	Finish float64  `parquet:"finish"`      // when the stay ended
+	Status string   `parquet:"status,dict"` // `kept` to the end, `evicted`, `lost` or `cancelled`
 }
 
 // Why a replica was made.
@@ -32,17 +32,17 @@ const (
 	ReplicaCancelled = "cancelled" // before it was whole
 )
 
-// A Read is a shared file that a placed task has needed.
+// A Read is a placed task's request for a shared file.
 type Read struct {
 	RunID    int64    `parquet:"run_id,delta"`
-	Job      string   `parquet:"job"`
-	Task     string   `parquet:"task"`
-	File     string   `parquet:"file"`
-	Host     string   `parquet:"host,dict"` // the task's lead, or the host that carried that VM
-	Hit      bool     `parquet:"hit"`
-	Asked    float64  `parquet:"asked"`
-	Arrived  *float64 `parquet:"arrived"`
-	Released float64  `parquet:"released"` // the attempt ended, or lost its place
+	Job      string   `parquet:"job"`       // the task's job
+	Task     string   `parquet:"task"`      // the reader
+	File     string   `parquet:"file"`      // the file
+	Host     string   `parquet:"host,dict"` // the task's lead host; for a VM, its physical host
+	Hit      bool     `parquet:"hit"`       // whether the file was already whole on the host, or in its site's store
+	Asked    float64  `parquet:"asked"`     // when the task asked
+	Arrived  *float64 `parquet:"arrived"`   // when the file came; null if the task gave up
+	Released float64  `parquet:"released"`  // when the attempt ended, or lost its place
 }
 
 // Replicas yields the replicas table.

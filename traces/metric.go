@@ -26,6 +26,7 @@ func (m Metric) Check() error {
 }
 
 // UtilizationOf returns the column of a countable resource: the share of the platform's units that tasks held over the makespan.
+// A share of a unit counts as its fraction. Units that a VM holds but leaves idle do not count.
 func UtilizationOf(resource string) Metric {
 	return Metric{Name: resource + "_utilization", HigherIsBetter: true}
 }
