@@ -90,7 +90,7 @@ func (s study) listing(kind string) string {
 	return page.String()
 }
 
-// Keys and columns need more words than the code has for them, so their pages are written by hand.
+// The page on keys is written by hand, so a new key could be forgotten there.
 func TestTheManualNamesEveryKeyAndColumn(t *testing.T) {
 	t.Parallel()
 	text := ""
@@ -118,10 +118,10 @@ func TestTheManualNamesEveryKeyAndColumn(t *testing.T) {
 	if len(names) < 200 {
 		t.Fatalf("only %d names were found", len(names))
 	}
-	ofResults := read(t, "docs/results.md") + read(t, "docs/cloud.md") + read(t, "docs/datagrid.md")
+	ofResults := read(t, "docs/reference/tables.md")
 	for _, column := range columns {
 		if !strings.Contains(ofResults, "`"+column+"`") {
-			t.Errorf("the pages on results have no column %s", column)
+			t.Errorf("the reference has no column %s", column)
 		}
 	}
 	for _, name := range names {
