@@ -101,7 +101,7 @@ func TestTheManualsScenariosRun(t *testing.T) {
 		t.Errorf("only %d scenarios were found", ran)
 	}
 	tasks := step{file: "tasks.csv", content: blocks(t, "docs/reference/formats.md", "csv")[0], commands: "simrun inspect tasks.csv"}
-	s.mustMatch(s.follow([]step{tasks}), `tasks +\d+, in \d+ job`)
+	s.mustMatch(s.follow([]step{tasks}), "3, in 1 job")
 }
 
 func TestTheReadmesFiguresAreDrawn(t *testing.T) {
