@@ -140,7 +140,7 @@ func TestOnlyAQueueThatGrowsIsUnstable(t *testing.T) {
 
 var alarmSeeds = flag.Int("alarms", 0, "how many seeds TestRatesOfAlarm takes for each queue, load and length")
 
-// This makes the table in docs/results.md.
+// This makes the figures in docs/reference/results.md.
 func TestRatesOfAlarm(t *testing.T) {
 	if *alarmSeeds == 0 {
 		t.Skip("give -alarms 50")

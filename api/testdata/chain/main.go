@@ -1,4 +1,4 @@
-// Package chain is the program in docs/communication.md.
+// Package chain is the program in the first release's docs/communication.md.
 package chain
 
 import (

@@ -104,15 +104,24 @@ func TestTheManualsScenariosRun(t *testing.T) {
 	s.mustMatch(s.follow([]step{tasks}), "3, in 1 job")
 }
 
-func TestTheReadmesFiguresAreDrawn(t *testing.T) {
+func TestTheReadmesPictureIsOfItsRun(t *testing.T) {
 	t.Parallel()
-	s, commands := study{t, t.TempDir()}, blocks(t, "README.md", "sh")
-	s.expect(0, s.command("sh", "-ec", commands[len(commands)-1]))
-	for file, want := range map[string]string{"gantt.svg": ">critical path<", "comparison.svg": ">hdbs<"} {
-		for _, dir := range []string{s.dir, filepath.Join("..", "..", "..", "docs")} {
-			if svg, err := os.ReadFile(filepath.Join(dir, file)); err != nil || !strings.Contains(string(svg), want) {
-				t.Errorf("%s in %s has no %s: %v", file, dir, want, err)
-			}
-		}
+	s := study{t, t.TempDir()}
+	run, _, _ := strings.Cut(strings.TrimPrefix(blocks(t, "README.md", "sh")[0], "go run ./cmd/"), "\n")
+	s.mustPrint(run + "; simrun plot out gantt --out gantt.svg")
+	if svg, err := os.ReadFile(filepath.Join(s.dir, "gantt.svg")); err != nil || string(svg) != read(t, "docs/gantt.svg") {
+		t.Errorf("docs/gantt.svg is not what the README's command draws: %v", err)
 	}
+}
+
+func TestTheReadmesBrokerWorks(t *testing.T) {
+	thorough.Only(t, "links two programs")
+	t.Parallel()
+	program, commands := blocks(t, "README.md", "go")[0], blocks(t, "README.md", "sh")
+	if lines := len(regexp.MustCompile(`(?m)^.+`).FindAllString(program, -1)); lines > 20 {
+		t.Errorf("it has %d lines", lines)
+	}
+	s := study{t, t.TempDir()}
+	steps := []step{{commands: "simrun new broker mine; cd mine"}, {file: "main.go", content: program, commands: commands[len(commands)-1]}}
+	s.mustMatch(s.follow(steps), "120 runs in results", `mine +10 `)
 }

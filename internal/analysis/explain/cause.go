@@ -1,6 +1,6 @@
 package explain
 
-// A Cause is what a stretch of time went to. docs/explain.md defines each.
+// A Cause is what a stretch of time went to. docs/guides/explain.md defines each.
 type Cause string
 
 // The causes.

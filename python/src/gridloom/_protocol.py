@@ -1,4 +1,4 @@
-"""Serves brokers to simrun over standard input and output, as docs/protocol.md says."""
+"""Serves brokers to simrun over standard input and output, as docs/reference/protocol.md says."""
 
 import json
 import os
