@@ -36,7 +36,7 @@ for (const { source, bundle } of entries) {
     outfile: bundle,
     bundle: true,
     minify: true,
-    target: ["es2022", "chrome111", "firefox121", "safari16.5"],
+    target: ["es2022", "chrome114", "firefox125", "safari17.4"],
     legalComments: "none", // licenses.txt has them whole
     preserveSymlinks: true, // the same bytes, wherever node_modules lies
     metafile: true,

@@ -6,7 +6,6 @@ import (
 	"context"
 	"net/http"
 	"path/filepath"
-	"strings"
 
 	"github.com/gridloom/gridloom/internal/analysis/figure"
 	"github.com/gridloom/gridloom/internal/input"
@@ -29,6 +28,7 @@ type preview struct {
 	Warnings []string         `json:"warnings"`
 	Runs     int64            `json:"runs"`
 	Command  string           `json:"command"`
+	SaveAs   string           `json:"save_as,omitempty"`  // the file that the command needs, unless the draft's own has this very text
 	Platform *diagram.Diagram `json:"platform,omitempty"` // of the first run, as is the workload
 	Workload *diagram.Diagram `json:"workload,omitempty"`
 }
@@ -51,7 +51,12 @@ func previewOf(r *http.Request, env *view.Env) (*preview, error) {
 	if p.Runs == 1 {
 		verb = "run"
 	}
-	p.Command = env.RunCommand(verb, path, "--out", strings.TrimSuffix(path, filepath.Ext(path)))
+	out := freeStem(path)
+	if saved, err := beginning(d.Path, len(d.Text)+1); err != nil || saved != d.Text {
+		path = out + ".yaml"
+		p.SaveAs = filepath.ToSlash(path)
+	}
+	p.Command = env.RunCommand(verb, path, "--out", out)
 	return p, nil
 }
 

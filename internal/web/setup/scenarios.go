@@ -46,14 +46,14 @@ func findScenarios(r *http.Request) ([]scenarioFile, error) {
 	}
 	found := []scenarioFile{}
 	for _, name := range names {
-		if text, err := beginning(name); err == nil && scenarioKey().MatchString(text) {
+		if text, err := beginning(name, 256<<10); err == nil && scenarioKey().MatchString(text) {
 			found = append(found, scenarioFile{Path: name, Description: firstComment(text)})
 		}
 	}
 	return found, nil
 }
 
-func beginning(name string) (string, error) {
+func beginning(name string, size int) (string, error) {
 	path, err := view.Path(name)
 	if err != nil {
 		return "", err
@@ -63,7 +63,7 @@ func beginning(name string) (string, error) {
 		return "", err
 	}
 	defer file.Close() //nolint:errcheck // it is only read
-	text, err := io.ReadAll(io.LimitReader(file, 256<<10))
+	text, err := io.ReadAll(io.LimitReader(file, int64(size)))
 	return string(text), err
 }
 

@@ -11,6 +11,7 @@ import (
 func Routes(mux *http.ServeMux, env *view.Env) {
 	mux.Handle("GET /api/view/setup/catalog", view.JSON(func(*http.Request) (catalog, error) { return catalogOf(env.Catalog), nil }))
 	mux.Handle("GET /api/view/setup/examples", view.JSON(listExamples))
+	mux.Handle("GET /api/view/setup/free-stem", view.JSON(answerFreeStem))
 	mux.Handle("POST /api/view/setup/scenarios", view.JSON(findScenarios))
 	mux.Handle("POST /api/view/setup/preview", view.JSON(func(r *http.Request) (*preview, error) { return previewOf(r, env) }))
 	mux.HandleFunc("POST /api/view/setup/figure", func(w http.ResponseWriter, r *http.Request) {

@@ -112,6 +112,15 @@ func TestPreviewCountsRuns(t *testing.T) {
 	}
 }
 
+func TestTheCommandRunsTheDraftAndSparesWhatIsThere(t *testing.T) {
+	enter(t, map[string]string{"s.yaml": "workload: bag", "s-2/manifest.json": ""})
+	for text, want := range map[string]string{"workload: bag": "simrun run s.yaml --out s-3", "workload: fft": "simrun run s-3.yaml --out s-3"} {
+		if got := answerOf[verdict](t, "preview", draft{text, "s.yaml"}).Command; got != want {
+			t.Errorf("%s has the command %s, want %s", text, got, want)
+		}
+	}
+}
+
 func TestFigures(t *testing.T) {
 	d := draft{"platform: {hosts: [{name: <b>}]}\nworkload: fft\nbroker: half-typ", "s.yaml"}
 	for query, want := range map[string]string{

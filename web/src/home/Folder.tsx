@@ -26,7 +26,7 @@ function ResultRow({ result: { dir, kind, state, cause, runs, finished, failed, 
         <span class={`badge ${tones[state]}`}>{state}</span>
         {source && <a class="button plain" href={href("/setup", source)} aria-label={`Edit the scenario of ${dir}`}>Edit</a>}
       </div>
-      {cause && <p class="cause small quiet">{cause}</p>}
+      {cause && <p class="one-line small quiet">{cause}</p>}
     </li>
   );
 }

@@ -63,7 +63,7 @@ export function Workbench({ draft, catalog }: { draft: Draft; catalog: Catalog }
   };
   useLayoutEffect(() => {
     const onKey = (event: KeyboardEvent) => {
-      if (event.key !== "Enter" || !(event.ctrlKey || event.metaKey)) return;
+      if (event.key !== "Enter" || !(event.ctrlKey || event.metaKey) || document.querySelector("dialog[open]")) return;
       event.preventDefault();
       run();
     };
@@ -71,7 +71,7 @@ export function Workbench({ draft, catalog }: { draft: Draft; catalog: Catalog }
     return () => removeEventListener("keydown", onKey);
   });
 
-  const { runs = 0, command } = preview.value ?? {};
+  const { runs = 0, command, save_as: saveAs } = preview.value ?? {};
   const figures = parts.filter((part) => preview.value?.[part]).map((name) => ({
     name,
     label: `Figure of the ${name}`,
@@ -85,7 +85,9 @@ export function Workbench({ draft, catalog }: { draft: Draft; catalog: Catalog }
         <button type="button" class="plain" disabled={undoDepth(editor.state) === 0} onClick={() => undo(editor)}>Undo</button>
         <button type="button" class="plain" disabled={redoDepth(editor.state) === 0} onClick={() => redo(editor)}>Redo</button>
         <SaveButton draft={draft} text={text} />
-        <TakeAway command={command} scenario={text} scenarioName={path} figures={figures} />
+        <TakeAway command={command} scenario={text} scenarioName={saveAs ?? path} figures={figures}>
+          {saveAs && <p class="quiet small">For the command, save the scenario in the served folder as <code>{saveAs}</code>.</p>}
+        </TakeAway>
         <button type="button" class="primary" name="run" aria-keyshortcuts="Control+Enter" aria-busy={starting} onClick={run}>
           {starting ? "Starting…" : runs > 1 ? `Start ${count(runs, "run")}` : "Run"} <kbd>Ctrl+Enter</kbd>
         </button>

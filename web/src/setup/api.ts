@@ -66,6 +66,8 @@ export interface Preview extends Partial<Record<Part, Diagram>> {
   warnings: string[];
   runs: number;
   command: string;
+  /** The file that the command needs, unless the scenario's own has this very text. */
+  save_as?: string;
 }
 
 const routes = "/api/view/setup";
@@ -73,6 +75,9 @@ const routes = "/api/view/setup";
 export const getCatalog = (signal?: AbortSignal): Promise<Catalog> => get(`${routes}/catalog`, {}, signal);
 
 export const listExamples = (signal?: AbortSignal): Promise<Example[]> => get(`${routes}/examples`, {}, signal);
+
+/** Returns a path less its extension, numbered if need be so that no result or scenario has the name yet. */
+export const getFreeStem = (path: string): Promise<string> => get(`${routes}/free-stem`, { path });
 
 export const findScenarios = (paths: string[], signal?: AbortSignal): Promise<ScenarioFile[]> => post(`${routes}/scenarios`, paths, signal);
 

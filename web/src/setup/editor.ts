@@ -19,6 +19,7 @@ const look = EditorView.theme({
   "&.cm-focused": { outline: "2px solid var(--accent)", outlineOffset: "-2px", borderRadius: "7px" },
   ".cm-scroller": { font: "13px/1.55 var(--mono)" },
   ".cm-content": { padding: "10px 0", caretColor: "var(--ink)" },
+  ".cm-line": { paddingLeft: "calc(6px + 6ch)", textIndent: "-6ch" }, // so that what wraps looks like no key
   ".cm-gutters": { border: "none", background: "none", color: "var(--quiet)" },
   ".cm-tooltip": { maxWidth: "520px", border: "1px solid var(--rule)", background: "var(--surface)" },
   ".cm-lintRange-error": { backgroundColor: "var(--bad-wash)" },

@@ -1,8 +1,8 @@
 // What the set-up's address names: ?example=NAME, ?file=PATH, ?dir=RESULT with perhaps &run=N, ?draft=ID, or ?new.
-import { listFiles, readScenario, readText } from "../api/server";
-import { listExamples } from "./api";
+import { readScenario, readText } from "../api/server";
+import { getFreeStem, listExamples } from "./api";
 import { type Draft, listDrafts, recoverDrafts } from "./drafts";
-import { freeStem, nameOf, stemOf } from "./paths";
+import { nameOf, stemOf } from "./paths";
 
 const firstScenario = `platform:
   bandwidth: 1Gbps
@@ -14,8 +14,7 @@ broker: heft
 `;
 
 async function unsaved(stem: string, text: string): Promise<Pick<Draft, "path" | "text">> {
-  const { files } = await listFiles();
-  return { path: `${freeStem(stem, (name) => files.some(({ path }) => path === `${name}.yaml`))}.yaml`, text };
+  return { path: `${await getFreeStem(`${stem}.yaml`)}.yaml`, text };
 }
 
 async function source(params: URLSearchParams): Promise<Omit<Draft, "id" | "modified">> {

@@ -15,10 +15,3 @@ export function seenFrom(scenario: string, file: string): string {
   const path = "../".repeat(folders.length - shared) + steps.slice(shared).join("/");
   return /[./]/.test(path) ? path : `./${path}`;
 }
-
-/** Returns the stem, or else stem-2, stem-3 and so on: the first that is not taken. */
-export function freeStem(stem: string, isTaken: (stem: string) => boolean): string {
-  let free = stem;
-  for (let n = 2; isTaken(free); n++) free = `${stem.replace(/-\d{1,3}$/, "")}-${n}`;
-  return free;
-}

@@ -54,7 +54,7 @@ func rings(neighbours, hops [][]int) []point {
 	points := make([]point, len(depth))
 	for node := range points {
 		sin, cos := math.Sincos(2 * math.Pi * turns[node] / leaves)
-		points[node] = point{-sin * float64(depth[node]), -cos * float64(depth[node])}
+		points[node] = point{sin * float64(depth[node]), -cos * float64(depth[node])}
 	}
 	return points
 }

@@ -32,7 +32,7 @@ export function BrokersForm() {
               <p class="grow"><b>{use}</b> <span class="quiet small">{entry?.description ?? "The catalogue has no such broker."}</span></p>
               <button type="button" class="plain" aria-label={`Remove ${use}`} onClick={() => edit((text) => removeBroker(text, path))}>×</button>
             </div>
-            <Parameters path={owner} prefix="broker." parameters={entry?.parameters ?? []} leading={paths.length === 1 || entry?.own ? 3 : 0} />
+            <Parameters path={owner} prefix="broker." parameters={entry?.parameters ?? []} leading={entry?.own ? 3 : 0} />
           </div>
         );
       })}

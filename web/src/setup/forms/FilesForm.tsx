@@ -1,4 +1,4 @@
-import { useRef } from "preact/hooks";
+import { useEffect, useRef } from "preact/hooks";
 import { bytes } from "../../ui/format";
 import { Notice } from "../../ui/Notice";
 import { nameOf, seenFrom } from "../paths";
@@ -22,6 +22,9 @@ function Added({ upload: { path, file, state }, scenario, add }: { upload: Uploa
 
 export function FilesForm({ scenario, uploads: { limit, recent, dragging, add } }: { scenario: string; uploads: Uploads }) {
   const chooser = useRef<HTMLInputElement>(null);
+  useEffect(() => {
+    if (recent.length > 0) chooser.current?.parentElement?.scrollIntoView({ block: "nearest" });
+  }, [recent.length]);
   const onChosen = (input: HTMLInputElement) => {
     add([...(input.files ?? [])]);
     input.value = ""; // so that the same file can be chosen again
@@ -29,7 +32,7 @@ export function FilesForm({ scenario, uploads: { limit, recent, dragging, add } 
   return (
     <section class={`card files stack ${dragging ? "dragging" : ""}`} aria-label="Your files">
       <div class="row">
-        <p class="grow quiet small">Drop a workflow, a log or a platform here{limit !== undefined && `, up to ${bytes(limit)} each`}.</p>
+        <p class="grow quiet small">Drop your own files here{limit !== undefined && `, up to ${bytes(limit)} each`}.</p>
         <button type="button" onClick={() => chooser.current?.click()}>Add files…</button>
         <input ref={chooser} type="file" multiple hidden onChange={(event) => onChosen(event.currentTarget)} />
       </div>

@@ -36,9 +36,9 @@ export function Forms({ text, path, catalog, uploads, edit }: Props) {
         {!usable && <Notice kind="warning">{tooLong ? "This scenario is too long for the forms. Edit its YAML." : "The forms wait until the YAML is mended."}</Notice>}
         <fieldset class="stack" disabled={!usable}>
           <FilesForm scenario={path} uploads={uploads} />
-          <section class="card stack" aria-label="Platform"><PartForm part="platform" path={["platform"]} /></section>
-          <section class="card stack" aria-label="Workload"><PartForm part="workload" path={["workload"]} /></section>
           <section class="card stack" aria-label="Brokers"><BrokersForm /></section>
+          <section class="card stack" aria-label="Workload"><PartForm part="workload" path={["workload"]} /></section>
+          <section class="card stack" aria-label="Platform"><PartForm part="platform" path={["platform"]} /></section>
           <section class="card stack" aria-label="Runs"><SweepForm /></section>
         </fieldset>
       </div>

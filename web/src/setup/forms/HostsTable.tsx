@@ -1,5 +1,4 @@
 import { count } from "../../ui/format";
-import { freeStem } from "../paths";
 import { set } from "../yaml/edit";
 import { at, isMapping, type Path, type Value } from "../yaml/value";
 import { Field } from "./Field";
@@ -15,8 +14,10 @@ export function HostsTable({ path, hosts }: { path: Path; hosts: Value[] }) {
   const { edit } = useForm();
   const change = (inner: Path, value: Value | undefined) => edit((text) => set(text, [...path, ...inner], value));
   const others = new Set(hosts.flatMap((host) => (isMapping(host) ? [...host.keys()] : [])).filter((key) => !columns.some(([name]) => name === key)));
-  // A count appends numbers, so the name must not end in one.
-  const add = () => change([hosts.length], newHost(`${freeStem("more", (stem) => hosts.some((host) => at(host, ["name"]) === `${stem}-`))}-`));
+  const add = () => {
+    const names = Array.from({ length: hosts.length + 1 }, (_, i) => `rack${i + 1}-`); // count appends numbers
+    change([hosts.length], newHost(names.find((name) => hosts.every((host) => at(host, ["name"]) !== name)) ?? ""));
+  };
   if (hosts.length > mostRows) return <p class="quiet small">Its {count(hosts.length, "line")} of hosts are edited in the YAML.</p>;
   return (
     <>

@@ -37,7 +37,7 @@ export function Parameters({ path, prefix, parameters, leading, shownElsewhere =
         const { name, description } = parameter;
         return (
           <div class="parameter" key={name}>
-            <label for={id + name}>{name}</label>
+            <label for={id + name}>{name.split(/(?<=_)/).map((word) => <>{word}<wbr /></>)}</label>
             {isSwept(name)
               ? <input id={id + name} disabled value="swept" />
               : <Field id={id + name} describedBy={`${id}${name}-about`} parameter={parameter} value={keys.get(name)} onChange={(value) => edit((text) => setKey(text, path, name, value))} />}

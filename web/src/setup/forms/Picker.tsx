@@ -37,10 +37,13 @@ function Choices({ choices, close }: { choices: Choice[]; close: () => void }) {
   };
   const onKeyDown = (event: KeyboardEvent) => {
     const step = { ArrowDown: 1, ArrowUp: -1, PageDown: 10, PageUp: -10 }[event.key];
-    if (step !== undefined) setActive(Math.max(0, Math.min(shown.length - 1, active + step)));
-    else if (event.key === "Enter") pick(shown[active]);
-    else return;
+    if (step === undefined) return;
     event.preventDefault();
+    setActive(Math.max(0, Math.min(shown.length - 1, active + step)));
+  };
+  const onSubmit = (event: Event) => {
+    event.preventDefault();
+    pick(shown[active]);
   };
   const onSearch = (text: string) => {
     setSearch(text);
@@ -48,10 +51,12 @@ function Choices({ choices, close }: { choices: Choice[]; close: () => void }) {
   };
   return (
     <>
-      <input
-        role="combobox" aria-label="Search" aria-expanded aria-controls={id} aria-activedescendant={`${id}-${active}`} placeholder="Search" autofocus autocomplete="off"
-        value={search} onInput={(event) => onSearch(event.currentTarget.value)} onKeyDown={onKeyDown}
-      />
+      <form class="row" onSubmit={onSubmit}>
+        <input
+          class="grow" role="combobox" aria-label="Search" aria-expanded aria-controls={id} aria-activedescendant={`${id}-${active}`} placeholder="Search" autofocus autocomplete="off"
+          value={search} onInput={(event) => onSearch(event.currentTarget.value)} onKeyDown={onKeyDown}
+        />
+      </form>
       <div id={id} ref={list} role="listbox" class="choices scroll" tabIndex={-1}>
         {[...new Set(shown.map(({ group }) => group))].map((group) => (
           <div key={group} role="group" aria-label={group}>
