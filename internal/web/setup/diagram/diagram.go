@@ -5,6 +5,7 @@ package diagram
 import (
 	"fmt"
 	"slices"
+	"unicode"
 
 	"github.com/gridloom/gridloom/internal/base/text"
 )
@@ -83,7 +84,7 @@ func (d *Diagram) legend(names []string) (paintOf func(name string) paint) {
 	at := point{margin, d.Height + lineHeight/2}
 	for i, name := range distinct {
 		name = shortened(name, 20*letter)
-		room := 24 + letter*float64(len([]rune(name)))
+		room := 24 + textWidth(name)
 		if at.X+room > width {
 			at = point{margin, at.Y + lineHeight}
 		}
@@ -93,6 +94,16 @@ func (d *Diagram) legend(names []string) (paintOf func(name string) paint) {
 	}
 	d.Height = at.Y + lineHeight/2 + margin
 	return func(name string) paint { return paints[slices.Index(distinct, name)] }
+}
+
+// textWidth is a generous guess, as the page's font is the browser's.
+func textWidth(s string) (sum float64) {
+	for _, r := range s {
+		if sum += letter; unicode.IsUpper(r) || r == 'm' || r == 'w' {
+			sum += 2.5
+		}
+	}
+	return sum
 }
 
 // shortened cuts from the middle, since names that are alike tend to differ at an end.
@@ -115,7 +126,7 @@ func (d *Diagram) drawBars(bars []bar) {
 	most, left := 1, 0.0
 	for i := range bars {
 		bars[i].name = shortened(bars[i].name, width/2)
-		most, left = max(most, bars[i].count), max(left, margin+letter*float64(len([]rune(bars[i].name))))
+		most, left = max(most, bars[i].count), max(left, margin+textWidth(bars[i].name))
 	}
 	for i, b := range bars {
 		y, length := margin+row*(float64(i)+0.5), max(1, (width-left-countRoom)*float64(b.count)/float64(most))

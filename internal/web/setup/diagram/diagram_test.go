@@ -59,6 +59,13 @@ func TestShapesHaveTheirNodesAndLinks(t *testing.T) {
 	}
 }
 
+func TestAStoreIsANode(t *testing.T) {
+	d, _ := drawn(t, "workload: bag\nplatform: {hosts: [{name: h, count: 2}], stores: [{name: disk, bandwidth: 1GBps}]}")
+	if got := texts(d); len(d.Lines) != 3 || !slices.Equal(got, []string{"h1", "h2", "disk"}) {
+		t.Errorf("%d links join %q", len(d.Lines), got)
+	}
+}
+
 type backbone struct{}
 
 func (backbone) AppendRoute(route []network.Hop, _, _ int) ([]network.Hop, bool) {
@@ -66,7 +73,7 @@ func (backbone) AppendRoute(route []network.Hop, _, _ int) ([]network.Hop, bool)
 }
 
 func TestRoutesOfNoGraphAreNotDrawnAsOne(t *testing.T) {
-	if w, found := wiringOf(network.Routed([]network.Link{{Bandwidth: 1}}, backbone{}), 3); found {
+	if w, found := wiringOf(network.Routed([]network.Link{{Bandwidth: 1}}, backbone{}), 3, 3); found {
 		t.Errorf("one link joins three hosts as %+v", w)
 	}
 }

@@ -7,7 +7,8 @@ import (
 	"slices"
 )
 
-// place spreads a graph's nodes over the unit square: a tree in rings, and any other so that distances follow hops.
+// place spreads a graph's nodes over the unit square: a tree in rings, a complete graph in
+// one, and any other so that distances follow hops.
 func place(w wiring) []point {
 	neighbours := w.neighbours()
 	hops, connected := make([][]int, w.nodes), true
@@ -17,6 +18,13 @@ func place(w wiring) []point {
 	}
 	if connected && len(w.edges) == w.nodes-1 {
 		return fitted(rings(neighbours, hops))
+	}
+	if connected && !slices.ContainsFunc(hops, func(row []int) bool { return slices.Max(row) > 1 }) {
+		points := make([]point, w.nodes)
+		for node := range points {
+			points[node] = onCircle(float64(node)/float64(w.nodes), 1)
+		}
+		return fitted(points)
 	}
 	return fitted(levelled(relaxed(hops)))
 }
@@ -53,10 +61,15 @@ func rings(neighbours, hops [][]int) []point {
 	visit(slices.Index(depth, 0))
 	points := make([]point, len(depth))
 	for node := range points {
-		sin, cos := math.Sincos(2 * math.Pi * turns[node] / leaves)
-		points[node] = point{sin * float64(depth[node]), -cos * float64(depth[node])}
+		points[node] = onCircle(turns[node]/leaves, float64(depth[node]))
 	}
 	return points
+}
+
+// onCircle goes clockwise from the top.
+func onCircle(turns, radius float64) point {
+	sin, cos := math.Sincos(2 * math.Pi * turns)
+	return point{sin * radius, -cos * radius}
 }
 
 // relaxed lowers the stress by moving one pair at a time towards its distance, with ever smaller

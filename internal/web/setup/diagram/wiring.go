@@ -48,7 +48,7 @@ func (js junctions) join(a, b junction) bool {
 // wiringOf recovers the graph from the routes, which are all that a topology tells: where one hop ends, the
 // next begins. It lacks the links that are on no route. It reports false if the routes are those of no
 // graph, as when they all cross one backbone in the same direction.
-func wiringOf(t *network.Topology, endpoints int) (wiring, bool) {
+func wiringOf(t *network.Topology, hosts, endpoints int) (wiring, bool) {
 	js, used := junctions{}, map[int]bool{}
 	for src := range endpoints {
 		for dst := range endpoints {
@@ -57,7 +57,7 @@ func wiringOf(t *network.Topology, endpoints int) (wiring, bool) {
 				continue
 			}
 			at := junction{id: src}
-			for _, hop := range route {
+			for _, hop := range withoutDisks(t, route, src, dst, hosts) {
 				from, to := junction{hop.Link, 1}, junction{hop.Link, 2}
 				if hop.Reverse {
 					from, to = to, from
@@ -89,6 +89,18 @@ func wiringOf(t *network.Topology, endpoints int) (wiring, bool) {
 		w.edges = append(w.edges, edge)
 	}
 	return w, true
+}
+
+// withoutDisks takes off the hop that a store's traffic crosses in the same direction, whether it comes or goes.
+func withoutDisks(t *network.Topology, route []network.Hop, src, dst, hosts int) []network.Hop {
+	back, _ := t.AppendRoute(nil, dst, src)
+	if src >= hosts && min(len(route), len(back)) > 1 && route[0] == back[len(back)-1] {
+		route = route[1:]
+	}
+	if dst >= hosts && min(len(route), len(back)) > 1 && route[len(route)-1] == back[0] {
+		route = route[:len(route)-1]
+	}
+	return route
 }
 
 func (w wiring) neighbours() [][]int {

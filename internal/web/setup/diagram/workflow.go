@@ -4,9 +4,9 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/gridloom/gridloom/entities"
+	"github.com/gridloom/gridloom/internal/base/lazy"
 	"github.com/gridloom/gridloom/internal/base/text"
 	"github.com/gridloom/gridloom/units"
 )
@@ -31,13 +31,10 @@ func levelsOf(job entities.Job) (levels [][]int) {
 	return levels
 }
 
-// stem is a task's name without its numbers, which tends to be its program.
-func stem(name string) string {
-	if i := strings.IndexAny(name, "0123456789"); i >= 0 {
-		name = strings.TrimSuffix(name[:i], "_ID") // as Pegasus has it
-	}
-	return cmp.Or(strings.TrimRight(name, "_-.:/ "), "task")
-}
+var numbering = lazy.Regexp(`([-_.:/ ]\d+)*[-_.:/ ]?(ID)?\d+$`) // ID as Pegasus has it
+
+// stem is a task's name without its numbering, which tends to be its program.
+func stem(name string) string { return cmp.Or(numbering().ReplaceAllString(name, ""), "task") }
 
 func (d *Diagram) drawWorkflow(job entities.Job) {
 	levels, widest, edges := levelsOf(job), 0, 0
@@ -59,11 +56,10 @@ func (d *Diagram) drawWorkflow(job entities.Job) {
 	}
 	paintOf, across, points := d.legend(stems), untangled(job, levels), make([]point, len(stems))
 	for i, level := range levels {
-		room, longest := (width-2*margin)/float64(len(level)), 0
+		room, named := (width-2*margin)/float64(len(level)), 0.0
 		for _, task := range level {
-			longest = max(longest, len([]rune(job.Tasks()[task].Name)))
+			named = max(named, 6+textWidth(shortened(job.Tasks()[task].Name, 20*letter)))
 		}
-		named := letter*float64(min(longest, 20)) + 6
 		for _, task := range level {
 			t := &job.Tasks()[task]
 			points[task] = point{margin + (width-2*margin)*across[task], margin + row*(float64(i)+0.5)}

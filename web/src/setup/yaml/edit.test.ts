@@ -30,6 +30,7 @@ for (const [name, before, path, value, after] of cases) {
 
 test("what cannot be changed safely is refused", () => {
   assert.throws(() => set("a: [1\n", ["b"], "2"), /mended first/);
+  assert.throws(() => set("a: &x [*x]\n", ["b"], "2"), /mended first/);
   assert.throws(() => set("- a\n", ["b"], "2"), /mended first/);
   assert.throws(() => set("a: &x 1\nb: *x\n", ["a"], undefined), /cannot change a /);
 });

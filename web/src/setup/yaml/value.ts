@@ -1,5 +1,5 @@
 // A scenario as plain values. As in the simulator, every scalar is a text, so 1e3 and 010 keep their spelling.
-import { type Document, parseDocument } from "yaml";
+import { type Document, isNode, parseDocument, visit } from "yaml";
 
 export type Value = string | null | Value[] | Mapping;
 export type Mapping = Map<string, Value>;
@@ -11,10 +11,21 @@ export function parse(text: string): Document.Parsed {
   return parseDocument(text, { schema: "failsafe", customTags: ["null"], merge: true, prettyErrors: false });
 }
 
+/** Finds an alias inside its own anchor, whose value would have no end. */
+function isEndless(document: Document): boolean {
+  let found = false;
+  visit(document, {
+    Alias(_, alias, outer) {
+      found ||= outer.some((node) => isNode(node) && node.anchor === alias.source);
+    },
+  });
+  return found;
+}
+
 /** Returns undefined if the document is broken. */
 export function valueOf(document: Document): Value | undefined {
   try {
-    return document.errors.length > 0 ? undefined : (document.toJS({ mapAsMap: true, maxAliasCount: 10_000 }) as Value);
+    return document.errors.length > 0 || isEndless(document) ? undefined : (document.toJS({ mapAsMap: true, maxAliasCount: 10_000 }) as Value);
   } catch {
     return undefined; // an alias without its anchor
   }
