@@ -8,7 +8,7 @@ const page = join(web, "../internal/web/static");
 const entries = [
   { source: "src/main.tsx", bundle: join(page, "app.js") },
   { source: "src/report/main.ts", bundle: join(web, "../internal/analysis/report/assets/report.js") },
-].filter(({ source }) => existsSync(join(web, source)));
+];
 
 /**
  * Returns the licences of the libraries among the inputs of the bundles.

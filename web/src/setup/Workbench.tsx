@@ -52,7 +52,8 @@ export function Workbench({ draft, catalog }: { draft: Draft; catalog: Catalog }
     }
   };
   const checkAndStart = async (latest: string) => {
-    const checked = await Promise.race([getPreview(path, latest).catch(() => undefined), pause(checkPatience)]);
+    const isValid = preview.value?.text === latest && !preview.value.problem;
+    const checked = isValid ? undefined : await Promise.race([getPreview(path, latest).catch(() => undefined), pause(checkPatience)]);
     if (checked?.problem) throw new Error(`It cannot run: ${checked.problem.error}`);
     await start(path, latest);
   };

@@ -104,7 +104,7 @@ func (d *Diagram) drawWiring(p *entities.Platform, w wiring) {
 	for i := range hosts {
 		sites[i] = siteOf(&hosts[i])
 	}
-	neighbours, paintOf := w.neighbours(), d.legend(sites)
+	paintOf := d.legend(sites)
 	for node, at := range points {
 		b := box{at, 7, 7, grey, "switch"}
 		if node < len(hosts) {
@@ -113,27 +113,17 @@ func (d *Diagram) drawWiring(p *entities.Platform, w wiring) {
 			b = box{at, 18, 10, grey, p.EndpointName(node) + "\nstore"}
 		}
 		d.Boxes = append(d.Boxes, b)
-		if node < endpoints && endpoints <= mostNamed {
-			d.Labels = append(d.Labels, labelBeside(shortened(p.EndpointName(node), 2*side), at, neighbours[node], points))
+	}
+	if endpoints <= mostNamed {
+		taken := slices.Clone(d.Boxes)
+		for node, neighbours := range w.neighbours()[:endpoints] {
+			taken = d.labelBeside(shortened(p.EndpointName(node), 2*side), points[node], awayFrom(neighbours, node, points), taken)
 		}
 	}
 	d.Caption = "Hosts, and the links that routes take."
 	if w.nodes > endpoints {
 		d.Caption += " Small grey squares are switches."
 	}
-}
-
-// labelBeside puts a node's name on the side that its links leave free, if the page has room there.
-func labelBeside(name string, at point, neighbours []int, points []point) label {
-	const gap = 9
-	var away point
-	for _, other := range neighbours {
-		away = point{away.X + at.X - points[other].X, away.Y + at.Y - points[other].Y}
-	}
-	if far := at.X + math.Copysign(gap+textWidth(name), away.X); math.Abs(away.X) > 0.6*math.Abs(away.Y) && 0 < far && far < width {
-		return label{point: point{at.X + math.Copysign(gap, away.X), at.Y}, Text: name, Align: 0.5 - math.Copysign(0.5, away.X)}
-	}
-	return label{point: point{at.X, at.Y + math.Copysign(lineHeight, away.Y)}, Text: name, Align: 0.5}
 }
 
 func hostTip(h entities.Host) string {

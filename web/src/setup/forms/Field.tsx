@@ -23,7 +23,7 @@ export function Field({ parameter, value, onChange, label, id, describedBy }: Pr
   if (choices && parameter.shape === "value") {
     return (
       <select {...shared} class={text ? undefined : "unset"} value={text} onChange={(event) => onChange(fromText(event.currentTarget.value) || undefined)}>
-        <option value="">{parameter.default === undefined ? "default" : `${parameter.default} (default)`}</option>
+        <option value="">({parameter.default ?? "default"})</option>
         {[...new Set([...choices, text])].filter(Boolean).map((choice) => <option key={choice} value={choice}>{choice}</option>)}
       </select>
     );

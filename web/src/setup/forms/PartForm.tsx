@@ -28,7 +28,11 @@ function choicesOf({ catalog, files, edit }: Form, part: Part, pick: (text: stri
 
 function otherPlatforms({ catalog, edit }: Form, hasHosts: boolean): Choice[] {
   const unnamed = (text: string) => choose(text, catalog, "platform", ["platform"], undefined);
-  const listed = (text: string) => (hasHosts ? text : set(unnamed(text), ["platform", "hosts"], [newHost("host")]));
+  const listed = (text: string) => {
+    // Null, unlike no key at all, keeps the platform's place in the text.
+    const emptied = at(read(unnamed(text)), ["platform"]) === undefined ? set(text, ["platform"], null) : unnamed(text);
+    return hasHosts ? text : set(emptied, ["platform", "hosts"], [newHost("host")]);
+  };
   return [
     { name: "hosts", description: "A list of your own, written out in the scenario.", group: "Without a name", pick: () => edit(listed) },
     { name: "default", description: "The hosts that the workload implies, or else metacentrum.", group: "Without a name", pick: () => edit(unnamed) },
