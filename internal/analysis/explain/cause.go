@@ -5,26 +5,33 @@ type Cause string
 
 // The causes.
 const (
-	Computing Cause = "computing"
-	Transfers Cause = "transfers"
-	Parents   Cause = "parents" // only in a task's own story
-	Cores     Cause = "cores"
-	Queue     Cause = "queue"
-	Ports     Cause = "ports"
-	Broker    Cause = "broker"
-	Dispatch  Cause = "dispatch"
-	Failed    Cause = "failed attempts"
-	Preempted Cause = "preempted attempts"
-	Copies    Cause = "copies"
-	Repairs   Cause = "repairs"
-	Arrivals  Cause = "arrivals"
-	OtherWait Cause = "other waits"
-	OtherJobs Cause = "unshared jobs"
-	Untraced  Cause = "untraced"
+	Computing    Cause = "computing"
+	Transfers    Cause = "transfers"
+	Parents      Cause = "parents" // only in a task's own story
+	Cores        Cause = "cores"
+	Memory       Cause = "memory"
+	Resources    Cause = "resources"
+	Reservations Cause = "reservations"
+	Boots        Cause = "boots"
+	Queue        Cause = "queue"
+	Ports        Cause = "ports"
+	Broker       Cause = "broker"
+	Dispatch     Cause = "dispatch"
+	Failed       Cause = "failed attempts"
+	Preempted    Cause = "preempted attempts"
+	Copies       Cause = "copies"
+	Repairs      Cause = "repairs"
+	Arrivals     Cause = "arrivals"
+	OtherWait    Cause = "other waits"
+	OtherJobs    Cause = "unshared jobs"
+	Untraced     Cause = "untraced"
 )
 
 func causes() []Cause {
-	return []Cause{Computing, Transfers, Cores, Queue, Ports, Broker, Dispatch, Failed, Preempted, Copies, Repairs, Arrivals, OtherWait, OtherJobs, Untraced}
+	return []Cause{
+		Computing, Transfers, Cores, Memory, Resources, Reservations, Queue, Ports, Broker, Boots, Dispatch,
+		Failed, Preempted, Copies, Repairs, Arrivals, OtherWait, OtherJobs, Untraced,
+	}
 }
 
 // A Span is a stretch of the clock, and what it went to.

@@ -40,7 +40,7 @@ type Part struct {
 }
 
 // Compare explains the gap in a metric; by default the makespan, or the mean response time if jobs arrive over time.
-// It takes O(n log n) time in the rows of the runs, and for a task of several hosts also the times that those filled up while it waited.
+// It takes O(n log n) time in the rows of the runs and their hosts, and for a task of several hosts at worst the times that those filled up while it waited.
 // Where memory or resources are scarce, a wait may take time in the starts and finishes on its hosts meanwhile.
 func Compare(a, b *Run, metric string) (*Comparison, error) {
 	if err := checkInstance(a, b); err != nil {

@@ -154,12 +154,14 @@ func TestScarceResourcesAreNotTheBrokersFault(t *testing.T) {
 platform: {hosts: [{name: h, cores: 4, speed: 1, memory: 8GB, resources: {gpu: 2}}]}
 workload: {tasks: [{id: x, work: 10, memory: 6GB, resources: {gpu: 1}}, {id: y, work: 5, memory: 6GB, submit: 1}, {id: z, work: 1, submit: 2}]}
 `
-	same(t, []Span{{OtherWait, 1, 10}}, story(t, text, "fcfs", "y").Attempts[0].Waits)
-	for need, cause := range map[string]Cause{"memory=2GB": Broker, "resources={gpu: 1}": Broker, "resources={gpu: 2}": OtherWait} {
+	same(t, []Span{{Memory, 1, 10}}, story(t, text, "fcfs", "y").Attempts[0].Waits)
+	for need, cause := range map[string]Cause{"memory=2GB": Broker, "resources={gpu: 1}": Broker, "resources={gpu: 2}": Resources} {
 		same(t, []Span{{cause, 2, 10}}, story(t, text, "fcfs", "z", "workload.tasks.z."+need).Attempts[0].Waits)
 	}
+	// With a share of a GPU in use, sums do not tell whether there is room.
+	same(t, []Span{{OtherWait, 2, 10}}, story(t, text, "fcfs", "z", "workload.tasks.x.resources={gpu: 0.5}", "workload.tasks.z.resources={gpu: 2}").Attempts[0].Waits)
 	// EASY starts z at once.
-	same(t, []Part{{Computing, 16. / 3, 16. / 3, 0}, {Broker, 8. / 3, 0, 8. / 3}, {OtherWait, 3, 3, 0}}, compared(t, text, "fcfs", "easy", ResponseTime).Parts)
+	same(t, []Part{{Computing, 16. / 3, 16. / 3, 0}, {Memory, 3, 3, 0}, {Broker, 8. / 3, 0, 8. / 3}}, compared(t, text, "fcfs", "easy", ResponseTime).Parts)
 }
 
 // The host has the memory for one task at a time, and each needs another amount. Task i waits i seconds.
@@ -169,13 +171,33 @@ func TestManyDifferentNeeds(t *testing.T) {
 		tasks = append(tasks, fmt.Sprintf("{id: t%d, work: 1, memory: %d}", i, 51+i))
 	}
 	text := "platform: {hosts: [{name: h, cores: 2, speed: 1, memory: 100}]}\nworkload: {tasks: [" + strings.Join(tasks, ", ") + "]}"
-	same(t, []Part{{Computing, 1, 1, 0}, {OtherWait, 10, 10, 0}}, compared(t, text, "fcfs", "olb", ResponseTime).Parts)
+	same(t, []Part{{Computing, 1, 1, 0}, {Memory, 10, 10, 0}}, compared(t, text, "fcfs", "olb", ResponseTime).Parts)
 }
 
 // From time 1, a would run into the reservation, so it waits until 10.
 func TestAReservationIsNotTheBrokersFault(t *testing.T) {
 	const reservation = "reservations=[{id: r, start: 5, duration: 5, hosts: [h]}]"
-	same(t, []Span{{Broker, 0, 1}, {OtherWait, 1, 10}}, story(t, pair, "late", "a", reservation, "workload={tasks: [{id: a, work: 4}]}").Attempts[0].Waits)
+	same(t, []Span{{Broker, 0, 1}, {Reservations, 1, 10}}, story(t, pair, "late", "a", reservation, "workload={tasks: [{id: a, work: 4}]}").Attempts[0].Waits)
+}
+
+// The broker places the task at 3, and the host then takes 2 s to boot or wake.
+func TestBoots(t *testing.T) {
+	for _, host := range []string{"rental: {price: 1, boot: 2}", "power: {idle: 1, busy: 2}, sleep: {watts: 0, leave_time: 2, after: 1}"} {
+		text := "workload: {tasks: [{id: a, work: 4}]}\nplatform: {hosts: [{name: h, speed: 1, " + host + "}]}"
+		same(t, []Span{{Broker, 0, 3}, {Boots, 3, 5}}, story(t, text, "late", "a").Attempts[0].Waits)
+	}
+}
+
+func TestVerdicts(t *testing.T) {
+	for want, c := range map[string]*Comparison{
+		"B wins: its makespan is 8 s shorter (66.7%), mostly because the critical path of A spends 6 s more waiting for transfers.": compared(t, chain, "round-robin", "heft", ""),
+		"A wins: its mean response time is 3 s shorter (42.9%), mostly because the mean job under B spends 3 s more waiting for the broker while its hosts have room.": compared(
+			t, chain, "heft", "late", ResponseTime),
+		"A and B tie, with a makespan of 4 s.":                                           compared(t, chain, "mct", "heft", ""),
+		"B wins: its makespan is 1 s shorter (6.25%), for causes that cannot be traced.": compared(t, queue, "fcfs", "easy", Makespan, "until=16"),
+	} {
+		same(t, want, c.Verdict("A", "B"))
+	}
 }
 
 func TestFirstDifferences(t *testing.T) {

@@ -62,6 +62,7 @@ type attempt struct {
 
 type host struct {
 	outages  []Span            // in order
+	boots    []Span            // in order
 	reserved []Span            // by advance reservations
 	usages   map[string]*usage // of memory and resources, by name
 }
@@ -84,7 +85,7 @@ func (r *Run) read(workload func() (*workload, error)) (*history, error) {
 	h.Trace(func() *timeline.Graph { return h.graph })
 	h.addHosts(r)
 	h.addUsage(w.demands, r.setup.Platform)
-	return h, nil
+	return h, h.addBoots(r)
 }
 
 // A reader adds the rows that the log reads.
@@ -195,7 +196,7 @@ func (h *history) addHosts(r *Run) {
 	for _, reservation := range r.setup.Disruptions.Reservations {
 		for _, index := range reservation.Hosts {
 			if place := h.FindHost(r.setup.Platform.Hosts()[index].Name, int32(index)); place >= 0 {
-				h.hosts[place].reserved = append(h.hosts[place].reserved, Span{OtherWait, reservation.Start, reservation.Finish})
+				h.hosts[place].reserved = append(h.hosts[place].reserved, Span{Reservations, reservation.Start, reservation.Finish})
 			}
 		}
 	}

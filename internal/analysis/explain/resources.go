@@ -14,21 +14,27 @@ import (
 // memory is no name that a countable resource can have.
 const memory = "(memory)"
 
-// demandOf returns what a task holds on each host beside its cores. A share counts as a whole unit,
-// since sums do not tell whether one unit had room for it.
+// demandOf returns what a task holds on each host beside its cores.
 func demandOf(terms *entities.Terms) (demand resource.Counts) {
 	if terms.Memory > 0 {
 		demand = append(demand, resource.Count{Name: memory, Amount: terms.Memory})
 	}
-	for _, count := range terms.Resources {
-		demand = append(demand, resource.Count{Name: count.Name, Amount: math.Ceil(count.Amount)})
+	return append(demand, terms.Resources...)
+}
+
+// amountOf counts a share as a whole unit, since sums do not tell whether one unit had room for it.
+func amountOf(need resource.Count) float64 {
+	if need.Name == memory {
+		return need.Amount
 	}
-	return demand
+	return math.Ceil(need.Amount)
 }
 
 // A usage is how much of a host's memory, or of one of its resources, attempts held over time.
 type usage struct {
 	capacity, peak float64
+	hasShares      bool    // so its levels are too high
+	cause          Cause   // of its shortages
 	levels         []level // in order
 }
 
@@ -43,7 +49,8 @@ func (h *history) addUsage(demands []demand, platform *entities.Platform) {
 			for _, s := range a.AppendShares(nil) {
 				for _, need := range *t.demand {
 					u := h.hosts[s.Host].usageOf(need.Name)
-					u.levels = append(u.levels, level{a.Start, need.Amount}, level{a.Finish, -need.Amount})
+					u.levels = append(u.levels, level{a.Start, amountOf(need)}, level{a.Finish, -amountOf(need)})
+					u.hasShares = u.hasShares || amountOf(need) != need.Amount
 				}
 			}
 		}
@@ -58,9 +65,10 @@ func (h *history) addUsage(demands []demand, platform *entities.Platform) {
 		spec := &hosts[i]
 		if place := h.FindHost(spec.Name, int32(i)); place >= 0 {
 			for name, u := range h.hosts[place].usages {
-				u.capacity = spec.Resources.Of(name)
-				if name == memory {
-					u.capacity = cmp.Or(spec.Memory, math.Inf(1))
+				if u.capacity = spec.Resources.Of(name); name == memory {
+					u.capacity, u.cause = cmp.Or(spec.Memory, math.Inf(1)), Memory
+				} else if !u.hasShares && u.capacity > 0 {
+					u.cause = Resources
 				}
 			}
 		}
@@ -72,7 +80,7 @@ func (h *host) usageOf(name string) *usage {
 		h.usages = map[string]*usage{}
 	}
 	if h.usages[name] == nil {
-		h.usages[name] = new(usage)
+		h.usages[name] = &usage{cause: OtherWait}
 	}
 	return h.usages[name]
 }
@@ -89,13 +97,19 @@ func (u *usage) accumulate() {
 
 // crowded returns when, between two times, one of an attempt's hosts may have lacked the memory or a resource for it.
 // It takes time in the changes on those hosts meanwhile, unless they always had room or tasks have few different needs.
-func (w *waiting) crowded(a *attempt, from, to float64) (spans []Span) {
+func (w *waiting) crowded(a *attempt, from, to float64) (o obstacles) {
 	for _, need := range null.OrZero(a.task.demand) {
 		for _, s := range w.shares {
-			spans = w.appendShortages(spans, w.hosts[s.Host].usages[need.Name], need.Amount, from, to)
+			u, spans := w.hosts[s.Host].usages[need.Name], &o.doubts
+			if u.cause == Memory {
+				spans = &o.memory
+			} else if u.cause == Resources {
+				spans = &o.resources
+			}
+			*spans = w.appendShortages(*spans, u, amountOf(need), from, to)
 		}
 	}
-	return spans
+	return o
 }
 
 func (w *waiting) appendShortages(spans []Span, u *usage, need, from, to float64) []Span {
@@ -128,7 +142,7 @@ func (u *usage) findShortages(need, from, to float64) (spans []Span) {
 		if last := len(spans) - 1; last >= 0 && spans[last].Finish == start {
 			spans[last].Finish = finish
 		} else {
-			spans = append(spans, Span{OtherWait, start, finish})
+			spans = append(spans, Span{u.cause, start, finish})
 		}
 	}
 	return spans

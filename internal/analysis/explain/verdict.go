@@ -45,4 +45,5 @@ var spentOn = map[Cause]string{
 	Computing: "computing", Transfers: "waiting for transfers", Cores: "waiting for cores", Queue: "behind other tasks in the queue", Ports: "waiting for ports",
 	Broker: "waiting for the broker while its hosts have room", Dispatch: "being dispatched", Failed: "in failed attempts", Preempted: "in preempted attempts",
 	Copies: "in copies of tasks", Repairs: "waiting for repairs", Arrivals: "waiting for tasks to be submitted", OtherWait: "in other waits",
+	Memory: "waiting for memory", Resources: "waiting for resources such as GPUs", Reservations: "waiting for reservations to end", Boots: "waiting for hosts to boot or wake",
 }

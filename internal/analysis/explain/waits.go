@@ -23,8 +23,9 @@ func (r *Run) waitingOf(waiters []*attempt, decisions bool) *waiting {
 }
 
 // waits splits a span before an attempt's start. Each instant goes to the first of these that holds: one of its
-// inputs is under way; one of its hosts is down; it is being dispatched; one of its hosts lacks the cores; one
-// may lack the memory or a resource, or is reserved, which is an [OtherWait]; it is not placed. The third and the last need the decisions table.
+// inputs is under way; one of its hosts is down; it is being dispatched; one of its hosts lacks the cores, the memory
+// or a resource, or is reserved; room is in doubt, which is an [OtherWait]; it is not placed; a host boots.
+// To tell dispatch and placement takes the decisions table.
 func (w *waiting) waits(a *attempt, from, to float64) []Span {
 	if from >= to {
 		return nil
@@ -34,7 +35,7 @@ func (w *waiting) waits(a *attempt, from, to float64) []Span {
 }
 
 // addWaits sums [waiting.waits]. For an attempt on one host it does not list the shortages, of which
-// a long queue has many for each task. They outrank only [Broker] and [OtherWait], so it takes them out of those.
+// a long queue has many for each task. It takes them out of the causes that they outrank.
 func (w *waiting) addWaits(sums seconds, a *attempt, from, to float64) {
 	if from >= to {
 		return
@@ -44,7 +45,7 @@ func (w *waiting) addWaits(sums seconds, a *attempt, from, to float64) {
 	}
 	for _, span := range w.waitsWith(a, from, to, nil) {
 		full := 0.0
-		if span.Cause == Broker || span.Cause == OtherWait {
+		if span.Cause != Transfers && span.Cause != Repairs && span.Cause != Dispatch {
 			full = w.lacks.within(w.shares[0], span.Start, span.Finish)
 		}
 		sums[Cores] += full
@@ -53,31 +54,47 @@ func (w *waiting) addWaits(sums seconds, a *attempt, from, to float64) {
 }
 
 func (w *waiting) waitsWith(a *attempt, from, to float64, full []Span) []Span {
-	var moving, down, dispatch, barred, unplaced []Span
+	var moving, down, dispatch, unplaced, boots []Span
 	for _, in := range w.inputs(a) {
 		moving = append(moving, in.hops...)
 	}
-	for i := 0; i < len(w.shares) && w.Outages != nil; i++ {
-		down = append(down, between(w.hosts[w.shares[i].Host].outages, from, to)...)
+	barred := w.crowded(a, from, to)
+	for _, s := range w.shares {
+		if on := &w.hosts[s.Host]; on.outages != nil || on.boots != nil || on.reserved != nil {
+			down, boots = append(down, between(on.outages, from, to)...), append(boots, between(on.boots, from, to)...)
+			barred.addReservations(a, on.reserved)
+		}
 	}
-	if placed, known := w.placed(a); known && w.decisions {
+	placed, known := from, false
+	if w.decisions {
+		placed, known = w.placed(a)
+	}
+	if known {
 		unplaced = []Span{{Broker, from, placed}}
-		barred = append(w.crowded(a, from, min(to, placed)), w.reserved(a)...)
 		if d, due := w.run.setup.Dispatch, max(a.Ready, placed); d.Startup+d.Lag() > 0 {
 			dispatch = []Span{{Dispatch, due, max(due, a.task.job.submit+d.Startup) + d.Lag()}}
 		}
 	}
-	return cover(from, to, moving, down, dispatch, full, barred, unplaced)
+	for i := range barred.doubts { // which only clear the broker
+		barred.doubts[i].Finish = min(barred.doubts[i].Finish, placed)
+	}
+	barred.doubts = slices.DeleteFunc(barred.doubts, func(s Span) bool { return s.Start >= s.Finish })
+	return cover(from, to, moving, down, dispatch, full, barred.memory, barred.resources, barred.reservations, barred.doubts, unplaced, boots)
 }
 
-// reserved returns the starts from which an attempt, or its walltime, would have met a reservation of its hosts.
-func (w *waiting) reserved(a *attempt) (spans []Span) {
-	for _, s := range w.shares {
-		for _, r := range w.hosts[s.Host].reserved {
-			spans = append(spans, Span{OtherWait, r.Start - max(a.Finish-a.Start, a.walltime), r.Finish})
+// obstacles are when something other than cores kept an attempt off its hosts, or may have.
+type obstacles struct{ memory, resources, reservations, doubts []Span }
+
+// addReservations adds the starts from which an attempt, or its walltime, would have met a reservation.
+// One that it did not wait out may be its own, or have left it room.
+func (o *obstacles) addReservations(a *attempt, reserved []Span) {
+	for _, r := range reserved {
+		if r.Start -= max(a.Finish-a.Start, a.walltime); r.Finish <= a.Start {
+			o.reservations = append(o.reservations, r)
+		} else {
+			o.doubts = append(o.doubts, Span{OtherWait, r.Start, r.Finish})
 		}
 	}
-	return spans
 }
 
 // cover gives each instant of a span to the first layer that has it, and the rest to [OtherWait].

@@ -79,8 +79,8 @@ func (c Coloring) Shades(labels *Labels) (keys []Key) {
 	return relabelled(append(keys, swatch("others", otherOwners)), labels)
 }
 
-// Legend names the shades that some runs use, and the mark of a critical path.
-func (c Coloring) Legend(used [timeline.Shades]bool) (keys []Key) {
+// Legend names the shades that some runs use, and the mark of a critical path if they have one.
+func (c Coloring) Legend(used [timeline.Shades]bool, hasPath bool) (keys []Key) {
 	shades := c.Shades(nil)
 	if c.repeats() {
 		keys = []Key{c.repeatingKey(len(c.owners))}
@@ -90,7 +90,10 @@ func (c Coloring) Legend(used [timeline.Shades]bool) (keys []Key) {
 			keys = append(keys, shades[at])
 		}
 	}
-	return append(keys, c.criticalKey())
+	if hasPath {
+		keys = append(keys, c.criticalKey())
+	}
+	return keys
 }
 
 func (c Coloring) repeatingKey(owners int) Key {

@@ -60,6 +60,9 @@ type ends struct {
 
 func (a *Activity) isWithin(begin, end float64) bool { return a.Finish >= begin && a.Start <= end }
 
+// IsLease reports whether a stay is that of a rented host.
+func (a *Activity) IsLease() bool { return a.name == HostName(a.Lead()) }
+
 // A TaskKey tells a task from all others of its log.
 type TaskKey struct{ Job, Task Name }
 

@@ -37,7 +37,7 @@ const fewCores = 256
 // NewChart takes O(n) time in the holds of a log whose path is traced, and O(n log n) in those that share cores or links.
 func NewChart(l *Log) *Chart {
 	c := &Chart{log: l}
-	for _, s := range []*sheet{l.hostSheet("Cores", Task, l.attempts), l.hostSheet("VMs", Stay, l.stays), l.linkSheet()} {
+	for _, s := range []*sheet{l.hostSheet("Cores", Task, l.attempts), l.hostSheet("VMs", Stay, l.Stays), l.linkSheet()} {
 		if len(s.pieces) == 0 {
 			continue
 		}
@@ -59,7 +59,9 @@ func NewChart(l *Log) *Chart {
 
 func (l *Log) hostSheet(title string, kind Kind, activities []*Activity) *sheet {
 	s, groups, tracks := &sheet{Panel: Panel{Title: title, Kind: kind}}, make([]Group, len(l.Hosts)), make([]track, len(l.Hosts))
+	blocks := 0
 	for _, a := range activities {
+		blocks += len(a.blocks)
 		for h := range a.holds() {
 			if h.first == shared {
 				tracks[h.host].uses = append(tracks[h.host].uses, use{a, shared, h.cores})
@@ -68,6 +70,7 @@ func (l *Log) hostSheet(title string, kind Kind, activities []*Activity) *sheet 
 			}
 		}
 	}
+	s.pieces = make([]piece, 0, blocks)
 	cores := 0
 	for _, h := range l.Hosts {
 		cores += h.Cores

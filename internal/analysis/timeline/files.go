@@ -27,7 +27,7 @@ func (w *walk) passesFile(e, a *Activity) bool {
 // arrivesAt reports whether a transfer ends at an attempt's lead, or at a host that has carried that VM.
 func (l *Log) arrivesAt(transfer, a *Activity) bool {
 	lead := l.lead(a)
-	return transfer.move.dst == lead || a.Lead() >= 0 && l.Hosts[a.Lead()].vm && slices.ContainsFunc(l.stays, func(stay *Activity) bool {
+	return transfer.move.dst == lead || a.Lead() >= 0 && l.Hosts[a.Lead()].vm && slices.ContainsFunc(l.Stays, func(stay *Activity) bool {
 		return stay.name == lead && l.lead(stay) == transfer.move.dst
 	})
 }

@@ -28,10 +28,11 @@ type Log struct {
 	Names      *Names
 	Hosts      []HostRow
 	Outages    []*Activity
+	Stays      []*Activity          // of VMs on hosts, and leases
 	Added      map[TaskKey][]string // the parents of the broker's own tasks
 	Path       Path
 
-	attempts, transfers, stays []*Activity
+	attempts, transfers []*Activity
 
 	routes  map[ends]*route
 	stopped bool        // at its time limit, with tasks left
@@ -171,7 +172,7 @@ func (l *Log) addStay(row *traces.VM) {
 	index := l.FindHost(cmp.Or(null.OrZero(row.Host), row.VM), 0) // a lease is of the host of its own name
 	if index >= 0 && row.Start != nil && row.Finish != nil {
 		l.Hosts[index].carrier = row.Host != nil
-		l.stays = append(l.stays, &Activity{
+		l.Stays = append(l.Stays, &Activity{
 			kind: Stay, Start: *row.Start, Finish: *row.Finish, name: l.Names.Of(row.VM), note: l.Names.Of(row.Status), blocks: []block{{hold{index, shared, 1}, 1}},
 		})
 	}

@@ -48,7 +48,7 @@ func (l *Log) panels(begin, end float64) (panels []Panel) {
 		tracks []track
 	}{
 		{"Cores", Task, l.hostTracks(within(l.attempts), outages)},
-		{"VMs", Stay, l.hostTracks(within(l.stays), outages)},
+		{"VMs", Stay, l.hostTracks(within(l.Stays), outages)},
 		{"Links", Transfer, l.linkTracks(within(l.transfers))},
 	} {
 		if len(p.tracks) > 0 {

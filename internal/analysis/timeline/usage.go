@@ -54,7 +54,7 @@ func (l *Log) queued(begin, end float64) Series {
 
 func (l *Log) placed(begin, end float64) Series {
 	t := newTally(begin, end)
-	for _, a := range l.stays {
+	for _, a := range l.Stays {
 		t.add(a.Start, a.Finish, 1)
 	}
 	return t.series()

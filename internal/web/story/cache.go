@@ -60,7 +60,7 @@ func (c *cache) subjectOf(r *http.Request, decisions bool) (*subject, []*timelin
 	if err = c.open(r.Context(), s, sources); err == nil {
 		logs, err = s.loaded.get(r.Context(), "", s.load)
 	}
-	if err != nil && r.Context().Err() == nil {
+	if hasFailed(r.Context(), err) {
 		c.mu.Lock()
 		defer c.mu.Unlock()
 		c.subjects = slices.DeleteFunc(c.subjects, func(other *subject) bool { return other == s })

@@ -23,6 +23,7 @@ type picture struct {
 	begin, end float64
 	colors     figure.Coloring
 	colorings  []string
+	hasPath    bool
 	panels     []panel // those of one kind together
 }
 
@@ -59,6 +60,7 @@ func (s *subject) paint(logs []*timeline.Log, coloring string) (p *picture, err 
 	}
 	byKind, titles := map[timeline.Kind][]panel{}, titlesOf(logs)
 	for run, side := range s.sides {
+		p.hasPath = p.hasPath || logs[run].Path.Steps != nil
 		painting := side.chart().Paint(p.colors.Shading(), p.begin, p.end)
 		for place, one := range painting.Panels() {
 			if len(logs) > 1 {
@@ -113,7 +115,7 @@ func (c *cache) chart(r *http.Request) (*chart, error) {
 			used[shade] = used[shade] || one.painting.Used[shade]
 		}
 	}
-	return &chart{p.show(p.begin, p.end, wholeColumns, nil, true), gantt.Keys(p.colors.Legend(used)), p.colors.Name(), p.colorings}, nil
+	return &chart{p.show(p.begin, p.end, wholeColumns, nil, true), gantt.Keys(p.colors.Legend(used, p.hasPath)), p.colors.Name(), p.colorings}, nil
 }
 
 // window is a part of the chart, or a little more. Its parameters are color, from, to, columns, and for each panel lanes, as top,bottom.

@@ -2,8 +2,13 @@ package story
 
 import (
 	"context"
+	"errors"
 	"fmt"
+	"net/http"
 	"sync"
+	"time"
+
+	"github.com/gridloom/gridloom/internal/web/view"
 )
 
 // A future is work that goes on when the request that began it has left, as the next is likely to want it.
@@ -28,10 +33,17 @@ func begin[T any](work func() (T, error)) *future[T] {
 	return f
 }
 
+// patience is how long a request waits. It is then told to ask again, so that no limit of time cuts a long load short.
+const patience = 2 * time.Second
+
+var errPending = view.Errorf(http.StatusAccepted, "the runs are still being read; ask again")
+
 func (f *future[T]) await(ctx context.Context) (none T, _ error) {
 	select {
 	case <-f.done:
 		return f.value, f.err
+	case <-time.After(patience):
+		return none, errPending
 	case <-ctx.Done():
 		return none, context.Cause(ctx)
 	}
@@ -43,8 +55,13 @@ type memo[T any] struct{ futures sync.Map }
 func (m *memo[T]) get(ctx context.Context, name string, work func() (T, error)) (T, error) {
 	once, _ := m.futures.LoadOrStore(name, sync.OnceValue(func() *future[T] { return begin(work) }))
 	value, err := once.(func() *future[T])().await(ctx)
-	if err != nil && ctx.Err() == nil {
+	if hasFailed(ctx, err) {
 		m.futures.Delete(name)
 	}
 	return value, err
+}
+
+// hasFailed tells a fault of the work from a request that did not wait for it.
+func hasFailed(ctx context.Context, err error) bool {
+	return err != nil && ctx.Err() == nil && !errors.Is(err, errPending)
 }

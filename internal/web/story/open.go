@@ -22,7 +22,7 @@ const scratchPattern = ".simrun-explain-*"
 func openSide(ctx context.Context, env *view.Env, from source, row traces.Run) (*side, error) {
 	s := &side{key: from.key, rows: row.Tasks}
 	scratch := ""
-	defer func() { _ = os.RemoveAll(scratch) }() // a leftover is removed by a later call
+	cleanUp := func() { _ = os.RemoveAll(scratch) } // a leftover is removed by a later call
 	s.run, s.why = explain.Obtain(from.result, row, env.Catalog, from.key.again, func() (_ string, err error) {
 		removeLeftovers()
 		if scratch, err = os.MkdirTemp(".", scratchPattern); err != nil {
@@ -33,9 +33,11 @@ func openSide(ctx context.Context, env *view.Env, from source, row traces.Run) (
 		return options.Out, err
 	})
 	if ctx.Err() != nil || s.why != nil && !from.result.Manifest.Trace {
+		cleanUp()
 		return nil, cmp.Or(context.Cause(ctx), s.why)
 	}
 	s.log = sync.OnceValues(func() (*timeline.Log, error) {
+		defer cleanUp()
 		if s.run == nil {
 			return loadAlone(from.result, row)
 		} else if err := explain.Load(s.run); err != nil {
@@ -47,11 +49,10 @@ func openSide(ctx context.Context, env *view.Env, from source, row traces.Run) (
 		log, _ := s.log()
 		return timeline.NewChart(log)
 	})
-	if scratch == "" {
-		return s, nil
+	if scratch != "" {
+		begin(s.log) // which frees the folder, even if the other run is refused
 	}
-	_, err := s.log() // while its folder is there
-	return s, err
+	return s, nil
 }
 
 func loadAlone(result *traces.Result, row traces.Run) (*timeline.Log, error) {

@@ -1,6 +1,7 @@
 // Package story answers the page's timeline, and its view of why one broker lost to another.
 //
 // A request names a run by dir and a, and perhaps a second by b, with dir2 if that is in another folder.
+// An answer of status 202 means that they are still being read, and that the request is to be repeated.
 package story
 
 import (

@@ -20,12 +20,6 @@ export interface Panel {
   picked: Bar[];
 }
 
-/** A Mark is a line across all panels. */
-export interface Mark {
-  at: number;
-  label: string;
-}
-
 function isLight(color: string): boolean {
   const [red = 0, green = 0, blue = 0] = channels(color);
   return 0.3 * red + 0.59 * green + 0.11 * blue > 140;
@@ -37,7 +31,8 @@ export class Chart {
   readonly time: Range;
   readonly panels: Panel[];
   showsPath = true;
-  marks: Mark[] = [];
+  /** A time that a line shows across all panels. */
+  mark?: number;
   width = 0;
   left = 0;
   span = 1;
@@ -115,7 +110,7 @@ export class Chart {
       this.paintFrame(panel);
       this.within([[this.left, panel.top, this.span, panel.height]], () => this.paintPanel(panel, hovered));
     }
-    for (const mark of this.marks) this.paintMark(mark);
+    if (this.mark !== undefined) this.paintMark(this.mark);
     this.text(`Time (${this.unit.name})`, this.left + this.span / 2, this.height - labelHeight / 2, "center", colors.ink, font(13));
     if (selection) {
       pen.fillStyle = `${colors.ink}28`;
@@ -228,8 +223,7 @@ export class Chart {
     }
   }
 
-  /** Its label goes in the first title's row, and keeps clear of that. */
-  private paintMark({ at, label }: Mark): void {
+  private paintMark(at: number): void {
     const { pen, colors } = this, x = Math.round(this.x(at));
     if (x < this.left || x > this.left + this.span) return;
     for (const { top, height } of this.panels) {
@@ -237,8 +231,5 @@ export class Chart {
       for (let y = 0; y < height; y += 7) this.rule(x - 1, top + y, 2, Math.min(4, height - y), colors.ink);
       pen.fill(new Path2D(`M${x} ${top + 1}l-4 -5h8z`));
     }
-    pen.font = font(13, "bold");
-    const free = this.left + pen.measureText(`${this.panels[0]?.title ?? ""} (aggregated)`).width;
-    this.text(`▾ ${label}`, Math.min(Math.max(x - 3, free + 8), this.width - pen.measureText(label).width - 8), titleHeight / 2, "left", colors.quiet);
   }
 }

@@ -1,5 +1,6 @@
 import { readScenario } from "../api/server";
 import { useLoad } from "../api/useLoad";
+import { sentence } from "../results/format";
 import { href, setParams, useRoute } from "../shell/router";
 import { Empty, ErrorNotice, Loading, Notice } from "../ui/Notice";
 import { type Figure, TakeAway } from "../ui/TakeAway";
@@ -49,7 +50,7 @@ export function ExplainView() {
       {runs && gap && (
         <>
           <p class="verdict" role="status" aria-busy={compared.loading}>{gap.verdict}</p>
-          {gap.warnings.map((warning) => <Notice key={warning} kind="warning">{warning.charAt(0).toUpperCase()}{warning.slice(1)}.</Notice>)}
+          {gap.warnings.length > 0 && <Notice kind="warning"><div class="small">{gap.warnings.map((warning) => <p key={warning}>{sentence(warning)}</p>)}</div></Notice>}
           <div class="timeline summary" aria-busy={compared.loading}><GapCard gap={gap} /><ForkCard gap={gap} /></div>
           <Timeline runs={runs} mark={gap.mark} />
         </>

@@ -1,12 +1,12 @@
 import { useEffect, useLayoutEffect, useRef, useState } from "preact/hooks";
 import { asError } from "../api/http";
-import type { Chart, Mark } from "../draw/chart";
+import type { Chart } from "../draw/chart";
 import type { GanttData, TaskName } from "../draw/data";
 import { Gantt } from "../draw/gantt";
 import { sceneOf } from "../draw/scene";
 import { setParams, useParam, useRoute } from "../shell/router";
 import { ErrorNotice } from "../ui/Notice";
-import { ask, type Runs, type WholeChart } from "./api";
+import { ask, type Mark, type Runs, type WholeChart } from "./api";
 import { follow } from "./follow";
 
 interface Props {
@@ -86,7 +86,7 @@ export function Schedule({ runs, whole, mark, picked, onPick }: Props) {
   useEffect(() => {
     const gantt = live.current?.gantt;
     if (!gantt) return;
-    Object.assign(gantt.chart, { showsPath: path !== "0", marks: mark ? [mark] : [] });
+    Object.assign(gantt.chart, { showsPath: path !== "0", mark: mark?.at });
     gantt.chart.panels.forEach((panel, i) => (panel.picked = picked?.panels[i] ? sceneOf(picked, picked.panels[i]).bars : []));
     gantt.paint();
   }, [whole, path, mark, picked]);
@@ -111,6 +111,7 @@ export function Schedule({ runs, whole, mark, picked, onPick }: Props) {
       <ErrorNotice error={fetching.error} retry={() => live.current?.catchUp()} />
       <ul class="keys small" aria-label="Legend">
         {whole.keys.map(({ name, color, outlined }, i) => <li key={i}><i class={outlined ? "dot outlined" : "dot"} style={outlined ? undefined : { background: color }} />{name}</li>)}
+        {mark && <li><i class="dashes" />{mark.label}</li>}
       </ul>
       <canvas ref={canvas} tabIndex={0} role="application" aria-label="Gantt chart" aria-describedby="schedule-help" />
       <div ref={tooltip} role="tooltip" aria-live="polite" hidden />

@@ -1,11 +1,10 @@
 import "./explain.css";
 import { useEffect } from "preact/hooks";
 import { useLoad } from "../api/useLoad";
-import type { Mark } from "../draw/chart";
 import type { GanttData, TaskName } from "../draw/data";
 import { setParams, useRoute } from "../shell/router";
 import { Empty, ErrorNotice, Loading } from "../ui/Notice";
-import { ask, type Runs, type Task } from "./api";
+import { ask, type Mark, type Runs, type Task } from "./api";
 import { Schedule } from "./Schedule";
 import { lifeOf, TaleOf } from "./TaleOf";
 import { TaskSearch } from "./TaskSearch";

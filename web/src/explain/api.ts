@@ -1,7 +1,6 @@
 // The routes of the Go package story.
-import { get, type Query, request } from "../api/http";
+import { type Query, request } from "../api/http";
 import type { GanttData, TaskName } from "../draw/data";
-import type { Mark } from "../draw/chart";
 
 /** One run, or two of one instance. The second is in `dir2`, if that is given. */
 export type Runs = { dir: string; a: number; b?: number; dir2?: string };
@@ -39,6 +38,11 @@ export interface Part {
 export interface Start {
   time: number;
   hosts: string[];
+}
+
+export interface Mark {
+  at: number;
+  label: string;
 }
 
 export interface Gap {
@@ -110,6 +114,14 @@ interface Answers {
   task: Task;
 }
 
-export const ask = <Route extends keyof Answers>(route: Route, query: Query, signal?: AbortSignal): Promise<Answers[Route]> => get(`/api/view/story/${route}`, query, signal);
+/** Asks again for as long as the runs are being read. The server waits a while each time. */
+async function answer(route: string, query: Query, signal?: AbortSignal): Promise<Response> {
+  const response = await request(`/api/view/story/${route}`, query, { signal });
+  return response.status === 202 ? answer(route, query, signal) : response;
+}
 
-export const loadFigure = async (query: Query): Promise<Blob> => (await request("/api/view/story/figure", query)).blob();
+export async function ask<Route extends keyof Answers>(route: Route, query: Query, signal?: AbortSignal): Promise<Answers[Route]> {
+  return (await (await answer(route, query, signal)).json()) as Answers[Route];
+}
+
+export const loadFigure = async (query: Query): Promise<Blob> => (await answer("figure", query)).blob();

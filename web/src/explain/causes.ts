@@ -16,7 +16,7 @@ const causes: Record<string, [color: string, meaning: string] | undefined> = {
   memory: ["#bbcc33", "One of its hosts lacked the memory."],
   resources: ["#999933", "One of its hosts lacked a resource, such as a GPU."],
   reservations: ["#cc9966", "A reservation of one of its hosts was in its way."],
-  boots: ["#66aadd", "One of its hosts was booting or waking."],
+  boots: ["#66aadd", "One of its hosts was booting or waking, or first shutting down."],
   "other waits": ["#888888", "It waited for something that the tables do not tell, such as its turn."],
   "unshared jobs": ["#666666", "What the jobs that only this run finished change in its mean."],
   untraced: ["#666666", "There is no chain of tasks to follow."],
