@@ -41,7 +41,7 @@ func (r *Result) analyse(observations []observation, roster *roster, isBaseline 
 			baseline, a.Baseline = seat, a.Brokers[seat].Name
 		}
 	}
-	a.where = r.Where
+	a.where, a.isPartial = r.Where, r.Missing > 0
 	a.countRuns()
 	a.countDraws()
 	a.means()

@@ -48,7 +48,8 @@ type Group struct {
 	Baseline string   `json:"baseline"` // empty if it has no run in the group
 	Brokers  []Broker `json:"brokers"`  // that have a run, in sweep order
 
-	where []string
+	where     []string
+	isPartial bool
 }
 
 // A Broker is how one broker, with its swept parameters, did in a group.

@@ -56,11 +56,18 @@ func (g Group) Cautions() (text string) {
 	if g.has(func(b Broker) bool { return b.Copies > 0 }) {
 		text += " Identical repeats count as one draw."
 	}
-	return text + g.Filter()
+	return text + g.Scope()
 }
 
-// Filter is a sentence on which runs were kept, after a space. It is empty if all were.
-func (g Group) Filter() string {
+// Scope says, after a space, why the group is not of all the sweep's runs. It is empty if it is.
+func (g Group) Scope() string {
+	if g.isPartial {
+		return " The sweep is incomplete." + g.filter()
+	}
+	return g.filter()
+}
+
+func (g Group) filter() string {
 	if len(g.where) == 0 {
 		return ""
 	}

@@ -38,7 +38,7 @@ func TestWhereKeepsOneOfTheValuesOfEachPath(t *testing.T) {
 		if want == "" {
 			want = "Only the runs with broker = olb or cpop, and workload.n = 3."
 		}
-		if err := r.Write(&out, format); err != nil || !strings.Contains(out.String(), want) {
+		if err := r.Write(&out, format); err != nil || !strings.Contains(strings.Join(strings.Fields(out.String()), " "), want) {
 			t.Errorf("%s does not name the filter: %v\n%s", format, err, &out)
 		}
 	}

@@ -61,7 +61,7 @@ type printer interface {
 func (r *Result) Heading() string {
 	g := r.Overall
 	return fmt.Sprintf("%s: %s of %s on %s, in %s.%s", r.Metric.describe(),
-		text.Count(r.Runs, "run"), text.Count(len(g.Brokers), "broker"), text.Count(g.Instances, "instance"), text.Count(g.Draws, "draw"), g.Filter())
+		text.Count(r.Runs, "run"), text.Count(len(g.Brokers), "broker"), text.Count(g.Instances, "instance"), text.Count(g.Draws, "draw"), g.filter())
 }
 
 func (r *Result) print(p printer) {

@@ -46,7 +46,7 @@ func Table(comparisons ...*Comparison) (compare.Summary, error) {
 	if empty != nil {
 		s.Note += " Left out for lack of values: " + strings.Join(empty, ", ") + "."
 	}
-	s.Note += first.Overall.Filter()
+	s.Note += first.Overall.Scope()
 	return s, nil
 }
 

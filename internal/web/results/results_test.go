@@ -156,6 +156,11 @@ func TestAGrowingSweepIsReadAgainOnlyForNews(t *testing.T) {
 	c := ask[comparison](s, "comparison?dir=out&version="+half.Version)
 	check(s, "finished and missing", []int{3, 3}, []int{half.Finished, c.Missing})
 	check(s, "the warning", "the sweep is incomplete: it lacks 3 of its 6 runs; run it again to finish it", c.Warnings[0])
+	for _, name := range []string{"means", "table"} {
+		if p := ask[picture](s, "figure?dir=out&where=broker=heft&figure="+name+"&version="+half.Version); !strings.Contains(p.Caption, "The sweep is incomplete. Only the runs with broker = heft.") {
+			t.Errorf("%s looks final: %s", name, p.Caption)
+		}
+	}
 	check(s, "a run that is to come", "missing", ask[run](s, "run?dir=out&run=1&version="+half.Version).State)
 	whole := ask[overview](s, "sweep?dir=out")
 	check(s, "finished and missing", []int{6, 0}, []int{whole.Finished, ask[comparison](s, "comparison?dir=out&version="+whole.Version).Missing})

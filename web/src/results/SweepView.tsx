@@ -4,7 +4,7 @@ import type { Loaded } from "../api/useLoad";
 import { href, setParams, useRoute } from "../shell/router";
 import { count } from "../ui/format";
 import { Empty, ErrorNotice, Loading } from "../ui/Notice";
-import { TakeAway } from "../ui/TakeAway";
+import { Copyable, TakeAway } from "../ui/TakeAway";
 import type { Comparison, Overview } from "./api";
 import { type Choices, choicesOf } from "./choices";
 import { Controls } from "./Controls";
@@ -38,7 +38,7 @@ export function SweepView({ dir, progress, whole }: { dir: string; progress: Loa
         {whole && <a href={href("/result", { dir: whole })}>Part of {whole}</a>}
         <a class="button" href={href("/setup", { dir })}>Edit this scenario</a>
         <TakeAway command={shown?.command} scenario={scenario} figures={shown && [figureOf(dir, shown.picture)]}>
-          {progress.value?.command && <section><h3>The sweep</h3><pre>{progress.value.command}</pre></section>}
+          {progress.value?.command && <Copyable label="The sweep" text={progress.value.command} />}
           <section><a href={reportAddress(dir, { download: true })}>Save the report of the whole sweep, as one HTML page</a></section>
         </TakeAway>
       </header>
