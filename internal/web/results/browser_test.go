@@ -212,6 +212,13 @@ func TestASweepInABrowser(t *testing.T) {
 	v.ExpectText("h1", "Run "+v.clickAPoint()+": heft")
 	v.ExpectText(".facts", "1 of 1")
 	v.ExpectText(".pictures", "Utilisation")
+	v.Expect(`String(document.querySelector("[aria-label=Timeline] canvas").width > 0)`, "true")
+	v.Open(v.server, browser.Evaluate[string](v.Tab, `location.hash`)+"&from=0.25&to=0.5")
+	v.Click("button", "Take it away")
+	v.ExpectText(".take-away", "--out gantt.pdf --from 0.25 --to 0.5")
+	if svg := v.saved(".take-away button", "Save SVG"); !bytes.Contains(svg, []byte(">0.25<")) && !bytes.Contains(svg, []byte(">0.30<")) {
+		t.Errorf("the saved chart is not of the time in view: %s", svg)
+	}
 	v.ExpectCalm(v.server)
 }
 
@@ -220,6 +227,9 @@ func TestFromASweepWithoutTablesInABrowser(t *testing.T) {
 	v.simrun("sweep race.yaml --out out --set noise=0")
 	v.Open(v.server, "#/result?dir=out")
 	v.Expect(`document.querySelector(".losses a").hash`, "#/explain?dir=out&a=24&b=30") // the first of 20 s against 10 s
+	v.Click(".losses a", "to heft")
+	v.ExpectText(".verdict", "10 s")
+	v.Expect(`{ history.back(); "back" }`, "back")
 	v.Click(".runs th button", "makespan")
 	v.Expect(`document.querySelector(".runs tbody th").textContent`, "6") // the first of 1 s
 	v.Expect(`{ document.querySelector(".runs tbody a").focus(); "there" }`, "there")
@@ -231,7 +241,7 @@ func TestFromASweepWithoutTablesInABrowser(t *testing.T) {
 	v.ExpectText(".facts", "Makespan\n1 s")
 	v.pick("The other broker", "olb")
 	v.Click("button", "Explain against")
-	v.Expect(`String(/^#.explain.*dir2=/.test(location.hash))`, "true")
+	v.ExpectText(".verdict", "olb")
 	v.ExpectCalm(v.server)
 }
 

@@ -162,6 +162,10 @@ func (s *server) picturesOfRun(dir string, id int64) ([]picture, error) {
 		flags.Set("run", strconv.FormatInt(id, 10))
 	}
 	for _, f := range figures {
+		if f.Name == "gantt" { // the page has a timeline in its place, so it is only for saving
+			pictures = append(pictures, picture{Name: f.Name, Title: f.Title, Flags: flags, Command: s.plotCommand(dir, f.Name, "pdf", flags)})
+			continue
+		}
 		pictures = append(pictures, s.pictureOf(f, dir, flags))
 	}
 	return pictures, nil

@@ -7,7 +7,7 @@ import { Empty, ErrorNotice, Loading, Notice } from "../ui/Notice";
 import { TakeAway } from "../ui/TakeAway";
 import { startAgain } from "./again";
 import { Against } from "./Against";
-import type { Run } from "./api";
+import type { Picture, Run } from "./api";
 import { isLive, useAction, useAnswer, useProgress, useRepeat, useScenario } from "./hooks";
 import { Command, Failure, Grid, StateBadge, Warnings } from "./parts";
 import { figureOf, Pictures } from "./PictureCard";
@@ -31,6 +31,7 @@ export function OneRun({ dir, id, progress }: { dir: string; id: string; progres
 }
 
 function Shown({ dir, run, progress }: { dir: string; run: Run; progress: Loaded<Result> }) {
+  const { params } = useRoute();
   const id = run.of_sweep ? run.run : undefined;
   const scenario = useScenario(dir, id);
   const hasEnded = run.state === "ok" || run.state === "unfinished";
@@ -47,7 +48,7 @@ function Shown({ dir, run, progress }: { dir: string; run: Run; progress: Loaded
           : <div class="row progress"><StateBadge state={run.state} /><span class="quiet">{run.settings?.join(", ")}</span></div>}
         {hasEnded && <Against dir={dir} run={run} />}
         <a class="button" href={href("/setup", { dir, run: id })}>Edit this scenario</a>
-        <TakeAway command={run.command} scenario={scenario} figures={pictures.map((picture) => figureOf(dir, picture))}>
+        <TakeAway command={run.command} scenario={scenario} figures={pictures.map((picture) => figureOf(dir, picture.name === "gantt" ? asInView(picture, params) : picture))}>
           {hasEnded && <section><a href={reportAddress(dir, { run: run.run, download: true })}>Save the report of this run, as one HTML page</a></section>}
         </TakeAway>
       </header>
@@ -73,6 +74,16 @@ function Shown({ dir, run, progress }: { dir: string; run: Run; progress: Loaded
       </section>
     </div>
   );
+}
+
+/** Gives the Gantt chart the timeline's colours and time. Only numbers and plain words go from the address into its command. */
+function asInView(gantt: Picture, params: URLSearchParams): Picture {
+  const flags = ["color", "from", "to"].map((name) => [name, params.get(name) ?? ""] as const).filter(([, value]) => /^\w[\w.+-]*$/.test(value));
+  return {
+    ...gantt,
+    flags: { ...gantt.flags, ...Object.fromEntries(flags.map(([name, value]) => [name, [value]])) },
+    command: [gantt.command, ...flags.map(([name, value]) => `--${name} ${value}`)].join(" "),
+  };
 }
 
 function Again({ dir, run }: { dir: string; run: Run }) {
