@@ -123,7 +123,7 @@ func (s *server) tableOf(columns []*figure.Comparison, dir string, flags url.Val
 	}, err
 }
 
-// runFigures draws all that a run has.
+// runFigures draws all that a run has. That of a million tasks takes a gigabyte, so it does not outlive its request.
 func (s *server) runFigures(r *http.Request) ([]picture, error) {
 	dir, err := view.Path(r.URL.Query().Get("dir"))
 	if err != nil {
@@ -133,7 +133,7 @@ func (s *server) runFigures(r *http.Request) ([]picture, error) {
 	if err != nil {
 		return nil, err
 	}
-	return inTurn(r.Context(), s.drawing, func() ([]picture, error) { return s.picturesOfRun(dir, int64(id)) })
+	return s.picturesOfRun(dir, int64(id))
 }
 
 func (s *server) picturesOfRun(dir string, id int64) ([]picture, error) {

@@ -12,15 +12,14 @@ import (
 )
 
 type server struct {
-	env     *view.Env
-	shelf   shelf
-	drawing turn // of a run, which may take gigabytes
+	env   *view.Env
+	shelf shelf
 }
 
 // Routes adds those under /api/view/results/.
 func Routes(mux *http.ServeMux, env *view.Env) {
 	const prefix = "GET /api/view/results/"
-	s := &server{env: env, drawing: newTurn()}
+	s := &server{env: env}
 	mux.Handle(prefix+"folder", view.JSON(s.folder))
 	mux.Handle(prefix+"study", view.JSON(s.study))
 	mux.Handle(prefix+"sweep", about(s, s.overview))

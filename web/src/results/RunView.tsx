@@ -2,7 +2,7 @@ import "./results.css";
 import { reportAddress, type Result } from "../api/server";
 import type { Loaded } from "../api/useLoad";
 import { Timeline } from "../explain/Timeline";
-import { href, navigate, useRoute } from "../shell/router";
+import { href, navigate, useParam, useRoute } from "../shell/router";
 import { Empty, ErrorNotice, Loading, Notice } from "../ui/Notice";
 import { TakeAway } from "../ui/TakeAway";
 import { startAgain } from "./again";
@@ -13,6 +13,9 @@ import { Command, Failure, Grid, StateBadge, Warnings } from "./parts";
 import { figureOf, Pictures } from "./PictureCard";
 import { Progress } from "./Progress";
 import { WhenWritten } from "./WhenWritten";
+
+/** The figures read a run's tables once more, which would keep the timeline of a larger one waiting. */
+const mostTasksUnasked = 100_000;
 
 export function RunView() {
   const { params } = useRoute();
@@ -38,7 +41,9 @@ function Shown({ dir, run, progress }: { dir: string; run: Run; progress: Loaded
   const hasCharts = hasEnded && run.tables;
   // A run that is a whole result is stopped and begun again here, and one that is to come waits for its sweep.
   const showsProgress = progress.value !== undefined && !hasEnded && (!run.of_sweep || run.state === "missing");
-  const drawn = useAnswer("run/figures", hasCharts ? { dir, run: run.run } : undefined);
+  const [charts, setCharts] = useParam("charts");
+  const isHeldBack = charts === "" && (run.figures?.find(({ name }) => name === "tasks")?.value ?? 0) > mostTasksUnasked;
+  const drawn = useAnswer("run/figures", hasCharts && !isHeldBack ? { dir, run: run.run } : undefined);
   const pictures = drawn.value ?? [];
   return (
     <div class="stack">
@@ -58,6 +63,12 @@ function Shown({ dir, run, progress }: { dir: string; run: Run; progress: Loaded
       {run.summary && <dl class="card facts">{run.summary.map(({ name, title, text }) => <div key={name}><dt class="quiet small">{title}</dt><dd>{text}</dd></div>)}</dl>}
       {!hasCharts && (run.of_sweep || hasEnded) && <Again dir={dir} run={run} />}
       {hasCharts && <Timeline runs={{ dir, a: run.run }} />}
+      {hasCharts && isHeldBack && (
+        <Notice>
+          <span>This run is large, so its figures for papers take some seconds: the Gantt chart, utilisation, the queue and others.</span>
+          <button type="button" onClick={() => setCharts("drawn")}>Draw them</button>
+        </Notice>
+      )}
       <ErrorNotice error={drawn.error} retry={drawn.reload} />
       {hasCharts && drawn.loading && <Loading>Drawing its figures…</Loading>}
       <Pictures dir={dir} pictures={pictures.filter((picture) => picture.name !== "gantt")} />
