@@ -43,7 +43,7 @@ func catalogOf(c *scenario.Catalog) catalog {
 func entriesOf(named []scenario.Entry) []entry {
 	entries := make([]entry, len(named))
 	for i, e := range named {
-		entries[i] = entry{Name: e.Name, Description: e.Doc, Own: e.Own, Parameters: parametersOf(e.Params())}
+		entries[i] = entry{Name: e.Name, Description: e.Doc, Family: e.Family, Own: e.Own, Parameters: parametersOf(e.Params())}
 	}
 	return entries
 }

@@ -73,6 +73,9 @@ func enter(t *testing.T, files map[string]string) {
 
 func TestCatalogHasOwnParameters(t *testing.T) {
 	all := answerOf[catalog](t, "catalog", nil).Brokers
+	if all[0].Family == "" {
+		t.Errorf("%s has no family", all[0].Name)
+	}
 	mine := all[len(all)-1]
 	if p := mine.Parameters; !mine.Own || len(p) != 3 || p[0].Default != "3" || p[0].Description != "how far" || !slices.Equal(p[1].Choices, []string{"a", "b"}) || p[2].Shape != "list" {
 		t.Errorf("the last broker is %+v", mine)
