@@ -174,6 +174,16 @@ func TestManyDifferentNeeds(t *testing.T) {
 	same(t, []Part{{Computing, 1, 1, 0}, {Memory, 10, 10, 0}}, compared(t, text, "fcfs", "olb", ResponseTime).Parts)
 }
 
+// One core runs 600 tasks of 1 s in turn, so the last waits through several chunks of attempts.
+func TestALongWaitForCores(t *testing.T) {
+	r := run(t, "platform: {hosts: [{name: h, speed: 1}]}\nworkload: {tasks: [{id: t, count: 599, work: 1}, {id: last, work: 1, submit: 300}]}", "fcfs")
+	stories, err := Stories([]*Run{r}, "", "last")
+	if err != nil {
+		t.Fatal(err)
+	}
+	same(t, []Span{{Cores, 300, 599}}, stories[0].Attempts[0].Waits)
+}
+
 // From time 1, a would run into the reservation, so it waits until 10.
 func TestAReservationIsNotTheBrokersFault(t *testing.T) {
 	const reservation = "reservations=[{id: r, start: 5, duration: 5, hosts: [h]}]"

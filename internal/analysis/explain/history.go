@@ -23,6 +23,7 @@ type history struct {
 	tasks     []*task                    // in order of their first ending
 	later     map[timeline.TaskKey]*task // those that are not the first of their job
 	attempts  []*attempt                 // that started
+	extents   []extent                   // of each chunk of those
 	hosts     []host                     // by place
 	responses []response
 	counted   []bool // by name: the job has one of those
@@ -72,6 +73,8 @@ const done = "done"
 // read takes O(n) space in the run's rows, and reads each table once.
 func (r *Run) read(workload func() (*workload, error)) (*history, error) {
 	h := &history{later: map[timeline.TaskKey]*task{}, fetches: map[fetchKey]name{}, reads: map[*task][]traces.Read{}, fileBytes: map[string]float64{}}
+	expected := max(0, min(r.row.Tasks, 1<<24)) // a damaged count must not take all memory
+	h.tasks, h.attempts = make([]*task, 0, expected), make([]*attempt, 0, expected)
 	var err error
 	if h.Log, err = timeline.Load(r.result, r.row, reader{h}); err != nil {
 		return nil, err
@@ -83,6 +86,7 @@ func (r *Run) read(workload func() (*workload, error)) (*history, error) {
 	}
 	h.graph = &w.graph
 	h.Trace(func() *timeline.Graph { return h.graph })
+	h.addExtents()
 	h.addHosts(r)
 	h.addUsage(w.demands, r.setup.Platform)
 	return h, h.addBoots(r)

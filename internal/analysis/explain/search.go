@@ -16,20 +16,23 @@ type TaskName struct {
 func (r *Run) Search(query string, most int) []TaskName {
 	h, words := r.history, strings.Fields(strings.ToLower(query))
 	wanted := h.Names.Find(query, 0)
-	exact, others := []TaskName{}, []TaskName{}
+	var exact, others []TaskName
 	for i := 0; i < len(h.tasks) && len(exact) < most && (wanted > 0 || len(others) < most); i++ {
 		t := h.tasks[i]
 		if t.name != wanted && len(others) == most {
 			continue
 		}
 		found := TaskName{h.text(t.job.name), h.text(t.name)}
-		job, task := strings.ToLower(found.Job), strings.ToLower(found.Task)
+		job, task := "", strings.ToLower(found.Task)
+		if t.job.name != t.name {
+			job = strings.ToLower(found.Job)
+		}
 		if t.name == wanted {
 			exact = append(exact, found)
 		} else if !slices.ContainsFunc(words, func(word string) bool { return !strings.Contains(task, word) && !strings.Contains(job, word) }) {
 			others = append(others, found)
 		}
 	}
-	all := append(exact, others...)
+	all := slices.Concat(exact, others)
 	return all[:min(most, len(all))]
 }

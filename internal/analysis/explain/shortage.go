@@ -43,17 +43,42 @@ func (h *history) shortagesFor(waiters []*attempt) *shortages {
 			}
 		}
 	}
-	var starts []*timeline.Activity
-	for _, a := range h.attempts {
-		if a.Finish > from && a.Start < to && a.Start < a.Finish {
-			starts = append(starts, a.Activity)
-		}
-	}
+	starts := h.running(from, to)
 	finishes := slices.Clone(starts)
 	slices.SortFunc(starts, func(a, b *timeline.Activity) int { return cmp.Compare(a.Start, b.Start) })
 	slices.SortFunc(finishes, func(a, b *timeline.Activity) int { return cmp.Compare(a.Finish, b.Finish) })
 	s.sweep(h.Hosts, starts, finishes)
 	return s
+}
+
+// An extent is the time that holds some attempts. They come in order of ending, so a wait meets few chunks.
+type extent struct{ start, finish float64 }
+
+const chunk = 256
+
+func (h *history) addExtents() {
+	for some := range slices.Chunk(h.attempts, chunk) {
+		e := extent{math.Inf(1), math.Inf(-1)}
+		for _, a := range some {
+			e = extent{min(e.start, a.Start), max(e.finish, a.Finish)}
+		}
+		h.extents = append(h.extents, e)
+	}
+}
+
+// running returns the attempts that held cores between two times.
+func (h *history) running(from, to float64) (found []*timeline.Activity) {
+	for i, e := range h.extents {
+		if e.finish <= from || e.start >= to {
+			continue
+		}
+		for _, a := range h.attempts[i*chunk : min((i+1)*chunk, len(h.attempts))] {
+			if a.Finish > from && a.Start < to && a.Start < a.Finish {
+				found = append(found, a.Activity)
+			}
+		}
+	}
+	return found
 }
 
 func (s *shortages) sweep(hosts []timeline.HostRow, starts, finishes []*timeline.Activity) {

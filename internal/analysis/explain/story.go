@@ -95,7 +95,11 @@ func (h *history) find(job, name string) (*task, error) {
 	if t := h.named(job, name); t != nil {
 		return t, nil
 	} else if wanted := h.Names.Find(name, 0); job == "" {
-		found = slices.DeleteFunc(slices.Clone(h.tasks), func(t *task) bool { return t.name != wanted })
+		for _, t := range h.tasks {
+			if t.name == wanted {
+				found = append(found, t)
+			}
+		}
 	}
 	slices.SortFunc(found, func(a, b *task) int {
 		return cmp.Or(cmp.Compare(a.submit, b.submit), cmp.Compare(h.text(a.job.name), h.text(b.job.name)))

@@ -72,3 +72,20 @@ func TestOwnersAreLightAndAllElseIsDark(t *testing.T) {
 		}
 	}
 }
+
+// The left half of the map is mostly the first user's, and the right half the second's.
+func TestAnAggregateKeepsItsColours(t *testing.T) {
+	r := owned(timeline.ByUser, 2)
+	r.Panels[0].Bars, r.Panels[0].Heat = nil, &timeline.Heat{Rows: 1, Columns: 6, LanesPerRow: 1, Busy: slices.Repeat([]byte{255}, 6)}
+	r.Panels[0].Heat.Shade = func(s timeline.Shading) []byte {
+		return append(slices.Repeat([]byte{s.Of(timeline.Task, "o0")}, 3), slices.Repeat([]byte{s.Of(timeline.Task, "o1")}, 3)...)
+	}
+	colors, err := NewColoring(r, "")
+	if err != nil {
+		t.Fatal(err)
+	}
+	drawn := gantt(r, colors).Inline(Size{})
+	if counts := [3]int{strings.Count(drawn, "#77aadd"), strings.Count(drawn, "#ee8866"), strings.Count(drawn, "#0072b2")}; counts != [3]int{2, 2, 0} {
+		t.Errorf("the two users' colours and the plain one occur %v times; want each user's in the legend and in the map", counts)
+	}
+}

@@ -1,6 +1,9 @@
 package timeline
 
-import "math"
+import (
+	"math"
+	"slices"
+)
 
 // Shades is how many colours an aggregate may have.
 const Shades = 16
@@ -24,6 +27,7 @@ type mosaic struct {
 	Heat
 	area        Area
 	differences [Shades][]float64
+	spare       *[Shades][]float64 // their memory, which the next mosaic may have; or nil
 }
 
 func newMosaic(area Area, mostRows, columns int) *mosaic {
@@ -38,7 +42,7 @@ func (m *mosaic) add(p *piece, shade uint8) {
 	if !(left < right) {
 		return
 	} else if m.differences[shade] == nil {
-		m.differences[shade] = make([]float64, (m.Rows+2)*stride)
+		m.differences[shade] = m.allocate(shade, (m.Rows+2)*stride)
 	}
 	first, last := int(left), int(right)
 	along := func(row int, level float64) {
@@ -56,6 +60,16 @@ func (m *mosaic) add(p *piece, shade uint8) {
 	}
 	from(max(int(p.first), m.area.Top), p.load)
 	from(min(int(p.first+p.lanes), m.area.Bottom), -p.load)
+}
+
+// allocate spares the collector, for which a round through a large run takes as long as a hundred windows.
+func (m *mosaic) allocate(shade uint8, size int) []float64 {
+	if m.spare == nil {
+		return make([]float64, size)
+	}
+	m.spare[shade] = slices.Grow(m.spare[shade][:0], size)[:size]
+	clear(m.spare[shade])
+	return m.spare[shade]
 }
 
 // heat gives each cell the shade that has the most of it.

@@ -18,6 +18,7 @@ type Painting struct {
 
 	mu    sync.Mutex
 	tiles map[tileKey]*Heat
+	spare [Shades][]float64
 }
 
 type tileKey struct {
@@ -87,6 +88,7 @@ func (p *Painting) tile(key tileKey) *Heat {
 		return known
 	}
 	m, count := newMosaic(p.areaOf(key), tileRows, tileColumns), 0
+	m.spare = &p.spare
 	for i, piece := range p.sheets[key.sheet].within(m.area) {
 		m.add(piece, p.shades[key.sheet][i])
 		count++

@@ -25,6 +25,9 @@ func (c *cache) search(r *http.Request) ([]explain.TaskName, error) {
 	runs, err := s.runs()
 	found := []explain.TaskName{}
 	for i := 0; i < len(runs) && len(found) < mostFound; i++ {
+		if i > 0 && len(runs[i].Log().Added) == 0 && len(runs[0].Log().Added) == 0 && runs[i].Log().Row.Tasks == runs[0].Log().Row.Tasks {
+			break // it has the same tasks
+		}
 		for _, task := range runs[i].Search(r.FormValue("q"), mostFound) {
 			if len(found) < mostFound && !slices.Contains(found, task) {
 				found = append(found, task)
