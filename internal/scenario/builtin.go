@@ -51,7 +51,8 @@ func builtInWorkloads() []define.Definition {
 		define.Workload("training-jobs", "Long jobs that arrive in office hours, and are due on a later morning.", workloads.TrainingJobs.Generate),
 		define.Workload("data-jobs", "Jobs that read shared files, whose popularity follows Zipf's law.", workloads.DataJobs.Generate),
 		define.Workload("bag", "Independent tasks, whose work follows a distribution.", workloads.Bag.Generate),
-		define.Workload("etc", "Independent tasks with a time on each machine: the twelve classes of Braun et al.", workloads.ETC.Generate),
+		define.Workload("etc", "Independent tasks with a time on each machine.", workloads.ETC.Generate).
+			Detailing("The twelve classes are those of Braun et al. (2001)."),
 		define.Workload("qos", "Independent tasks, some of which need the machines tagged qos.", workloads.QoS.Generate),
 		define.Workload("refinement", "A block for each host, to be placed, whose pieces are dealt round all hosts.", workloads.Refinement.Generate),
 		define.Workload("redistribution", "An array that is recut from one list of consecutive pieces into another.", workloads.Redistribution.Generate),
@@ -63,11 +64,16 @@ func builtInWorkloads() []define.Definition {
 
 func builtInPlatforms() []define.Definition {
 	return []define.Definition{
-		define.Platform("metacentrum", "The Czech national grid: 254 hosts with 559 cores. Their links are assumed to be 1Gbps, unless bandwidth is given.", metaCentrum.Build),
-		define.Platform("cms-testbed", "The data grid of OptorSim's examples: 20 sites with caches, 8 routers and 31 links.", workloads.CMSTestbed.Build),
-		define.Platform("clusters", "Clusters with a cost per byte from each to each, given or random.", workloads.Clusters.Build),
-		define.Platform("switched", "A random network of switches, with workstations of mixed speeds and overheads.", workloads.Switched.Build),
-		define.Platform("planetlab-hosts", "The data centre of CloudSim's PlanetLab examples: two kinds of server, with SPECpower figures.", workloads.PlanetLabHosts.Build),
+		define.Platform("metacentrum", "The Czech national grid: 254 hosts with 559 cores.", metaCentrum.Build).
+			Detailing("Their links are assumed to be 1Gbps, unless bandwidth is given."),
+		define.Platform("cms-testbed", "The data grid of OptorSim's examples.", workloads.CMSTestbed.Build).
+			Detailing("It has 20 sites with caches, 8 routers and 31 links."),
+		define.Platform("clusters", "Clusters with a cost per byte from each to each, given or random.", workloads.Clusters.Build).
+			Detailing("The hosts are p0, p1 and so on, with one core each. Each cluster is a site."),
+		define.Platform("switched", "A random network of switches, with workstations of mixed speeds and overheads.", workloads.Switched.Build).
+			Detailing("The hosts are p0, p1 and so on, with one core each. Each switch is a site."),
+		define.Platform("planetlab-hosts", "The data centre of CloudSim's PlanetLab examples.", workloads.PlanetLabHosts.Build).
+			Detailing("It has two kinds of server, with their SPECpower figures."),
 		define.Platform(recordedPlatform, "The machines on which the workload, a WfFormat file, was recorded.", recordedParams.build),
 	}
 }

@@ -13,7 +13,7 @@ var dataGridScenario string
 func dataGrid() Study {
 	return Study{
 		Name:    "data-grid",
-		Summary: "Five ways of picking a site, crossed with five replication policies, on the CMS testbed.",
+		Summary: "Five ways to pick a site, crossed with five replication policies, on the CMS grid.",
 		Source: `Nicholson, Cameron, Doyle, Millar and Stockinger, "Dynamic data replication in LCG 2008"; Ranganathan and Foster, ` +
 			`"Decoupling computation and data scheduling in distributed data-intensive applications", HPDC 2002; and our runs of OptorSim`,
 		Caveats: []string{

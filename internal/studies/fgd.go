@@ -21,7 +21,7 @@ var fgdScenario string
 func fgd() Study {
 	return Study{
 		Name:    "fgd",
-		Summary: "Fragmentation gradient descent against five other ways to pack pods on Alibaba's GPU cluster.",
+		Summary: "FGD against five other ways to pack pods on Alibaba's GPU cluster.",
 		Source:  `Weng et al., "Beware of Fragmentation: Scheduling GPU-Sharing Workloads with Fragmentation Gradient Descent", 2023`,
 		Caveats: []string{
 			"The published figures are those in the authors' repository for the default pod list, and hold for no other.",

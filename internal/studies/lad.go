@@ -24,7 +24,7 @@ var ladScenario string
 func lad() Study {
 	return Study{
 		Name:    "lad",
-		Summary: "Load-aware dispatch against three governors, for an MPI program on two machines of four cores.",
+		Summary: "Load-aware dispatch against three governors, for an MPI program on two machines.",
 		Source:  `Hsu and Chen, "Power Consumption Optimization of MPI Programs on Multi-Core Clusters", InfoScale 2009`,
 		Caveats: []string{
 			"The paper gives no work for a frame. Ours is fitted to its times under performance without gaps; the rest is predicted.",

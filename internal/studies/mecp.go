@@ -64,7 +64,7 @@ const (
 func mecpRandom() Study {
 	return Study{
 		Name:    "mecp-random",
-		Summary: "HEFT-MECP and CPOP-MECP against HEFT, CPOP and MMF-DVFS, on random workflows with stores.",
+		Summary: "HEFT-MECP and CPOP-MECP against HEFT, CPOP and MMF-DVFS, on random workflows.",
 		Source:  mecpSource,
 		Caveats: []string{
 			"The paper gives only the numbers of clusters and stores. Their sizes, watts and bandwidths are our assumptions.",
@@ -131,7 +131,7 @@ func mecpRandomEnergyClaims(runs selection, a account) []Claim {
 func mecpWIEN2K() Study {
 	return Study{
 		Name:    "mecp-wien2k",
-		Summary: "The MECP pair against HEFT, CPOP and MMF-DVFS on WIEN2K, with three clusters and nine stores.",
+		Summary: "HEFT-MECP and CPOP-MECP against HEFT, CPOP and MMF-DVFS, on WIEN2k.",
 		Source:  mecpSource,
 		Caveats: []string{
 			"The paper gives no run times, file sizes, cluster sizes or watts, and one bandwidth. The rest are our assumptions.",

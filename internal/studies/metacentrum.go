@@ -17,7 +17,7 @@ var metaCentrumScenario string
 func metaCentrum() Study {
 	return Study{
 		Name:    "metacentrum",
-		Summary: "Particle swarms against hill climbing and round robin, on three bags of tasks and the Czech grid.",
+		Summary: "Particle swarms against hill climbing and round robin, on the Czech grid.",
 		Source:  `Krnáč, "Algoritmy vyvažovania záťaže v gridovom prostredí" (Load balancing algorithms in a grid), 2013`,
 		Caveats: []string{
 			"The thesis has charts of the makespans and no figures, so the claims are its comparisons.",

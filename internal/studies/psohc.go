@@ -17,7 +17,7 @@ var psoHCScenario string
 func psoHC() Study {
 	return Study{
 		Name:    "pso-hc",
-		Summary: "A particle swarm with hill climbing against first come, first served, on clusters of 3 and 24 nodes.",
+		Summary: "A particle swarm with hill climbing against a FIFO queue, on two clusters.",
 		Source:  `Krnáč, "Algoritmy vyvažovania záťaže v gridovom prostredí" (Load balancing algorithms in a grid), 2013`,
 		Caveats: []string{
 			"The thesis ran each series once, on real clusters under Torque. Its jobs are lost, and ours are drawn.",

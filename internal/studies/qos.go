@@ -23,7 +23,7 @@ var qosScenario string
 func qos() Study {
 	return Study{
 		Name:    "qos",
-		Summary: "Min-Min, QoS Min-Min and the rescheduling of MOR and ROR, in twelve sweeps over bags of tasks.",
+		Summary: "Min-Min, QoS Min-Min, MOR and ROR, in twelve sweeps over bags of tasks.",
 		Source:  `Hsu, Zhan, Fang and Ma, "Towards Improving QoS-Guided Scheduling in Grids", ChinaGrid 2008`,
 		Caveats: []string{
 			"The paper does not say which machines are of QoS, or how their share is rounded. Ours come first, and we round down.",

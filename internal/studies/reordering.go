@@ -11,7 +11,7 @@ var reorderingScenario string
 func reordering() Study {
 	return Study{
 		Name:    "reordering",
-		Summary: "GR and DCR against blocks in order and node replacement, on clusters with random costs.",
+		Summary: "GR and DCR against two other placements of blocks, on clusters with random costs.",
 		Source:  `Chen, Hsu and Chiu, "Data Distribution Methods for Communication Localization in Multi-Clusters with Heterogeneous Network", 2009`,
 		Caveats: []string{
 			"The paper's costs are from 10 to 30, with variances that no such numbers can have. Ours are gamma distributed, with the mean 20 and its variances.",

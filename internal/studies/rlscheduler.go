@@ -24,7 +24,7 @@ var rlSchedulerScenario string
 func rlScheduler() Study {
 	return Study{
 		Name:    "rlscheduler",
-		Summary: "The queue orders that RLScheduler's learned policy is measured against, on its first Lublin log.",
+		Summary: "The queue orders against which RLScheduler's learned policy is measured.",
 		Source:  `Zhang et al., "RLScheduler: An Automated HPC Batch Job Scheduler Using Reinforcement Learning", SC20`,
 		Caveats: []string{
 			"The published figures are those in the authors' repository for lublin_256, and hold for no other log. No learner is run here.",

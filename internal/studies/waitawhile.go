@@ -12,7 +12,7 @@ var waitAwhileScenario string
 func waitAwhile() Study {
 	return Study{
 		Name:    "wait-awhile",
-		Summary: "The carbon saved by shifting nightly jobs and training jobs in time, in Germany in 2020.",
+		Summary: "The carbon saved by shifting jobs in time, in Germany in 2020.",
 		Source: `Wiesner, Behnke, Scheinert, Gontarska and Thamsen, "Let's Wait Awhile: How Temporal Workload Shifting Can Reduce ` +
 			`Carbon Emissions in the Cloud", Middleware 2021`,
 		Caveats: []string{

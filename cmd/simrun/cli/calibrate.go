@@ -45,6 +45,8 @@ func (a *app) calibrateCommand() *cobra.Command {
 	f.add(command, 0, " (default 30 for one key, and 90 for each other)")
 	a.programs.addFlags(command)
 	_ = flags.MarkHidden("workload") // it exists
+	flags.Lookup("platform").Usage = "a name, a file, or name:key=value,… (default recorded for workflows, and as in run for logs)"
+	flags.Lookup("broker").Usage = "a name, or name:key=value,… (default olb for workflows; a log needs its machine's policy)"
 	command.RunE = func(_ *cobra.Command, files []string) error {
 		if err := f.check(command, files); err != nil {
 			return err

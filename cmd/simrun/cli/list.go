@@ -93,7 +93,8 @@ func (a *app) everythingNamed() (all []listed) {
 		all = append(all, describe(entry))
 	}
 	for _, study := range studies.All() {
-		all = append(all, listed{list: "studies", Name: study.Name, Kind: "study", Description: study.Summary, Parameters: []parameter{}})
+		details := strings.Join(append([]string{"Source: " + study.Source + "."}, study.Caveats...), "\n\n")
+		all = append(all, listed{list: "studies", Name: study.Name, Kind: "study", Description: study.Summary, Details: details, Parameters: []parameter{}})
 	}
 	return all
 }

@@ -27,8 +27,9 @@ func TestTheReferenceIsCurrent(t *testing.T) {
 		"commands.md": s.commandsPage(),
 		"tables.md":   tablesPage(t),
 		"brokers.md":  s.brokersPage(),
-		"inputs.md": "# Workloads, platforms, governors and their parameters\n\n[Scenarios](scenarios.md) and [energy](../model/energy.md) tell what they are.\n" +
-			s.listing("workloads") + s.listing("platforms") + s.listing("governors"),
+		"inputs.md": "# Built-in inputs and their parameters\n\nThis page has the [workloads and platforms](scenarios.md#built-in-platforms-and-workloads), " +
+			"and then the\n[governors](../model/energy.md#governors) and the [replication policies](../model/data.md#replication-policies).\n" +
+			s.listing("workloads") + s.listing("platforms") + s.listing("governors") + s.listing("replication-rules"),
 	} {
 		path := manual("docs", "reference", name)
 		if *updateReference {
@@ -76,7 +77,7 @@ func (s study) list(kind string) (entries []listEntry) {
 func (s study) listing(kind string) string {
 	var page strings.Builder
 	for _, entry := range s.list(kind) {
-		fmt.Fprintf(&page, "\n## `%s`\n\n%s\n", entry.Name, entry.Description)
+		fmt.Fprintf(&page, "\n## `%s`\n\n%s\n", entry.Name, strings.TrimSpace(entry.Description+" "+entry.Details))
 		if len(entry.Parameters) > 0 {
 			page.WriteString("\n| parameter | takes | default | meaning |\n| --- | --- | --- | --- |\n")
 		}

@@ -21,7 +21,7 @@ import (
 func (a *app) scenarioFlags(command *cobra.Command) func(args []string) experiment.Scenario {
 	var s experiment.Scenario
 	flags := command.Flags()
-	flags.StringVar(&s.Platform, "platform", "", "a name, a file, or name:key=value,… (default metacentrum)")
+	flags.StringVar(&s.Platform, "platform", "", "a name, a file, or name:key=value,… (default the workload's own hosts, or else metacentrum)")
 	flags.StringVar(&s.Workload, "workload", "", "a name, a file, or name:key=value,…")
 	flags.StringVar(&s.Broker, "broker", "", "a name, or name:key=value,… (default round-robin)")
 	flags.StringVar(&s.Network, "network", "", "fair, ideal or exclusive (default fair)")

@@ -75,8 +75,17 @@ func TestBuiltInBrokersAreDescribed(t *testing.T) {
 	for _, l := range brokers {
 		if l.Details == "" || strings.Count(overview, "brokers: "+l.Family+"\n") != 1 {
 			t.Errorf("%s lacks details, or its family %q has not just one heading", l.Name, l.Family)
-		} else if !strings.Contains(overview, l.Description) {
-			t.Errorf("the description of %s is too long for its line", l.Name)
+		}
+	}
+}
+
+func TestNoBuiltInSummaryIsCut(t *testing.T) {
+	t.Parallel()
+	all := everythingWith(t)
+	overview := overviewOf(all)
+	for _, l := range all {
+		if !strings.Contains(overview, l.Description) {
+			t.Errorf("the summary of the %s %s is too long for its line", l.Kind, l.Name)
 		}
 	}
 }
