@@ -28,19 +28,8 @@ import (
 //   - The logarithm of a gap is gamma(10.46, 0.4871), and at most 13. Gaps pass faster by day: each half hour has its
 //     weight from gamma(8.1737, 3.9631).
 //
-// The public file lublin_256.swf has 10,000 jobs from the authors' program. The table compares it with 200,000 of
-// ours for 256 cores, by the largest difference of the distribution functions. For independent draws, one above 0.017
-// would be significant at 1%.
-//
-//	             difference  the file's mean  ours
-//	width        0.012       22.1             22.2
-//	run time     0.007       4,863 s          4,928 s
-//	gap          0.006       771 s            930 s
-//	time of day  0.048
-//
-// Gaps have a heavy tail. The model's mean is 911 s, and the mean of 10,000 gaps has a standard deviation of 63 s, so
-// the file is a busy sample. The authors' program rounds each gap down, so its days drift early by half a second a
-// job. Ours do not. With that added back, the times of day differ by 0.014.
+// Gaps have a heavy tail. The model's mean is 911 s, and the mean of 10,000 gaps has a standard deviation of 63 s.
+// The authors' program rounds each gap down, so its days drift early by half a second a job. Ours do not.
 type Lublin struct {
 	Jobs     int     `default:"1000" min:"1" max:"1e9" doc:"how many arrive"`
 	Hosts    int     `default:"128" min:"1" max:"1e6" doc:"single-core hosts, if no platform is given"`

@@ -8,26 +8,6 @@
 // A scenario asks for one by name, and a broker of your own gets one from [brokers.Env.Broker] or
 // [brokers.Env.Planner]. `simrun list NAME` has its rule, source, limits and parameters.
 // The comment in each algorithm's file has its ties and cost.
-//
-// # Speed
-//
-// Seconds to plan 10,000 tasks on 1,000 machines, from one pass of `go test ./brokers/bag -run - -bench Plan -benchtime
-// 1x -cpu 1` on the machine of docs/performance.md:
-//
-//	             work/speed  inconsistent  consistent  qos
-//	random       0.00        0.01          0.01        0.02
-//	olb          0.01        0.01          0.01        0.3
-//	met          0.03        0.04          0.03        0.1
-//	mct          0.1         0.07          0.1         0.2
-//	min-min      0.2         0.6           0.8         1.0
-//	max-min      0.1         0.9           3.1         0.6
-//	sufferage    3.4         0.7           3.8         1.2
-//	qos-min-min  0.1         0.5           0.5         0.6
-//	mor          0.2         0.9           0.7         1.0
-//	ror          0.3         0.8           0.8         0.9
-//	hill-climb   4.3         2.8           3.9         3.8
-//	pso          1.4         2.9           3.6         3.2
-//	ga           0.7         1.6           1.7         1.9
 package bag
 
 import (

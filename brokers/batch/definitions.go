@@ -35,42 +35,16 @@
 //     host if that is free and no slower.
 //   - A task that has hosts but waits for its data, or for a boot, can lose them too. That is no preemption.
 //
-// # Beside the simulator of Tiresias
-//
-// These mean response times, in seconds on one pool of GPUs, are those of the simulator of Tiresias, except that it has
-// 341.06 for the last. The second list is the first 2,000 jobs of Chronus' trace, less 12 without GPUs.
-//
-//	jobs                      GPUs  fcfs      strict=false  srpt    tiresias
-//	60_job.csv                8     1,556.48  715.27        519.87  715.27
-//	trace_job_Philly_SLO.csv  64    1,725.23  656.14        311.28  339.43
-//
-// # Speed
-//
-// Seconds to read and replay a log on the machine of docs/performance.md, from `go test ./brokers/batch -run - -bench
-// Logs -benchtime 3x`, with the logs in the folder that GRIDLOOM_DATA names. Through `simrun run`, the two largest take
-// under 200 MB.
-//
-//	log               jobs     platform                      easy  conservative
-//	MetaCentrum 2009  99,944   its list: 14 sites, 210 hosts 0.7   0.8
-//	MetaCentrum 2009  99,944   806 hosts of one core         0.7   0.6
-//	MetaCentrum 2009  99,944   metacentrum                   0.8   1.2
-//	KTH SP2           28,481   its header's                  0.4   0.5
-//	LLNL Thunder      113,613  its header's                  1.2   2.2
-//	wagap 2013        17,898   its machine list              0.1   0.2
+// # Cost
 //
 // At a steady load, each broker's time grows in proportion to the jobs. A preemption costs about as much as another
-// task. These cases cost more, in one run each:
+// task. Long queues cost more, and so do these cases:
 //
-//   - Long queues. With load=4, MetaCentrum on its own machines has a mean wait of 12 days, and takes 3.3 s under easy
-//     and 5.6 s under conservative.
-//   - Memory, which makes each host a pool. With memory=used that log takes 3.8 s under easy. An index helps jobs of
-//     one host among many alike: 100,000 tasks that fill 10,000 hosts take 1.3 s. A reservation still looks at every
-//     pool.
-//   - Jobs that end early. KTH SP2 with load=1.4 takes 2.7 s under conservative, whose moves grow as the ends times the
-//     length of the queue.
-//   - Overruns. With a noise of 0.2, the first 22,000 jobs of MetaCentrum take 7.0 s under conservative and 0.4 s under
-//     easy. The rule's own moves can grow faster than n²: 6,447 for a bag of 200 tasks on 32 hosts with a noise of 0.3,
-//     and 1,732,241 for 2,000 (-bench Moves).
+//   - Scarce memory makes each host a pool. An index finds the host for a job of one host among many alike. A
+//     reservation still looks at every pool. So does a job that needs several hosts, names one, stages files out, or
+//     would outlast its walltime on some. The index leaves out VMs, and hosts whose P-state a broker can set.
+//   - Under conservative, jobs that end early cause moves that grow as the ends times the length of the queue.
+//     Overruns cause moves that can grow faster than n². BenchmarkMoves counts them.
 package batch
 
 import (

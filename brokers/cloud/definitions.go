@@ -13,12 +13,6 @@
 // [Place] and [Consolidate] do the bookkeeping, and leave the policy to three kinds of rule:
 // a [Placement], an [OverloadTest] and a [Selection]. Each is a function, which sees a host as
 // a [Carrier] and a machine as a [VM].
-//
-// # Speed
-//
-// Under consolidate, a PlanetLab day on 800 hosts takes 0.3 to 0.4 s of CPU with thr or lr, and up to 0.7 s with iqr or
-// mad, in about 50 MB. That is the least of three runs of `simrun run` on a 2-core Linux machine, with select=mmt,
-// retire_idle and overcommit_memory.
 package cloud
 
 import (

@@ -26,11 +26,6 @@
 // For one job without stores or failures, the planned makespan holds on the ideal network. That of a broadcast also
 // holds on the exclusive one, that of a split on all three, and that of a redistribution on all three if no two pairs
 // of hosts share a link.
-//
-// # Speed
-//
-// On 1,000 hosts a whole run of hungarian, ecef or lookahead takes 0.4 to 0.8 s of CPU, as the median of three on a
-// busy 2-core AMD EPYC. `go test ./brokers/comm -run - -bench .` has the scenarios.
 package comm
 
 import (

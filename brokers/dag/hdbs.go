@@ -16,7 +16,7 @@ Heterogeneous PC Cluster Using Task Duplication", HCW 2000. We follow a summary,
 // task, then the earlier host. Only tasks of one core are copied, or get copies.
 //
 // The 16 hosts are those that do best with 4 copies. Booked links make trials far dearer, most of all for tasks of many
-// parents: 300 random tasks at a CCR of 5 on 32 hosts take 5 s, against 0.06 s without.
+// parents.
 type hdbs struct{ brokers.ScheduleOptions }
 
 // Plan implements [brokers.Planner].

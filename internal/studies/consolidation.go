@@ -16,14 +16,7 @@ var consolidationScenario string
 // target of a migration as saturated.
 //
 // "Where the power rises least" has two readings. We chose place=power after seeing that place=added-power does not
-// give the authors' figures:
-//
-//	                                  thr   iqr   mad   lr
-//	power, overcommitted, kWh         211   207   202   182
-//	its SLATAH                        0.3%  0.5%  0.7%  1.2%
-//	added-power, overcommitted, kWh   142   135   132   132
-//	its SLATAH                        3.8%  5.7%  7.7%  5.4%
-//	added-power, physical, kWh        754   754   754   754
+// give the authors' figures.
 func consolidation() Study {
 	return Study{
 		Name:    "consolidation",

@@ -12,12 +12,7 @@ import (
 //go:embed fgd.yaml
 var fgdScenario string
 
-// fgd needs openb_node_list_gpu_node.csv and openb_pod_list_default.csv. Two more of the authors' lists are no part
-// of the study. We ran them at a demand of 130%, with ten repeats:
-//
-//	            BestFit, published  ours   FGD, published  ours
-//	gpuspec33   93.09               93.01  94.55           94.64
-//	multigpu50  95.74               95.86  97.18           97.27
+// fgd needs openb_node_list_gpu_node.csv and openb_pod_list_default.csv.
 func fgd() Study {
 	return Study{
 		Name:    "fgd",

@@ -16,9 +16,8 @@ var hetsScenario string
 // 'sweep.broker.book_links=[false]'.
 //
 // Where no rewrite pays, hets is HEFT, as its dynamic priority never changes the order. So the two tie on about a
-// fifth of the graphs, against the published 0.8%. On the graphs of bench/refine.yaml its mean SLR is 7.1% below
-// HEFT's. That lead is 2.1% without copies, 5.6% without merging parents, 6.9% without merging branches, and 7.2%
-// without merging chains.
+// fifth of the graphs, against the published 0.8%. On the graphs of bench/refine.yaml, its lead in mean SLR is 2.1%
+// without copies, 5.6% without merging parents, 6.9% without merging branches, and 7.2% without merging chains.
 func hets() Study {
 	return Study{
 		Name:    "hets",

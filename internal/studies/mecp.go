@@ -52,15 +52,8 @@ const (
 // probably no shorter than their MECP forms because the default store looks only at the write.
 //
 // The paper finds that MMF-DVFS suits only workflows with little data. Our reading counts data access in choosing
-// hosts, and only its idle cores drop to a slower state. We looked afterwards at the other readings, on the same
-// graphs. Each cell has the makespan in s, and the MJ by equation 5 and by the meter:
-//
-//	                           CCR 0.1             CCR 10
-//	heft-mecp                  3,825  2.37  2.12   24,186  30.7  11.2
-//	max-min-energy             4,243  1.49  1.25   28,539  25.2  6.54
-//	max-min-energy:rest=never  4,154  2.25  2.02   27,263  32.5  12.6
-//	max-min-energy:idle=false  32,092 6.82  6.72   43,772  26.7  9.43
-//	mmf-dvfs                   3,777  1.72  1.43   27,224  45.1  8.04
+// hosts, and only its idle cores drop to a slower state.
+// The other readings that we tried afterwards are max-min-energy:rest=never, max-min-energy:idle=false and mmf-dvfs.
 func mecpRandom() Study {
 	return Study{
 		Name:    "mecp-random",

@@ -7,9 +7,6 @@
 // A size is taken as bytes, and memory as kB. Of the recorded run, only the makespan and the machines are read. An
 // empty name among parents or children is left out with a note. Comments, NaN and anything else that is not JSON are
 // refused. Package workflow has the rules for files.
-//
-// A file of 100,000 tasks and 300,000 edges, indented to 160 MB, takes simrun inspect 1.0 to 1.5 s on one core of a
-// shared AMD EPYC. BenchmarkRead times the reader alone.
 package wfformat
 
 import (
