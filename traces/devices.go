@@ -1,6 +1,7 @@
 package traces
 
-// A Power is a span in which one device draws constant power.
+// A Power is a span in which one device draws constant power. Under the demand curves of VMs, it is a span in which
+// the load is a straight line, and has the mean watts.
 type Power struct {
 	RunID        int64   `parquet:"run_id,delta"`
 	Device       string  `parquet:"device,dict"`   // a host or store

@@ -4,8 +4,8 @@ import (
 	"github.com/gridloom/gridloom/brokers"
 )
 
-const qosMinMinDetails = `Only the key needs makes a task go first; memory, times or a named host do not. Source: Hsu,
-Zhan, Fang and Ma, "Towards Improving QoS-Guided Scheduling in Grids", ChinaGrid 2008.`
+const qosMinMinDetails = `Only the tags in a task's "needs" make it go first, and not its memory, times or host.
+Source: Hsu, Zhan, Fang and Ma, "Towards Improving QoS-Guided Scheduling in Grids", ChinaGrid 2008.`
 
 // qosMinMin keeps the tasks without needs from taking the few hosts that the others can use. On a workflow it does so
 // in each round. Its ties and cost are those of [minMin].

@@ -82,7 +82,8 @@ type datedSample struct {
 	value float64
 }
 
-// datedSamples reads figures by date, and returns those from time 0 on.
+// datedSamples reads figures by date, and returns those from time 0 on. Rows may be newest first, but no date may come
+// twice. The last figure lasts for the median gap. A start outside the series is an error.
 func datedSamples(parse func(string) (float64, error), key string, entries []config.Entry, at input.Position, source *seriesSource, files *Files) (*samples, error) {
 	rows, blank, err := readDated(parse, key, entries, dates.Order(source.Dates))
 	switch {

@@ -52,8 +52,8 @@ const (
 // probably no shorter than their MECP forms because the default store looks only at the write.
 //
 // The paper finds that MMF-DVFS suits only workflows with little data. Our reading counts data access in choosing
-// hosts, and only its idle cores drop to a slower state.
-// The other readings that we tried afterwards are max-min-energy:rest=never, max-min-energy:idle=false and mmf-dvfs.
+// hosts, and only its idle cores drop to a slower state. The other readings, which we tried afterwards, are
+// max-min-energy:rest=never, max-min-energy:idle=false and mmf-dvfs.
 func mecpRandom() Study {
 	return Study{
 		Name:    "mecp-random",

@@ -20,8 +20,8 @@ const Details = `Books each ready task the cleanest time and hosts that keep its
 together choose by deadline. A task that has no deadline, or cannot keep it, starts as soon as there is room. Its
 limits:
   - It weighs only the watts that a task adds. Waiting lengthens the run, and the idle power can outweigh the saving.
-  - It foresees no arrivals, so a busy platform can miss deadlines that edf keeps. Under overload, more rebookings keep
-    more deadlines, and take longer.
+  - It foresees no arrivals, and stops no task for a more urgent one. So a busy platform can miss deadlines that edf
+    keeps. Under overload, more rebookings keep more deadlines, and take longer.
   - Bookings do not move up when a task ends early. Use margin with noise, or where transfers compete.
   - Tasks choose one at a time, so the total need not be the least possible.
 

@@ -9,6 +9,8 @@
 //
 // A repaired host comes back on, or in the state of rest that it was in, was entering, or was switched to meanwhile.
 //
+// A VM's data are cut off while the host that carries it, or did last, is down.
+//
 // The VMs of a failed host stay down only if nothing is left to run, and no result on its way home could be lost. The
 // makespan covers the failure of a VM while any task or VM is left.
 //

@@ -8,6 +8,13 @@
 //
 // The rules of the model are in docs/model. The cases below are too rare for those pages.
 //
+// # Eligibility and walltimes
+//
+// Once a job has arrived, a VM that could lead one of its tasks goes only to hosts with that task's routes. A VM that is
+// already on another host, or suits no such host, is never eligible for the tasks that need those routes.
+//
+// A walltime is compared with the attempt's duration, and not with a reading of the clock, which would be rounded.
+//
 // # Attempts that are taken back
 //
 // A task that arrives again keeps the transfers of its inputs if the broker at once gives it the same lead. Where plans
