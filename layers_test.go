@@ -37,7 +37,7 @@ var layers = [][]string{
 	{"internal/web"},
 	{"internal/testkit", "brokers/brokertest"},
 	{"cmd"},
-	{"examples", "bench", "api"},
+	{"examples", "bench", "api", "internal/web/testdata"},
 }
 
 // forbidden are imports that the order would allow, by folder.
