@@ -61,7 +61,7 @@ func (f *explainFigure) draw(runs []*explain.Run, c *explain.Comparison) (write 
 	if f.out.path == "" {
 		return func() error { return nil }, nil
 	}
-	drawn, err := explain.Figure([]*timeline.Log{runs[0].Log(), runs[1].Log()}, f.window, f.color, c.Mark())
+	drawn, err := explain.Figure([]*timeline.Chart{timeline.NewChart(runs[0].Log()), timeline.NewChart(runs[1].Log())}, f.window, f.color, c.Mark())
 	if err != nil {
 		return nil, err
 	}

@@ -49,7 +49,11 @@ func Clock(logs ...*timeline.Log) (begin, end float64) {
 }
 
 // Figure draws the schedules of some runs on one clock. The colouring is one of [figure.Colorings] or empty, and the mark may be nil.
-func Figure(logs []*timeline.Log, window timeline.Window, coloring string, mark *figure.Mark) (none figure.Figure, _ error) {
+func Figure(charts []*timeline.Chart, window timeline.Window, coloring string, mark *figure.Mark) (none figure.Figure, _ error) {
+	var logs []*timeline.Log
+	for _, chart := range charts {
+		logs = append(logs, chart.Log())
+	}
 	colors, _, err := figure.SharedColoring(coloring, logs...)
 	if err != nil {
 		return none, err
@@ -60,7 +64,7 @@ func Figure(logs []*timeline.Log, window timeline.Window, coloring string, mark 
 	var brokers []string
 	isEmpty := true
 	for i := 0; i < len(logs) && from < to; i++ {
-		runs, brokers = append(runs, logs[i].Schedule(from, to)), append(brokers, logs[i].Row.Broker)
+		runs, brokers = append(runs, charts[i].Schedule(from, to, colors.Shading())), append(brokers, logs[i].Row.Broker)
 		isEmpty = isEmpty && runs[i].Panels == nil
 	}
 	if isEmpty {

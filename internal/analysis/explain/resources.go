@@ -101,10 +101,12 @@ func (w *waiting) crowded(a *attempt, from, to float64) (o obstacles) {
 	for _, need := range null.OrZero(a.task.demand) {
 		for _, s := range w.shares {
 			u, spans := w.hosts[s.Host].usages[need.Name], &o.doubts
-			if u.cause == Memory {
+			switch u.cause {
+			case Memory:
 				spans = &o.memory
-			} else if u.cause == Resources {
+			case Resources:
 				spans = &o.resources
+			default:
 			}
 			*spans = w.appendShortages(*spans, u, amountOf(need), from, to)
 		}

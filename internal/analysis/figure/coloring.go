@@ -164,6 +164,10 @@ func (c Coloring) Keys(r *timeline.Run, labels *Labels) (keys []Key) {
 				}
 			}
 			shown[timeline.Failed] = shown[timeline.Failed] || p.Heat.Failed != nil
+			shades := c.ShadesOf(p.Heat)
+			for _, kind := range []timeline.Kind{timeline.Copy, timeline.Failed, timeline.Preempted} {
+				shown[kind] = shown[kind] || slices.Contains(shades, byte(kind))
+			}
 			shown[timeline.Outage] = shown[timeline.Outage] || p.Heat.Down != nil
 		}
 	}

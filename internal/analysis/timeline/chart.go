@@ -163,6 +163,49 @@ func (c *Chart) Panels() (panels []Panel) {
 	return panels
 }
 
+// Log returns what the chart is of.
+func (c *Chart) Log() *Log { return c.log }
+
+// Schedule returns a Run with only its path, and those of the chart's panels that have anything between two times.
+func (c *Chart) Schedule(begin, end float64, shading Shading) *Run {
+	var panels []Panel
+	for _, s := range c.sheets {
+		p, area := s.Panel, Area{begin, end, 0, s.Lanes}
+		if s.hasMore(area, mostBars/2) {
+			m := newMosaic(area, heatRows, heatColumns)
+			for _, piece := range s.within(area) {
+				m.add(piece, c.log.shade(piece.Activity, shading))
+				p.Count++
+			}
+			p.Heat, p.Bars = m.heat(), c.criticalBars(s, area, 0)
+		} else {
+			p.Bars = c.bars(s, area)
+			p.Count = len(p.Bars)
+		}
+		if p.Count > 0 {
+			panels = append(panels, p)
+		}
+	}
+	return c.log.runWith(panels, begin, end)
+}
+
+func (c *Chart) bars(s *sheet, area Area) (bars []Bar) {
+	for _, piece := range s.within(area) {
+		bars = append(bars, c.log.bar(piece))
+	}
+	return bars
+}
+
+// criticalBars returns the longest of those in an area that last at least so long.
+func (c *Chart) criticalBars(s *sheet, area Area, least float64) (bars []Bar) {
+	for i := 0; i < len(s.critical) && len(bars) < MostCriticalBars && s.critical[i].Finish-s.critical[i].Start >= least; i++ {
+		if s.critical[i].touches(area) {
+			bars = append(bars, c.log.bar(&s.critical[i]))
+		}
+	}
+	return bars
+}
+
 // BarsOf returns those of a task's attempts, which lie between two times in the first panel.
 func (c *Chart) BarsOf(job, task string, from, to float64) (bars []Bar) {
 	key := TaskKey{c.log.Names.Find(job, 0), c.log.Names.Find(task, 0)}

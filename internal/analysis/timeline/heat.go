@@ -15,7 +15,7 @@ type Heat struct {
 	Busy          []byte // by rows; a link is busy while it carries any transfer
 	Failed, Down  []byte // failed attempts on space-shared hosts, a part of Busy; outages. Nil if there are none
 
-	Shades []byte               // of a [Painting]: by cell, the shade that has the most of it
+	Shades []byte               // of a [Chart]: by cell, the shade that has the most of it
 	Shade  func(Shading) []byte // of any other: finds those
 }
 

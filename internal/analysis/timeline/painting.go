@@ -124,20 +124,11 @@ func (p *Painting) Window(panel int, cut Cut, top, bottom, mostBars int) Panel {
 	top = max(0, min(top, s.Lanes-1))
 	shown, area := s.Panel, Area{cut.From, cut.To, top, max(top+1, min(bottom, s.Lanes))}
 	if shown.Groups = nil; !s.hasMore(area, mostBars) {
-		for _, piece := range s.within(area) {
-			shown.Bars = append(shown.Bars, p.log.bar(piece))
-		}
+		shown.Bars = p.bars(s, area)
 		return shown
 	}
 	shown.Heat = p.join(tileKey{sheet: panel, level: cut.level, top: area.Top, bottom: area.Bottom}, cut)
-	least := 3 * (cut.To - cut.From) / float64(cut.end-cut.first)
-	for _, piece := range s.critical {
-		if piece.Finish-piece.Start < least || len(shown.Bars) == MostCriticalBars {
-			break
-		} else if piece.touches(area) {
-			shown.Bars = append(shown.Bars, p.log.bar(&piece))
-		}
-	}
+	shown.Bars = p.criticalBars(s, area, 3*(cut.To-cut.From)/float64(cut.end-cut.first))
 	return shown
 }
 

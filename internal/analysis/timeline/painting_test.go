@@ -18,8 +18,8 @@ import (
 var byUser = timeline.Shading{By: timeline.ByUser, Of: func(_ timeline.Kind, user string) uint8 { return 7 + user[1] - '0' }}
 
 func paint(result *traces.Result) (*timeline.Log, *timeline.Painting) {
-	for row := range result.Runs() {
-		l := must(timeline.Load(result, row, nil))
+	for row, err := range result.Runs() {
+		l := must(timeline.Load(result, must(row, err), nil))
 		l.Trace(func() *timeline.Graph { return nil })
 		return l, timeline.NewChart(l).Paint(byUser, l.Begin, l.End)
 	}
@@ -35,8 +35,8 @@ type lease struct {
 }
 
 func leasesOf(result *traces.Result) (leases []lease) {
-	for row := range result.Tasks() {
-		for field := range strings.FieldsSeq(*row.CoreIDs) {
+	for row, err := range result.Tasks() {
+		for field := range strings.FieldsSeq(*must(row, err).CoreIDs) {
 			var first, last int
 			if n, _ := fmt.Sscanf(field, "%d-%d", &first, &last); n == 1 {
 				last = first
@@ -61,6 +61,8 @@ func TestWindowsAgreeWithTheTable(t *testing.T) {
 			"platform: {hosts: [{name: h, count: %d, cores: %d, speed: 1}]}\nworkload: {tasks: [%s]}", hosts, cores, strings.Join(tasks, ", "))})
 		l, painting := paint(result)
 		leases := leasesOf(result)
+		whole := timeline.Area{To: l.End, Bottom: hosts * cores}
+		checkBars(rt, painting.Schedule(0, l.End, byUser).Panels[0].Bars, leases, whole)
 		for i := range 4 {
 			from, top := number(0, 99), number(0, hosts*cores-1)
 			to, bottom := number(from+1, 100), number(top+1, hosts*cores)

@@ -55,7 +55,7 @@ func Read(result *traces.Result, runID int64, catalog *scenario.Catalog, window 
 			return nil, input.Position{File: result.Dir}.Errorf("run %d has nothing in that time; it lasts from %g s to %g s", runID, l.Begin, l.End)
 		}
 	}
-	r := l.Schedule(begin, end)
+	r := l.runWith(l.panels(begin, end), begin, end)
 	for by := ByKind; by < divisions && r.Panels != nil && r.Panels[0].Kind == Task; by++ {
 		most := math.MaxInt
 		if by >= ByJob && r.Panels[0].Heat != nil {
@@ -68,9 +68,8 @@ func Read(result *traces.Result, runID int64, catalog *scenario.Catalog, window 
 	return r, r.addPower(result)
 }
 
-// Schedule returns a Run with only its panels and its path, between two times.
-func (l *Log) Schedule(begin, end float64) *Run {
-	return &Run{Run: l.Row, Begin: begin, End: end, Windowed: begin > l.Begin || end < l.End, Panels: l.panels(begin, end), Path: l.Path}
+func (l *Log) runWith(panels []Panel, begin, end float64) *Run {
+	return &Run{Run: l.Row, Begin: begin, End: end, Windowed: begin > l.Begin || end < l.End, Panels: panels, Path: l.Path}
 }
 
 func (r *Run) countCores(l *Log) {

@@ -50,13 +50,26 @@ func (f *future[T]) await(ctx context.Context) (none T, _ error) {
 }
 
 // A memo does the work for each name once, unless that fails.
-type memo[T any] struct{ futures sync.Map }
+type memo[T any] struct {
+	mu      sync.Mutex
+	futures map[string]*future[T]
+}
 
 func (m *memo[T]) get(ctx context.Context, name string, work func() (T, error)) (T, error) {
-	once, _ := m.futures.LoadOrStore(name, sync.OnceValue(func() *future[T] { return begin(work) }))
-	value, err := once.(func() *future[T])().await(ctx)
+	m.mu.Lock()
+	if m.futures == nil {
+		m.futures = map[string]*future[T]{}
+	}
+	if m.futures[name] == nil {
+		m.futures[name] = begin(work)
+	}
+	f := m.futures[name]
+	m.mu.Unlock()
+	value, err := f.await(ctx)
 	if hasFailed(ctx, err) {
-		m.futures.Delete(name)
+		m.mu.Lock()
+		defer m.mu.Unlock()
+		delete(m.futures, name)
 	}
 	return value, err
 }

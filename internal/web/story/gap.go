@@ -78,11 +78,11 @@ func (c *cache) writeFigure(w http.ResponseWriter, r *http.Request) error {
 	if err != nil {
 		return err
 	}
-	_, logs, comparison, err := c.comparisonOf(r)
+	s, _, comparison, err := c.comparisonOf(r)
 	if err != nil {
 		return err
 	}
-	drawn, err := explain.Figure(logs, window, r.FormValue("color"), comparison.Mark())
+	drawn, err := explain.Figure([]*timeline.Chart{s.sides[0].chart(), s.sides[1].chart()}, window, r.FormValue("color"), comparison.Mark())
 	if err != nil {
 		return err
 	}

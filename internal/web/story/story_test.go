@@ -164,16 +164,18 @@ func TestAResultOfFormat1(t *testing.T) {
 	s.same(true, strings.Contains(s.ask("task?dir=result&a=1&task=left").Body.String(), "tasks.csv"))
 }
 
-// Ten cores run 2,500 tasks of one kind and then as many of another, of 1 s each.
+// Ten cores run 4,500 tasks of one kind and then as many of another, of 1 s each.
 func TestManyBarsAreAggregatedInColour(t *testing.T) {
 	s := newSite(t)
 	s.run("out", "fcfs", `
 platform: {hosts: [{name: h, cores: 10, speed: 1}]}
-workload: {mix: [{name: early, use: bag, tasks: 2500, distribution: constant, work: 1}, {name: late, use: bag, tasks: 2500, distribution: constant, work: 1}]}`, true)
+workload: {mix: [{name: early, use: bag, tasks: 4500, distribution: constant, work: 1}, {name: late, use: bag, tasks: 4500, distribution: constant, work: 1}]}`, true)
 	c := get[chart](s, "chart?dir=out")
 	heat := c.Data.Panels[0].Heat
 	layer := heat.Layers[0]
 	s.same([]any{"early", "late", byte(255)}, []any{c.Data.Shades[layer.Shades[0]].Label, c.Data.Shades[layer.Shades[heat.Columns-1]].Label, slices.Min(layer.Cells)})
+	drawn := s.ask("figure?dir=out&b=0&format=svg").Body.String()
+	s.same([]bool{true, true}, []bool{strings.Contains(drawn, ">100% in use<"), strings.Contains(drawn, ">late<")})
 	near := get[gantt.Data](s, "window?dir=out&from=100.25&to=102.75").Panels[0]
 	s.same([]any{true, 30}, []any{near.Heat == nil, len(near.Bars.Task)})
 }
