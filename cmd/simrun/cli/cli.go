@@ -65,7 +65,7 @@ func (a *app) execute(ctx context.Context, args []string) int {
 			return nil
 		}
 		if a.profile != "mem" && a.served == nil { // or that would be most of the profile, or count against the limit
-			tuneHeap()
+			tuneHeap(command.Name())
 		}
 		if !a.supervises(command) { // or its child starts them
 			if err := a.startPrograms(command.Context()); err != nil {

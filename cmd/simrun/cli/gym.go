@@ -3,7 +3,6 @@ package cli
 import (
 	"os"
 	"runtime"
-	"runtime/debug"
 
 	"github.com/spf13/cobra"
 
@@ -25,11 +24,6 @@ func (a *app) gymCommand() *cobra.Command {
 	command.Flags().Float64Var(&config.TestShare, "test-share", 0.2, "the last part of a log, which is kept for tests")
 	command.RunE = func(_ *cobra.Command, args []string) error {
 		runtime.GOMAXPROCS(1) // further threads would spin while the learner thinks
-		if headroom != nil {  // there may be many such processes, and a small heap stays in the cache
-			headroom = nil
-			debug.SetGCPercent(400)
-			runtime.GC()
-		}
 		config.Environment, config.Source = args[0], scenario.Source(given(args[1:]))
 		_, err := untilInterrupted(command.Context(), func() (struct{}, error) {
 			return struct{}{}, gym.Serve(command.Context(), a.catalog, config, os.Stdin, a.stdout)
