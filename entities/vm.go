@@ -80,8 +80,10 @@ func (v *VM) Check() error {
 		err = notAmount("idle_timeout", *v.IdleTimeout)
 	case v.IdleTimeout != nil && v.Demand != nil:
 		err = errors.New("with a demand it has no tasks, so idle_timeout does not apply")
-	case v.Demand != nil && (v.Speed == 0 || v.Lifetime == 0):
-		err = errors.New("with a demand it needs a speed and a lifetime")
+	case v.Demand != nil && v.Speed == 0:
+		err = errors.New("with a demand it needs a speed, of which the demand is a share")
+	case v.Demand != nil && v.Lifetime == 0:
+		err = errors.New("with a demand it needs a lifetime")
 	case v.Demand != nil:
 		err = v.Demand.check()
 	}
