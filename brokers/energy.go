@@ -16,6 +16,9 @@ func (h Host) PState(state int) power.PState { return h.h.PState(state) }
 // Estimates assume it. Under ondemand and conservative it is taken to be the fastest.
 func (h Host) RestingPState() int { return h.h.RestingPState() }
 
+// RestingSpeed returns the flop per second of each core in the [Host.RestingPState].
+func (h Host) RestingSpeed() float64 { return h.PState(h.RestingPState()).Speed }
+
 // Scalable reports whether a broker's P-states have any effect on the host: it has
 // several, and the scenario names no governor but userspace.
 func (h Host) Scalable() bool { return h.h.Scalable() }

@@ -67,7 +67,7 @@ func (h Host) Model() (model HostModel, isKnown bool) {
 	if h.h.VM != nil || h.h.CarriesVMs || h.Scalable() {
 		return model, false
 	}
-	model = HostModel{h.SiteIndex(), h.Capacity(), h.Speed(), h.PState(h.RestingPState()).Speed, h.BackgroundLoad(), ""}
+	model = HostModel{h.SiteIndex(), h.Capacity(), h.Speed(), h.RestingSpeed(), h.BackgroundLoad(), ""}
 	if h.h.Tags != nil || h.h.Users != nil || h.h.Resources != nil {
 		model.lists = fmt.Sprintf("%q %#v %v", h.h.Tags, h.h.Users, h.h.Resources)
 	}

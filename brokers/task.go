@@ -49,6 +49,9 @@ func (t Task) Nodes() int { return t.live().Spec().Nodes }
 // Spread reports whether the task takes its cores from any hosts of one site.
 func (t Task) Spread() bool { return t.live().Terms().Spread }
 
+// MultiHost reports whether the task may take several hosts: it asks for several nodes, or is spread.
+func (t Task) MultiHost() bool { return t.Nodes() > 1 || t.Spread() }
+
 // Memory returns the bytes that the task takes on each of its hosts.
 func (t Task) Memory() float64 { return t.live().Terms().Memory }
 

@@ -34,7 +34,7 @@ func newMachines(p *brokers.Problem) *machines {
 		m.schedule, m.wide = newSchedule(p), make([]bool, p.NumTasks())
 	}
 	for task := range m.wide {
-		m.wide[task] = isWide(p.Task(task))
+		m.wide[task] = p.Task(task).MultiHost()
 	}
 	for host := range p.NumHosts() {
 		if !m.isBag() {

@@ -52,7 +52,7 @@ func (o *olb) Decide(view *brokers.View) error {
 				o.note(at)
 			}
 		}
-		if o.memory != nil && o.seen == 0 && !isWide(task) { // no host has been claimed
+		if o.memory != nil && o.seen == 0 && !task.MultiHost() { // no host has been claimed
 			if host, found := o.memory.firstFor(task); found {
 				o.remember(task, host)
 				view.Assign(task, host)
@@ -64,7 +64,7 @@ func (o *olb) Decide(view *brokers.View) error {
 		if o.lookFor(task); len(o.open) == 0 {
 			return false
 		}
-		if isWide(task) {
+		if task.MultiHost() {
 			o.placeWide(view, task)
 		} else if !o.place(view, task) {
 			line.isUnmet = !o.anyMeets(task.Needs())
@@ -159,10 +159,8 @@ func (o *olb) placeWide(view *brokers.View, task brokers.Task) {
 	})
 }
 
-func isWide(task brokers.Task) bool { return task.Nodes() > 1 || task.Spread() }
-
 func fitsAlone(task brokers.Task, host brokers.Host) bool {
-	return !isWide(task) && task.CanRun(host) && offer(task, host) > 0
+	return !task.MultiHost() && task.CanRun(host) && offer(task, host) > 0
 }
 
 func canJoin(task brokers.Task, host brokers.Host) bool { return !math.IsInf(task.Estimate(host), 1) }

@@ -19,7 +19,7 @@ func (r *roundRobin) place(view *brokers.View, task brokers.Task) {
 		r.next = (r.next + 1) % view.NumHosts()
 	}
 	last := view.Host(r.next)
-	if task.Nodes() > 1 || task.Spread() {
+	if task.MultiHost() {
 		shares := view.SharesFrom(task, last)
 		view.AssignShares(task, shares)
 		last = shares[len(shares)-1].Host

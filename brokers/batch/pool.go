@@ -121,12 +121,10 @@ func (s shape) grainOn(n *node) grain {
 	}
 }
 
-func speedOf(host brokers.Host) float64 { return host.PState(host.RestingPState()).Speed }
-
 // newPool returns a pool on which only the advance reservations are booked.
 func newPool(nodes []*node, g grain, clock *float64) *pool {
 	host := nodes[0].host
-	p := &pool{nodes: nodes, site: host.SiteIndex(), speed: speedOf(host), windows: slices.Collect(host.Reservations()), grain: g, clock: clock, use: resource.NewProfile(*clock), units: calendarOf(nodes)}
+	p := &pool{nodes: nodes, site: host.SiteIndex(), speed: host.RestingSpeed(), windows: slices.Collect(host.Reservations()), grain: g, clock: clock, use: resource.NewProfile(*clock), units: calendarOf(nodes)}
 	all := 0
 	p.roomy = bitset.New(len(nodes))
 	for i, n := range nodes {

@@ -39,7 +39,7 @@ func (c *cluster) open(view *brokers.View) {
 		windows string
 	}
 	for _, group := range groupBy(all, func(n *node) sort {
-		s := sort{site: n.host.SiteIndex(), speed: speedOf(n.host), load: n.host.BackgroundLoad()}
+		s := sort{site: n.host.SiteIndex(), speed: n.host.RestingSpeed(), load: n.host.BackgroundLoad()}
 		for window := range n.host.Reservations() {
 			s.windows += fmt.Sprint(window)
 		}

@@ -43,12 +43,12 @@ func isSpare(host brokers.Host) bool {
 
 // needsNoSpare reports true only if firstSpareFor would find none: all the task's eligible hosts are up.
 func needsNoSpare(task brokers.Task) bool {
-	return task.Nodes() == 1 && !task.Spread() && !task.Distinct() && task.RunsOnHostsUp()
+	return !task.MultiHost() && !task.Distinct() && task.RunsOnHostsUp()
 }
 
 func firstSpareFor(view *brokers.View, task brokers.Task) (lead brokers.Host, needed bool) {
 	for host := range view.Eligible(task) {
-		if host.Up() && task.Nodes() == 1 && !task.Spread() {
+		if host.Up() && !task.MultiHost() {
 			break
 		}
 		if slices.ContainsFunc(view.SharesFrom(task, host), func(s brokers.Share) bool { return isSpare(s.Host) }) {
@@ -78,7 +78,7 @@ func sparesInTime(view *brokers.View, task brokers.Task, rentable []brokers.Host
 	have, spares := make([]int, view.NumSites()), make([][]brokers.Host, view.NumSites())
 	named := slices.Collect(task.NamedHosts())
 	completes := func(host brokers.Host) bool {
-		if task.TooSlow(host) || math.IsInf(task.EstimateIfUp(host), 1) || named != nil && !slices.Contains(named, host) && task.Nodes() == 1 && !task.Spread() {
+		if task.TooSlow(host) || math.IsInf(task.EstimateIfUp(host), 1) || named != nil && !slices.Contains(named, host) && !task.MultiHost() {
 			return false
 		}
 		site, cores := host.SiteIndex(), task.Cores()

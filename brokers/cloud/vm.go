@@ -65,7 +65,7 @@ func (m *VM) addTo(history []float64, unit float64) {
 func (m *VM) measure() {
 	sample := m.vm.Demand()
 	if host, _ := m.vm.Host(); m.hasTasks {
-		sample /= min(m.speed, coreSpeed(host))
+		sample /= min(m.speed, host.RestingSpeed())
 	}
 	if len(m.samples) == window {
 		m.samples = append(m.samples[:0], m.samples[1:]...)
@@ -81,5 +81,3 @@ func (m *VM) coreDemand(on *Carrier) float64 {
 	}
 	return min(on.speed, demand/m.cores)
 }
-
-func coreSpeed(host brokers.Host) float64 { return host.PState(host.RestingPState()).Speed }

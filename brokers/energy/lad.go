@@ -47,7 +47,7 @@ func (l *lad) Decide(view *brokers.View) error {
 	for task := range view.Ready() {
 		best, cores := l.choose(view, task), 0
 		view.Assign(task, best)
-		if task.Nodes() == 1 && !task.Spread() {
+		if !task.MultiHost() {
 			l.own[task], cores = best, task.Cores()
 		}
 		l.given++

@@ -238,7 +238,7 @@ func (p *placement) measure() {
 		cpu, _, _ := p.cpu(host)
 		_, watts := host.Power()
 		most.cpu, most.memory, most.gpus = max(most.cpu, cpu), max(most.memory, host.Capacity().Memory), max(most.gpus, host.Resources().Of(gpu))
-		most.speed, most.watts = max(most.speed, restingSpeed(host)), max(most.watts, watts)
+		most.speed, most.watts = max(most.speed, host.RestingSpeed()), max(most.watts, watts)
 	}
 	if most.memory == 0 {
 		most.memory = math.MaxFloat64 // no host has a limit, so no request counts
@@ -250,7 +250,7 @@ func (p *placement) showHost(row []float32, shown hostRow) {
 	all, taken, asked := p.cpu(host)
 	row[1], row[3], row[4] = indicator(host.Load() > 0), partOf(all-taken, most.cpu), partOf(host.FreeMemory(), most.memory)
 	row[5] = partOf(host.Resources().Of(gpu)-host.PlacedResources().Of(gpu), most.gpus)
-	row[6], row[7] = partOf(all, most.cpu), partOf(restingSpeed(host), most.speed)
+	row[6], row[7] = partOf(all, most.cpu), partOf(host.RestingSpeed(), most.speed)
 	if shown.legal {
 		idle, busy := host.Power()
 		added := float64((busy - idle) * max(0, min(asked, all-taken)) / all)
@@ -260,8 +260,6 @@ func (p *placement) showHost(row []float32, shown hostRow) {
 		row[0], row[2], row[8] = 1, partOf(all-taken-asked, most.cpu), partOf(added, most.watts)
 	}
 }
-
-func restingSpeed(host brokers.Host) float64 { return host.PState(host.RestingPState()).Speed }
 
 // Act implements [Environment].
 func (p *placement) Act(view *brokers.View, action int) {

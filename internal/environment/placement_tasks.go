@@ -69,7 +69,7 @@ func (r *taskRequests) coresOffered(task brokers.Task, host brokers.Host) int {
 }
 
 func (r *taskRequests) countOffers(view *brokers.View, task brokers.Task, hosts []brokers.Host) {
-	if !takesSeveralHosts(task) {
+	if !task.MultiHost() {
 		return
 	}
 	r.offered = append(r.offered[:0], make([]int, view.NumSites())...)
@@ -84,7 +84,7 @@ func (r *taskRequests) countOffers(view *brokers.View, task brokers.Task, hosts 
 }
 
 func (r *taskRequests) hasRoom(task brokers.Task, lead brokers.Host) bool {
-	return (!takesSeveralHosts(task) || r.offered[lead.SiteIndex()] >= task.Cores()*task.Nodes()) && r.coresOffered(task, lead) > 0
+	return (!task.MultiHost() || r.offered[lead.SiteIndex()] >= task.Cores()*task.Nodes()) && r.coresOffered(task, lead) > 0
 }
 
 func (r *taskRequests) cpu(host brokers.Host) (all, taken, asked float64) {

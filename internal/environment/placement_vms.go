@@ -51,7 +51,7 @@ func (r *vmRequests) next(view *brokers.View, hosts []brokers.Host) func(brokers
 
 func (r *vmRequests) hasRoom(host brokers.Host) bool {
 	vm := r.waiting[0]
-	if vm.Speed() > restingSpeed(host) && !math.IsInf(vm.Speed(), 1) || !vm.Fits(host) {
+	if vm.Speed() > host.RestingSpeed() && !math.IsInf(vm.Speed(), 1) || !vm.Fits(host) {
 		return false
 	}
 	all, taken, asked := r.cpu(host)
@@ -64,7 +64,7 @@ func fullDemand(vm brokers.VM, speed float64) float64 {
 }
 
 func (r *vmRequests) cpu(host brokers.Host) (all, taken, asked float64) {
-	speed := restingSpeed(host)
+	speed := host.RestingSpeed()
 	for vm := range host.VMs() {
 		taken += fullDemand(vm, speed)
 	}
@@ -90,5 +90,5 @@ func (*vmRequests) watts(host brokers.Host) float64 {
 	for vm := range host.VMs() {
 		demand += vm.Demand()
 	}
-	return wattsAt(host, demand/(restingSpeed(host)*float64(host.Cores())))
+	return wattsAt(host, demand/(host.RestingSpeed()*float64(host.Cores())))
 }

@@ -85,5 +85,3 @@ func canLead(view *brokers.View, task brokers.Task, host brokers.Host) (inputs f
 func declineStranded(view *brokers.View, task brokers.Task) {
 	view.DeclineFor(task, "route", "has no host that all its inputs can reach")
 }
-
-func takesSeveralHosts(task brokers.Task) bool { return task.Nodes() > 1 || task.Spread() }

@@ -29,7 +29,7 @@ type coreBooking struct {
 // newBooking returns that of a task that can start after a delay, as [brokers.View.Assign] would place it.
 func newBooking(view *brokers.View, task brokers.Task, lead brokers.Host, delay float64) coreBooking {
 	b := coreBooking{lead: brokers.Share{Host: lead, Cores: task.Cores()}, ready: view.Now() + delay, length: task.Estimate(lead)}
-	if takesSeveralHosts(task) {
+	if task.MultiHost() {
 		shares := view.SharesFrom(task, lead)
 		b.lead, b.others = shares[0], shares[1:]
 		for _, share := range b.others {

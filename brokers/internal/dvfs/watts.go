@@ -16,7 +16,7 @@ import (
 // which slowing could make it exceed.
 func Tunable(task brokers.Task, host brokers.Host) bool {
 	return host.Scalable() && !host.SharedFrequency() && Metered(host) &&
-		task.Nodes() == 1 && !task.Spread() && math.IsInf(task.Walltime(), 1)
+		!task.MultiHost() && math.IsInf(task.Walltime(), 1)
 }
 
 // Metered reports whether a host has watts.

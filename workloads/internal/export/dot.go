@@ -5,17 +5,14 @@ import (
 	"strings"
 
 	"github.com/gridloom/gridloom/entities"
-	"github.com/gridloom/gridloom/internal/input"
 )
 
 // DOT writes one graph as daggen does: a node's size is flop, and an edge's is
 // bytes. A second of a task that has times is referenceSpeed flop.
 func DOT(out io.Writer, w *entities.Workload, referenceSpeed float64) (warnings []string, err error) {
-	s, err := takeSurvey(w)
+	s, err := surveyGraph(w)
 	if err != nil {
 		return nil, err
-	} else if err := s.fitsAGraph(); err != nil {
-		return nil, input.Position{File: w.File}.Locate(err)
 	}
 	escape := strings.NewReplacer(`\`, `\\`, `"`, `\"`, "\n", `\n`, "\r", `\r`).Replace
 	p := newPrinter(out, w)

@@ -1,7 +1,6 @@
 package export
 
 import (
-	"errors"
 	"fmt"
 	"math"
 	"slices"
@@ -98,17 +97,21 @@ func (s *survey) addSize(bytes float64) {
 	s.data, s.bytes, s.fractions = s.data+1, s.bytes+bytes, s.fractions || bytes != math.Trunc(bytes)
 }
 
-// fitsAGraph refuses what would mean something else in a format that knows no hosts.
-func (s *survey) fitsAGraph() error {
+// surveyGraph is [takeSurvey] for a format that knows no hosts. It refuses what would mean something else there.
+func surveyGraph(w *entities.Workload) (survey, error) {
+	s, err := takeSurvey(w)
+	at := input.Position{File: w.File}
 	switch {
+	case err != nil:
+		return s, err
 	case s.jobCount == 0:
-		return errors.New("the workload has only transfers, which only the yaml format holds")
+		return s, at.Errorf("the workload has only transfers, which only the yaml format holds")
 	case s.distinct:
-		return errors.New("the workload has tasks that need distinct hosts, which only the yaml format holds")
+		return s, at.Errorf("the workload has tasks that need distinct hosts, which only the yaml format holds")
 	case !s.ordinary:
-		return errors.New("the workload is only messages between named hosts, which only the yaml format holds")
+		return s, at.Errorf("the workload is only messages between named hosts, which only the yaml format holds")
 	}
-	return nil
+	return s, nil
 }
 
 // A loss is something that a format cannot hold, and whether the workload has it.

@@ -7,7 +7,6 @@ import (
 	"strconv"
 
 	"github.com/gridloom/gridloom/entities"
-	"github.com/gridloom/gridloom/internal/input"
 )
 
 // The schema of WfFormat wants whole bytes. Rounding to them changes the total by
@@ -17,11 +16,9 @@ const leastRoundedBytes = 1e6
 // WfFormat writes one workflow in version 1.5. A second of run time is
 // referenceSpeed flop.
 func WfFormat(out io.Writer, w *entities.Workload, referenceSpeed float64) (warnings []string, err error) {
-	s, err := takeSurvey(w)
+	s, err := surveyGraph(w)
 	if err != nil {
 		return nil, err
-	} else if err := s.fitsAGraph(); err != nil {
-		return nil, input.Position{File: w.File}.Locate(err)
 	}
 	round := s.bytes >= s.data*leastRoundedBytes
 	p := wfPrinter{printer: newPrinter(out, w), survey: s}
