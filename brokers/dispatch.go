@@ -13,7 +13,7 @@ func (t Task) DispatchTime() float64 {
 // A dispatchBook has the turns that a plan's runs take at the dispatcher. Each gets the first turn that is
 // free once it is ready. The dispatcher itself serves them as they come, so the book is exact only for runs that are booked in that order.
 type dispatchBook struct {
-	turns           Timeline
+	turns           timeline
 	interval, delay float64
 }
 
@@ -23,7 +23,7 @@ func (p *Problem) newDispatchBook() *dispatchBook {
 	if d.Interval == 0 {
 		return nil
 	}
-	return &dispatchBook{NewTimeline(p.run.DispatcherFree()), d.Interval, d.Delay}
+	return &dispatchBook{newTimeline(p.run.DispatcherFree()), d.Interval, d.Delay}
 }
 
 // launch returns when a run that is ready at a time could start.

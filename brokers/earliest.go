@@ -91,7 +91,7 @@ func (s *Schedule) improve(best *Slot, host int, length float64) {
 // that is before the time to beat.
 func (s *Schedule) soonestCore(host int, ready, length, toBeat float64) (best int, bestStart float64) {
 	best = none
-	var cores []Timeline
+	var cores []timeline
 	if s.touched == nil {
 		cores = s.hosts[host].cores
 	} else if h := s.touched[host]; h != nil {
@@ -132,17 +132,17 @@ func (s *Schedule) soonestFree(host int, ready, length, toBeat float64) (best in
 }
 
 // fit returns the earliest start on a timeline, by the schedule's rules.
-func (s *Schedule) fit(timeline *Timeline, ready, length float64) float64 {
+func (s *Schedule) fit(line *timeline, ready, length float64) float64 {
 	for {
 		start := ready
-		if start < timeline.end {
-			if start = timeline.end; !s.skipGaps {
-				start = timeline.Fit(ready, length)
+		if start < line.end {
+			if start = line.end; !s.skipGaps {
+				start = line.Fit(ready, length)
 			}
 		}
-		if timeline.reserved == nil {
+		if line.reserved == nil {
 			return start
-		} else if ready = timeline.reserved.Avoid(start, length); ready == start {
+		} else if ready = line.reserved.Avoid(start, length); ready == start {
 			return start
 		}
 	}

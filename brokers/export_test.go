@@ -2,6 +2,10 @@ package brokers
 
 import "math"
 
+type Timeline = timeline
+
+func NewTimeline(free float64) Timeline { return newTimeline(free) }
+
 // PlainEarliest is Earliest without bounds, tables or anything remembered.
 func (s *Schedule) PlainEarliest(task int) Slot {
 	first, end := s.problem.hostRange(task)

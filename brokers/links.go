@@ -45,7 +45,7 @@ type linkBook struct {
 }
 
 type linkTimeline struct {
-	Timeline
+	timeline
 	// The fitted-th task's inputs have it until then.
 	fitted int
 	until  float64
@@ -102,7 +102,7 @@ func (l *linkBook) route(from, to int) *linkRoute {
 	route := &linkRoute{path: run.Path(from, to)}
 	for _, r := range run.AppendResources(nil, from, to) {
 		if l.timelines[r] == nil {
-			l.timelines[r] = &linkTimeline{Timeline: NewTimeline(run.ResourceFree(r))}
+			l.timelines[r] = &linkTimeline{timeline: newTimeline(run.ResourceFree(r))}
 		}
 		route.links = append(route.links, l.timelines[r])
 	}
@@ -271,7 +271,7 @@ func (l *linkBook) fitMove(m *bookedMove, from int, start, toBeat float64, other
 	}
 	for clashed := len(links) > 0; clashed && start+length < toBeat; {
 		for i, agreed := 0, 0; agreed < len(links); i = (i + 1) % len(links) {
-			if free := l.schedule.fit(&links[i].Timeline, start, length); free > start {
+			if free := l.schedule.fit(&links[i].timeline, start, length); free > start {
 				start, agreed = free, 0
 			}
 			agreed++

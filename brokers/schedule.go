@@ -32,7 +32,7 @@ type Schedule struct {
 	late      map[int][][]latecomer        // by task of many parents, and host
 	slots     map[taskHost]decisions.Slots // of the bookings that have shares of a unit, by their leads
 	notes     map[int]string               // by booking
-	spare     []Timeline                   // for the next hosts that need some
+	spare     []timeline                   // for the next hosts that need some
 }
 
 const none = -1
@@ -40,7 +40,7 @@ const none = -1
 type taskHost struct{ task, host int }
 
 type hostSchedule struct {
-	cores  []Timeline   // made on first use
+	cores  []timeline   // made on first use
 	memory *hostProfile // likewise, if it can run out
 }
 
@@ -109,17 +109,17 @@ func (s *Schedule) host(host int) *hostSchedule {
 	return s.touched[host]
 }
 
-func (s *Schedule) cores(host int) []Timeline {
+func (s *Schedule) cores(host int) []timeline {
 	h := s.host(host)
 	if h.cores == nil {
 		count := s.problem.run.Host(host).Cores
 		if len(s.spare) < count { // neighbours in memory are quicker to scan
 			const mostAtOnce = 64
-			s.spare = make([]Timeline, max(count, min(mostAtOnce, len(s.latest), s.problem.run.Platform().Cores())))
+			s.spare = make([]timeline, max(count, min(mostAtOnce, len(s.latest), s.problem.run.Platform().Cores())))
 		}
 		h.cores, s.spare = s.spare[:count], s.spare[count:]
 		for i := range h.cores {
-			h.cores[i] = NewTimeline(s.problem.FreeAt(Core{host, i}))
+			h.cores[i] = newTimeline(s.problem.FreeAt(Core{host, i}))
 			h.cores[i].reserved = s.problem.run.Host(host).Reserved()
 		}
 	}

@@ -6,12 +6,12 @@ import (
 	"github.com/gridloom/gridloom/internal/state"
 )
 
-// A Timeline is the free time of one resource: gaps between its bookings, and
+// A timeline is the free time of one resource: gaps between its bookings, and
 // everything after the last. The zero value is free from time 0.
 //
 // A booking of no length still has its place in the order: it fits between two
 // others but not inside one, and no later booking spans it.
-type Timeline struct {
+type timeline struct {
 	end        float64
 	lastGapEnd float64       // no earlier than any gap's
 	reserved   state.Windows // of a core's host, which only a schedule heeds
@@ -19,21 +19,21 @@ type Timeline struct {
 	joints     []float64 // rising; where bookings touch
 }
 
-// NewTimeline returns a timeline that is free from the given time on.
-func NewTimeline(free float64) Timeline { return Timeline{end: free} }
+// newTimeline returns a timeline that is free from the given time on.
+func newTimeline(free float64) timeline { return timeline{end: free} }
 
 // reset empties the timeline, and keeps its memory.
-func (t *Timeline) reset(free float64) {
+func (t *timeline) reset(free float64) {
 	t.gaps.clear()
 	t.end, t.lastGapEnd, t.joints = free, 0, t.joints[:0]
 }
 
 // End returns the time after which nothing is booked.
-func (t *Timeline) End() float64 { return t.end }
+func (t *timeline) End() float64 { return t.end }
 
 // Fit returns the earliest start, not before ready, at which length is free. It
 // takes O(log n) time, plus a step for every few dozen gaps that are too short.
-func (t *Timeline) Fit(ready, length float64) float64 {
+func (t *timeline) Fit(ready, length float64) float64 {
 	if ready >= t.end {
 		return ready
 	}
@@ -53,7 +53,7 @@ func (t *Timeline) Fit(ready, length float64) float64 {
 
 // Book takes the time from start to finish, and reports whether it was free. If
 // not, nothing changes.
-func (t *Timeline) Book(start, finish float64) bool {
+func (t *timeline) Book(start, finish float64) bool {
 	if start >= t.end {
 		if t.joints == nil {
 			t.makeRoom()
@@ -81,7 +81,7 @@ func (t *Timeline) Book(start, finish float64) bool {
 }
 
 // makeRoom gets in one allocation all the memory that a short timeline needs.
-func (t *Timeline) makeRoom() {
+func (t *timeline) makeRoom() {
 	room := new(struct {
 		blocks [1]gapBlock
 		gaps   [12]Span
@@ -102,7 +102,7 @@ func (gap Span) holds(start, finish float64) bool {
 }
 
 // join records that bookings touch at a time.
-func (t *Timeline) join(time float64) {
+func (t *timeline) join(time float64) {
 	if last := len(t.joints) - 1; last < 0 || t.joints[last] < time {
 		t.joints = append(t.joints, time)
 	} else if i, known := slices.BinarySearch(t.joints, time); !known {

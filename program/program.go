@@ -23,12 +23,12 @@ import (
 	"github.com/gridloom/gridloom/brokers"
 )
 
-// DefaultTimeout is that of [Options].
-const DefaultTimeout = time.Minute
+const defaultTimeout = time.Minute
 
 // Options are the choices of [Start]. The zero value is the defaults.
 type Options struct {
-	// Timeout is how long one reply may take; negative is for ever. Replies that ask a question, and place nothing, count as one.
+	// Timeout is how long one reply may take: a minute if zero, and for ever if negative.
+	// Replies that ask a question, and place nothing, count as one.
 	Timeout time.Duration
 	// Stderr gets what the processes write to their standard error, one write at a time. By default it is ours.
 	Stderr io.Writer
@@ -53,7 +53,7 @@ func Start(ctx context.Context, command []string, options Options) (*Program, er
 		return nil, errors.New("a program needs a command")
 	}
 	p := &Program{
-		command: slices.Clone(command), timeout: cmp.Or(options.Timeout, DefaultTimeout),
+		command: slices.Clone(command), timeout: cmp.Or(options.Timeout, defaultTimeout),
 		stderr: &lockedWriter{to: cmp.Or[io.Writer](options.Stderr, os.Stderr)}, busy: map[*process]bool{},
 	}
 	first, greeting, err := p.launch(ctx)

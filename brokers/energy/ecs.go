@@ -29,7 +29,7 @@ type ecs struct {
 
 // newECS returns [ecs] as a broker.
 func newECS(e ecs, _ *brokers.Env) (brokers.Broker, error) {
-	return e.Rest.PlanningWith(e.Adapt, e), nil
+	return e.Rest.Planning(e.Adapt, e), nil
 }
 
 // Plan implements [brokers.Planner].

@@ -29,7 +29,7 @@ type maxMinEnergy struct {
 
 // newMaxMinEnergy returns [maxMinEnergy] as a broker.
 func newMaxMinEnergy(m maxMinEnergy, _ *brokers.Env) (brokers.Broker, error) {
-	return m.Rest.PlanningWith(m.Adapt, m), nil
+	return m.Rest.Planning(m.Adapt, m), nil
 }
 
 // Plan implements [brokers.Planner].

@@ -26,7 +26,7 @@ func newMMF(params mmfParams, env *brokers.Env) (brokers.Broker, error) {
 	if err != nil {
 		return nil, err
 	}
-	return params.Rest.PlanningWith(params.Adapt, dvfs.Filling{Base: base, Adjacent: params.Mix == "adjacent", Rest: params.Rest}), nil
+	return params.Rest.Planning(params.Adapt, dvfs.Filling{Base: base, Adjacent: params.Mix == "adjacent", Rest: params.Rest}), nil
 }
 
 type mmfParams struct {

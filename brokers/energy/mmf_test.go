@@ -35,8 +35,8 @@ func TestMMFMovesNoStartAndWastesNoEnergy(t *testing.T) {
 			text = strings.Replace(text, "ideal", "fair", 1)
 		}
 		rest := rapid.SampledFrom([]dvfs.Rest{dvfs.RestFree, dvfs.RestNever}).Draw(r, "rest")
-		before := runtest.Run(t, text, rest.Planning(base))
-		after := runtest.Run(t, text, rest.Planning(dvfs.Filling{Base: base, Adjacent: rapid.Bool().Draw(r, "adjacent"), Rest: rest}))
+		before := runtest.Run(t, text, rest.Planning(brokers.AdaptAuto, base))
+		after := runtest.Run(t, text, rest.Planning(brokers.AdaptAuto, dvfs.Filling{Base: base, Adjacent: rapid.Bool().Draw(r, "adjacent"), Rest: rest}))
 		plain := runtest.Plan(t, text, base.Plan)
 		if !near(after.Makespan, plain.Makespan) || after.TasksDone != plain.TasksDone || hostEnergy(after) > hostEnergy(before)+1e-6 {
 			r.Fatalf("%v s and %v J became %v s and %v J\n%s", plain.Makespan, hostEnergy(before), after.Makespan, hostEnergy(after), text)

@@ -73,7 +73,7 @@ func TestECSKeepsItsPlan(t *testing.T) {
 	proptest.Check(t, 80, func(r *rapid.T) {
 		text := runtest.Powered{Stores: true, SharedFrequency: true, Awkward: true}.Draw(r)
 		ecs := energy.ECS{Idle: rapid.Bool().Draw(r, "idle"), Resting: dvfs.Resting{Rest: dvfs.RestFree}}
-		o := runtest.Run(t, text, ecs.Rest.Planning(ecs))
+		o := runtest.Run(t, text, ecs.Rest.Planning(brokers.AdaptAuto, ecs))
 		if !near(o.Makespan, *o.PlannedMakespan) || o.TasksDone != o.Tasks {
 			r.Fatalf("planned %v, took %v, and did %d of %d tasks\n%s", *o.PlannedMakespan, o.Makespan, o.TasksDone, o.Tasks, text)
 		}

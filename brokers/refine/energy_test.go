@@ -20,7 +20,7 @@ func TestTheQuickJudgeCountsEnergyAsTheMeterDoes(t *testing.T) {
 	proptest.Check(t, 80, func(r *rapid.T) {
 		text := runtest.Powered{Stores: true, SharedFrequency: true}.Draw(r)
 		rest, joules := rapid.SampledFrom([]dvfs.Rest{dvfs.RestFree, dvfs.RestNever}).Draw(r, "rest"), 0.0
-		o := runtest.Run(t, text, rest.Planning(brokers.PlannerFunc(func(p *brokers.Problem) (plan brokers.Plan, err error) {
+		o := runtest.Run(t, text, rest.Planning(brokers.AdaptAuto, brokers.PlannerFunc(func(p *brokers.Problem) (plan brokers.Plan, err error) {
 			plan, joules, err = refine.CheckScoring(r, p, runtest.Planner(t, "heft"), rest)
 			return plan, err
 		})))

@@ -78,7 +78,7 @@ func newRefiner(params parameters, env *brokers.Env) (brokers.Broker, error) {
 	if r.frugalStarts, err = planners(env, "max-min", "heft-mecp", "cpop-mecp", ecs, ecs+",idle=true"); err != nil {
 		return nil, err
 	}
-	return params.Rest.PlanningWith(params.Adapt, r), nil
+	return params.Rest.Planning(params.Adapt, r), nil
 }
 
 func planners(env *brokers.Env, specs ...string) (built []brokers.Planner, _ error) {

@@ -72,7 +72,7 @@ func (c *Calendar) EarliestBeside(p *Profile, from, latest, length float64, room
 // Choose returns the slots for a run, as [Units.Take] would at its start, among those that have room to its end.
 // A share for which there is no room gets a slot of its own.
 func (c *Calendar) Choose(start, end float64, need Counts, wanted Slots) Slots {
-	if !need.AnyShare() {
+	if !need.anyShare() {
 		return nil
 	}
 	slots := make(Slots, len(need))

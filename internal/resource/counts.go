@@ -80,8 +80,8 @@ func (c Counts) Covers(need Counts) bool {
 	return true
 }
 
-// AnyShare reports whether some amount is a share of a unit.
-func (c Counts) AnyShare() bool { return slices.ContainsFunc(c, Count.isShare) }
+// anyShare reports whether some amount is a share of a unit.
+func (c Counts) anyShare() bool { return slices.ContainsFunc(c, Count.isShare) }
 
 // Plus returns the sums with other counts, or with the sign -1 the differences. They may be any amounts.
 func (c Counts) Plus(other Counts, sign int) Counts {

@@ -23,7 +23,7 @@ func (r *Resolver) Manifest(d Document, dir string) (*traces.Manifest, error) {
 	}
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	m.Metrics = r.Catalog.Metrics.With(r.resources)
+	m.Metrics = r.Catalog.Metrics.withResources(r.resources)
 	for _, name := range slices.Sorted(maps.Keys(r.files)) {
 		file := r.files[name]
 		in := traces.Input{Name: name, SHA256: file.SHA256()}
@@ -45,7 +45,7 @@ func (r *Resolver) Manifest(d Document, dir string) (*traces.Manifest, error) {
 func (r *Resolver) Metrics() []traces.Metric {
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	return r.Catalog.Metrics.With(r.resources)
+	return r.Catalog.Metrics.withResources(r.resources)
 }
 
 // Paths returns those of the files that have been read.

@@ -28,8 +28,8 @@ func (m *Metrics) build() (err error) {
 	return err
 }
 
-// With returns the columns, and after them the utilisation of each of some countable resources.
-func (m *Metrics) With(resources []string) []traces.Metric {
+// withResources returns the columns, and after them the utilisation of each of some countable resources.
+func (m *Metrics) withResources(resources []string) []traces.Metric {
 	columns := slices.Clip(m.Columns)
 	for _, name := range slices.Sorted(slices.Values(resources)) {
 		if column := traces.UtilizationOf(name); !m.Has(column.Name) {

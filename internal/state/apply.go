@@ -28,7 +28,7 @@ type Effects struct {
 	Acted   bool  // something has been placed, declined or submitted
 	Illegal error // the first illegal decision; the run ends with it
 
-	KeepsNews bool // nobody has seen the turn, so the top queue's news outlasts it
+	keepsNews bool // nobody has seen the turn, so the top queue's news outlasts it
 }
 
 // LateEffects are those that make news, and so must wait until the turn is over.
@@ -119,7 +119,7 @@ func (q *Queue) apply(d *decisions.Decision) error {
 			r.warnings = append(r.warnings, d.Text)
 		}
 	case decisions.KeepNews:
-		if r.effects.KeepsNews = !d.Undo; d.Undo {
+		if r.effects.keepsNews = !d.Undo; d.Undo {
 			r.forgetNews()
 		}
 	case decisions.HeedArrivals:

@@ -89,21 +89,21 @@ func (r *Run) HoldsLimited(p *Placement, host int) bool {
 	return p.holdsResources || p.estimate > 0 && r.hosts[host].Memory > 0 && p.task.Terms().Memory > 0
 }
 
-// MemoryBinds reports whether tasks like those seen so far could run out of the
+// memoryBinds reports whether tasks like those seen so far could run out of the
 // host's memory before they run out of its cores.
-func (r *Run) MemoryBinds(host int) bool {
+func (r *Run) memoryBinds(host int) bool {
 	h := &r.hosts[host]
 	return h.Memory > 0 && r.mostMemoryPerCore*float64(h.Cores) > h.Memory
 }
 
 // Binds reports whether a task that holds more than cores on a host must wait its turn there, as that may run out.
 func (r *Run) Binds(t *Task, host int) bool {
-	return len(t.Terms().Resources) > 0 || t.Terms().Memory > 0 && r.MemoryBinds(host)
+	return len(t.Terms().Resources) > 0 || t.Terms().Memory > 0 && r.memoryBinds(host)
 }
 
-// MemoryBindsAnywhere is MemoryBinds for any host.
+// MemoryBindsAnywhere is memoryBinds for any host.
 func (r *Run) MemoryBindsAnywhere() bool {
-	return r.tightestHost >= 0 && r.MemoryBinds(r.tightestHost)
+	return r.tightestHost >= 0 && r.memoryBinds(r.tightestHost)
 }
 
 // Holders returns the bookings that will still use its memory or resources when the last

@@ -22,7 +22,7 @@ func (r *Run) JoinObstacle(t *Task, host int) Obstacle {
 	switch {
 	case h.CarriesVMs:
 		return "carries VMs, and runs no tasks"
-	case r.hosts[host].Gone():
+	case r.hosts[host].isGone():
 		return "is a VM that has ended"
 	case h.Cores < t.leastCores():
 		return "has too few cores"
@@ -83,8 +83,8 @@ func (r *Run) upToLead(t *Task, host int) bool {
 	return !r.hosts[host].Down() && (!t.Wide() || t.limits.sitesWhole[r.platform.SiteOf(host)])
 }
 
-// Offer returns the most cores that a broker is offered for the task on the host.
-func (r *Run) Offer(t *Task, host int) int {
+// mostOffered returns the most cores that a broker is offered for the task on the host.
+func (r *Run) mostOffered(t *Task, host int) int {
 	return r.offer(t, host, r.hosts[host].Down() && r.FitsUp(t))
 }
 

@@ -20,7 +20,7 @@ func (r *Run) CanSpare(t *Task, host int) bool {
 		}
 	}
 	for other := range r.hosts {
-		if other == host || r.hosts[other].Gone() || r.JoinObstacle(t, other) != "" {
+		if other == host || r.hosts[other].isGone() || r.JoinObstacle(t, other) != "" {
 			continue
 		}
 		site := r.platform.SiteOf(other)

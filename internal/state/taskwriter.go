@@ -226,7 +226,7 @@ func (w TaskWriter) Effects() *Effects { return &w.run.effects }
 // EndTurn forgets the news and the effects of a turn, and returns what is to be done after that.
 func (w TaskWriter) EndTurn() (late LateEffects) {
 	r, e := w.run, &w.run.effects
-	keepsNews := e.KeepsNews
+	keepsNews := e.keepsNews
 	clear(e.Plans)
 	*e = Effects{Stopped: e.Stopped[:0], Assigned: e.Assigned[:0], Plans: e.Plans[:0], Wakes: e.Wakes[:0], Switched: e.Switched[:0], Scaled: e.Scaled[:0]}
 	late, r.late = r.late, LateEffects{}

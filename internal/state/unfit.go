@@ -59,7 +59,7 @@ func (r *Run) WhyUnfit(t *Task) Lack {
 // narrow returns those of some hosts that can join the task, or why there are none.
 func (r *Run) narrow(t *Task, hosts []*Host) (fitting []*Host, lack *Lack) {
 	terms, l, s := t.Terms(), t.ownLimits(), sieve{hosts: hosts}
-	s.keep("VMs", func(h *Host) bool { return !h.CarriesVMs && !h.Gone() }, say("needs a VM that runs tasks, but none is left"))
+	s.keep("VMs", func(h *Host) bool { return !h.CarriesVMs && !h.isGone() }, say("needs a VM that runs tasks, but none is left"))
 	s.narrowed = false
 	s.keep("hosts", func(h *Host) bool { return l.site == entities.AllSites || l.site == r.platform.SiteOf(h.index) }, say("needs a host at site %q", terms.Site))
 	s.keep("hosts", func(h *Host) bool { return l.timed == nil || slices.Contains(l.timed, h.index) }, say("has times for no host that could run it"))

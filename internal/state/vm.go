@@ -128,8 +128,8 @@ func (h *Host) VMs() []*VM { return h.vms }
 // Guest returns the VM whose tasks the host runs, or nil.
 func (h *Host) Guest() *VM { return h.guest }
 
-// Gone reports whether the host is that of a VM that is over.
-func (h *Host) Gone() bool { return h.guest != nil && h.guest.state == Over }
+// isGone reports whether the host is that of a VM that is over.
+func (h *Host) isGone() bool { return h.guest != nil && h.guest.state == Over }
 
 // Node returns the endpoint at which another now is: for a VM, its host.
 func (r *Run) Node(endpoint int) int {

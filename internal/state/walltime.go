@@ -186,5 +186,5 @@ func (r *Run) enough(t *Task, hosts []int, suits func(host int) bool) bool {
 // Eligible is [Run.CanLead], without the hosts that the task shuns.
 func (r *Run) Eligible(t *Task, host int) bool { return r.CanLead(t, host) && !r.Shuns(t, host) }
 
-// Joins is whether the task has an [Run.Offer] of the host, and does not shun it.
-func (r *Run) Joins(t *Task, host int) bool { return r.Offer(t, host) > 0 && !r.Shuns(t, host) }
+// Joins is whether the task has an [Run.mostOffered] of the host, and does not shun it.
+func (r *Run) Joins(t *Task, host int) bool { return r.mostOffered(t, host) > 0 && !r.Shuns(t, host) }

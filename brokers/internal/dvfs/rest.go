@@ -49,15 +49,10 @@ func (r Rest) States(p *brokers.Problem) []int {
 	return states
 }
 
-// Planning is [Rest.PlanningWith] for [brokers.AdaptAuto].
-func (r Rest) Planning(planner brokers.Planner) brokers.Broker {
-	return r.PlanningWith(brokers.AdaptAuto, planner)
-}
-
-// PlanningWith is [brokers.Adapt.Planning], with idle cores in the [Rest.States]. The planner
+// Planning is [brokers.Adapt.Planning], with idle cores in the [Rest.States]. The planner
 // still sees each host at its full speed. The broker is a planner too, and as such
 // leaves idle cores alone.
-func (r Rest) PlanningWith(adapt brokers.Adapt, planner brokers.Planner) brokers.Broker {
+func (r Rest) Planning(adapt brokers.Adapt, planner brokers.Planner) brokers.Broker {
 	return &restingPlanner{Planner: planner, Adapting: brokers.Adapting{Adapt: adapt}, rest: r}
 }
 

@@ -72,9 +72,6 @@ func Declare[In, Out any](kind Kind, name, doc, digest string, params reflect.Ty
 // Name returns the name by which scenarios ask for it.
 func (d Definition) Name() string { return d.name }
 
-// Doc returns its one-line description.
-func (d Definition) Doc() string { return d.doc }
-
 // Detailing returns the definition with a longer description, in the syntax of a doc comment: paragraphs and lists.
 func (d Definition) Detailing(details string) Definition {
 	d.details = details

@@ -113,8 +113,8 @@ func IsPart(path string) bool {
 	})
 }
 
-// HasHash reports whether the SHA-256 of a file begins with the digits.
-func HasHash(path, digits string) bool {
+// hasHash reports whether the SHA-256 of a file begins with the digits.
+func hasHash(path, digits string) bool {
 	return len(digits) >= 16 && inspect(path, func(content *io.SectionReader) bool {
 		hash := sha256.New()
 		_, err := io.Copy(hash, content)
@@ -125,11 +125,11 @@ func HasHash(path, digits string) bool {
 // IsCopy reports whether path is the copy of an input that came through a pipe.
 func IsCopy(path string) bool {
 	digits, found := strings.CutPrefix(filepath.Base(path), "input-")
-	return found && HasHash(path, digits)
+	return found && hasHash(path, digits)
 }
 
 // IsProgram reports whether path is the copy of a program that Slurm's jobs run.
-func IsProgram(path string) bool { return HasHash(path, filepath.Base(filepath.Dir(path))) }
+func IsProgram(path string) bool { return hasHash(path, filepath.Base(filepath.Dir(path))) }
 
 // IsPage reports whether path is a page of simrun report.
 func IsPage(path string) bool { return hasInHead(path, `<meta name="generator" content="Gridloom `) }
