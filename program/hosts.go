@@ -65,14 +65,14 @@ func stateOf(h brokers.Host) hostState {
 	return hostState{h.Index(), h.Up(), h.Mode().String(), h.Load(), h.FreeCores(), figure(h.FreeMemory()), figure(h.Backlog())}
 }
 
-// A hostPicture is what a program has been told of the hosts.
-type hostPicture struct {
+// sentHosts is what a program has been told of the hosts.
+type sentHosts struct {
 	told  []hostState
 	loads brokers.LoadWatch
 }
 
-// changes returns the states that differ from the picture, and brings that up to date. With all it looks at every host.
-func (p *hostPicture) changes(view *brokers.View, all bool) (changed []hostState) {
+// changes returns the states that differ from those last sent, and remembers them. With all it looks at every host.
+func (p *sentHosts) changes(view *brokers.View, all bool) (changed []hostState) {
 	if p.told == nil {
 		p.told = make([]hostState, view.NumHosts())
 	}

@@ -27,13 +27,13 @@ type turnReply struct {
 // online is the broker that gives its turns to a program.
 type online struct {
 	*session
-	hosts hostPicture
-	tasks taskPicture
-	vms   vmPicture
+	hosts sentHosts
+	tasks sentTasks
+	vms   sentVMs
 }
 
 func newOnline(s *session, _ *brokers.Env) (brokers.Broker, error) {
-	return &online{session: s, tasks: newTaskPicture(), vms: vmPicture{}}, nil
+	return &online{session: s, tasks: newSentTasks(), vms: sentVMs{}}, nil
 }
 
 // Decide implements [brokers.Broker].

@@ -56,8 +56,8 @@ type knownTask struct {
 	arrivedIn, readyIn, endedIn int // the last turns that said so
 }
 
-// A taskPicture is what a program has been told of the tasks.
-type taskPicture struct {
+// sentTasks is what a program has been told of the tasks.
+type sentTasks struct {
 	byTask map[brokers.Task]*knownTask
 	byID   map[int64]*knownTask
 	nextID int64
@@ -65,11 +65,11 @@ type taskPicture struct {
 	kept   int // by the last sweep
 }
 
-func newTaskPicture() taskPicture {
-	return taskPicture{byTask: map[brokers.Task]*knownTask{}, byID: map[int64]*knownTask{}}
+func newSentTasks() sentTasks {
+	return sentTasks{byTask: map[brokers.Task]*knownTask{}, byID: map[int64]*knownTask{}}
 }
 
-func (p *taskPicture) know(task brokers.Task) *knownTask {
+func (p *sentTasks) know(task brokers.Task) *knownTask {
 	known := p.byTask[task]
 	if known == nil {
 		known = &knownTask{task: task, id: p.nextID}
@@ -80,7 +80,7 @@ func (p *taskPicture) know(task brokers.Task) *knownTask {
 }
 
 // sweep forgets the tasks of jobs that are over, in amortised constant time. One that has only ended may run again.
-func (p *taskPicture) sweep() {
+func (p *sentTasks) sweep() {
 	if len(p.byID) <= 2*p.kept {
 		return
 	}
@@ -94,7 +94,7 @@ func (p *taskPicture) sweep() {
 }
 
 // news returns what has happened since the last turn. A program hears only of tasks that it has had to place.
-func (p *taskPicture) news(view *brokers.View) (news taskNews) {
+func (p *sentTasks) news(view *brokers.View) (news taskNews) {
 	p.turn++
 	p.sweep()
 	var opened []*knownTask
@@ -120,7 +120,7 @@ func (p *taskPicture) news(view *brokers.View) (news taskNews) {
 	return news
 }
 
-func (p *taskPicture) ends(view *brokers.View) (ends []taskEnd) {
+func (p *sentTasks) ends(view *brokers.View) (ends []taskEnd) {
 	for task := range view.Ended() {
 		// A task whose outputs are lost at once may be running again.
 		if known := p.byTask[task]; known != nil && known.isOpen && task.State().Ended() {
@@ -140,7 +140,7 @@ func (p *taskPicture) ends(view *brokers.View) (ends []taskEnd) {
 }
 
 // readyAmong returns those of the tasks that a reply has taken back which are ready, by when they were last taken back.
-func (p *taskPicture) readyAmong(takenBack []brokers.Task) (ids []int64) {
+func (p *sentTasks) readyAmong(takenBack []brokers.Task) (ids []int64) {
 	seen := map[brokers.Task]bool{}
 	for _, task := range slices.Backward(takenBack) {
 		if !seen[task] && task.NeedsPlace() && task.State() == entities.Ready {
@@ -152,7 +152,7 @@ func (p *taskPicture) readyAmong(takenBack []brokers.Task) (ids []int64) {
 }
 
 // takenAlong returns the descendants of declined tasks that the program still takes to need a place, and that need none.
-func (p *taskPicture) takenAlong(declined []brokers.Task) (ids []int64) {
+func (p *sentTasks) takenAlong(declined []brokers.Task) (ids []int64) {
 	seen := map[brokers.Task]bool{}
 	for queue := slices.Clone(declined); len(queue) > 0; queue = queue[1:] {
 		for child := range queue[0].Children() {
@@ -168,7 +168,7 @@ func (p *taskPicture) takenAlong(declined []brokers.Task) (ids []int64) {
 	return ids
 }
 
-func (p *taskPicture) describe(known *knownTask) taskSpec {
+func (p *sentTasks) describe(known *knownTask) taskSpec {
 	t := known.task
 	spec := taskSpec{
 		ID: known.id, Name: t.Name(), Job: t.Job(), User: t.User(), Submit: t.Submit(), Cores: t.Cores(), Nodes: t.Nodes(), Spread: t.Spread(),

@@ -12,10 +12,10 @@ type vmSpec struct {
 	Guest     *int               `json:"guest"`
 }
 
-// A vmPicture has the VMs that a program has been sent, by index.
-type vmPicture map[int]brokers.VM
+// sentVMs are the VMs that a program has been sent, by index.
+type sentVMs map[int]brokers.VM
 
-func (p vmPicture) describe(vm brokers.VM) vmSpec {
+func (p sentVMs) describe(vm brokers.VM) vmSpec {
 	p[vm.Index()] = vm
 	spec := vmSpec{Index: vm.Index(), Name: vm.Name(), Cores: vm.Cores(), Speed: figure(vm.Speed()), Memory: vm.Memory(), Resources: amountsOf(vm.Resources())}
 	if guest, hasTasks := vm.Guest(); hasTasks {
@@ -24,7 +24,7 @@ func (p vmPicture) describe(vm brokers.VM) vmSpec {
 	return spec
 }
 
-func (p vmPicture) pending(view *brokers.View) (specs []vmSpec) {
+func (p sentVMs) pending(view *brokers.View) (specs []vmSpec) {
 	for vm := range view.PendingVMs() {
 		specs = append(specs, p.describe(vm))
 	}
@@ -39,7 +39,7 @@ type runningVM struct {
 	Demand figure `json:"demand"`
 }
 
-func (p vmPicture) running(view *brokers.View) (vms []runningVM) {
+func (p sentVMs) running(view *brokers.View) (vms []runningVM) {
 	for carrier := range view.Carriers() {
 		for vm := range carrier.VMs() {
 			if host, _ := vm.Host(); host != carrier || !vm.Running() {

@@ -41,11 +41,11 @@ type waitJudge struct {
 	speed, tasks, warmup float64
 
 	settled float64
-	tabs    []waitTab // by slot
+	charges []waitCharge // by slot
 }
 
-// A waitTab is what a task in flight has been charged.
-type waitTab struct {
+// A waitCharge is what a task in flight has been charged.
+type waitCharge struct {
 	charged     float64
 	since, rate float64 // of its present wait; the rate is 0 if there is none
 	fullRate    float64 // 0 if the task does not count
@@ -65,7 +65,7 @@ func newWaitJudge(objective string, platform *entities.Platform) Judge {
 	}
 }
 
-func (t *waitTab) at(now float64) float64 {
+func (t *waitCharge) at(now float64) float64 {
 	if t.rate > 0 && now > t.since {
 		return t.charged + float64(t.rate*(now-t.since))
 	}
@@ -74,27 +74,27 @@ func (t *waitTab) at(now float64) float64 {
 
 func (j *waitJudge) soFar(now float64) float64 {
 	sum := j.settled
-	for i := range j.tabs {
-		sum += j.tabs[i].at(now)
+	for i := range j.charges {
+		sum += j.charges[i].at(now)
 	}
 	return -sum / j.tasks
 }
 
 func (j *waitJudge) arrived(e events.JobArrived) {
 	tasks := e.Spec.Tasks()
-	if missing := e.FirstTask + len(tasks) - len(j.tabs); missing > 0 {
-		j.tabs = append(j.tabs, make([]waitTab, missing)...)
+	if missing := e.FirstTask + len(tasks) - len(j.charges); missing > 0 {
+		j.charges = append(j.charges, make([]waitCharge, missing)...)
 	}
 	isWarm := e.Spec.Submit() >= j.warmup
 	for i := range tasks {
-		tab := waitTab{since: max(e.Time, tasks[i].Submit), parents: len(e.Spec.Inputs(i))}
+		charge := waitCharge{since: max(e.Time, tasks[i].Submit), parents: len(e.Spec.Inputs(i))}
 		if isWarm {
-			tab.fullRate = j.rate(j.leastTime(&tasks[i], e.Factors[i]))
+			charge.fullRate = j.rate(j.leastTime(&tasks[i], e.Factors[i]))
 		}
-		if tab.parents == 0 {
-			tab.rate = tab.fullRate
+		if charge.parents == 0 {
+			charge.rate = charge.fullRate
 		}
-		j.tabs[e.FirstTask+i] = tab
+		j.charges[e.FirstTask+i] = charge
 	}
 }
 
@@ -112,17 +112,17 @@ func (j *waitJudge) leastTime(task *entities.Task, factor float64) float64 {
 }
 
 func (j *waitJudge) started(e events.Attempt) {
-	tab := &j.tabs[e.Slot]
-	tab.charged, tab.rate = tab.at(e.Start), 0
+	charge := &j.charges[e.Slot]
+	charge.charged, charge.rate = charge.at(e.Start), 0
 }
 
 func (j *waitJudge) attemptEnded(e events.AttemptEnded) {
-	switch tab := &j.tabs[e.Slot]; {
-	case tab.fullRate == 0 || e.State == entities.Unfinished:
+	switch charge := &j.charges[e.Slot]; {
+	case charge.fullRate == 0 || e.State == entities.Unfinished:
 	case e.Last:
-		tab.charged = j.term(e.Submit, e.Ready, e.Start, e.Finish)
+		charge.charged = j.term(e.Submit, e.Ready, e.Start, e.Finish)
 	default: // the attempt that was cut short counts as a wait
-		tab.since, tab.rate = e.Start, tab.fullRate
+		charge.since, charge.rate = e.Start, charge.fullRate
 	}
 }
 
@@ -130,10 +130,10 @@ func (j *waitJudge) ended(e events.TaskEnded) {
 	if e.Again {
 		return
 	}
-	j.settled += j.tabs[e.Slot].at(e.Time)
-	j.tabs[e.Slot] = waitTab{}
+	j.settled += j.charges[e.Slot].at(e.Time)
+	j.charges[e.Slot] = waitCharge{}
 	for _, d := range e.Job.Spec.Outputs(e.Index) {
-		child := &j.tabs[e.Slot-e.Index+d.Child]
+		child := &j.charges[e.Slot-e.Index+d.Child]
 		if child.parents--; child.parents == 0 {
 			child.since, child.rate = max(child.since, e.Time), child.fullRate
 		}

@@ -51,7 +51,7 @@ type gym struct {
 	maker  environment.Maker
 	spaces environment.Spaces
 	merger merger
-	seats  []seat
+	envs   []envState
 
 	isTest, placesVMs bool
 
@@ -62,8 +62,8 @@ type gym struct {
 	news                  []news
 }
 
-// A seat has one episode after another.
-type seat struct {
+// An envState is one environment, which has one episode after another.
+type envState struct {
 	episode  *episode // or nil, if the next step is to begin one
 	instance instance
 	random   *rand.Rand // of training instances
@@ -95,16 +95,16 @@ func open(ctx context.Context, resolver *scenario.Resolver, c *Config) (g *gym, 
 			options = options.With(key, value)
 		}
 	}
-	g = &gym{isTest: c.Split == "test", seats: make([]seat, c.Envs)}
+	g = &gym{isTest: c.Split == "test", envs: make([]envState, c.Envs)}
 	if g.maker, err = environment.Find(c.Environment, options); err != nil {
 		return nil, err
 	} else if g.instances, err = newInstances(resolver, document.Without(keys...), c); err != nil {
 		return nil, explain(err, resolver, c)
 	}
-	for i := range g.seats {
+	for i := range g.envs {
 		g.seed(i, uint64(i))
 	}
-	sample, err := g.begin(ctx, g.draw(&seat{random: rand.New(rand.NewPCG(0, 0))}))
+	sample, err := g.begin(ctx, g.draw(&envState{random: rand.New(rand.NewPCG(0, 0))}))
 	if err != nil {
 		return nil, err
 	}
@@ -126,18 +126,18 @@ func explain(err error, resolver *scenario.Resolver, c *Config) error {
 	return err
 }
 
-// seed starts a seat's series of instances over.
+// seed starts an environment's series of instances over.
 func (g *gym) seed(env int, seed uint64) {
-	g.seats[env].random, g.seats[env].nextTest = scenario.RunKey(int64(seed), 0).Named("instances").Rand(), seed
+	g.envs[env].random, g.envs[env].nextTest = scenario.RunKey(int64(seed), 0).Named("instances").Rand(), seed
 }
 
-// draw returns the next of that series. Seats with consecutive seeds share the test instances out.
-func (g *gym) draw(s *seat) instance {
+// draw returns the next of that series. Environments with consecutive seeds share the test instances out.
+func (g *gym) draw(s *envState) instance {
 	if !g.isTest {
 		return g.forTraining(s.random)
 	}
 	number := s.nextTest
-	s.nextTest += uint64(len(g.seats))
+	s.nextTest += uint64(len(g.envs))
 	return g.forTest(number)
 }
 
@@ -149,9 +149,9 @@ func (g *gym) begin(ctx context.Context, i instance) (*episode, error) {
 	return begin(ctx, g.resolver, setup, g.maker, &g.merger)
 }
 
-// reset begins a seat's next episode.
+// reset begins an environment's next episode.
 func (g *gym) reset(ctx context.Context, env int) (err error) {
-	s := &g.seats[env]
+	s := &g.envs[env]
 	s.leave()
 	s.instance = g.draw(s)
 	if s.episode, err = g.begin(ctx, s.instance); err != nil {
@@ -167,9 +167,9 @@ func (g *gym) reset(ctx context.Context, env int) (err error) {
 	return nil
 }
 
-// step makes a seat's choice, or if its episode has ended, begins the next.
+// step makes an environment's choice, or if its episode has ended, begins the next.
 func (g *gym) step(ctx context.Context, env, action int) error {
-	s := &g.seats[env]
+	s := &g.envs[env]
 	if s.episode == nil {
 		return g.reset(ctx, env)
 	}
@@ -190,8 +190,8 @@ func (g *gym) step(ctx context.Context, env, action int) error {
 }
 
 func (g *gym) observe(env int) {
-	size, actions := len(g.observations)/len(g.seats), g.spaces.Actions
-	g.seats[env].episode.observe(g.observations[env*size:][:size], g.masks[env*actions:][:actions])
+	size, actions := len(g.observations)/len(g.envs), g.spaces.Actions
+	g.envs[env].episode.observe(g.observations[env*size:][:size], g.masks[env*actions:][:actions])
 }
 
 func (g *gym) describe(i instance) map[string]any {
@@ -200,13 +200,13 @@ func (g *gym) describe(i instance) map[string]any {
 	return settings
 }
 
-// blame says in which instance a seat has failed.
+// blame says in which instance an environment has failed.
 func (g *gym) blame(env int, err error) error {
-	settings, _ := json.Marshal(g.describe(g.seats[env].instance)) // which has only numbers and booleans
+	settings, _ := json.Marshal(g.describe(g.envs[env].instance)) // which has only numbers and booleans
 	return fmt.Errorf("in the instance %s: %w", settings, err)
 }
 
-func (s *seat) leave() {
+func (s *envState) leave() {
 	if s.episode != nil {
 		_ = s.episode.close() // it has no result that an error could spoil
 	}

@@ -80,7 +80,7 @@ func (p played) total() (sum float64) {
 func play(t *testing.T, g *gym, seed int64, policy environment.Policy) (p played) {
 	t.Helper()
 	err := g.serve(t.Context(), resetRequest, []int64{seed})
-	e := g.seats[0].episode
+	e := g.envs[0].episode
 	p.isMerged = e != nil && e.hostsUsed != nil
 	for err == nil && !g.terminated[0] && !g.truncated[0] {
 		if !slices.Contains(g.masks, true) || slices.ContainsFunc(g.observations, func(x float32) bool { return !(x >= 0 && x <= 1) }) {

@@ -49,7 +49,7 @@ func TestSplitsShareNoJobAndNoRepeat(t *testing.T) {
 	c.Jobs, c.TestShare = 6, 0.25
 	g, skips := start(t, c), map[any]bool{}
 	for range 1000 {
-		i := g.draw(&g.seats[0])
+		i := g.draw(&g.envs[0])
 		if skips[g.settings(i)["workload.skip"]] = true; i.repeat < 4+mostRepeats || i.repeat > 1e15 {
 			t.Fatalf("training has the repeat %d", i.repeat)
 		}
@@ -66,8 +66,8 @@ func TestSplitsShareNoJobAndNoRepeat(t *testing.T) {
 	g = start(t, c)
 	var got []string
 	for range 2 {
-		for env := range g.seats {
-			got = append(got, fmt.Sprint(g.settings(g.draw(&g.seats[env]))))
+		for env := range g.envs {
+			got = append(got, fmt.Sprint(g.settings(g.draw(&g.envs[env]))))
 		}
 	}
 	instance := func(repeat, skip int) string {

@@ -26,7 +26,7 @@ const (
 
 // What a reset may have in place of a seed.
 const (
-	noSeed  = -1 // the seat's series of instances goes on
+	noSeed  = -1 // the environment's series of instances goes on
 	noReset = -2
 )
 
@@ -72,8 +72,8 @@ func Serve(ctx context.Context, catalog *scenario.Catalog, c Config, requests io
 		return json.NewEncoder(out).Encode(hello)
 	}
 	defer func() {
-		for i := range g.seats {
-			g.seats[i].leave()
+		for i := range g.envs {
+			g.envs[i].leave()
 		}
 	}()
 	hello.Spaces, hello.Options, hello.Tests = g.spaces, environment.Options(c.Environment), g.testSettings()
@@ -110,7 +110,7 @@ func (g *gym) serve(ctx context.Context, kind int64, values []int64) (err error)
 			err = g.reset(ctx, env)
 		}
 		if err != nil {
-			g.seats[env].leave()
+			g.envs[env].leave()
 			return g.blame(env, err)
 		}
 	}

@@ -86,11 +86,11 @@ func (t *tally) clone() tally { return tally{t.busy, slices.Clone(t.slots)} }
 // Units are the countable resources of one host, and what is held of them now. Needs must be covered by the capacity.
 type Units struct {
 	capacity Counts
-	stocks   []stock // by resource
+	pools    []unitPool // by resource
 }
 
-// A stock knows which units its tally counts.
-type stock struct {
+// A unitPool knows which units its tally counts.
+type unitPool struct {
 	tally
 	taken  []bool // by unit; it grows as higher ones are used
 	unitOf []int  // by slot that is not empty
@@ -104,20 +104,20 @@ type Holding struct {
 }
 
 // NewUnits returns units that are all free.
-func NewUnits(capacity Counts) *Units { return &Units{capacity, make([]stock, len(capacity))} }
+func NewUnits(capacity Counts) *Units { return &Units{capacity, make([]unitPool, len(capacity))} }
 
 // Clone returns units on which to try things out.
 func (u *Units) Clone() *Units {
 	clone := NewUnits(u.capacity)
-	for i, s := range u.stocks {
-		clone.stocks[i] = stock{s.clone(), slices.Clone(s.taken), slices.Clone(s.unitOf)}
+	for i, s := range u.pools {
+		clone.pools[i] = unitPool{s.clone(), slices.Clone(s.taken), slices.Clone(s.unitOf)}
 	}
 	return clone
 }
 
-func (u *Units) choose(c Count, wanted int) (s *stock, slot int, found bool) {
+func (u *Units) choose(c Count, wanted int) (s *unitPool, slot int, found bool) {
 	i := u.capacity.index(c.Name)
-	s = &u.stocks[i]
+	s = &u.pools[i]
 	slot, found = s.choose(c, wanted, len(s.slots), func(slot int) bool { return s.admits(c, slot, int(u.capacity[i].Amount)) })
 	return s, slot, found
 }
@@ -151,7 +151,7 @@ func (u *Units) Take(need Counts, wanted Slots) []Holding {
 // Release frees what Take has given out.
 func (u *Units) Release(held []Holding) {
 	for _, h := range held {
-		s := &u.stocks[u.capacity.index(h.Name)]
+		s := &u.pools[u.capacity.index(h.Name)]
 		if s.add(h.Count, h.slot, -1); h.isShare() && s.in(h.slot) > 0 {
 			continue
 		}
@@ -161,7 +161,7 @@ func (u *Units) Release(held []Holding) {
 	}
 }
 
-func (s *stock) unitFor(slot int) int {
+func (s *unitPool) unitFor(slot int) int {
 	for len(s.unitOf) <= slot {
 		s.unitOf = append(s.unitOf, 0)
 	}
@@ -171,7 +171,7 @@ func (s *stock) unitFor(slot int) int {
 	return s.unitOf[slot]
 }
 
-func (s *stock) takeFree(count int) (units []int) {
+func (s *unitPool) takeFree(count int) (units []int) {
 	for unit := 0; len(units) < count; unit++ {
 		if unit == len(s.taken) {
 			s.taken = append(s.taken, false)

@@ -30,16 +30,16 @@ type Catalog struct {
 	builtInBrokers []Entry // even those that the user's have replaced
 }
 
-// A shelf is where a catalog keeps one kind.
-type shelf struct {
+// A section is where a catalog keeps one kind.
+type section struct {
 	kind    definition.Kind
 	entries *[]Entry
 	builtIn func() []definition.Definition // or nil
 }
 
-// shelves has a row for each kind, in the order in which they are listed.
-func (c *Catalog) shelves() []shelf {
-	return []shelf{
+// sections has a row for each kind, in the order in which they are listed.
+func (c *Catalog) sections() []section {
+	return []section{
 		{definition.Broker, &c.Brokers, builtInBrokers},
 		{definition.Bidder, &c.Bidders, grid.Bidders},
 		{definition.Workload, &c.Workloads, builtInWorkloads},
@@ -54,7 +54,7 @@ func (c *Catalog) shelves() []shelf {
 // NewCatalog returns what is built in, and the user's own definitions.
 func NewCatalog(own []definition.Definition) (*Catalog, error) {
 	c, byKind := new(Catalog), map[definition.Kind]*[]Entry{}
-	for _, s := range c.shelves() {
+	for _, s := range c.sections() {
 		byKind[s.kind] = s.entries
 		if s.builtIn == nil {
 			continue
@@ -88,7 +88,7 @@ func NewCatalog(own []definition.Definition) (*Catalog, error) {
 
 // All returns the entries of every kind, for a listing. Within a kind the user's own come first, and each family is together.
 func (c *Catalog) All() (all []Entry) {
-	for _, s := range c.shelves() {
+	for _, s := range c.sections() {
 		rank := func(e Entry) int {
 			if e.Own {
 				return -1
@@ -102,6 +102,6 @@ func (c *Catalog) All() (all []Entry) {
 
 // Of returns the entries of one kind.
 func (c *Catalog) Of(kind definition.Kind) []Entry {
-	shelves := c.shelves()
-	return *shelves[slices.IndexFunc(shelves, func(s shelf) bool { return s.kind == kind })].entries
+	sections := c.sections()
+	return *sections[slices.IndexFunc(sections, func(s section) bool { return s.kind == kind })].entries
 }

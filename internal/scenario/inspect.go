@@ -50,7 +50,7 @@ func (r *Resolver) Inspect(spec string) (*workloads.Contents, error) {
 		}
 	}
 	if isPlatform {
-		c.Platform, err = r.resolvePlatform(node, hostWishes{}, RunKey(1, 0).Named("platform"))
+		c.Platform, err = r.resolvePlatform(node, hostNeeds{}, RunKey(1, 0).Named("platform"))
 		return c, err
 	}
 	s, err := r.resolveRoot((&config.Node{Kind: config.Map}).With("workload", node))

@@ -134,15 +134,15 @@ func (r *Resolver) resolveEntry(e mixEntry, common workloads.JobTerms, platform 
 	return r.shaped(&located, own, platform, generate)
 }
 
-// wishesOfMix has the hosts that the entries imply, which must be the same. No entry has others' hosts fitted to it.
-func (r *Resolver) wishesOfMix(workload *config.Node, hostsNamed bool) (w hostWishes, _ error) {
+// hostNeedsOfMix has the hosts that the entries imply, which must be the same. No entry has others' hosts fitted to it.
+func (r *Resolver) hostNeedsOfMix(workload *config.Node, hostsNamed bool) (w hostNeeds, _ error) {
 	if hostsNamed {
 		return w, nil
 	}
 	entries, err := r.openedEntries(workload)
 	first := ""
 	for _, e := range entries {
-		switch own, err := r.hostWishesOf(e.node, false); {
+		switch own, err := r.hostNeedsOf(e.node, false); {
 		case err != nil:
 			return w, e.blame(err)
 		case own.implied == nil:

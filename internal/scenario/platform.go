@@ -44,8 +44,8 @@ func (r *Resolver) isMetaCentrum(platform *config.Node, implied []entities.Host)
 	return !namesHosts(platform) && implied == nil || named && entry.Name == "metacentrum" && !entry.Own
 }
 
-func (r *Resolver) resolvePlatform(node *config.Node, wishes hostWishes, random sim.Key) (*entities.Platform, error) {
-	key := cacheKey(node) + wishes.key
+func (r *Resolver) resolvePlatform(node *config.Node, needs hostNeeds, random sim.Key) (*entities.Platform, error) {
+	key := cacheKey(node) + needs.key
 	node, generator, err := r.splitGenerator(node)
 	if err != nil {
 		return nil, err
@@ -56,7 +56,7 @@ func (r *Resolver) resolvePlatform(node *config.Node, wishes hostWishes, random 
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	return r.platforms.get(r.notes, key, func() (*entities.Platform, int, error) {
-		platform, err := r.buildPlatform(node, hostSource{wishes.implied, generator, random}, wishes.fitted)
+		platform, err := r.buildPlatform(node, hostSource{needs.implied, generator, random}, needs.fitted)
 		if err != nil {
 			return nil, 0, err
 		}

@@ -28,22 +28,22 @@ func (recordedParams) build(sim.Key) ([]entities.Host, *network.Topology, error)
 }
 
 // placeWork returns the platform and the workload as they are to be resolved, and what the workload says of its hosts.
-func (r *Resolver) placeWork(platform, workload *config.Node) (_, _ *config.Node, wishes hostWishes, err error) {
+func (r *Resolver) placeWork(platform, workload *config.Node) (_, _ *config.Node, needs hostNeeds, err error) {
 	if entry, named := definition.Find(r.Catalog.Platforms, platform.Get(config.UseKey)); !named || entry.Own || entry.Name != recordedPlatform {
-		wishes, err = r.hostWishesOf(workload, namesHosts(platform))
-		return platform, workload, wishes, err
+		needs, err = r.hostNeedsOf(workload, namesHosts(platform))
+		return platform, workload, needs, err
 	}
 	use := platform.Get(config.UseKey)
 	platform, generator, err := r.splitGenerator(platform)
 	if err != nil {
-		return nil, nil, wishes, err
+		return nil, nil, needs, err
 	} else if platform.Get("hosts") != nil {
-		return nil, nil, wishes, use.At.Errorf("the platform has both use and hosts; give one")
+		return nil, nil, needs, use.At.Errorf("the platform has both use and hosts; give one")
 	}
 	platform = platform.Without(config.UseKey)
 	if params, _ := generator.params.(*recordedParams); params.SubmitBandwidth > 0 && workload != nil {
 		if platform.Get("stores") != nil || workload.Get("home") != nil {
-			return nil, nil, wishes, use.At.Errorf("submit_bandwidth makes the only store, and the workflow's home, so leave out stores and home")
+			return nil, nil, needs, use.At.Errorf("submit_bandwidth makes the only store, and the workflow's home, so leave out stores and home")
 		}
 		store := (&config.Node{At: use.At, Kind: config.Map}).With("name", config.NewScalar(submitHost, use.At)).
 			With("bandwidth", config.NewScalar(fmt.Sprint(float64(params.SubmitBandwidth)), use.At))
@@ -53,16 +53,16 @@ func (r *Resolver) placeWork(platform, workload *config.Node) (_, _ *config.Node
 			workload = workload.With("own_copies", config.NewScalar("true", use.At))
 		}
 	}
-	wishes, err = r.recordedMachines(workload)
+	needs, err = r.recordedMachines(workload)
 	if errors.Is(err, errNoRecord) {
 		err = use.At.Locate(err)
 	}
-	return platform, workload, wishes, err
+	return platform, workload, needs, err
 }
 
 var errNoRecord = errors.New("the platform recorded needs a workload that is one WfFormat file, whose record lists the machines")
 
-func (r *Resolver) recordedMachines(workload *config.Node) (w hostWishes, err error) {
+func (r *Resolver) recordedMachines(workload *config.Node) (w hostNeeds, err error) {
 	use := workload.Get(config.UseKey)
 	if _, generated := definition.Find(r.Catalog.Workloads, use); generated || use == nil {
 		return w, errNoRecord

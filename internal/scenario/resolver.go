@@ -121,13 +121,13 @@ func (r *Resolver) resolve(d Document, generate bool) (*Setup, error) {
 	}
 	s.Dispatch = entities.Dispatch{Startup: float64(k.Dispatch.Startup), Interval: float64(k.Dispatch.Interval), Delay: float64(k.Dispatch.Delay)}
 	s.Noise.Key = s.key.Named("noise")
-	platform, workload, wishes, err := r.placeWork(cmp.Or(k.Platform, &config.Node{Kind: config.Map}), k.Workload)
+	platform, workload, needs, err := r.placeWork(cmp.Or(k.Platform, &config.Node{Kind: config.Map}), k.Workload)
 	if err != nil {
 		return nil, err
 	}
 	s.BandwidthGiven = platform.Get("bandwidth") != nil || k.Platform.Get(config.UseKey) != nil && platform.Get(config.UseKey) == nil // a record has no network
-	s.BandwidthAssumed = !s.BandwidthGiven && r.isMetaCentrum(platform, wishes.implied)
-	if s.Platform, err = r.resolvePlatform(platform, wishes, s.key.Named("platform")); err != nil {
+	s.BandwidthAssumed = !s.BandwidthGiven && r.isMetaCentrum(platform, needs.implied)
+	if s.Platform, err = r.resolvePlatform(platform, needs, s.key.Named("platform")); err != nil {
 		return nil, err
 	}
 	if s.Disruptions, err = k.Resolve(s.Platform, s.key.Named("failures")); err != nil {

@@ -58,7 +58,7 @@ func (r *Run) checkAndPlace(t *Task, shares []entities.Share, booking *Booking, 
 		return nil, err
 	}
 	p := r.place(t, shares, booking, phases)
-	r.wish(p, slots)
+	r.wantSlots(p, slots)
 	return p, nil
 }
 

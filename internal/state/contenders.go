@@ -5,8 +5,8 @@ import (
 	"slices"
 )
 
-// A contest collects the hosts that finish a task within rounding of the soonest.
-type contest struct {
+// A finishSearch collects the hosts that finish a task within rounding of the soonest.
+type finishSearch struct {
 	index       *hostIndex
 	platform    []Host
 	work        float64
@@ -33,20 +33,20 @@ func (r *Run) Quickest(work float64, time func(host int) float64) []int {
 }
 
 func (r *Run) contenders(work float64, start func(*hostBound) float64, finish func(host int) float64) []int {
-	c := contest{index: r.currentIndex(), platform: r.hosts, work: work, start: start, finish: finish, soonest: math.Inf(1), leader: noHost}
+	c := finishSearch{index: r.currentIndex(), platform: r.hosts, work: work, start: start, finish: finish, soonest: math.Inf(1), leader: noHost}
 	c.descend(1)
 	slices.Sort(c.hosts)
 	return c.hosts
 }
 
-func (c *contest) bound(node int) float64 {
+func (c *finishSearch) bound(node int) float64 {
 	if b := &c.index.nodes[node]; !math.IsInf(b.pace, 1) {
 		return c.start(b) + c.work*b.pace
 	}
 	return math.Inf(1)
 }
 
-func (c *contest) descend(node int) {
+func (c *finishSearch) descend(node int) {
 	const slack = 1 + 0x1p-36
 	b, bound := &c.index.nodes[node], c.bound(node)
 	switch {

@@ -72,7 +72,7 @@ func (w HostWriter) EndStay(vm *VM) {
 func (w HostWriter) Vacate(vm *VM, host int) {
 	h := &w.run.hosts[host]
 	h.vms = slices.DeleteFunc(h.vms, func(other *VM) bool { return other == vm })
-	h.lodge(vm, -1)
+	h.countVM(vm, -1)
 	w.run.loads.note(host)
 	w.run.cloud.vacated = append(w.run.cloud.vacated, host)
 	if host == vm.host {

@@ -21,10 +21,10 @@ type limits struct {
 	site    int        // or entities.AllSites
 	queue   *Queue     // to whose hosts it is kept, or nil
 	progress
-	move      *taskMove  // until it resumes; or nil
-	fruitless int        // preemptions in a row that have left it no further
-	tight     *tightness // or nil
-	declined  *Lack      // why, if its broker has said so
+	move                 *taskMove    // until it resumes; or nil
+	stopsWithoutProgress int          // preemptions in a row that have left it no further
+	tight                *walltimeFit // or nil
+	declined             *Lack        // why, if its broker has said so
 
 	anyHost    bool   // nothing but its times tells one host from another
 	byTerms    bool   // anyHost, were it kept to no queue
@@ -77,7 +77,7 @@ func (r *Run) resolve(t *Task) error {
 		l.byTerms = false
 	}
 	t.job.hasData = t.job.hasData || l.homes != nil
-	l.tight = r.tightnessOf(t)
+	l.tight = r.walltimeFitOf(t)
 	r.confine(t, r.Top())
 	r.settleRoutes(t)
 	r.mostMemoryPerCore = max(r.mostMemoryPerCore, terms.Memory/float64(t.leastCores()))

@@ -12,15 +12,15 @@ import (
 type Placement struct {
 	task              *Task
 	lead              [1]entities.Share
-	unusual           *unusual // or nil
-	booking           *Booking // nil outside a plan
+	extras            *placementExtras // or nil
+	booking           *Booking         // nil outside a plan
 	estimate          float64
 	started, released bool
 	holdsResources    bool
 }
 
-// unusual is what only a placement of several hosts, with phases, or of a task that is moved or copied has.
-type unusual struct {
+// placementExtras are what few placements have: several hosts, phases, or a task that is moved or copied.
+type placementExtras struct {
 	next   *Placement // of the same task
 	shares []entities.Share
 	phases []entities.Phase
@@ -52,40 +52,40 @@ func (p *Placement) Lead() int { return p.lead[0].Host }
 
 // Shares returns all its hosts, the lead first.
 func (p *Placement) Shares() []entities.Share {
-	if p.unusual == nil {
+	if p.extras == nil {
 		return p.lead[:]
 	}
-	return p.unusual.shares
+	return p.extras.shares
 }
 
 // Phases returns the P-states that it asks for, or nil.
 func (p *Placement) Phases() []entities.Phase {
-	if p.unusual == nil {
+	if p.extras == nil {
 		return nil
 	}
-	return p.unusual.phases
+	return p.extras.phases
 }
 
 // MovedFrom returns the hosts on which the task ran until a broker moved it here, or nil.
 func (p *Placement) MovedFrom() []entities.Share {
-	if p.unusual == nil {
+	if p.extras == nil {
 		return nil
 	}
-	return p.unusual.from
+	return p.extras.from
 }
 
 func (p *Placement) next() *Placement {
-	if p.unusual == nil {
+	if p.extras == nil {
 		return nil
 	}
-	return p.unusual.next
+	return p.extras.next
 }
 
-func (p *Placement) ownUnusual() *unusual {
-	if p.unusual == nil {
-		p.unusual = &unusual{shares: p.lead[:]}
+func (p *Placement) ownExtras() *placementExtras {
+	if p.extras == nil {
+		p.extras = &placementExtras{shares: p.lead[:]}
 	}
-	return p.unusual
+	return p.extras
 }
 
 // Released reports whether the placement is over, or has been taken back.
@@ -122,13 +122,13 @@ func (r *Run) place(t *Task, shares []entities.Share, booking *Booking, phases [
 	if p.task != nil {
 		p = new(Placement)
 		if next := t.first.next(); next != nil {
-			p.ownUnusual().next = next
+			p.ownExtras().next = next
 		}
-		t.first.ownUnusual().next = p
+		t.first.ownExtras().next = p
 	}
 	p.task, p.lead[0], p.booking, p.estimate = t, shares[0], booking, r.EstimateOn(t, shares, phases)
 	if len(shares) > 1 || phases != nil {
-		more := p.ownUnusual()
+		more := p.ownExtras()
 		more.shares, more.phases = slices.Clone(shares), phases
 	}
 	for _, share := range shares {

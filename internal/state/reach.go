@@ -144,7 +144,7 @@ func (t *Task) reachesAnywhere() bool { return t.limits == nil || t.limits.gaps 
 const outOfReach Obstacle = "has no route for the task's files or data"
 
 // keepReaching narrows hosts down to those that have the routes to lead a task.
-func (r *Run) keepReaching(s *sieve, t *Task) {
+func (r *Run) keepReaching(s *hostFilter, t *Task) {
 	for _, g := range t.ownLimits().gaps {
 		s.keep("routes", func(h *Host) bool { return !g.lacks[h.index] }, func() string {
 			needs, direction, end := "has data that go through a store", "to", "any store"
@@ -179,7 +179,7 @@ func (t *Task) needOf(w way) string {
 // whyNoLead explains a task for which there are hosts enough, if none of them has the routes to lead it.
 func (r *Run) whyNoLead(t *Task, fitting []*Host) *Lack {
 	l := t.limits
-	s := sieve{hosts: slices.DeleteFunc(slices.Clone(fitting), func(h *Host) bool {
+	s := hostFilter{hosts: slices.DeleteFunc(slices.Clone(fitting), func(h *Host) bool {
 		return l.named != nil && l.named[0] != h.index || l.sites != nil && !l.sites[r.platform.SiteOf(h.index)]
 	})}
 	if len(s.hosts) > 0 {

@@ -110,8 +110,8 @@ func checkSlots(t *Task, slots decisions.Slots) error {
 	return nil
 }
 
-// wish notes the slots that a broker wants for a new placement.
-func (r *Run) wish(p *Placement, slots decisions.Slots) {
+// wantSlots notes the slots that a broker wants for a new placement.
+func (r *Run) wantSlots(p *Placement, slots decisions.Slots) {
 	if slots == nil || !p.holdsResources {
 		return
 	}
@@ -137,8 +137,8 @@ func (r *Run) unclaim(p *Placement) {
 	delete(r.claims, p)
 }
 
-// lodge counts a VM as placed on a host, or with the sign -1 as gone.
-func (h *Host) lodge(vm *VM, sign int) {
+// countVM counts a VM as placed on a host, or with the sign -1 as gone.
+func (h *Host) countVM(vm *VM, sign int) {
 	if h.placed.Add(vm.needs(), sign); h.counted != nil {
 		h.counted.placed = h.counted.placed.Plus(vm.spec.Resources, sign)
 	}

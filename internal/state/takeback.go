@@ -129,7 +129,7 @@ func (r *Run) move(t *Task, d *decisions.Decision, memory *taskMove, all progres
 		return err
 	}
 	p := r.effects.Assigned[len(r.effects.Assigned)-1]
-	p.ownUnusual().from = memory.from
+	p.ownExtras().from = memory.from
 	return nil
 }
 
@@ -138,10 +138,10 @@ const mostFruitless = 100_000
 
 func (t *Task) countPreemption(savedBefore float64) error {
 	l := t.limits
-	if l.fruitless++; l.saved > savedBefore {
-		l.fruitless = 0
+	if l.stopsWithoutProgress++; l.saved > savedBefore {
+		l.stopsWithoutProgress = 0
 	}
-	if l.fruitless > mostFruitless {
+	if l.stopsWithoutProgress > mostFruitless {
 		return fmt.Errorf("it has preempted task %q %d times in a row before that had kept any more of its work; see the scenario's preemption", t.Name(), mostFruitless)
 	}
 	return nil
@@ -185,8 +185,8 @@ func (t *Task) unplace() {
 		t.take(int(t.host), false)
 	}
 	t.placed = false
-	if t.first.unusual != nil {
-		t.first.unusual.next = nil
+	if t.first.extras != nil {
+		t.first.extras.next = nil
 	}
 	if t.limits != nil {
 		t.limits.store = NoStore

@@ -58,7 +58,7 @@ func (r *Run) WhyUnfit(t *Task) Lack {
 
 // narrow returns those of some hosts that can join the task, or why there are none.
 func (r *Run) narrow(t *Task, hosts []*Host) (fitting []*Host, lack *Lack) {
-	terms, l, s := t.Terms(), t.ownLimits(), sieve{hosts: hosts}
+	terms, l, s := t.Terms(), t.ownLimits(), hostFilter{hosts: hosts}
 	s.keep("VMs", func(h *Host) bool { return !h.CarriesVMs && !h.isGone() }, say("needs a VM that runs tasks, but none is left"))
 	s.narrowed = false
 	s.keep("hosts", func(h *Host) bool { return l.site == entities.AllSites || l.site == r.platform.SiteOf(h.index) }, say("needs a host at site %q", terms.Site))
@@ -73,7 +73,7 @@ func (r *Run) narrow(t *Task, hosts []*Host) (fitting []*Host, lack *Lack) {
 
 // WhyUnplaced explains a VM that has no host: by what no host has, or else by what none has free now.
 func (r *Run) WhyUnplaced(vm *VM) Lack {
-	spec, s, memory := vm.spec, sieve{}, vm.spec.Memory
+	spec, s, memory := vm.spec, hostFilter{}, vm.spec.Memory
 	for _, host := range r.cloud.carriers {
 		s.hosts = append(s.hosts, &r.hosts[host])
 	}
@@ -105,8 +105,8 @@ func (t *Task) Declined() Lack {
 	return *t.limits.declined
 }
 
-// A sieve narrows hosts down by one need after another, and blames the first that leaves none.
-type sieve struct {
+// A hostFilter narrows hosts down by one need after another, and blames the first that leaves none.
+type hostFilter struct {
 	hosts    []*Host
 	narrowed bool
 	lack     *Lack
@@ -116,7 +116,7 @@ func say(format string, args ...any) func() string {
 	return func() string { return fmt.Sprintf(format, args...) }
 }
 
-func (s *sieve) keep(of string, suits func(*Host) bool, explain func() string) {
+func (s *hostFilter) keep(of string, suits func(*Host) bool, explain func() string) {
 	if s.lack != nil {
 		return
 	}
@@ -127,20 +127,20 @@ func (s *sieve) keep(of string, suits func(*Host) bool, explain func() string) {
 	s.hosts, s.narrowed = kept, s.narrowed || len(kept) < len(s.hosts)
 }
 
-func (s *sieve) among() string {
+func (s *hostFilter) among() string {
 	if s.narrowed {
 		return "a host that suits it otherwise"
 	}
 	return "a host"
 }
 
-func (s *sieve) keepTags(needs []string) {
+func (s *hostFilter) keepTags(needs []string) {
 	for _, tag := range needs {
 		s.keep("tags", func(h *Host) bool { return tags.Meet(h.Tags, tag) }, say("needs the tag %q, which is not on %s", tag, s.among()))
 	}
 }
 
-func (s *sieve) keepCores(needs int, free string, has func(*Host) int) {
+func (s *hostFilter) keepCores(needs int, free string, has func(*Host) int) {
 	s.keep("cores", func(h *Host) bool { return has(h) >= needs }, func() string {
 		most := 0
 		for _, h := range s.hosts {
@@ -150,7 +150,7 @@ func (s *sieve) keepCores(needs int, free string, has func(*Host) int) {
 	})
 }
 
-func (s *sieve) keepMemory(needs float64, free string, taken func(*Host) float64) {
+func (s *hostFilter) keepMemory(needs float64, free string, taken func(*Host) float64) {
 	s.keep("memory", func(h *Host) bool { return resource.Within(needs+taken(h), h.Memory) }, func() string {
 		most := 0.0
 		for _, h := range s.hosts {
@@ -163,7 +163,7 @@ func (s *sieve) keepMemory(needs float64, free string, taken func(*Host) float64
 	})
 }
 
-func (r *Run) keepResources(s *sieve, needs resource.Counts, free string, has func(*Host) resource.Counts) {
+func (r *Run) keepResources(s *hostFilter, needs resource.Counts, free string, has func(*Host) resource.Counts) {
 	for _, need := range needs {
 		s.keep(need.Name, func(h *Host) bool { return has(h).Of(need.Name) >= need.Amount }, func() string {
 			var known []string

@@ -189,7 +189,7 @@ func (r *Run) reserveFor(vm *VM, host int) error {
 		return fmt.Errorf("VM %q cannot go to host %q, which %s; ask VM.Fits first", vm.spec.Name, h.Name, obstacle)
 	}
 	h.vms, r.late.VMs = append(h.vms, vm), append(r.late.VMs, vm)
-	h.lodge(vm, +1)
+	h.countVM(vm, +1)
 	r.loads.note(host)
 	r.want(host, power.On)
 	return nil

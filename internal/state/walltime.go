@@ -34,24 +34,24 @@ func speedsOf(hosts []entities.Host) speeds {
 	return s
 }
 
-// A tightness is what is known of a task whose walltime may be too short on some hosts.
-type tightness struct {
+// A walltimeFit caches where a task can finish within its walltime. Only a task that may not do so on every host has one.
+type walltimeFit struct {
 	shortest float64 // its time on the best of all hosts
 
-	asOf  moment
+	asOf  fitInputs
 	sites []bool // which can run it in time; nil if none can
 	waits bool   // the hosts that are up can run it, but not in time, and others are to come
 }
 
-// A moment is all that decides which hosts can run a task in time.
-type moment struct {
+// fitInputs are all that a [walltimeFit] depends on. It is stale once they change.
+type fitInputs struct {
 	queue            *Queue
 	outages, changes int
 	now              float64
 	progress
 }
 
-func (r *Run) tightnessOf(t *Task) *tightness {
+func (r *Run) walltimeFitOf(t *Task) *walltimeFit {
 	terms := t.Terms()
 	if terms.TimeLimit() == 0 || terms.Distinct || terms.Divisible != nil {
 		return nil
@@ -69,7 +69,7 @@ func (r *Run) tightnessOf(t *Task) *tightness {
 	if longest <= terms.Walltime && r.config.Preemption.Cost == 0 {
 		return nil
 	}
-	return &tightness{shortest: shortest}
+	return &walltimeFit{shortest: shortest}
 }
 
 // Tight reports false only if the task's walltime tells no hosts apart.
@@ -108,8 +108,8 @@ func (r *Run) awaitsFaster(t *Task) bool {
 }
 
 // inTime brings what is known of a tight task up to date.
-func (r *Run) inTime(t *Task) *tightness {
-	known, present := t.limits.tight, moment{t.Queue(), r.outages, r.speeds.changes, 0, t.limits.progress}
+func (r *Run) inTime(t *Task) *walltimeFit {
+	known, present := t.limits.tight, fitInputs{t.Queue(), r.outages, r.speeds.changes, 0, t.limits.progress}
 	if r.speeds.drift {
 		present.now = r.Now()
 	}
@@ -186,5 +186,5 @@ func (r *Run) enough(t *Task, hosts []int, suits func(host int) bool) bool {
 // Eligible is [Run.CanLead], without the hosts that the task shuns.
 func (r *Run) Eligible(t *Task, host int) bool { return r.CanLead(t, host) && !r.Shuns(t, host) }
 
-// Joins is whether the task has an [Run.mostOffered] of the host, and does not shun it.
+// Joins reports whether the host offers the task any cores, and the task does not shun it.
 func (r *Run) Joins(t *Task, host int) bool { return r.mostOffered(t, host) > 0 && !r.Shuns(t, host) }

@@ -20,16 +20,16 @@ type Calendar struct {
 }
 
 type entry struct {
-	occasion Occasion
-	action   func()
+	kind   EntryKind
+	action func()
 }
 
-// An Occasion is a kind of entry.
-type Occasion int
+// An EntryKind says what an entry of the calendar does.
+type EntryKind int
 
 // The occasions, in the order they take within an instant.
 const (
-	ReservationEnds Occasion = iota
+	ReservationEnds EntryKind = iota
 	hostsFail
 	hostsAreRepaired
 	ReservationBegins
@@ -41,15 +41,15 @@ func NewCalendar(kernel *sim.Kernel, phase sim.Hook) *Calendar {
 }
 
 // Add enters an action for a time, which may be +Inf.
-func (c *Calendar) Add(time float64, occasion Occasion, action func()) {
+func (c *Calendar) Add(time float64, kind EntryKind, action func()) {
 	if math.IsInf(time, 1) {
 		return
 	}
-	if occasion != hostsFail {
+	if kind != hostsFail {
 		c.hopes++
 	}
 	c.added++
-	c.entries.Push(pq.Item[entry]{Key: time, Tie: int(occasion)<<48 | c.added, Value: entry{occasion, action}})
+	c.entries.Push(pq.Item[entry]{Key: time, Tie: int(kind)<<48 | c.added, Value: entry{kind, action}})
 	c.timer.At(max(c.kernel.Now(), c.entries.First().Key))
 }
 
@@ -57,7 +57,7 @@ func (c *Calendar) Add(time float64, occasion Occasion, action func()) {
 func (c *Calendar) Happen() {
 	for c.entries.Len() > 0 && c.entries.First().Key <= c.kernel.Now() {
 		due := c.entries.Pop().Value
-		if due.occasion != hostsFail {
+		if due.kind != hostsFail {
 			c.hopes--
 		}
 		due.action()

@@ -28,7 +28,7 @@ type PowerConfig struct {
 type Power struct {
 	c           PowerConfig
 	transitions map[int]*sim.Timer // by host
-	resters     []*rester          // by host, for those that can be other than on; nil if none can
+	resting     []*restingHost     // by host, for those that can be other than on; nil if none can
 	idle        []int              // hosts whose idle time is over in this instant
 }
 
@@ -37,10 +37,10 @@ func NewPower(c PowerConfig) *Power {
 	p := &Power{c: c, transitions: map[int]*sim.Timer{}}
 	for i := range c.Run.NumHosts() {
 		if h := c.Run.Host(i); h.Off != nil || h.Sleep != nil {
-			if p.resters == nil {
-				p.resters = make([]*rester, c.Run.NumHosts())
+			if p.resting == nil {
+				p.resting = make([]*restingHost, c.Run.NumHosts())
 			}
-			p.resters[i] = p.newRester(h)
+			p.resting[i] = p.newRestingHost(h)
 		}
 	}
 	return p

@@ -16,11 +16,11 @@ type Expected interface {
 	StillToCome() bool
 }
 
-// A rester is a host that can be off or asleep.
+// A restingHost is a host that can be off or asleep.
 //
 // One that is rented, or carries VMs, is needed while anything is placed on it. Any other is needed only while an attempt
 // lacks nothing but room there, and is woken for those that are expected.
-type rester struct {
+type restingHost struct {
 	idleTimer *sim.Timer // nil if it never rests by itself
 	mode      power.Mode // that it then takes
 	after     float64
@@ -30,8 +30,8 @@ type rester struct {
 	expected pq.Queue[Expected] // by their starts; some are no longer to come
 }
 
-func (p *Power) newRester(h *state.Host) *rester {
-	r, host, restsByItself := &rester{mode: power.Off}, h.Index(), h.Rental != nil
+func (p *Power) newRestingHost(h *state.Host) *restingHost {
+	r, host, restsByItself := &restingHost{mode: power.Off}, h.Index(), h.Rental != nil
 	for _, mode := range [...]power.Mode{power.Off, power.Asleep} {
 		if rest := h.Rest(mode); rest != nil && rest.After != nil {
 			r.mode, r.after, restsByItself = mode, *rest.After, true
@@ -50,20 +50,20 @@ func (p *Power) newRester(h *state.Host) *rester {
 }
 
 // AnyRests reports whether any host can be other than on.
-func (p *Power) AnyRests() bool { return p.resters != nil }
+func (p *Power) AnyRests() bool { return p.resting != nil }
 
 // Begin starts the idle time of all hosts, at the first submit.
 func (p *Power) Begin() {
-	for host := range p.resters {
+	for host := range p.resting {
 		p.noteIdle(host)
 	}
 }
 
 // Need counts an attempt that has been queued on some shares, or with -1 one that is neither queued nor running any more.
 func (p *Power) Need(shares []entities.Share, change int) {
-	for i := 0; i < len(shares) && p.resters != nil; i++ {
+	for i := 0; i < len(shares) && p.resting != nil; i++ {
 		host := shares[i].Host
-		r := p.resters[host]
+		r := p.resting[host]
 		if r == nil || r.alarm == nil {
 			continue
 		}
@@ -87,7 +87,7 @@ func (p *Power) Released(shares []entities.Share) {
 // Expect has the hosts of some shares on by the time that an attempt is expected to start.
 func (p *Power) Expect(shares []entities.Share, start float64, attempt Expected) {
 	for _, share := range shares {
-		if r := p.resters[share.Host]; r != nil && r.alarm != nil && !math.IsInf(start, 1) {
+		if r := p.resting[share.Host]; r != nil && r.alarm != nil && !math.IsInf(start, 1) {
 			r.expected.Push(pq.Item[Expected]{Key: start, Value: attempt})
 			p.watch(share.Host)
 		}
@@ -95,7 +95,7 @@ func (p *Power) Expect(shares []entities.Share, start float64, attempt Expected)
 }
 
 func (p *Power) isIdle(host int) bool {
-	if r := p.resters[host]; r.alarm != nil {
+	if r := p.resting[host]; r.alarm != nil {
 		return r.needed == 0
 	}
 	h := p.c.Run.Host(host)
@@ -104,10 +104,10 @@ func (p *Power) isIdle(host int) bool {
 
 // noteIdle starts the idle time of a host, if it is idle. That of a rented one lasts as long as it is paid.
 func (p *Power) noteIdle(host int) {
-	if p.resters == nil || p.resters[host] == nil || p.resters[host].idleTimer == nil || !p.isIdle(host) || !p.c.Meter.Begun() {
+	if p.resting == nil || p.resting[host] == nil || p.resting[host].idleTimer == nil || !p.isIdle(host) || !p.c.Meter.Begun() {
 		return
 	}
-	r, h, now := p.resters[host], p.c.Run.Host(host), p.c.Run.Now()
+	r, h, now := p.resting[host], p.c.Run.Host(host), p.c.Run.Now()
 	switch _, leased := h.Lease(); {
 	case h.Rental == nil:
 		r.idleTimer.After(r.after)
@@ -121,7 +121,7 @@ func (p *Power) noteIdle(host int) {
 // RestIdle lets the hosts rest whose idle time is over.
 func (p *Power) RestIdle() {
 	for _, host := range p.idle {
-		r, h := p.resters[host], p.c.Run.Host(host)
+		r, h := p.resting[host], p.c.Run.Host(host)
 		if p.isIdle(host) && h.Mode() == power.On && (h.Rental == nil || !h.Kept()) && !r.idleTimer.Pending() && !p.staysForNext(host) {
 			p.c.Writer.Want(host, r.mode)
 			p.Advance(host)
@@ -133,7 +133,7 @@ func (p *Power) RestIdle() {
 
 // staysForNext reports whether an idle host could not rest and be back for its next attempt. It is then looked at again.
 func (p *Power) staysForNext(host int) bool {
-	r, now := p.resters[host], p.c.Run.Now()
+	r, now := p.resting[host], p.c.Run.Now()
 	next, rest := r.nextStart(now), p.c.Run.Host(host).Rest(r.mode)
 	if next > now+rest.Enter.Seconds+rest.Leave.Seconds {
 		return false
@@ -144,7 +144,7 @@ func (p *Power) staysForNext(host int) bool {
 
 // watch sets the alarm of a host that rests, or wakes it.
 func (p *Power) watch(host int) {
-	r, h, now := p.resters[host], p.c.Run.Host(host), p.c.Run.Now()
+	r, h, now := p.resting[host], p.c.Run.Host(host), p.c.Run.Now()
 	next := r.nextStart(now)
 	if r.alarm == nil || h.Wanted() == power.On {
 		return
@@ -157,7 +157,7 @@ func (p *Power) watch(host int) {
 }
 
 // nextStart returns when the next attempt is expected to start. Those that are overdue count no longer.
-func (r *rester) nextStart(now float64) float64 {
+func (r *restingHost) nextStart(now float64) float64 {
 	for ; r.expected.Len() > 0; r.expected.Pop() {
 		if first := r.expected.First(); first.Value.StillToCome() && overdue(first.Key) > now {
 			return first.Key

@@ -29,7 +29,7 @@ type move struct {
 	reader          int32 // the first to ask; negative if a plan did, or it is a write
 	segment         int32 // negative for the whole
 	disk            int32 // of dst, once it is delivered
-	wish            int32 // if it is a write: dst, until a store is chosen
+	preferredDst    int32 // if it is a write: dst, until a store is chosen
 	readers, relays int32 // attempts, and further moves, that wait for it
 
 	writes, delivered bool

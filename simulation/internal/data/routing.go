@@ -84,7 +84,7 @@ func (j *job) writeIfClaimed(producer *state.Task, datum int) {
 
 func (j *job) newWrite(producer *state.Task, datum, endpoint int) *move {
 	m := j.newMove(producer, datum, endpoint)
-	m.writes, m.wish, j.stored[datum].write = true, int32(endpoint), m
+	m.writes, m.preferredDst, j.stored[datum].write = true, int32(endpoint), m
 	return m
 }
 

@@ -6,41 +6,41 @@ import (
 	"slices"
 )
 
-// A roster has the transfers that are under way, in a run that may be stopped. The zero value keeps none.
-type roster struct {
-	entries map[*Transfer]rosterEntry
+// activeTransfers are those that are under way, in a run that may be stopped. The zero value keeps none.
+type activeTransfers struct {
+	entries map[*Transfer]activeTransfer
 	added   int
 }
 
-type rosterEntry struct {
+type activeTransfer struct {
 	underWay
 	number int
 }
 
-func (r *roster) add(t *Transfer, owner Owner) {
+func (r *activeTransfers) add(t *Transfer, owner Owner) {
 	if r.entries != nil {
-		r.entries[t] = rosterEntry{underWay{t, owner}, r.added}
+		r.entries[t] = activeTransfer{underWay{t, owner}, r.added}
 		r.added++
 	}
 }
 
-func (r *roster) remove(t *Transfer) {
+func (r *activeTransfers) remove(t *Transfer) {
 	if r.entries != nil {
 		delete(r.entries, t)
 	}
 }
 
 // ExpectStop must come before any transfer, if [Traffic.Stop] may follow.
-func (t *Traffic) ExpectStop() { t.transfers.roster.entries = map[*Transfer]rosterEntry{} }
+func (t *Traffic) ExpectStop() { t.transfers.active.entries = map[*Transfer]activeTransfer{} }
 
 // AnyLeft reports whether any transfer has yet to end, or a listed one to start.
-func (t *Traffic) AnyLeft() bool { return t.open+len(t.coming)+len(t.transfers.roster.entries) > 0 }
+func (t *Traffic) AnyLeft() bool { return t.open+len(t.coming)+len(t.transfers.active.entries) > 0 }
 
 // Stop tells of all transfers that are under way, listed or not, and of the listed ones that wait for a repair. The run cannot go on.
 func (t *Traffic) Stop() {
 	s := t.transfers
 	s.stopped = true
-	for _, e := range slices.SortedFunc(maps.Values(s.roster.entries), func(a, b rosterEntry) int { return cmp.Compare(a.number, b.number) }) {
+	for _, e := range slices.SortedFunc(maps.Values(s.active.entries), func(a, b activeTransfer) int { return cmp.Compare(a.number, b.number) }) {
 		s.Cancel(e.transfer, e.owner)
 	}
 	for _, l := range t.parked {

@@ -169,7 +169,7 @@ func (s *stores) freeIfRead(datum *stored) {
 // abandon frees the room of a write whose transfer has been cancelled.
 func (s *stores) abandon(m *move) {
 	store := m.namedStore()
-	m.dst = m.wish
+	m.dst = m.preferredDst
 	s.free(store, m.bytes)
 }
 

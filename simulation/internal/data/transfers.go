@@ -31,7 +31,7 @@ type Transfers struct {
 
 	delivered, cancelled int
 
-	roster  roster
+	active  activeTransfers
 	stopped bool // the run is
 }
 
@@ -109,7 +109,7 @@ func (s *Transfers) track(t *Transfer, flow flow, src, dst int, bytes float64, o
 	from, to := s.c.Run.Node(src), s.c.Run.Node(dst)
 	*t = Transfer{flow: flow, bytes: bytes, start: s.c.Run.Now(), src: int32(src), dst: int32(dst), nodes: [2]int32{int32(from), int32(to)}}
 	s.count(t, +1)
-	s.roster.add(t, owner)
+	s.active.add(t, owner)
 	for end, node := range t.nodes {
 		if s.isListed(t, end) {
 			t.listedAt[end], s.byHost[node] = int32(len(s.byHost[node])), append(s.byHost[node], underWay{t, owner})
@@ -164,7 +164,7 @@ func (s *Transfers) ofVMsOn(host int) (found []underWay) {
 func (s *Transfers) end(t *Transfer, route []network.Hop, owner Owner, moved float64, cancelled bool) {
 	t.flow = nil
 	s.count(t, -1)
-	s.roster.remove(t)
+	s.active.remove(t)
 	for end, node := range t.nodes {
 		if !s.isListed(t, end) {
 			continue

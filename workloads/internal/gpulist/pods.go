@@ -113,7 +113,7 @@ func (p *Pods) Draw(random *rand.Rand, platformGPUs float64) (*entities.Workload
 		return nil, fmt.Errorf("demand makes about %.3g pods, and the limit is %d", pods, mostPods)
 	}
 	var drawn []entities.Task
-	for order, names := random.Perm(len(p.tasks)), (roll{}); ; {
+	for order, names := random.Perm(len(p.tasks)), (uniqueNames{}); ; {
 		var t entities.Task
 		if len(drawn) < len(order) {
 			t = p.tasks[order[len(drawn)]]

@@ -35,11 +35,11 @@ func cut(tasks []entities.Task, slice excerpt.Slice) ([]entities.Task, error) {
 	return tasks, err
 }
 
-// A roll keeps names apart.
-type roll map[string]int
+// uniqueNames keeps names apart.
+type uniqueNames map[string]int
 
 // enter returns the name, or if that is taken, the name with .2, .3 and so on.
-func (r roll) enter(name string) string {
+func (r uniqueNames) enter(name string) string {
 	free := name
 	for r[free] > 0 {
 		r[name]++
@@ -50,7 +50,7 @@ func (r roll) enter(name string) string {
 }
 
 func (r *reader) renameRepeats(tasks []entities.Task) {
-	names := roll{}
+	names := uniqueNames{}
 	for i := range tasks {
 		t := &tasks[i]
 		if name := names.enter(t.Name); name != t.Name {

@@ -25,12 +25,12 @@ type index struct {
 
 	mostMemory float64 // for a processor, among the entries
 
-	text    []byte
-	record  record
-	sequels map[int]sequel // nil until a partial run is met
-	numbers numbers
-	latest  float64 // submit so far
-	dialect dialect
+	text          []byte
+	record        record
+	continuations map[int]continuation // nil until a partial run is met
+	numbers       numbers
+	latest        float64 // submit so far
+	dialect       dialect
 }
 
 func newIndex(text []byte, o *Options, notes *input.Notes) *index {
@@ -66,10 +66,10 @@ func (x *index) add(text []byte, e entry, o *Options, notes *input.Notes) (fault
 	if e.repeat = x.numbers.count(r.number); r.isPartial() {
 		if e.repeat > 0 {
 			return "partial run of a job that is already listed skipped"
-		} else if x.sequels == nil {
-			x.sequels = findSequels(x.text, r.separator)
+		} else if x.continuations == nil {
+			x.continuations = findContinuations(x.text, r.separator)
 		}
-		r.join(x.sequels[e.offset])
+		r.join(x.continuations[e.offset])
 	}
 	if fault = r.unusable(); fault != "" {
 		return fault
@@ -87,7 +87,7 @@ func (x *index) add(text []byte, e entry, o *Options, notes *input.Notes) (fault
 	note(e.repeat > 0, "repeated job number given a suffix")
 	note(r.submit < x.latest, "job submitted before an earlier line's put in order")
 	note(x.dialect == standard && r.fields[precedingField][0] > '0' && r.fields[precedingField][0] <= '9', "preceding job and think time left out")
-	note(x.sequels[e.offset].runTime > 0, "job listed as partial runs given their summed time, without a break")
+	note(x.continuations[e.offset].runTime > 0, "job listed as partial runs given their summed time, without a break")
 	note(o.memoryField() != 0 && r.memory <= 0, "unknown memory taken as none")
 	x.mostMemory = max(x.mostMemory, r.memory*kilobyte)
 	e.submit, e.wide = r.submit, r.cores > 1

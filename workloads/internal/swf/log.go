@@ -12,12 +12,12 @@ import (
 type Log struct {
 	Hosts []entities.Host // that its header implies, or nil
 
-	file      *input.File
-	options   Options
-	entries   []entry
-	clock     excerpt.Clock
-	separator byte
-	sequels   map[int]sequel
+	file          *input.File
+	options       Options
+	entries       []entry
+	clock         excerpt.Clock
+	separator     byte
+	continuations map[int]continuation
 
 	mostMemory          float64 // for a processor
 	wide, allowsOveruse bool
@@ -42,7 +42,7 @@ func (l *Log) On(hosts []entities.Host) (w *entities.Workload, notes []string) {
 		r, divided := record{separator: l.separator}, map[layout]layout{}
 		for position, e := range l.entries {
 			if r.read(l.file.Text[e.offset:], l.options.memoryField()); r.isPartial() { // it has been checked
-				r.join(l.sequels[e.offset])
+				r.join(l.continuations[e.offset])
 			}
 			shares := anyCores(int(r.cores), max(0, r.memory)*kilobyte)
 			if memoryBinds && shares.spread && shares.memory > 0 {

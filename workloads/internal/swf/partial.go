@@ -10,15 +10,15 @@ func (r *record) isPartial() bool {
 	return len(status) == 1 && '2' <= status[0] && status[0] <= '4'
 }
 
-// A sequel is what follows the first run of a job.
-type sequel struct {
+// A continuation is what follows the first run of a job.
+type continuation struct {
 	runTime float64
 	status  byte // of the last run
 }
 
-// findSequels returns them by the offset of the first run's line.
-func findSequels(text []byte, separator byte) map[int]sequel {
-	sequels, unfinished := map[int]sequel{}, map[int64]int{}
+// findContinuations returns them by the offset of the first run's line.
+func findContinuations(text []byte, separator byte) map[int]continuation {
+	continuations, unfinished := map[int]continuation{}, map[int64]int{}
 	r, offset := record{separator: separator}, 0
 	for line := range bytes.Lines(text) {
 		if trimmed, isComment := content(line); !isComment && r.read(trimmed, 0) == "" && r.isPartial() {
@@ -27,18 +27,18 @@ func findSequels(text []byte, separator byte) map[int]sequel {
 				first, r.runTime = offset, 0
 			}
 			status := r.fields[statusField][0]
-			sequels[first], unfinished[r.number] = sequel{sequels[first].runTime + max(0, r.runTime), status}, first
+			continuations[first], unfinished[r.number] = continuation{continuations[first].runTime + max(0, r.runTime), status}, first
 			if status != '2' {
 				delete(unfinished, r.number)
 			}
 		}
 		offset += len(line)
 	}
-	return sequels
+	return continuations
 }
 
 // join makes the record of a first run that of the whole job.
-func (r *record) join(s sequel) {
+func (r *record) join(s continuation) {
 	r.runTime = max(0, r.runTime) + s.runTime
 	switch s.status {
 	case '3':

@@ -107,7 +107,7 @@ func Read(file *input.File, o Options, notes *input.Notes) (log *Log, skipped in
 	}
 	return &Log{
 		Hosts: x.header.hosts(o.ReferenceSpeed, notes), file: file, options: o, entries: entries, clock: clock,
-		separator: x.record.separator, sequels: x.sequels, mostMemory: x.mostMemory, allowsOveruse: x.header.allowsOveruse,
+		separator: x.record.separator, continuations: x.continuations, mostMemory: x.mostMemory, allowsOveruse: x.header.allowsOveruse,
 		wide: slices.ContainsFunc(entries, func(e entry) bool { return e.wide }),
 	}, x.skipped, nil
 }

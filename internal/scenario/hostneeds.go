@@ -7,11 +7,11 @@ import (
 	"github.com/gridloom/gridloom/workloads"
 )
 
-// hostWishes are what a workload has to say about its platform.
-type hostWishes struct {
+// hostNeeds are what a workload has to say about its platform.
+type hostNeeds struct {
 	implied []entities.Host     // if the scenario names none
 	fitted  *workloads.Contents // whose format has its own view of the hosts that it names
-	key     string              // tells these wishes from others
+	key     string              // tells these needs from others
 }
 
 // A hostImplier is a generator that brings its own hosts.
@@ -24,14 +24,14 @@ func impliedHosts(name string, generator hostImplier) (_ []entities.Host, err er
 	return generator.ImpliedHosts()
 }
 
-// hostWishesOf asks a generator, or the workload of a file.
-func (r *Resolver) hostWishesOf(workload *config.Node, hostsNamed bool) (w hostWishes, err error) {
+// hostNeedsOf asks a generator, or the workload of a file.
+func (r *Resolver) hostNeedsOf(workload *config.Node, hostsNamed bool) (w hostNeeds, err error) {
 	if workload, err = r.opened(workload); err != nil {
 		return w, err
 	}
 	use := workload.Get(config.UseKey)
 	if isMix(workload) {
-		return r.wishesOfMix(workload, hostsNamed)
+		return r.hostNeedsOfMix(workload, hostsNamed)
 	} else if use == nil {
 		return w, nil
 	}
@@ -41,7 +41,7 @@ func (r *Resolver) hostWishesOf(workload *config.Node, hostsNamed bool) (w hostW
 	}
 	entry, builtIn := definition.Find(r.Catalog.Workloads, use)
 	if !builtIn {
-		w, err = r.wishesOfFile(node, hostsNamed, workload.Get("vms") != nil)
+		w, err = r.hostNeedsOfFile(node, hostsNamed, workload.Get("vms") != nil)
 	} else if params, implies := entry.NewParams().(hostImplier); implies && !hostsNamed {
 		if err = entry.Params().Decode(node.Without(config.UseKey), params); err == nil {
 			w.implied, err = impliedHosts(entry.Name, params)
@@ -54,7 +54,7 @@ func (r *Resolver) hostWishesOf(workload *config.Node, hostsNamed bool) (w hostW
 	return w, err
 }
 
-func (r *Resolver) wishesOfFile(node *config.Node, hostsNamed, inVMs bool) (w hostWishes, err error) {
+func (r *Resolver) hostNeedsOfFile(node *config.Node, hostsNamed, inVMs bool) (w hostNeeds, err error) {
 	switch c, err := r.sharedWorkload(node.Without(streamSchema().Keys()...)); {
 	case err != nil:
 		return w, err
