@@ -40,7 +40,7 @@ type individual struct {
 	makespan float64
 }
 
-type herd struct {
+type population struct {
 	ga
 	*baseline
 	eligible          choices
@@ -56,7 +56,7 @@ func (g ga) Plan(p *brokers.Problem) (brokers.Plan, error) {
 		return nil, err
 	}
 	size := max(1, g.Population)
-	h := herd{g, newBaseline(j, seed), j.choices(), make([]individual, size), make([]individual, size)}
+	h := population{g, newBaseline(j, seed), j.choices(), make([]individual, size), make([]individual, size)}
 	for i := range h.parents {
 		one := &h.parents[i]
 		for task := 0; i > 0 && task < len(seed); task++ {
@@ -76,14 +76,14 @@ func (g ga) Plan(p *brokers.Problem) (brokers.Plan, error) {
 }
 
 // rank keeps the first in its place unless another beats it by more than rounding.
-func (h *herd) rank() {
+func (h *population) rank() {
 	byMakespan := func(a, b individual) int { return cmp.Compare(a.makespan, b.makespan) }
 	if slices.SortStableFunc(h.parents[1:], byMakespan); len(h.parents) > 1 && clearlyBefore(h.parents[1].makespan, h.parents[0].makespan) {
 		slices.SortStableFunc(h.parents, byMakespan)
 	}
 }
 
-func (h *herd) breed() {
+func (h *population) breed() {
 	best := &h.parents[0]
 	h.children[0] = individual{append(h.children[0].changes[:0], best.changes...), best.makespan}
 	for i := 1; i < len(h.children); i += 2 {
@@ -100,12 +100,12 @@ func (h *herd) breed() {
 }
 
 // pick takes the better of two ranks, which makes the chance fall linearly.
-func (h *herd) pick() *individual {
+func (h *population) pick() *individual {
 	return &h.parents[min(h.random.IntN(len(h.parents)), h.random.IntN(len(h.parents)))]
 }
 
 // beget gives a child one parent's places before the cut, and the other's from there.
-func (h *herd) beget(child, head, tail *individual, cut int) {
+func (h *population) beget(child, head, tail *individual, cut int) {
 	child.changes = append(append(child.changes[:0], head.changes[:head.changes.before(cut)]...), tail.changes[tail.changes.before(cut):]...)
 	if h.random.Float64() < h.Mutation {
 		task := h.random.IntN(len(h.eligible))

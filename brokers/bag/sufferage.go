@@ -16,7 +16,7 @@ type sufferage struct{}
 
 // Plan implements [brokers.Planner].
 func (sufferage) Plan(p *brokers.Problem) (brokers.Plan, error) {
-	s := sufferers{newGreedyMachines(p), make([]podium, p.NumTasks()), make([]shortlist, p.NumTasks())}
+	s := sufferers{newGreedyMachines(p), make([]bestTwo, p.NumTasks()), make([]shortlist, p.NumTasks())}
 	for _, round := range p.Levels() {
 		s.bookAll(round)
 	}
@@ -25,17 +25,17 @@ func (sufferage) Plan(p *brokers.Problem) (brokers.Plan, error) {
 
 type sufferers struct {
 	*machines
-	podiums    []podium    // by task
+	bestTwos   []bestTwo   // by task
 	shortlists []shortlist // likewise
 }
 
-// A podium is a task's two best machines.
-type podium struct {
+// A bestTwo is a task's two best machines.
+type bestTwo struct {
 	best, second option
 	isKnown      bool
 }
 
-func (p *podium) loss() float64 { return p.second.finish - p.best.finish }
+func (p *bestTwo) loss() float64 { return p.second.finish - p.best.finish }
 
 func (s *sufferers) bookAll(waiting []int) {
 	plain, _ := lineUpPlain(s.p, waiting, shortestFirst)
@@ -54,7 +54,7 @@ func (s *sufferers) bookAll(waiting []int) {
 			plain = slices.Delete(plain, i, i+1)
 		}
 		for _, task := range waiting {
-			if p := &s.podiums[task]; s.delayed(task, p.best.machine) || s.delayed(task, p.second.machine) {
+			if p := &s.bestTwos[task]; s.delayed(task, p.best.machine) || s.delayed(task, p.second.machine) {
 				p.isKnown = false
 			}
 		}
@@ -73,8 +73,8 @@ func (s *sufferers) worstOff(waiting []int) (index int) {
 	return index
 }
 
-func (s *sufferers) rank(task int) *podium {
-	p := &s.podiums[task]
+func (s *sufferers) rank(task int) *bestTwo {
+	p := &s.bestTwos[task]
 	if !p.isKnown {
 		p.best, p.second = s.shortlists[task].bestTwo(s.machines, task)
 		p.isKnown = true
@@ -89,7 +89,7 @@ func (s *sufferers) rankBetween(plain []int) {
 	if len(plain) <= 2 || !s.isBag() {
 		return
 	}
-	first, last := &s.podiums[plain[0]], &s.podiums[plain[len(plain)-1]]
+	first, last := &s.bestTwos[plain[0]], &s.bestTwos[plain[len(plain)-1]]
 	best, second := first.best.machine, first.second.machine
 	if best != last.best.machine || second != last.second.machine || second == noMachine {
 		middle := len(plain) / 2
@@ -99,8 +99,8 @@ func (s *sufferers) rankBetween(plain []int) {
 		return
 	}
 	for _, task := range plain {
-		if p := &s.podiums[task]; !p.isKnown {
-			*p = podium{option{best, s.finish(task, best)}, option{second, s.finish(task, second)}, true}
+		if p := &s.bestTwos[task]; !p.isKnown {
+			*p = bestTwo{option{best, s.finish(task, best)}, option{second, s.finish(task, second)}, true}
 		}
 	}
 }

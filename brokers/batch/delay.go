@@ -28,7 +28,7 @@ func newDelayScheduling(params delayParams, _ *brokers.Env) (brokers.Broker, err
 	if !(params.Delay >= 0) {
 		return nil, errors.New("delay must not be negative")
 	}
-	d := &delayScheduling{queue: queue{rule: allPass}, delay: float64(params.Delay), near: map[*node][]*wish{}, wishes: map[*job]*wish{}}
+	d := &delayScheduling{queue: queue{rule: allPass}, delay: float64(params.Delay), near: map[*node][]*preference{}, preferences: map[*job]*preference{}}
 	d.leads, d.onStarted = d.nearestFirst, d.drop
 	return d, nil
 }
@@ -36,28 +36,28 @@ func newDelayScheduling(params delayParams, _ *brokers.Env) (brokers.Broker, err
 // delayScheduling has in its queue the jobs that would take any host.
 type delayScheduling struct {
 	queue
-	delay   float64
-	wishes  map[*job]*wish
-	near    map[*node][]*wish // in order; some are over
-	fresh   []*wish           // their delays have not begun; some are over
-	delayed pq.Queue[*wish]   // by the ends of their delays
-	callers callers
+	delay       float64
+	preferences map[*job]*preference
+	near        map[*node][]*preference // in order; some are over
+	fresh       []*preference           // their delays have not begun; some are over
+	delayed     pq.Queue[*preference]   // by the ends of their delays
+	toServe     nodesToServe
 
 	inputs []brokers.Datum // scratch
-	ranked []distant       // scratch
+	ranked []nodeDistance  // scratch
 }
 
-// A wish is a waiting job's, for the nodes that are nearest to its data.
-type wish struct {
+// A preference is the wait of a job for the nodes that are nearest to its data.
+type preference struct {
 	*job  // nil once it is over
 	delay float64
 	ends  pq.Handle
 }
 
-func (w *wish) isOver() bool { return w.job == nil }
+func (w *preference) isOver() bool { return w.job == nil }
 
-// distant is a node, with the seconds that a job's data take to reach it.
-type distant struct {
+// nodeDistance is a node, with the seconds that a job's data take to reach it.
+type nodeDistance struct {
 	node    *node
 	seconds float64
 }
@@ -68,7 +68,7 @@ func (d *delayScheduling) Decide(view *brokers.View) error {
 	for _, j := range d.dropped {
 		d.drop(j)
 	}
-	if len(d.ready)+len(d.lines)+len(d.wishes) == 0 {
+	if len(d.ready)+len(d.lines)+len(d.preferences) == 0 {
 		return nil
 	}
 	d.inspect()
@@ -76,11 +76,11 @@ func (d *delayScheduling) Decide(view *brokers.View) error {
 		d.admit(j)
 		d.enlist(j)
 	}
-	d.callers.serve(&d.cluster, d.startNear)
+	d.toServe.serve(&d.cluster, d.startNear)
 	if slices.ContainsFunc(d.pools, func(p *pool) bool { return p.free() > 0 }) {
 		for _, w := range d.fresh {
 			if !w.isOver() {
-				d.delayed.Push(pq.Item[*wish]{Key: d.now + w.delay, Tie: w.serial, Value: w, Handle: &w.ends})
+				d.delayed.Push(pq.Item[*preference]{Key: d.now + w.delay, Tie: w.serial, Value: w, Handle: &w.ends})
 			}
 		}
 		d.fresh = d.fresh[:0]
@@ -117,12 +117,12 @@ func (d *delayScheduling) enlist(j *job) {
 		d.add(j)
 		return
 	}
-	w := &wish{job: j, delay: min(d.delay, next-nearest)}
-	d.wishes[j], d.fresh = w, appendWish(d.fresh, w)
+	w := &preference{job: j, delay: min(d.delay, next-nearest)}
+	d.preferences[j], d.fresh = w, appendPreference(d.fresh, w)
 	for _, r := range d.ranked {
 		if r.seconds == nearest {
-			d.near[r.node] = appendWish(d.near[r.node], w)
-			d.callers.add(r.node)
+			d.near[r.node] = appendPreference(d.near[r.node], w)
+			d.toServe.add(r.node)
 		}
 	}
 }
@@ -137,13 +137,13 @@ func (d *delayScheduling) stagesIn(j *job) bool {
 	return false
 }
 
-// appendWish drops the wishes that are over whenever the slice is full.
-func appendWish(wishes []*wish, w *wish) []*wish {
-	if len(wishes) == cap(wishes) {
-		wishes = slices.DeleteFunc(wishes, (*wish).isOver)
-		wishes = slices.Grow(wishes, len(wishes))
+// appendPreference drops the preferences that are over whenever the slice is full.
+func appendPreference(preferences []*preference, w *preference) []*preference {
+	if len(preferences) == cap(preferences) {
+		preferences = slices.DeleteFunc(preferences, (*preference).isOver)
+		preferences = slices.Grow(preferences, len(preferences))
 	}
-	return append(wishes, w)
+	return append(preferences, w)
 }
 
 func (d *delayScheduling) readInputs(j *job) {
@@ -161,14 +161,14 @@ func (d *delayScheduling) consider(j *job, n *node) {
 			seconds += d.view.TransferTime(from, n.host, datum.Bytes())
 		}
 	}
-	d.ranked = append(d.ranked, distant{n, brokers.Rounded(seconds)})
+	d.ranked = append(d.ranked, nodeDistance{n, brokers.Rounded(seconds)})
 }
 
 // startNear reports whether a job still waits for the node.
 func (d *delayScheduling) startNear(n *node) bool {
-	wishes := d.near[n]
-	for ; len(wishes) > 0; wishes = wishes[1:] {
-		j := wishes[0].job
+	preferences := d.near[n]
+	for ; len(preferences) > 0; preferences = preferences[1:] {
+		j := preferences[0].job
 		if j == nil {
 			continue
 		} else if !d.startOn(j, n) {
@@ -178,8 +178,8 @@ func (d *delayScheduling) startNear(n *node) bool {
 			d.remove(j)
 		}
 	}
-	d.near[n] = wishes
-	return len(wishes) > 0
+	d.near[n] = preferences
+	return len(preferences) > 0
 }
 
 // nearestFirst returns the nodes with a free core, by where the job's data are now; or nil if that makes no difference.
@@ -191,10 +191,10 @@ func (d *delayScheduling) nearestFirst(j *job, _ booking) (leads []*node) {
 			d.consider(j, n)
 		}
 	}
-	if !slices.ContainsFunc(d.ranked, func(r distant) bool { return r.seconds != d.ranked[0].seconds }) {
+	if !slices.ContainsFunc(d.ranked, func(r nodeDistance) bool { return r.seconds != d.ranked[0].seconds }) {
 		return nil
 	}
-	slices.SortStableFunc(d.ranked, func(a, b distant) int {
+	slices.SortStableFunc(d.ranked, func(a, b nodeDistance) int {
 		return cmp.Or(cmp.Compare(a.seconds, b.seconds), cmp.Compare(b.node.pool.speed, a.node.pool.speed))
 	})
 	for _, r := range d.ranked {
@@ -203,13 +203,13 @@ func (d *delayScheduling) nearestFirst(j *job, _ booking) (leads []*node) {
 	return leads
 }
 
-// drop ends a job's wish, if it has one.
+// drop ends a job's preference, if it has one.
 func (d *delayScheduling) drop(j *job) {
-	if w := d.wishes[j]; w != nil {
+	if w := d.preferences[j]; w != nil {
 		if w.ends.Queued() {
 			d.delayed.Remove(&w.ends)
 		}
 		w.job = nil
-		delete(d.wishes, j)
+		delete(d.preferences, j)
 	}
 }

@@ -138,11 +138,11 @@ type tenant struct {
 
 func (n *gpuNode) allGPUs() int { return int(n.host.Resources().Of(gpu)) }
 
-func (n *gpuNode) seat(j *job, d demand, slot int) {
+func (n *gpuNode) addJob(j *job, d demand, slot int) {
 	n.tenants = append(n.tenants, tenant{j, d, slot})
 }
 
-func (n *gpuNode) unseat(j *job) {
+func (n *gpuNode) removeJob(j *job) {
 	n.tenants = slices.DeleteFunc(n.tenants, func(t tenant) bool { return t.job == j })
 }
 

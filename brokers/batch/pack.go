@@ -23,13 +23,13 @@ type packer struct {
 	waits  bool       // or else a task that fits nowhere is declined
 	random *rand.Rand
 
-	nodes   []gpuNode        // in the order of ties
-	byIndex map[int]*gpuNode // by that of the host
-	seats   map[*job]*gpuNode
-	loads   brokers.LoadWatch
-	changes changeLog
-	scratch *ranking // for the classes without one
-	foreign int      // nodes with load of another broker's
+	nodes     []gpuNode        // in the order of ties
+	byIndex   map[int]*gpuNode // by that of the host
+	nodeOfJob map[*job]*gpuNode
+	loads     brokers.LoadWatch
+	changes   changeLog
+	scratch   *ranking // for the classes without one
+	foreign   int      // nodes with load of another broker's
 
 	classes map[demand]*demandClass
 	waiting []*demandClass         // those that have waiters
@@ -72,7 +72,7 @@ const (
 )
 
 func newPacker(policy packPolicy, waits bool, env *brokers.Env) *packer {
-	return &packer{policy: policy, waits: waits, random: env.Rand("pack"), seats: map[*job]*gpuNode{}, classes: map[demand]*demandClass{}}
+	return &packer{policy: policy, waits: waits, random: env.Rand("pack"), nodeOfJob: map[*job]*gpuNode{}, classes: map[demand]*demandClass{}}
 }
 
 func (p *packer) open(view *brokers.View) {
@@ -109,9 +109,9 @@ func (p *packer) catchUp(view *brokers.View) {
 	}
 	p.read(view)
 	for _, j := range p.left {
-		p.seats[j].unseat(j)
-		p.recount(p.seats[j])
-		delete(p.seats, j)
+		p.nodeOfJob[j].removeJob(j)
+		p.recount(p.nodeOfJob[j])
+		delete(p.nodeOfJob, j)
 	}
 	changed, known := p.loads.Changed(view)
 	for _, host := range changed {
@@ -206,8 +206,8 @@ func (p *packer) place(view *brokers.View, w waiter) (found, full bool) {
 		slots = decisions.Slots{n.host.Index(): wanted}
 	}
 	view.AssignSlots(w.task, []brokers.Share{{Host: n.host, Cores: w.cores}}, slots)
-	w.stage, p.seats[w.job] = placed, n
-	n.seat(w.job, w.class.demand, slot)
+	w.stage, p.nodeOfJob[w.job] = placed, n
+	n.addJob(w.job, w.class.demand, slot)
 	p.recount(n)
 	return true, false
 }

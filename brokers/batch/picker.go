@@ -15,10 +15,10 @@ type Picker struct {
 	Oldest, Shortest int
 
 	queue    queue
-	isOver   bool   // the turn
-	head     *job   // that holds its reservation, while others pass it
-	passers  roster // that can
-	isSimple bool   // see fits
+	isOver   bool    // the turn
+	head     *job    // that holds its reservation, while others pass it
+	passers  jobList // that can
+	isSimple bool    // see fits
 	offered  []*entry
 	choices  []*Choice
 }
@@ -36,8 +36,8 @@ type Choice struct {
 // Look begins a turn.
 func (p *Picker) Look(view *brokers.View) {
 	q := &p.queue
-	if q.roster == nil {
-		q.roster = new(roster)
+	if q.listed == nil {
+		q.listed = new(jobList)
 	}
 	if p.isOver = !q.begin(view); !p.isOver && p.Hold && q.waiter != nil && q.waiter.link.line != nil {
 		p.serve(q.waiter)
@@ -71,16 +71,16 @@ func (p *Picker) offer() {
 	p.isSimple = len(q.pools) == 1 && p.head == nil && q.down == 0 && len(q.pools[0].windows) == 0 && (q.pools[0].grain == byCore || len(q.nodes) == 1)
 	switch p.offered = p.offered[:0]; {
 	case p.head != nil:
-		p.passers.keepOnly(q.roster, func(e *entry) bool { return e.job != p.head && p.fits(e) })
+		p.passers.keepOnly(q.listed, func(e *entry) bool { return e.job != p.head && p.fits(e) })
 		p.offered = p.passers.appendSome(p.offered, p.Oldest, p.Shortest)
 	case p.Hold || p.anyFits():
-		p.offered = q.roster.appendSome(p.offered, p.Oldest, p.Shortest)
+		p.offered = q.listed.appendSome(p.offered, p.Oldest, p.Shortest)
 	}
 }
 
 func (p *Picker) anyFits() bool {
-	for i := range p.queue.roster.oldest {
-		if p.fits(&p.queue.roster.oldest[i]) {
+	for i := range p.queue.listed.oldest {
+		if p.fits(&p.queue.listed.oldest[i]) {
 			return true
 		}
 	}
@@ -116,7 +116,7 @@ func (p *Picker) end() {
 }
 
 // Waiting returns how many jobs wait, but for those that need a host that is down.
-func (p *Picker) Waiting() int { return len(p.queue.roster.oldest) }
+func (p *Picker) Waiting() int { return len(p.queue.listed.oldest) }
 
 // IsBackfilling reports whether the choices are jobs that may pass one that must wait.
 func (p *Picker) IsBackfilling() bool { return p.head != nil }

@@ -25,7 +25,7 @@ type queue struct {
 	first    *job   // of all, if that is known
 	parked   []*job // they need hosts that are down
 
-	roster *roster // or nil; it lists the jobs that are in lines
+	listed *jobList // or nil; it lists the jobs that are in lines
 
 	waiter *job    // the head that last had to wait
 	shadow float64 // under earlyPass: when that was then expected to start
@@ -140,8 +140,8 @@ func (q *queue) add(j *job) {
 	if l.add(j); q.first != nil && q.precedes(j, q.first) {
 		q.first = j
 	}
-	if q.roster != nil {
-		q.roster.add(j)
+	if q.listed != nil {
+		q.listed.add(j)
 	}
 }
 
@@ -149,8 +149,8 @@ func (q *queue) remove(j *job) {
 	if q.first == j {
 		q.first = nil
 	}
-	if q.roster != nil {
-		q.roster.remove(j)
+	if q.listed != nil {
+		q.listed.remove(j)
 	}
 	l := j.link.line
 	if l.remove(j); l.root == nil {

@@ -114,7 +114,7 @@ type slurm struct {
 
 	selection
 	plan
-	foresight
+	earliestScratch
 }
 
 // A slurmJob is one stay of a job in the queue, and then on its nodes.

@@ -5,8 +5,8 @@ import (
 	"github.com/gridloom/gridloom/internal/resource"
 )
 
-// foresight is what [slurm.earliest] keeps.
-type foresight struct {
+// earliestScratch is what [slurm.earliest] keeps.
+type earliestScratch struct {
 	rises    []rise
 	openings map[shape][]opening // by the shape on one node, and by node
 }

@@ -25,7 +25,7 @@ type workStealing struct {
 	deques  map[*node]*deque
 	owners  map[*line]*deque
 	longest pq.Queue[*deque] // those that are not empty
-	callers callers
+	toServe nodesToServe
 }
 
 // A deque is a node's queue, with a line for each kind of job. Jobs that name their hosts have lines of their own.
@@ -50,7 +50,7 @@ func (w *workStealing) Decide(view *brokers.View) error {
 		w.admit(j)
 		w.add(j, w.deal(j))
 	}
-	w.callers.serve(&w.cluster, w.startOwn)
+	w.toServe.serve(&w.cluster, w.startOwn)
 	for i := 0; i < len(w.pools) && w.longest.Len() > 0; i++ {
 		w.stealFor(w.pools[i])
 	}
@@ -83,7 +83,7 @@ func (w *workStealing) add(j *job, n *node) {
 	}
 	d.lines[at].add(j)
 	w.count(d, +1)
-	w.callers.add(n)
+	w.toServe.add(n)
 }
 
 func (w *workStealing) remove(j *job) {
@@ -94,7 +94,7 @@ func (w *workStealing) remove(j *job) {
 		delete(w.owners, l)
 	}
 	w.count(d, -1)
-	w.callers.add(d.node) // the job may have held others up
+	w.toServe.add(d.node) // the job may have held others up
 }
 
 func (w *workStealing) count(d *deque, change int) {

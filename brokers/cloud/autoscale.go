@@ -68,10 +68,10 @@ type autoscale struct {
 	kept     map[brokers.Host]bool // it has rented them itself, so their leases do not run out
 	tight    []brokers.Task        // open, and some host is too slow for their walltimes
 	begun    bool
-	looks    looks
-	seen     *sight // at the last turn, if that had a look
-	stalled  bool   // at the last look tasks waited while nothing ran, and none has ended since
-	queued   bool   // the last turn left a ready task without a place
+	ticker   ticker
+	seen     *observation // at the last turn, if that had a look
+	stalled  bool         // at the last look tasks waited while nothing ran, and none has ended since
+	queued   bool         // the last turn left a ready task without a place
 }
 
 func (a *autoscale) Decide(view *brokers.View) error {
@@ -95,7 +95,7 @@ func (a *autoscale) Decide(view *brokers.View) error {
 		delete(a.open, task)
 		a.stalled, ended = false, true
 	}
-	due, before := a.looks.due(view), a.seen
+	due, before := a.ticker.due(view), a.seen
 	looking := due || arrived && !a.queued
 	if a.seen = nil; looking {
 		a.seen = new(a.look(view, due))
@@ -103,15 +103,15 @@ func (a *autoscale) Decide(view *brokers.View) error {
 		a.rentFastEnough(view, func(host brokers.Host) { a.rent(view, host) })
 	}
 	// What one look has left alone, so will the next, unless something happens.
-	isSettled := due && !arrived && !ended && before != nil && *before == *a.seen && !before.bides
+	isSettled := due && !arrived && !ended && before != nil && *before == *a.seen && !before.waitsForTime
 	unplaced := 0
 	if isSettled {
 		unplaced = count(view.Unplaced())
 	}
 	err := a.inner.Decide(view)
 	if looking && (len(a.open) > 0 || a.seen.vms > a.Min) {
-		if a.looks.dozing = isSettled && !view.HostsChanged() && count(view.Unplaced()) == unplaced; !a.looks.dozing {
-			view.WakeAt(a.looks.next)
+		if a.ticker.paused = isSettled && !view.HostsChanged() && count(view.Unplaced()) == unplaced; !a.ticker.paused {
+			view.WakeAt(a.ticker.next)
 		}
 	}
 	a.queued = false
@@ -130,7 +130,7 @@ func count(tasks iter.Seq[brokers.Task]) (n int) {
 }
 
 func (a *autoscale) begin(view *brokers.View) {
-	a.begun, a.looks = true, looks{origin: view.Now(), period: float64(a.Period)}
+	a.begun, a.ticker = true, ticker{origin: view.Now(), period: float64(a.Period)}
 	for host := range view.Hosts() {
 		if _, rented := host.Rental(); rented {
 			a.rentable = append(a.rentable, host)
@@ -176,18 +176,18 @@ func (a *autoscale) waits(task brokers.Task) bool {
 	return task.NeedsPlace() && (a.plans || task.State() == entities.Ready)
 }
 
-// A sight is what a look leaves.
-type sight struct {
+// An observation is the fleet and the demand as one look has left them.
+type observation struct {
 	fleet
-	waiting int  // cores
-	bides   bool // time alone will have a host rented or given back
+	waiting      int  // cores
+	waitsForTime bool // time alone will have a host rented or given back
 }
 
-func (a *autoscale) look(view *brokers.View, periodic bool) sight {
+func (a *autoscale) look(view *brokers.View, periodic bool) observation {
 	if a.pricesChange {
 		a.rankByValue()
 	}
-	have, bides := survey(view), false
+	have, waitsForTime := survey(view), false
 	wanted, waiting := a.wantedCores(have.busy)
 	rent := func(host brokers.Host) {
 		a.rent(view, host)
@@ -215,7 +215,7 @@ func (a *autoscale) look(view *brokers.View, periodic bool) sight {
 		// The broker below may hold a job back for the sake of a task that is not ready, or not in view.
 		stalls := waiting > 0 && have.busy == 0 && !anyFailed(view)
 		spare := slices.IndexFunc(a.rentable, isSpare)
-		if bides = stalls && spare >= 0; bides && a.stalled {
+		if waitsForTime = stalls && spare >= 0; waitsForTime && a.stalled {
 			rent(a.rentable[spare])
 		}
 		a.stalled = stalls
@@ -224,13 +224,13 @@ func (a *autoscale) look(view *brokers.View, periodic bool) sight {
 		lease, leased := host.Lease()
 		isIdle := leased && host.Load() == 0 && host.Up()
 		isSurplus := isIdle && waiting == 0 && have.vms > a.Min && have.cores-host.Cores() >= wanted
-		if bides = bides || isSurplus || isIdle && !a.kept[host]; isSurplus && lease.Finish < a.looks.next && !host.HoldsOutputs() {
+		if waitsForTime = waitsForTime || isSurplus || isIdle && !a.kept[host]; isSurplus && lease.Finish < a.ticker.next && !host.HoldsOutputs() {
 			view.Switch(host, power.Off)
 			view.Withhold(host, true)
 			have.cores, have.vms, a.kept[host] = have.cores-host.Cores(), have.vms-1, false
 		}
 	}
-	return sight{have, waiting, bides}
+	return observation{have, waiting, waitsForTime}
 }
 
 // wantedCores leaves out the tasks that are queued on a host, as no further VM can help those.

@@ -7,15 +7,15 @@ import (
 	"github.com/gridloom/gridloom/brokers"
 )
 
-// A purse is what is left of a budget, and the least that the tasks still to be planned need of it.
-type purse struct {
+// A balance is what is left of a budget, and the least that the tasks still to be planned need of it.
+type balance struct {
 	left, needed float64
 	tasks        int
 }
 
 // share returns what one of those tasks may take of it: as much as its part in what is
 // needed. Where nothing is needed, all parts are equal.
-func (p *purse) share(least float64) float64 {
+func (p *balance) share(least float64) float64 {
 	if p.needed <= 0 || math.IsInf(p.left, 1) {
 		return p.left / float64(p.tasks)
 	}
@@ -24,13 +24,13 @@ func (p *purse) share(least float64) float64 {
 
 // accounts are the budgets of a run and of its jobs.
 type accounts struct {
-	run     purse
+	run     balance
 	entries map[brokers.Task]*entry
 	leases
 }
 
 type entry struct {
-	job             *purse
+	job             *balance
 	least, unrented float64 // its least cost; that on the hosts that are not rented
 	charged, time   float64 // by its last plan, without rent
 	rent            float64 // that its job was charged for that
@@ -40,7 +40,7 @@ type entry struct {
 func (e *entry) started(task brokers.Task) bool { return task.Start() >= e.plannedAt }
 
 func newAccounts(budget float64) *accounts {
-	return &accounts{run: purse{left: budget}, entries: map[brokers.Task]*entry{}}
+	return &accounts{run: balance{left: budget}, entries: map[brokers.Task]*entry{}}
 }
 
 // settle bills the tasks that have left their hosts for the time that they took, in place of that planned.
@@ -86,8 +86,8 @@ func (a *accounts) expect(p *brokers.Problem) {
 			}
 			e.least = min(e.least, cost)
 		}
-		for _, purse := range [...]*purse{&a.run, e.job} {
-			purse.needed, purse.tasks = purse.needed+e.least, purse.tasks+1
+		for _, balance := range [...]*balance{&a.run, e.job} {
+			balance.needed, balance.tasks = balance.needed+e.least, balance.tasks+1
 		}
 	}
 }
@@ -99,7 +99,7 @@ func corePrice(host brokers.Host) float64 {
 }
 
 func (a *accounts) open(member brokers.Task) {
-	job := new(purse)
+	job := new(balance)
 	for task := range member.Siblings() {
 		if !math.IsInf(task.Budget(), 1) {
 			job.left += task.Budget()
@@ -121,9 +121,9 @@ func (a *accounts) allowance(task brokers.Task) (allowed allowance) {
 	e := a.entries[task]
 	allowed.run.most, allowed.run.share = a.run.left, a.run.share(e.least)
 	allowed.job.most, allowed.job.share = e.job.left, e.job.share(e.least)
-	for _, purse := range [...]*purse{&a.run, e.job} {
-		if purse.needed, purse.tasks = purse.needed-e.least, purse.tasks-1; purse.tasks == 0 {
-			purse.needed = 0 // not some residue of rounding
+	for _, balance := range [...]*balance{&a.run, e.job} {
+		if balance.needed, balance.tasks = balance.needed-e.least, balance.tasks-1; balance.tasks == 0 {
+			balance.needed = 0 // not some residue of rounding
 		}
 	}
 	return allowed

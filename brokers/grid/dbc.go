@@ -157,7 +157,7 @@ func (o *option) weigh(l *limits) {
 }
 
 // relieved returns the option with so many core-seconds in the paid time in which it ends.
-func (o option) relieved(k *kitty, work float64, l *limits) option {
+func (o option) relieved(k *sharedRent, work float64, l *limits) option {
 	if o.ofPaid -= k.relief(work); o.ofPaid < 0 {
 		o.quote += o.ofPaid
 	}
@@ -205,7 +205,7 @@ func (b *dbc) choose(p *batch, task int, l *limits) (best option) {
 		return best // to share a lease is to queue for it
 	}
 	for _, o := range leases {
-		k, found := b.kittyOf(p, &o)
+		k, found := b.sharedRentOf(p, &o)
 		if !found || b.compare(new(o.relieved(&k, k.room, l)), &best) >= 0 {
 			continue
 		}

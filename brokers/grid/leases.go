@@ -32,12 +32,12 @@ type tenancy struct {
 // A period is the core-seconds that are planned in one billing period.
 type period struct {
 	all     float64
-	byJob   map[*purse]float64
+	byJob   map[*balance]float64
 	seconds float64 // that it is paid for
 }
 
 // book notes a slot, whose rent has been charged.
-func (l *leases) book(p *brokers.Problem, slot brokers.Slot, rent float64, job *purse) {
+func (l *leases) book(p *brokers.Problem, slot brokers.Slot, rent float64, job *balance) {
 	if _, rented := p.Host(slot.Host).Rental(); !rented && rent == 0 {
 		return
 	}
@@ -51,7 +51,7 @@ func (l *leases) book(p *brokers.Problem, slot brokers.Slot, rent float64, job *
 		for number, seconds := range t.overlaps(slot) {
 			in := t.periods[number]
 			if in == nil {
-				in = &period{byJob: map[*purse]float64{}, seconds: t.terms.Billing}
+				in = &period{byJob: map[*balance]float64{}, seconds: t.terms.Billing}
 				t.periods[number] = in
 			}
 			if t.terms.Billing == 0 {
@@ -110,7 +110,7 @@ func (t *tenancy) overlaps(slot brokers.Slot) iter.Seq2[int, float64] {
 }
 
 // shareOfPaid returns by how much a slot raises its job's share of the periods that others use.
-func (t *tenancy) shareOfPaid(task brokers.Task, slot brokers.Slot, job *purse) (rent float64) {
+func (t *tenancy) shareOfPaid(task brokers.Task, slot brokers.Slot, job *balance) (rent float64) {
 	for number, seconds := range t.overlaps(slot) {
 		if in := t.periods[number]; in != nil && in.all > in.byJob[job] {
 			own, work := in.byJob[job], seconds*coresOn(task, t.host)

@@ -52,15 +52,15 @@ func (b *batch) book(slot brokers.Slot) {
 	}
 }
 
-// A kitty is the rent of the paid time in which a slot ends.
-type kitty struct {
+// A sharedRent is the rent of the paid time in which a slot ends.
+type sharedRent struct {
 	rent, until float64
 	used, room  float64 // core-seconds: planned in it with the slot, and at most
 	part        float64 // of the rent, what the slot's job pays if no task follows
 }
 
-// kittyOf reports false if a slot has no rent to share.
-func (a *accounts) kittyOf(b *batch, o *option) (k kitty, found bool) {
+// sharedRentOf reports false if a slot has no rent to share.
+func (a *accounts) sharedRentOf(b *batch, o *option) (k sharedRent, found bool) {
 	host, task := b.Host(o.Host), b.Task(o.Task)
 	terms, _ := host.Rental()
 	if terms.Price == 0 || math.IsInf(o.Finish, 1) {
@@ -85,12 +85,12 @@ func (a *accounts) kittyOf(b *batch, o *option) (k kitty, found bool) {
 	return k, k.rent > 0 && k.used > 0
 }
 
-// relief returns how much less the slot's job pays once the kitty has so many core-seconds in all.
-func (k *kitty) relief(work float64) float64 { return k.part * (1 - k.used/work) }
+// relief returns how much less the slot's job pays once so many core-seconds in all share the rent.
+func (k *sharedRent) relief(work float64) float64 { return k.part * (1 - k.used/work) }
 
 // sharers returns the later tasks that would run in the paid time after a slot, and the core-seconds
 // of all in it. Those for which the rent is too dear drop out, which makes it dearer for the others.
-func (a *accounts) sharers(b *batch, o *option, k *kitty) (pledges []pledge, work float64) {
+func (a *accounts) sharers(b *batch, o *option, k *sharedRent) (pledges []pledge, work float64) {
 	const mostRounds = 8
 	rate := k.rent / k.room
 	for range mostRounds {
@@ -114,7 +114,7 @@ func (a *accounts) fill(b *batch, o *option, until, rate float64) (pledges []ple
 	const mostMisses = 64 // in a row
 	host, free, misses := b.Host(o.Host), slices.Clone(b.freeOn(o.Host)), 0
 	occupy(free, int(coresOn(b.Task(o.Task), host)), o.Finish)
-	ends, spent := map[int]float64{o.Task: o.Finish}, map[*purse]float64{}
+	ends, spent := map[int]float64{o.Task: o.Finish}, map[*balance]float64{}
 	for _, i := range b.rest {
 		if _, taken := b.pledges[i]; taken {
 			continue

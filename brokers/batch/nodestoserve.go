@@ -8,41 +8,41 @@ import (
 	"github.com/gridloom/gridloom/brokers"
 )
 
-// callers is the nodes that may be able to start a job of their own queues. It spares a broker with
+// nodesToServe is the nodes that may be able to start a job of their own queues. It spares a broker with
 // a queue for each node a look at them all.
-type callers struct {
+type nodesToServe struct {
 	loads  brokers.LoadWatch
 	nodes  []*node
 	listed map[*node]bool
 }
 
-func (cs *callers) add(n *node) {
-	if cs.listed == nil {
-		cs.listed = map[*node]bool{}
+func (s *nodesToServe) add(n *node) {
+	if s.listed == nil {
+		s.listed = map[*node]bool{}
 	}
-	if n != nil && !cs.listed[n] && n.free() > 0 {
-		cs.listed[n], cs.nodes = true, append(cs.nodes, n)
+	if n != nil && !s.listed[n] && n.free() > 0 {
+		s.listed[n], s.nodes = true, append(s.nodes, n)
 	}
 }
 
 // serve calls a function, the fastest first, for each node with a free core that has been added or may have more room. The
 // function reports whether a job still waits there. Such a node is served in the next turn too, as it may wait for others.
-func (cs *callers) serve(c *cluster, start func(*node) (waits bool)) {
-	changed, known := cs.loads.Changed(c.view)
+func (s *nodesToServe) serve(c *cluster, start func(*node) (waits bool)) {
+	changed, known := s.loads.Changed(c.view)
 	for _, host := range changed {
-		cs.add(c.nodeOf(host))
+		s.add(c.nodeOf(host))
 	}
 	for i := 0; (!known || c.toggled) && i < len(c.nodes); i++ {
-		cs.add(&c.nodes[i])
+		s.add(&c.nodes[i])
 	}
-	slices.SortFunc(cs.nodes, func(a, b *node) int {
+	slices.SortFunc(s.nodes, func(a, b *node) int {
 		return cmp.Or(cmp.Compare(b.pool.speed, a.pool.speed), a.host.Index()-b.host.Index())
 	})
-	cs.nodes = slices.DeleteFunc(cs.nodes, func(n *node) bool {
+	s.nodes = slices.DeleteFunc(s.nodes, func(n *node) bool {
 		if start(n) && n.free() > 0 {
 			return false
 		}
-		delete(cs.listed, n)
+		delete(s.listed, n)
 		return true
 	})
 }

@@ -5,31 +5,31 @@ import (
 	"github.com/gridloom/gridloom/internal/base/tick"
 )
 
-// looks times what a broker does once a period. It can doze through those looks that would
+// A ticker tells a broker when its next periodic look is due. The broker pauses it while a look would
 // only repeat the last, so that a run that is stuck comes to a halt.
-type looks struct {
+type ticker struct {
 	origin, period, next float64
-	dozing               bool
+	paused               bool
 }
 
-// due reports whether this turn has a look. Any turn ends a doze.
-func (l *looks) due(view *brokers.View) bool {
+// due reports whether this turn has a look. Any turn ends a pause.
+func (l *ticker) due(view *brokers.View) bool {
 	now := view.Now()
-	if l.dozing && now > l.next {
+	if l.paused && now > l.next {
 		var number float64
 		if number, l.next = tick.Since(l.origin, now, l.period); l.origin+float64(number*l.period) >= now {
 			l.next = now
 		}
 	}
 	if now < l.next {
-		if l.dozing {
+		if l.paused {
 			view.WakeAt(l.next)
 		}
-		l.dozing = false
+		l.paused = false
 		return false
 	}
 	// A look that is a rounding short of its time, as at 3.3 s with a period of 1.1, is not made again.
 	_, l.next = tick.Since(l.origin, now+float64(1e-9*l.period), l.period)
-	l.dozing = false
+	l.paused = false
 	return true
 }
