@@ -15,7 +15,7 @@ func (a *audit) checkCloudFigures(got *traces.Metrics) {
 		if a.vms[i].isRejected {
 			rejected++
 		}
-		for _, s := range a.vms[i].sojourns {
+		for _, s := range a.vms[i].vmStays {
 			demanded, served, lost = demanded+*s.row.WorkDemanded, served+*s.row.WorkServed, lost+*s.row.WorkLost
 		}
 	}
@@ -53,7 +53,7 @@ func (a *audit) checkSLATAH(got *float64) {
 // timeOn returns for how long a host was on. Without power rows, only its VMs show that.
 func (a *audit) timeOn(h *host) doubt {
 	if !h.metered {
-		carries := h.sumOfLodgers(func(*vm) float64 { return 1 }).mapped(func(vms float64) float64 { return min(1, vms) })
+		carries := h.sumOverVMs(func(*vm) float64 { return 1 }).mapped(func(vms float64) float64 { return min(1, vms) })
 		return doubt{carries.area(a.begin, a.end), a.end - a.begin}
 	}
 	var seconds float64

@@ -62,7 +62,7 @@ func (l line) above(level float64) float64 {
 
 // A claim is what a VM wants of its host while nothing changes there.
 type claim struct {
-	*sojourn
+	*vmStay
 	wants        line
 	most, spared float64 // that it could ask for; the share of that which migrating leaves
 	ahead        float64 // what it wants at the next sample of any curve on the host
@@ -73,11 +73,11 @@ func (c *claim) asks(wants float64) float64 { return min(wants, c.most) * c.spar
 // replayCPU works out what a host's VMs are served, from one change or sample to the next.
 // It takes time in those times the VMs that it has then.
 func (a *audit) replayCPU(h *host) {
-	waiting := slices.SortedStableFunc(slices.Values(h.sojourns), func(x, y *sojourn) int { return cmp.Compare(x.start, y.start) })
+	waiting := slices.SortedStableFunc(slices.Values(h.vmStays), func(x, y *vmStay) int { return cmp.Compare(x.start, y.start) })
 	var claims []claim
 	for now := a.begin; now < a.end; {
 		for ; len(waiting) > 0 && waiting[0].start <= now; waiting = waiting[1:] {
-			claims = append(claims, claim{sojourn: waiting[0]})
+			claims = append(claims, claim{vmStay: waiting[0]})
 		}
 		claims = slices.DeleteFunc(claims, func(c claim) bool { return c.finish <= now })
 		state := h.tracks[0].from(now)[0]
@@ -121,7 +121,7 @@ func (c *claim) begin(now, hostSpeed float64) (change, sample float64) {
 }
 
 // curveAt returns the flop per second that the VM wants at a time up to its next sample.
-func (s *sojourn) curveAt(time float64) float64 {
+func (s *vmStay) curveAt(time float64) float64 {
 	times, shares := s.vm.Demand.Times[s.work.sample:], s.vm.Demand.Shares[s.work.sample:]
 	share := shares[0]
 	if len(times) > 1 {
@@ -146,11 +146,11 @@ func (p profile) at(time float64) (level, next float64) {
 // checkCPU compares the work of a host's stays with the replay.
 func (a *audit) checkCPU(h *host) {
 	a.replayCPU(h)
-	isShort := func(s *sojourn) bool { return exceeds(s.work.served.least, *s.row.WorkServed, s.work.slack) }
+	isShort := func(s *vmStay) bool { return exceeds(s.work.served.least, *s.row.WorkServed, s.work.slack) }
 	// A VM that was suspended got less than its share, and may have left the others more.
-	h.carried.isBounded = a.maySuspend && (h.carried.isContended || slices.ContainsFunc(h.sojourns, isShort) || slices.ContainsFunc(h.sojourns, losesLess))
+	h.carried.isBounded = a.maySuspend && (h.carried.isContended || slices.ContainsFunc(h.vmStays, isShort) || slices.ContainsFunc(h.vmStays, losesLess))
 	var total, slack float64
-	for _, s := range h.sojourns {
+	for _, s := range h.vmStays {
 		w, row := &s.work, s.row
 		served, lost := w.served, doubt{w.lost, w.lost}
 		if h.carried.isBounded {
@@ -170,7 +170,7 @@ func (a *audit) checkCPU(h *host) {
 	a.checkBusy(h, total, slack)
 }
 
-func losesLess(s *sojourn) bool { return exceeds(s.work.lost, *s.row.WorkLost, s.work.slack) }
+func losesLess(s *vmStay) bool { return exceeds(s.work.lost, *s.row.WorkLost, s.work.slack) }
 
 // checkBusy checks the work that a host has served in all, and narrows its busy time by that.
 func (a *audit) checkBusy(h *host, served, slack float64) {

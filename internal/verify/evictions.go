@@ -30,8 +30,8 @@ func (a *audit) mostHeld(d *device) profile {
 	for _, c := range d.held {
 		add(c.Start, c.until(), c.Bytes)
 	}
-	for i := 0; d.isStore && i < len(a.storeAt(d).lodgings); i++ {
-		l := a.storeAt(d).lodgings[i]
+	for i := 0; d.isStore && i < len(a.storeAt(d).stored); i++ {
+		l := a.storeAt(d).stored[i]
 		add(l.Start, l.until.most, l.size)
 	}
 	return newProfile(changes)

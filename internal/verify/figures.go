@@ -108,7 +108,7 @@ func (a *audit) checkDeviceFigures(got *traces.Metrics) {
 		if h.VM != nil {
 			continue
 		}
-		if busyTime, cores = busyTime+h.busyTime(), cores+float64(h.Cores); len(h.stays)+len(h.sojourns) > 0 {
+		if busyTime, cores = busyTime+h.busyTime(), cores+float64(h.Cores); len(h.stays)+len(h.vmStays) > 0 {
 			used++
 		}
 	}

@@ -12,7 +12,7 @@ import (
 // checkGuest checks that a VM's tasks run only while it does, and works out their pace and its price.
 func (a *audit) checkGuest(v *vm) {
 	h := v.guest
-	for _, s := range v.sojourns {
+	for _, s := range v.vmStays {
 		for _, p := range s.work.paces {
 			if s.on.carried.isBounded {
 				p.speed = doubt{0, p.asked}
@@ -41,7 +41,7 @@ func (a *audit) checkGuest(v *vm) {
 
 // lives returns the spans from each boot of the VM to a failure or its end.
 func (v *vm) lives() (lives []interval) {
-	for _, s := range v.sojourns {
+	for _, s := range v.vmStays {
 		if s.isMoved {
 			lives[len(lives)-1].finish = s.finish
 		} else {
@@ -135,7 +135,7 @@ func (a *audit) placesOf(d *device, time float64) (places []int) {
 	}
 	later := v.from(time)
 	if last := v.last(); len(later) == 0 && last != nil {
-		later = []*sojourn{last}
+		later = []*vmStay{last}
 	}
 	// Between a failure and the next boot it may be placed where it leaves no row.
 	isOpen := len(later) == 0 || time <= later[0].start-v.Boot && (later[0].start > time || !later[0].isMoved)

@@ -8,13 +8,13 @@ import (
 )
 
 // endsIdle reports whether the stay is one that only the VM's idle timeout can have ended.
-func (a *audit) endsIdle(s *sojourn) bool {
+func (a *audit) endsIdle(s *vmStay) bool {
 	v, age := s.vm, s.age+(s.finish-s.start)
 	switch {
 	case v.IdleTimeout == nil || s.row.Status != traces.StayDone:
 		return false
 	case v.Lifetime > 0:
-		return age < v.Lifetime && differs(age, v.Lifetime, clockSlack(s.finish, len(v.sojourns)))
+		return age < v.Lifetime && differs(age, v.Lifetime, clockSlack(s.finish, len(v.vmStays)))
 	default:
 		return s.finish < a.end
 	}
@@ -33,7 +33,7 @@ func (a *audit) checkIdleEnd(v *vm) {
 		return
 	}
 	since := 0.0 // its last boot or task
-	for _, s := range v.sojourns {
+	for _, s := range v.vmStays {
 		if !s.isMoved {
 			since = s.start
 		}
@@ -85,7 +85,7 @@ func (a *audit) mayBeKept(v *vm, due, until float64) bool {
 
 // checkNothingLeaves checks that no transfer from a VM is under way at its end. One may come later only
 // for a reader that has lost its place.
-func (a *audit) checkNothingLeaves(s *sojourn) {
+func (a *audit) checkNothingLeaves(s *vmStay) {
 	for _, t := range a.transfers {
 		if t.src == &s.vm.guest.device && t.Finish > s.finish && (t.Start < s.finish || !a.mayLosePlaces()) {
 			a.report(Stays, "%v is done for being idle, but %v lasts until %v", s, t, t.Finish)
@@ -96,6 +96,6 @@ func (a *audit) checkNothingLeaves(s *sojourn) {
 // mayLosePlaces reports whether a task may have gone back to its broker, as from a VM that was not there, or ended.
 func (a *audit) mayLosePlaces() bool {
 	return a.setup.Disruptions.Any() || a.mayTakeBack() || slices.ContainsFunc(a.vms, func(v vm) bool {
-		return v.guest != nil && (v.Lifetime > 0 || len(v.sojourns) == 0 || v.sojourns[0].start > a.begin+v.Boot)
+		return v.guest != nil && (v.Lifetime > 0 || len(v.vmStays) == 0 || v.vmStays[0].start > a.begin+v.Boot)
 	})
 }

@@ -13,14 +13,14 @@ import (
 // A jobCheck holds the rows of the jobs table to the workload and the other tables.
 type jobCheck struct {
 	*audit
-	bySpeed []*host // fastest first
-	homing  map[*job]homing
-	costs   map[*job]doubt
-	allCost *float64 // nil if no host has a price
+	bySpeed  []*host // fastest first
+	stageOut map[*job]stageOut
+	costs    map[*job]doubt
+	allCost  *float64 // nil if no host has a price
 }
 
-// A homing is what the transfers show of the files that a job stages out.
-type homing struct {
+// A stageOut is what the transfers show of the files that a job stages out.
+type stageOut struct {
 	last     float64 // arrival
 	underWay bool    // one is, when the run is stopped
 }
@@ -55,7 +55,7 @@ func (a *audit) checkJobs(run *traces.Run, rows []traces.Job) {
 }
 
 func (a *audit) newJobCheck() jobCheck {
-	c := jobCheck{audit: a, homing: map[*job]homing{}}
+	c := jobCheck{audit: a, stageOut: map[*job]stageOut{}}
 	for i := range a.hosts {
 		c.bySpeed = append(c.bySpeed, &a.hosts[i])
 	}
@@ -65,11 +65,11 @@ func (a *audit) newJobCheck() jobCheck {
 	}
 	for _, t := range a.transfers {
 		if t.goesHome {
-			h := c.homing[t.job]
+			h := c.stageOut[t.job]
 			if h.underWay = h.underWay || t.isUnfinished(); !t.isCancelled() {
 				h.last = max(h.last, t.Finish)
 			}
-			c.homing[t.job] = h
+			c.stageOut[t.job] = h
 		}
 	}
 	return c
@@ -125,7 +125,7 @@ func (c *jobCheck) statusesOf(j *job) []string {
 			statuses[0] = last
 		}
 	}
-	if c.homing[j].underWay {
+	if c.stageOut[j].underWay {
 		statuses[0] = unfinished
 	} else if c.stopped && c.mayWaitForFiles(j) {
 		statuses = append(statuses, unfinished)
@@ -141,7 +141,7 @@ func (c *jobCheck) mayWaitForFiles(j *job) bool {
 
 // checkTimes reports whether the row has the times that its status calls for.
 func (c *jobCheck) checkTimes(j *job, row *traces.Job) bool {
-	start, earliest, latest := math.Inf(1), max(j.submit, c.homing[j].last), 0.0
+	start, earliest, latest := math.Inf(1), max(j.submit, c.stageOut[j].last), 0.0
 	for i := range j.tasks {
 		t := &j.tasks[i]
 		for _, at := range t.attempts {

@@ -21,11 +21,11 @@ func (a *audit) checkMigrations(v *vm) {
 			a.report(Migrations, "%v starts at %v, but %v migrates until %v", first, first.Start, v, free)
 		} else if a.checkTarget(v, first) {
 			free, rounds = a.follow(s, first, rounds)
-			a.hosts[first.dst.index].lodge(v, first.Start, free)
+			a.hosts[first.dst.index].addResidentVM(v, first.Start, free)
 			v.spared = v.spared.set(free, 1)
 		}
 	}
-	for _, s := range v.sojourns {
+	for _, s := range v.vmStays {
 		if s.row.Status == traces.StayMigrated && !s.hasMoved {
 			a.report(Migrations, "%v ends migrated, but no last round of a migration ends then at its next host", s)
 		}
@@ -33,7 +33,7 @@ func (a *audit) checkMigrations(v *vm) {
 }
 
 // sourceOf returns the stay that a migration sets out from, or nil.
-func (v *vm) sourceOf(first *transfer) (source *sojourn) {
+func (v *vm) sourceOf(first *transfer) (source *vmStay) {
 	for _, s := range v.from(first.Start) {
 		if s.start > first.Start {
 			break
@@ -63,7 +63,7 @@ func (a *audit) checkTarget(v *vm, first *transfer) bool {
 
 // follow checks a migration from its first round on. It returns when that was complete or
 // called off, and those of the later rounds that are not its own.
-func (a *audit) follow(s *sojourn, round *transfer, later []*transfer) (over float64, rest []*transfer) {
+func (a *audit) follow(s *vmStay, round *transfer, later []*transfer) (over float64, rest []*transfer) {
 	v, target, rules := s.vm, &a.hosts[round.dst.index], a.setup.Platform.Hosting()
 	begin, cut := round.Start, math.Inf(1)
 	if s.row.Status != traces.StayMigrated {

@@ -60,7 +60,7 @@ type store struct {
 	device
 	transfers []*transfer
 	busy      profile // 1 while a transfer is under way
-	lodgings  []*lodging
+	stored    []*storedDatum
 }
 
 // An interval is the time from start up to finish.

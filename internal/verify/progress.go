@@ -13,16 +13,16 @@ type progress struct {
 	cost  doubt // of resuming, in seconds at full speed
 }
 
-// A legacy is the progress after an attempt. No row says whether one that is preempted was moved,
+// A progressAfter is the progress after an attempt. No row says whether one that is preempted was moved,
 // which keeps all progress, so both readings stand until the next attempt's row decides.
-type legacy struct {
+type progressAfter struct {
 	stayed, moved progress
 	stop          *attempt // the last so far that was preempted, unless the task has been done since
 }
 
 // checkProgress checks that each attempt starts from what the earlier ones left, and lasts as long as that makes it.
 func (a *audit) checkProgress(t *task) {
-	var buffer [2]legacy
+	var buffer [2]progressAfter
 	after := buffer[:1] // the first so many attempts
 	mayStartOver := false
 	for i, at := range t.attempts {
@@ -45,19 +45,19 @@ func (a *audit) checkProgress(t *task) {
 			now = a.preempt(at, now, kept, worked)
 		case done: // a copy goes on from what was saved, and a remake from the beginning
 			if mayStartOver = i+1 < len(t.attempts) && a.mayBeCopy(at); !mayStartOver {
-				now = legacy{}
+				now = progressAfter{}
 			}
 		}
 		after = append(after, now)
 	}
 }
 
-func (l *legacy) admits(saved float64) bool {
+func (l *progressAfter) admits(saved float64) bool {
 	return l.stayed.saved.admits(saved, relativeSlack) || l.moved.saved.admits(saved, relativeSlack)
 }
 
 // resume settles what an attempt starts with.
-func (a *audit) resume(at *attempt, left legacy, mayStartOver bool) {
+func (a *audit) resume(at *attempt, left progressAfter, mayStartOver bool) {
 	if mayStartOver {
 		left.stayed.saved.least, left.stayed.used.least = 0, 0
 	}
@@ -106,7 +106,7 @@ func (a *audit) resumeCost(at, stop *attempt, mayStartOver bool) doubt {
 }
 
 // preempt returns what is left after an attempt that a broker has stopped, with so much of the work saved and done.
-func (a *audit) preempt(at *attempt, before legacy, kept, worked doubt) legacy {
+func (a *audit) preempt(at *attempt, before progressAfter, kept, worked doubt) progressAfter {
 	ran := doubt{at.finish - at.start, at.finish - at.start}
 	for _, other := range slices.Backward(at.task.attempts[:at.index]) { // the task has run for as long as any copy has
 		if other.finish < at.finish-ran.most || other.row.Status == preempted && other.finish < at.finish || !a.mayBeCopy(other) {
@@ -117,7 +117,7 @@ func (a *audit) preempt(at *attempt, before legacy, kept, worked doubt) legacy {
 	rounding := clockSlack(at.finish, 0)
 	all := progress{saved: before.moved.saved.atLeast(worked), used: before.moved.used.atLeast(at.resumes.used.plus(ran).plus(doubt{-rounding, rounding}))}
 	if a.setup.Disruptions.Preemption.LosesProgress {
-		return legacy{progress{saved: before.stayed.saved.atLeast(kept)}, all, at}
+		return progressAfter{progress{saved: before.stayed.saved.atLeast(kept)}, all, at}
 	}
-	return legacy{all, all, at}
+	return progressAfter{all, all, at}
 }

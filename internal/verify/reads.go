@@ -74,7 +74,7 @@ func (a *audit) readReads(rows []traces.Read) {
 // failuresOutrun returns, for each migration, the time from then until the host that the VM has left next fails.
 func (a *audit) failuresOutrun() (found []interval) {
 	for i := range a.vms {
-		for _, s := range a.vms[i].sojourns {
+		for _, s := range a.vms[i].vmStays {
 			if failure := firstFrom(s.on.failures, s.finish); s.row.Status == traces.StayMigrated && a.isFragile(&s.on.device) && isAmount(failure) {
 				found = append(found, interval{s.finish, failure})
 			}

@@ -59,7 +59,7 @@ func (a *audit) checkResources() {
 		a.checkUnit(u, uses[u])
 	}
 	for i := range a.hosts {
-		a.checkLodgedUnits(&a.hosts[i])
+		a.checkVMUnits(&a.hosts[i])
 	}
 }
 
@@ -151,10 +151,10 @@ func (a *audit) checkUnit(u unit, uses []unitUse) {
 	}
 }
 
-// checkLodgedUnits reports the first time that a host's VMs hold more of a resource than it has.
-func (a *audit) checkLodgedUnits(h *host) {
+// checkVMUnits reports the first time that a host's VMs hold more of a resource than it has.
+func (a *audit) checkVMUnits(h *host) {
 	for _, has := range h.Resources {
-		held := h.sumOfLodgers(func(v *vm) float64 { return amountOf(v.Resources, has.Name) })
+		held := h.sumOverVMs(func(v *vm) float64 { return amountOf(v.Resources, has.Name) })
 		if i := slices.IndexFunc(held, func(s step) bool { return s.level > has.Amount }); i >= 0 {
 			a.report(Resources, "host %q has %v %s, but at %v its VMs hold %v, with those that boot or migrate there", h.Name, has.Amount, has.Name, held[i].from, held[i].level)
 		}

@@ -1,13 +1,13 @@
 package verify
 
-// A cutting is a replica that comes in so many equal parts.
-type cutting struct {
+// A segmentedReplica is a replica that comes in so many equal parts.
+type segmentedReplica struct {
 	replica
 	segments int32
 }
 
 // segments are the deliveries of those parts, by their numbers.
-type segments map[cutting]map[int32][]*delivery
+type segments map[segmentedReplica]map[int32][]*delivery
 
 // parts returns into how many its datum is cut.
 func (t *transfer) parts() int32 {
@@ -29,7 +29,7 @@ func (a *audit) completes(d *delivery, s segments) bool {
 	if d.Segment == nil {
 		return true
 	}
-	key := cutting{replica{d.datum, d.dst}, d.parts()}
+	key := segmentedReplica{replica{d.datum, d.dst}, d.parts()}
 	if s[key] == nil {
 		s[key] = map[int32][]*delivery{}
 	} else if earlier := s[key][*d.Segment]; earlier != nil && !a.mayComeAgain(earlier[len(earlier)-1], d.transfer) {
@@ -52,5 +52,5 @@ func (s segments) before(d *delivery) []*delivery {
 	if d.Segment == nil {
 		return nil
 	}
-	return s[cutting{replica{d.datum, d.src}, d.parts()}][*d.Segment]
+	return s[segmentedReplica{replica{d.datum, d.src}, d.parts()}][*d.Segment]
 }

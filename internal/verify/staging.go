@@ -13,8 +13,8 @@ type fileName struct {
 	name string
 }
 
-// An errand is the trip of a file: in to a host for all of a job, or out from a task.
-type errand struct {
+// A stagingTrip is the trip of a file: in to a host for all of a job, or out from a task.
+type stagingTrip struct {
 	fileName
 	to   *device
 	from *task
@@ -24,14 +24,14 @@ type errand struct {
 type staging struct {
 	*audit
 	inputs  map[fileName][]entities.File
-	readers map[fileName]*audience
-	outputs map[errand][]entities.File // that have not been seen to leave
-	brought map[errand][]*transfer
+	readers map[fileName]*readerSummary
+	outputs map[stagingTrip][]entities.File // that have not been seen to leave
+	brought map[stagingTrip][]*transfer
 }
 
 // checkStaging checks the transfers of staged files, and returns those of jobs that are left.
 func (a *audit) checkStaging() (others []*transfer) {
-	s := staging{a, map[fileName][]entities.File{}, map[fileName]*audience{}, map[errand][]entities.File{}, map[errand][]*transfer{}}
+	s := staging{a, map[fileName][]entities.File{}, map[fileName]*readerSummary{}, map[stagingTrip][]entities.File{}, map[stagingTrip][]*transfer{}}
 	readers := map[fileName][]*task{}
 	for t := range a.allTasks {
 		for _, file := range t.TermsOrNone().StageIn {
@@ -46,7 +46,7 @@ func (a *audit) checkStaging() (others []*transfer) {
 		}
 	}
 	for key, tasks := range readers {
-		s.readers[key] = a.audienceOf(tasks)
+		s.readers[key] = a.summariseReaders(tasks)
 	}
 	for _, t := range a.transfers {
 		switch {
@@ -64,8 +64,8 @@ func (a *audit) checkStaging() (others []*transfer) {
 	return others
 }
 
-func (s staging) departure(t *task, name, home string) errand {
-	return errand{fileName{t.job, name}, s.deviceNamed[home], t}
+func (s staging) departure(t *task, name, home string) stagingTrip {
+	return stagingTrip{fileName{t.job, name}, s.deviceNamed[home], t}
 }
 
 func (s staging) hasSize(t *transfer, file entities.File) bool {
@@ -73,7 +73,7 @@ func (s staging) hasSize(t *transfer, file entities.File) bool {
 }
 
 func (s staging) checkIn(t *transfer) {
-	key := errand{fileName: fileName{t.job, t.Transfer.Transfer}, to: t.dst}
+	key := stagingTrip{fileName: fileName{t.job, t.Transfer.Transfer}, to: t.dst}
 	isFile := func(file entities.File) bool { return file.Home == t.Src && s.hasSize(t, file) }
 	switch earlier := s.brought[key]; {
 	case !slices.ContainsFunc(s.inputs[key.fileName], isFile) || t.dst.isStore:
@@ -140,7 +140,7 @@ func (s staging) checkArrived(t *task) {
 	for _, file := range t.TermsOrNone().StageIn {
 		for _, at := range t.attempts {
 			var arrivals []float64
-			for _, brought := range s.brought[errand{fileName: fileName{t.job, file.Name}, to: &at.lead().device}] {
+			for _, brought := range s.brought[stagingTrip{fileName: fileName{t.job, file.Name}, to: &at.lead().device}] {
 				arrivals = append(arrivals, brought.Finish)
 			}
 			if !at.isAtHome(file) {

@@ -13,7 +13,7 @@ func (a *audit) checkStays(v *vm) {
 		a.report(Accounting, "%v has no row", v)
 	}
 	asked := v.Submit
-	for i, s := range v.sojourns {
+	for i, s := range v.vmStays {
 		if lack := s.on.lacksFor(v, a.setup.Platform.Hosting().OvercommitMemory); lack != "" {
 			a.report(Stays, "%v is on a host that lacks %s", s, lack)
 		}
@@ -29,23 +29,23 @@ func (a *audit) checkStays(v *vm) {
 		if s.on.isDownWithin(since, s.finish) {
 			a.report(Failures, "%v, with its boot, meets a failure of that host", s)
 		}
-		s.on.lodge(v, since, s.finish)
+		s.on.addResidentVM(v, since, s.finish)
 		a.checkEnd(s)
 		asked = s.finish
 	}
 }
 
 // heldSince returns a time from which the VM has certainly been on its host.
-func (s *sojourn) heldSince() float64 {
+func (s *vmStay) heldSince() float64 {
 	if s.isMoved {
 		return s.start
 	}
 	return min(s.start, s.start-s.vm.Boot+clockSlack(s.start, 0))
 }
 
-func (a *audit) checkEnd(s *sojourn) {
+func (a *audit) checkEnd(s *vmStay) {
 	v, end := s.vm, s.row.Status
-	age, slack := s.age+(s.finish-s.start), clockSlack(s.finish, len(v.sojourns))
+	age, slack := s.age+(s.finish-s.start), clockSlack(s.finish, len(v.vmStays))
 	switch isOver := end == traces.StayDone && !a.endsIdle(s); {
 	case s.finish > a.end:
 		a.report(Stays, "%v outlasts the run, which ends at %v", s, a.end)
@@ -89,32 +89,32 @@ func (h *host) lacksFor(v *vm, overcommits bool) string {
 	return h.lacksOf(v.Resources)
 }
 
-// A lodger is a VM that boots or runs on a host, or migrates to it.
-type lodger struct {
+// A residentVM is a VM that boots or runs on a host, or migrates to it.
+type residentVM struct {
 	interval
 	vm *vm
 }
 
-func (h *host) sumOfLodgers(amount func(*vm) float64) profile {
-	changes := make([]change, 0, 2*len(h.lodgers))
-	for _, l := range h.lodgers {
+func (h *host) sumOverVMs(amount func(*vm) float64) profile {
+	changes := make([]change, 0, 2*len(h.residentVMs))
+	for _, l := range h.residentVMs {
 		changes = append(changes, change{l.start, amount(l.vm)}, change{l.finish, -amount(l.vm)})
 	}
 	return newProfile(changes)
 }
 
-func (h *host) lodge(v *vm, from, to float64) {
+func (h *host) addResidentVM(v *vm, from, to float64) {
 	if from < to {
-		h.lodgers = append(h.lodgers, lodger{interval{from, to}, v})
+		h.residentVMs = append(h.residentVMs, residentVM{interval{from, to}, v})
 	}
 }
 
-// checkLodged reports the first time that a host's VMs hold more memory than it has.
-func (a *audit) checkLodged(h *host) {
+// checkVMMemory reports the first time that a host's VMs hold more memory than it has.
+func (a *audit) checkVMMemory(h *host) {
 	if h.Memory == 0 || a.setup.Platform.Hosting().OvercommitMemory {
 		return
 	}
-	for _, s := range h.sumOfLodgers(func(v *vm) float64 { return v.Memory }) {
+	for _, s := range h.sumOverVMs(func(v *vm) float64 { return v.Memory }) {
 		if exceeds(s.level, h.Memory, 0) {
 			a.report(Memory, "host %q has %v bytes, but at %v its VMs hold %v, with those that boot or migrate there", h.Name, h.Memory, s.from, s.level)
 			return
@@ -124,7 +124,7 @@ func (a *audit) checkLodged(h *host) {
 
 // checkCarrying checks that a host is on while VMs boot or run on it, or migrate to it.
 func (a *audit) checkCarrying(h *host, spells []spell) {
-	crowd := h.sumOfLodgers(func(*vm) float64 { return 1 })
+	crowd := h.sumOverVMs(func(*vm) float64 { return 1 })
 	for _, s := range spells {
 		if s.stage != on && s.stage != down && slices.ContainsFunc(crowd.during(s.start, s.finish), func(s step) bool { return s.level > 0 }) {
 			a.report(Modes, "host %q is %s from %v to %v, but has a VM then", h.Name, s.state, s.start, s.finish)

@@ -9,9 +9,9 @@ import (
 	"github.com/gridloom/gridloom/entities"
 )
 
-// A lodging is a datum's stay in a store, from a write on. The rows do not say when
+// A storedDatum is a datum's stay in a store, from a write on. The rows do not say when
 // its readers were placed, so they leave open when it ends.
-type lodging struct {
+type storedDatum struct {
 	*delivery
 	reads doubt // when the first and the last of them finish
 	until doubt
@@ -21,28 +21,28 @@ type lodging struct {
 // long it takes room.
 func (a *audit) checkThroughStores(inOrder []*delivery, made deliveries) {
 	slices.SortStableFunc(inOrder, func(x, y *delivery) int { return cmp.Compare(x.Start, y.Start) })
-	lodgings := map[datum][]*lodging{}
-	var all []*lodging
+	stored := map[datum][]*storedDatum{}
+	var all []*storedDatum
 	for _, d := range inOrder {
 		if d.src.isStore == d.dst.isStore {
 			a.report(Storage, "%v is neither a write nor a read, but all data go through a store", d.transfer)
 		} else if d.dst.isStore {
-			l := &lodging{d, doubt{math.Inf(1), 0}, doubt{d.Start, d.Finish}}
+			l := &storedDatum{d, doubt{math.Inf(1), 0}, doubt{d.Start, d.Finish}}
 			if a.checkWritten(d); d.isCancelled() {
 				l.until.least = d.Finish
 			} else {
-				lodgings[d.datum], all = append(lodgings[d.datum], l), append(all, l)
+				stored[d.datum], all = append(stored[d.datum], l), append(all, l)
 			}
-			a.storeAt(d.dst).lodgings = append(a.storeAt(d.dst).lodgings, l)
+			a.storeAt(d.dst).stored = append(a.storeAt(d.dst).stored, l)
 		}
 	}
 	for _, d := range inOrder {
 		if d.src.isStore && !d.dst.isStore {
-			a.checkRead(d, lodgings[d.datum])
+			a.checkRead(d, stored[d.datum])
 		}
 	}
 	for _, l := range all {
-		if writes := lodgings[l.datum]; writes[0] == l {
+		if writes := stored[l.datum]; writes[0] == l {
 			a.checkWrites(writes)
 		}
 	}
@@ -51,7 +51,7 @@ func (a *audit) checkThroughStores(inOrder []*delivery, made deliveries) {
 			if input.Datum == entities.NoDatum {
 				continue
 			}
-			writes := lodgings[datum{&t.job.tasks[input.Parent], input.Datum}]
+			writes := stored[datum{&t.job.tasks[input.Parent], input.Datum}]
 			for _, l := range writes {
 				served := a.whenServed(t, writes[0], made)
 				l.until = doubt{max(l.until.least, served.least), max(l.until.most, l.reads.most, served.most)}
@@ -61,7 +61,7 @@ func (a *audit) checkThroughStores(inOrder []*delivery, made deliveries) {
 }
 
 // checkRead finds the write that a read is of: the last before it, or one of that very instant.
-func (a *audit) checkRead(read *delivery, writes []*lodging) {
+func (a *audit) checkRead(read *delivery, writes []*storedDatum) {
 	first := max(0, sort.Search(len(writes), func(i int) bool { return writes[i].Start >= read.Start })-1)
 	isFound := false
 	for _, l := range writes[first:] {
@@ -86,7 +86,7 @@ func (a *audit) checkWritten(d *delivery) {
 }
 
 // checkWrites allows a further write only where a reader can have had the datum, and lost its place.
-func (a *audit) checkWrites(writes []*lodging) {
+func (a *audit) checkWrites(writes []*storedDatum) {
 	for i, l := range writes {
 		if i > 0 && (!a.isUpsetWithin(0, l.Start) || writes[0].reads.least > l.Start || writes[i-1].Finish > l.Start) {
 			a.report(Storage, "%v at %v writes again what no reader has lost since it was written to %v", l.transfer, l.Start, writes[i-1].dst)
@@ -95,7 +95,7 @@ func (a *audit) checkWrites(writes []*lodging) {
 }
 
 // whenServed returns when a reader no longer needed the datum of a first write to be in a store.
-func (a *audit) whenServed(reader *task, l *lodging, made deliveries) doubt {
+func (a *audit) whenServed(reader *task, l *storedDatum, made deliveries) doubt {
 	served := doubt{math.Inf(1), 0}
 	for _, at := range reader.attempts {
 		if reads := made[replica{l.datum, &at.lead().device}]; reads != nil {

@@ -10,8 +10,8 @@ import (
 
 // peak returns the most that the store held with its shared files, if each datum stayed until the given time.
 // Stays that only touch count together, or not.
-func (s *store) peak(until func(*lodging) float64, touching bool) (bytes, when float64) {
-	changes := make([]change, 0, 2*len(s.lodgings))
+func (s *store) peak(until func(*storedDatum) float64, touching bool) (bytes, when float64) {
+	changes := make([]change, 0, 2*len(s.stored))
 	add := func(start, end, size float64) {
 		if size > bytes {
 			bytes, when = size, start
@@ -21,7 +21,7 @@ func (s *store) peak(until func(*lodging) float64, touching bool) (bytes, when f
 		}
 		changes = append(changes, change{start, size}, change{end, -size})
 	}
-	for _, l := range s.lodgings {
+	for _, l := range s.stored {
 		add(l.Start, until(l), l.size)
 	}
 	for _, c := range s.held {
@@ -49,8 +49,8 @@ func (s *store) busyTime() float64 { return s.busy[len(s.busy)-1].areaBefore }
 
 func (a *audit) checkStore(d *device, row *traces.Store) {
 	s := a.storeAt(d)
-	least, when := s.peak(func(l *lodging) float64 { return l.until.least }, false)
-	most, _ := s.peak(func(l *lodging) float64 { return l.until.most }, true)
+	least, when := s.peak(func(l *storedDatum) float64 { return l.until.least }, false)
+	most, _ := s.peak(func(l *storedDatum) float64 { return l.until.most }, true)
 	if s.Capacity > 0 {
 		if most = min(most, s.Capacity); exceeds(least, s.Capacity, 0) {
 			a.report(Storage, "%v has room for %v bytes, but holds at least %v at %v", d, s.Capacity, least, when)

@@ -32,7 +32,7 @@ type audit struct {
 	setup *scenario.Setup
 	cloud
 	dataGrid
-	liberties
+	brokerTraits
 	links linkChanges
 	cut
 

@@ -17,28 +17,28 @@ type vm struct {
 	rows       int
 	isRejected bool
 	isLeft     bool        // it waited or booted when the run was stopped
-	sojourns   []*sojourn  // in order
+	vmStays    []*vmStay   // in order
 	rounds     []*transfer // of all its migrations
 	spared     profile     // the share of what it could ask for that migrating leaves it
 }
 
 func (v *vm) String() string { return fmt.Sprintf("VM %q", v.Name) }
 
-// A sojourn is a stay of a VM on a host, with sound times.
-type sojourn struct {
+// A vmStay is a stay of a VM on a host, with sound times.
+type vmStay struct {
 	interval
 	vm   *vm
 	on   *host
 	row  *traces.VM
-	age  float64  // for how long the VM had run before
-	next *sojourn // of the same VM
+	age  float64 // for how long the VM had run before
+	next *vmStay // of the same VM
 
 	isMoved  bool // it begins with a migration
 	hasMoved bool // a migration accounts for its end
 	work     work
 }
 
-func (s *sojourn) String() string {
+func (s *vmStay) String() string {
 	return fmt.Sprintf("the stay of %v on host %q from %v to %v", s.vm, s.on.Name, s.start, s.finish)
 }
 
@@ -52,9 +52,9 @@ type cloud struct {
 
 // A hosting is what is known of a host that carries VMs, is one, or is rented.
 type hosting struct {
-	sojourns []*sojourn // of the VMs that it carries
-	lodgers  []lodger
-	carried  carried
+	vmStays     []*vmStay // of the VMs that it carries
+	residentVMs []residentVM
+	carried     carried
 
 	vm                *vm     // whose tasks it runs
 	slowest, fastest  profile // the share of full speed that the VM's cores get
@@ -112,11 +112,11 @@ func (a *audit) readStay(v *vm, row *traces.VM) {
 	case row.WorkDemanded == nil || row.WorkServed == nil || row.WorkLost == nil || row.Cost != nil:
 		a.report(Accounting, "a stay of %v on host %q lacks a figure of work, or has a cost", v, h.Name)
 	default:
-		a.addSojourn(&sojourn{interval: interval{*row.Start, *row.Finish}, vm: v, on: h, row: row})
+		a.addVMStay(&vmStay{interval: interval{*row.Start, *row.Finish}, vm: v, on: h, row: row})
 	}
 }
 
-func (a *audit) addSojourn(s *sojourn) {
+func (a *audit) addVMStay(s *vmStay) {
 	if before := s.vm.last(); before != nil && s.start < before.finish {
 		a.report(Stays, "%v begins before %v is over", s, before)
 		return
@@ -124,28 +124,28 @@ func (a *audit) addSojourn(s *sojourn) {
 		s.isMoved = before.row.Status == traces.StayMigrated
 		before.next, s.age = s, before.age+(before.finish-before.start)
 	}
-	s.vm.sojourns, s.on.sojourns = append(s.vm.sojourns, s), append(s.on.sojourns, s)
+	s.vm.vmStays, s.on.vmStays = append(s.vm.vmStays, s), append(s.on.vmStays, s)
 }
 
 // last returns the VM's last stay, or nil.
-func (v *vm) last() *sojourn {
-	if len(v.sojourns) == 0 {
+func (v *vm) last() *vmStay {
+	if len(v.vmStays) == 0 {
 		return nil
 	}
-	return v.sojourns[len(v.sojourns)-1]
+	return v.vmStays[len(v.vmStays)-1]
 }
 
 // from returns the stays that have not ended before a time.
-func (v *vm) from(time float64) []*sojourn {
-	i, _ := slices.BinarySearchFunc(v.sojourns, time, func(s *sojourn, time float64) int { return cmp.Compare(s.finish, time) })
-	return v.sojourns[i:]
+func (v *vm) from(time float64) []*vmStay {
+	i, _ := slices.BinarySearchFunc(v.vmStays, time, func(s *vmStay, time float64) int { return cmp.Compare(s.finish, time) })
+	return v.vmStays[i:]
 }
 
 // extendSpan has the run last to the end of each VM with a lifetime, and to each start and
 // failure of any other.
 func (a *audit) extendSpan() {
 	for i := range a.vms {
-		for _, s := range a.vms[i].sojourns {
+		for _, s := range a.vms[i].vmStays {
 			if a.end = max(a.end, s.start); s.vm.Lifetime > 0 || s.row.Status == traces.StayFailed {
 				a.end = max(a.end, s.finish)
 			}
@@ -161,7 +161,7 @@ func (a *audit) checkCloud() {
 	}
 	for i := range a.hosts {
 		if h := &a.hosts[i]; h.CarriesVMs {
-			a.checkLodged(h)
+			a.checkVMMemory(h)
 			a.checkCPU(h)
 		} else if h.Rental != nil {
 			a.checkLeases(h)

@@ -8,8 +8,8 @@ import (
 	"github.com/gridloom/gridloom/traces"
 )
 
-// An audience is what the rows say of the tasks that read a datum or a file.
-type audience struct {
+// A readerSummary is what the rows say of the tasks that read a datum or a file.
+type readerSummary struct {
 	lastStart map[*device]float64 // of an attempt that the host leads
 	anyStart  float64             // the last of those; negative if there is none
 	lastEnd   float64             // by when all that never ran to an end had failed or been rejected; negative if there is none
@@ -18,8 +18,8 @@ type audience struct {
 	anyServed bool // one has had the datum from a store, as of the transfer that is being checked
 }
 
-func (a *audit) audienceOf(readers []*task) *audience {
-	all := &audience{lastStart: map[*device]float64{}, anyStart: -1, lastEnd: -1}
+func (a *audit) summariseReaders(readers []*task) *readerSummary {
+	all := &readerSummary{lastStart: map[*device]float64{}, anyStart: -1, lastEnd: -1}
 	for _, t := range readers {
 		for _, at := range t.attempts {
 			all.lastStart[&at.lead().device], all.anyStart = max(all.lastStart[&at.lead().device], at.start), max(all.anyStart, at.start)
@@ -68,22 +68,22 @@ func (a *audit) checkDataWanted(inOrder []*delivery) {
 			}
 		}
 	}
-	audiences := make(map[datum]*audience, len(readers))
+	summaries := make(map[datum]*readerSummary, len(readers))
 	for _, d := range inOrder {
-		if audiences[d.datum] == nil {
-			audiences[d.datum] = a.audienceOf(readers[d.datum])
+		if summaries[d.datum] == nil {
+			summaries[d.datum] = a.summariseReaders(readers[d.datum])
 		}
 		if last, isPassedOn := passedOn[replica{d.datum, d.dst}]; d.isCancelled() || !isPassedOn || last < d.Finish {
-			a.checkWanted(d.transfer, audiences[d.datum])
+			a.checkWanted(d.transfer, summaries[d.datum])
 		}
 		if d.src.isStore && !d.isCancelled() {
-			audiences[d.datum].anyServed = true
+			summaries[d.datum].anyServed = true
 		}
 	}
 }
 
 // checkWanted checks that a transfer runs only while a reader may be waiting for it, and is cancelled only for cause.
-func (a *audit) checkWanted(t *transfer, readers *audience) {
+func (a *audit) checkWanted(t *transfer, readers *readerSummary) {
 	start, isRead := readers.lastStart[t.dst]
 	if t.dst.isStore {
 		start, isRead = readers.anyStart, true
@@ -103,7 +103,7 @@ func (a *audit) checkWanted(t *transfer, readers *audience) {
 
 // mayLosePlace reports whether the readers of a transfer may have lost their places just as it ends. A failure
 // elsewhere takes the place only of a task that is on that host too, or has lost an input there.
-func (a *audit) mayLosePlace(t *transfer, readers *audience) bool {
+func (a *audit) mayLosePlace(t *transfer, readers *readerSummary) bool {
 	now, rules := t.Finish, &a.setup.Disruptions
 	switch {
 	case t.dst.isStore && readers.anyServed: // they may have gone back to a host that has it

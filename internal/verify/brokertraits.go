@@ -7,8 +7,8 @@ import (
 	"github.com/gridloom/gridloom/internal/scenario"
 )
 
-// liberties are what a run's broker may have done without leaving a row that says so.
-type liberties struct {
+// brokerTraits are what a run's broker may have done without leaving a row that says so.
+type brokerTraits struct {
 	hasOwnBroker      func() bool // it is, or uses, one that is not built in, and so may have done anything
 	unassigns, copies bool
 }
@@ -21,7 +21,7 @@ var (
 
 // readBroker takes the broker with its parameters, which name any inner ones.
 func (a *audit) readBroker(spec string) {
-	a.liberties = liberties{sync.OnceValue(func() bool { return !isBuiltIn(a.setup) }), unassigning.MatchString(spec), copying.MatchString(spec)}
+	a.brokerTraits = brokerTraits{sync.OnceValue(func() bool { return !isBuiltIn(a.setup) }), unassigning.MatchString(spec), copying.MatchString(spec)}
 }
 
 // isBuiltIn reports whether the run's broker is, and uses only, those that come with Gridloom. None
