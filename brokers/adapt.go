@@ -106,7 +106,8 @@ func (a Adapt) problems(view *View, byJob bool) iter.Seq[*Problem] {
 				continue
 			}
 			problem := view.newProblem(tasks)
-			if problem.passing = a == AdaptPass || a != AdaptNone && overlap; !yield(problem) {
+			problem.passing = a == AdaptPass || a != AdaptNone && overlap
+			if !yield(problem) {
 				return
 			}
 		}

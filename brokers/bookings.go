@@ -38,7 +38,8 @@ func (s *Schedule) record(slot Slot) {
 		}
 	}
 	if b.spread != nil {
-		if b.spread.finish[slot.Host] = slot.Finish; slot.Finish < b.spread.first.Finish {
+		b.spread.finish[slot.Host] = slot.Finish
+		if slot.Finish < b.spread.first.Finish {
 			b.spread.first = slot
 		}
 	}
@@ -96,7 +97,8 @@ func (s *Schedule) dataArrival(e Edge, host int) float64 {
 	}
 	for i != none {
 		b := &s.bookings[i]
-		if i = b.earlier; b.Finish < arrival {
+		i = b.earlier
+		if b.Finish < arrival {
 			arrival = min(arrival, b.Finish+p.moveTime(e.largest, b.Host, host))
 		}
 	}

@@ -136,7 +136,8 @@ func (s *Schedule) fit(line *timeline, ready, length float64) float64 {
 	for {
 		start := ready
 		if start < line.end {
-			if start = line.end; !s.skipGaps {
+			start = line.end
+			if !s.skipGaps {
 				start = line.Fit(ready, length)
 			}
 		}

@@ -12,7 +12,8 @@ func (s *Schedule) Plan() (Plan, error) {
 	p := s.problem
 	rank := make([]int32, len(p.tasks))
 	for i, task := range p.order {
-		if rank[task] = int32(2 * i); s.latest[task] == none {
+		rank[task] = int32(2 * i)
+		if s.latest[task] == none {
 			s.fail("task %q was never booked", s.name(task))
 		}
 	}

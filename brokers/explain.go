@@ -20,7 +20,8 @@ func (s *Schedule) explain(slot Slot) {
 		}
 	}
 	for _, e := range p.parents[slot.Task] {
-		if parent, _ := s.Booked(e.Parent); math.IsInf(s.Arrival(e, slot.Host), 1) {
+		if math.IsInf(s.Arrival(e, slot.Host), 1) {
+			parent, _ := s.Booked(e.Parent)
 			needs(e.largest, parent.Host, s.storeOf(parent))
 		}
 	}
@@ -34,7 +35,8 @@ func (s *Schedule) explain(slot Slot) {
 		needs(0, home, state.NoStore)
 	}
 	for _, file := range t.Reads() {
-		if holders := p.run.Catalog().Holders(int(file)); math.IsInf(p.run.Catalog().AccessTime(int(file), slot.Host), 1) {
+		holders := p.run.Catalog().Holders(int(file))
+		if math.IsInf(p.run.Catalog().AccessTime(int(file), slot.Host), 1) {
 			needs(0, holders[0], state.NoStore)
 		}
 	}

@@ -88,7 +88,8 @@ func (e *evaluator) available(m *Move) float64 {
 
 // routeFree returns when the earlier moves that a move queues behind have ended.
 func (e *evaluator) routeFree(m *Move) (free float64) {
-	if e.resources = e.resources[:0]; !m.Alone && e.Network() != network.Exclusive {
+	e.resources = e.resources[:0]
+	if !m.Alone && e.Network() != network.Exclusive {
 		return e.Now()
 	}
 	all := e.run.AppendResources(e.resources, m.From, m.To)
@@ -116,7 +117,8 @@ func (e *evaluator) addMove(m *Move, start float64) error {
 		e.busy[r] = finish
 	}
 	whole := deliveredPart{delivered: m.Datum.on(m.To)}
-	if e.arrivals[whole] = max(e.arrivals[whole], finish); m.Segments > 1 {
+	e.arrivals[whole] = max(e.arrivals[whole], finish)
+	if m.Segments > 1 {
 		e.arrivals[deliveredPart{whole.delivered, m.Segment, m.Segments}] = finish
 	}
 	m.Planned = &Span{start, finish}

@@ -184,10 +184,13 @@ func (l *linkBook) want(task, host int, others pending) (ready float64, last int
 		store := state.NoStore
 		if m.parent != none {
 			store = l.findOrigin(&m, others)
-		} else if m.span.Start = max(p.Now(), parent.Finish()); !parent.Placed() {
-			continue
-		} else if p.run.HasStores() {
-			store = p.run.StoreOf(parent)
+		} else {
+			m.span.Start = max(p.Now(), parent.Finish())
+			if !parent.Placed() {
+				continue
+			} else if p.run.HasStores() {
+				store = p.run.StoreOf(parent)
+			}
 		}
 		if store != state.NoStore {
 			l.wantThrough(m, p.run.Endpoint(store), others)
@@ -244,7 +247,8 @@ func (l *linkBook) chooseSource(m *bookedMove, ready float64, others pending) {
 				finish = s.bookings[i].Finish
 			}
 		}
-		if l.fitMove(m, m.to, finish, math.Inf(1), others); m.span.Finish <= ready {
+		l.fitMove(m, m.to, finish, math.Inf(1), others)
+		if m.span.Finish <= ready {
 			return
 		}
 	}
@@ -253,7 +257,8 @@ func (l *linkBook) chooseSource(m *bookedMove, ready float64, others pending) {
 		if b.Host == m.to || b.Finish+s.problem.moveTime(m.datum.Bytes(), b.Host, m.to) >= m.span.Finish {
 			continue
 		}
-		if l.fitMove(&tried, b.Host, b.Finish, m.span.Finish, others); tried.span.Finish < m.span.Finish {
+		l.fitMove(&tried, b.Host, b.Finish, m.span.Finish, others)
+		if tried.span.Finish < m.span.Finish {
 			*m = tried
 		}
 	}

@@ -108,7 +108,8 @@ func (p *Problem) CriticalPath(bottom []float64) (path []int) {
 	for next >= 0 {
 		path = append(path, next)
 		children := p.Children(next)
-		if longest = -1; p.StagesOut(next) { // the path may end with its files
+		longest = -1
+		if p.StagesOut(next) { // the path may end with its files
 			longest = math.Nextafter(Rounded(p.meanStageOut(next)), -1)
 		}
 		next = -1

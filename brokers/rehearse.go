@@ -42,7 +42,8 @@ func (p *Problem) Rehearse(plan Plan) (finish float64, err error) {
 		return 0, err
 	}
 	return p.run.Rehearse(entities.NewWorkload([]entities.Job{job}, nil), func(queue *state.Queue) {
-		if view := (*View)(queue); len(queue.Arrived()) > 0 {
+		view := (*View)(queue)
+		if len(queue.Arrived()) > 0 {
 			for host := range view.Hosts() {
 				view.SetPState(host, p.Host(host.Index()).RestingPState())
 			}
@@ -72,7 +73,8 @@ func (r *rehearsal) copyTasks() {
 			terms := *spec.Terms
 			terms.StageIn, terms.StageOut, terms.Reads, terms.Writes, terms.Reservation = nil, t.StagedOut(), nil, nil, ""
 			terms.Divisible, terms.Distinct = nil, false // these hold within a job, and here all are one
-			if terms.Walltime = 0; t.IsBatch() {
+			terms.Walltime = 0
+			if t.IsBatch() {
 				terms.Times = entities.Times{}
 				for host := range r.run.NumHosts() {
 					if r.run.JoinObstacle(t, host) == "" {
@@ -89,7 +91,8 @@ func (r *rehearsal) copyTasks() {
 		}
 		for _, d := range t.Inputs() {
 			if parent := t.Job().Task(d.Parent); r.has(parent) {
-				if d.Parent, d.Child = parent.Mark(), i; d.Datum != entities.NoDatum {
+				d.Parent, d.Child = parent.Mark(), i
+				if d.Datum != entities.NoDatum {
 					d.Datum += r.firstDatum[t.Job()]
 				}
 				r.dependencies = append(r.dependencies, d)
@@ -154,7 +157,8 @@ func (r *rehearsal) translate(plan Plan, onto *Problem) Plan {
 		}
 		if step.Move != nil {
 			move, producer := *step.Move, step.Move.Datum.producer.live()
-			if step.Move = nil; r.has(producer) { // else the release has counted it
+			step.Move = nil
+			if r.has(producer) { // else the release has counted it
 				move.Datum = Datum{onto.Task(producer.Mark()), r.firstDatum[producer.Job()] + move.Datum.index}
 				step.Move = &move
 			}

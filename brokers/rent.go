@@ -85,7 +85,8 @@ func (s *Schedule) hold(l *leases, slot Slot) {
 	p := s.problem
 	l.holdRun(p, slot.Task, slot.Host, slot.cores, Span{slot.Start, slot.Finish})
 	for _, e := range p.parents[slot.Task] {
-		if parent, _ := s.Booked(e.Parent); !s.bookedOn(e.Parent, slot.Host) || p.run.HasStores() {
+		parent, _ := s.Booked(e.Parent)
+		if !s.bookedOn(e.Parent, slot.Host) || p.run.HasStores() {
 			l.holdSender(p, e, parent, slot.Host)
 		}
 	}

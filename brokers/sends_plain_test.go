@@ -7,7 +7,8 @@ func (c Broadcaster) PlainPlan(p *Problem) (Plan, error) {
 			first := r.next.Pop()
 			own := &first.Value.senders
 			if free := r.routeFree(r.senders[own.First().Value].move); free > first.Key {
-				if first.Key = free; first.Tie >= notAsked {
+				first.Key = free
+				if first.Tie >= notAsked {
 					first.Tie, r.asked = r.asked, r.asked+1
 				}
 				r.next.Push(first)

@@ -195,7 +195,8 @@ func (t Task) relatives(dependencies []entities.Dependency, end func(entities.De
 		seen := map[int]bool{}
 		for _, d := range dependencies {
 			if i := end(d); !seen[i] {
-				if seen[i] = true; !yield(taskOf(t.live().Job().Task(i))) {
+				seen[i] = true
+				if !yield(taskOf(t.live().Job().Task(i))) {
 					return
 				}
 			}
@@ -220,7 +221,8 @@ func (t Task) Outputs() iter.Seq[Datum] {
 		seen := map[int]bool{entities.NoDatum: true}
 		for _, d := range t.live().Outputs() {
 			if !seen[d.Datum] {
-				if seen[d.Datum] = true; !yield(Datum{t, d.Datum}) {
+				seen[d.Datum] = true
+				if !yield(Datum{t, d.Datum}) {
 					return
 				}
 			}

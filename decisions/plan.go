@@ -59,7 +59,8 @@ func (p *Plan) clone() *Plan {
 	steps := slices.Clone(p.Steps)
 	for i := range steps {
 		s := &steps[i]
-		if s.After = slices.Clone(s.After); s.Run != nil {
+		s.After = slices.Clone(s.After)
+		if s.Run != nil {
 			s.Run = &Run{s.Run.Task, s.Run.Cores, Manner{slices.Clone(s.Run.Phases), s.Run.Store}, copyOf(s.Run.Planned)}
 		}
 		if s.Move != nil {

@@ -32,7 +32,8 @@ func (p *Platform) WithVMs(vms []VM) (*Platform, error) {
 		if h.Scaling.Governor == power.Sampling && len(h.PStates) > 1 || h.Scaling.Latency > 0 || h.BackgroundLoad != nil {
 			return nil, input.Position{}.Errorf("host %q carries VMs, so it cannot have the ondemand or conservative governor, switch_latency or background_load", h.Name)
 		}
-		if fastest = max(fastest, h.Speed); h.Off == nil && h.Sleep == nil {
+		fastest = max(fastest, h.Speed)
+		if h.Off == nil && h.Sleep == nil {
 			h.Off = instantly
 		}
 	}
@@ -70,7 +71,8 @@ func (p *Platform) checkNames(v *VM, taken map[string]bool) (err error) {
 	if _, isHost := p.byName[v.Name]; isHost || taken[v.Name] {
 		return fmt.Errorf("a host, a store or another VM has that name")
 	}
-	if taken[v.Name] = true; v.Host != "" {
+	taken[v.Name] = true
+	if v.Host != "" {
 		_, err = p.Find(v.Host)
 	}
 	if err == nil && v.Site != "" {

@@ -139,7 +139,8 @@ func (g *graph) index(tasks int, dependencies []Dependency) (parentsFirst bool) 
 	for _, d := range slices.Backward(dependencies) {
 		out[d.Parent]--
 		g.outputs.dependencies[out[d.Parent]] = d
-		if in[d.Child]--; !byChild {
+		in[d.Child]--
+		if !byChild {
 			g.inputs.dependencies[in[d.Child]] = d
 		}
 	}

@@ -54,7 +54,8 @@ func readCase(t *testing.T, path string) []caseBlock {
 	}
 	blocks := []caseBlock{{path: path}}
 	for _, match := range regexp.MustCompile(`(?m)^# (with|expect) (.*?)\s*$`).FindAllStringSubmatch(string(text), -1) {
-		if last := &blocks[len(blocks)-1]; match[1] == "expect" {
+		last := &blocks[len(blocks)-1]
+		if match[1] == "expect" {
 			last.expects = append(last.expects, match[2])
 		} else if last.expects == nil {
 			last.flags = " " + match[2]

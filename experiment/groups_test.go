@@ -50,7 +50,8 @@ func TestCompareByUser(t *testing.T) {
 		}
 		got := map[string]string{}
 		for _, g := range comparison.Groups {
-			if mean := g.Brokers[0].Metric.Mean; metric == "" || g.Values[1].Text == "ann" {
+			mean := g.Brokers[0].Metric.Mean
+			if metric == "" || g.Values[1].Text == "ann" {
 				got[fmt.Sprint(g.Values)] = fmt.Sprintf("%.9g", *mean)
 			}
 		}

@@ -138,7 +138,8 @@ sweep: {broker: [heft, round-robin]}`, experiment.SweepOptions{Trace: true})
 	byName := map[string]float64{}
 	var times []float64
 	for _, row := range collect(t, result.Tasks()) {
-		if took := *row.Finish - *row.Start; row.RunID == 0 {
+		took := *row.Finish - *row.Start
+		if row.RunID == 0 {
 			byName[row.Task], times = took, append(times, took)
 		} else if math.Abs(took-byName[row.Task]) > 1e-9 {
 			t.Fatalf("%s takes %v under one broker and %v under the other", row.Task, byName[row.Task], took)

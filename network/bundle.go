@@ -104,7 +104,8 @@ func (b *bundle) shareOut() {
 	for i := range b.strands {
 		s := &b.strands[i]
 		s.halt()
-		if left, rate = left-s.moved, rate+s.rate; s.receiver != nil && (fastest == nil || s.rate > fastest.rate) {
+		left, rate = left-s.moved, rate+s.rate
+		if s.receiver != nil && (fastest == nil || s.rate > fastest.rate) {
 			fastest = s
 		}
 	}

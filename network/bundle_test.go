@@ -43,7 +43,8 @@ func TestStrandsMoveAsEndlessFlowsDo(t *testing.T) {
 			receivers[i] = receiverFunc(func() { finishes = append(finishes, k.Now()) })
 		}
 		strands, _ := begin(&k).StartTogether(srcs, hosts-1, bytes, receivers)
-		if k.Run(); len(finishes) != len(srcs) || finishes[0] != finishes[len(srcs)-1] {
+		k.Run()
+		if len(finishes) != len(srcs) || finishes[0] != finishes[len(srcs)-1] {
 			t.Fatalf("%d strands end at %v", len(srcs), finishes)
 		}
 
@@ -52,12 +53,14 @@ func TestStrandsMoveAsEndlessFlowsDo(t *testing.T) {
 			flow, _ := net.Start(src, hosts-1, 1e4, receiverFunc(func() {}))
 			plain.After(finishes[0], func() {
 				moved, _ := flow.Cancel()
-				if total += moved; math.Abs(moved-strands[i].Moved()) > 1e-8 {
+				total += moved
+				if math.Abs(moved-strands[i].Moved()) > 1e-8 {
 					t.Errorf("strand %d has moved %v bytes, want %v", i, strands[i].Moved(), moved)
 				}
 			})
 		}
-		if plain.Run(); math.Abs(total-bytes) > 1e-8 {
+		plain.Run()
+		if math.Abs(total-bytes) > 1e-8 {
 			t.Fatalf("by %v the sources can send %v bytes, not %v", finishes[0], total, bytes)
 		}
 	})

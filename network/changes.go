@@ -68,7 +68,8 @@ func (n *Network) noteChange(l *changingLink) {
 
 // resumes returns the first time, from now on, at which the link carries anything, unless it fails again.
 func (l *changingLink) resumes(now float64) float64 {
-	if now = max(now, l.downUntil); l.Series != nil {
+	now = max(now, l.downUntil)
+	if l.Series != nil {
 		return l.Series.NextNonZero(now)
 	}
 	return now
@@ -77,7 +78,8 @@ func (l *changingLink) resumes(now float64) float64 {
 // follow brings a link's capacity up to date, and sets its timer.
 func (n *Network) follow(l *changingLink) {
 	now := n.kernel.Now()
-	if l.capacity = l.bandwidthAt(now); now < l.downUntil {
+	l.capacity = l.bandwidthAt(now)
+	if now < l.downUntil {
 		l.capacity = 0
 	}
 	if l.Series != nil {
@@ -98,7 +100,8 @@ func (n *Network) resizeChannels(l *changingLink) {
 func (n *Network) applyChanges() {
 	all := &n.changes
 	for _, l := range all.changed {
-		if l.isChanged = false; len(l.crossers) > 0 {
+		l.isChanged = false
+		if len(l.crossers) > 0 {
 			n.follow(l)
 		}
 	}

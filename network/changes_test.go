@@ -129,7 +129,8 @@ func (s *story) plain() (finish, moved []float64) {
 	for now := 0.0; len(left) > 0; {
 		present := slices.Clone(links)
 		for i, link := range links {
-			if present[i].Bandwidth = link.BandwidthAt(now); s.model == network.Ideal {
+			present[i].Bandwidth = link.BandwidthAt(now)
+			if s.model == network.Ideal {
 				present[i].Sharing = network.Unshared
 			}
 		}

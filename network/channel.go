@@ -84,7 +84,8 @@ func (c *channel) level(floor float64) float64 {
 				continue
 			}
 			rate := x.group.members.Rate()
-			if c.fastest = max(c.fastest, rate); rate > level {
+			c.fastest = max(c.fastest, rate)
+			if rate > level {
 				load.add(-x.load())
 				open += x.legs
 				nextStop = min(nextStop, rate)

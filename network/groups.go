@@ -33,7 +33,8 @@ func (s *solver) resize(c *channel, capacity float64) {
 		return
 	}
 	c.tighten()
-	if c.capacity = capacity; len(c.crossings) > 0 {
+	c.capacity = capacity
+	if len(c.crossings) > 0 {
 		s.notify(c, 1)
 	}
 }

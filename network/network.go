@@ -123,10 +123,12 @@ func (n *Network) startLate(src, dst int, bytes float64, receiver Receiver, wait
 			c.flows++
 		}
 	}
-	if f.course = nil; n.topology.Changes(route) {
+	f.course = nil
+	if n.topology.Changes(route) {
 		f.course, f.alone = newCourse(f, src, dst), 0
 	}
-	if overhead := n.topology.Overhead(src, dst); len(f.locks) > 0 {
+	overhead := n.topology.Overhead(src, dst)
+	if len(f.locks) > 0 {
 		f.alone += overhead
 	} else {
 		path.Latency += overhead

@@ -211,7 +211,8 @@ func plainExclusive(links []network.Link, transfers []transfer) []float64 {
 		waiting = slices.DeleteFunc(waiting, func(i int) bool {
 			var held []network.Hop
 			for _, hop := range transfers[i].Route {
-				if hop.Reverse = hop.Reverse && links[hop.Link].Sharing == network.Duplex; links[hop.Link].Sharing != network.Unshared {
+				hop.Reverse = hop.Reverse && links[hop.Link].Sharing == network.Duplex
+				if links[hop.Link].Sharing != network.Unshared {
 					held = append(held, hop)
 				}
 			}
@@ -256,7 +257,8 @@ func TestAnIdealTransferTakesTheTimeOfItsOwnPath(t *testing.T) {
 			_, path := topology.FindPath(nil, src, dst)
 			want := kernel.Now() + path.Time(16)
 			err := carrier.Send(src, dst, 16, receiverFunc(func() { ended = kernel.Now() }))
-			if kernel.Run(); err != nil || ended != want {
+			kernel.Run()
+			if err != nil || ended != want {
 				t.Fatalf("from %d to %d it ends at %v, want %v; error %v", src, dst, ended, want, err)
 			}
 		}

@@ -25,7 +25,8 @@ func numberedEndpoints(count int) []string {
 func crossed(topology *network.Topology, src, dst int) (names []string) {
 	route, _ := topology.AppendRoute(nil, src, dst)
 	for _, hop := range route {
-		if names = append(names, topology.Link(hop.Link).Name); hop.Reverse {
+		names = append(names, topology.Link(hop.Link).Name)
+		if hop.Reverse {
 			names[len(names)-1] = "<" + names[len(names)-1]
 		}
 	}

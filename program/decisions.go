@@ -24,7 +24,8 @@ type share struct {
 
 // apply hands a decision to the view, which judges it, once all that it names has been found.
 func (d *decision) apply(l *lookup) error {
-	if act := d.resolve(l); l.err == nil {
+	act := d.resolve(l)
+	if l.err == nil {
 		act()
 	}
 	return l.err

@@ -93,7 +93,8 @@ func (p *process) send(m message) error {
 func (p *process) readLine(m message) error {
 	for p.line = p.line[:0]; len(p.line) < longestReply; {
 		part, err := p.replies.ReadSlice('\n')
-		if p.line = append(p.line, part...); err == nil {
+		p.line = append(p.line, part...)
+		if err == nil {
 			return nil
 		} else if errors.Is(err, bufio.ErrBufferFull) {
 			continue

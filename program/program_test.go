@@ -156,7 +156,8 @@ func TestAFaultFailsOnlyItsRun(t *testing.T) {
 			pids := t.TempDir()
 			p := start(t, 0, "-pids", pids)
 			_, err := run(t.Context(), p, "broker."+c.set)
-			if mustSay(t, err, c.want); experiment.IsInputError(err) {
+			mustSay(t, err, c.want)
+			if experiment.IsInputError(err) {
 				t.Errorf("%v blames the input", err)
 			}
 			mustWork(t, p)
@@ -245,7 +246,8 @@ func TestResumingGoesByTheDigest(t *testing.T) {
 		args    []string
 		resumes bool
 	}{{[]string{"-digest", "1", "a"}, true}, {[]string{"-digest", "1", "b"}, true}, {[]string{"-digest", "2", "a"}, false}} {
-		if _, err := sweep(t, start(t, 0, c.args...), out); !c.resumes {
+		_, err := sweep(t, start(t, 0, c.args...), out)
+		if !c.resumes {
 			mustSay(t, err, "a broker's program")
 		} else if err != nil {
 			t.Error(err)

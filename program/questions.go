@@ -23,7 +23,8 @@ type runningTask struct {
 }
 
 func (q *question) answer(l *lookup) (value any, _ error) {
-	if find := q.resolve(l); l.err == nil {
+	find := q.resolve(l)
+	if l.err == nil {
 		value = find()
 	}
 	return value, l.err

@@ -81,7 +81,8 @@ func (s *session) end() {
 	p.startClock()
 	isSound := p.stoppedFor() == nil && p.send(header{"end"}) == nil
 	p.alarm.Stop()
-	if p.runs++; s.detach() && isSound {
+	p.runs++
+	if s.detach() && isSound {
 		s.program.release(p)
 	} else {
 		s.program.discard(p)

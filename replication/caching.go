@@ -63,7 +63,8 @@ func (f Frequency) counting(keeps func(grid Grid, read Read, worth float64) bool
 			grid.SetWorth(old.file, old.cache, reads[old])
 		}
 		here := place{read.File, read.Cache}
-		if reads[here]++; f.Window > 0 {
+		reads[here]++
+		if f.Window > 0 {
 			history = append(history, pastRead{here, grid.Now() + float64(f.Window)})
 		}
 		if !read.Hit && keeps(grid, read, reads[here]) {

@@ -94,7 +94,8 @@ func (h *eventHeap) sink(i int, e event) {
 			final := (four[2].timeBits + (right & fourth)) - (four[0].timeBits + (left & second))
 			least, untied = int(-second+((2+second-fourth)&(final>>63))), left != 0 && right != 0 && final != 0
 		}
-		if least += first; !untied { // serials decide, or there are fewer than four
+		least += first
+		if !untied { // serials decide, or there are fewer than four
 			least = first
 			for child := first + 1; child < min(first+4, len(events)); child++ {
 				least += (child - least) * events[child].before(&events[least])

@@ -40,7 +40,8 @@ func TestKernelMatchesPlainList(t *testing.T) {
 		}
 		requested := false
 		hook := k.NewHook(func() {
-			if requested = false; slices.ContainsFunc(plain, func(s setting) bool { return s.at == k.Now() }) {
+			requested = false
+			if slices.ContainsFunc(plain, func(s setting) bool { return s.at == k.Now() }) {
 				t.Fatalf("the hook ran before all timers of time %v", k.Now())
 			}
 			shuffle(random.IntN(2))
@@ -94,7 +95,8 @@ func TestManyTimersFireInOrder(t *testing.T) {
 					t.Fatalf("setting %d for %v fired at %v, after %d at %v", serial[i], due[i], k.Now(), lastSerial, lastTime)
 				}
 				lastTime, lastSerial, serial[i] = due[i], serial[i], 0
-				if set(1, 1); random.IntN(8000) == 0 {
+				set(1, 1)
+				if random.IntN(8000) == 0 {
 					set(25_000, 1e-6)
 				}
 			})
@@ -145,7 +147,8 @@ func TestPeriodicTimesDoNotDrift(t *testing.T) {
 	ticks, last := 0, 0.0
 	var ticker *sim.Timer
 	ticker = k.Every(0.1, func() {
-		if ticks, last = ticks+1, k.Now(); ticks == 1e6 {
+		ticks, last = ticks+1, k.Now()
+		if ticks == 1e6 {
 			ticker.Stop()
 		}
 	})
@@ -229,7 +232,8 @@ func TestManyTimersAreForeseenBeforeTheyFire(t *testing.T) {
 	k.Foresee(func(soon []sim.Handler) {
 		for _, handler := range soon {
 			c, _ := handler.(*counter)
-			if c.foreseen++; c.fired > 0 {
+			c.foreseen++
+			if c.fired > 0 {
 				t.Fatal("a timer is foreseen after it has fired")
 			}
 		}

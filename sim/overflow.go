@@ -56,7 +56,8 @@ func (a *overflow) takeEarliest() *block {
 			earliest, latest = min(earliest, e.timeBits), max(latest, e.timeBits)
 		}
 	}
-	if a.horizon = earliest; bucket.next == nil {
+	a.horizon = earliest
+	if bucket.next == nil {
 		a.horizon = latest
 	}
 	return bucket

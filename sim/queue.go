@@ -44,7 +44,8 @@ func (q *eventQueue) first() *event {
 			bucket := q.far.takeEarliest()
 			// Looking at the timers that fire next together overlaps their cache misses.
 			isNext := bucket.next == nil
-			if q.refile(bucket, isNext); isNext && q.foresee != nil {
+			q.refile(bucket, isNext)
+			if isNext && q.foresee != nil {
 				q.foresee(q.nearHandlers())
 			}
 		case next.live():
@@ -72,7 +73,8 @@ func (q *eventQueue) push(e event) {
 		q.far.push(e)
 		return
 	}
-	if q.near.push(e); len(q.near.events) > cachedEvents+q.spillAt {
+	q.near.push(e)
+	if len(q.near.events) > cachedEvents+q.spillAt {
 		q.far.horizon = q.near.first().timeBits
 		q.rebuild(true)
 		// A rebuild costs O(n), so the heap must grow in proportion before the next.

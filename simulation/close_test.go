@@ -87,7 +87,8 @@ func TestAGivenBrokerIsClosedOnce(t *testing.T) {
 	} {
 		config, times := study(), 0
 		config.Broker = closer{assignAll, func() error { times++; return nil }}
-		if use(config); times != 1 {
+		use(config)
+		if times != 1 {
 			t.Errorf("%s: it was closed %d times", name, times)
 		}
 	}
@@ -102,7 +103,8 @@ func TestABrokerThatIsPassedOnIsClosedOnce(t *testing.T) {
 			return closer{assignAll, func() error { times++; return nil }}, nil
 		}),
 	}
-	if must(simulation.Run(t.Context(), config)); times != 1 {
+	must(simulation.Run(t.Context(), config))
+	if times != 1 {
 		t.Errorf("it was closed %d times", times)
 	}
 }
@@ -118,7 +120,8 @@ func TestWhatIsOpenedDuringTheRunIsClosed(t *testing.T) {
 			}), nil
 		}),
 	}
-	if must(simulation.Run(t.Context(), config)); opened != 0 {
+	must(simulation.Run(t.Context(), config))
+	if opened != 0 {
 		t.Errorf("%d things are still open", opened)
 	}
 }

@@ -24,7 +24,8 @@ func TestAFaultyWorkloadFailsTheRunAndClosesTheBroker(t *testing.T) {
 		config, closed := study(), 0
 		config.Workload, config.Broker = workload, closer{assignAll, func() error { closed++; return nil }}
 		_, err := simulation.Run(t.Context(), config)
-		if wantError(t, err, "^workload: .*"+want); closed != 1 {
+		wantError(t, err, "^workload: .*"+want)
+		if closed != 1 {
 			t.Errorf("%s: the broker was closed %d times", want, closed)
 		}
 	}

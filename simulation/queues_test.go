@@ -59,7 +59,8 @@ func (q queue) steadyState(t *testing.T, load float64) simulation.Result {
 
 func wantNear(t *testing.T, figure string, got *float64, want float64) {
 	t.Helper()
-	if t.Logf("%s is %.4g, and in theory %.4g", figure, *got, want); math.Abs(*got-want) > 0.04*want {
+	t.Logf("%s is %.4g, and in theory %.4g", figure, *got, want)
+	if math.Abs(*got-want) > 0.04*want {
 		t.Errorf("%s is off by more than 4%%", figure)
 	}
 }

@@ -109,10 +109,12 @@ func (s *Simulation) Finish() (Result, error) {
 		result.Own = s.recorder.AddUtilizations(s.readGauges(result.Metrics))
 		err = s.engine.Err()
 	}
-	if failure := s.Close(); err == nil {
+	failure := s.Close()
+	if err == nil {
 		err = failure
 	}
-	if s.err = err; err == nil {
+	s.err = err
+	if err == nil {
 		result.PlanSeconds, result.WallSeconds = s.engine.TimeDeciding().Seconds(), time.Since(s.began).Seconds()
 		s.result = result
 	}

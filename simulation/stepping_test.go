@@ -76,7 +76,8 @@ func TestAnyStopsKeepTheNewsAndReplay(t *testing.T) {
 			logged := len(log)
 			goesOn = advance(s.Now() + float64(rapid.IntRange(0, 6).Draw(rt, "halves"))/2)
 			passed := slices.ContainsFunc(log[logged:], func(e decisions.Entry) bool { return e.Kind == decisions.KeepNews && !e.Undo })
-			if look(); !goesOn {
+			look()
+			if !goesOn {
 				break
 			} else if !passed || rapid.Bool().Draw(rt, "decides") {
 				assignEligible(s.View())

@@ -94,7 +94,8 @@ func (w *eventWriter) slice(on track, name, category string, start, finish float
 	} else {
 		w.lastID++
 		label := on.name
-		if tid = w.lastID; len(threads) > 0 {
+		tid = w.lastID
+		if len(threads) > 0 {
 			label += fmt.Sprint(" #", len(threads)+1)
 		}
 		w.event("M", "thread_name", pid, fmt.Appendf(nil, `,"tid":%d`, tid), textArg("name", label))

@@ -95,7 +95,8 @@ func (c *cursor[Row]) fill() (err error) {
 	}
 	clear(c.batch) // or the library would reuse what the caller's rows point to
 	n, err := c.read(c.batch)
-	if c.rows = c.batch[:n]; errors.Is(err, io.EOF) {
+	c.rows = c.batch[:n]
+	if errors.Is(err, io.EOF) {
 		c.close()
 		return nil
 	}

@@ -121,7 +121,9 @@ func (c *pagedColumn[T]) more() bool {
 		page, err := c.pages.ReadPage()
 		if errors.Is(err, io.EOF) {
 			return false
-		} else if c.err = err; err == nil {
+		}
+		c.err = err
+		if err == nil {
 			c.load(page)
 		}
 	}

@@ -42,7 +42,8 @@ func (b bulk) check() error {
 
 // checkJobs refuses a stream of such jobs that would all be in memory together, and are too many.
 func (b bulk) checkJobs(jobs int, interval units.Seconds) error {
-	if n := float64(jobs); interval == 0 && jobs > 1 {
+	n := float64(jobs)
+	if interval == 0 && jobs > 1 {
 		if err := (bulk{n * b.tasks, n * b.edges, n * b.times}).check(); err != nil {
 			return fmt.Errorf("%d jobs of this size are too many to arrive at once: %w; give an interval", jobs, err)
 		}

@@ -64,7 +64,8 @@ func TestClustersTakeMemoryByHostsNotPairs(t *testing.T) {
 	var before, after runtime.MemStats
 	runtime.ReadMemStats(&before)
 	secondsFor(built(t, workloads.Clusters{Sizes: []int{1}, Total: 10_000, Variance: 1}), 1, 0, 9_999)
-	if runtime.ReadMemStats(&after); after.TotalAlloc-before.TotalAlloc > 50e6 { // a byte for each pair would be 100 MB
+	runtime.ReadMemStats(&after)
+	if after.TotalAlloc-before.TotalAlloc > 50e6 { // a byte for each pair would be 100 MB
 		t.Errorf("it took %d bytes", after.TotalAlloc-before.TotalAlloc)
 	}
 }
@@ -74,7 +75,8 @@ func TestSwitchedHostsAreAsSlowAsTheirClass(t *testing.T) {
 	classes := map[float64]bool{}
 	for i, h := range p.Hosts()[1:] {
 		class, links := 1e9/h.Speed, 3.0 // six more links join all five switches
-		if classes[class] = true; h.Site == p.Hosts()[0].Site {
+		classes[class] = true
+		if h.Site == p.Hosts()[0].Site {
 			links = 2
 		}
 		if got, want := secondsFor(p, 8, 0, i+1), 10*1e9/p.Hosts()[0].Speed+100*class+links+4; got != want {

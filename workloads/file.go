@@ -196,7 +196,8 @@ func (r *reading) etc() (err error) {
 
 func (r *reading) csv() error {
 	list, err := table.Read(r.file, r.options.files(&r.notes), &r.notes)
-	if r.Format, r.Hosts, r.Workload = list.Format, list.Hosts, list.Workload; list.VMs != nil {
+	r.Format, r.Hosts, r.Workload = list.Format, list.Hosts, list.Workload
+	if list.VMs != nil {
 		r.Workload = ofVMs(list.VMs)
 	}
 	return err

@@ -67,7 +67,8 @@ func describe(job entities.Job, i int) string {
 		line += fmt.Sprintf(" %s=%v", host, terms.Times.Seconds[k])
 	}
 	for _, d := range job.Inputs(i) {
-		if line += " <" + job.Tasks()[d.Parent].Name; d.Datum != entities.NoDatum {
+		line += " <" + job.Tasks()[d.Parent].Name
+		if d.Datum != entities.NoDatum {
 			line += fmt.Sprint("=", job.Data()[d.Datum].Bytes)
 		}
 	}

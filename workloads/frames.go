@@ -60,7 +60,8 @@ func (f Frames) Generate(_ sim.Key, target *Target) (*entities.Workload, error) 
 		tasks[i] = entities.Task{Name: "send" + number, Submit: submit, Cores: 1, Nodes: 1, Position: i, Terms: sending}
 		tasks[batches+i] = entities.Task{Name: "handle" + number, Submit: submit, Cores: 1, Nodes: 1, Position: batches + i, Terms: handling}
 		data[i] = entities.Datum{Name: "batch" + number, Bytes: float64(frames) * float64(f.FrameBytes)}
-		if dependencies = append(dependencies, entities.Dependency{Parent: i, Child: batches + i, Datum: i}); i >= f.Window {
+		dependencies = append(dependencies, entities.Dependency{Parent: i, Child: batches + i, Datum: i})
+		if i >= f.Window {
 			dependencies = append(dependencies, entities.Dependency{Parent: batches + i - f.Window, Child: i, Datum: entities.NoDatum})
 		}
 	}

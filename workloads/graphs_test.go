@@ -44,7 +44,8 @@ func TestRandomDAGsKeepTheirOutDegree(t *testing.T) {
 		for task, l := range level {
 			children, next := map[int]bool{}, 0
 			for _, d := range job.Outputs(task) {
-				if children[d.Child] = true; level[d.Child] == l+1 {
+				children[d.Child] = true
+				if level[d.Child] == l+1 {
 					next++
 				}
 			}

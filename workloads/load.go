@@ -120,7 +120,8 @@ func (o *offer) first() float64 { return o.kinds[0].first }
 func (o *offer) span() float64 {
 	last, gap := o.first(), 0.0
 	for _, a := range o.kinds {
-		if last = max(last, a.last); a.meanGap() > 0 && (gap == 0 || a.meanGap() < gap) {
+		last = max(last, a.last)
+		if a.meanGap() > 0 && (gap == 0 || a.meanGap() < gap) {
 			gap = a.meanGap()
 		}
 	}

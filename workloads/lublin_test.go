@@ -110,7 +110,8 @@ func TestLublinsJobsAreLikeThoseOfTheAuthorsProgram(t *testing.T) {
 		slices.Sort(c.theirs)
 		slices.Sort(c.ours)
 		distance := stat.KolmogorovSmirnov(c.theirs, nil, c.ours, nil)
-		if t.Logf("%s: distance %.4f; mean %.5g, and ours %.5g", c.what, distance, stat.Mean(c.theirs, nil), stat.Mean(c.ours, nil)); distance > c.most {
+		t.Logf("%s: distance %.4f; mean %.5g, and ours %.5g", c.what, distance, stat.Mean(c.theirs, nil), stat.Mean(c.ours, nil))
+		if distance > c.most {
 			t.Errorf("%s: that is over %v", c.what, c.most)
 		}
 	}

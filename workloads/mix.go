@@ -127,7 +127,8 @@ func (m mix) jobs(yield func(entities.Job, error) bool) {
 		}
 		next, stop := iter.Pull2(e.Workload.Jobs)
 		defer stop()
-		if readers[i] = next; !advance(i) {
+		readers[i] = next
+		if !advance(i) {
 			return
 		}
 	}

@@ -96,7 +96,8 @@ func TestAMixReadsOneJobAheadAndNamesWhatFails(t *testing.T) {
 		t.Fatal(err)
 	}
 	w, err := workloads.Mix(workloads.Entry{Name: "a", Workload: endless}, workloads.Entry{Name: "b", Workload: failing})
-	if firstJobs(t, 50, w, err); read != 1 {
+	firstJobs(t, 50, w, err)
+	if read != 1 {
 		t.Errorf("it has read up to job %d", read)
 	}
 	for _, last := range w.Jobs {
@@ -193,7 +194,8 @@ workload:
   deadline_factor: 2`
 	budget := 0.0
 	for _, task := range jobsOfScenario(t, text)[0].Tasks() {
-		if budget += task.Terms.Budget; task.Terms.User != "ann" || task.Terms.Priority != 0 || task.Terms.Deadline != 10+2*7 {
+		budget += task.Terms.Budget
+		if task.Terms.User != "ann" || task.Terms.Priority != 0 || task.Terms.Deadline != 10+2*7 {
 			t.Errorf("%+v", task.Terms)
 		}
 	}

@@ -132,7 +132,8 @@ func Streamed(w *entities.Workload, s Stream, key sim.Key) (*entities.Workload, 
 		if err != nil {
 			return nil, err
 		}
-		if original, count = job, count+1; count > 1 {
+		original, count = job, count+1
+		if count > 1 {
 			break
 		}
 	}

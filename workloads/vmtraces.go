@@ -11,7 +11,8 @@ func (r *reading) azure() error {
 func (r *reading) bitbrains() error { return r.vmTrace(vmtrace.ReadBitbrains(r.file, &r.notes)) }
 
 func (r *reading) vmTrace(trace vmtrace.Trace, err error) error {
-	if r.Workload, r.Skipped = trace.Jobs, trace.Skipped; err == nil && trace.Jobs == nil {
+	r.Workload, r.Skipped = trace.Jobs, trace.Skipped
+	if err == nil && trace.Jobs == nil {
 		r.Workload = ofVMs(trace.VMs)
 	}
 	return err

@@ -56,7 +56,8 @@ func (w *workers) timesOf(task *entities.Task) runTimes {
 		if !suits(h, task, terms) {
 			return
 		}
-		if least = min(least, seconds); terms.TimeLimit() > 0 {
+		least = min(least, seconds)
+		if terms.TimeLimit() > 0 {
 			seconds = min(seconds, terms.TimeLimit())
 		}
 		cores, rate = cores+float64(count*h.Cores), rate+float64(count*h.Cores)/seconds
@@ -78,7 +79,8 @@ func (w *workers) timesOf(task *entities.Task) runTimes {
 			for len(site) < len(rest) && rest[len(site)].Site == site[0].Site {
 				site = rest[:len(site)+1]
 			}
-			if rest = rest[len(site):]; holds(site, task, terms) {
+			rest = rest[len(site):]
+			if holds(site, task, terms) {
 				for _, c := range site {
 					add(c.Host, c.count, task.Work/c.Speed)
 				}

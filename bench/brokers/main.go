@@ -47,7 +47,8 @@ func (b bench) start(simrun string, args ...string) (text []byte, cpu float64, e
 	var complaint strings.Builder
 	process := exec.CommandContext(ctx, simrun, args...)
 	process.Stderr = &complaint
-	if text, err = process.Output(); ctx.Err() != nil {
+	text, err = process.Output()
+	if ctx.Err() != nil {
 		return nil, 0, errTooLong
 	} else if err != nil {
 		return nil, 0, fmt.Errorf("%w: %s", err, strings.TrimSpace(complaint.String()))
@@ -180,7 +181,8 @@ func (b bench) table(all []series, pattern *regexp.Regexp, out io.Writer) (err e
 				log.Printf("%s on %s: %v", broker, s.name, err)
 				continue
 			}
-			if lines.Print(row); isCliff {
+			lines.Print(row)
+			if isCliff {
 				cliffs++
 			}
 		}
@@ -199,7 +201,8 @@ func main() {
 	var b bench
 	flag.StringVar(&b.other, "against", "", "another simrun, whose times are shown in brackets and whose results must be the same")
 	flag.DurationVar(&b.limit, "limit", 2*time.Minute, "wall time for each run")
-	if flag.Parse(); flag.NArg() < 1 || flag.NArg() > 2 {
+	flag.Parse()
+	if flag.NArg() < 1 || flag.NArg() > 2 {
 		log.Fatal("usage: brokers [-against OTHER] [-limit TIME] SIMRUN [PATTERN]")
 	}
 	pattern, err := regexp.Compile(flag.Arg(1))

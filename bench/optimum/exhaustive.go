@@ -67,7 +67,8 @@ func (s *search) start(finish [][]float64, task, host int) float64 {
 func (s *search) bound(lastStart float64) (end float64) {
 	for _, task := range s.Order() {
 		for host := range s.free {
-			if s.hopeful[task][host] = s.finish[task][host]; s.placed[task] == 0 || s.copies {
+			s.hopeful[task][host] = s.finish[task][host]
+			if s.placed[task] == 0 || s.copies {
 				s.hopeful[task][host] = min(s.finish[task][host], max(lastStart, s.start(s.hopeful, task, host))+s.Time(task, host))
 			}
 		}

@@ -68,7 +68,8 @@ func (g ga) Plan(p *brokers.Problem) (brokers.Plan, error) {
 	for generation, stalled := 0, 0; generation < g.Generations && stalled < g.Patience; generation++ {
 		before := h.parents[0].makespan
 		h.breed()
-		if stalled++; h.parents[0].makespan < before {
+		stalled++
+		if h.parents[0].makespan < before {
 			stalled = 0
 		}
 	}
@@ -78,7 +79,8 @@ func (g ga) Plan(p *brokers.Problem) (brokers.Plan, error) {
 // rank keeps the first in its place unless another beats it by more than rounding.
 func (h *population) rank() {
 	byMakespan := func(a, b individual) int { return cmp.Compare(a.makespan, b.makespan) }
-	if slices.SortStableFunc(h.parents[1:], byMakespan); len(h.parents) > 1 && clearlyBefore(h.parents[1].makespan, h.parents[0].makespan) {
+	slices.SortStableFunc(h.parents[1:], byMakespan)
+	if len(h.parents) > 1 && clearlyBefore(h.parents[1].makespan, h.parents[0].makespan) {
 		slices.SortStableFunc(h.parents, byMakespan)
 	}
 }
@@ -111,7 +113,8 @@ func (h *population) beget(child, head, tail *individual, cut int) {
 		task := h.random.IntN(len(h.eligible))
 		child.changes = h.with(child.changes, task, h.eligible.draw(task, h.random))
 	}
-	if child.makespan = tail.makespan; !slices.Equal(child.changes, tail.changes) {
+	child.makespan = tail.makespan
+	if !slices.Equal(child.changes, tail.changes) {
 		child.makespan = h.makespanOf(child.changes)
 	}
 }

@@ -55,7 +55,8 @@ func (rank plainGreedy) Plan(p *brokers.Problem) (brokers.Plan, error) {
 			}
 			next := slices.Index(ranks, slices.Min(ranks))
 			task, all := round[next], finishes(round[next])
-			if machine := slices.Index(all, slices.Min(all)); byCore {
+			machine := slices.Index(all, slices.Min(all))
+			if byCore {
 				runs, free[machine] = append(runs, brokers.Run{Task: task, Cores: cores[machine:][:1]}), all[machine]
 			} else {
 				schedule.Book(schedule.On(task, machine))

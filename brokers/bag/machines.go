@@ -96,7 +96,8 @@ func (m *machines) tabulate() {
 
 func (m *machines) lookUp(task int, times []float64) {
 	// No host comes after its first machine, so from the back none is overwritten too soon.
-	if m.p.Times(task, times); len(times) > m.p.NumHosts() {
+	m.p.Times(task, times)
+	if len(times) > m.p.NumHosts() {
 		for machine, core := range slices.Backward(m.cores) {
 			times[machine] = times[core.Host]
 		}

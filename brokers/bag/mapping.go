@@ -124,7 +124,8 @@ func (m *machines) choices() choices {
 		if !slices.Equal(known[len(eligible)], eligible) {
 			known[len(eligible)] = slices.Clone(eligible)
 		}
-		if all[task] = known[len(eligible)]; m.p.FitsAnyCore(task) {
+		all[task] = known[len(eligible)]
+		if m.p.FitsAnyCore(task) {
 			ofPlain = all[task]
 		}
 	}

@@ -66,7 +66,8 @@ func bookLatestFirst(m *machines, tasks []int) {
 		winner := latestOf(m, waiting)
 		task := waiting[winner].task
 		m.book(task, best(task).machine)
-		if waiting = slices.Delete(waiting, winner, winner+1); task == called {
+		waiting = slices.Delete(waiting, winner, winner+1)
+		if task == called {
 			called = nobody
 		}
 	}
@@ -98,7 +99,8 @@ func (w *witness) undercut(m *machines, rival *witness) {
 	for _, span := range [2][2]int{{first, len(base)}, {0, first}} {
 		for machine := span[0]; machine < span[1]; machine++ {
 			if finish := base[machine] + added[machine]; finish < w.finish {
-				if w.machine, w.finish = machine, finish; !w.beats(rival) {
+				w.machine, w.finish = machine, finish
+				if !w.beats(rival) {
 					return
 				}
 			}

@@ -79,7 +79,8 @@ func (n *needLines) serve(offer func(brokers.Task, *needLine) (goOn bool)) {
 	}
 	for needs, line := range n.lines { // those that were looked at and still wait close up to the rest
 		copy(line.tasks[line.next-line.kept:], line.tasks[:line.kept])
-		if *line = (needLine{tasks: line.tasks[line.next-line.kept:]}); len(line.tasks) == 0 {
+		*line = (needLine{tasks: line.tasks[line.next-line.kept:]})
+		if len(line.tasks) == 0 {
 			delete(n.lines, needs)
 		}
 	}

@@ -26,7 +26,8 @@ func (w *walk) try(s step) (o outcome, legal bool) {
 	if math.IsInf(there+back, 1) {
 		return o, false
 	}
-	if w.left--; !w.isBag() {
+	w.left--
+	if !w.isBag() {
 		return w.tryInFull(s), true
 	}
 	left, reached := w.ends[from]-w.places[s.task].time+back, w.ends[s.to]+there
@@ -43,7 +44,8 @@ func (w *walk) try(s step) (o outcome, legal bool) {
 	o.makespan = o.changed
 	for _, machine := range w.latest {
 		if machine != noMachine && machine != from && machine != s.to {
-			if o.makespan = max(o.changed, w.ends[machine]); machine == w.last() {
+			o.makespan = max(o.changed, w.ends[machine])
+			if machine == w.last() {
 				o.changed = o.makespan
 			}
 			break
@@ -68,7 +70,8 @@ func (w *walk) tryInFull(s step) (o outcome) {
 	w.timeInFull(w.trial)
 	w.remap(step{s.task, from, s.partner})
 	for machine, end := range w.trial {
-		if o.makespan = max(o.makespan, end); end != w.ends[machine] || machine == w.last() {
+		o.makespan = max(o.makespan, end)
+		if end != w.ends[machine] || machine == w.last() {
 			o.changed = max(o.changed, end)
 		}
 	}

@@ -61,7 +61,8 @@ func (o *olb) Decide(view *brokers.View) error {
 				return false // it claims them all
 			}
 		}
-		if o.lookFor(task); len(o.open) == 0 {
+		o.lookFor(task)
+		if len(o.open) == 0 {
 			return false
 		}
 		if task.MultiHost() {
@@ -93,7 +94,8 @@ func (o *olb) forget(task brokers.Task) {
 }
 
 func (o *olb) note(at int) {
-	if o.roomy.Put(at, o.held[at].Cores < o.hosts[at].Cores()); o.memory != nil {
+	o.roomy.Put(at, o.held[at].Cores < o.hosts[at].Cores())
+	if o.memory != nil {
 		o.memory.note(at, o.held[at])
 	}
 }
@@ -126,9 +128,11 @@ func (o *olb) place(view *brokers.View, task brokers.Task) (placed bool) {
 		if !task.CanRun(host) {
 			continue
 		}
-		if hasClaim = true; offer(task, host) > 0 {
+		hasClaim = true
+		if offer(task, host) > 0 {
 			o.remember(task, host)
-			if view.Assign(task, host); host.FreeCores() == 0 {
+			view.Assign(task, host)
+			if host.FreeCores() == 0 {
 				o.open = slices.Delete(o.open, i, i+1)
 			}
 			return true
@@ -201,7 +205,8 @@ func (o *olb) gather(task brokers.Task) []brokers.Share {
 				continue
 			}
 			cores := min(missing, offer(task, host))
-			if shares, missing = append(shares, brokers.Share{Host: host, Cores: cores}), missing-cores; missing == 0 {
+			shares, missing = append(shares, brokers.Share{Host: host, Cores: cores}), missing-cores
+			if missing == 0 {
 				return shares
 			}
 		}

@@ -50,7 +50,8 @@ func (q queues) ends() (ends []float64) {
 		for _, task := range tasks {
 			end += q.Time(task, q.cores[core].Host)
 		}
-		if ends = append(ends, end); len(tasks) == 0 {
+		ends = append(ends, end)
+		if len(tasks) == 0 {
 			ends[core] = -1
 		}
 	}
@@ -90,7 +91,8 @@ func plainROR(q queues) queues {
 				from = core
 			}
 		}
-		if visited[from] = true; from < 0 {
+		visited[from] = true
+		if from < 0 {
 			return q
 		}
 		for _, task := range q.tasks[from] {

@@ -48,7 +48,8 @@ func (s *shortlist) review(m *machines, task int) (best, second option) {
 		if !m.beats(task, o.option, second) {
 			continue
 		}
-		if o.finish = m.free[o.machine] + o.time; !m.isBag() {
+		o.finish = m.free[o.machine] + o.time
+		if !m.isBag() {
 			o.finish = m.finish(task, o.machine)
 		}
 		if m.beats(task, o.option, best) {
@@ -78,7 +79,8 @@ func (s *shortlist) drawUp(m *machines, task int) {
 		for ; i > 0 && m.beats(task, option{machine, finish}, options[i-1].option); i-- {
 			options[i] = options[i-1]
 		}
-		if options[i] = (listed{option{machine, finish}, added[machine]}); len(options) == shortlistLength {
+		options[i] = (listed{option{machine, finish}, added[machine]})
+		if len(options) == shortlistLength {
 			cutoff = options[shortlistLength-1].finish
 		}
 	}

@@ -78,10 +78,12 @@ func (w *walk) take(s step) {
 		w.tasksOn[from] = slices.DeleteFunc(w.tasksOn[from], func(other int) bool { return other == task })
 		w.tasksOn[to] = append(w.tasksOn[to], task)
 	}
-	if relist(s.task, from, s.to); s.partner != noTask {
+	relist(s.task, from, s.to)
+	if s.partner != noTask {
 		relist(s.partner, s.to, from)
 	}
-	if w.remap(s); w.isBag() {
+	w.remap(s)
+	if w.isBag() {
 		w.sum(from)
 		w.sum(s.to)
 	}

@@ -44,7 +44,8 @@ func (q *queue) backfill(head *job) {
 	for q.heapify(); len(q.open) > 0; {
 		next := q.open[0].next
 		started := next != head && q.tryToStart(q.amongVacant, next, endBefore)
-		if q.advance(q.amongVacant, started); started {
+		q.advance(q.amongVacant, started)
+		if started {
 			q.vacant.survey(&q.cluster)
 			q.open = slices.DeleteFunc(q.open, func(l *line) bool { return !q.vacant.mayHold(l.shape) })
 			q.heapify()

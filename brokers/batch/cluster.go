@@ -52,7 +52,8 @@ type cluster struct {
 // update begins a turn. It frees the hosts of the jobs that have left.
 func (c *cluster) update(view *brokers.View) {
 	c.eased, c.upset, c.toggled = false, false, false
-	if c.view, c.now = view, view.Now(); c.nodes == nil {
+	c.view, c.now = view, view.Now()
+	if c.nodes == nil {
 		c.open(view)
 	}
 	c.stale = c.stale || view.HostsChanged()
@@ -85,7 +86,8 @@ func (c *cluster) inspect() {
 	for c.running.Len() > 0 && c.running.First().Key <= c.now {
 		c.prolong(c.running.Pop().Value)
 	}
-	if c.nextLook = never; !c.othersAtWork() && !c.stale {
+	c.nextLook = never
+	if !c.othersAtWork() && !c.stale {
 		return
 	}
 	c.shared = false
@@ -142,7 +144,8 @@ func (c *cluster) wake(time float64) {
 // hold puts a job's booking in the profiles.
 func (j *job) hold() {
 	for _, p := range j.parts {
-		if p.pool.add(j.start, j.end, p.pool.taken(j, p.cores), +1); p.pool.books(j) {
+		p.pool.add(j.start, j.end, p.pool.taken(j, p.cores), +1)
+		if p.pool.books(j) {
 			p.pool.holdUnits(j)
 		}
 	}
@@ -151,7 +154,8 @@ func (j *job) hold() {
 // release takes it out.
 func (j *job) release() {
 	for _, p := range j.parts {
-		if p.pool.add(j.start, j.end, p.pool.taken(j, p.cores), -1); p.pool.books(j) {
+		p.pool.add(j.start, j.end, p.pool.taken(j, p.cores), -1)
+		if p.pool.books(j) {
 			p.pool.releaseUnits(j)
 		}
 	}

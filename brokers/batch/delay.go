@@ -88,7 +88,8 @@ func (d *delayScheduling) Decide(view *brokers.View) error {
 	for d.delayed.Len() > 0 && d.delayed.First().Key <= d.now {
 		d.add(d.delayed.Pop().Value.job)
 	}
-	if d.backfill(nil); d.delayed.Len() > 0 {
+	d.backfill(nil)
+	if d.delayed.Len() > 0 {
 		d.nextLook = min(d.nextLook, d.delayed.First().Key)
 	}
 	d.wake(d.nextLook)
@@ -98,7 +99,8 @@ func (d *delayScheduling) Decide(view *brokers.View) error {
 // enlist has a job wait for its nearest nodes, or in the queue if all are as near.
 func (d *delayScheduling) enlist(j *job) {
 	d.ranked = d.ranked[:0]
-	if d.readInputs(j); j.named == nil && (len(d.inputs) > 0 || d.stagesIn(j)) {
+	d.readInputs(j)
+	if j.named == nil && (len(d.inputs) > 0 || d.stagesIn(j)) {
 		for i := range d.nodes {
 			d.consider(j, &d.nodes[i])
 		}
@@ -174,7 +176,8 @@ func (d *delayScheduling) startNear(n *node) bool {
 		} else if !d.startOn(j, n) {
 			break
 		}
-		if d.drop(j); j.link.line != nil {
+		d.drop(j)
+		if j.link.line != nil {
 			d.remove(j)
 		}
 	}

@@ -86,7 +86,8 @@ func (a *allocation) change(_ float64, j *job, sign int) {
 	for i := 0; j.counted != nil && i < j.hosts; i++ {
 		a.held.counts = a.held.counts.Plus(j.counted.resources, sign)
 	}
-	if a.of = nil; a.held.Cores == 0 {
+	a.of = nil
+	if a.held.Cores == 0 {
 		a.held = inventory{} // not some residue of rounding
 	}
 }

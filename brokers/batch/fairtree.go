@@ -75,7 +75,8 @@ func (t *fairTree) rank(now float64) {
 	}
 	slices.SortFunc(t.ranked, order)
 	for i, a := range t.ranked {
-		if a.factor = float64(len(t.ranked)-i) / float64(len(t.ranked)); i > 0 && order(t.ranked[i-1], a) == 0 {
+		a.factor = float64(len(t.ranked)-i) / float64(len(t.ranked))
+		if i > 0 && order(t.ranked[i-1], a) == 0 {
 			a.factor = t.ranked[i-1].factor
 		}
 	}

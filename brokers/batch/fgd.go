@@ -68,7 +68,8 @@ func (f *fgd) learn(ready []*job) bool {
 	}
 	f.picked, f.typical, f.covered = f.seen, f.typical[:0], 0
 	for _, kind := range slices.SortedStableFunc(slices.Values(f.kinds), func(a, b *podKind) int { return b.count - a.count }) {
-		if f.typical, f.covered = append(f.typical, *kind), f.covered+kind.count; float64(f.covered) >= f.coverage*float64(f.seen) {
+		f.typical, f.covered = append(f.typical, *kind), f.covered+kind.count
+		if float64(f.covered) >= f.coverage*float64(f.seen) {
 			break
 		}
 	}

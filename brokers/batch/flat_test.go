@@ -71,7 +71,8 @@ func (c *plainCluster) easy(order func(a, b *plainJob) int) {
 	extra := c.free(shadow, nil) - queue[0].width
 	for _, j := range queue[1:] {
 		if inTime := c.now+j.walltime <= shadow; j.width <= c.free(c.now, nil) && (inTime || j.width <= extra) {
-			if j.start = c.now; !inTime {
+			j.start = c.now
+			if !inTime {
 				extra -= j.width
 			}
 		}

@@ -109,7 +109,8 @@ func (v *vacancy) anySlot(d demand, random *rand.Rand) int {
 }
 
 func (v *vacancy) take(d demand, slot int) {
-	if v.cores, v.untouched = v.cores-d.cores, v.untouched-d.whole(); !d.isShare() {
+	v.cores, v.untouched = v.cores-d.cores, v.untouched-d.whole()
+	if !d.isShare() {
 		return
 	}
 	for len(v.slots) <= slot {

@@ -25,7 +25,8 @@ type intake struct {
 }
 
 func (in *intake) read(view *brokers.View) {
-	if in.ready, in.left, in.dropped = in.ready[:0], in.left[:0], in.dropped[:0]; in.jobs == nil {
+	in.ready, in.left, in.dropped = in.ready[:0], in.left[:0], in.dropped[:0]
+	if in.jobs == nil {
 		in.jobs = map[brokers.Task]*job{}
 	}
 	in.interrupted = in.interrupted[:0]
@@ -75,7 +76,8 @@ func (in *intake) end(task brokers.Task) {
 	case blocked:
 		in.blocked--
 	}
-	if j.stage = gone; in.blocked > 0 {
+	j.stage = gone
+	if in.blocked > 0 {
 		for child := range task.Children() {
 			in.unblock(in.jobs[child])
 		}
@@ -93,7 +95,8 @@ func (in *intake) arrive(view *brokers.View) {
 		}
 		j.stage, j.named = blocked, slices.Collect(task.NamedHosts())
 		in.blocked++
-		if in.unblock(j); j.stage == blocked {
+		in.unblock(j)
+		if j.stage == blocked {
 			early = append(early, j)
 		}
 	}

@@ -39,7 +39,8 @@ func (c *cluster) admit(j *job) (least float64) {
 	for _, p := range pools {
 		size, suits := j.task.Estimate(p.sample), byte(0)
 		if size < never {
-			if least, suits = min(least, size), 1; !fixed {
+			least, suits = min(least, size), 1
+			if !fixed {
 				size *= p.speed
 			}
 			j.size, greatest = min(j.size, size), max(greatest, size)
@@ -52,7 +53,8 @@ func (c *cluster) admit(j *job) (least float64) {
 	if !fixed && !picky && j.size > 0 && j.size < never {
 		c.probed, c.uneven = true, c.uneven || !j.hasSize(greatest)
 	}
-	if j.kind = (kind{shape: j.shape, irregular: true}); regular && (fixed || !c.uneven && j.hasSize(greatest)) {
+	j.kind = (kind{shape: j.shape, irregular: true})
+	if regular && (fixed || !c.uneven && j.hasSize(greatest)) {
 		j.kind = kind{shape: j.shape, pools: string(c.suits), fixed: fixed}
 	}
 	return least

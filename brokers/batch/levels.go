@@ -61,7 +61,8 @@ func (l *levels) demote(now float64, changed func(*job)) {
 
 // pause is for a job that is about to be taken back.
 func (l *levels) pause(j *job, now float64) {
-	if s := &j.turn.slice; j.task.State() == entities.Running {
+	s := &j.turn.slice
+	if j.task.State() == entities.Running {
 		s.left = math.Dim(s.left, now-max(s.asOf, j.task.Start()))
 	}
 }

@@ -46,13 +46,15 @@ func (j *job) mended() *job {
 func (l *line) add(j *job) {
 	j.link = link{line: l, smallest: j}
 	before, after := parted(l.root, j)
-	if l.root = joined(joined(before, j), after); before == nil {
+	l.root = joined(joined(before, j), after)
+	if before == nil {
 		l.first = j
 	}
 }
 
 func (l *line) remove(j *job) {
-	if l.root, j.link = without(l.root, j), (link{}); l.first == j {
+	l.root, j.link = without(l.root, j), (link{})
+	if l.first == j {
 		for l.first = l.root; l.first != nil && l.first.link.left != nil; {
 			l.first = l.first.link.left
 		}

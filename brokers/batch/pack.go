@@ -95,7 +95,8 @@ func (p *packer) Decide(view *brokers.View) error {
 	p.catchUp(view)
 	p.serve(view)
 	// The end of another broker's task may be no news here, so look again, ever more rarely.
-	if now := view.Now(); len(p.waiting) > 0 && p.foreign > 0 {
+	now := view.Now()
+	if len(p.waiting) > 0 && p.foreign > 0 {
 		view.WakeAt(resource.EndOf(now, max(1, (now-p.sharedSince)/8)))
 	} else {
 		p.sharedSince = now
@@ -126,7 +127,8 @@ func (p *packer) catchUp(view *brokers.View) {
 	}
 	for _, j := range p.ready {
 		class := p.classOf(demandOf(j))
-		if p.serial++; len(class.waiters) == 0 {
+		p.serial++
+		if len(class.waiters) == 0 {
 			p.waiting = append(p.waiting, class)
 		}
 		class.waiters = append(class.waiters, waiter{j, class, p.serial})
@@ -137,7 +139,8 @@ func (p *packer) recount(n *gpuNode) {
 	if n.hasForeign {
 		p.foreign--
 	}
-	if n.recount(); n.hasForeign {
+	n.recount()
+	if n.hasForeign {
 		p.foreign++
 	}
 	p.changes.add(n.rank, len(p.nodes))
@@ -157,7 +160,8 @@ func (p *packer) serve(view *brokers.View) {
 		view.StopIfCancelled()
 		c := p.heads.Pop().Value
 		w, isOver, full := c.waiters[c.tried], true, false
-		if c.tried++; w.stage == queued {
+		c.tried++
+		if w.stage == queued {
 			isOver, full = p.place(view, w)
 		}
 		if !isOver && p.waits {
@@ -181,7 +185,8 @@ func (p *packer) serve(view *brokers.View) {
 func (p *packer) classOf(d demand) *demandClass {
 	class := p.classes[d]
 	if class == nil {
-		if class = (&demandClass{demand: d}); p.policy != nil && len(p.classes)*len(p.nodes) < mostOffersKept {
+		class = (&demandClass{demand: d})
+		if p.policy != nil && len(p.classes)*len(p.nodes) < mostOffersKept {
 			class.ranking = newRanking(len(p.nodes))
 		}
 		p.classes[d] = class

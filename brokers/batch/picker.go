@@ -89,7 +89,8 @@ func (p *Picker) anyFits() bool {
 
 // Pick takes one of the last choices.
 func (p *Picker) Pick(choice int) {
-	if q, j := &p.queue, p.offered[choice].job; p.head != nil {
+	q, j := &p.queue, p.offered[choice].job
+	if p.head != nil {
 		q.tryToStart(q.amongVacant, j, never)
 	} else {
 		p.serve(j)

@@ -18,7 +18,8 @@ func picking(p batch.Picker, rule func([]*batch.Choice) int) brokers.Broker {
 		for choices := p.Choices(); len(choices) > 0; choices = p.Choices() {
 			at := rule(choices)
 			picked := *choices[at]
-			if p.Pick(at); picked.Fits == picked.Task.NeedsPlace() || len(choices) > p.Oldest+p.Shortest {
+			p.Pick(at)
+			if picked.Fits == picked.Task.NeedsPlace() || len(choices) > p.Oldest+p.Shortest {
 				return fmt.Errorf("%s was one of %d choices, with fits %v", picked.Task.Name(), len(choices), picked.Fits)
 			}
 		}

@@ -71,7 +71,8 @@ func (p *pool) calendar() *resource.Calendar {
 }
 
 func (p *pool) catchUp() {
-	if p.use.Advance(*p.clock); p.units != nil {
+	p.use.Advance(*p.clock)
+	if p.units != nil {
 		p.units.Advance(*p.clock)
 	}
 }
@@ -147,7 +148,8 @@ func (p *pool) count() {
 	}
 	p.even = true
 	for _, n := range p.nodes {
-		if p.even = p.even && n.up && n.cores == p.nodes[0].cores; n.up {
+		p.even = p.even && n.up && n.cores == p.nodes[0].cores
+		if n.up {
 			p.capacity.Cores, p.sample = p.capacity.Cores+n.cores, n.host
 		}
 	}

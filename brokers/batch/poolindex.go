@@ -71,7 +71,8 @@ func (x *poolIndex) update(now float64) {
 	}
 	for _, p := range x.changed {
 		x.free[p.site] += p.member.family.note(p)
-		if p.watch.isChanged = false; p.watch.due.Queued() {
+		p.watch.isChanged = false
+		if p.watch.due.Queued() {
 			x.changes.Remove(&p.watch.due)
 		}
 		if next := p.profile().NextStep(); next < never {

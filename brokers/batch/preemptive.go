@@ -55,7 +55,8 @@ func formerLead(j *job, found booking) []*node {
 func (p *preemptive) Decide(view *brokers.View) error {
 	p.catchUp(view)
 	for _, j := range p.left {
-		if p.forget(j); p.levels != nil {
+		p.forget(j)
+		if p.levels != nil {
 			p.levels.mishap(j, p.now)
 		}
 		j.turn.former = nil
@@ -210,7 +211,8 @@ func (p *preemptive) settle(rank float64) {
 		if p.stay(item.Value) {
 			continue
 		}
-		if p.setAllAside(item.Key, item.Tie); !p.stay(item.Value) {
+		p.setAllAside(item.Key, item.Tie)
+		if !p.stay(item.Value) {
 			p.takeBack(item.Value)
 		}
 	}
@@ -256,7 +258,8 @@ func (p *preemptive) started(j *job) {
 	if j.turn == nil {
 		j.turn = new(turn)
 	}
-	if p.keep(j); p.levels != nil {
+	p.keep(j)
+	if p.levels != nil {
 		p.levels.begin(j, p.now)
 	}
 }

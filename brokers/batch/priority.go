@@ -46,7 +46,8 @@ func newPriority(params priorityParams, _ *brokers.Env) (brokers.Broker, error) 
 	case params.Backfill && params.BackfillRule == "easy":
 		q.rule = harmlessPass
 	case params.Backfill:
-		if q.rule = earlyPass; q.score == nil {
+		q.rule = earlyPass
+		if q.score == nil {
 			q.score = &score{of: func(rank float64, _ int, _ float64) float64 { return rank }}
 		}
 	}

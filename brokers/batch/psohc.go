@@ -50,7 +50,8 @@ type planned struct {
 
 // Decide implements [brokers.Broker].
 func (p *psoHC) Decide(view *brokers.View) error {
-	if p.update(view); len(p.ready)+len(p.waiting) == 0 {
+	p.update(view)
+	if len(p.ready)+len(p.waiting) == 0 {
 		return nil
 	}
 	p.inspect()

@@ -71,10 +71,12 @@ func (q *queue) Decide(view *brokers.View) error {
 
 // begin brings the queue up to date, and reports whether it has any job.
 func (q *queue) begin(view *brokers.View) bool {
-	if q.catchUp(view); len(q.ready)+len(q.lines)+len(q.parked) == 0 {
+	q.catchUp(view)
+	if len(q.ready)+len(q.lines)+len(q.parked) == 0 {
 		return false
 	}
-	if q.inspect(); q.toggled {
+	q.inspect()
+	if q.toggled {
 		for _, j := range q.parked {
 			q.add(j)
 		}
@@ -132,12 +134,14 @@ func (q *queue) add(j *job) {
 	key := lineKey{j.kind, j.user}
 	l := q.byKey[key]
 	if l == nil {
-		if l = (&line{lineKey: key}); q.byKey == nil {
+		l = (&line{lineKey: key})
+		if q.byKey == nil {
 			q.byKey = map[lineKey]*line{}
 		}
 		q.byKey[key], q.lines = l, append(q.lines, l)
 	}
-	if l.add(j); q.first != nil && q.precedes(j, q.first) {
+	l.add(j)
+	if q.first != nil && q.precedes(j, q.first) {
 		q.first = j
 	}
 	if q.listed != nil {
@@ -153,7 +157,8 @@ func (q *queue) remove(j *job) {
 		q.listed.remove(j)
 	}
 	l := j.link.line
-	if l.remove(j); l.root == nil {
+	l.remove(j)
+	if l.root == nil {
 		delete(q.byKey, l.lineKey)
 		q.lines = slices.DeleteFunc(q.lines, func(other *line) bool { return other == l })
 	}

@@ -30,7 +30,8 @@ func (p *pool) releaseUnits(j *job) {
 
 // addForeign books a node's foreign load, or with the sign -1 takes it back.
 func (p *pool) addForeign(now float64, f foreignLoad, sign int) {
-	if p.add(now, f.end, f.Amounts, sign); len(f.units) > 0 {
+	p.add(now, f.end, f.Amounts, sign)
+	if len(f.units) > 0 {
 		p.calendar().Add(now, f.end, f.units, nil, sign)
 	}
 }

@@ -66,7 +66,8 @@ func (c *row) replay(eager bool, decide func(open []*rowJob)) {
 		}
 		for _, j := range c.jobs {
 			if j.running {
-				if j.left, j.served, j.resuming = j.left-1, j.served+1, max(0, j.resuming-1); j.left == 0 {
+				j.left, j.served, j.resuming = j.left-1, j.served+1, max(0, j.resuming-1)
+				if j.left == 0 {
 					j.running, j.finish = false, c.now+1
 				}
 			}
@@ -130,7 +131,8 @@ func (c *row) handOut(open []*rowJob, order string) {
 		if j.width <= free {
 			j.running, free = true, free-j.width
 		} else if j.running {
-			if j.left -= j.resuming; c.loses {
+			j.left -= j.resuming
+			if c.loses {
 				j.left = j.length
 			}
 			j.running, j.stops, j.left, j.resuming = false, j.stops+1, j.left+c.cost, c.cost

@@ -73,7 +73,8 @@ func (q *queue) leaderOf(root *job) scored {
 			continue
 		}
 		rival := q.leaderOf(child)
-		if until = min(until, child.link.leadsUntil); rival.beats(best.score, best.job) {
+		until = min(until, child.link.leadsUntil)
+		if rival.beats(best.score, best.job) {
 			best, rival = rival, best
 		}
 		rivals = append(rivals, rival.job)

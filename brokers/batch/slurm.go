@@ -273,7 +273,8 @@ func (s *slurm) startInOrder(depth int) (cutShort bool) {
 func (s *slurm) sweep(tried int) {
 	kept := tried
 	for _, j := range slices.Backward(s.queue[:tried]) {
-		if j.sites, j.sifted = j.partition.sites, false; !j.hasLeft {
+		j.sites, j.sifted = j.partition.sites, false
+		if !j.hasLeft {
 			kept--
 			s.queue[kept] = j
 		}
@@ -304,7 +305,8 @@ func (s *slurm) setAlarm() {
 	if len(s.queue) > 1 && len(s.placed) > 0 {
 		next = min(next, s.priorities.nextPeriod)
 	}
-	if s.foreignSince = min(s.foreignSince, s.now); s.metForeign {
+	s.foreignSince = min(s.foreignSince, s.now)
+	if s.metForeign {
 		next = min(next, s.now+max(1, (s.now-s.foreignSince)/8))
 	} else {
 		s.foreignSince = never

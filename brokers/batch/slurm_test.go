@@ -47,7 +47,8 @@ func onSlurm(t *testing.T, broker, conf string, jobs ...string) (starts, warning
 	}
 	list := slices.Repeat([]string{"never"}, len(jobs))
 	for _, task := range detail.Tasks {
-		if number := 0; task.Start != nil {
+		number := 0
+		if task.Start != nil {
 			_, _ = fmt.Sscan(task.Job, &number) // the ids are ours
 			list[number-1] = fmt.Sprint(*task.Start, "@", *task.Host)
 		}

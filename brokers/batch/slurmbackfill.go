@@ -26,7 +26,8 @@ func (s *slurm) backfill() {
 	s.round++
 	looked := s.pickTested()
 	for _, p := range s.partitions {
-		if s.ofGroup = s.ofGroup[:0]; p.group != p {
+		s.ofGroup = s.ofGroup[:0]
+		if p.group != p {
 			continue
 		}
 		for _, j := range s.tested {
@@ -38,7 +39,8 @@ func (s *slurm) backfill() {
 	}
 	s.forgetPlan()
 	waiting := len(s.queue)
-	if s.sweep(looked); len(s.queue) < waiting && len(s.tested) < waiting {
+	s.sweep(looked)
+	if len(s.queue) < waiting && len(s.tested) < waiting {
 		s.backfilling.set(s.now) // others have moved up
 	}
 }

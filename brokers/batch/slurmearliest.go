@@ -70,7 +70,8 @@ func (s *slurm) earliestAlone(j *slurmJob, site *slurmSite, from, latest float64
 			soonest = append(soonest, n)
 		}
 	}
-	if site.soonest = soonest; len(soonest) == 0 {
+	site.soonest = soonest
+	if len(soonest) == 0 {
 		return never
 	}
 	return latest

@@ -126,7 +126,8 @@ func (c *slurmCluster) addPartition(settings entities.Partition, has func(broker
 		}
 		site.nodes = append(site.nodes, n)
 	}
-	if c.partitions, c.byName[p.Name] = append(c.partitions, p), p; p.Default {
+	c.partitions, c.byName[p.Name] = append(c.partitions, p), p
+	if p.Default {
 		c.byName[""] = p
 	}
 }
@@ -150,7 +151,8 @@ func (c *slurmCluster) inspect() {
 	for i := range c.nodes {
 		n := &c.nodes[i]
 		n.up, n.reserved = n.host.Up(), slices.AppendSeq(n.reserved[:0], n.host.Reservations())
-		if n.windows = append(n.windows[:0], n.reserved...); !n.up {
+		n.windows = append(n.windows[:0], n.reserved...)
+		if !n.up {
 			c.down++
 		}
 	}
@@ -187,7 +189,8 @@ func (j *slurmJob) couldRun(estimate func(brokers.Task, brokers.Host) float64, m
 		missing, named := j.cores, len(j.named)
 		for i := 0; i < len(site.nodes) && (missing > 0 || named > 0); i++ {
 			if n := site.nodes[i]; (n.up || !mustBeUp) && estimate(j.task, n.host) < never {
-				if missing -= cmp.Or(j.perHost, n.host.Cores()); slices.Contains(j.named, n.host) {
+				missing -= cmp.Or(j.perHost, n.host.Cores())
+				if slices.Contains(j.named, n.host) {
 					named--
 				}
 			}
@@ -227,7 +230,8 @@ func (n *slurmNode) future() []slurmVacancy {
 		idle, used, units := resource.RoomIn(n.host.Capacity()), n.used, n.units
 		for _, t := range n.tenants {
 			used.Add(t.job.needs(t.cores), -1)
-			if units = units.Plus(t.job.resources, +1); len(n.outlook) > 0 && n.outlook[len(n.outlook)-1].from == t.end {
+			units = units.Plus(t.job.resources, +1)
+			if len(n.outlook) > 0 && n.outlook[len(n.outlook)-1].from == t.end {
 				n.outlook = n.outlook[:len(n.outlook)-1]
 			}
 			n.outlook = append(n.outlook, slurmVacancy{t.end, idle.Less(used), units})

@@ -78,7 +78,8 @@ func (p *priorities) hasIdleSettings() bool {
 // admit gives a job its first priority.
 func (p *priorities) admit(now float64, j *slurmJob) {
 	s := p.settings
-	if j.priority = j.task.Priority(); !s.Multifactor {
+	j.priority = j.task.Priority()
+	if !s.Multifactor {
 		return
 	}
 	size := (float64(j.partition.fewestNodes(j))/p.nodes + float64(j.cores)/p.cores) / 2
@@ -89,7 +90,8 @@ func (p *priorities) admit(now float64, j *slurmJob) {
 		float64(s.WeightQOS*shareOf(p.qos[j.task.QOS()], p.topQOS))
 	if s.WeightFairShare > 0 {
 		known := len(p.tree.ranked)
-		if j.association = p.tree.associationOf(j.task.Account(), j.task.User()); len(p.tree.ranked) > known {
+		j.association = p.tree.associationOf(j.task.Account(), j.task.User())
+		if len(p.tree.ranked) > known {
 			p.nextPeriod = now // Slurm has ranked this user all along
 		}
 	}

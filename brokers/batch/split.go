@@ -111,7 +111,8 @@ func (c *cluster) distinguish(j *job, plain bool) {
 			c.split(p, look)
 			continue
 		}
-		if p.grain = first.grain; isShared && !surelyAlike && first.estimate > j.task.ResumeCost() { // no work is alike anywhere
+		p.grain = first.grain
+		if isShared && !surelyAlike && first.estimate > j.task.ResumeCost() { // no work is alike anywhere
 			p.noteAlike(from)
 		}
 	}

@@ -64,7 +64,8 @@ func (w *workStealing) deal(j *job) (n *node) {
 		return w.nodeOf(j.named[0].Index())
 	}
 	for range w.nodes {
-		if n, w.next = &w.nodes[w.next], (w.next+1)%len(w.nodes); j.task.CanRun(n.host) {
+		n, w.next = &w.nodes[w.next], (w.next+1)%len(w.nodes)
+		if j.task.CanRun(n.host) {
 			break
 		}
 	}
@@ -89,7 +90,8 @@ func (w *workStealing) add(j *job, n *node) {
 func (w *workStealing) remove(j *job) {
 	l := j.link.line
 	d := w.owners[l]
-	if l.remove(j); l.root == nil {
+	l.remove(j)
+	if l.root == nil {
 		d.lines = slices.DeleteFunc(d.lines, func(other *line) bool { return other == l })
 		delete(w.owners, l)
 	}

@@ -12,7 +12,8 @@ import (
 
 func TestAParticleIsTheThesisOrder(t *testing.T) {
 	order := make([]int, 6)
-	if sortBy([]float64{-0.29, 1.25, 0.46, -1.67, 2, 0.13}, order); !slices.Equal(order, []int{3, 0, 5, 2, 1, 4}) {
+	sortBy([]float64{-0.29, 1.25, 0.46, -1.67, 2, 0.13}, order)
+	if !slices.Equal(order, []int{3, 0, 5, 2, 1, 4}) {
 		t.Errorf("got %v, want jobs 4, 1, 6, 3, 2, 5, counted from 0", order)
 	}
 }
@@ -48,7 +49,8 @@ func TestClimbingMatchesPlainTwin(t *testing.T) {
 		before, chosen := c.sweep(order, c.placeAnywhere), &c.climbs[rapid.IntRange(0, len(order)-1).Draw(t, "job")]
 		c.findTails(order)
 		after := c.sweep(order, func(j *climb) {
-			if c.moves = 0; j == chosen {
+			c.moves = 0
+			if j == chosen {
 				c.moves = 1e9
 			}
 			c.improve(j)
@@ -58,7 +60,8 @@ func TestClimbingMatchesPlainTwin(t *testing.T) {
 		}
 		last := len(chosen.slots) - 1 // this request moved after all the others
 		for _, s := range chosen.group {
-			if chosen.slots[last] = s; !slices.Contains(chosen.slots[:last], s) && plainMakespan(c) < after {
+			chosen.slots[last] = s
+			if !slices.Contains(chosen.slots[:last], s) && plainMakespan(c) < after {
 				t.Fatalf("host %d gives a makespan of %v, below %v", s.core, plainMakespan(c), after)
 			}
 		}

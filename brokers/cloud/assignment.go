@@ -122,7 +122,8 @@ func (a *assignment) link(before, after int) {
 
 // neighbours returns the tasks on either side of a place in a queue, or none.
 func neighbours(queue []int, index int) (before, after int) {
-	if before, after = none, none; index > 0 {
+	before, after = none, none
+	if index > 0 {
 		before = queue[index-1]
 	}
 	if index < len(queue) {

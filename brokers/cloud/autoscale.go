@@ -97,7 +97,8 @@ func (a *autoscale) Decide(view *brokers.View) error {
 	}
 	due, before := a.ticker.due(view), a.seen
 	looking := due || arrived && !a.queued
-	if a.seen = nil; looking {
+	a.seen = nil
+	if looking {
 		a.seen = new(a.look(view, due))
 	} else {
 		a.rentFastEnough(view, func(host brokers.Host) { a.rent(view, host) })
@@ -224,7 +225,8 @@ func (a *autoscale) look(view *brokers.View, periodic bool) observation {
 		lease, leased := host.Lease()
 		isIdle := leased && host.Load() == 0 && host.Up()
 		isSurplus := isIdle && waiting == 0 && have.vms > a.Min && have.cores-host.Cores() >= wanted
-		if waitsForTime = waitsForTime || isSurplus || isIdle && !a.kept[host]; isSurplus && lease.Finish < a.ticker.next && !host.HoldsOutputs() {
+		waitsForTime = waitsForTime || isSurplus || isIdle && !a.kept[host]
+		if isSurplus && lease.Finish < a.ticker.next && !host.HoldsOutputs() {
 			view.Switch(host, power.Off)
 			view.Withhold(host, true)
 			have.cores, have.vms, a.kept[host] = have.cores-host.Cores(), have.vms-1, false

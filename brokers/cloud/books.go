@@ -51,7 +51,8 @@ func (b *books) survey(measure bool) {
 				continue
 			}
 			m := b.known(vm)
-			if m.movable = vm.Running() && !migrating; measure && vm.Running() {
+			m.movable = vm.Running() && !migrating
+			if measure && vm.Running() {
 				m.measure()
 			}
 			c.vms = append(c.vms, m)

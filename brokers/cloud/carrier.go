@@ -58,7 +58,8 @@ func (c *Carrier) History() []float64 {
 	for i := 0; i < len(c.vms) && length < window; i++ {
 		length = max(length, len(c.vms[i].samples))
 	}
-	if c.history = append(c.history[:0], c.sums[window-length:]...); c.trial != nil {
+	c.history = append(c.history[:0], c.sums[window-length:]...)
+	if c.trial != nil {
 		c.trial.addTo(c.history, c.trial.unitOn(c))
 	}
 	for i := range c.history {

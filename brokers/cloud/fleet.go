@@ -19,7 +19,8 @@ func survey(view *brokers.View) (have fleet) {
 		}
 		if host.Up() {
 			have.busy += min(host.Load(), host.Cores())
-			if have.cores += host.Cores(); rentable {
+			have.cores += host.Cores()
+			if rentable {
 				have.vms++
 			}
 		}
@@ -85,7 +86,8 @@ func sparesInTime(view *brokers.View, task brokers.Task, rentable []brokers.Host
 		if task.Spread() {
 			cores = host.Cores()
 		}
-		if have[site] += cores; !host.Up() {
+		have[site] += cores
+		if !host.Up() {
 			spares[site] = append(spares[site], host)
 		}
 		return have[site] >= task.Cores()*task.Nodes()

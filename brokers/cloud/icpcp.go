@@ -143,7 +143,9 @@ func assignPath(a *assignment, path []int) {
 		late := a.lateness()
 		if late <= before {
 			return
-		} else if a.takeBack(path, at); late < least {
+		}
+		a.takeBack(path, at)
+		if late < least {
 			best, least = at, late
 		}
 	}

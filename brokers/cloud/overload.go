@@ -44,7 +44,8 @@ func medianDeviation(values []float64) float64 {
 	median, low, high := quantile(values, 0.5), 0, len(values)-1
 	var previous, last float64
 	for range len(values)/2 + 1 {
-		if previous = last; median-values[low] > values[high]-median {
+		previous = last
+		if median-values[low] > values[high]-median {
 			last, low = median-values[low], low+1
 		} else {
 			last, high = values[high]-median, high-1

@@ -145,7 +145,8 @@ func (a *assignment) judge(path []int, at place, span brokers.Span, used bool) p
 	}
 	at.start, at.finish, at.cost = start, brokers.Rounded(completion), at.cost+busy*host.Price()/3600
 	if _, rented := host.Rental(); rented && !math.IsInf(end, 1) {
-		if at.cost += a.rent(host, widen(span, used, start, end), true) - a.rent(host, span, used); !used && !isTaken(host) {
+		at.cost += a.rent(host, widen(span, used, start, end), true) - a.rent(host, span, used)
+		if !used && !isTaken(host) {
 			at.fresh = 1
 		}
 	}
@@ -164,10 +165,12 @@ func (a *assignment) edgeCost(e brokers.Edge, host brokers.Host, other int) floa
 // rent returns what a host's lease would cost with the job's tasks on it for a span, or with none.
 func (a *assignment) rent(host brokers.Host, span brokers.Span, used bool) float64 {
 	terms, _ := host.Rental()
-	if rest, _ := host.Rest(power.Off); used {
+	rest, _ := host.Rest(power.Off)
+	if used {
 		span.Start -= rest.Leave.Seconds
 	}
-	if lease, leased := host.Lease(); isTaken(host) {
+	lease, leased := host.Lease()
+	if isTaken(host) {
 		if !leased { // an earlier plan will rent it
 			lease.Start = a.Now()
 		}

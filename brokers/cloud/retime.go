@@ -11,7 +11,8 @@ import (
 func (a *assignment) order() (order []int) {
 	waiting := make([]int, a.NumTasks())
 	for task := range waiting {
-		if waiting[task] = len(a.Parents(task)); a.before[task] != none {
+		waiting[task] = len(a.Parents(task))
+		if a.before[task] != none {
 			waiting[task]++
 		} else if waiting[task] == 0 {
 			order = append(order, task)

@@ -32,7 +32,8 @@ func (a *assignment) savings(path []int, at *place, own brokers.Host) (saved flo
 	free := make([]float64, host.Cores())
 	for index := range free {
 		core := brokers.Core{Host: at.core.Host, Index: index}
-		if free[index] = max(at.start, a.FreeAt(core)); core == at.core {
+		free[index] = max(at.start, a.FreeAt(core))
+		if core == at.core {
 			free[index] = at.finish
 		} else if queue := a.queues[core]; len(queue) > 0 {
 			free[index] = max(free[index], a.finish[queue[len(queue)-1]])

@@ -93,7 +93,8 @@ func (u *uniformProgress) Decide(view *brokers.View) error {
 func (u *uniformProgress) admit(view *brokers.View, task brokers.Task) {
 	t := &spotTask{Task: task, origin: view.Now(), deadline: task.Deadline()}
 	o := offersFor(view, t)
-	if t.whole = o.left; math.IsInf(t.deadline, 1) {
+	t.whole = o.left
+	if math.IsInf(t.deadline, 1) {
 		t.deadline = t.origin + u.DeadlineFactor*(o.left+2*o.changeover)
 	}
 	at, _ := slices.BinarySearchFunc(u.tasks, t, func(a, b *spotTask) int { return cmp.Or(cmp.Compare(a.deadline, b.deadline), -1) })
@@ -140,7 +141,8 @@ func offersFor(view *brokers.View, t *spotTask) (o offers) {
 			continue
 		}
 		in, _ := t.StagingTimes(host)
-		if o.changeover = max(o.changeover, max(in, t.DispatchTime())+bootOf(host)+view.Preemption().Cost); ranks[kind].isFull > 0 {
+		o.changeover = max(o.changeover, max(in, t.DispatchTime())+bootOf(host)+view.Preemption().Cost)
+		if ranks[kind].isFull > 0 {
 			best[kind] = brokers.Host{}
 		}
 	}
@@ -215,7 +217,8 @@ func (u *uniformProgress) nextLook(view *brokers.View, t *spotTask, host brokers
 		return start + t.seconds*max(0, first)/(max(0, first)-last)
 	}
 	keepsProgress := !view.Preemption().LosesProgress
-	if terms, _ := host.Rental(); t.onSpot {
+	terms, _ := host.Rental()
+	if t.onSpot {
 		return reached(func(time float64) float64 { // a revocation must leave it time enough
 			if keepsProgress && terms.Notice > 0 {
 				return t.deadline - t.leftAt(host, time) - t.changeover - time

@@ -64,7 +64,8 @@ func (m *VM) addTo(history []float64, unit float64) {
 // measure takes a sample of a running VM.
 func (m *VM) measure() {
 	sample := m.vm.Demand()
-	if host, _ := m.vm.Host(); m.hasTasks {
+	host, _ := m.vm.Host()
+	if m.hasTasks {
 		sample /= min(m.speed, host.RestingSpeed())
 	}
 	if len(m.samples) == window {

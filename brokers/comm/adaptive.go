@@ -106,7 +106,8 @@ func readable(seconds float64) float64 { return max(1, math.Round(seconds*1e9)) 
 func (a *adaptive) shares(group []measurement, work float64) []float64 {
 	shares := make([]float64, len(group))
 	for i, m := range group {
-		if shares[i] = 1; a.Within == "speed" {
+		shares[i] = 1
+		if a.Within == "speed" {
 			shares[i] = 1 / m.seconds
 		}
 	}

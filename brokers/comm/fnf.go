@@ -29,7 +29,8 @@ func meanSendTimes(b *brokers.Broadcast) []float64 {
 				sum, routes = sum+time, routes+1
 			}
 		}
-		if means[from] = math.Inf(1); routes > 0 {
+		means[from] = math.Inf(1)
+		if routes > 0 {
 			means[from] = brokers.Rounded(sum / routes)
 		}
 	}

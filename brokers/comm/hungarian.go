@@ -114,7 +114,8 @@ func (m *matcher) augment(start int) {
 	for m.room[group]--; ; {
 		row := m.via[group]
 		m.rowsOf[group] = append(m.rowsOf[group], row)
-		if group, m.groupOf[row] = m.groupOf[row], group; row == start {
+		group, m.groupOf[row] = m.groupOf[row], group
+		if row == start {
 			return
 		}
 		m.rowsOf[group] = slices.DeleteFunc(m.rowsOf[group], func(other int) bool { return other == row })

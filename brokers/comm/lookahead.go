@@ -16,7 +16,8 @@ func lookahead(b *brokers.Broadcast) []brokers.Send {
 	for len(left) > 0 {
 		leastOnward := math.Inf(1)
 		for _, host := range left {
-			if onward[host] = 0; len(left) > 1 {
+			onward[host] = 0
+			if len(left) > 1 {
 				onward[host] = b.Time(host, c.cheapestFrom(host))
 			}
 			leastOnward = min(leastOnward, onward[host])

@@ -65,7 +65,8 @@ func TestHungarianEqualsExhaustiveSearch(t *testing.T) {
 		}
 		columns := leastAssignment(scratch, func() {})
 		for row, column := range columns {
-			if total += costs[row][column]; slices.Index(columns, column) != row {
+			total += costs[row][column]
+			if slices.Index(columns, column) != row {
 				t.Fatalf("%v has a column twice", columns)
 			}
 		}
@@ -91,7 +92,8 @@ func TestGRMatchesPlainTwin(t *testing.T) {
 			want[block] = host
 		}
 		a := newAssignment(costs)
-		if a.complete(); !slices.Equal(a.hosts, want) {
+		a.complete()
+		if !slices.Equal(a.hosts, want) {
 			t.Fatalf("got %v, want %v", a.hosts, want)
 		}
 	})

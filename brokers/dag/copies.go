@@ -124,7 +124,8 @@ func (c *copier) shortlist(tasks []int) []int {
 			limit = -best.First().Key
 		}
 		if _, finish := c.on(tasks, host, limit); finish < limit {
-			if best.Push(pq.Item[int]{Key: -finish, Tie: -host, Value: host}); best.Len() > mostHostsTried {
+			best.Push(pq.Item[int]{Key: -finish, Tie: -host, Value: host})
+			if best.Len() > mostHostsTried {
 				best.Pop()
 			}
 		}

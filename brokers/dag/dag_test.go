@@ -90,7 +90,8 @@ func plainCPOP(p runtest.Problem) map[string][]runtest.Slot {
 			sums[host], own = sums[host]+time, own+time
 		}
 		next := slices.IndexFunc(p.Edges, func(e runtest.Edge) bool { return e.Parent == at && own+edgeCost(p, e)+bottom[e.Child] == bottom[at] })
-		if at = -1; next >= 0 {
+		at = -1
+		if next >= 0 {
 			at = p.Edges[next].Child
 		}
 	}

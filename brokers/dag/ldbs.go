@@ -97,7 +97,8 @@ func (l *levelTable) affected(task int) bool {
 func (l *levelTable) update(row *levelRow, first, end int) {
 	was := row.finish[row.best]
 	for host := first; host < end; host++ {
-		if row.finish[host] = math.Inf(1); l.problem.CanRun(row.task[0], host) {
+		row.finish[host] = math.Inf(1)
+		if l.problem.CanRun(row.task[0], host) {
 			_, row.finish[host] = l.on(row.task[:], host, math.Inf(1))
 		}
 	}

@@ -60,7 +60,8 @@ func optimisticCosts(p *brokers.Problem) (table [][]float64, rank []float64) {
 		}
 		p.Times(child, through)
 		for host, time := range through {
-			if through[host] = table[child][host] + time; time < math.Inf(1) || p.CanRun(child, host) {
+			through[host] = table[child][host] + time
+			if time < math.Inf(1) || p.CanRun(child, host) {
 				rank[child], count = rank[child]+table[child][host], count+1
 			}
 		}

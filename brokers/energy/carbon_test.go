@@ -53,7 +53,8 @@ func TestCarbonAwareFindsTheCleanestTime(t *testing.T) {
 			intensities := rapid.SliceOfN(rapid.IntRange(0, 5), deadline, deadline).Draw(r, "intensities")
 			text += poweredHost(fmt.Sprint("h", host), intensities)
 			for start, intensity := range intensities {
-				if cleanest[start] = min(cleanest[start], intensity); start+work <= deadline {
+				cleanest[start] = min(cleanest[start], intensity)
+				if start+work <= deadline {
 					whole = min(whole, sum(intensities[start:start+work]))
 				}
 			}

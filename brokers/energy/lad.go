@@ -81,7 +81,8 @@ func (l *lad) forget(task brokers.Task) {
 // count adds to a host's own load, and puts it in its place.
 func (l *lad) count(host brokers.Host, cores int) {
 	t := &l.tallies[host.Index()]
-	if t.cores += cores; t.handle.Queued() {
+	t.cores += cores
+	if t.handle.Queued() {
 		l.byOwn.Remove(&t.handle)
 	}
 	l.byOwn.Push(pq.Item[brokers.Host]{Key: float64(t.cores) / float64(host.Cores()), Tie: t.lastGiven, Value: host, Handle: &t.handle})

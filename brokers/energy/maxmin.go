@@ -100,7 +100,8 @@ func (b *energyBook) dataEnergy(task, host int) (joules float64) {
 		}
 	}
 	for _, e := range p.Parents(task) {
-		if parent, _ := b.schedule.Booked(e.Parent); e.Bytes > 0 {
+		parent, _ := b.schedule.Booked(e.Parent)
+		if e.Bytes > 0 {
 			store := p.DefaultStore(e.Parent, parent.Host)
 			add(store, p.ReadTime(e.Bytes, store, host))
 		}
@@ -116,7 +117,8 @@ func (b *energyBook) dataEnergy(task, host int) (joules float64) {
 func (b *energyBook) leastOn(task int, c *hostChoice) (least option) {
 	for i, phases := range c.phases {
 		next := b.idle.charge(newOption(b.idle.placing(task, c.host), b.schedule, phases))
-		if next.energy += c.data; math.IsInf(next.finish, 1) {
+		next.energy += c.data
+		if math.IsInf(next.finish, 1) {
 			next.energy = math.Inf(1)
 		}
 		if i == 0 || byEnergy(next, least) < 0 {

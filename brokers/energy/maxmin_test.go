@@ -31,7 +31,8 @@ func plainMaxMinEnergy(p *brokers.Problem) (brokers.Plan, error) {
 		joules := max(0, watts*p.TimeIn(slot.Task, slot.Host, phases)) + idle*max(0, slot.Finish-end)
 		for i := 0; p.NumStores() > 0 && i < p.NumTasks(); i++ {
 			for _, e := range p.Children(i) {
-				if parent, _ := schedule.Booked(i); e.Child == slot.Task {
+				parent, _ := schedule.Booked(i)
+				if e.Child == slot.Task {
 					_, busy := p.DefaultStore(i, parent.Host).Power()
 					joules += busy * p.ReadTime(e.Bytes, p.DefaultStore(i, parent.Host), slot.Host)
 				} else if i == slot.Task {

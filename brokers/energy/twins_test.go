@@ -99,7 +99,8 @@ func TestHEFTMECPTakesTheStoreOfGreatestRank(t *testing.T) {
 				for _, e := range p.Children(run.Task) {
 					bytes += e.Bytes
 				}
-				if mecp[run.Task] = before; bytes == 0 || p.NumStores() == 0 {
+				mecp[run.Task] = before
+				if bytes == 0 || p.NumStores() == 0 {
 					continue
 				}
 				on := func(store brokers.Store) float64 {

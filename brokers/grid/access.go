@@ -24,7 +24,8 @@ func (s *site) accessFor(tasks []brokers.Task) (a access) {
 			if len(tasks) > 1 {
 				seen[file] = true
 			}
-			if a.seconds += soonestOn(hosts, file); !slices.ContainsFunc(hosts, file.IsAt) {
+			a.seconds += soonestOn(hosts, file)
+			if !slices.ContainsFunc(hosts, file.IsAt) {
 				a.missing += file.Bytes()
 			}
 		}

@@ -60,7 +60,8 @@ func (a *accounts) settle(view *brokers.View) {
 			if !e.started(task) {
 				e.job.left += e.rent
 			}
-			if e.rent = 0; task.State().Ended() {
+			e.rent = 0
+			if task.State().Ended() {
 				delete(a.entries, task)
 			}
 		}
@@ -122,7 +123,8 @@ func (a *accounts) allowance(task brokers.Task) (allowed allowance) {
 	allowed.run.most, allowed.run.share = a.run.left, a.run.share(e.least)
 	allowed.job.most, allowed.job.share = e.job.left, e.job.share(e.least)
 	for _, balance := range [...]*balance{&a.run, e.job} {
-		if balance.needed, balance.tasks = balance.needed-e.least, balance.tasks-1; balance.tasks == 0 {
+		balance.needed, balance.tasks = balance.needed-e.least, balance.tasks-1
+		if balance.tasks == 0 {
 			balance.needed = 0 // not some residue of rounding
 		}
 	}

@@ -192,7 +192,8 @@ func (b *auction) collectBids(quotes []quote) {
 	}
 	for i := range quotes {
 		q := &quotes[i]
-		if q.tender.Bidders = bidders; q.late == 0 {
+		q.tender.Bidders = bidders
+		if q.late == 0 {
 			q.ask = b.askAt(q.site, q.tender)
 		}
 	}

@@ -30,7 +30,8 @@ func (s *site) bidFor(member brokers.Task) bid {
 				continue
 			}
 			time := estimate
-			if b.speed = max(b.speed, host.Speed()); stagesOut {
+			b.speed = max(b.speed, host.Speed())
+			if stagesOut {
 				time += stageOut(task, host)
 			}
 			if time < soonest || best == (brokers.Host{}) {

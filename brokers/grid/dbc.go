@@ -168,7 +168,8 @@ func (o option) relieved(k *sharedRent, work float64, l *limits) option {
 func (b *dbc) optionOn(p *batch, task, host int, l *limits) option {
 	o := option{Slot: p.schedule.On(task, host), site: p.Host(host).SiteIndex(), cost: math.Inf(1)}
 	if !math.IsInf(o.Finish, 1) {
-		if o.cost = p.schedule.Cost(o.Slot); len(b.tenancies) > 0 {
+		o.cost = p.schedule.Cost(o.Slot)
+		if len(b.tenancies) > 0 {
 			o.ofPaid = b.shareOfPaid(p.Problem, o.Slot)
 		}
 	}
@@ -184,7 +185,8 @@ func (b *dbc) choose(p *batch, task int, l *limits) (best option) {
 	if pledged, is := p.pledges[task]; is {
 		o := b.optionOn(p, task, pledged.host, l)
 		o.ofPaid = pledged.rent
-		if o.weigh(l); !o.late && !o.dear && !math.IsInf(o.Finish, 1) && p.schedule.Rent(o.Slot) == 0 {
+		o.weigh(l)
+		if !o.late && !o.dear && !math.IsInf(o.Finish, 1) && p.schedule.Rent(o.Slot) == 0 {
 			return o
 		}
 	}

@@ -157,7 +157,8 @@ func (b *dispatcher) offersFor(task brokers.Task) (offers []bid, fitAnywhere boo
 			continue
 		}
 		ever, now := s.Fits(task)
-		if fitAnywhere = fitAnywhere || ever; ever && (!s.isKnown() || now || task.Distinct()) {
+		fitAnywhere = fitAnywhere || ever
+		if ever && (!s.isKnown() || now || task.Distinct()) {
 			b.offers = append(b.offers, s.bidFor(task))
 		}
 	}
@@ -171,7 +172,8 @@ func (b *dispatcher) hold(task brokers.Task, fitAnywhere bool) {
 		b.held = map[brokers.Task]bool{}
 	}
 	for sibling := range task.Siblings() {
-		if b.held[sibling] = true; !fitAnywhere && sibling.NeedsPlace() {
+		b.held[sibling] = true
+		if !fitAnywhere && sibling.NeedsPlace() {
 			b.homeless[sibling] = true
 		}
 	}

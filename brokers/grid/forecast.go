@@ -115,7 +115,8 @@ func (f *forecast) refresh(s *site, books *service, turn int, now float64) {
 	f.free, f.cores, f.turn = s.idleCalendar(), s.actual.cores, turn
 	slots := make(map[brokers.Task]slot, len(f.tasks))
 	for _, c := range f.tasks {
-		if host, _ := c.task.Host(); c.task.State() == entities.Running {
+		host, _ := c.task.Host()
+		if c.task.State() == entities.Running {
 			slots[c.task] = f.free.take(c.restOn(host, now), now)
 		}
 	}
@@ -154,7 +155,8 @@ func (c calendar) promise(tasks []commitment, now float64) (p promise) {
 	c.clone().run(tasks, now, p.slots)
 	for _, t := range tasks {
 		finish := p.slots[t.task].finish + t.out
-		if p.finish = max(p.finish, finish); brokers.Rounded(finish) > brokers.Rounded(t.task.Deadline()) {
+		p.finish = max(p.finish, finish)
+		if brokers.Rounded(finish) > brokers.Rounded(t.task.Deadline()) {
 			p.late = max(p.late, finish-t.task.Deadline())
 		}
 	}

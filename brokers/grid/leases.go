@@ -126,7 +126,8 @@ func (l *leases) settle(now float64) (extra float64) {
 	anyBusy := false
 	l.tenancies = slices.DeleteFunc(l.tenancies, func(t *tenancy) bool {
 		l.ahead -= t.look(now)
-		if anyBusy = anyBusy || t.busy; t.busy || t.begun {
+		anyBusy = anyBusy || t.busy
+		if t.busy || t.begun {
 			return false
 		}
 		delete(l.byHost, t.host.Index())
@@ -149,7 +150,8 @@ func (t *tenancy) look(now float64) (rent float64) {
 		t.begun, t.paid = false, 0
 		clear(t.periods)
 	}
-	if t.busy = t.host.Load() > 0; leased {
+	t.busy = t.host.Load() > 0
+	if leased {
 		cost := t.terms.Cost(now - lease.Start)
 		rent, t.start, t.begun, t.paid = rent+max(0, cost-t.paid), lease.Start, true, max(cost, t.paid)
 		maps.DeleteFunc(t.periods, func(number int, _ *period) bool { return number < t.periodAt(now) })

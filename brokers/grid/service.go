@@ -105,7 +105,8 @@ func (s *service) book(offer bid) {
 			s.divisible[task.Job()] = task
 		}
 	}
-	if at.actual.work, at.tasks = at.actual.work+offer.work, at.tasks+len(offer.tasks); s.period == 0 {
+	at.actual.work, at.tasks = at.actual.work+offer.work, at.tasks+len(offer.tasks)
+	if s.period == 0 {
 		at.known = at.actual
 	}
 }

@@ -78,7 +78,8 @@ func (b *twoLevel) route(task brokers.Task) {
 		b.hold(task, fitAnywhere)
 		return
 	}
-	if b.book(best); b.Pick == "queue-access-cost" {
+	b.book(best)
+	if b.Pick == "queue-access-cost" {
 		best.site.enqueue(best.tasks)
 	}
 	best.site.Hand(task)

@@ -152,7 +152,8 @@ func (b *balancer) step(last int, slack float64) {
 		return
 	}
 	from.finish, from.penalty, to.finish, to.penalty = fromFinish, fromPenalty, toFinish, toPenalty
-	if b.laneOf[task] = int32(target); j == none {
+	b.laneOf[task] = int32(target)
+	if j == none {
 		end := len(from.tasks) - 1
 		from.tasks[i] = from.tasks[end]
 		from.tasks, to.tasks = from.tasks[:end], append(to.tasks, task)

@@ -43,7 +43,8 @@ func TestSmallBagsMostlyGetTheOptimum(t *testing.T) {
 		if makespan(t, s, "min-min") == optimum {
 			return
 		}
-		if open++; makespan(t, s, "refine:starts=min-min") != optimum {
+		open++
+		if makespan(t, s, "refine:starts=min-min") != optimum {
 			missed++
 		}
 	})

@@ -77,7 +77,8 @@ func (t *timer) planWithTraffic(l list) (brokers.Plan, error) {
 	})
 	plan, stepOf := make(brokers.Plan, len(entries)), make([]int, len(l))
 	for i, e := range entries {
-		if plan[i] = e.Step; e.position != none {
+		plan[i] = e.Step
+		if e.position != none {
 			stepOf[e.position] = i
 		}
 	}

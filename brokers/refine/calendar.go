@@ -24,7 +24,8 @@ const mostLookedBack = 48
 // fit returns the earliest start from a time on, and the index that the booking would have.
 func (c *calendar) fit(start, length float64) (_ float64, index int) {
 	b := c.bookings
-	if index = len(b); start < c.free {
+	index = len(b)
+	if start < c.free {
 		start = c.free
 	}
 	for index > 0 && b[index-1].Finish > start {

@@ -33,7 +33,8 @@ func CheckTiming(t *rapid.T, p *brokers.Problem, base brokers.Planner) (brokers.
 		if !slices.Equal(whole, s.proposal) {
 			t.Errorf("timed from %d: %v; whole: %v", from, s.proposal, whole)
 		}
-		if s.current = slices.Clone(whole); step%8 == 0 {
+		s.current = slices.Clone(whole)
+		if step%8 == 0 {
 			s.current = s.tidy(s.current)
 			if tidied := s.time(s.current, 0, math.Inf(1)); tidied > end {
 				t.Errorf("tidying took the end from %v to %v", end, tidied)
@@ -45,7 +46,8 @@ func CheckTiming(t *rapid.T, p *brokers.Problem, base brokers.Planner) (brokers.
 		if err != nil || p.Finish(plan) > end || isWhole && p.Finish(plan) != end {
 			t.Errorf("the list ends at %v, and its plan at %v: %v", end, p.Finish(plan), err)
 		}
-		if s.time(whole, 0, math.Inf(1)); len(whole) == p.NumTasks() {
+		s.time(whole, 0, math.Inf(1))
+		if len(whole) == p.NumTasks() {
 			for i, run := range runsOf(plan) {
 				if quick := (brokers.Span{Start: whole[i].start, Finish: whole[i].finish}); quick != *run.Planned {
 					t.Errorf("run %d takes %v in the list, and %v in its plan", i, quick, *run.Planned)

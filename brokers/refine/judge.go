@@ -108,7 +108,8 @@ func (s *search) noteActivity(l list, active *activity, drained []float64) {
 	clear(drained)
 	for i := len(l) - 1; i >= 0; i-- {
 		r := &l[i]
-		if active.add(int(r.host), r.start, r.finish); s.NumStores() == 0 {
+		active.add(int(r.host), r.start, r.finish)
+		if s.NumStores() == 0 {
 			continue
 		}
 		for k := range s.inputs[r.task] {

@@ -112,7 +112,8 @@ func (t *tables) number(core brokers.Core) int32 {
 }
 
 func (t *tables) timeAndRelease(r *run) (length, release float64) {
-	if cell := int(r.task)*t.hosts + int(r.host); t.times != nil {
+	cell := int(r.task)*t.hosts + int(r.host)
+	if t.times != nil {
 		return t.times[cell], t.releases[cell]
 	}
 	return t.Time(int(r.task), int(r.host)), t.Release(int(r.task), int(r.host))

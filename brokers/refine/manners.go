@@ -42,7 +42,8 @@ func (s *search) chooseManners() {
 // setState gives a run a P-state, or as near one as its host has; but none where it
 // cannot be tuned, or the switches could not be timed.
 func (s *search) setState(r *run, state int32) {
-	if r.state = none; state == none {
+	r.state = none
+	if state == none {
 		return
 	}
 	host := s.Host(int(r.host))
@@ -62,7 +63,8 @@ func (s *search) retune(at int) (from int, changed bool) {
 	}
 	for i := len(s.proposal) - 1; i >= 0; i-- {
 		if r := &s.proposal[i]; r.core == chosen.core {
-			if s.setState(r, state); r.state != s.current[i].state {
+			s.setState(r, state)
+			if r.state != s.current[i].state {
 				from, changed = i, true
 			}
 		}

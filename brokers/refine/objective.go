@@ -177,7 +177,8 @@ func (o objective) of(plan brokers.Plan, finish float64) float64 {
 			}
 			active.add(core.Host, run.Planned.Start, run.Planned.Finish)
 		}
-		if runOf[run.Task] = &runs[i]; p.NumStores() == 0 {
+		runOf[run.Task] = &runs[i]
+		if p.NumStores() == 0 {
 			continue
 		}
 		for _, e := range p.Parents(run.Task) {

@@ -21,7 +21,8 @@ type refinement struct {
 func (r *refinement) addStarts(starts []brokers.Planner) (first error) {
 	for _, start := range starts {
 		plan, err := r.planOf(start)
-		if first = cmp.Or(first, err); err == nil {
+		first = cmp.Or(first, err)
+		if err == nil {
 			r.plans = append(r.plans, plan)
 		}
 	}
@@ -75,7 +76,8 @@ func (r *refinement) pass(m measure, starts []brokers.Plan, budget int) (_ broke
 // boundFor returns when a plan must end. If no plan so far does, it searches for a shorter
 // one, and if that is too late as well, it is the bound.
 func (r *refinement) boundFor(m measure, starts []brokers.Plan, budget int) (bound float64, err error) {
-	if bound = math.Inf(1); r.Bound == 0 && r.BoundFactor == 0 || m.isMakespan() {
+	bound = math.Inf(1)
+	if r.Bound == 0 && r.BoundFactor == 0 || m.isMakespan() {
 		return bound, nil
 	}
 	byTime := measure{weigh(r.Problem, weights{makespan: 1}, r.Rest), bound, m.simulate}
@@ -93,7 +95,8 @@ func (r *refinement) boundFor(m measure, starts []brokers.Plan, budget int) (bou
 	if r.BoundFactor > 0 {
 		bound = min(bound, r.Now()+float64(r.BoundFactor*(shortest(starts)-r.Now())))
 	}
-	if m.bound = bound; shortest(r.plans) >= m.latest() && err == nil {
+	m.bound = bound
+	if shortest(r.plans) >= m.latest() && err == nil {
 		offered := r.choices
 		r.states, r.stores = false, nil
 		err = r.improveBest(byTime, budget)

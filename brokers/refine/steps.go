@@ -185,7 +185,8 @@ func (s *search) copyParent(at int) (from int, changed bool) {
 	if r.cause != none && s.current[r.cause].host != r.host {
 		parent = s.current[r.cause].task
 	}
-	if s.proposal = slices.Insert(s.proposal, at, run{task: parent, state: none, store: none}); s.fixed[parent] != nil || !s.put(at, r.host) {
+	s.proposal = slices.Insert(s.proposal, at, run{task: parent, state: none, store: none})
+	if s.fixed[parent] != nil || !s.put(at, r.host) {
 		return 0, false
 	}
 	first, _ := s.window(s.proposal, at)

@@ -44,7 +44,8 @@ func (a *arrivals) streamOf(p *brokers.Problem, starts []brokers.Plan) *stream {
 		}
 		s.jobOf[task] = numbers[job]
 	}
-	if s.jobs = len(numbers); a.count < 2 {
+	s.jobs = len(numbers)
+	if a.count < 2 {
 		return nil
 	}
 	cores := 0
@@ -116,7 +117,8 @@ func (s *search) judgeOfStream(of *stream) judge {
 			r := &l[i]
 			job := of.jobOf[r.task]
 			work += r.finish - r.start
-			if ends[job] = max(ends[job], s.delivered(r)-now); r.finish > leftAt[r.core] {
+			ends[job] = max(ends[job], s.delivered(r)-now)
+			if r.finish > leftAt[r.core] {
 				leftAt[r.core], held = r.finish, held+(r.finish-leftAt[r.core])
 			}
 		}

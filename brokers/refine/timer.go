@@ -67,7 +67,8 @@ func (t *timer) time(l list, from int, limit float64) (end float64) {
 					t.sources = append(t.sources, source)
 				}
 			}
-			if r.start, r.finish, r.cause = start, start+length, cause; !(r.finish < limit) {
+			r.start, r.finish, r.cause = start, start+length, cause
+			if !(r.finish < limit) {
 				return math.Inf(1)
 			}
 		}

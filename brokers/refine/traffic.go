@@ -132,7 +132,8 @@ func (t *timer) timeWithTraffic(l list, limit float64) (end float64) {
 			tr.timed = append(tr.timed, *r)
 		}
 		t.earlier[i], t.latest[r.task] = t.latest[r.task], int32(i)
-		if end = max(end, r.finish); t.stagesOut {
+		end = max(end, r.finish)
+		if t.stagesOut {
 			end = max(end, t.delivered(r))
 		}
 		if !(end < limit) {
@@ -198,7 +199,8 @@ func (t *timer) book(l list, at int32) bool {
 	}
 	core := &tr.cores[r.core]
 	start, index := core.fit(ready, length)
-	if r.start, r.finish = start, start+length; start > ready && index > 0 {
+	r.start, r.finish = start, start+length
+	if start > ready && index > 0 {
 		r.cause = core.bookings[index-1].position
 	}
 	core.book(index, booking{brokers.Span{Start: r.start, Finish: r.finish}, at})
@@ -232,7 +234,8 @@ func (t *timer) want(l list, reader, number int32) bool {
 	tr, d := t.traffic, &t.traffic.data[number]
 	m := move{datum: number, to: l[reader].host, source: none, reader: reader, earlier: d.lastMove}
 	if d.producer == none {
-		if from, _ := d.Producer().Host(); !t.Sent(d.Datum, int(m.to)) {
+		if !t.Sent(d.Datum, int(m.to)) {
+			from, _ := d.Producer().Host()
 			m.from, m.Start = int32(from.Index()), max(t.Now(), d.Producer().Finish())
 			tr.moves = append(tr.moves, m)
 		}

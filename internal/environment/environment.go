@@ -100,7 +100,8 @@ func Options(name string) []string {
 func Find(name string, options *config.Node) (Maker, error) {
 	var names []string
 	for _, k := range kinds {
-		if names = append(names, k.name); k.name == name {
+		names = append(names, k.name)
+		if k.name == name {
 			return k.decode(options)
 		}
 	}

@@ -30,7 +30,8 @@ func (c *roomCache) forget() { clear(c.byDemand) }
 // open makes a task the one at hand.
 func (c *roomCache) open(task brokers.Task, hosts int) {
 	const mostAnswers = 1 << 20
-	if c.atHand = nil; len(task.Resources()) != 1 || task.Spread() {
+	c.atHand = nil
+	if len(task.Resources()) != 1 || task.Spread() {
 		return
 	}
 	if c.byDemand == nil {

@@ -253,7 +253,8 @@ func TestPlacingReturnsAreFiguresOfTheRun(t *testing.T) {
 			source := scenario.Source{File: file, Warmup: "0"}
 			e, err := placingAgent{c.name, c.options, anyAction}.play(source)
 			if err != nil {
-				if source.Broker = "olb"; !strings.Contains(err.Error(), "choose another objective") {
+				source.Broker = "olb"
+				if !strings.Contains(err.Error(), "choose another objective") {
 					if _, theirs := (placingAgent{}).play(source); theirs == nil {
 						t.Errorf("%s {%s} fails where olb does not: %v", c.name, c.options, err)
 					}

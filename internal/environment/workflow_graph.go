@@ -54,7 +54,8 @@ func (g *taskGraphs) addJob(view *brokers.View, job brokers.Job) {
 			node.children = append(node.children, taskEdge{&nodes[e.Child], problem.MeanEdgeTime(e)})
 			nodes[e.Child].parents = append(nodes[e.Child].parents, node)
 		}
-		if g.nodes[task] = node; means[i] < math.Inf(1) {
+		g.nodes[task] = node
+		if means[i] < math.Inf(1) {
 			g.meanSum, g.meanCount = g.meanSum+means[i], g.meanCount+1
 		}
 	}

@@ -81,8 +81,10 @@ func (e *episode) advance() {
 
 // step makes a choice, if there is one, and goes on to the next. If there is none, it returns the run's result.
 func (e *episode) step(action int) (reward float64, result *simulation.Result, err error) {
-	if view := e.run.View(); e.asks {
-		if e.environment.Act(view, action); !e.environment.Asks(view) {
+	view := e.run.View()
+	if e.asks {
+		e.environment.Act(view, action)
+		if !e.environment.Asks(view) {
 			e.advance()
 		}
 	}
@@ -97,7 +99,8 @@ func (e *episode) step(action int) (reward float64, result *simulation.Result, e
 		finished.Warnings = slices.DeleteFunc(append(e.setup.Warnings(), finished.Warnings...), func(w traces.Warning) bool {
 			return w.Kind == traces.WarningBandwidth && e.setup.BandwidthGiven
 		})
-		if result = &finished; e.judge.Final != nil && !e.truncated {
+		result = &finished
+		if e.judge.Final != nil && !e.truncated {
 			return e.judge.Final(&result.Metrics) - e.paid, result, nil
 		}
 	}

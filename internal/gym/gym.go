@@ -177,7 +177,8 @@ func (g *gym) step(ctx context.Context, env, action int) error {
 	if err != nil {
 		return err
 	}
-	if g.rewards[env] = reward; result == nil || !s.episode.truncated { // the last choice is the best guess of what would have come
+	g.rewards[env] = reward
+	if result == nil || !s.episode.truncated { // the last choice is the best guess of what would have come
 		g.observe(env)
 	}
 	if result == nil {

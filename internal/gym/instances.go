@@ -83,7 +83,8 @@ func newInstances(resolver *scenario.Resolver, document scenario.Document, c *Co
 	case len(in.jobs) == 0 && len(setup.Workload.VMs) > 0:
 		return nil, input.Position{File: setup.Workload.File}.Errorf("jobs does not apply to a workload that has only VMs")
 	case len(in.jobs) == 1:
-		if in.jobs = nil; c.Jobs == 0 {
+		in.jobs = nil
+		if c.Jobs == 0 {
 			return in, nil
 		}
 		return in, in.share("workload.jobs", c.Jobs) // a stream of its copies

@@ -50,7 +50,8 @@ func TestSplitsShareNoJobAndNoRepeat(t *testing.T) {
 	g, skips := start(t, c), map[any]bool{}
 	for range 1000 {
 		i := g.draw(&g.envs[0])
-		if skips[g.settings(i)["workload.skip"]] = true; i.repeat < 4+mostRepeats || i.repeat > 1e15 {
+		skips[g.settings(i)["workload.skip"]] = true
+		if i.repeat < 4+mostRepeats || i.repeat > 1e15 {
 			t.Fatalf("training has the repeat %d", i.repeat)
 		}
 	}

@@ -54,7 +54,8 @@ func mergedPlatform(p *entities.Platform) *entities.Platform {
 	hosts := p.Hosts()
 	plain := entities.Host{Cores: hosts[0].Cores, Speed: hosts[0].Speed}
 	for _, host := range hosts {
-		if host.Name, host.Line = "", 0; !reflect.DeepEqual(host, plain) {
+		host.Name, host.Line = "", 0
+		if !reflect.DeepEqual(host, plain) {
 			return nil
 		}
 	}

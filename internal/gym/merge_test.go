@@ -35,7 +35,8 @@ func TestMergedHostsChangeNothing(t *testing.T) {
 				r.Fatalf("the wrong one is merged\n%s", text)
 			}
 		}
-		if requireSame(t, text, episodes[0].summary, episodes[1].summary); seen[0] != seen[1] || fmt.Sprint(episodes[0].rewards) != fmt.Sprint(episodes[1].rewards) {
+		requireSame(t, text, episodes[0].summary, episodes[1].summary)
+		if seen[0] != seen[1] || fmt.Sprint(episodes[0].rewards) != fmt.Sprint(episodes[1].rewards) {
 			r.Fatalf("the episodes differ\n%s", text)
 		}
 	})

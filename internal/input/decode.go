@@ -40,7 +40,8 @@ func textOf(data []byte) (text []byte, err error) {
 	if IsTar(data) || IsParquet(data) {
 		return data, nil
 	}
-	if text = data; len(data) > 0 && data[0] >= utf8.RuneSelf { // otherwise the call would only copy it
+	text = data
+	if len(data) > 0 && data[0] >= utf8.RuneSelf { // otherwise the call would only copy it
 		if text, _, err = transform.Bytes(unicode.BOMOverride(transform.Nop), data); err != nil {
 			return nil, err
 		}
@@ -62,7 +63,8 @@ func withNewlines(text []byte) []byte {
 	mended := make([]byte, 0, len(text))
 	for {
 		line, rest, found := bytes.Cut(text, []byte{'\r'})
-		if mended = append(mended, line...); !found {
+		mended = append(mended, line...)
+		if !found {
 			return mended
 		}
 		if hasPrefix(rest, "\r\n") {

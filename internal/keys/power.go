@@ -86,7 +86,8 @@ func (h *Host) pstates() (states []power.PState, err error) {
 	}
 	states = make([]power.PState, len(h.PStates))
 	for i, s := range h.PStates {
-		if states[i] = (power.PState{Speed: float64(s.Speed), Volts: s.Volts}); s.given() {
+		states[i] = (power.PState{Speed: float64(s.Speed), Volts: s.Volts})
+		if s.given() {
 			if states[i].Power, err = s.curve(s.At); err != nil {
 				return nil, err
 			}
@@ -134,7 +135,8 @@ func fitPreset(h *entities.Host, name string) {
 		if h.Speed != 0 {
 			s.Speed = h.Speed * (s.Speed / fastest)
 		}
-		if s.Power = s.Power.Scaled(0, float64(h.Cores)); h.Power != nil {
+		s.Power = s.Power.Scaled(0, float64(h.Cores))
+		if h.Power != nil {
 			s.Power = nil
 		}
 	}

@@ -152,7 +152,8 @@ func timedSamples(parse func(string) (float64, error), key string, entries []con
 			}
 		} else if err = time.Parse(e.Key); err == nil {
 			value, notFigure := parse(e.Value.Text)
-			if times, values = append(times, float64(time)), append(values, value); notFigure != nil {
+			times, values = append(times, float64(time)), append(values, value)
+			if notFigure != nil {
 				err = notFigure
 			} else if last := len(times) - 1; last > 0 && times[last] <= times[last-1] {
 				err = fmt.Errorf("the times must rise, but %v follows %v", time, units.Seconds(times[last-1]))

@@ -35,7 +35,8 @@ func (t *Tally) Host(h *Host) error {
 
 // Store adds an entry of stores, after the hosts.
 func (t *Tally) Store(s *Store) error {
-	if t.stores += size(s.Count); s.BandwidthTo != nil {
+	t.stores += size(s.Count)
+	if s.BandwidthTo != nil {
 		t.storeLinks += size(s.Count) * t.hosts
 	}
 	if t.storeLinks > mostStoreLinks {
@@ -68,7 +69,8 @@ func (t *Tally) Task(task *Task) error {
 			}
 		}
 	}
-	if id := scoped(task.Job, task.ID); task.Count > 1 && t.dependencies <= mostListedDependencies {
+	id := scoped(task.Job, task.ID)
+	if task.Count > 1 && t.dependencies <= mostListedDependencies {
 		t.groups[id] = size(task.Count)
 		t.dependencies += t.awaited[id] * (size(task.Count) - 1)
 	}

@@ -122,7 +122,8 @@ func (l *VMs) complete(vm *entities.VM, v *VM, curves *curveFile) error {
 		} else if samples.period > 0 {
 			return demand.At.Errorf("demand cannot repeat with every")
 		}
-		if vm.Demand = (&entities.Demand{Times: samples.times, Shares: samples.values}); v.Lifetime == nil && len(samples.times) > 0 {
+		vm.Demand = (&entities.Demand{Times: samples.times, Shares: samples.values})
+		if v.Lifetime == nil && len(samples.times) > 0 {
 			vm.Lifetime = samples.times[len(samples.times)-1]
 		}
 	}

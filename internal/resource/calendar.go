@@ -52,7 +52,8 @@ func (c *Calendar) Advance(now float64) {
 func (c *Calendar) Earliest(from, latest, length float64, need Counts, bound Slots) float64 {
 	for i, agreed := 0, 0; agreed < len(need) && from < never; i = (i + 1) % len(need) {
 		start := c.trackOf(need[i]).earliest(from, latest, length, need[i], bound.at(i))
-		if agreed++; start > from {
+		agreed++
+		if start > from {
 			from, agreed = start, 1
 		}
 	}

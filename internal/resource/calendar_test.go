@@ -53,7 +53,8 @@ func TestACalendarFindsTheFirstSecondWithRoom(t *testing.T) {
 		hasRoom := func(start, length, tenths int) bool {
 			for slot := range most + 1 {
 				fits := add(start, length, tenths, slot, +1)
-				if add(start, length, tenths, slot, -1); fits {
+				add(start, length, tenths, slot, -1)
+				if fits {
 					return true
 				}
 			}

@@ -113,7 +113,8 @@ func (p *Profile) Add(from, until float64, amounts Amounts, sign int) {
 	first, index := p.cut(from)
 	last, end := p.cut(until)
 	for at := first; at < last; at, index = at+1, 0 {
-		if b := &p.blocks[at]; index == 0 && !p.mixed {
+		b := &p.blocks[at]
+		if index == 0 && !p.mixed {
 			b.shift += change.Cores
 		} else {
 			b.change(index, len(b.steps), change)
@@ -127,7 +128,8 @@ func (p *Profile) Add(from, until float64, amounts Amounts, sign int) {
 
 func (p *Profile) tidy(at int) {
 	if b := &p.blocks[at]; b.cuts >= mostCuts {
-		if b.tidy(); len(b.steps) > mostSteps {
+		b.tidy()
+		if len(b.steps) > mostSteps {
 			later := b.halve()
 			p.blocks = slices.Insert(p.blocks, at+1, later)
 		}

@@ -60,7 +60,8 @@ func TestProfileMatchesPlainTwin(t *testing.T) {
 				booked = slices.Delete(booked, i, i+1)
 			}
 			now += upTo(1)
-			if p.Advance(float64(now)); p.Present() != plain[now] {
+			p.Advance(float64(now))
+			if p.Present() != plain[now] {
 				t.Fatalf("the present use is %v, want %v", p.Present(), plain[now])
 			}
 		}

@@ -138,7 +138,8 @@ func (u *Units) Take(need Counts, wanted Slots) []Holding {
 	held := make([]Holding, len(need))
 	for i, c := range need {
 		s, slot, _ := u.choose(c, wanted.at(i))
-		if held[i] = (Holding{Count: c, slot: slot}); c.isShare() {
+		held[i] = (Holding{Count: c, slot: slot})
+		if c.isShare() {
 			held[i].Units = []int{s.unitFor(slot)}
 		} else {
 			held[i].Units = s.takeFree(int(c.Amount))
@@ -152,7 +153,8 @@ func (u *Units) Take(need Counts, wanted Slots) []Holding {
 func (u *Units) Release(held []Holding) {
 	for _, h := range held {
 		s := &u.pools[u.capacity.index(h.Name)]
-		if s.add(h.Count, h.slot, -1); h.isShare() && s.in(h.slot) > 0 {
+		s.add(h.Count, h.slot, -1)
+		if h.isShare() && s.in(h.slot) > 0 {
 			continue
 		}
 		for _, unit := range h.Units {

@@ -27,7 +27,8 @@ func generateWorkload(entry Entry, params any, key sim.Key, target *workloads.Ta
 		return nil, blame(errors.New("it returned no workload"))
 	}
 	named := *w // a user's may return the same one each time
-	if named.File = entry.Name; entry.Own {
+	named.File = entry.Name
+	if entry.Own {
 		return CheckedWorkload(&named, blame)
 	} else if err := checkTransfers(w.Transfers); err != nil { // its parameters may make them overflow
 		return nil, blame(err)
@@ -113,7 +114,8 @@ func (c *jobCheck) next(job entities.Job) error {
 	case c.names[name]:
 		return fmt.Errorf("two jobs are called %q", name)
 	}
-	if c.submit = job.Submit(); len(c.names) < mostNamesKept {
+	c.submit = job.Submit()
+	if len(c.names) < mostNamesKept {
 		c.names[name] = true
 	}
 	seen := make(map[string]bool, len(tasks))

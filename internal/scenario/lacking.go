@@ -144,7 +144,8 @@ func (s *Sweep) digits(nth int64) []int64 {
 		var atFirst, atEachOther int64
 		for broker := range left {
 			left[broker] /= s.width(i, broker)
-			if atFirst += left[broker]; s.width(i, broker) == a.count {
+			atFirst += left[broker]
+			if s.width(i, broker) == a.count {
 				atEachOther += left[broker]
 			}
 		}

@@ -230,7 +230,8 @@ func (r *Resolver) connect(k *platformKeys, topology *network.Topology, stores *
 			r.warnOnce(warning)
 		}
 	}
-	if topology = stores.Attach(topology); k.Loopback != nil {
+	topology = stores.Attach(topology)
+	if k.Loopback != nil {
 		topology = topology.WithLoopback(float64(*k.Loopback))
 	}
 	return topology, nil

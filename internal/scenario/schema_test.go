@@ -108,7 +108,8 @@ func TestEveryScenarioOfOursValidates(t *testing.T) {
 			t.Fatal(err)
 		}
 	}
-	if t.Logf("%d scenarios validate", checked); checked < 100 {
+	t.Logf("%d scenarios validate", checked)
+	if checked < 100 {
 		t.Error("that is too few")
 	}
 }

@@ -163,7 +163,8 @@ func (s *Sweep) pointAt(digits []int64, repeat int64) (p Point, err error) {
 // Flags returns the arguments that turn a sweep's scenario into one of its runs.
 func (r *Resolver) Flags(s *Sweep, p Point) (args []string) {
 	for _, i := range s.applyOrder {
-		if path := s.axes[i].Path; p.values[i] == nil {
+		path := s.axes[i].Path
+		if p.values[i] == nil {
 			args = append(args, "--set", "sweep."+path+"=null")
 		} else if path == setAxis {
 			args = append(args, "--set", "sweep.set=null")

@@ -8,7 +8,8 @@ import (
 
 // setWindow checks the keys warmup and until, whose places are in the root.
 func (s *Setup) setWindow(warmup units.Seconds, until *units.Seconds, root *config.Node) error {
-	if s.Warmup = float64(warmup); until == nil {
+	s.Warmup = float64(warmup)
+	if until == nil {
 		return nil
 	}
 	switch s.Until = float64(*until); {

@@ -39,7 +39,8 @@ func (s *searcher) descendBySimplex(ctx context.Context, from []float64, free []
 			if err == nil {
 				_, err = s.race(ctx, []*candidate{c}, 1)
 			}
-			if stale++; len(s.tried) > before {
+			stale++
+			if len(s.tried) > before {
 				stale = 0
 			}
 			return min(c.loss(), 1e300) // the simplex takes differences

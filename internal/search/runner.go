@@ -94,7 +94,8 @@ func (r *runner) sweep(ctx context.Context, folder string, d scenario.Document, 
 }
 
 func (r *runner) advance(settings int) {
-	if r.tried += settings; r.options.Progress != nil {
+	r.tried += settings
+	if r.options.Progress != nil {
 		r.options.Progress(int64(min(r.tried, r.toTry)), int64(r.toTry))
 	}
 }

@@ -119,7 +119,8 @@ func (q *Queue) apply(d *decisions.Decision) error {
 			r.warnings = append(r.warnings, d.Text)
 		}
 	case decisions.KeepNews:
-		if r.effects.keepsNews = !d.Undo; d.Undo {
+		r.effects.keepsNews = !d.Undo
+		if d.Undo {
 			r.forgetNews()
 		}
 	case decisions.HeedArrivals:

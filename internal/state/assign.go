@@ -84,7 +84,8 @@ func checkPhases(t *Task, lead *Host, phases []entities.Phase) (kept []entities.
 		} else if !(phase.Share >= 0) {
 			return nil, fmt.Errorf("task %q has a phase with the share %v", t.Name(), phase.Share)
 		}
-		if sum += phase.Share; len(kept) > 0 && kept[len(kept)-1].PState == phase.PState {
+		sum += phase.Share
+		if len(kept) > 0 && kept[len(kept)-1].PState == phase.PState {
 			kept[len(kept)-1].Share += phase.Share
 		} else if phase.Share > 0 {
 			kept = append(kept, phase)
@@ -128,7 +129,8 @@ func (r *Run) checkShares(t *Task, shares []entities.Share) error {
 		case share.Cores < 1 || share.Cores > h.Cores:
 			return fmt.Errorf("task %q was given %d cores on host %q, which has %d", spec.Name, share.Cores, h.Name, h.Cores)
 		}
-		if total += share.Cores; seen != nil {
+		total += share.Cores
+		if seen != nil {
 			seen[share.Host] = true
 		}
 	}

@@ -59,7 +59,8 @@ func (c *finishSearch) descend(node int) {
 		}
 		// The bound again, but rounded as an estimate is: a host that is late by a last bit cannot stand for others.
 		h := &c.platform[b.first]
-		if c.hosts = append(c.hosts, b.first); finish <= c.start(b)+float64(c.work/h.Speed*h.restingStretch()) {
+		c.hosts = append(c.hosts, b.first)
+		if finish <= c.start(b)+float64(c.work/h.Speed*h.restingStretch()) {
 			c.leader, c.leaderStart = *b, c.start(b)
 		}
 	case c.bound(2*node+1) < c.bound(2*node):

@@ -68,7 +68,8 @@ func (r *Run) rebook(p *Placement) {
 // far: when they said, sooner if it is ahead of them, or later if it has fallen behind. Steps that may pass
 // leave no gaps that others could not use, and count only by their run times.
 func (h *Host) CoreFree(i int, now float64) float64 {
-	if now = h.OnAt(now); h.cores == nil {
+	now = h.OnAt(now)
+	if h.cores == nil {
 		return now
 	}
 	return h.cores[i].freeAt(now)

@@ -137,7 +137,8 @@ func (r *Run) Candidates(t *Task) (first, end int) {
 func (r *Run) Fits(t *Task) bool {
 	missing := 1
 	if t.Distinct() {
-		if missing = t.job.distinctHosts().tasks; !r.guarded && t.limits.queue == nil && t.reachesAnywhere() { // it has no terms that tell hosts apart
+		missing = t.job.distinctHosts().tasks
+		if !r.guarded && t.limits.queue == nil && t.reachesAnywhere() { // it has no terms that tell hosts apart
 			return missing <= len(r.hosts)
 		}
 	}
@@ -161,7 +162,8 @@ func (r *Run) fitsUp(t *Task) bool {
 		return false
 	}
 	if l.whileDown != r.outages {
-		if l.whileDown, l.fitsUp = r.outages, false; t.Wide() {
+		l.whileDown, l.fitsUp = r.outages, false
+		if t.Wide() {
 			l.sitesWhole = r.sitesWithRoom(t, l.sitesWhole, true)
 		}
 		for host, end := r.Candidates(t); host < end && !l.fitsUp; host++ {
@@ -198,7 +200,8 @@ func (r *Run) FitsAt(t *Task, q *Queue) (ever, now bool) {
 // at returns a copy of the task that is kept to another queue.
 func (t *Task) at(r *Run, q *Queue) *Task {
 	trial := *t
-	if trial.limits = new(unlimited); t.limits != nil {
+	trial.limits = new(unlimited)
+	if t.limits != nil {
 		*trial.limits = *t.limits
 		trial.limits.sites, trial.limits.sitesWhole = nil, nil
 	}

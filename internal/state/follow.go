@@ -113,7 +113,8 @@ func (c *planChecker) place(run *decisions.Run, slots decisions.Slots) (*Placeme
 		return nil, fmt.Errorf("task %q needs task %q, which no earlier step runs", t.Name(), parent.Name())
 	}
 	booking := c.newBooking()
-	if booking.passing = c.passing; c.passing { // they suit only the order that was planned
+	booking.passing = c.passing
+	if c.passing { // they suit only the order that was planned
 		slots = nil
 	}
 	if span := run.Planned; span != nil {

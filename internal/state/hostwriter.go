@@ -83,7 +83,8 @@ func (w HostWriter) Vacate(vm *VM, host int) {
 
 // EndVM records that a VM will not run again.
 func (w HostWriter) EndVM(vm *VM) {
-	if vm.state = Over; vm.guest != Nowhere {
+	vm.state = Over
+	if vm.guest != Nowhere {
 		w.run.lose(vm.guest)
 	}
 }

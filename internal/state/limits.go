@@ -87,10 +87,12 @@ func (r *Run) resolve(t *Task) error {
 // confine keeps a task to the hosts of a queue.
 func (r *Run) confine(t *Task, q *Queue) {
 	l := t.ownLimits()
-	if l.queue = q; q.hosts == nil {
+	l.queue = q
+	if q.hosts == nil {
 		l.queue = nil
 	}
-	if l.anyHost, l.whileDown = l.byTerms && l.queue == nil, 0; t.Wide() {
+	l.anyHost, l.whileDown = l.byTerms && l.queue == nil, 0
+	if t.Wide() {
 		l.sites = r.sitesWithRoom(t, l.sites, false)
 	}
 }

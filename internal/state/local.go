@@ -114,7 +114,8 @@ func (l *Local) Fits(j *Job) (ever, now bool) {
 	for i := range j.tasks {
 		if t := &j.tasks[i]; l.above.Owes(t) {
 			runsEver, runsNow := l.Runs(t)
-			if now = now && runsNow; !runsEver {
+			now = now && runsNow
+			if !runsEver {
 				return false, false
 			}
 		}

@@ -182,7 +182,8 @@ func (r *Run) book(p *Placement) {
 	b.terms, b.queue = p.task.Terms(), p.task.queue
 	r.queues[b.queue].plans.waiting++
 	for _, share := range p.Shares() {
-		if h := &r.hosts[share.Host]; r.HoldsLimited(p, share.Host) {
+		h := &r.hosts[share.Host]
+		if r.HoldsLimited(p, share.Host) {
 			h.lastHolderStart = max(h.lastHolderStart, b.span.Start)
 			if len(h.holders) == cap(h.holders) {
 				h.holders = slices.Grow(h.Holders(), len(h.holders)/2)
@@ -197,7 +198,8 @@ func (r *Run) release(p *Placement) {
 	if p.released {
 		return
 	}
-	if p.released = true; p.started {
+	p.released = true
+	if p.started {
 		r.countRunning(p, -1)
 	}
 	r.count(p, -1)
@@ -215,8 +217,11 @@ func (r *Run) unbook(p *Placement) {
 	r.eachCore(p, func(c *bookedCore) {
 		if p.started {
 			c.runningUntil, c.ahead = 0, max(0, b.span.Finish-r.Now())
-		} else if c.queued, c.waiting = c.queued-p.estimate, c.waiting-1; c.waiting == 0 {
-			c.plannedUntil, c.ahead, c.queued = 0, 0, 0
+		} else {
+			c.queued, c.waiting = c.queued-p.estimate, c.waiting-1
+			if c.waiting == 0 {
+				c.plannedUntil, c.ahead, c.queued = 0, 0, 0
+			}
 		}
 		if c.steps--; c.steps == 0 {
 			*c = bookedCore{}

@@ -160,7 +160,8 @@ func (r *Run) list(t *Task, q *Queue) {
 }
 
 func (t *Task) noteInterrupted() {
-	if q := t.Queue(); !t.interrupted {
+	q := t.Queue()
+	if !t.interrupted {
 		q.stir()
 		t.interrupted, q.interrupted, q.hasNews = true, append(q.interrupted, t), true
 	}

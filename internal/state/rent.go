@@ -19,7 +19,8 @@ func (h *Host) ExpectedLease(now float64) (from, until float64, taken bool) {
 	if h.placed.Cores == 0 {
 		return h.leasedAt, now, h.leased
 	}
-	if from = h.leasedAt; !h.leased {
+	from = h.leasedAt
+	if !h.leased {
 		from = max(now, h.firstUse-h.Off.Leave.Seconds)
 	}
 	for i := range h.cores {

@@ -139,7 +139,8 @@ func (r *Run) unclaim(p *Placement) {
 
 // countVM counts a VM as placed on a host, or with the sign -1 as gone.
 func (h *Host) countVM(vm *VM, sign int) {
-	if h.placed.Add(vm.needs(), sign); h.counted != nil {
+	h.placed.Add(vm.needs(), sign)
+	if h.counted != nil {
 		h.counted.placed = h.counted.placed.Plus(vm.spec.Resources, sign)
 	}
 }

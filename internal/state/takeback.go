@@ -122,7 +122,8 @@ func (t *Task) progressSoFar() progress {
 
 // move places a task again. If it takes its memory along, that has all its progress.
 func (r *Run) move(t *Task, d *decisions.Decision, memory *taskMove, all progress) error {
-	if l := t.limits; memory != nil {
+	l := t.limits
+	if memory != nil {
 		memory.without, l.progress, l.move = l.progress, all, memory
 	}
 	if err := r.assign(t, d); err != nil || memory == nil {
@@ -138,7 +139,8 @@ const mostFruitless = 100_000
 
 func (t *Task) countPreemption(savedBefore float64) error {
 	l := t.limits
-	if l.stopsWithoutProgress++; l.saved > savedBefore {
+	l.stopsWithoutProgress++
+	if l.saved > savedBefore {
 		l.stopsWithoutProgress = 0
 	}
 	if l.stopsWithoutProgress > mostFruitless {
@@ -173,7 +175,8 @@ func (q *Queue) checkTakeBack(t *Task, kind decisions.Kind) error {
 func (r *Run) preempt(t *Task, stopped stoppedWork) (all progress) {
 	l, rules := t.ownLimits(), r.config.Preemption
 	all = progress{saved: min(1, stopped.done), used: l.used + (r.Now() - stopped.start), resumeCost: rules.Cost}
-	if l.progress = all; rules.LosesProgress {
+	l.progress = all
+	if rules.LosesProgress {
 		l.progress = progress{saved: stopped.checkpointed, resumeCost: rules.Cost}
 	}
 	return all

@@ -26,7 +26,8 @@ func (w TaskWriter) Admit(spec *entities.Job) (*Job, error) {
 
 // Expect makes room in the lists for tasks that are about to arrive.
 func (w TaskWriter) Expect(tasks int) {
-	if top, effects := w.run.Top(), &w.run.effects; tasks > 1 {
+	top, effects := w.run.Top(), &w.run.effects
+	if tasks > 1 {
 		top.arrived, effects.Assigned = slices.Grow(top.arrived, tasks), slices.Grow(effects.Assigned, tasks)
 		top.unplaced.tasks, top.ready.tasks = slices.Grow(top.unplaced.tasks, tasks), slices.Grow(top.ready.tasks, tasks)
 	}
@@ -41,7 +42,8 @@ func (w TaskWriter) BecomeReady(t *Task) {
 	if !t.wasReady {
 		t.wasReady, t.readyAt = true, w.run.Now()
 	}
-	if q := t.Queue(); t.NeedsPlace() {
+	q := t.Queue()
+	if t.NeedsPlace() {
 		q.stir()
 		q.ready.add(t)
 		q.noteReady(t)
@@ -86,7 +88,8 @@ func (w TaskWriter) End(t *Task, last entities.State) {
 	r.withdraw(t)
 	t.noteFirstPlace()
 	t.state, t.finish, j.lossy = last, r.Now(), j.lossy || last != entities.Done
-	if _, homes := t.Homes(); last == entities.Done && !t.wasDone {
+	_, homes := t.Homes()
+	if last == entities.Done && !t.wasDone {
 		t.wasDone, j.open = true, j.open+int32(len(homes))
 	}
 	r.jobs.close(j)
@@ -136,7 +139,8 @@ func (w TaskWriter) Announce(t *Task) {
 // WaitAgain is for a ready task one of whose inputs is lost. Without a place, it arrives anew.
 func (w TaskWriter) WaitAgain(t *Task) {
 	w.run.withdraw(t)
-	if t.state = entities.Waiting; t.NeedsPlace() {
+	t.state = entities.Waiting
+	if t.NeedsPlace() {
 		t.noteInterrupted()
 		w.run.give(t, t.Queue())
 	}

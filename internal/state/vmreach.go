@@ -25,7 +25,8 @@ func (r *Run) keepClearOf(vm *VM, g *gap) bool {
 	if first < 0 {
 		return false
 	}
-	if vm.avoids = append(vm.avoids, g); g.lacks[guest.node] { // its transfers need a route before it is placed
+	vm.avoids = append(vm.avoids, g)
+	if g.lacks[guest.node] { // its transfers need a route before it is placed
 		guest.node = r.cloud.carriers[first]
 	}
 	return true

@@ -149,7 +149,8 @@ func (r *Run) sitesInTime(t *Task, usable func(*Host) bool) (sites []bool) {
 func (r *Run) lose(host int) {
 	h := &r.hosts[host]
 	h.lost = true
-	if r.speeds.changes++; h.Down() {
+	r.speeds.changes++
+	if h.Down() {
 		r.noteHostsChanged()
 	}
 }

@@ -126,7 +126,8 @@ func nearTally(claim string, published [3]int, p pairs, points float64) Claim {
 		parts = append(parts, nearPercentage(outcome, theirs[i], ours[i], points))
 	}
 	c := allOf(claim, parts)
-	if c.Published = shares(theirs[0], theirs[1], theirs[2]); c.N > 0 {
+	c.Published = shares(theirs[0], theirs[1], theirs[2])
+	if c.N > 0 {
 		c.Measured = shares(*ours[0].Mean, *ours[1].Mean, *ours[2].Mean)
 	}
 	return c

@@ -15,7 +15,8 @@ func TestConsolidationTakesTraces(t *testing.T) {
 	must(t, err)
 	var runs int64
 	for _, part := range study.Parts(false) {
-		if runs += planOf(t, part.Scenario).Runs; strings.Contains(part.Scenario, "planetlab-like") || study.WithoutData != "" {
+		runs += planOf(t, part.Scenario).Runs
+		if strings.Contains(part.Scenario, "planetlab-like") || study.WithoutData != "" {
 			t.Errorf("%s is still synthetic:\n%s", part.Name, part.Scenario)
 		}
 	}

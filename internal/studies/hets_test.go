@@ -50,7 +50,8 @@ func judgeMadeUp(t *testing.T, alter func(madeUpRun)) []Claim {
 					for repeat := range int64(100) {
 						run := traces.Run{Broker: broker, Repeat: repeat, Status: traces.StatusOK, Swept: []traces.Cell{text(strconv.FormatBool(booked)), number(ccr)}}
 						asPublished(madeUpRun{&run, booked, ccr})
-						if alter(madeUpRun{&run, booked, ccr}); !yield(run, nil) {
+						alter(madeUpRun{&run, booked, ccr})
+						if !yield(run, nil) {
 							return
 						}
 					}
@@ -167,7 +168,8 @@ func TestTable1AddsUpAsPrinted(t *testing.T) {
 		better, worse := 0, 0
 		for _, rival := range hetsBrokers {
 			tally := hetsTally(broker, rival)
-			if better, worse = better+tally[0], worse+tally[2]; rival != broker && tally[0]+tally[1]+tally[2] != 24_000 {
+			better, worse = better+tally[0], worse+tally[2]
+			if rival != broker && tally[0]+tally[1]+tally[2] != 24_000 {
 				t.Errorf("%s against %s is %v, which is not all graphs", broker, rival, tally)
 			}
 		}

@@ -24,7 +24,8 @@ func TestWIEN2KHasBothAccountsAndFigure6(t *testing.T) {
 				run.EnergyTransfers = new(90.0)
 			}
 			for k, column := range slices.Concat(raidColumns, iscsiColumns) {
-				if run.Own[column] = 0.4; broker == "cpop" || broker == mecpMMF {
+				run.Own[column] = 0.4
+				if broker == "cpop" || broker == mecpMMF {
 					run.Own[column] = 0.5
 				} else if k < 2 {
 					run.Own[column] = 0.6

@@ -31,7 +31,8 @@ func TestQuickScenariosAreSoundAndSmaller(t *testing.T) {
 		var fullRuns, quickRuns int64
 		for i, part := range s.Parts(false) {
 			full, quick := planOf(t, part.Scenario), planOf(t, s.Parts(true)[i].Scenario)
-			if fullRuns, quickRuns = fullRuns+full.Runs, quickRuns+quick.Runs; !slices.Equal(quick.Axes(), full.Axes()) {
+			fullRuns, quickRuns = fullRuns+full.Runs, quickRuns+quick.Runs
+			if !slices.Equal(quick.Axes(), full.Axes()) {
 				t.Errorf("%s %s sweeps %v, and shrunk %v", s.Name, part.Name, full.Axes(), quick.Axes())
 			}
 		}

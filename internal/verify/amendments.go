@@ -42,7 +42,8 @@ func (f *findings) since(c amendment, check func()) {
 	}
 	listed, counts := f.listed, f.counts
 	f.listed, f.counts = nil, nil
-	if check(); len(f.listed) > 0 {
+	check()
+	if len(f.listed) > 0 {
 		f.leaveOut(c.leftOut)
 	}
 	f.listed, f.counts = listed, counts

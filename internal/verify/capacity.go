@@ -79,7 +79,8 @@ func (a *audit) readCores(at *attempt) {
 				at.shares[k].held = append(at.shares[k].held, part)
 			}
 		}
-		if unclaimed -= held; held != s.cores {
+		unclaimed -= held
+		if held != s.cores {
 			a.report(Cores, "%v takes %d cores of host %q, but its core_ids %q name %d there", at, s.cores, h.Name, text, held)
 		}
 	}

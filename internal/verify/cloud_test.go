@@ -45,7 +45,8 @@ func meddled(t *testing.T, text string, act func(*brokers.View, brokers.VM)) *tr
 
 func TestTheCloudExamplesVerify(t *testing.T) {
 	files, err := filepath.Glob("../../experiment/testdata/cloud/*.yaml")
-	if must(t, err); len(files) == 0 {
+	must(t, err)
+	if len(files) == 0 {
 		t.Fatal("there are no examples")
 	}
 	for _, file := range files {

@@ -92,7 +92,8 @@ func (h *host) shutdowns() (count doubt) {
 		before = s.mode
 	}
 	hides := func(r *power.Rest) bool { return r != nil && (r.Enter.Seconds == 0 || r.Leave.Seconds == 0) }
-	if count.most = count.least; !h.metered || hides(h.Off) || hides(h.Sleep) || len(h.failures) > 0 {
+	count.most = count.least
+	if !h.metered || hides(h.Off) || hides(h.Sleep) || len(h.failures) > 0 {
 		count.most = math.Inf(1)
 	}
 	return count

@@ -234,7 +234,8 @@ func TestAPlannedMoveEndsWithItsLastReader(t *testing.T) {
 platform: {bandwidth: 1, hosts: [{name: h, count: 2, speed: 1}]}
 workload: {tasks: [{id: p, work: 0}, {id: k, work: 9, walltime: 5, after: [p]}, {id: c, work: 1, after: [{p: 10}, k]}]}
 broker: planner`, planner)
-	if expectNone(t, tr.audit()); tr.Makespan != 5 || tr.BytesMoved != 5 {
+	expectNone(t, tr.audit())
+	if tr.Makespan != 5 || tr.BytesMoved != 5 {
 		t.Errorf("the run moves %v bytes in %v s, want 5 in 5", tr.BytesMoved, tr.Makespan)
 	}
 }

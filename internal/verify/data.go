@@ -76,7 +76,8 @@ func (a *audit) checkData(transfers []*transfer) {
 		producer := a.taskNamed[taskName{*t.Job, orEmpty(t.Producer)}]
 		if found, ok := a.identify(t, producer, named[datumName{producer, t.Transfer.Transfer}], made); ok {
 			d := &delivery{transfer: t, datum: found}
-			if inOrder = append(inOrder, d); !t.isCancelled() && a.completes(d, parts) {
+			inOrder = append(inOrder, d)
+			if !t.isCancelled() && a.completes(d, parts) {
 				made[replica{found, t.dst}] = append(made[replica{found, t.dst}], d)
 			}
 		}

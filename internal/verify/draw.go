@@ -66,7 +66,8 @@ func (h *host) drawsWhenOn() (draws []draw) {
 		load := float64(busyCores) / float64(h.Cores)
 		for state, g := range groups {
 			curve := h.PState(state).Power
-			if d.watts += curve.Idle * float64(g.cores-g.busy) / float64(h.Cores); g.busy > 0 {
+			d.watts += curve.Idle * float64(g.cores-g.busy) / float64(h.Cores)
+			if g.busy > 0 {
 				d.state, d.working = busy, d.working+(wattsAt(curve, load)-curve.Idle*(1-load))*float64(g.busy)/float64(busyCores)
 			}
 		}

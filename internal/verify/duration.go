@@ -42,7 +42,8 @@ func (a *audit) checkDuration(at *attempt) (kept, worked doubt) {
 	case at.isCutShort():
 		rounding := clockSlack(at.finish, stages) + relativeSlack*cost.most
 		kept = doubt{a.kept(at.row.Saved, whole, served-cost.most, rounding).least, a.kept(at.row.Saved, whole, most-cost.least, rounding).most}
-		if worked = (doubt{at.row.Saved, 1}); whole > 0 {
+		worked = (doubt{at.row.Saved, 1})
+		if whole > 0 {
 			worked = doubt{a.worked(at.row.Saved, whole, served-cost.most-rounding) - relativeSlack, a.worked(at.row.Saved, whole, most-cost.least+rounding) + relativeSlack}
 		}
 	case status == done:

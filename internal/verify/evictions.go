@@ -23,7 +23,8 @@ type cache struct {
 func (a *audit) mostHeld(d *device) profile {
 	var changes []change
 	add := func(from, to, bytes float64) {
-		if changes = append(changes, change{from, bytes}); !math.IsInf(to, 1) {
+		changes = append(changes, change{from, bytes})
+		if !math.IsInf(to, 1) {
 			changes = append(changes, change{math.Nextafter(to, math.Inf(1)), -bytes})
 		}
 	}
@@ -64,7 +65,8 @@ func (a *audit) checkCaches() {
 func (c *cache) checkRoom() {
 	var changes []change
 	for _, held := range c.held {
-		if changes = append(changes, change{held.Start, held.Bytes}, change{held.until(), -held.Bytes}); exceeds(held.Bytes, c.capacity, 0) {
+		changes = append(changes, change{held.Start, held.Bytes}, change{held.until(), -held.Bytes})
+		if exceeds(held.Bytes, c.capacity, 0) {
 			c.report(Storage, "%v does not fit a cache of %v bytes", held, c.capacity)
 		}
 	}
@@ -96,7 +98,8 @@ func (c *cache) checkEvictions() {
 		count := sort.Search(len(victims), func(i int) bool { return victims[i].Finish > now })
 		var sum, largest float64
 		for _, v := range victims[:count] {
-			if sum, largest = sum+v.Bytes, max(largest, v.Bytes); c.isInUse(v, now) {
+			sum, largest = sum+v.Bytes, max(largest, v.Bytes)
+			if c.isInUse(v, now) {
 				c.report(Eviction, "%v is evicted at %v, while it is in use", v, now)
 			}
 			c.checkSpare(v)
@@ -154,7 +157,8 @@ func (c *cache) standingOf(held *fileCopy, now float64, isForRead bool) (s stand
 	before := held.readsBefore(now)
 	s.lastRead = doubt{held.Start, held.Start}
 	for _, r := range slices.Backward(before) {
-		if s.lastRead.most = max(s.lastRead.most, r.Asked); r.Asked <= held.Start {
+		s.lastRead.most = max(s.lastRead.most, r.Asked)
+		if r.Asked <= held.Start {
 			break
 		} else if !c.isStore || !r.onHost.mayBeWhole(r.Asked, r.Asked) {
 			s.lastRead.least = r.Asked

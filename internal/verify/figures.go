@@ -61,7 +61,8 @@ func (a *audit) checkTaskFigures(got *traces.Metrics) {
 			finished++
 		}
 		if deadline := t.TermsOrNone().Deadline; deadline > 0 {
-			if deadlines++; t.isLeft() && deadline > a.setup.Until { // it may yet be met
+			deadlines++
+			if t.isLeft() && deadline > a.setup.Until { // it may yet be met
 				continue
 			} else if !t.isDone() || exceeds(t.settled.finish, deadline, 0) {
 				missed++
@@ -108,7 +109,8 @@ func (a *audit) checkDeviceFigures(got *traces.Metrics) {
 		if h.VM != nil {
 			continue
 		}
-		if busyTime, cores = busyTime+h.busyTime(), cores+float64(h.Cores); len(h.stays)+len(h.vmStays) > 0 {
+		busyTime, cores = busyTime+h.busyTime(), cores+float64(h.Cores)
+		if len(h.stays)+len(h.vmStays) > 0 {
 			used++
 		}
 	}

@@ -123,7 +123,8 @@ func (f *folderAudit) checkRuns(ctx context.Context, result *traces.Result) erro
 	}
 	f.skipTo(f.sweep.Runs)
 	if f.groups != nil {
-		if f.groups.skipThrough(math.MaxInt64); f.groups.err != nil {
+		f.groups.skipThrough(math.MaxInt64)
+		if f.groups.err != nil {
 			return f.groups.err
 		}
 	}
@@ -145,7 +146,8 @@ func (f *folderAudit) checkRun(run *traces.Run) error {
 	if err != nil {
 		return err
 	}
-	if f.checkPoint(run, &point.Row); run.Status != traces.StatusOK {
+	f.checkPoint(run, &point.Row)
+	if run.Status != traces.StatusOK {
 		f.summary.RunsFailed++
 		return nil
 	}

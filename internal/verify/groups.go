@@ -71,7 +71,8 @@ func (a *audit) checkGroup(key groupKey, got *traces.Group, jobs []*traces.Job) 
 	var cost *float64
 	var responses, slowdowns, met []float64
 	for _, job := range jobs {
-		if cost = plus(cost, job.Cost); job.Status == "done" {
+		cost = plus(cost, job.Cost)
+		if job.Status == "done" {
 			done++
 		}
 		if job.Warmup {

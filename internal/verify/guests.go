@@ -94,7 +94,8 @@ func (a *audit) endsOf(t *transfer) (src, dst int) {
 	src, dst = a.placesOf(t.src, t.Start)[0], a.placesOf(t.dst, t.Start)[0]
 	isMatched := false
 	for ends, p := range a.possibleEnds(t) {
-		if p.latency += a.overheadOf(ends[0], ends[1]); t.takes(p) {
+		p.latency += a.overheadOf(ends[0], ends[1])
+		if t.takes(p) {
 			return ends[0], ends[1]
 		} else if !isMatched {
 			src, dst, isMatched = ends[0], ends[1], true

@@ -52,7 +52,8 @@ func (a *audit) checkJobFigures(run *traces.Run, rows []traces.Job) {
 		if row.Status == unfinished {
 			left++
 		} else if row.Status == done && row.Finish != nil {
-			if finished++; *row.Finish > warmup || row.Submit >= warmup {
+			finished++
+			if *row.Finish > warmup || row.Submit >= warmup {
 				departures++
 			}
 		}
@@ -112,7 +113,8 @@ func fairnessOf(rows []traces.Job, warmup float64) *float64 {
 	}
 	byUser := map[string][]float64{}
 	for i := range rows {
-		if user := orEmpty(rows[i].User); rows[i].Submit >= warmup && rows[i].Slowdown != nil {
+		user := orEmpty(rows[i].User)
+		if rows[i].Submit >= warmup && rows[i].Slowdown != nil {
 			byUser[user] = append(byUser[user], *rows[i].Slowdown)
 		}
 	}

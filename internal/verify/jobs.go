@@ -66,7 +66,8 @@ func (a *audit) newJobCheck() jobCheck {
 	for _, t := range a.transfers {
 		if t.goesHome {
 			h := c.stageOut[t.job]
-			if h.underWay = h.underWay || t.isUnfinished(); !t.isCancelled() {
+			h.underWay = h.underWay || t.isUnfinished()
+			if !t.isCancelled() {
 				h.last = max(h.last, t.Finish)
 			}
 			c.stageOut[t.job] = h

@@ -154,7 +154,8 @@ func (c *linkChanges) stretchesOf(route []network.Hop, from, to float64) (stretc
 		rate, next, back := math.Inf(1), to, now
 		for _, l := range links {
 			bandwidth, until := l.at(now)
-			if rate, next = min(rate, bandwidth), min(next, until); bandwidth == 0 {
+			rate, next = min(rate, bandwidth), min(next, until)
+			if bandwidth == 0 {
 				back = max(back, until)
 			}
 		}

@@ -15,7 +15,8 @@ func (a *audit) checkMigrations(v *vm) {
 	for rounds := slices.Clone(v.rounds); len(rounds) > 0; {
 		first := rounds[0]
 		s := v.sourceOf(first)
-		if rounds = rounds[1:]; s == nil {
+		rounds = rounds[1:]
+		if s == nil {
 			a.report(Migrations, "%v starts at %v, when %v does not run on that host", first, first.Start, v)
 		} else if first.Start < free {
 			a.report(Migrations, "%v starts at %v, but %v migrates until %v", first, first.Start, v, free)
@@ -38,7 +39,8 @@ func (v *vm) sourceOf(first *transfer) (source *vmStay) {
 		if s.start > first.Start {
 			break
 		} else if &s.on.device == first.src && !s.hasMoved {
-			if source = s; s.row.Status == traces.StayMigrated {
+			source = s
+			if s.row.Status == traces.StayMigrated {
 				break
 			}
 		}
@@ -98,7 +100,8 @@ func (a *audit) follow(s *vmStay, round *transfer, later []*transfer) (over floa
 			a.reportSince(unwantedTransfers, Migrations, "%v runs until %v, but the migration is called off at %v", round, round.Finish, cut)
 			return cut, later
 		case arrives:
-			if s.hasMoved = true; !mayStop && bytes > 0 {
+			s.hasMoved = true
+			if !mayStop && bytes > 0 {
 				a.report(Migrations, "%v is the last round, but the %v bytes that were changed during it need another", round, bytes)
 			}
 			a.migrations++

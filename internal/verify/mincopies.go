@@ -85,7 +85,8 @@ func (a *audit) checkMinCopies() {
 		} else if now >= a.lastTaskEnd.least || effort <= 0 {
 			return
 		}
-		if suspects = append(suspects, leaving[now]...); now == a.begin || firstFrom(a.upsets, now) == now {
+		suspects = append(suspects, leaving[now]...)
+		if now == a.begin || firstFrom(a.upsets, now) == now {
 			suspects = suspects[:0]
 			for i := range a.files {
 				suspects = append(suspects, &a.files[i])
@@ -98,7 +99,8 @@ func (a *audit) checkMinCopies() {
 // checkShortage reports whether a file is short of copies once an instant is over, and must be so.
 func (a *audit) checkShortage(f *sharedFile, targets []*target, now float64, effort *int) bool {
 	sources, count := a.copiesUpAfter(f, now)
-	if *effort -= len(f.places); count >= a.setup.Replication.MinCopies {
+	*effort -= len(f.places)
+	if count >= a.setup.Replication.MinCopies {
 		return false
 	}
 	*effort -= len(targets)
@@ -113,7 +115,8 @@ func (a *audit) checkShortage(f *sharedFile, targets []*target, now float64, eff
 func (a *audit) copiesUpAfter(f *sharedFile, time float64) (whole []*device, count int) {
 	for _, p := range f.places {
 		if c := p.copyAfter(time); c != nil && !a.isRented(p.device) && !a.isDownAfter(p.device, time) {
-			if count++; c.ready <= time {
+			count++
+			if c.ready <= time {
 				whole = append(whole, p.device)
 			}
 		}

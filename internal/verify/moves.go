@@ -16,7 +16,8 @@ func (a *audit) checkMoves() {
 			a.report(Accounting, "%v is the memory of task %q, but has a producer or the job has no such task", t, *t.Task)
 			continue
 		}
-		if a.checkMemoryMoved(t, moved); !t.isCancelled() {
+		a.checkMemoryMoved(t, moved)
+		if !t.isCancelled() {
 			arrived[moved] = append(arrived[moved], t)
 		}
 	}

@@ -57,7 +57,8 @@ preemption: {cost: 1}`, func(view *brokers.View, task brokers.Task) {
 		view.Preempt(task)
 		view.Follow(view.Problem(), brokers.Plan{{Run: on(0)}, {Run: on(1)}, {Run: on(2), After: []int{1}}})
 	})()
-	if expectNone(t, tr.audit()); *tr.attempt("a", 2).Finish != 12 || *tr.attempt("a", 4).Finish != 21 {
+	expectNone(t, tr.audit())
+	if *tr.attempt("a", 2).Finish != 12 || *tr.attempt("a", 4).Finish != 21 {
 		t.Errorf("the rows are %+v", tr.Tasks)
 	}
 }

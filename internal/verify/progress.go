@@ -73,7 +73,8 @@ func (a *audit) resume(at *attempt, left progressAfter, mayStartOver bool) {
 	default:
 		a.report(Checkpoints, "%v starts with %v of its work saved, but checkpoints had kept %v", at, at.row.Saved, left.stayed.saved.least)
 	}
-	if at.resumes.cost = (doubt{}); left.stop != nil {
+	at.resumes.cost = (doubt{})
+	if left.stop != nil {
 		at.resumes.cost = a.resumeCost(at, left.stop, mayStartOver)
 	}
 }

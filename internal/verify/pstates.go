@@ -72,7 +72,8 @@ func (a *audit) readTracks(h *host, rows []*traces.PState) bool {
 		}
 	}
 	for i, demand := range h.demandByCore() {
-		if h.tracks[i].cores, h.tracks[i].demand = 1, demand; !a.checkSwitches(h, h.tracks[i].states) {
+		h.tracks[i].cores, h.tracks[i].demand = 1, demand
+		if !a.checkSwitches(h, h.tracks[i].states) {
 			return false
 		}
 	}

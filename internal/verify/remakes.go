@@ -36,7 +36,8 @@ func (a *audit) hasParentGivenUp(t *task) bool {
 func (a *audit) remadeParent(t *task, due, time float64) (remade *task) {
 	isHeldUp := false
 	for _, d := range t.job.Inputs(t.index) {
-		if parent := &t.job.tasks[d.Parent]; d.Datum != entities.NoDatum {
+		parent := &t.job.tasks[d.Parent]
+		if d.Datum != entities.NoDatum {
 			isHeldUp = isHeldUp || a.mayBeLostAt(&parent.settled.lead().device, parent.settled.finish) <= due
 			if slices.ContainsFunc(parent.attempts, func(at *attempt) bool { return at.row.Status == done && at.finish == time }) {
 				remade = parent

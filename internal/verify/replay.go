@@ -122,7 +122,8 @@ func (s *stream) setRate(rate, now float64) {
 func (r *replayer) join(stream int, now float64) {
 	for _, i := range r.streams[stream].pipes {
 		p := &r.pipes[i]
-		if p.streams = append(p.streams, stream); p.changing != nil && !p.isFollowed {
+		p.streams = append(p.streams, stream)
+		if p.changing != nil && !p.isFollowed {
 			r.follow(i, now)
 		}
 	}

@@ -30,7 +30,8 @@ func (a *audit) retriesUsed(t *task) (certain []*attempt, possible int) {
 	}
 	for i, at := range t.attempts {
 		if at.cause() == traces.CauseFailure && nextStart[i] >= at.finish {
-			if possible++; !a.mayBeCopy(at) {
+			possible++
+			if !a.mayBeCopy(at) {
 				certain = append(certain, at)
 			}
 		}

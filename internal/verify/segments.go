@@ -36,7 +36,8 @@ func (a *audit) completes(d *delivery, s segments) bool {
 		a.report(Transfer, "%v at %v is not the only one to bring segment %d there", d.transfer, d.Start, *d.Segment)
 		return false
 	}
-	if s[key][*d.Segment] = append(s[key][*d.Segment], d); len(s[key]) < int(d.parts()) {
+	s[key][*d.Segment] = append(s[key][*d.Segment], d)
+	if len(s[key]) < int(d.parts()) {
 		return false
 	}
 	for _, made := range s[key] {

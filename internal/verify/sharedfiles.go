@@ -192,7 +192,8 @@ func (a *audit) checkFileFigures(got *traces.Metrics) {
 	var reads, hits float64
 	for _, r := range a.reads {
 		if r.task.job.submit >= a.setup.Warmup {
-			if reads++; r.Hit {
+			reads++
+			if r.Hit {
 				hits++
 			}
 		}

@@ -110,7 +110,8 @@ func TestEachPolicyHasItsOwnVictim(t *testing.T) {
 	for made, victim := range victims {
 		tr := simulate(t, fiveReads+"replication: "+made)
 		for claimed, wanted := range victims {
-			if tr.setup = setUp(t, fiveReads+"replication: "+claimed); victim == wanted {
+			tr.setup = setUp(t, fiveReads+"replication: "+claimed)
+			if victim == wanted {
 				expectNone(t, tr.audit())
 			} else {
 				expect(t, tr.audit(), verify.Eviction, `file "`+wanted+`" goes first`)
@@ -222,7 +223,8 @@ workload:
 
 func TestTheDataGridExamplesVerify(t *testing.T) {
 	paths, err := filepath.Glob("../../experiment/testdata/datagrid/*.yaml")
-	if must(t, err); len(paths) == 0 {
+	must(t, err)
+	if len(paths) == 0 {
 		t.Fatal("there are no examples")
 	}
 	for _, path := range paths {

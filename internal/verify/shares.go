@@ -55,7 +55,8 @@ func (h *host) serve(claims []claim, span interval, state int) {
 			if c.vm.Demand != nil {
 				asked = asked.plus(line{c.asks(wants.first), c.asks(wants.last)})
 			}
-			if capped.most = max(capped.most, wants.above(c.most*maybeAbove)); c.spared > 0 {
+			capped.most = max(capped.most, wants.above(c.most*maybeAbove))
+			if c.spared > 0 {
 				capped.least = max(capped.least, wants.above(c.most*surelyAbove))
 			}
 		}

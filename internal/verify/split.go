@@ -61,7 +61,8 @@ func (c *splitCheck) part(leader *traces.Submitted, workers []traces.Submitted) 
 		units, c.data = units+shares[i], c.data+1
 		c.sent.Parents, c.sent.Data, c.sent.Bytes = append(c.sent.Parents, want.Task), append(c.sent.Data, c.data), append(c.sent.Bytes, shares[i]*c.OutBytes)
 	}
-	if c.data++; slices.Min(shares) < 0 || slices.Max(shares) > slices.Min(shares)+1 {
+	c.data++
+	if slices.Min(shares) < 0 || slices.Max(shares) > slices.Min(shares)+1 {
 		return 0, fmt.Errorf("the workers of host %q do %v units, which is no even split", host, shares)
 	}
 	return units, match(leader, traces.Submitted{

@@ -36,7 +36,8 @@ func (a *audit) checkStaging() (others []*transfer) {
 	for t := range a.allTasks {
 		for _, file := range t.TermsOrNone().StageIn {
 			key := fileName{t.job, file.Name}
-			if readers[key] = append(readers[key], t); !slices.Contains(s.inputs[key], file) {
+			readers[key] = append(readers[key], t)
+			if !slices.Contains(s.inputs[key], file) {
 				s.inputs[key] = append(s.inputs[key], file)
 			}
 		}
@@ -84,7 +85,8 @@ func (s staging) checkIn(t *transfer) {
 	case t.Start < t.job.arrival():
 		s.report(Staging, "%v starts at %v, before its job arrives at %v", t, t.Start, t.job.arrival())
 	}
-	if s.checkWanted(t, s.readers[key.fileName]); !t.isCancelled() {
+	s.checkWanted(t, s.readers[key.fileName])
+	if !t.isCancelled() {
 		s.brought[key] = append(s.brought[key], t)
 	}
 }
@@ -105,7 +107,8 @@ func (s staging) checkOut(t *transfer) bool {
 	if i < 0 {
 		return false
 	}
-	if t.goesHome = true; !t.isCancelled() || t.isUnfinished() {
+	t.goesHome = true
+	if !t.isCancelled() || t.isUnfinished() {
 		s.outputs[key] = slices.Delete(s.outputs[key], i, i+1)
 	} else {
 		s.checkCutByFailure(t)

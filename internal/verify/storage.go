@@ -28,7 +28,8 @@ func (a *audit) checkThroughStores(inOrder []*delivery, made deliveries) {
 			a.report(Storage, "%v is neither a write nor a read, but all data go through a store", d.transfer)
 		} else if d.dst.isStore {
 			l := &storedDatum{d, doubt{math.Inf(1), 0}, doubt{d.Start, d.Finish}}
-			if a.checkWritten(d); d.isCancelled() {
+			a.checkWritten(d)
+			if d.isCancelled() {
 				l.until.least = d.Finish
 			} else {
 				stored[d.datum], all = append(stored[d.datum], l), append(all, l)
@@ -106,7 +107,8 @@ func (a *audit) whenServed(reader *task, l *storedDatum, made deliveries) doubt 
 	if a.isUpsetWithin(0, a.end) { // it may have had the datum at a place that it lost
 		served.least = min(served.least, l.reads.least)
 	}
-	if served.least = min(served.least, served.most); reader.unstarted != nil {
+	served.least = min(served.least, served.most)
+	if reader.unstarted != nil {
 		served.most = a.end
 	}
 	return served

@@ -52,7 +52,8 @@ func (a *audit) checkStore(d *device, row *traces.Store) {
 	least, when := s.peak(func(l *storedDatum) float64 { return l.until.least }, false)
 	most, _ := s.peak(func(l *storedDatum) float64 { return l.until.most }, true)
 	if s.Capacity > 0 {
-		if most = min(most, s.Capacity); exceeds(least, s.Capacity, 0) {
+		most = min(most, s.Capacity)
+		if exceeds(least, s.Capacity, 0) {
 			a.report(Storage, "%v has room for %v bytes, but holds at least %v at %v", d, s.Capacity, least, when)
 		}
 	}

@@ -105,7 +105,8 @@ func (a *audit) book(t *transfer) {
 	if t.VM != nil {
 		a.readRound(t)
 	}
-	if a.transfers = append(a.transfers, t); t.src != t.dst {
+	a.transfers = append(a.transfers, t)
+	if t.src != t.dst {
 		t.src.bytesOut += t.Bytes
 		t.dst.bytesIn += t.Bytes
 	}
@@ -211,7 +212,8 @@ func (a *audit) checkListedTransfers() {
 		last[i] = t
 	}
 	for i := range listed {
-		if t := last[i]; a.isTooLate(listed[i].Start) {
+		t := last[i]
+		if a.isTooLate(listed[i].Start) {
 			if t != nil {
 				a.report(Until, "%v has a row, but is not due before until", t)
 			}

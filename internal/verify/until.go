@@ -62,7 +62,9 @@ func (a *audit) checkUnfinished(detail *traces.Detail) (anyIs bool) {
 	check := func(kind, name, status string, finish *float64) {
 		if status != unfinished {
 			return
-		} else if anyIs = true; a.setup.Until == 0 {
+		}
+		anyIs = true
+		if a.setup.Until == 0 {
 			a.report(Until, "%s %q is unfinished, but the scenario has no until", kind, name)
 		} else if finish != nil && *finish != a.setup.Until {
 			a.report(Until, "%s %q is unfinished at %v, but until is %v", kind, name, *finish, a.setup.Until)
@@ -78,7 +80,8 @@ func (a *audit) checkUnfinished(detail *traces.Detail) (anyIs bool) {
 		check("transfer", t.Transfer.Transfer, orEmpty(t.Status), &t.Finish)
 	}
 	for _, row := range detail.VMs {
-		if check("VM", row.VM, row.Status, row.Finish); a.isTooLate(row.Submit) && a.vmNamed[row.VM] != nil {
+		check("VM", row.VM, row.Status, row.Finish)
+		if a.isTooLate(row.Submit) && a.vmNamed[row.VM] != nil {
 			a.report(Until, "VM %q has a row, but is not submitted before until", row.VM)
 		}
 	}

@@ -70,7 +70,8 @@ func (a *audit) readVMs(rows []traces.VM) {
 	for i := range listed {
 		v := &a.vms[i]
 		*v = vm{VM: &listed[i], guest: a.hostNamed(listed[i].Name), spared: profile{{level: 1}}}
-		if a.vmNamed[v.Name] = v; v.guest != nil {
+		a.vmNamed[v.Name] = v
+		if v.guest != nil {
 			v.guest.vm, v.guest.slowest, v.guest.fastest = v, profile{{}}, profile{{}}
 			v.guest.cheapest, v.guest.dearest = profile{{}}, profile{{}}
 		}
@@ -88,7 +89,8 @@ func (a *audit) readVMs(rows []traces.VM) {
 }
 
 func (a *audit) readStay(v *vm, row *traces.VM) {
-	if v.rows++; row.Submit != v.Submit {
+	v.rows++
+	if row.Submit != v.Submit {
 		a.report(Accounting, "%v has submit %v, but the workload says %v", v, row.Submit, v.Submit)
 	}
 	if v.isRejected && row.Status == traces.StayRejected {
@@ -96,11 +98,13 @@ func (a *audit) readStay(v *vm, row *traces.VM) {
 	}
 	switch h := a.hostNamed(orEmpty(row.Host)); {
 	case row.Status == traces.StayRejected:
-		if v.isRejected = true; row.Host != nil || cmp.Or(row.Start, row.Finish, row.WorkDemanded, row.WorkServed, row.WorkLost, row.Cost) != nil {
+		v.isRejected = true
+		if row.Host != nil || cmp.Or(row.Start, row.Finish, row.WorkDemanded, row.WorkServed, row.WorkLost, row.Cost) != nil {
 			a.report(Accounting, "%v is rejected, but that row has a host or a figure", v)
 		}
 	case row.Status == unfinished && row.Host == nil:
-		if v.isLeft = true; v.isRejected || cmp.Or(row.Start, row.Finish, row.WorkDemanded, row.WorkServed, row.WorkLost, row.Cost) != nil {
+		v.isLeft = true
+		if v.isRejected || cmp.Or(row.Start, row.Finish, row.WorkDemanded, row.WorkServed, row.WorkLost, row.Cost) != nil {
 			a.report(Accounting, "%v is unfinished on no host, but is rejected or has a figure", v)
 		}
 	case !slices.Contains([]string{unfinished, traces.StayDone, traces.StayMigrated, traces.StayFailed}, row.Status):
@@ -146,7 +150,8 @@ func (v *vm) from(time float64) []*vmStay {
 func (a *audit) extendSpan() {
 	for i := range a.vms {
 		for _, s := range a.vms[i].vmStays {
-			if a.end = max(a.end, s.start); s.vm.Lifetime > 0 || s.row.Status == traces.StayFailed {
+			a.end = max(a.end, s.start)
+			if s.vm.Lifetime > 0 || s.row.Status == traces.StayFailed {
 				a.end = max(a.end, s.finish)
 			}
 		}

@@ -22,7 +22,8 @@ func New(size int) Set {
 func (s *Set) Put(number int, isMember bool) {
 	word, bit := &s.words[number/64], uint64(1)<<(number%64)
 	wasUsed := *word != 0
-	if *word &^= bit; isMember {
+	*word &^= bit
+	if isMember {
 		*word |= bit
 	}
 	if isUsed := *word != 0; isUsed != wasUsed && s.summary != nil {

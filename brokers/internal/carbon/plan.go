@@ -16,7 +16,9 @@ func (c *broker) plan(tasks []*shifted) {
 		c.view.StopIfCancelled()
 		if math.IsInf(s.due, 1) {
 			continue
-		} else if c.book(s, c.search(s, cleanest)); s.pieces == nil && isWithin(c.view.Now(), c.latestStart(s)) {
+		}
+		c.book(s, c.search(s, cleanest))
+		if s.pieces == nil && isWithin(c.view.Now(), c.latestStart(s)) {
 			crowdedOut = append(crowdedOut, s)
 		}
 	}
@@ -58,7 +60,8 @@ func (c *broker) makeRoom(crowdedOut []*shifted) []*shifted {
 	for _, order := range []func(a, b *shifted) int{byDue, bySlack} {
 		slices.SortFunc(all, order)
 		late := c.pack(all, fewest)
-		if packed := c.release(all); late < fewest {
+		packed := c.release(all)
+		if late < fewest {
 			best, fewest = packed, late
 		}
 		if fewest == 0 {
@@ -71,7 +74,8 @@ func (c *broker) makeRoom(crowdedOut []*shifted) []*shifted {
 	for i := len(best) - 1; i >= 0 && fewest < len(crowdedOut); i-- {
 		if s, early := best[i].task, best[i].pieces; early != nil {
 			c.book(s, nil)
-			if c.book(s, c.search(s, cleanest)); s.pieces == nil {
+			c.book(s, c.search(s, cleanest))
+			if s.pieces == nil {
 				c.book(s, early)
 			}
 		}
@@ -99,7 +103,8 @@ func (c *broker) release(tasks []*shifted) []booking {
 func (c *broker) pack(tasks []*shifted, limit int) (late int) {
 	for _, s := range tasks {
 		c.view.StopIfCancelled()
-		if c.book(s, c.search(s, soonest)); s.pieces == nil {
+		c.book(s, c.search(s, soonest))
+		if s.pieces == nil {
 			late++
 		}
 		if late == limit {

@@ -95,7 +95,8 @@ func (c *broker) search(s *shifted, by aim) []piece {
 		if o.free = c.bookings.gaps(s.task, o.shares, window); o.free != nil && o.free[0] == window {
 			empty = append(empty, o)
 		}
-		if best.tryWhole(o, by); c.Interrupt && o.stays && o.draws != nil && o.free != nil && o.length > 0 {
+		best.tryWhole(o, by)
+		if c.Interrupt && o.stays && o.draws != nil && o.free != nil && o.length > 0 {
 			divisible = append(divisible, o)
 		}
 	}
@@ -124,7 +125,9 @@ func (o *option) tryWhole(from *offer, by aim) {
 	for _, gap := range from.free {
 		if !isWithin(gap.Start+total, gap.Finish) {
 			continue
-		} else if o.try(from, gap.Start, gap.Finish, by); by == soonest || !from.stays || from.draws == nil {
+		}
+		o.try(from, gap.Start, gap.Finish, by)
+		if by == soonest || !from.stays || from.draws == nil {
 			return
 		}
 		for _, step := range append(from.steps(gap), gap.Finish) {

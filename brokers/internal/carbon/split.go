@@ -72,7 +72,8 @@ func (c *broker) split(offers []*offer) (result option) {
 			}
 			return joined(all)
 		}
-		if left -= (s.Finish - s.Start) / s.offer.length; before && after {
+		left -= (s.Finish - s.Start) / s.offer.length
+		if before && after {
 			left -= overhead
 		}
 		if left <= workRounding {
@@ -92,7 +93,8 @@ func joined(all []slice) (result option) {
 		if !s.taken || s.Finish <= s.Start {
 			continue
 		}
-		if result.carbon += s.offer.carbon(s.Start, s.Finish); s.offer == last && result.pieces[len(result.pieces)-1].Finish == s.Start {
+		result.carbon += s.offer.carbon(s.Start, s.Finish)
+		if s.offer == last && result.pieces[len(result.pieces)-1].Finish == s.Start {
 			result.pieces[len(result.pieces)-1].Finish = s.Finish
 		} else {
 			result.pieces, last = append(result.pieces, piece{s.Span, s.offer.shares}), s.offer

@@ -38,7 +38,8 @@ func newTimetable(p *brokers.Problem, plan brokers.Plan) (timetable, error) {
 		}
 		run := new(*step.Run)
 		run.Planned, t.steps[i].Run = new(*run.Planned), run
-		if t.only[run.Task] = run; seen[run.Task] {
+		t.only[run.Task] = run
+		if seen[run.Task] {
 			t.only[run.Task] = nil
 		}
 		seen[run.Task] = true
@@ -116,7 +117,8 @@ func (t timetable) latestFinishes(pushes bool) []float64 {
 		if run == nil {
 			continue
 		}
-		if latest[i] = run.Planned.Finish; !awaited[i] && t.movable(run) {
+		latest[i] = run.Planned.Finish
+		if !awaited[i] && t.movable(run) {
 			due := outputWanted.or(t.p.Task(run.Task), t.ownLimit(run, end))
 			for _, core := range run.Cores {
 				due = coreWanted.or(core, due)

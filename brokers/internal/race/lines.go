@@ -65,11 +65,13 @@ func (r *Race) reviewLine(host int, was float64) {
 	first := tasks.First().Value
 	free := r.freeAt(first)
 	bound := float64(free*(1-slack)) + tasks.First().Key
-	if r.pushLine(host, bound); bound > was {
+	r.pushLine(host, bound)
+	if bound > was {
 		return
 	}
 	tasks.Pop()
-	if r.inLines--; r.Schedule.Ready(int(first.task), host) <= free {
+	r.inLines--
+	if r.Schedule.Ready(int(first.task), host) <= free {
 		r.Enter(int(first.task))
 	} else {
 		r.reviewOnHost(first, bound)

@@ -66,7 +66,8 @@ func (r *Race) push(task int, score float64) {
 
 // Book books a slot, whose task leaves the race if it was in it.
 func (r *Race) Book(slot brokers.Slot) {
-	if r.Schedule.Book(slot); r.runners != nil {
+	r.Schedule.Book(slot)
+	if r.runners != nil {
 		r.runners[slot.Task].lap++
 	}
 }

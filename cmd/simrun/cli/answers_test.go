@@ -79,7 +79,8 @@ func offeredJSON(t *testing.T) (lines []string, _ error) {
 	answered := []string{"export", "schema"} // they print the columns of a table, and a JSON Schema
 	for _, a := range answers() {
 		add("simrun "+a.use, a.shape)
-		if answered = append(answered, strings.Fields(a.use)[0]); a.example != "" {
+		answered = append(answered, strings.Fields(a.use)[0])
+		if a.example != "" {
 			if err := a.check(t, dir); err != nil {
 				return nil, fmt.Errorf("simrun %s --json: %w", a.example, err)
 			}
@@ -122,7 +123,8 @@ func offeredStatuses(t *testing.T) (lines []string, _ error) {
 		{"a result cannot be read", "verify nowhere"},
 	} {
 		command := simrunIn(t, dir, c.args)
-		if err := command.Run(); command.ProcessState == nil {
+		err := command.Run()
+		if command.ProcessState == nil {
 			return nil, err
 		}
 		lines = append(lines, fmt.Sprintf("%d if %s", command.ProcessState.ExitCode(), c.when))

@@ -61,7 +61,8 @@ func (a *app) execute(ctx context.Context, args []string) int {
 	root.SetErr(a.stderr)
 	var stopProfile func()
 	root.PersistentPreRunE = func(command *cobra.Command, _ []string) (err error) {
-		if a.began = true; command.Name() == "version" {
+		a.began = true
+		if command.Name() == "version" {
 			return nil
 		}
 		if a.profile != "mem" && a.served == nil { // or that would be most of the profile, or count against the limit

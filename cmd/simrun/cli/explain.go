@@ -142,7 +142,8 @@ func (f *explainFlags) chosen(args []string, given experiment.Scenario) ([]expla
 		return nil, usageErrorf("--run goes with the folder of a sweep")
 	}
 	chosen := []explainedRun{{scenario: given}}
-	if given.Broker = f.against; f.against != "" {
+	given.Broker = f.against
+	if f.against != "" {
 		// A setting of the first broker's would be refused by the other, or replace it.
 		given.Set = slices.DeleteFunc(slices.Clone(given.Set), setsBroker)
 		chosen = append(chosen, explainedRun{scenario: given})

@@ -45,7 +45,8 @@ func (a *app) printComparison(c *explain.Comparison) error {
 		s.row()
 		s.row("no decision differs")
 	}
-	if s.row(); c.FirstStart == nil {
+	s.row()
+	if c.FirstStart == nil {
 		s.row("no start differs")
 	} else {
 		s.row("first different start: " + taskName(c.FirstStart.Job, c.FirstStart.Task))

@@ -46,7 +46,8 @@ func (a *app) subjects() []subject {
 func (a *app) subjectOf(name string, f *plotFlags) (found subject, err error) {
 	var known, foreign []string
 	for _, s := range a.subjects() {
-		if known = append(known, s.figures...); slices.Contains(s.figures, name) {
+		known = append(known, s.figures...)
+		if slices.Contains(s.figures, name) {
 			found = s
 		} else {
 			foreign = append(foreign, s.flags...)

@@ -24,7 +24,8 @@ func TestNoProgramOutlivesSimrun(t *testing.T) {
 	for signal, status := range map[syscall.Signal]int{syscall.SIGINT: 130, syscall.SIGTERM: 143, syscall.SIGKILL: -1} {
 		for _, words := range []string{"simrun run", "simrun sweep --out out", "ownrun sweep --out out"} {
 			t.Run(signal.String()+" "+words, func(t *testing.T) {
-				if t.Parallel(); signal == syscall.SIGKILL && runtime.GOOS != "linux" {
+				t.Parallel()
+				if signal == syscall.SIGKILL && runtime.GOOS != "linux" {
 					t.Skip("only Linux can end a program that hangs after simrun is dead")
 				}
 				s, args := study{t, t.TempDir()}, strings.Fields(words)

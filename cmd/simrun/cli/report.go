@@ -37,7 +37,8 @@ func (a *app) reportCommand() *cobra.Command {
 	directionFlags(command, &options.Maximize, &options.Minimize)
 	command.RunE = func(_ *cobra.Command, args []string) error {
 		name := "report.html"
-		if options.Catalog = a.catalog; flags.Changed("run") {
+		options.Catalog = a.catalog
+		if flags.Changed("run") {
 			options.Run, name = runID, fmt.Sprintf("report-%d.html", *runID)
 		}
 		page, err := untilInterrupted(command.Context(), func() (*bytes.Buffer, error) {

@@ -79,7 +79,9 @@ func (a *app) seenFrom(dir string) (env *view.Env, files []string) {
 		path, err := filepath.Abs(word)
 		if err != nil || word == "" || !owned.Exists(path) {
 			return word
-		} else if files = append(files, path); moved {
+		}
+		files = append(files, path)
+		if moved {
 			return path
 		}
 		return word

@@ -46,7 +46,8 @@ func TestServeLimits(t *testing.T) {
 	s.must(err)
 	causes := []string{"", "out of memory", "timed out", "exit status 3", "oops", "fatal error"}
 	for run, err := range result.Runs() {
-		if s.must(err); (run.Error == nil) != (run.RunID == 0) || run.Error != nil && !strings.Contains(*run.Error, causes[run.RunID]) {
+		s.must(err)
+		if (run.Error == nil) != (run.RunID == 0) || run.Error != nil && !strings.Contains(*run.Error, causes[run.RunID]) {
 			t.Errorf("run %d has the error %v", run.RunID, *run.Error)
 		}
 	}

@@ -34,7 +34,8 @@ func TestServeGate(t *testing.T) {
 			{"Origin", "http://example.test", 403}, {"Origin", "null", 403}, {"Origin", "http://127.0.0.1", 403},
 		} {
 			request := s.request(route, nil)
-			if request.Header.Set(c.header, c.value); c.header == "Host" {
+			request.Header.Set(c.header, c.value)
+			if c.header == "Host" {
 				request.Host = c.value
 			}
 			s.send(request, c.status, `"error"`)
@@ -73,7 +74,8 @@ func TestServeFiles(t *testing.T) {
 	s.link("away.yaml", "../outside.yaml")
 	s.link("table", "out/runs")
 	var list files.List
-	if s.must(json.Unmarshal([]byte(s.want("/api/files", nil, 200, "")), &list)); len(list.Files) != 2 || list.Files[0].Path != "a.yaml" || list.Files[1].Path != "sub/b.bin" {
+	s.must(json.Unmarshal([]byte(s.want("/api/files", nil, 200, "")), &list))
+	if len(list.Files) != 2 || list.Files[0].Path != "a.yaml" || list.Files[1].Path != "sub/b.bin" {
 		t.Errorf("the files are %+v", list)
 	}
 	for name, part := range map[string]string{

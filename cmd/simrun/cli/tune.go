@@ -78,7 +78,8 @@ func (a *app) tuneCommand() *cobra.Command {
 			return err
 		}
 		found, err := tune(command.Context(), resolver, document, aim, f.Options)
-		if bar.clear(); err != nil {
+		bar.clear()
+		if err != nil {
 			return err
 		}
 		return a.printTuning(found, f.Out)

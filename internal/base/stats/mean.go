@@ -97,7 +97,8 @@ func (s Sample) Share() Estimate {
 		return e
 	}
 	p, n, z := *e.Mean, float64(e.N), distuv.UnitNormal.Quantile(0.975)
-	if margin := *e.High - p; p > 0 && p < 1 {
+	if p > 0 && p < 1 {
+		margin := *e.High - p
 		n = min(max(n, p*(1-p)*z*z/(margin*margin)), float64(len(s.Values)))
 	}
 	center, margin := (p*n+z*z/2)/(n+z*z), z*math.Sqrt(n*p*(1-p)+z*z/4)/(n+z*z)

@@ -32,7 +32,8 @@ func (p *Percentiles) Count() int64 { return p.count }
 
 // Add adds a number.
 func (p *Percentiles) Add(x float64) {
-	if p.grow(1, x, x); p.octaves != nil {
+	p.grow(1, x, x)
+	if p.octaves != nil {
 		p.fill(bucketOf(x), 1)
 	}
 	if p.count <= mostKept {

@@ -27,7 +27,8 @@ func (g *guard) Write(p []byte) (int, error) {
 			break
 		}
 		r, size := utf8.DecodeRune(rest)
-		if rest = rest[size:]; isHarmful(r) {
+		rest = rest[size:]
+		if isHarmful(r) {
 			g.safe = fmt.Appendf(g.safe, `\u%04x`, r)
 		} else {
 			g.safe = utf8.AppendRune(g.safe, r) // a stray byte becomes U+FFFD

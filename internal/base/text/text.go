@@ -41,7 +41,8 @@ func ShellWords(words ...string) string {
 		plain := word != "" && !strings.ContainsFunc(word, func(r rune) bool {
 			return r > unicode.MaxASCII || !unicode.IsLetter(r) && !unicode.IsDigit(r) && !strings.ContainsRune("_-./:=,+@%", r)
 		})
-		if quoted[i] = word; !plain {
+		quoted[i] = word
+		if !plain {
 			quoted[i] = "'" + strings.ReplaceAll(word, "'", `'\''`) + "'"
 		}
 	}

@@ -58,7 +58,8 @@ func (c *converter) value(from *yaml.Node, depth int) (node *Node, err error) {
 		return nil, err
 	}
 	items := from.Content
-	if from.Content = nil; from.Kind == yaml.MappingNode {
+	from.Content = nil
+	if from.Kind == yaml.MappingNode {
 		return c.mapping(items, at, depth)
 	}
 	node = &Node{At: at, Kind: List, Items: make([]*Node, len(items))}

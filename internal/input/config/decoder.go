@@ -42,7 +42,8 @@ func (d *Decoder) Decode(n *Node) (err error) {
 	if n.Kind != Map {
 		return n.At.Errorf("expected keys such as %s, but found %s", strings.Join(s.Keys()[:min(3, len(s.Fields))], ", "), n.describe())
 	}
-	if d.into.Set(s.defaults); d.position != nil {
+	d.into.Set(s.defaults)
+	if d.position != nil {
 		*d.position = n.At
 	}
 	missing := s.required
@@ -54,7 +55,8 @@ func (d *Decoder) Decode(n *Node) (err error) {
 		} else if b, err = d.bindingOf(e); err != nil {
 			return err
 		}
-		if missing &^= b.bit; e.Value.Kind == Null {
+		missing &^= b.bit
+		if e.Value.Kind == Null {
 			return e.At.Errorf("%s has no value", e.Key)
 		} else if err = b.decode(e.Value); err != nil {
 			return e.Value.blame(e.Key, err)

@@ -28,12 +28,15 @@ func parsePlain(text []byte, at func(line int) input.Position) *Node {
 	if strings.ContainsFunc(r.text, isSpecial) || strings.Count(r.text, "\r") != strings.Count(r.text, "\r\n") {
 		return nil
 	}
-	if r.skipLines(); r.column() == 0 && strings.HasPrefix(r.text[r.next:], "---") {
-		if r.next += len("---"); !r.endLine() {
+	r.skipLines()
+	if r.column() == 0 && strings.HasPrefix(r.text[r.next:], "---") {
+		r.next += len("---")
+		if !r.endLine() {
 			return nil
 		}
 	}
-	if node := r.block(0); r.next == len(r.text) {
+	node := r.block(0)
+	if r.next == len(r.text) {
 		return node
 	}
 	return nil
@@ -102,7 +105,8 @@ func (r *plainReader) block(depth int) *Node {
 	}
 	start := r.next
 	_, isKey := r.key(false)
-	if r.next = start; isKey {
+	r.next = start
+	if isKey {
 		return r.blockMap(depth)
 	}
 	return r.restOfLine(depth)
@@ -119,7 +123,8 @@ func (r *plainReader) blockList(depth int) *Node {
 	node, indent := &Node{At: r.at(r.line), Kind: List}, r.column()
 	for r.column() == indent && r.isAt('-') {
 		r.indent = indent
-		if r.next++; r.endLine() && r.column() <= indent {
+		r.next++
+		if r.endLine() && r.column() <= indent {
 			return nil
 		}
 		item := r.block(depth + 1)
@@ -226,7 +231,8 @@ func (r *plainReader) bracketedMap(at input.Position, depth int) *Node {
 
 // closes passes the bracket if it comes next.
 func (r *plainReader) closes(bracket byte) bool {
-	if r.skipLines(); r.peek(0) != bracket {
+	r.skipLines()
+	if r.peek(0) != bracket {
 		return false
 	}
 	r.next++

@@ -32,7 +32,8 @@ func Expand(n *Node) (*Node, error) {
 	}
 	for i, parameter := range parts {
 		key, text, found := strings.Cut(parameter, "=")
-		if key = strings.TrimSpace(key); !found {
+		key = strings.TrimSpace(key)
+		if !found {
 			if _, before, _ := strings.Cut(parts[max(0, i-1)], "="); input.Marked(before+","+parameter) != nil {
 				return nil, n.At.Errorf("%w; write a list as key=[a,b]", input.Marked(before+","+parameter))
 			}

@@ -32,7 +32,8 @@ func varyingType(t reflect.Type, tag reflect.StructTag) (Type, error) {
 	result.bind = func(into reflect.Value) func(*Node) error {
 		decode := fixed.bind(into.Field(0))
 		return func(n *Node) error {
-			if into.SetZero(); n.IsSeries() {
+			into.SetZero()
+			if n.IsSeries() {
 				into.Field(1).Set(reflect.ValueOf(n))
 				return nil
 			}

@@ -63,10 +63,12 @@ func (d Definitions) Object(schemas ...*config.Schema) Schema {
 	for _, schema := range schemas {
 		for _, field := range schema.Fields {
 			value := d.value(field.Type, field.Choices)
-			if value.Description = field.Doc; field.Default != "" {
+			value.Description = field.Doc
+			if field.Default != "" {
 				value.Default, _ = config.ParseValue(field.Default, input.Position{}) // its schema has read it
 			}
-			if s.Properties[field.Key] = value; field.Required {
+			s.Properties[field.Key] = value
+			if field.Required {
 				s.Required = append(s.Required, field.Key)
 			}
 		}
@@ -79,7 +81,8 @@ func OneOf(texts ...string) (s Schema) {
 	for _, text := range texts {
 		quoted, _ := json.Marshal(text)                                   // any text can be
 		bare, _ := json.Marshal(config.NewScalar(text, input.Position{})) // likewise
-		if s.Enum = append(s.Enum, quoted); bare[0] != '"' {
+		s.Enum = append(s.Enum, quoted)
+		if bare[0] != '"' {
 			s.Enum = append(s.Enum, bare)
 		}
 	}
@@ -100,7 +103,8 @@ func (d Definitions) value(t config.Type, choices []string) (s Schema) {
 	case reflect.Struct:
 		return d.Define(t.Schema.Name, d.Object(t.Schema))
 	case reflect.Slice:
-		if s = (Schema{Type: []string{"array"}, Items: new(d.value(*t.Item, choices))}); t.Schema == nil {
+		s = (Schema{Type: []string{"array"}, Items: new(d.value(*t.Item, choices))})
+		if t.Schema == nil {
 			s.Type = append(s.Type, Plain().Type...) // the items as words
 		}
 		return s
@@ -122,7 +126,8 @@ func (d Definitions) value(t config.Type, choices []string) (s Schema) {
 	default:
 		return s
 	}
-	if s.Minimum, s.Maximum = finite(t.Least), finite(t.Most); t.Varies {
+	s.Minimum, s.Maximum = finite(t.Least), finite(t.Most)
+	if t.Varies {
 		return Schema{AnyOf: []Schema{s, {Type: []string{"object", "string"}, Pattern: `[./\\]`}}} // figures by time, or a file
 	}
 	return s

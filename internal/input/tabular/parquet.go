@@ -181,7 +181,9 @@ func (r *parquetReader) next() (err error) {
 		n, err := r.group.ReadRows(r.batch[:])
 		if err != nil && !errors.Is(err, io.EOF) {
 			return err
-		} else if r.unread = r.batch[:n]; n == 0 {
+		}
+		r.unread = r.batch[:n]
+		if n == 0 {
 			r.closeGroup()
 		}
 	}

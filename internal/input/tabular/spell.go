@@ -87,7 +87,8 @@ func spellDecimal(v parquet.Value, scale int) string {
 	digits := big.NewInt(whole(v))
 	if kind := v.Kind(); kind != parquet.Int32 && kind != parquet.Int64 {
 		b := v.ByteArray() // in two's complement
-		if digits.SetBytes(b); len(b) > 0 && b[0] >= 0x80 {
+		digits.SetBytes(b)
+		if len(b) > 0 && b[0] >= 0x80 {
 			digits.Sub(digits, new(big.Int).Lsh(big.NewInt(1), uint(8*len(b))))
 		}
 	}

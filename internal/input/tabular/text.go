@@ -22,7 +22,8 @@ func (d Dialect) find(text []byte, number int, isHeaded bool, accept func(*Row) 
 	t := &Table{isHeaded: isHeaded, dialect: d, text: text}
 	above, titles := "", 0
 	for whole := range bytes.Lines(text) {
-		if number++; len(whole) > longestLine || titles > mostTitleLines {
+		number++
+		if len(whole) > longestLine || titles > mostTitleLines {
 			break
 		}
 		line := strings.TrimSuffix(string(whole), "\n")
@@ -38,7 +39,9 @@ func (d Dialect) find(text []byte, number int, isHeaded bool, accept func(*Row) 
 			if d.isComment(line) {
 				t.text = t.text[len(whole):]
 				continue
-			} else if above, titles = line, titles+1; titles == 1 {
+			}
+			above, titles = line, titles+1
+			if titles == 1 {
 				t.Title = number
 			}
 		}
@@ -127,7 +130,8 @@ func (t *Table) textRows(yield func(*Row, error) bool) {
 		} else if len(record) > len(line) {
 			number, below = number+strings.Count(record, "\n"), strings.TrimPrefix(rest[len(record):], "\n")
 		}
-		if rest = below; len(s.row.Filled()) > 0 && !yield(&s.row, nil) {
+		rest = below
+		if len(s.row.Filled()) > 0 && !yield(&s.row, nil) {
 			return
 		}
 	}
@@ -143,7 +147,8 @@ type splitter struct {
 // record's text, which is longer if a quoted cell has a line end.
 func (s *splitter) split(line, text string) (record string, err error) {
 	row := &s.row
-	if row.quotedNA = row.quotedNA[:0]; row.Separator == Spaces || strings.IndexByte(line, '"') < 0 {
+	row.quotedNA = row.quotedNA[:0]
+	if row.Separator == Spaces || strings.IndexByte(line, '"') < 0 {
 		s.splitPlain(line)
 		return line, nil
 	}

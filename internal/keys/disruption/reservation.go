@@ -33,7 +33,8 @@ func resolveReservations(listed []ReservationKeys, platform *entities.Platform) 
 			}
 			return ""
 		}
-		if r.Hosts, err = k.pickHosts(platform, holder); names[k.ID] {
+		r.Hosts, err = k.pickHosts(platform, holder)
+		if names[k.ID] {
 			err = errors.New("another has that id")
 		} else if !(r.Finish > r.Start) {
 			err = errors.New("its duration must be positive")

@@ -40,7 +40,8 @@ func OfRun(result *traces.Result, runID int64) (*Tally, error) {
 func (t *Tally) Before(next *traces.Sink) *traces.Sink {
 	sink := null.OrZero(next)
 	sink.Job = func(job traces.Job) error {
-		if t.add(&job); next == nil {
+		t.add(&job)
+		if next == nil {
 			return nil
 		}
 		return next.Job(job)
@@ -133,18 +134,22 @@ func (t *total) merge(other total) { t.sum, t.count = t.sum+other.sum, t.count+o
 func (t *total) mean() *float64 { return stats.Finite(t.sum / t.count) }
 
 func (s *Sum) add(job *traces.Job) {
-	if s.jobs++; job.ResponseTime != nil {
+	s.jobs++
+	if job.ResponseTime != nil {
 		s.done++
 	}
-	if s.cost.add(job.Cost); job.Warmup {
+	s.cost.add(job.Cost)
+	if job.Warmup {
 		return
 	}
 	s.slowdown.add(job.Slowdown)
-	if s.response.add(job.ResponseTime); job.ResponseTime != nil {
+	s.response.add(job.ResponseTime)
+	if job.ResponseTime != nil {
 		s.Responses.Add(*job.ResponseTime)
 	}
 	if job.DeadlineMet != nil {
-		if s.deadlineMet.count++; *job.DeadlineMet {
+		s.deadlineMet.count++
+		if *job.DeadlineMet {
 			s.deadlineMet.sum++
 		}
 	}

@@ -91,7 +91,8 @@ func (f *rowFile[Row]) finish() error {
 }
 
 func (f *rowFile[Row]) abandon() {
-	if _ = f.wait(); f.file != nil {
+	_ = f.wait()
+	if f.file != nil {
 		_ = f.file.Close() // it is about to be removed, or closed already
 	}
 }

@@ -72,7 +72,8 @@ func (l *ledger) refresh(dir string) error {
 		if err := l.readFile(path); err != nil {
 			return input.Position{File: path}.Errorf("%w; move this file away, and any runs that it had are made again", err)
 		}
-		if l.read[entry.Name()] = true; l.tally.Failed > failed {
+		l.read[entry.Name()] = true
+		if l.tally.Failed > failed {
 			l.withFailures = append(l.withFailures, entry.Name())
 		}
 	}
@@ -108,11 +109,13 @@ func (l *ledger) readFile(path string) (err error) {
 func (l *ledger) add(run *traces.Run) {
 	id := run.RunID
 	l.finished[id/64].Or(1 << (id % 64))
-	if l.all++; !l.mine(id) {
+	l.all++
+	if !l.mine(id) {
 		return
 	}
 	l.tally.Warnings.Add(id, run.Warnings)
-	if l.tally.Finished++; run.Error == nil {
+	l.tally.Finished++
+	if run.Error == nil {
 		return
 	}
 	l.tally.Failed++

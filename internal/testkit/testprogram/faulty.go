@@ -97,7 +97,8 @@ func (p *faulty) serve(m Message) {
 	reply, _ := p.begin.Params["reply"].(string)
 	switch {
 	case m.Type == "begin":
-		if p.Send(Object{}); fault == "deaf" {
+		p.Send(Object{})
+		if fault == "deaf" {
 			sleep()
 		}
 	case m.Type == "end" && fault == "quit":

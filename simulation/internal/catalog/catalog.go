@@ -97,7 +97,8 @@ func New(config Config) *Catalog {
 		f.SharedFile, f.index = &specs[i], int32(i)
 		for _, endpoint := range c.Run.Masters(i) {
 			r := c.add(f, c.holders.of(endpoint), traces.OriginMaster)
-			if c.protect(r); f.Written {
+			c.protect(r)
+			if f.Written {
 				f.unwritten++
 			} else {
 				c.complete(r)
@@ -202,7 +203,8 @@ func (c *Catalog) empty(h *holder, goes func(*replica) bool) {
 		case r.fetch != nil:
 			r.fetch.drop()
 		default:
-			if c.remove(r, traces.ReplicaLost); !h.transient && r.file.isLost() {
+			c.remove(r, traces.ReplicaLost)
+			if !h.transient && r.file.isLost() {
 				c.lose(r.file)
 			}
 		}

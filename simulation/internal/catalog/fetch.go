@@ -54,14 +54,16 @@ func (f *fetch) isUnderWay() bool { return f.open > 0 }
 func (f *fetch) isWanted() bool   { return f.readers > 0 || f.background }
 
 func (f *fetch) join(t *state.Task) {
-	if f.readers++; f.payer == nil && !f.background {
+	f.readers++
+	if f.payer == nil && !f.background {
 		f.payer = t
 		f.c.Writer.Pin(t.Job())
 	}
 }
 
 func (f *fetch) leave() {
-	if f.readers--; !f.Ended() && !f.isWanted() {
+	f.readers--
+	if !f.Ended() && !f.isWanted() {
 		f.c.doubtful = append(f.c.doubtful, f)
 		f.c.Phase.Request()
 	}
@@ -180,7 +182,8 @@ func (p *part) Delivered(route []network.Hop) {
 		return
 	}
 	f.stop()
-	if f.delivered, f.due = true, f.c.Run.Now(); f.fills != nil {
+	f.delivered, f.due = true, f.c.Run.Now()
+	if f.fills != nil {
 		f.c.complete(f.fills)
 		f.c.reviewIfShort(f.file)
 	}
@@ -209,7 +212,8 @@ func (f *fetch) stop() {
 }
 
 func (f *fetch) drop() {
-	if f.stop(); f.fills != nil {
+	f.stop()
+	if f.fills != nil {
 		f.c.remove(f.fills, traces.ReplicaCancelled)
 	}
 	f.end()
@@ -217,7 +221,8 @@ func (f *fetch) drop() {
 
 func (f *fetch) end() {
 	delete(f.c.fetches, f.file.at(f.dst))
-	if f.c.Graph.End(&f.Step); f.payer != nil {
+	f.c.Graph.End(&f.Step)
+	if f.payer != nil {
 		f.c.Writer.Unpin(f.payer.Job())
 	}
 }

@@ -111,13 +111,15 @@ func (all *holders) used(h *holder) float64 {
 }
 
 func (all *holders) take(h *holder, bytes float64) {
-	if h.used += bytes; h.store != state.NoStore {
+	h.used += bytes
+	if h.store != state.NoStore {
 		all.mover.TakeRoom(h.store, bytes)
 	}
 }
 
 func (all *holders) free(h *holder, bytes float64) {
-	if h.used -= bytes; len(h.replicas) == 0 {
+	h.used -= bytes
+	if len(h.replicas) == 0 {
 		h.used = 0 // not some residue of rounding
 	}
 	if h.store != state.NoStore {

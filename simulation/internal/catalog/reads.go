@@ -92,7 +92,8 @@ func (r *Reads) ask(node int) {
 		one := &r.files[i]
 		c.policy.read(one.file, c.holders.serving(node), one.hit)
 		found := one.kept
-		if one.route(c, r.task, node); found != nil {
+		one.route(c, r.task, node)
+		if found != nil {
 			c.use(found, -1)
 		}
 	}
@@ -122,7 +123,8 @@ func (r *read) route(c *Catalog, t *state.Task, node int) {
 		r.stages.join(t)
 	}
 	r.brings = c.fetchTo(r.file, node)
-	if r.brings.join(t); r.file.isLost() {
+	r.brings.join(t)
+	if r.file.isLost() {
 		c.checkReaders()
 	}
 }
@@ -179,7 +181,8 @@ func (r *Reads) Release() {
 		}
 		one.leave(c)
 	}
-	if r.abandoned = false; !r.Ended() {
+	r.abandoned = false
+	if !r.Ended() {
 		c.Graph.End(&r.Step)
 	}
 	c.Writer.Unpin(r.task.Job())

@@ -79,7 +79,8 @@ func (c *Catalog) relist(r *replica) {
 		c.useRoomSoon()
 	default:
 		h.idle.Delete(r.rank)
-		if h.idleBytes -= r.file.Bytes; h.idle.Len() == 0 {
+		h.idleBytes -= r.file.Bytes
+		if h.idle.Len() == 0 {
 			h.idleBytes = 0
 		}
 	}
@@ -95,7 +96,8 @@ func (c *Catalog) setWorth(r *replica, worth float64) {
 	if r.idle {
 		r.holder.idle.Delete(r.rank)
 	}
-	if r.worth = worth; r.idle {
+	r.worth = worth
+	if r.idle {
 		r.holder.idle.ReplaceOrInsert(r.rank)
 	}
 }
@@ -143,7 +145,8 @@ func (c *Catalog) copy(f *file, h *holder, origin string) bool {
 	c.evictFor(h, f.Bytes)
 	r := c.add(f, h, origin)
 	r.fetch = c.fetchTo(f, h.endpoint)
-	if r.fetch.fills = r; origin != traces.OriginRead {
+	r.fetch.fills = r
+	if origin != traces.OriginRead {
 		r.fetch.background = true
 		c.background.Add(&r.fetch.Step)
 	}
@@ -181,7 +184,8 @@ func (c *Catalog) tell(r *replica, status string) {
 		return
 	}
 	c.Meter.WhenReached(now, func(finish float64) {
-		if e.Finish = finish; finish < now {
+		e.Finish = finish
+		if finish < now {
 			e.Status = traces.ReplicaKept
 		}
 		if e.Start <= finish {

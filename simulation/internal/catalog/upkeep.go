@@ -102,12 +102,14 @@ func (c *Catalog) keepUp() {
 	c.standIn()
 	u := &c.upkeep
 	due := u.due
-	if u.due = nil; len(due)+len(u.cramped) > 0 {
+	u.due = nil
+	if len(due)+len(u.cramped) > 0 {
 		c.measureRoom()
 	}
 	c.useRoom()
 	for _, f := range due {
-		if f.isDue = false; c.makeUp(f) && !f.isCramped {
+		f.isDue = false
+		if c.makeUp(f) && !f.isCramped {
 			if len(u.cramped) == 0 || f.Bytes < u.smallest {
 				u.smallest = f.Bytes
 			}
@@ -152,7 +154,8 @@ func (c *Catalog) useRoom() {
 func (c *Catalog) safe(f *file) (all, whole int) {
 	for _, r := range f.protected {
 		if c.Transfers.IsUp(r.holder.endpoint) {
-			if all++; r.isWhole() {
+			all++
+			if r.isWhole() {
 				whole++
 			}
 		}
@@ -173,7 +176,8 @@ func (c *Catalog) rebalance(f *file) {
 		r := f.protected[i]
 		counts := r.isWhole() && c.Transfers.IsUp(r.holder.endpoint)
 		if r.origin != traces.OriginMaster && (!counts || whole > c.Settings.MinCopies) {
-			if c.unprotect(r); counts {
+			c.unprotect(r)
+			if counts {
 				whole--
 			}
 		}

@@ -106,12 +106,16 @@ func (c *Catalog) Wrote(name string, endpoint int, delivered bool) {
 	index, _ := c.Run.FindFile(name)
 	f := &c.files[index]
 	wasAwaited, master := f.isAwaited(), c.replicas[f.at(endpoint)]
-	if f.unwritten--; delivered {
+	f.unwritten--
+	if delivered {
 		c.complete(master)
 		c.review(f)
 		c.Graph.Release(&c.parked)
-	} else if c.remove(master, traces.ReplicaCancelled); f.isLost() {
-		c.lose(f)
+	} else {
+		c.remove(master, traces.ReplicaCancelled)
+		if f.isLost() {
+			c.lose(f)
+		}
 	}
 	if !wasAwaited || f.isAwaited() {
 		return

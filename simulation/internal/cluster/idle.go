@@ -87,7 +87,8 @@ func (v *VMs) EndIdle() {
 		if isIdle && (v.c.Run.Host(m.Guest()).HoldsOutputs() || v.isNeeded(m)) {
 			return false
 		}
-		if m.idle.overdue = false; isIdle {
+		m.idle.overdue = false
+		if isIdle {
 			v.stop(m, traces.StayDone, traces.CauseVM)
 			v.retire(m)
 		}

@@ -130,7 +130,8 @@ func (p *Power) repair(host int) {
 func (p *Power) Close() {
 	for host := range p.c.Run.NumHosts() {
 		p.endLease(host, traces.StayDone)
-		if usage := p.c.Machines.Close(host); p.c.Observer.HostClosed != nil {
+		usage := p.c.Machines.Close(host)
+		if p.c.Observer.HostClosed != nil {
 			p.c.Observer.HostClosed(usage)
 		}
 	}

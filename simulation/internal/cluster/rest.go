@@ -67,7 +67,8 @@ func (p *Power) Need(shares []entities.Share, change int) {
 		if r == nil || r.alarm == nil {
 			continue
 		}
-		if r.needed += change; change > 0 {
+		r.needed += change
+		if change > 0 {
 			p.wake(host)
 		} else {
 			p.noteIdle(host)

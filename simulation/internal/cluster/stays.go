@@ -52,7 +52,8 @@ func (v *VMs) detach(m *vm, status string) {
 		v.c.Meter.Reach(now)
 	}
 	v.c.Meter.WhenReached(now, func(finish float64) {
-		if stay.Finish = finish; finish < now {
+		stay.Finish = finish
+		if finish < now {
 			stay.Status = traces.StayDone
 		}
 		if observe := v.c.Observer.VMStay; observe != nil {

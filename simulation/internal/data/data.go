@@ -274,7 +274,8 @@ func (j *job) claim(t *state.Task, claims bool) {
 		return
 	}
 	change := -1
-	if own.claims = claims; claims {
+	own.claims = claims
+	if claims {
 		change = 1
 	}
 	for _, d := range t.Inputs() {
@@ -319,7 +320,8 @@ func (s *staging) arrival() float64 {
 // Close tells what the stores have used.
 func (m *Mover) Close(observe func(events.StoreUsage)) {
 	for store, peak := range m.stores.peak {
-		if usage := m.transfers.closeStore(store); observe != nil {
+		usage := m.transfers.closeStore(store)
+		if observe != nil {
 			observe(events.StoreUsage{Store: store, Usage: usage, PeakBytes: peak})
 		}
 	}

@@ -47,7 +47,8 @@ func (m *move) takeFrom(source Copy) {
 	m.releaseSource()
 	m.source, m.fetches = source, true
 	m.holdSource(+1)
-	if own := &j.outputs[m.producer.Index()]; source != nil {
+	own := &j.outputs[m.producer.Index()]
+	if source != nil {
 		graph.Wait(&m.Step, source.End())
 	} else if !own.everProduced && !m.producer.State().Ended() {
 		graph.Join(&m.Step, &own.readers)

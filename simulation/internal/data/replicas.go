@@ -78,7 +78,8 @@ func (j *job) pickSource(producer *state.Task, datum, dst int, bytes float64) (s
 	}
 	source, soonest := -1, math.Inf(1)
 	for host := range j.holders(producer, datum) {
-		if exists = true; !m.transfers.IsUp(host) {
+		exists = true
+		if !m.transfers.IsUp(host) {
 			continue
 		}
 		seconds := 0.0

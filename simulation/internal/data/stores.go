@@ -53,7 +53,8 @@ func (s *stores) start(m *move) {
 
 // tryToStart reports whether a write need wait for room no more.
 func (s *stores) tryToStart(m *move) bool {
-	if mover := m.job.mover; m.Ended() {
+	mover := m.job.mover
+	if m.Ended() {
 		return true
 	} else if !mover.transfers.IsUp(int(m.src)) || !m.job.isHeldOn(m.producer, noDatum, int(m.src)) {
 		mover.graph.BeginAgain(&m.Step)
@@ -113,7 +114,8 @@ func (s *stores) choose(m *move) (best int, found bool) {
 			best, bestRank, found = store, rank, true
 		}
 	}
-	if producer := m.producer.Spec(); !reachable {
+	producer := m.producer.Spec()
+	if !reachable {
 		s.fail(state.NewNoRouteError(s.run.Platform(), producer.Line, fmt.Sprintf("datum %q", m.name()), int(m.src), s.run.Endpoint(first)))
 	} else if !largeEnough {
 		s.fail(tooLarge(producer, m.name(), bytes, s.describe(m)))

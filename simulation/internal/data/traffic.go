@@ -97,13 +97,15 @@ func (t *Traffic) send(l *listed) error {
 	s, run, src, dst := t.transfers, t.transfers.c.Run, int(l.src), int(l.dst)
 	switch {
 	case s.IsUp(src) && s.IsUp(dst):
-		if l.wasSent = true; !s.Send(&l.Transfer, src, dst, l.spec.Bytes*t.noise.OfTransfer(l.spec.Name), l) {
+		l.wasSent = true
+		if !s.Send(&l.Transfer, src, dst, l.spec.Bytes*t.noise.OfTransfer(l.spec.Name), l) {
 			return noRouteFor(run.Platform(), l.spec, src, dst)
 		}
 	case !t.isGone(run.Node(src)) && !t.isGone(run.Node(dst)):
 		t.parked = append(t.parked, l)
 	default: // it is given up, and has a row all the same
-		if t.open--; !l.wasSent {
+		t.open--
+		if !l.wasSent {
 			t.tellUnsent(l)
 		}
 	}

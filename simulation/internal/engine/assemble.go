@@ -163,7 +163,8 @@ func (t clusterTasks) setbacks() int {
 func (t clusterTasks) Disconnect(failed, lost []int) {
 	for _, host := range failed {
 		before := t.setbacks()
-		if t.transfers.CutOff(host); t.setbacks() > before {
+		t.transfers.CutOff(host)
+		if t.setbacks() > before {
 			t.onCutOff(host)
 		}
 	}

@@ -126,7 +126,8 @@ func TestCurvesMatchPlainTwin(t *testing.T) {
 			for i := range vms {
 				served[i] += asked[i] * min(1, cores*speed/sum) * life / steps
 			}
-			if energy += between(watts, min(1, sum/(cores*speed))*3) * life / steps; wanted > min(sum, cores*speed)+1e-9 {
+			energy += between(watts, min(1, sum/(cores*speed))*3) * life / steps
+			if wanted > min(sum, cores*speed)+1e-9 {
 				unmet += 1.0 / steps
 			}
 		}

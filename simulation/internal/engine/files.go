@@ -86,7 +86,8 @@ func (v *recovery) failReader(t *task) {
 		}
 	}
 	slices.SortFunc(inVain, bySerial)
-	if v.takeBack(inVain, traces.CauseFailure); t.NeedsPlace() {
+	v.takeBack(inVain, traces.CauseFailure)
+	if t.NeedsPlace() {
 		v.lifecycle.failForFile(t)
 	}
 }

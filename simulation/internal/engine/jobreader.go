@@ -38,11 +38,14 @@ func (r *jobReader) open(jobs iter.Seq2[entities.Job, error]) {
 	r.pull, r.quit = iter.Pull(func(pause func(struct{}) bool) {
 		tasks := 0
 		for spec, err := range jobs {
-			if r.filling.err = err; err != nil {
+			r.filling.err = err
+			if err != nil {
 				return
 			}
-			if r.filling.jobs, tasks = append(r.filling.jobs, spec), tasks+max(1, len(spec.Tasks())); tasks >= r.size {
-				if tasks = 0; !pause(struct{}{}) {
+			r.filling.jobs, tasks = append(r.filling.jobs, spec), tasks+max(1, len(spec.Tasks()))
+			if tasks >= r.size {
+				tasks = 0
+				if !pause(struct{}{}) {
 					return
 				}
 			}
@@ -61,7 +64,8 @@ func (r *jobReader) fill(room []entities.Job) batch {
 func (r *jobReader) read() (*entities.Job, error) {
 	if r.taken == len(r.current.jobs) {
 		clear(r.current.jobs)
-		if r.taken = 0; r.batches == nil {
+		r.taken = 0
+		if r.batches == nil {
 			r.current = r.fill(r.current.jobs[:0])
 		} else if received, more := <-r.batches; more {
 			r.current = received

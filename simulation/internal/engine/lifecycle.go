@@ -68,7 +68,8 @@ func (l *lifecycle) admit(spec *entities.Job, submitted *state.Submission) error
 	}
 	l.mover.Admit(j)
 	l.poll(j, +1)
-	if arrival.Factors = l.factors; l.observer.JobArrived != nil {
+	arrival.Factors = l.factors
+	if l.observer.JobArrived != nil {
 		l.observer.JobArrived(arrival)
 	}
 	return nil
@@ -253,7 +254,8 @@ func (l *lifecycle) endUnstarted(t *task, last entities.State, cause string) {
 
 func (l *lifecycle) end(t *task, last entities.State, cause string, byAttempt bool) {
 	again := t.WasDone()
-	if l.open--; !again {
+	l.open--
+	if !again {
 		l.settled++
 	}
 	l.writer.End(t.Task, last)
@@ -262,7 +264,8 @@ func (l *lifecycle) end(t *task, last entities.State, cause string, byAttempt bo
 		observe(events.TaskEnded{Task: t.Event(), Time: l.run.Now(), Deadline: t.Terms().Deadline, State: last, Cause: cause, Again: again, ByAttempt: byAttempt, Saved: t.Saved()})
 	}
 	l.tellIfEnded(t.Job())
-	if l.onNews(t.Task); l.open == 0 {
+	l.onNews(t.Task)
+	if l.open == 0 {
 		l.catalog.NoteIdle()
 	}
 }

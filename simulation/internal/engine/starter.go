@@ -57,7 +57,8 @@ func (s *starter) need(a *attempt, needs bool) {
 	if a.needsHosts == needs {
 		return
 	}
-	if a.needsHosts = needs; needs {
+	a.needsHosts = needs
+	if needs {
 		s.power.Need(a.placement.Shares(), +1)
 	} else {
 		s.power.Need(a.placement.Shares(), -1)
@@ -161,7 +162,8 @@ func (s *starter) serve(a *attempt) bool {
 	}
 	s.wake(a)
 	for i, cores := 0, a.placement.Cores(); len(cores) > 0; i, cores = i+1, cores[shares[i].Cores:] {
-		if q := &s.queues[shares[i].Host]; !s.hasRoom(a, shares[i], cores[:shares[i].Cores]) {
+		q := &s.queues[shares[i].Host]
+		if !s.hasRoom(a, shares[i], cores[:shares[i].Cores]) {
 			q.aside = append(q.aside, refTo(a))
 			return true
 		}

@@ -16,7 +16,8 @@ func (e *Engine) isToBeStopped() bool {
 // stop cuts the run off at its time limit. Nothing happens after that, so the parts only tell what they have left.
 // It returns why that would never have ended, if the run is at a halt.
 func (e *Engine) stop() (stuck error) {
-	if e.kernel.RunUntil(e.until); !e.meter.Begun() {
+	e.kernel.RunUntil(e.until)
+	if !e.meter.Begun() {
 		return nil
 	}
 	if e.kernel.Pending() == 0 && !e.calendar.AnyHope() && (e.lifecycle.anyOpen() || e.catalog.AnyHeld() || e.graph.Open() > 0 || e.watchdog.transfers.AnyStuck()) {

@@ -126,7 +126,8 @@ func (w *watchdog) lookAtTransfers() {
 	} else if cancelled > w.cancelled {
 		w.futile++
 	}
-	if w.settled, w.delivered, w.cancelled = w.lifecycle.settled, delivered, cancelled; w.futile > mostFutile && w.stall != "" {
+	w.settled, w.delivered, w.cancelled = w.lifecycle.settled, delivered, cancelled
+	if w.futile > mostFutile && w.stall != "" {
 		w.fail(fmt.Errorf("the run can make no progress at time %v: %s", w.run.Now(), w.stall))
 	} else if w.futile > mostFutile {
 		w.fail(fmt.Errorf("the run can make no progress at time %v: %w, and have cut transfers off %d times in a row", w.run.Now(), ErrFailsTooOften, mostFutile))
@@ -135,7 +136,8 @@ func (w *watchdog) lookAtTransfers() {
 
 // await keeps a run alive that has come to a halt, and reports whether anything more can happen.
 func (w *watchdog) await() bool {
-	if w.waits++; w.stall == "" {
+	w.waits++
+	if w.stall == "" {
 		w.stall = w.transfers.Stuck()
 	}
 	anyWaits := w.lifecycle.anyOpen() || w.graph.Open() > 0 || w.traffic.AnyOpen() || len(w.run.PendingVMs()) > 0

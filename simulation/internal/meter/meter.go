@@ -71,7 +71,8 @@ func (m *Meter) Begin(now float64) {
 	m.begin, m.horizon = now, now
 	for i := range m.accounts {
 		a := &m.accounts[i]
-		if a.seen, a.entered = now, now; a.metering != nil {
+		a.seen, a.entered = now, now
+		if a.metering != nil {
 			a.metering.span = events.PowerSpan{Endpoint: i, Start: now, Finish: now}
 		}
 	}
@@ -90,7 +91,8 @@ func (m *Meter) Span() (start, finish float64) {
 
 // Reach notes that the run lasts at least until now: work starts or ends.
 func (m *Meter) Reach(now float64) {
-	if m.horizon = now; len(m.held) > 0 {
+	m.horizon = now
+	if len(m.held) > 0 {
 		m.Release()
 	}
 }
@@ -132,7 +134,8 @@ func (m *Meter) Due(device int, now float64) bool { return now > m.accounts[devi
 // Read accounts for the time since the device was last read, through which the reading has held.
 func (m *Meter) Read(device int, now float64, r Reading) {
 	a := &m.accounts[device]
-	if a.seen = now; now <= m.horizon {
+	a.seen = now
+	if now <= m.horizon {
 		m.enter(a, now, r)
 	} else {
 		m.hold(a, now, r)

@@ -122,7 +122,8 @@ func (b *bounds) leastTime(t noisyTask) float64 {
 	}
 	for _, host := range hosts {
 		if b.run.LeadObstacle(t.Task, host) == "" {
-			if least = min(least, t.seconds(host)); !t.Timed() {
+			least = min(least, t.seconds(host))
+			if !t.Timed() {
 				break
 			}
 		}
@@ -132,7 +133,8 @@ func (b *bounds) leastTime(t noisyTask) float64 {
 
 func (b *bounds) addTerms(t *state.Task) {
 	terms := t.Terms()
-	if b.memory = max(b.memory, terms.Memory); !terms.Spread {
+	b.memory = max(b.memory, terms.Memory)
+	if !terms.Spread {
 		b.cores = max(b.cores, t.Spec().Cores)
 	}
 	b.resources = b.resources.Plus(terms.Resources.Beyond(b.resources), +1)

@@ -24,7 +24,8 @@ func (s *fileSums) read(e events.FileRead) {
 	if !s.isWarm(e.Task.Job) {
 		return
 	}
-	if s.reads++; e.Hit {
+	s.reads++
+	if e.Hit {
 		s.hits++
 	}
 }

@@ -47,7 +47,8 @@ func (t *jobRows) ended(e events.JobEnded) {
 		row.Finish = &figures[1]
 	}
 	if e.State == entities.Done {
-		if row.ResponseTime = &figures[2]; hasSlowdown {
+		row.ResponseTime = &figures[2]
+		if hasSlowdown {
 			row.Slowdown = &figures[3]
 		}
 	}

@@ -79,7 +79,8 @@ func termsOf(job *entities.Job) (user string, deadline float64) {
 	tasks := job.Tasks()
 	for i := range tasks {
 		if terms := tasks[i].Terms; terms != nil {
-			if user = cmp.Or(user, terms.User); len(job.Outputs(i)) == 0 {
+			user = cmp.Or(user, terms.User)
+			if len(job.Outputs(i)) == 0 {
 				deadline = max(deadline, terms.Deadline)
 			}
 		}
@@ -124,7 +125,8 @@ func (s *jobSums) end(e events.JobEnded) {
 	}
 	switch e.State {
 	case entities.Done:
-		if s.done++; e.Time > s.warmup || s.warmup <= book.submit {
+		s.done++
+		if e.Time > s.warmup || s.warmup <= book.submit {
 			s.departures++
 		}
 	case entities.Unfinished:
@@ -138,7 +140,8 @@ func (s *jobSums) end(e events.JobEnded) {
 func (s *jobSums) addToMeans(book *jobBook, e *events.JobEnded) {
 	s.counted++
 	if met, known := book.meetsDeadline(e); known {
-		if s.deadlines++; met {
+		s.deadlines++
+		if met {
 			s.deadlinesMet++
 		}
 	}

@@ -48,7 +48,8 @@ func (m *market) site(name string) *siteAccount {
 
 func (c *costs) jobSold(e events.Sale) {
 	a, seller := c.open(e.Job), c.sites[e.Site]
-	if seller.Sales++; a.sales == nil {
+	seller.Sales++
+	if a.sales == nil {
 		c.jobsSold++
 	}
 	a.sales = append(a.sales, &sale{traces.Sale{Job: e.Spec.Name(), Site: seller.Site.Site, Time: e.Time, Price: e.Price}, seller, c.tables})

@@ -102,10 +102,12 @@ func (s *rentSplit) settle(end, price float64) {
 	}
 	s.users, s.total.seconds = nil, 0
 	for _, u := range users {
-		if u.change(end, 0); used {
+		u.change(end, 0)
+		if used {
 			u.lastSeconds = u.seconds
 		}
-		if u.seconds = 0; u.cores > 0 {
+		u.seconds = 0
+		if u.cores > 0 {
 			s.users, u.periods = append(s.users, u), u.periods+1
 		}
 	}

@@ -145,7 +145,8 @@ func (t *tables) transfer(e events.Transfer) {
 	case events.TaskMemory:
 		row.Job, row.Task = new(e.Task.Job.Spec.Name()), new(e.Label)
 	case events.SharedFile:
-		if row.File = new(e.Label); e.Task.Job.Spec != nil {
+		row.File = new(e.Label)
+		if e.Task.Job.Spec != nil {
 			row.Job = new(e.Task.Job.Spec.Name())
 		}
 	case events.Memory:

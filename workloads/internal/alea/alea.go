@@ -104,7 +104,8 @@ func (c *cluster) readPlain() {
 		return
 	}
 	nodes, cores := c.whole("nodes", c.row[2], c.room), c.whole("cores", c.row[3], entities.MaxCores)
-	if c.host.Speed = c.positive("the relative speed", c.row[4]) * unitSpeed; len(c.row) > 5 {
+	c.host.Speed = c.positive("the relative speed", c.row[4]) * unitSpeed
+	if len(c.row) > 5 {
 		c.host.Memory = c.positive("the memory", c.row[5]) * kilobyte
 	} else {
 		c.notes.Add(c.line, "missing memory taken as unlimited")
@@ -150,7 +151,8 @@ func (c *cluster) begin(needed, known int) bool {
 	case c.row[1] == "" || len(c.row[1]) > longestName:
 		c.err = fmt.Errorf("a cluster needs a name, of at most %d bytes", longestName)
 	default:
-		if c.host = (entities.Host{Site: c.row[1], Line: c.line}); len(c.row) > known {
+		c.host = (entities.Host{Site: c.row[1], Line: c.line})
+		if len(c.row) > known {
 			c.notes.Add(c.line, fmt.Sprintf("columns after the first %d left out", known))
 		}
 	}

@@ -41,7 +41,8 @@ func Files(text []byte, links *int) iter.Seq2[*input.File, error] {
 				return
 			}
 			file, err := input.NewFile(name, data)
-			if folder = &dir; err == nil {
+			folder = &dir
+			if err == nil {
 				if room -= len(file.Text); room < 0 {
 					err = fmt.Errorf("its files unzip to more than %d times its size, which is the limit", mostRatio)
 				}

@@ -102,7 +102,8 @@ func (d *document) usableJobs() (usable []job, err error) {
 				d.notes.Add(j.line, "job wider than nb_res kept, although it needs a larger platform")
 			}
 			j.resolved = p
-			if usable = append(usable, j); p.fails {
+			usable = append(usable, j)
+			if p.fails {
 				d.notes.Add(j.line, "job whose profile has a failing ret taken to succeed")
 			}
 		}

@@ -73,7 +73,8 @@ func (d *document) amounts(key string) (a amounts) {
 		}
 		a.most, a.count = max(a.most, x), a.count+1
 	}
-	if a.given, a.isList = true, d.json.PeekKind() == '['; a.isList {
+	a.given, a.isList = true, d.json.PeekKind() == '['
+	if a.isList {
 		d.each(key, read)
 	} else {
 		read()
@@ -124,7 +125,8 @@ func (p *profile) take(k *profileKeys) (lack string) {
 	const forEach, inAll = "DefinedAmountsUsedForEachValue", "DefinedAmountsSpreadUniformly"
 	switch kind := kindOf(k.typeName); kind {
 	case unsupported:
-		if p.unsupportedType = k.typeName; k.typeName == "" {
+		p.unsupportedType = k.typeName
+		if k.typeName == "" {
 			return "the key type"
 		}
 	case delay:
@@ -133,7 +135,8 @@ func (p *profile) take(k *profileKeys) (lack string) {
 		}
 		p.seconds, p.endsInDelay = max(0, *k.delay), true
 	case sequence:
-		if p.steps = k.steps; k.steps == nil {
+		p.steps = k.steps
+		if k.steps == nil {
 			return "the key seq, with at least one profile"
 		}
 	case parallel:
@@ -175,7 +178,8 @@ func (d *document) resolve(name string, line, depth int) (*profile, error) {
 		if err != nil {
 			return nil, err
 		}
-		if sum.add(step); step.fails {
+		sum.add(step)
+		if step.fails {
 			sum.fails, repeat = true, min(repeat, 1)
 			break
 		}

@@ -133,13 +133,15 @@ func prepare(file *input.File) (text []byte, names trail, err error) {
 		case c == '}':
 			chains, sinceArrow = chains[:max(1, len(chains)-1)], 0
 		case c == '>' || t.is("--"):
-			if *chain, sinceArrow = *chain+1, 0; *chain > longestChain {
+			*chain, sinceArrow = *chain+1, 0
+			if *chain > longestChain {
 				return nil, nil, file.At(t.line).Errorf("one statement chains more than %d edges; split it", longestChain)
 			}
 		case c == ':' || t.is("subgraph"):
 			sinceArrow = min(sinceArrow, 0) // the next name belongs to the same end of an edge
 		case t.isName():
-			if names, sinceArrow = append(names, t), sinceArrow+1; sinceArrow > 1 {
+			names, sinceArrow = append(names, t), sinceArrow+1
+			if sinceArrow > 1 {
 				*chain = 0
 			}
 		case c == ';':
@@ -164,7 +166,8 @@ type trail []token
 func (t *trail) lineOf(id string) (line int) {
 	for len(*t) > 0 && id != "" {
 		next := (*t)[0]
-		if *t = (*t)[1:]; strings.ReplaceAll(string(next.text), "\\\n", "") == id {
+		*t = (*t)[1:]
+		if strings.ReplaceAll(string(next.text), "\\\n", "") == id {
 			return next.line
 		}
 	}

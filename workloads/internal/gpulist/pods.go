@@ -136,7 +136,8 @@ func (p *Pods) Draw(random *rand.Rand, platformGPUs float64) (*entities.Workload
 func Millicores(hosts []entities.Host) {
 	for i := range hosts {
 		h := &hosts[i]
-		if h.Cores, h.Sharing = h.Cores*milli, entities.TimeShared; h.Price != nil {
+		h.Cores, h.Sharing = h.Cores*milli, entities.TimeShared
+		if h.Price != nil {
 			h.Price = new(*h.Price / milli)
 		}
 	}

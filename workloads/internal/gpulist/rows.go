@@ -120,7 +120,8 @@ func readRows[T any](r *reader, noun string, read func() T) (list []T, _ error) 
 			continue
 		}
 		r.notes.Add(row.Line, noun+" left out, as "+r.unusable)
-		if r.skipped++; first == "" {
+		r.skipped++
+		if first == "" {
 			first = fmt.Sprintf("; on line %d, %s", row.Line, r.unusable)
 		}
 	}

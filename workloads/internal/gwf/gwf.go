@@ -57,7 +57,8 @@ func Read(file *input.File, o Options, notes *input.Notes) (*entities.Workload, 
 		if err := w.resolve(&o, notes); err != nil {
 			return nil, err
 		}
-		if origin = min(origin, w.submit); o.IDs.Has([]byte(w.name)) && o.Shape.fits(w.logged) {
+		origin = min(origin, w.submit)
+		if o.IDs.Has([]byte(w.name)) && o.Shape.fits(w.logged) {
 			kept = append(kept, w)
 		}
 	}
@@ -167,7 +168,8 @@ func (w *workflow) arriving(time float64, position int, together bool) (entities
 	tasks := slices.Clone(w.logged.Tasks())
 	for i := range tasks {
 		t := &tasks[i]
-		if t.Position = position + i; together {
+		t.Position = position + i
+		if together {
 			t.Submit = time
 		} else if time != w.submit {
 			t.Submit = time + (t.Submit - w.submit)

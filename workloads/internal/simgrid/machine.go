@@ -33,7 +33,8 @@ func (a *attributes) machine() machine {
 		m.states = append(m.states, power.PState{Speed: speed})
 	}
 	m.speedFile, m.stateFile = a.optional("speed_file"), a.optional("state_file")
-	if older := a.optional("availability_file"); m.speedFile == "" {
+	older := a.optional("availability_file")
+	if m.speedFile == "" {
 		m.speedFile = older
 	} else if older != "" {
 		a.check("availability_file", errors.New("it is the older name of speed_file; keep one"))

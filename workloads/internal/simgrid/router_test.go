@@ -56,7 +56,8 @@ func routeOf(platform *entities.Platform, src, dst int) string {
 	}
 	names := make([]string, len(route))
 	for i, hop := range route {
-		if names[i] = platform.Topology().Link(hop.Link).Name; hop.Reverse {
+		names[i] = platform.Topology().Link(hop.Link).Name
+		if hop.Reverse {
 			names[i] += "'"
 		}
 	}

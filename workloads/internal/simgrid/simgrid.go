@@ -62,7 +62,8 @@ func (r *reader) platform(root *xmlwalk.Element) error {
 		return err
 	}
 	major, _, _ := strings.Cut(version, ".")
-	if r.isVersion3 = major == "3"; major != "3" && major != "4" {
+	r.isVersion3 = major == "3"
+	if major != "3" && major != "4" {
 		return fmt.Errorf("platform version %q is not supported; 3 and 4.x are, and simgrid_update_xml converts older files", version)
 	}
 	world := &zone{routing: unrouted{}}

@@ -19,7 +19,9 @@ func (r *reader) wattage(m *machine, list string, old bool, line int) error {
 	profiles := strings.Split(list, ",")
 	if m.states[0].Power != nil {
 		return errors.New("the watts of each state are already given")
-	} else if m.wattStates = len(profiles); len(profiles) > len(m.states) {
+	}
+	m.wattStates = len(profiles)
+	if len(profiles) > len(m.states) {
 		profiles = profiles[:len(m.states)]
 	}
 	for i, profile := range profiles {

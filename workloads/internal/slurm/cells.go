@@ -56,8 +56,11 @@ func duration(text string) (seconds float64, ok bool) {
 			return 0, false
 		}
 		seconds *= day
-	} else if rest = text; strings.Count(text, ":") < 2 {
-		unit = minute
+	} else {
+		rest = text
+		if strings.Count(text, ":") < 2 {
+			unit = minute
+		}
 	}
 	for part := range strings.SplitSeq(rest, ":") {
 		x, ok := figure(part)

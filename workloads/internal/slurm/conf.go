@@ -228,7 +228,8 @@ func (c *conf) addPartition(name string, pairs []pair) (err error) {
 		case "minnodes":
 			partition.MinNodes, err = p.whole(0)
 		case "maxnodes":
-			if partition.MaxNodes = 0; !isUnlimited(p.value) {
+			partition.MaxNodes = 0
+			if !isUnlimited(p.value) {
 				partition.MaxNodes, err = p.whole(1)
 			}
 		case "prioritytier":

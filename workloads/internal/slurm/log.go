@@ -51,7 +51,8 @@ func clusterOf(platform *entities.Platform) cluster {
 		if c.needs == nil {
 			c.needs = map[string][]string{}
 		}
-		if c.needs[p.Name] = []string{p.Tag()}; p.Default {
+		c.needs[p.Name] = []string{p.Tag()}
+		if p.Default {
 			c.needs[""] = c.needs[p.Name]
 		}
 	}

@@ -127,7 +127,8 @@ func (r *row) read() (j job, isStep bool) {
 	}
 	j.id = id
 	r.readTimes(&j)
-	if j.allocation = r.allocation(); j.cpus == 0 {
+	j.allocation = r.allocation()
+	if j.cpus == 0 {
 		r.skip("job without CPUs skipped")
 	} else if j.cpus > entities.MaxCores || j.nodes > min(j.cpus, entities.MaxHosts) {
 		r.skip("job with an impossible number of CPUs or nodes skipped")

@@ -92,7 +92,8 @@ func (s *scan) add(text string, line int) error {
 		j.id, j.line = strings.Clone(j.id), int32(line)
 		r.fault = s.keep(j)
 	}
-	if s.latest = max(s.latest, r.latest); r.fault != "" {
+	s.latest = max(s.latest, r.latest)
+	if r.fault != "" {
 		s.skipped++
 		s.notes.Add(line, r.fault)
 		return nil
@@ -136,7 +137,8 @@ func (s *scan) keep(j job) (fault string) {
 	last, isRepeated := s.latestRun[j.id]
 	for at, more := last, isRepeated; more; at, more = s.earlier[at] {
 		if known := &s.jobs[at]; known.start == j.start || known.arrival == j.arrival && math.IsNaN(j.start) {
-			if j.repeat = known.repeat; j.elapsed > known.elapsed || math.IsNaN(known.elapsed) {
+			j.repeat = known.repeat
+			if j.elapsed > known.elapsed || math.IsNaN(known.elapsed) {
 				*known = j
 			}
 			return "row of a run that is listed twice skipped"

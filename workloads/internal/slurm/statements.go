@@ -56,11 +56,13 @@ func IsConf(text []byte) bool {
 func statementsOf(file *input.File, open Opener, mainLine, depth int) (all []statement, err error) {
 	number, first, joined := 0, 0, ""
 	for line := range bytes.Lines(append(slices.Clip(file.Text), "\n\n"...)) {
-		if number++; joined == "" {
+		number++
+		if joined == "" {
 			first = number
 		}
 		text, goesOn := strings.CutSuffix(strings.TrimSpace(comment().ReplaceAllString(string(line), "$1")), `\`)
-		if joined += text; goesOn {
+		joined += text
+		if goesOn {
 			continue
 		}
 		s := statement{at: file.At(first), line: first}
@@ -74,7 +76,8 @@ func statementsOf(file *input.File, open Opener, mainLine, depth int) (all []sta
 		} else if s.pairs, err = pairsOf(joined); len(s.pairs) > 0 {
 			all = append(all, s)
 		}
-		if joined = ""; err != nil {
+		joined = ""
+		if err != nil {
 			return nil, s.at.Locate(err)
 		}
 	}

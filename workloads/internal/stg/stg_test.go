@@ -49,7 +49,8 @@ func TestRefuses(t *testing.T) {
 
 func TestAVariantIsRecognizedAndRefused(t *testing.T) {
 	const deadlines = "1\n0 0 0 0\n1 5 9 1 0\n"
-	if workflowtest.Reader(Read).Refuses(t, deadlines, "more columns"); !Recognize([]byte(deadlines)) {
+	workflowtest.Reader(Read).Refuses(t, deadlines, "more columns")
+	if !Recognize([]byte(deadlines)) {
 		t.Error("it is not recognized")
 	}
 }

@@ -63,7 +63,8 @@ func (x *index) add(text []byte, e entry, o *Options, notes *input.Notes) (fault
 		return fault
 	}
 	x.dialect.seeJob(text, r, notes)
-	if e.repeat = x.numbers.count(r.number); r.isPartial() {
+	e.repeat = x.numbers.count(r.number)
+	if r.isPartial() {
 		if e.repeat > 0 {
 			return "partial run of a job that is already listed skipped"
 		} else if x.continuations == nil {

@@ -41,7 +41,8 @@ func (l *Log) On(hosts []entities.Host) (w *entities.Workload, notes []string) {
 	w.Jobs = func(yield func(entities.Job, error) bool) {
 		r, divided := record{separator: l.separator}, map[layout]layout{}
 		for position, e := range l.entries {
-			if r.read(l.file.Text[e.offset:], l.options.memoryField()); r.isPartial() { // it has been checked
+			r.read(l.file.Text[e.offset:], l.options.memoryField())
+			if r.isPartial() { // it has been checked
 				r.join(l.continuations[e.offset])
 			}
 			shares := anyCores(int(r.cores), max(0, r.memory)*kilobyte)

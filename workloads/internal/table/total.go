@@ -11,7 +11,8 @@ import (
 // first row that is called total, as a task may be in each of many jobs.
 func (r *reader) checkTotal(total *tabular.Row) error {
 	isFirst := !r.hasTotal
-	if r.hasTotal = true; isFirst && r.sumsRowsAbove(total) {
+	r.hasTotal = true
+	if isFirst && r.sumsRowsAbove(total) {
 		return r.file.At(total.Line).Errorf("this row is the sum of those above; remove it, or give it another name")
 	}
 	r.notes.Add(total.Line, "a row called total is read like any other; remove it if it is a sum")

@@ -163,7 +163,8 @@ func (t *Trace) addOpenDCVMs(tasks []openDCTask, fragments *input.File, notes *i
 			t.VMs = append(t.VMs, task.VM)
 		}
 	}
-	if t.rebase(); err == nil && t.VMs == nil {
+	t.rebase()
+	if err == nil && t.VMs == nil {
 		err = noVMs(notes)
 	}
 	return err

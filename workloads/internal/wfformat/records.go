@@ -106,7 +106,8 @@ func (r *reader) costFigure(key string, cost *workflow.Cost) {
 // older and its newer key, and then the newer counts.
 func (r *reader) figure(into *float64, what string, unit float64, newerKey bool) {
 	if amount, negative := r.amount(); amount != workflow.Unstated && (newerKey || *into == workflow.Unstated) {
-		if *into = amount * unit; negative {
+		*into = amount * unit
+		if negative {
 			r.notes.Add(r.line, "negative "+what+" taken as 0")
 		}
 	}

@@ -79,7 +79,8 @@ func (s *scanner) unescape() []byte {
 	}
 	end = min(end+1, len(s.json))
 	unquoted, err := jsontext.AppendUnquote([]byte{}, s.json[s.offset:end])
-	if s.offset = end; err != nil {
+	s.offset = end
+	if err != nil {
 		s.fail(errSyntax)
 	}
 	return unquoted
@@ -106,7 +107,8 @@ func (s *scanner) number() float64 {
 	if leadingZero && scale > 10 {
 		s.fail(errSyntax)
 	}
-	if scale = 1; s.take('.') {
+	scale = 1
+	if s.take('.') {
 		digits, scale = s.digits(digits)
 	}
 	if s.take('e') || s.take('E') {
@@ -126,7 +128,8 @@ func (s *scanner) digits(value float64) (_, scale float64) {
 	for scale = 1; i < len(json) && json[i]-'0' <= 9; i++ {
 		value, scale = 10*value+float64(json[i]-'0'), 10*scale
 	}
-	if s.offset = i; scale == 1 {
+	s.offset = i
+	if scale == 1 {
 		s.fail(errSyntax)
 	}
 	return value, scale

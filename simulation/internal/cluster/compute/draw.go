@@ -50,7 +50,8 @@ func (h *host) mixedDraw(busy float64) power.Draw {
 	load, idle, working := busy/float64(h.Cores), 0.0, 0.0
 	for state, in := range h.cpu.census {
 		curve := h.PStates[state].Power
-		if idle += float64(curve.Idle * float64(in.cores-in.busy) / float64(h.Cores)); in.busy > 0 {
+		idle += float64(curve.Idle * float64(in.cores-in.busy) / float64(h.Cores))
+		if in.busy > 0 {
 			working += float64((curve.At(load).Total - float64(curve.Idle*(1-load))) * float64(in.busy) / busy)
 		}
 	}

@@ -145,7 +145,8 @@ func (m *Machines) retime(e *Execution) {
 	if length == e.length && ready <= max(now, e.asOf) && timer.Pending() {
 		return
 	}
-	if e.advance(now); length > 0 {
+	e.advance(now)
+	if length > 0 {
 		e.asOf = max(e.asOf, ready)
 	}
 	e.length = length
@@ -172,7 +173,8 @@ func (e *Execution) exceeds(duration, now float64) bool {
 
 // beginPhase makes the first of the phases the present one.
 func (e *Execution) beginPhase(phases []entities.Phase) {
-	if e.phases, e.leftAfter = phases, 0; len(phases) > 1 {
+	e.phases, e.leftAfter = phases, 0
+	if len(phases) > 1 {
 		e.leftAfter = max(0, e.left-phases[0].Share)
 	}
 }

@@ -53,7 +53,8 @@ func (m *Machines) Attach(spec *entities.VM, host, guest int, age float64, pace 
 	h := &m.hosts[host]
 	t := &Tenant{spec: spec, on: h, origin: m.kernel.Now() - age, pace: pace}
 	m.rebalance(h)
-	if h.used, h.vms.tenants = true, append(h.vms.tenants, t); guest >= 0 {
+	h.used, h.vms.tenants = true, append(h.vms.tenants, t)
+	if guest >= 0 {
 		t.guest = &m.hosts[guest]
 		t.guest.tenant = t
 	} else {
@@ -66,7 +67,8 @@ func (m *Machines) Attach(spec *entities.VM, host, guest int, age float64, pace 
 func (m *Machines) Detach(t *Tenant) {
 	v := t.on.vms
 	m.rebalance(t.on)
-	if v.tenants = slices.DeleteFunc(v.tenants, func(other *Tenant) bool { return other == t }); t.guest != nil {
+	v.tenants = slices.DeleteFunc(v.tenants, func(other *Tenant) bool { return other == t })
+	if t.guest != nil {
 		t.guest.tenant = nil
 	} else {
 		v.curves--
@@ -83,7 +85,8 @@ func (m *Machines) SetPace(t *Tenant, pace Pace) {
 
 // rebalance must be called before anything changes that a host's VMs depend on.
 func (m *Machines) rebalance(h *host) {
-	if m.read(h); !h.vms.changed {
+	m.read(h)
+	if !h.vms.changed {
 		h.vms.changed, m.changedCarriers = true, append(m.changedCarriers, h)
 		m.rates.Request()
 	}
@@ -134,7 +137,8 @@ func (m *Machines) meanAsked(h *host, byTasks float64) float64 {
 		v.timer = m.kernel.NewBackgroundTimer(func() { m.rebalance(h) })
 	}
 	until := h.straightUntil(now, math.Inf(1))
-	if v.timer.At(until); math.IsInf(until, 1) {
+	v.timer.At(until)
+	if math.IsInf(until, 1) {
 		until = now
 	}
 	asked, _ := h.askBetween(now, until)

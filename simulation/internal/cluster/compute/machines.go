@@ -82,10 +82,12 @@ func New(kernel *sim.Kernel, platform *entities.Platform, accounts *meter.Meter,
 		if h.Price != nil || h.VM != nil {
 			h.bill = new(coreBill)
 		}
-		if h.mode = h.FirstMode(); h.CarriesVMs {
+		h.mode = h.FirstMode()
+		if h.CarriesVMs {
 			h.vms = new(hypervisor)
 		}
-		if h.cpu = newProcessor(h); h.Power != nil {
+		h.cpu = newProcessor(h)
+		if h.Power != nil {
 			accounts.CountEnergy(i, h.Tariff)
 		}
 	}
@@ -122,8 +124,11 @@ func (m *Machines) Start(request Request, owner Owner) *Execution {
 		e.cost -= h.costOf(share.Cores, e.start)
 		if h.shared == nil {
 			e.cores = m.takeCores(e.cores, share, named)
-		} else if timeShared = true; !e.pooled {
-			h.shared.timed = append(h.shared.timed, e)
+		} else {
+			timeShared = true
+			if !e.pooled {
+				h.shared.timed = append(h.shared.timed, e)
+			}
 		}
 		if h.cpu != nil {
 			m.join(e, h, e.cores[held:], +1)
@@ -194,7 +199,8 @@ func (m *Machines) SetRates() {
 	}
 	for _, e := range m.stale {
 		// It may have ended since, and even serve other work.
-		if e.stale = false; e.owner != nil && !e.pooled {
+		e.stale = false
+		if e.owner != nil && !e.pooled {
 			m.retime(e)
 		}
 	}

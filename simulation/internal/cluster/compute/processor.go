@@ -65,7 +65,8 @@ func (m *Machines) divide(h *host) {
 	p.divisible, p.domains, p.census = false, slices.Repeat([]domain{*whole}, h.Cores), make([]census, len(h.PStates))
 	for core := range p.domains {
 		d := &p.domains[core]
-		if d.core, d.running, d.changed = core, nil, false; whole.changed {
+		d.core, d.running, d.changed = core, nil, false
+		if whole.changed {
 			m.reconsider(d)
 		}
 	}
@@ -167,7 +168,8 @@ func (d *domain) wanted() int {
 }
 
 func (m *Machines) settle(d *domain) {
-	if d.changed = false; !d.host.cpu.sampled {
+	d.changed = false
+	if !d.host.cpu.sampled {
 		m.switchTo(d, d.wanted())
 	} else if len(d.host.PStates) > 1 {
 		m.watch(d)
