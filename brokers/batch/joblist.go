@@ -67,7 +67,7 @@ func (r *jobList) remove(j *job) {
 	r.oldest, r.shortest = slices.Delete(r.oldest, oldest, oldest+1), slices.Delete(r.shortest, shortest, shortest+1)
 }
 
-// keepOnly lists those of another roster's jobs that pass a test.
+// keepOnly lists those of another list's jobs that pass a test.
 func (r *jobList) keepOnly(all *jobList, passes func(*entry) bool) {
 	r.oldest, r.shortest = r.oldest[:0], r.shortest[:0]
 	for i := range all.oldest {

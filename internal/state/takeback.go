@@ -134,8 +134,8 @@ func (r *Run) move(t *Task, d *decisions.Decision, memory *taskMove, all progres
 	return nil
 }
 
-// mostFruitless tells a task that is unlucky from one whose turns are too short for it ever to end.
-const mostFruitless = 100_000
+// mostStopsWithoutProgress tells a task that is unlucky from one whose turns are too short for it ever to end.
+const mostStopsWithoutProgress = 100_000
 
 func (t *Task) countPreemption(savedBefore float64) error {
 	l := t.limits
@@ -143,8 +143,8 @@ func (t *Task) countPreemption(savedBefore float64) error {
 	if l.saved > savedBefore {
 		l.stopsWithoutProgress = 0
 	}
-	if l.stopsWithoutProgress > mostFruitless {
-		return fmt.Errorf("it has preempted task %q %d times in a row before that had kept any more of its work; see the scenario's preemption", t.Name(), mostFruitless)
+	if l.stopsWithoutProgress > mostStopsWithoutProgress {
+		return fmt.Errorf("it has preempted task %q %d times in a row before that had kept any more of its work; see the scenario's preemption", t.Name(), mostStopsWithoutProgress)
 	}
 	return nil
 }
