@@ -37,7 +37,8 @@ func DefinePlanner(name, doc string, planner Planner) Definition {
 	return Define(name, doc, func(a Adapting, _ *Env) (Broker, error) { return a.Adapt.Planning(planner), nil })
 }
 
-// DefinePlannerType is [Define] for a planner that is its own parameters. It also gets that of [Adapting], unless it has one of that name.
+// DefinePlannerType is [Define] for a planner whose fields are its parameters. It adds the parameter of [Adapting], unless the
+// planner has one of that name.
 func DefinePlannerType[P Planner](name, doc string) Definition {
 	type params struct {
 		Planner P `key:",inline"`

@@ -46,7 +46,8 @@ func idleAndBusy(curve *power.Curve) (idle, busy float64) {
 // noise gives it, for the past and the present too. A VM has none; ask its [Host.Carrier].
 func (h Host) Tariff() power.Tariff { return h.run.Platform().Foreseen().Hosts()[h.Index()].Tariff }
 
-// Carrier returns the host that draws the power for this one's tasks: that which carries it if it is a placed VM, and otherwise itself.
+// Carrier returns the host that draws the power for this host's tasks. For a placed VM it is the host that carries the VM, and
+// for any other host it is the host itself.
 func (h Host) Carrier() Host { return hostOf(h.run, h.run.Node(h.Index())) }
 
 // Expires reports whether the host is a VM with a lifetime or an idle timeout, which may be gone if work is kept from it.

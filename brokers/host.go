@@ -115,7 +115,7 @@ func (h Host) Resources() entities.Resources { return h.h.Resources }
 // A share must fit within one unit, so ask [Host.HasRoom] whether a task has room. The slice must not be changed.
 func (h Host) PlacedResources() entities.Resources { return h.h.PlacedResources() }
 
-// Amounts are so much of what every host has: its Cores, and its bytes of Memory.
+// Amounts are quantities of what every host has: Cores, and bytes of Memory.
 type Amounts = resource.Amounts
 
 // Capacity returns the host's cores and memory. Its memory is 0 if that has no limit.

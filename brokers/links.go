@@ -157,8 +157,8 @@ func (l *linkBook) fit(task, host int, others pending) (ready float64, last int)
 	return ready, last
 }
 
-// want lists the moves that a task needs, each from its datum's first copy and with the time at which
-// that ends. It returns what fit does, for the data that need none.
+// want lists the moves that a task needs. Each leaves from the first copy of its datum's producer, when that copy ends. The
+// results are those of fit, for the data that need no move.
 func (l *linkBook) want(task, host int, others pending) (ready float64, last int) {
 	p := l.schedule.problem
 	l.wanted, last = l.wanted[:0], none

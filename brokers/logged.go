@@ -2,10 +2,10 @@ package brokers
 
 import "github.com/gridloom/gridloom/entities"
 
-// Partition returns the one to which the task was submitted in its log. Like Account and QOS, it may be empty.
+// Partition returns the partition to which the task was submitted in its log. Like Account and QOS, it may be empty.
 func (t Task) Partition() string { return t.logged().Partition }
 
-// Account returns the one that the task was charged to in its log.
+// Account returns the account that the task was charged to in its log.
 func (t Task) Account() string { return t.logged().Account }
 
 // QOS returns the task's quality of service in its log.

@@ -50,7 +50,7 @@ func (h *hostProfile) fit(t *state.Task, ready, length float64, bound decisions.
 	return h.Earliest(ready, math.Inf(1), length, room)
 }
 
-// book enters a run, in the wanted slots if it can, and returns chosen with those that it got.
+// book enters a run, in the wanted slots if it can. It adds the slots that the run got to chosen, and returns chosen.
 func (h *hostProfile) book(t *state.Task, start, finish float64, wanted, chosen decisions.Slots) decisions.Slots {
 	h.Add(start, finish, t.Needs(1), +1)
 	if slots := h.bookUnits(t.Terms().Resources, start, finish, wanted[h.host]); slots != nil {

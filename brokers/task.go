@@ -61,7 +61,7 @@ func (t Task) Resources() entities.Resources { return t.live().Terms().Resources
 // Priority returns how urgent the task is: higher goes first, and the default is 0.
 func (t Task) Priority() float64 { return t.live().Terms().Priority }
 
-// Amounts returns the cores and memory that the task takes on a host of which it has so many cores.
+// Amounts returns the cores and memory that the task takes on a host where it has the given number of cores.
 func (t Task) Amounts(cores int) Amounts { return t.live().Needs(cores) }
 
 // Walltime returns the time that the task has asked for, less what it ran before a preemption that kept its progress; +Inf if none.

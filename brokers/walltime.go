@@ -33,8 +33,8 @@ func (p *Problem) slowedToDeath(task, host int, phases []Phase) bool {
 	return t.Tight() && !p.view.queue().Blind() && p.run.TooSlow(t, host, phases) && !p.run.TooSlow(t, host, nil)
 }
 
-// Faster reports whether a task's estimates hide that it would run faster on one host than on
-// another, as its job shows only its walltime. Break ties of estimates by it.
+// Faster reports whether a batch job would run faster on one host than on another. Its estimates do not show that, since they
+// are its walltime. Use Faster to break ties of estimates.
 func (p *Problem) Faster(task, host, than int) bool {
 	if !p.tasks[task].IsBatch() {
 		return false

@@ -92,7 +92,8 @@ func logTime(seconds float64) float32 {
 	return float32(math.Log(1+seconds) * (1 / (7 * math.Ln10)))
 }
 
-// otherShare counts a job that is spread as on one host, as it may be.
+// otherShare returns the greatest share of the memory or of a countable resource that a job takes. A spread job counts as on
+// one host, since it may fit there.
 func (q *queue) otherShare(task brokers.Task) float32 {
 	share := task.Memory() / q.memory
 	for _, asked := range task.Resources() {

@@ -22,7 +22,8 @@ type merger struct {
 // mostMergedJobs keeps a long stream from being read ahead.
 const mostMergedJobs = 100_000
 
-// merge changes a run that allows it, and returns what then gives the hosts that it would have used. Otherwise it returns nil.
+// merge puts a run on one host, if the run allows that. It returns a function that counts the hosts that the unmerged run would
+// have used, or nil if it has changed nothing.
 func (m *merger) merge(c *simulation.Config) (hostsUsed func() int64) {
 	if m.platform != c.Platform {
 		m.platform, m.merged = c.Platform, mergedPlatform(c.Platform)

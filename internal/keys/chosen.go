@@ -35,8 +35,7 @@ func choose(kind definition.Kind, value *config.Node, files *Files) (*chosen, er
 	return &chosen{entry, params, len(node.Entries) > 1, use.At}, err
 }
 
-// entries returns those of a kind that can be named, and what to say of a name that is not among them.
-// A table of hosts has no Files.
+// entries returns the definitions of a kind that a key can name, and a hint for an unknown name. f is nil for a table of hosts.
 func (f *Files) entries(kind definition.Kind) (among []definition.Entry, hint string) {
 	if f != nil && f.Named != nil {
 		return f.Named(kind), "one of your own needs the program that defines it"

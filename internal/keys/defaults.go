@@ -83,7 +83,7 @@ func tariffOr(t, otherwise power.Tariff) power.Tariff {
 	return power.Tariff{Price: cmp.Or(t.Price, otherwise.Price), Carbon: cmp.Or(t.Carbon, otherwise.Carbon)}
 }
 
-// over returns d with what it lacks taken from base, which may be nil.
+// over returns d with its missing keys taken from base, which may be nil.
 func (d *Defaults) over(base *Defaults) *Defaults {
 	if base == nil {
 		return d

@@ -81,7 +81,7 @@ func checkScaling(s power.Scaling) (err error) {
 	return s.Check()
 }
 
-// settingsOf returns those that a built-in governor has under a key of its name, or nil.
+// settingsOf returns a built-in governor's settings, which lie under the key of its name; or nil.
 func (k *HostDefaults) settingsOf(governor definition.Entry) any {
 	switch {
 	case governor.Own:

@@ -89,7 +89,8 @@ func (w *Wiring) IsZero() bool {
 	return w.Topology == "" && w.Dimensions == nil && w.Arity == 0 && w.Links == nil && w.LinkKind == LinkKind{}
 }
 
-// link takes what it lacks from the platform's keys, and the bandwidth from the link that was made of those.
+// link makes a link of the keys. Missing keys come from the platform's defaults, and a missing bandwidth from usual, the link
+// made of those defaults.
 func (k LinkKind) link(defaults LinkKind, usual network.Link, files *Files) (link network.Link, err error) {
 	link.Bandwidth, link.Series = usual.Bandwidth, usual.Series
 	if k.Bandwidth != nil {

@@ -125,5 +125,6 @@ func (c Count) isShare() bool { return c.Amount < 1 }
 // unitParts make one unit. Shares are summed in parts, so that sums are exact.
 const unitParts = 1_000_000_000_000
 
-// parts rounds down, so that six sixths fit, but not a share that is a hair below its decimal.
+// parts rounds down, so that six sixths fit one unit. The 0.01 keeps a share that lies a hair below its decimal value from
+// losing a part.
 func (c Count) parts() int64 { return int64(float64(c.Amount*unitParts) + 0.01) }

@@ -46,7 +46,8 @@ func (t *tally) admits(c Count, slot, units int) bool {
 	}
 }
 
-// choose returns the wanted slot if that fits, or else the first of the fullest that do, among so many and one more.
+// choose returns the wanted slot if it fits, or else the fullest slot that fits; the first wins a tie. It tries the given
+// number of slots and one new one.
 func (t *tally) choose(c Count, wanted, slots int, fits func(slot int) bool) (best int, found bool) {
 	if !c.isShare() {
 		return 0, fits(0)

@@ -107,8 +107,8 @@ func (r *Run) MemoryBindsAnywhere() bool {
 	return r.tightestHost >= 0 && r.memoryBinds(r.tightestHost)
 }
 
-// Holders returns the bookings that will still use its memory or resources when the last
-// of them starts. No new one can start before that.
+// Holders returns the bookings that still use the host's memory or resources when the last of them starts. No new booking can
+// start before then.
 func (h *Host) Holders() []*Booking {
 	h.holders = slices.DeleteFunc(h.holders, func(b *Booking) bool {
 		isPassed := !b.ended && b.span.Finish <= h.lastHolderStart
@@ -128,7 +128,8 @@ func (h *Host) passHolder(b *Booking) {
 	h.passedHolders = append(h.passedHolders, b)
 }
 
-// forgetLastHolder is for when that has been taken back: a new one may start beside those that it had passed.
+// forgetLastHolder is called when the last holder has been taken back. A new booking may then overlap the holders that had been
+// passed.
 func (h *Host) forgetLastHolder() {
 	h.lastHolderStart = 0
 	h.holders, h.passedHolders = slices.Insert(h.holders, 0, h.passedHolders...), nil

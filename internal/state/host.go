@@ -56,7 +56,7 @@ func (h *Host) Index() int { return h.index }
 // Placed returns what the tasks or VMs that are placed on the host ask for.
 func (h *Host) Placed() resource.Amounts { return h.placed }
 
-// RunningCores returns the cores that those of them ask for that have started.
+// RunningCores returns the cores that the started placements on the host ask for.
 func (h *Host) RunningCores() int { return h.runningCores }
 
 // Backlog returns the estimated core-seconds of the host's tasks.
@@ -89,8 +89,8 @@ func (h *Host) HoldsOutputs() bool { return h.outputs > 0 }
 // PaidUntil returns the end of the billing period that a leased host is in.
 func (h *Host) PaidUntil(now float64) float64 { return h.leasedAt + h.Rental.Paid(now-h.leasedAt) }
 
-// OnAt returns when the host could be on, if it were asked now. Nobody knows that of
-// one that has failed, so it is now.
+// OnAt returns when the host could be on, if it were asked now. For a failed host it returns now, since nobody knows when the
+// repair comes.
 func (h *Host) OnAt(now float64) float64 {
 	if h.VM != nil {
 		return max(now, h.until)

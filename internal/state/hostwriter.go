@@ -68,7 +68,8 @@ func (w HostWriter) EndStay(vm *VM) {
 	w.run.cloud.running--
 }
 
-// Vacate frees the room that a VM's host or target has kept for it. If it leaves its host, any target takes that place.
+// Vacate frees a VM's room on its host, or on the target of its migration. If the VM leaves its host, the target becomes its
+// host.
 func (w HostWriter) Vacate(vm *VM, host int) {
 	h := &w.run.hosts[host]
 	h.vms = slices.DeleteFunc(h.vms, func(other *VM) bool { return other == vm })

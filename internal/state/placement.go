@@ -41,7 +41,7 @@ type Booking struct {
 // Span returns when the booking is expected to start and finish; 0 if its planner did not say.
 func (b *Booking) Span() decisions.Span { return b.span }
 
-// Terms returns those of its task, which say what it takes on each host.
+// Terms returns the task's terms, which say what it takes on each host.
 func (b *Booking) Terms() *entities.Terms { return b.terms }
 
 // Task returns the task that is placed.

@@ -8,7 +8,7 @@ func (r *Run) TransferPrice(endpoint int, bytes float64) float64 {
 	return bytes * *r.hosts[endpoint].TransferPrice / 1e9
 }
 
-// TransferCost returns what a transfer costs at both its ends. That of a VM is the host that carries it.
+// TransferCost returns what a transfer costs at both its ends. A VM's end is the host that carries it.
 func (r *Run) TransferCost(src, dst int, bytes float64) float64 {
 	if src, dst = r.Node(src), r.Node(dst); src == dst {
 		return 0

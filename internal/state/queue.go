@@ -99,7 +99,7 @@ func (q *Queue) Interrupted() []*Task { return q.interrupted }
 // Unplaced returns the tasks that the queue owes, in order of arrival, and some that it owes no more.
 func (q *Queue) Unplaced() []Entry { return q.unplaced.tasks }
 
-// Ready is Unplaced for those that are ready, in the order they became so.
+// Ready is [Queue.Unplaced] for the ready tasks, in the order in which they became ready.
 func (q *Queue) Ready() []Entry { return q.ready.tasks }
 
 // Closed reports whether the queue takes no more tasks.

@@ -16,7 +16,7 @@ import (
 	"github.com/gridloom/gridloom/sim"
 )
 
-// Config is what a run's state begins with, and whom it asks for what it does not keep.
+// Config is what a run's state begins with, and the parts that it asks for facts that it does not keep.
 type Config struct {
 	Clock      *sim.Kernel
 	Platform   *entities.Platform

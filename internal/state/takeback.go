@@ -120,7 +120,7 @@ func (t *Task) progressSoFar() progress {
 	return t.limits.progress
 }
 
-// move places a task again. If it takes its memory along, that has all its progress.
+// move places a task again. A task that takes its memory along keeps all its progress.
 func (r *Run) move(t *Task, d *decisions.Decision, memory *taskMove, all progress) error {
 	l := t.limits
 	if memory != nil {
@@ -171,7 +171,8 @@ func (q *Queue) checkTakeBack(t *Task, kind decisions.Kind) error {
 	return fmt.Errorf("task %q cannot be %s: %s", t.Name(), verb, why)
 }
 
-// preempt records what a task keeps of its attempt, and returns what it has if it keeps all.
+// preempt records the progress that a task keeps of its attempt. It returns the progress that the task would have if it lost
+// nothing.
 func (r *Run) preempt(t *Task, stopped stoppedWork) (all progress) {
 	l, rules := t.ownLimits(), r.config.Preemption
 	all = progress{saved: min(1, stopped.done), used: l.used + (r.Now() - stopped.start), resumeCost: rules.Cost}

@@ -116,7 +116,7 @@ func (w TaskWriter) Pin(j *Job) { j.pins++ }
 // Unpin undoes one Pin.
 func (w TaskWriter) Unpin(j *Job) { w.run.jobs.unpin(j) }
 
-// SentHome notes that a job need stage one of its files out no more.
+// SentHome notes that one of a job's files no longer has to be staged out.
 func (w TaskWriter) SentHome(j *Job) { w.run.jobs.close(j) }
 
 // Interrupt records that a task has lost all its placements. Give comes next.

@@ -110,7 +110,7 @@ func (r *Run) VM(i int) *VM { return &r.cloud.vms[i] }
 // NumRunningVMs returns how many run now.
 func (r *Run) NumRunningVMs() int { return r.cloud.running }
 
-// PendingVMs returns those that wait for a host, in order of arrival, and those that were placed in this turn.
+// PendingVMs returns the VMs that wait for a host, in order of arrival, and the VMs placed in this turn.
 func (r *Run) PendingVMs() []*VM { return r.cloud.pending }
 
 // VMsArrived reports whether any has become pending since the last turn.
@@ -122,7 +122,7 @@ func (r *Run) Carriers() []int { return r.cloud.carriers }
 // Vacated returns a host for each VM that has left one since the last turn.
 func (r *Run) Vacated() []int { return r.cloud.vacated }
 
-// VMs returns those that the host carries, or that migrate to it.
+// VMs returns the VMs that the host carries, or that migrate to it.
 func (h *Host) VMs() []*VM { return h.vms }
 
 // Guest returns the VM whose tasks the host runs, or nil.

@@ -8,7 +8,7 @@ import (
 	"github.com/gridloom/gridloom/simulation/internal/steps"
 )
 
-// Reads are the step after which the shared files of one attempt are on its host. They stay in use until it ends.
+// Reads is the step that ends once an attempt's shared files are on its host. The files stay in use until the attempt ends.
 type Reads struct {
 	steps.Step
 	c *Catalog

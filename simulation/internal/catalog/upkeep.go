@@ -201,8 +201,8 @@ func (c *Catalog) makeUp(f *file) (cramped bool) {
 	return cramped && all < c.Settings.MinCopies
 }
 
-// targetFor returns the holder that should take one more copy: at a site without one if there is any, and then that with the fewest
-// protected bytes. Without any, it reports whether one lacks only the room that is in use.
+// targetFor returns the holder that should take one more copy. It prefers a site without a protected copy, and then the holder
+// with the fewest protected bytes. If best is nil, cramped says that some holder could take the copy were its room not in use.
 func (c *Catalog) targetFor(f *file) (best *holder, cramped bool) {
 	isNear := func(h *holder) bool {
 		return slices.ContainsFunc(f.protected, func(r *replica) bool { return c.siteOf(r.holder) == c.siteOf(h) })

@@ -64,7 +64,7 @@ func (c *Catalog) awaitedBy(job *entities.Job) iter.Seq[*file] {
 // AnyHeld reports whether a job waits for a file to be written.
 func (c *Catalog) AnyHeld() bool { return c.writing.waiting > 0 }
 
-// TakeHeld returns those jobs, for a run that stops before its end.
+// TakeHeld returns the jobs that still wait for their files to be written. It is for a run that stops before its end.
 func (c *Catalog) TakeHeld() (jobs []entities.Job) {
 	for _, h := range c.writing.held {
 		if h.lacks > 0 || slices.Contains(c.writing.released, h) {

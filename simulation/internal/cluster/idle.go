@@ -45,7 +45,7 @@ func (v *VMs) HoldOutputs(endpoint, change int) {
 	}
 }
 
-// withIdleTimeout returns the VM that an endpoint is, if that has one.
+// withIdleTimeout returns the VM at an endpoint, if the VM has an idle timeout.
 func (v *VMs) withIdleTimeout(endpoint int) *vm {
 	if endpoint >= v.c.Run.NumHosts() {
 		return nil

@@ -95,7 +95,7 @@ type job struct {
 	staged  map[stagedFile]*staging
 }
 
-// outputs are those of one task, and its claim on its inputs.
+// outputs are the outputs of one task, and the task's claim on its inputs.
 type outputs struct {
 	readers      steps.List // moves that wait for its first copy to finish
 	largest      float64    // 0 if not known yet

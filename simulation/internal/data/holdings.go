@@ -16,7 +16,7 @@ func (h holding) isStale() bool {
 	return h.producer.Job().Number() != h.job || !h.producer.Job().InFlight()
 }
 
-// holdings are those of one host, since it last lost its disk.
+// holdings are the outputs that one host has got since it last lost its disk.
 type holdings []holding
 
 func (m *Mover) noteHolding(host int, producer *state.Task) {

@@ -72,7 +72,7 @@ func (s *Transfers) IsSevered(src, dst int) bool { return s.c.Network.IsSevered(
 // AnyStuck reports whether a transfer under way will never move again.
 func (s *Transfers) AnyStuck() bool { return s.c.Network.AnyStuck() }
 
-// Stuck describes the oldest such transfer, and the link that stops it; or returns "".
+// Stuck describes the oldest transfer that will never move again, and the link that stops it. It returns "" if there is none.
 func (s *Transfers) Stuck() string {
 	if !s.AnyStuck() {
 		return ""

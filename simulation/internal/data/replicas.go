@@ -69,8 +69,8 @@ func (j *job) holders(producer *state.Task, datum int) iter.Seq[int] {
 	}
 }
 
-// pickSource returns the host from which a datum comes to an endpoint: that on which it was first produced, or else the
-// one from which it would be there first. That is negative if no host that is up has it.
+// pickSource returns the host that sends a datum to an endpoint. It prefers the host that first produced the datum, and then
+// the host whose copy would arrive first. The source is negative if no host that is up has the datum.
 func (j *job) pickSource(producer *state.Task, datum, dst int, bytes float64) (source int, exists bool) {
 	m, own := j.mover, &j.outputs[producer.Index()]
 	if first := int(own.first.host); own.everProduced && m.survives(own.first) && m.transfers.IsUp(first) {

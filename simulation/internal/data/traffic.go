@@ -70,7 +70,7 @@ func (t *Traffic) Next() float64 {
 // AnyOpen reports whether any has come and not ended.
 func (t *Traffic) AnyOpen() bool { return t.open > 0 }
 
-// Start sends those whose time has come. One that needs a host that is down waits.
+// Start sends the transfers that are due. A transfer waits if it needs a host that is down.
 func (t *Traffic) Start() error {
 	for now := t.transfers.c.Run.Now(); t.Next() == now; t.coming = t.coming[1:] {
 		t.open++

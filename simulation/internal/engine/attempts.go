@@ -110,7 +110,8 @@ func (s *attempts) assign(placements []*state.Placement) {
 	}
 }
 
-// mostExpected limits the room that a host's lists get for the cores placed on it, which may be those of few tasks.
+// mostExpected caps the room that is reserved in a host's lists. The room follows the cores placed there, which few tasks may
+// hold.
 const mostExpected = 128
 
 func (s *attempts) listOnHosts(a *attempt) {
@@ -150,7 +151,7 @@ func (s *attempts) of(p *state.Placement) *attempt {
 	return nil
 }
 
-// hasten has an attempt that is blocked wait for no plan, but only for its task, its launch and its data.
+// hasten frees a blocked attempt from the order of its plan. It then waits only for its task, its launch and its data.
 func (s *attempts) hasten(a *attempt) {
 	if a.Ended() || !a.Blocked() {
 		return

@@ -141,7 +141,8 @@ func (e *Engine) noticeCancel() bool {
 	return e.cancelled.Load()
 }
 
-// stepUntil is that of the kernel. A run at a halt awaits the calendar as it would without a limit, so that it counts the same events.
+// stepUntil is [sim.Kernel.StepUntil] for a run. With no timer pending, it awaits the calendar just as a run without a limit
+// does, so that both count the same events.
 func (e *Engine) stepUntil(until float64) bool {
 	if e.kernel.Pending() == 0 && (e.kernel.Step() || e.calendar.Next() <= until && e.calendar.Await()) {
 		return true

@@ -203,7 +203,7 @@ func (l *lifecycle) failDescendants(root *task) {
 	l.mover.Settle()
 }
 
-// A remake is a task that runs again as its outputs are lost, and the children that wait for that.
+// A remake is a task that runs again because its outputs are lost, and the children that wait for them.
 type remake struct {
 	waiting []*task
 	waits   map[*task]bool
@@ -270,7 +270,7 @@ func (l *lifecycle) end(t *task, last entities.State, cause string, byAttempt bo
 	}
 }
 
-// sentHome notes that a job need stage one of its files out no more.
+// sentHome notes that one of a job's files no longer has to be staged out.
 func (l *lifecycle) sentHome(j *state.Job) {
 	l.writer.SentHome(j)
 	l.tellIfEnded(j)

@@ -62,7 +62,8 @@ func (v *recovery) lostParents(t *task, host int) (parents []*task) {
 	return parents
 }
 
-// checkInputs has a task that has not started wait for those of its inputs that must be made again. A copy is not worth that.
+// checkInputs makes a task that has not started wait for any lost inputs to be produced again. A spare copy of the task is
+// taken back instead.
 func (v *recovery) checkInputs(t *task) {
 	if !v.mover.AnyLost() || t.State().Ended() && t.attempts == nil {
 		return

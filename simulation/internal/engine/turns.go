@@ -58,8 +58,8 @@ type turns struct {
 // mostIdleTurns tells a broker that waits for its moment from one that never acts.
 const mostIdleTurns = 1_000_000
 
-// inform tells that a task has become ready, or that it or a copy has ended. A broker that heeds only arrivals
-// gets no turn for that, unless its alarm must be seen to.
+// inform requests a turn because a task has become ready, or it or a copy has ended. A broker that heeds only arrivals gets
+// this turn only while its alarm is pending.
 func (t *turns) inform(task *state.Task) {
 	if t.run.Top().HeedsAll() || task.Queue() != t.run.Top() || t.alarm.Pending() {
 		t.phase.Request()

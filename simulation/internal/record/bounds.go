@@ -52,7 +52,7 @@ func newBounds(run *state.Run) bounds {
 	return b
 }
 
-// A noisyTask is a task, and its true run time over that which is described.
+// A noisyTask is a task, and the ratio of its true run time to the described one.
 type noisyTask struct {
 	*state.Task
 	factor float64
