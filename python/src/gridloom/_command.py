@@ -25,6 +25,11 @@ def simrun() -> str:
     return os.environ.get("GRIDLOOM_SIMRUN") or str(Path(__file__).with_name("simrun.exe" if os.name == "nt" else "simrun"))
 
 
+def cannot_start(cause: OSError) -> Error:
+    """The error for a simrun that does not start."""
+    return Error(f"cannot start {simrun()}: {cause.strerror}; install gridloom with pip, or name a simrun in GRIDLOOM_SIMRUN")
+
+
 def scenario_flags(scenario: StrPath | None, settings: Mapping[str, object]) -> list[str]:
     """The words that give a scenario file, and override its keys. A key may be a path, such as "platform.bandwidth"."""
     words = [] if scenario is None else [os.path.abspath(scenario)]

@@ -10,7 +10,7 @@ from typing import IO, Any, NoReturn, cast
 
 import numpy as np
 
-from ._command import Error, simrun
+from ._command import Error, cannot_start, simrun
 
 _VERSION = 1
 STEP, RESET = 0, 1
@@ -33,7 +33,7 @@ class Child:
         try:  # in a session of its own, Ctrl-C does not reach it
             process = subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, bufsize=0, start_new_session=True)
         except OSError as cause:
-            raise Error(f"cannot start {simrun()}: {cause.strerror}; install gridloom with pip, or name a simrun in GRIDLOOM_SIMRUN") from None
+            raise cannot_start(cause) from None
         self.close = weakref.finalize(self, _stop, process, os.getpid())
         self._process, self._input, self._output = process, cast(Any, process.stdin), cast(Any, process.stdout)
         try:

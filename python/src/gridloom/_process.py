@@ -12,7 +12,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import IO, Any
 
-from ._command import Error, simrun
+from ._command import Error, cannot_start, simrun
 
 # Begins each line that a broker has printed, which shares standard error with simrun's own.
 PRINTED = "print: "
@@ -74,7 +74,7 @@ def _start(command: list[str], stdin: IO[bytes], stdout: IO[bytes], environment:
     except OSError as cause:
         if cause.errno == errno.E2BIG:
             raise Error("the keys are too long for a command line; give the whole scenario as one dict") from None
-        raise Error(f"cannot start {command[0]}: {cause.strerror}; install gridloom with pip, or name a simrun in GRIDLOOM_SIMRUN") from None
+        raise cannot_start(cause) from None
 
 
 def _listen(stderr: IO[str]) -> Answer:
