@@ -1,12 +1,14 @@
 package experiment_test
 
 import (
+	"fmt"
 	"os"
 	"path/filepath"
 	"strings"
 	"testing"
 
 	"github.com/gridloom/gridloom/experiment"
+	"github.com/gridloom/gridloom/traces"
 )
 
 func TestBadInputIsRefusedWithFileLineAndCause(t *testing.T) {
@@ -57,6 +59,9 @@ func TestBadInputIsRefusedWithFileLineAndCause(t *testing.T) {
 		{"# note\r\n# more\r\nsed: 1\r\n", "", `s.yaml:3: unknown key "sed"; did you mean "seed"`},
 		{"{\n\"seed\": 1,\n\"sed\": 1}", "", `s.yaml:3: unknown key "sed"`},
 		{hosts + "workload: wein2k:n=3\n", "", `s.yaml:2: unknown workload "wein2k"; did you mean "wien2k"`},
+		{hosts + "workload: montage\n", "", `s.yaml:2: unknown workload "montage"; choose from .* and \d+ more .*simrun list.*a file`},
+		{hosts + tasks + "broker: darwinian\n", "", `s.yaml:3: unknown broker "darwinian"; choose from .* and \d+ more .*simrun list brokers`},
+		{hosts + "workload: data\n", "name,runtime\na,1\n", "s.yaml:2: .*a list of tasks has the columns id and work"},
 		{hosts + "workload: wien2k:n=0\n", "", "s.yaml:2: n: it must be at least 1"},
 		{hosts + "workload: gone.csv\n", "", "s.yaml:2: .*gone.csv: no such file"},
 		{hosts + "workload: {tasks: []}\n", "", "s.yaml:2: the workload has no tasks"},
@@ -97,4 +102,45 @@ func write(t *testing.T, path, text string) {
 	if err := os.WriteFile(path, []byte(text), 0o666); err != nil {
 		t.Fatal(err)
 	}
+}
+
+func TestALogOnTheDefaultPlatformIsWarnedOf(t *testing.T) {
+	for log, want := range map[string]string{
+		"1 0 0 60 1 -1 -1 1 60 -1 1 1 1 1 1 1 -1 -1\n":               "name its machine list",
+		"JobID|Submit|ElapsedRaw|AllocTRES\n1|1700000000|60|cpu=1\n": "name its slurm.conf",
+	} {
+		dir := t.TempDir()
+		write(t, filepath.Join(dir, "log"), log)
+		for platform, warned := range map[string]bool{"": true, "platform: {hosts: [{name: h}]}\n": false} {
+			scenario := experiment.Scenario{File: filepath.Join(dir, "s.yaml")}
+			write(t, scenario.File, platform+"workload: log\n")
+			var said string
+			if _, err := experiment.Run(t.Context(), scenario, experiment.Options{Warn: func(w string) { said += w }}); err != nil {
+				t.Fatal(err)
+			}
+			if strings.Contains(said, want) != warned {
+				t.Errorf("on the platform %q: got the warnings %q; want %q among them: %t", platform, said, want, warned)
+			}
+		}
+	}
+}
+
+func TestWhatIsNoResultOrLacksATableSaysHowToGetOne(t *testing.T) {
+	dir := t.TempDir()
+	scenario, out := filepath.Join(dir, "s.yaml"), filepath.Join(dir, "out")
+	write(t, scenario, oneTask+"repeats: 2\n")
+	if _, err := experiment.Compare(scenario, experiment.CompareOptions{}); !experiment.IsInputError(err) || !strings.Contains(err.Error(), "it is a file; give the folder") {
+		t.Errorf("comparing a scenario: got %v", err)
+	}
+	if _, err := experiment.Sweep(t.Context(), experiment.Scenario{File: scenario}, experiment.SweepOptions{Out: out}); err != nil {
+		t.Fatal(err)
+	}
+	result, err := traces.Open(out)
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, err = range result.Tasks() {
+		break
+	}
+	mustMatch(t, fmt.Sprint(err), "--trace.*simrun run .*out --run N")
 }

@@ -27,6 +27,8 @@ func Open(dir string) (*Result, error) {
 	text, err := confined.ReadFile(at.File)
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil, input.Position{File: dir}.Errorf("there is no result here: it has no %s", ManifestFile)
+	} else if info, statErr := confined.Stat(dir); statErr == nil && !info.IsDir() {
+		return nil, input.Position{File: dir}.Errorf("there is no result here: it is a file; give the folder that was the --out of a run or a sweep")
 	}
 	r := &Result{Dir: dir, Manifest: Manifest{Model: 1}}
 	if err == nil {
@@ -67,7 +69,7 @@ func (r *Result) paths(table string) ([]string, error) {
 		return nil, input.Position{File: r.Dir}.Errorf("it has no decisions table; make it again with --decisions")
 	}
 	if !r.Has(table) {
-		return nil, input.Position{File: r.Dir}.Errorf("it has only the runs table and its groups; sweep with --trace to keep %s too", table)
+		return nil, input.Position{File: r.Dir}.Errorf("it has only the runs table and its groups; sweep with --trace to keep the table %s too, or make one run again with `simrun run %s --run N --out DIR`", table, r.Dir)
 	}
 	paths := make([]string, len(r.parts))
 	for i, part := range r.parts {

@@ -6,9 +6,9 @@ import (
 )
 
 // Unknown returns the error for a name that is not among the known ones. It
-// offers the nearest, and lists them all if they are few.
+// offers the nearest, or else lists them: all if they are few, and otherwise the first.
 func Unknown(kind, name string, known []string) error {
-	const mostListed = 20
+	const mostListed, sample = 20, 8
 	message := fmt.Sprintf("unknown %s %q", kind, name)
 	nearest, least := "", len(name)/2+1
 	for _, candidate := range known {
@@ -22,7 +22,9 @@ func Unknown(kind, name string, known []string) error {
 	switch {
 	case nearest != "":
 		return fmt.Errorf("%s; did you mean %q?", message, nearest)
-	case len(known) > 0 && len(known) <= mostListed:
+	case len(known) > mostListed:
+		return fmt.Errorf("%s; choose from %s and %d more", message, strings.Join(known[:sample], ", "), len(known)-sample)
+	case len(known) > 0:
 		return fmt.Errorf("%s; choose from %s", message, strings.Join(known, ", "))
 	default:
 		return fmt.Errorf("%s", message)

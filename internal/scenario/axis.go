@@ -89,6 +89,8 @@ func newAxis(entry config.Entry, declared config.Type) (a axis, err error) {
 	for _, value := range a.listed {
 		cell, err := a.cell(value)
 		switch {
+		case err != nil && values.Kind == config.Scalar && strings.Contains(values.Text, ","):
+			return a, a.at.Errorf("%s cannot be %q; a list of values has brackets, as in [%s]", a.Path, values.Text, values.Text)
 		case err != nil:
 			return a, err
 		case value.Kind == config.Null && a.Path == "seed":

@@ -98,10 +98,14 @@ func unknownBroker(use *config.Node, among []Entry) error {
 		return use.At.Errorf("unknown broker %q; a result starts no program, so give the --program that made it, or use the Go program that did", use.Text)
 	}
 	err := input.Unknown("broker", use.Text, names)
-	if !slices.ContainsFunc(names, func(name string) bool { return input.IsSlip(use.Text, name) }) {
-		err = fmt.Errorf("%w (a broker in another program needs --program COMMAND)", err)
+	if !isSlipOfAny(use.Text, names) {
+		err = fmt.Errorf("%w (`simrun list brokers` has all; a broker in another program needs --program COMMAND)", err)
 	}
 	return use.At.Locate(err)
+}
+
+func isSlipOfAny(name string, known []string) bool {
+	return slices.ContainsFunc(known, func(other string) bool { return input.IsSlip(name, other) })
 }
 
 const mostNestedBrokers = 20

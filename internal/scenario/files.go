@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"cmp"
 	"encoding/json"
+	"fmt"
 	"path/filepath"
 	"strings"
 
@@ -100,7 +101,7 @@ func (r *Resolver) readFile(kind string, use *config.Node, known []string) (*inp
 		return file, nil
 	}
 	if _, err := confined.Stat(path); err != nil && path != "-" && !strings.ContainsAny(use.Text, `./\`) {
-		return nil, use.At.Locate(input.Unknown(kind, use.Text, known))
+		return nil, use.At.Locate(neitherNameNorFile(kind, use.Text, known))
 	} else if err = r.takeStdin(path, use.At); err != nil {
 		return nil, err
 	}
@@ -112,6 +113,15 @@ func (r *Resolver) readFile(kind string, use *config.Node, known []string) (*inp
 	}
 	r.files[use.Text] = file
 	return file, nil
+}
+
+// neitherNameNorFile says what else would do, unless the name looks like a slip.
+func neitherNameNorFile(kind, name string, known []string) error {
+	err := input.Unknown(kind, name, known)
+	if len(known) == 0 || isSlipOfAny(name, known) {
+		return err
+	}
+	return fmt.Errorf("%w (`simrun list` has all the names; a file will do too)", err)
 }
 
 // locate returns the path of the file that a value names. Paths in a file are

@@ -59,8 +59,8 @@ func (r *Resolver) hostNeedsOfFile(node *config.Node, hostsNamed, inVMs bool) (w
 	case err != nil:
 		return w, err
 	case !hostsNamed:
-		if w.implied = c.Workload.Hosts; w.implied == nil && c.Format == "swf" {
-			r.warnOfALogWithoutHosts(c.Workload.File)
+		if w.implied = c.Workload.Hosts; w.implied == nil {
+			r.warnOfALogWithoutHosts(c)
 		}
 	case (c.Format == "batsim" || c.InMillicores()) && !inVMs:
 		w.fitted = c
@@ -70,9 +70,18 @@ func (r *Resolver) hostNeedsOfFile(node *config.Node, hostsNamed, inVMs bool) (w
 
 // warnOfALogWithoutHosts speaks up where a log is about to run on the default platform,
 // which is not the machine that it comes from.
-func (r *Resolver) warnOfALogWithoutHosts(path string) {
+func (r *Resolver) warnOfALogWithoutHosts(c *workloads.Contents) {
+	var lack, machines string
+	switch c.Format {
+	case "swf":
+		lack, machines = "no MaxProcs in its header gives the log's machine", "machine list"
+	case "sacct":
+		lack, machines = "the log does not describe its cluster", "slurm.conf"
+	default:
+		return
+	}
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	r.warnOnce(path + ": no MaxProcs in its header gives the log's machine, so it runs on the default platform, metacentrum; " +
-		"name its machine list with --platform, or give a size, as in --set 'platform.hosts=[{name: node, count: 128}]'")
+	r.warnOnce(c.Workload.File + ": " + lack + ", so it runs on the default platform, metacentrum; " +
+		"name its " + machines + " with --platform, or give a size, as in --set 'platform.hosts=[{name: node, count: 128}]'")
 }

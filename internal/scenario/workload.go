@@ -125,7 +125,7 @@ func (r *Resolver) readWorkload(node, use *config.Node) (*workloads.Contents, er
 		}
 		return r.listWorkload(node.Without(r.outerKeys()...))
 	case file.contents.Format == "csv-hosts":
-		return nil, use.At.Errorf("%s holds a platform (csv-hosts), not a workload; if it lists VMs, call its column name vm", file.path)
+		return nil, use.At.Errorf("%s holds a platform (csv-hosts), not a workload; a list of tasks has the columns id and work, and a list of VMs has vm in place of name", file.path)
 	case file.contents.Workload == nil:
 		return nil, use.At.Errorf("%s holds a platform (%s), not a workload", file.path, file.contents.Format)
 	default:

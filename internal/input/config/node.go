@@ -99,7 +99,7 @@ func (n *Node) WithPath(path []string, value *Node) (*Node, error) {
 	case List:
 		i := n.findItem(path[0])
 		if i < 0 {
-			return nil, value.At.Errorf("the list has no item %q; give an index below %d, an id or a name", path[0], len(n.Items))
+			return nil, value.At.Errorf("%w (an index below %d picks an item too)", input.Unknown("item", path[0], n.itemNames()), len(n.Items))
 		}
 		changed := *n
 		changed.Items = slices.Clone(n.Items)
@@ -116,11 +116,23 @@ func (n *Node) findItem(name string) int {
 		return i
 	}
 	return slices.IndexFunc(n.Items, func(item *Node) bool {
-		return slices.ContainsFunc(item.Entries, func(e Entry) bool {
-			return (e.Key == "id" || e.Key == "name") && e.Value.Text == name
-		})
+		return slices.ContainsFunc(item.Entries, func(e Entry) bool { return e.isName() && e.Value.Text == name })
 	})
 }
+
+func (n *Node) itemNames() (names []string) {
+	for _, item := range n.Items {
+		for _, e := range item.Entries {
+			if e.isName() {
+				names = append(names, e.Value.Text)
+			}
+		}
+	}
+	return names
+}
+
+// isName reports whether a path may call an item of a list by this entry.
+func (e Entry) isName() bool { return e.Key == "id" || e.Key == "name" }
 
 // String returns the node on one line, as [ParseValue] reads it.
 func (n *Node) String() string {
