@@ -9,6 +9,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/gridloom/gridloom/internal/analysis/compare"
 	"github.com/gridloom/gridloom/internal/base/text"
 	"github.com/gridloom/gridloom/internal/input"
 	"github.com/gridloom/gridloom/internal/scenario"
@@ -53,6 +54,8 @@ func (a *app) listCommand() *cobra.Command {
 				return a.printJSON(entries)
 			case named:
 				_, err = io.WriteString(a.stdout, detailsOf(entries))
+			case slices.Equal(args, []string{"metrics"}):
+				_, err = io.WriteString(a.stdout, overviewOfMetrics(entries))
 			default:
 				_, err = io.WriteString(a.stdout, overviewOf(entries))
 			}
@@ -136,6 +139,15 @@ func overviewOf(entries []listed) string {
 		fmt.Fprintln(&page, strings.TrimRight(label+shorten(text.Printable(l.Description), columns-len(label)), " "))
 	}
 	return page.String()[1:] + "\nRun 'simrun list NAME' for details and parameters.\n"
+}
+
+// overviewOfMetrics puts the columns that every run has before the user's own metrics. Those columns are no definitions.
+func overviewOfMetrics(own []listed) string {
+	page := "metrics of every run, for --metric; docs/reference/tables.md defines them\n" + hang("", 2, strings.Join(compare.Metrics(), ", "))
+	if len(own) > 0 {
+		page += "\n" + overviewOf(own)
+	}
+	return page
 }
 
 // detailsOf describes each entry in full. There are several if kinds share a name.

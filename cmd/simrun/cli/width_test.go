@@ -59,6 +59,7 @@ func TestEveryListFitsTheTerminal(t *testing.T) {
 	all := everythingWith(t, brokers.DefinePlanner("wordy", long+"\x1b[2J", nil).Detailing("\x1b[2J"+long+"\n  - "+long))
 	overview := overviewOf(all)
 	mustFit(t, "list", overview)
+	mustFit(t, "list metrics", overviewOfMetrics(nil))
 	for _, l := range all {
 		details := detailsOf([]listed{l})
 		mustFit(t, "list "+l.Name, details)
