@@ -48,7 +48,7 @@ func goModSum(goMod []byte) string {
 }
 
 // findSource takes the given folder. Without one it looks for the source of this very
-// program: in Go's module cache, where it was built, or around it in an unpacked archive.
+// program: in Go's module cache, where it was built, or where an archive or a wheel has put it.
 // The working folder comes last, as it may have another version.
 func findSource(given string) (source, error) {
 	if given != "" {
@@ -64,13 +64,16 @@ func findSource(given string) (source, error) {
 	executable, _ := os.Executable()       // one guess fewer, if it fails
 	executable, _ = filepath.EvalSymlinks(executable)
 	working, _ := os.Getwd()
-	for _, start := range []string{thisFile, executable, working} {
+	for _, start := range []string{thisFile, shippedWith(executable), working} {
 		if s, found := sourceAbove(start); found && filepath.IsAbs(start) {
 			return s, nil
 		}
 	}
 	return source{}, input.Position{}.Errorf("cannot find Gridloom's source, which the new module builds on; give --source a clone or an unpacked archive")
 }
+
+// shippedWith returns the folder in which a wheel has the source. An archive has it in the folder above.
+func shippedWith(executable string) string { return filepath.Join(filepath.Dir(executable), "source") }
 
 // downloaded finds the source of a program that go install fetched.
 func downloaded() (s source, found bool) {

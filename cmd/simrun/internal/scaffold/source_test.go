@@ -6,6 +6,7 @@ import (
 	"strconv"
 	"strings"
 	"testing"
+	"testing/fstest"
 
 	"github.com/gridloom/gridloom/internal/base/version"
 	"github.com/gridloom/gridloom/internal/input"
@@ -31,6 +32,20 @@ func TestOnlyAFolderIsReplacedIn(t *testing.T) {
 	}
 	if sums := string(files["go.sum"]); !strings.Contains(sums, " v1.2.3 h1:zip\n") || !strings.Contains(sums, " v1.2.3/go.mod "+goModSum(s.goMod)) {
 		t.Errorf("from a download, got:\n%s", sums)
+	}
+}
+
+func TestTheSourceOfAnArchiveOrAWheelIsFound(t *testing.T) {
+	for install, folder := range map[string]string{"archive": ".", "wheel": "source"} {
+		top := t.TempDir()
+		want := filepath.Join(top, folder)
+		files := fstest.MapFS{"go.mod": {Data: []byte("module " + version.Module + "\n")}, "go.sum": {}}
+		if err := os.CopyFS(want, files); err != nil {
+			t.Fatal(err)
+		}
+		if s, found := sourceAbove(shippedWith(filepath.Join(top, "simrun"))); !found || s.dir != want {
+			t.Errorf("%s: got %q, %t; want %q", install, s.dir, found, want)
+		}
 	}
 }
 
