@@ -109,7 +109,7 @@ func (c *calibrator) prepare(d scenario.Document, files, keys []string) (err err
 	if err != nil {
 		return err
 	}
-	c.budget = cmp.Or(c.budget, 30+90*(c.space.Width()-1))
+	c.budget = cmp.Or(c.budget, max(60, 30+90*(c.space.Width()-1))) // fewer would leave the simplex too few steps
 	c.seed, c.first, c.repeats = point.Row.Seed, point.Row.Repeat, whole.Runs
 	if err = c.runner.check(c.document, c.space); err != nil {
 		return err

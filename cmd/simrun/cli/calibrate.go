@@ -42,7 +42,7 @@ func (a *app) calibrateCommand() *cobra.Command {
 	flags.StringVar(&f.out.path, "out", "", "the scenario `file` to write")
 	flags.StringVar(&f.plot.path, "plot", "", "the `file` for the figure, in svg, pdf or png (default that of --out, with .svg)")
 	flags.BoolVar(&f.out.overwrite, "overwrite", false, "replace those files if they exist")
-	f.add(command, 0, " (default 30 for one key, and 90 for each other)")
+	f.add(command, 0, " (default 60 for one key, 120 for two, and 90 more for each other)")
 	a.programs.addFlags(command)
 	_ = flags.MarkHidden("workload") // it exists
 	flags.Lookup("platform").Usage = "a name, a file, or name:key=value,… (default recorded for workflows, and as in run for logs)"

@@ -55,7 +55,9 @@ func (r *Result) warnings(manifest *traces.Manifest) []string {
 	} else if lack := lackOfDraws(tests(r.Groups...)); lack != "" {
 		add("no difference within a group can be significant %s", lack)
 	}
-	if len(brokers) > 1 && r.Overall.has(func(b Broker) bool { return b.Name == r.Overall.Baseline && b.Own.N == 0 }) {
+	if !r.Overall.has(func(b Broker) bool { return b.Own.N > 0 }) && r.Overall.has(func(b Broker) bool { return b.Null > 0 }) {
+		add("no run has %s; the scenario lacks what that measures, as energy needs hosts with power", r.Metric.Name)
+	} else if len(brokers) > 1 && r.Overall.has(func(b Broker) bool { return b.Name == r.Overall.Baseline && b.Own.N == 0 }) {
 		add("the baseline, %s, has no %s to test against; choose another", r.Overall.Baseline, r.Metric.Name)
 	}
 	if len(r.Pareto) > 0 {
