@@ -9,7 +9,7 @@ import (
 
 // An audit that borrowed the simulator's logic would share its faults.
 func TestImportsOnlyDescriptions(t *testing.T) {
-	allowed := []string{"entities", "network", "power", "traces", "units", "internal/input/config", "internal/input", "internal/base/null", "internal/base/pq", "internal/base/tags", "internal/scenario"}
+	allowed := []string{"entities", "network", "power", "traces", "units", "internal/input/config", "internal/input/confined", "internal/input", "internal/base/null", "internal/base/pq", "internal/base/tags", "internal/scenario"}
 	here, err := build.ImportDir(".", 0)
 	must(t, err)
 	for _, path := range here.Imports {

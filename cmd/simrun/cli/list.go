@@ -18,6 +18,7 @@ import (
 
 type listed struct {
 	list        string      // that it is in
+	own         bool        // the user's
 	Name        string      `json:"name"`
 	Kind        string      `json:"kind"`
 	Family      string      `json:"family,omitempty"`
@@ -105,7 +106,7 @@ func (a *app) everythingNamed() (all []listed) {
 func describe(entry scenario.Entry) listed {
 	kind := string(entry.Kind)
 	l := listed{
-		list: strings.ReplaceAll(kind, " ", "-") + "s", Name: entry.Name, Kind: kind, Family: entry.Family,
+		list: strings.ReplaceAll(kind, " ", "-") + "s", own: entry.Own, Name: entry.Name, Kind: kind, Family: entry.Family,
 		Description: entry.Doc, Details: entry.Details(), Refuses: entry.Definition.Refuses().String(), Parameters: []parameter{},
 	}
 	for _, f := range entry.Params().Fields {
@@ -121,7 +122,7 @@ func (l listed) heading() string {
 	return l.list + ": " + l.Family
 }
 
-// overviewOf gives each entry one line, under the heading of its kind and family.
+// overviewOf gives each entry one line, under the heading of its kind and family. The user's own, which are few, have their parameters too.
 func overviewOf(entries []listed) string {
 	if len(entries) == 0 {
 		return "None is built in. A program of your own can add some.\n"
@@ -137,6 +138,9 @@ func overviewOf(entries []listed) string {
 		}
 		label := fmt.Sprintf("  %-*s  ", widest[l.heading()], l.Name)
 		fmt.Fprintln(&page, strings.TrimRight(label+shorten(text.Printable(l.Description), columns-len(label)), " "))
+		if l.own {
+			page.WriteString(l.parameterLines("    "))
+		}
 	}
 	return page.String()[1:] + "\nRun 'simrun list NAME' for details and parameters.\n"
 }
@@ -152,7 +156,6 @@ func overviewOfMetrics(own []listed) string {
 
 // detailsOf describes each entry in full. There are several if kinds share a name.
 func detailsOf(entries []listed) string {
-	const docColumn = 26
 	pages := make([]string, len(entries))
 	for i, l := range entries {
 		var page strings.Builder
@@ -171,12 +174,17 @@ func detailsOf(entries []listed) string {
 		if len(l.Parameters) > 0 {
 			page.WriteString("\nParameters:\n")
 		}
-		for _, p := range l.Parameters {
-			page.WriteString(hang("  "+p.Name+"="+p.shownDefault(), docColumn, p.meaning()))
-		}
-		pages[i] = page.String()
+		pages[i] = page.String() + l.parameterLines("  ")
 	}
 	return strings.Join(pages, "\n")
+}
+
+func (l listed) parameterLines(indent string) (lines string) {
+	const docColumn = 26
+	for _, p := range l.Parameters {
+		lines += hang(indent+p.Name+"="+p.shownDefault(), docColumn, p.meaning())
+	}
+	return lines
 }
 
 // shownDefault is the type, for a parameter that has no default.

@@ -224,3 +224,8 @@ func TestBadInput(t *testing.T) {
 		}
 	}
 }
+
+func TestAMetricThatNoRunHasIsNotBlamedOnTheBaseline(t *testing.T) {
+	warnings := newSweep().add("a", nil, 1, 2).add("b", nil, 3, 5).compare(t, Options{Metric: "energy"}).Warnings
+	check(t, "the last warning", "no run has energy; the scenario lacks what that measures, as energy needs hosts with power", warnings[len(warnings)-1])
+}
