@@ -118,6 +118,23 @@ func (s *Sweep) Sizes() (sizes []int64) {
 	return append(sizes, s.repeats)
 }
 
+// InTurns returns the number of the nth run, in an order in which the brokers take turns on each instance.
+func (s *Sweep) InTurns(nth int64) int64 {
+	if s.chooser < 0 {
+		return nth
+	}
+	// The runs are blocks of rows, with a row for each broker. Each block is read by its columns.
+	rows, columns := s.axes[s.chooser].count, s.repeats
+	for _, a := range s.axes[s.chooser+1:] {
+		columns *= a.count
+	}
+	if slices.ContainsFunc(s.axes, func(a axis) bool { return a.lacking != nil }) { // then only the repeats are regular
+		rows, columns = s.Runs/s.repeats, s.repeats
+	}
+	within := nth % (rows * columns)
+	return nth - within + within%rows*columns + within/rows
+}
+
 // Point returns the run with the given number.
 func (s *Sweep) Point(id int64) (p Point, err error) {
 	if id < 0 || id >= s.Runs {

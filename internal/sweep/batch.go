@@ -2,6 +2,7 @@ package sweep
 
 import (
 	"cmp"
+	"slices"
 	"sync"
 
 	"github.com/gridloom/gridloom/internal/sweep/store"
@@ -16,9 +17,13 @@ const (
 
 // A batch gathers finished runs into a part.
 type batch struct {
-	job  *Job
-	mu   sync.Mutex
-	part *store.Part // or nil
+	job   *Job
+	sorts bool // its runs come in any order, so their detail waits until it is committed
+
+	mu          sync.Mutex
+	part        *store.Part // or nil
+	waiting     []outcome
+	rowsWaiting int
 }
 
 func (b *batch) add(o outcome) error {
@@ -36,6 +41,14 @@ func (b *batch) add(o outcome) error {
 func (b *batch) append(o outcome) (full bool, err error) {
 	b.mu.Lock()
 	defer b.mu.Unlock()
+	if b.sorts && o.detail != nil {
+		b.waiting, b.rowsWaiting = append(b.waiting, o), b.rowsWaiting+o.detail.rows
+		return b.rowsWaiting >= mostRowsHeld, nil
+	}
+	return b.write(o)
+}
+
+func (b *batch) write(o outcome) (full bool, err error) {
 	if b.part == nil {
 		if b.part, err = b.job.NewPart(); err != nil {
 			return false, err
@@ -53,14 +66,28 @@ func (b *batch) append(o outcome) (full bool, err error) {
 }
 
 func (b *batch) commit() error {
-	b.mu.Lock()
-	part := b.part
-	b.part = nil
-	b.mu.Unlock()
+	part, err := b.take()
 	if part == nil {
-		return nil
+		return err
 	}
 	return b.job.Commit(part)
+}
+
+// take empties the batch. Without runs, it has no part.
+func (b *batch) take() (*store.Part, error) {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	waiting := b.waiting
+	b.waiting, b.rowsWaiting = nil, 0
+	slices.SortFunc(waiting, func(x, y outcome) int { return cmp.Compare(x.row.RunID, y.row.RunID) })
+	for _, o := range waiting {
+		if _, err := b.write(o); err != nil {
+			return nil, err
+		}
+	}
+	part := b.part
+	b.part = nil
+	return part, nil
 }
 
 // A recording keeps one run's detail apart until the run has ended, since rows

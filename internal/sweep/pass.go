@@ -36,12 +36,16 @@ func (j *Job) makeAll(ctx context.Context) error {
 	for j.Tally().Finished < j.Total() {
 		shard := j.options.Shard
 		p := &pass{Job: j, began: began, first: shard.Index, stride: max(1, shard.Count), end: j.plan.Runs}
+		p.inTurns = j.options.Watched && p.stride == 1 && (!j.options.Trace || p.end <= mostTracedInTurns)
 		if err := p.run(ctx); err != nil {
 			return err
 		}
 	}
 	return nil
 }
+
+// mostTracedInTurns bounds the files of detail whose runs overlap, as a reader has all those open at once.
+const mostTracedInTurns = 1000
 
 // RunOne is Run for a single run.
 func (j *Job) RunOne(ctx context.Context, runID int64) error {
@@ -63,6 +67,7 @@ type pass struct {
 	*Job
 	began              time.Time
 	first, stride, end int64
+	inTurns            bool // of the brokers, and so not in order of run_id
 
 	taken, made atomic.Int64
 	runaway     atomic.Bool
@@ -77,9 +82,9 @@ func (p *pass) run(parent context.Context) error {
 	finished := p.Tally().Finished
 	jobs := int(min(int64(cmp.Or(p.options.Jobs, runtime.GOMAXPROCS(0))), max(1, p.Total()-finished)))
 	// Detail must be in order of run_id within a file, so then each worker has its own.
-	batches := []*batch{{job: p.Job}}
-	for p.options.Trace && len(batches) < jobs {
-		batches = append(batches, &batch{job: p.Job})
+	var batches []*batch
+	for len(batches) == 0 || p.options.Trace && len(batches) < jobs {
+		batches = append(batches, &batch{job: p.Job, sorts: p.inTurns})
 	}
 	var workers sync.WaitGroup
 	for i := range jobs {

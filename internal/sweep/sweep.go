@@ -14,6 +14,7 @@ import (
 	"sync"
 	"time"
 
+	"github.com/gridloom/gridloom/entities"
 	"github.com/gridloom/gridloom/internal/input"
 	"github.com/gridloom/gridloom/internal/scenario"
 	"github.com/gridloom/gridloom/internal/sweep/store"
@@ -70,7 +71,16 @@ func PlanOf(resolver *scenario.Resolver, document scenario.Document) (*Plan, err
 
 // Check finds what is wrong with the plan before it runs, and reads its files.
 func (p *Plan) Check() error {
-	return p.resolver.Check(p.Sweep, func(s *scenario.Setup) error { return simulation.Check(trial.Config(s)) })
+	return p.CheckPart(func(w *entities.Workload) *entities.Workload { return w })
+}
+
+// CheckPart is Check for a part of each workload.
+func (p *Plan) CheckPart(part func(*entities.Workload) *entities.Workload) error {
+	return p.resolver.Check(p.Sweep, func(s *scenario.Setup) error {
+		config := trial.Config(s)
+		config.Workload = part(config.Workload)
+		return simulation.Check(config)
+	})
 }
 
 // Options say where and how to run a plan.
@@ -88,7 +98,7 @@ type Options struct {
 
 	Progress func(finished, total int64) // or nil
 	Warn     func(string)
-	Watched  bool // someone reads the result as it grows, so it is added to more often
+	Watched  bool // someone reads the result as it grows, so it is added to more often, and the brokers take turns
 
 	// For a supervisor, which runs the sweep in a process that it can replace.
 	Watch         func(worker int, runID int64) // or nil; told each run as it begins, and Idle after

@@ -34,7 +34,10 @@ func (w *worker) serve(ctx context.Context, err error) {
 		id := w.first + w.stride*(w.taken.Add(1)-1)
 		if id >= w.end {
 			break
-		} else if w.Has(id) {
+		} else if w.inTurns {
+			id = w.plan.InTurns(id)
+		}
+		if w.Has(id) {
 			continue
 		}
 		w.watch(id)

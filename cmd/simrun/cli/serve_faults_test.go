@@ -32,26 +32,27 @@ func TestServeSurvivesARun(t *testing.T) {
 func TestServeLimits(t *testing.T) {
 	thorough.Only(t, "waits for timeouts")
 	t.Parallel()
-	s := serve(t, "wildrun", newFolder(t, nil), "--memory", "250MB", "--timeout", "3s")
-	for scenario, cause := range map[string]string{
-		"workload: bag\nbroker: wild:fault=spin": "timed out",
-		"workload: wild:fault=spin":              "timed out",
-		"workload: wild:fault=spin\nrepeats: 2":  "timed out",
-		"workload: wild:fault=hog\nrepeats: 2":   "out of memory",
-	} {
-		s.finish(object{"scenario": scenario}, "failed", cause)
+	s := serve(t, "wildrun", newFolder(t, nil), "--timeout", "3s")
+	for _, scenario := range []string{"workload: bag\nbroker: wild:fault=spin", "workload: wild:fault=spin", "workload: wild:fault=spin\nrepeats: 2"} {
+		s.finish(object{"scenario": scenario}, "failed", "timed out")
 	}
-	sweep := s.finish(object{"scenario": "workload: bag\nbroker: wild\nsweep: {broker.fault: [none, hog, spin, exit, panic, recurse]}"}, "done", "out of memory")
+	if sweep := s.finish(object{"scenario": "workload: bag\nbroker: wild\nsweep: {broker.fault: [spin, none]}"}, "done", "run 0: timed out"); sweep.Failed != 1 {
+		t.Errorf("the sweep is %+v", sweep)
+	}
+	// On a busy machine, that timeout could come before the limit of memory.
+	s = serve(t, "wildrun", newFolder(t, nil), "--memory", "250MB")
+	s.finish(object{"scenario": "workload: wild:fault=hog\nrepeats: 2"}, "failed", "out of memory")
+	sweep := s.finish(object{"scenario": "workload: bag\nbroker: wild\nsweep: {broker.fault: [none, hog, exit, panic, recurse]}"}, "done", "out of memory")
 	result, err := traces.Open(filepath.Join(s.dir, sweep.Dir))
 	s.must(err)
-	causes := []string{"", "out of memory", "timed out", "exit status 3", "oops", "fatal error"}
+	causes := []string{"", "out of memory", "exit status 3", "oops", "fatal error"}
 	for run, err := range result.Runs() {
 		s.must(err)
 		if (run.Error == nil) != (run.RunID == 0) || run.Error != nil && !strings.Contains(*run.Error, causes[run.RunID]) {
 			t.Errorf("run %d has the error %v", run.RunID, *run.Error)
 		}
 	}
-	if sweep.Finished != 6 || sweep.Failed != 5 || !sweep.Resumable {
+	if sweep.Finished != 5 || sweep.Failed != 4 || !sweep.Resumable {
 		t.Errorf("the sweep is %+v", sweep)
 	}
 	// Each of these fits alone.
@@ -160,6 +161,25 @@ func TestServeStopsAndResumes(t *testing.T) {
 		wantState(s.await(name, hasEnded), "done", runs)
 	}
 	s.terminal("wildrun verify b")
+}
+
+// The second broker has runs before the first has had all of its own, and the tables are in order all the same.
+func TestServeLetsBrokersTakeTurns(t *testing.T) {
+	thorough.Only(t, "waits for a run that does not end")
+	t.Setenv("SLURM_CPUS_PER_TASK", "1")
+	s := serve(t, "wildrun", newFolder(t, nil))
+	s.result("/api/results", object{"scenario": "workload: bag:tasks=3\nsweep: {broker: [mct, olb, 'wild:fault=wait']}\nrepeats: 5", "name": "a"})
+	if got := s.await("a", func(r folders.Result) bool { return r.Finished >= 2 }); got.Finished != 2 {
+		t.Errorf("%d runs came before the third broker's first", got.Finished)
+	}
+	s.must(os.WriteFile(filepath.Join(s.dir, "go"), nil, 0o666))
+	s.await("a", hasEnded)
+	s.terminal("wildrun sweep a.yaml --out plain --decisions")
+	for _, table := range []string{"tasks", "decisions"} {
+		if s.terminal("wildrun export a "+table) != s.terminal("wildrun export plain "+table) {
+			t.Errorf("the table %s differs from that of a plain sweep", table)
+		}
+	}
 }
 
 func TestServePrograms(t *testing.T) {
