@@ -34,8 +34,8 @@ func TestATunedScenarioIsTheUsersOnceTheyEditIt(t *testing.T) {
 	t.Parallel()
 	s := study{t, t.TempDir()}
 	const tune = `simrun tune --workload random-dag:tasks=20 --set 'platform.hosts=[{name: h, count: 4}]' --set 'tune.broker=[random, heft]' --metric makespan --out tuned`
-	s.mustPrint(tune+"; "+tune+"; simrun run tuned/best.yaml; simrun compare tuned/judged; simrun verify tuned/judged",
-		`best +broker = heft`, `winner is better`, `broker +heft, seed 1`, `2 brokers on 30 instances`, `no violations`)
+	s.mustPrint(tune+"; "+tune+"; simrun run tuned/best.yaml; simrun compare tuned/judged; simrun verify tuned/judged; cat tuned/best.yaml",
+		`tuned for the lowest makespan`, `best +broker = heft`, `winner is better`, `broker +heft, seed 1`, `2 brokers on 30 instances`, `no violations`)
 	if said := s.shell(2, "echo 'noise: 1' >> tuned/best.yaml; "+tune+" --overwrite"); !strings.Contains(said, "in the way") {
 		t.Error(said)
 	}

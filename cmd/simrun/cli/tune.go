@@ -98,7 +98,7 @@ func tune(ctx context.Context, resolver *scenario.Resolver, document scenario.Do
 	} else if err != nil {
 		return nil, err
 	}
-	return found, owned.WriteBytes(path, 0o666, owned.IsTuned, owned.Tuned(resolver.YAML(found.Scenario, options.Out)))
+	return found, owned.WriteBytes(path, 0o666, owned.IsTuned, owned.Tuned(search.AimNote(found.Metric)+resolver.YAML(found.Scenario, options.Out)))
 }
 
 func (a *app) printTuning(t *search.Tuning, out string) error {

@@ -17,7 +17,7 @@ import (
 type folder struct {
 	Kind  string `json:"kind"`            // run, sweep, study or search
 	Parts []part `json:"parts,omitempty"` // of a search
-	Best  *file  `json:"best,omitempty"`  // its winning scenario, once it has ended
+	Best  *best  `json:"best,omitempty"`  // its winning scenario, once it has ended
 	Whole string `json:"whole,omitempty"` // the study or the search of which a sweep is a part
 }
 
@@ -28,10 +28,12 @@ type part struct {
 	Runs int64  `json:"runs"`
 }
 
-type file struct {
-	Path    string `json:"path"`
-	Text    string `json:"text"`
-	Command string `json:"command"`
+type best struct {
+	Path           string `json:"path"`
+	Text           string `json:"text"`
+	Command        string `json:"command"`
+	Metric         string `json:"metric,omitempty"` // that it was tuned for, if it says
+	HigherIsBetter bool   `json:"higher_is_better"`
 }
 
 func (s *server) folder(r *http.Request) (folder, error) {
@@ -91,7 +93,8 @@ func (s *server) searchIn(dir string) folder {
 	}
 	path := filepath.Join(dir, owned.TunedFile)
 	if text, err := confined.ReadFile(path); err == nil {
-		found.Best = &file{filepath.ToSlash(path), string(text), s.env.RunCommand("run", path)}
+		found.Best = &best{Path: filepath.ToSlash(path), Text: string(text), Command: s.env.RunCommand("run", path)}
+		found.Best.Metric, found.Best.HigherIsBetter = search.AimOf(found.Best.Text)
 	}
 	return found
 }
