@@ -92,6 +92,8 @@ func (r *Resolver) readResult(dir string) (d Document, err error) {
 	for _, in := range result.Manifest.Inputs {
 		if r.files[in.Name], err = findInput(in, dir); err != nil {
 			return d, err
+		} else if in.Copied {
+			r.copies[in.Name] = filepath.Join(dir, filepath.FromSlash(in.PathFromResult))
 		}
 	}
 	r.filesFixed = true
