@@ -17,33 +17,17 @@ import (
 	"github.com/gridloom/gridloom/internal/web/view"
 )
 
-// A figure or a report is one file that loads nothing. A report narrows this further to its own script.
-const filePolicy = "default-src 'none'; style-src 'unsafe-inline'; img-src data:; font-src data:; base-uri 'none'; form-action 'none'; frame-ancestors 'none'"
-
-const htmlType = "text/html; charset=utf-8"
-
-var figureTypes = map[string]string{"svg": "image/svg+xml", "pdf": "application/pdf", "png": "image/png", "tex": "text/plain; charset=utf-8"}
-
 // download returns a handler that has produce make a file of the result that a request names.
 func download(produce func(ctx context.Context, dir string, options url.Values) (view.File, error)) http.HandlerFunc {
-	return func(w http.ResponseWriter, r *http.Request) {
-		var file view.File
+	return view.Files(func(r *http.Request) (view.File, error) {
 		options := r.URL.Query()
 		dir, err := view.Path(options.Get("dir"))
-		if err == nil {
-			maps.DeleteFunc(options, func(key string, _ []string) bool { return key == "dir" || key == "token" || key == "download" })
-			file, err = produce(r.Context(), dir, options)
-		}
 		if err != nil {
-			view.WriteError(w, err)
-			return
+			return view.File{}, err
 		}
-		if w.Header().Set("Content-Security-Policy", filePolicy); file.Type == htmlType {
-			w.Header().Set("Content-Security-Policy", filePolicy+"; script-src 'unsafe-inline'")
-		}
-		file.Download = file.Download || view.WantsDownload(r)
-		view.WriteFile(w, file)
-	}
+		maps.DeleteFunc(options, func(key string, _ []string) bool { return key == "dir" || key == "token" || key == "download" })
+		return produce(r.Context(), dir, options)
+	})
 }
 
 func (s *server) figure(ctx context.Context, dir string, options url.Values) (view.File, error) {
@@ -54,8 +38,8 @@ func (s *server) figure(ctx context.Context, dir string, options url.Values) (vi
 	format = cmp.Or(format, "svg")
 	if name == "" {
 		return view.File{}, input.Position{}.Errorf("the request names no figure")
-	} else if figureTypes[format] == "" {
-		return view.File{}, input.Position{}.Locate(input.Unknown("format", format, slices.Sorted(maps.Keys(figureTypes))))
+	} else if view.FigureTypes[format] == "" {
+		return view.File{}, input.Position{}.Locate(input.Unknown("format", format, slices.Sorted(maps.Keys(view.FigureTypes))))
 	}
 	options.Set("format", format)
 	flags, err := s.flags("plot", options)
@@ -65,7 +49,7 @@ func (s *server) figure(ctx context.Context, dir string, options url.Values) (vi
 	var drawn bytes.Buffer
 	err = s.draw(ctx, slices.Concat([]string{"plot"}, flags, []string{"--", dir, name}), &drawn)
 	// The policy would keep a browser from showing a PDF.
-	return view.File{Name: name + "." + format, Type: figureTypes[format], Content: drawn.Bytes(), Download: format == "pdf"}, err
+	return view.File{Name: name + "." + format, Type: view.FigureTypes[format], Content: drawn.Bytes(), Download: format == "pdf"}, err
 }
 
 func (s *server) report(ctx context.Context, dir string, options url.Values) (view.File, error) {
@@ -82,7 +66,7 @@ func (s *server) report(ctx context.Context, dir string, options url.Values) (vi
 		return view.File{}, err
 	}
 	content, err := s.folder.ReadFile(page)
-	return view.File{Name: "report.html", Type: htmlType, Content: content}, err
+	return view.File{Name: "report.html", Type: view.HTML, Content: content}, err
 }
 
 // flags turns options into words of the form --name=value, in which no value can pass for another flag.
@@ -110,7 +94,7 @@ func (s *server) draw(ctx context.Context, args []string, stdout io.Writer) erro
 		return context.Cause(ctx)
 	}
 	if !s.enlist() {
-		return errStopping
+		return view.ErrStopping
 	}
 	defer s.children.Done()
 	ctx, cancel := s.inViewTime(ctx)

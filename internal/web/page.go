@@ -24,7 +24,7 @@ func (s *server) page(w http.ResponseWriter, r *http.Request) {
 	}
 	content, err := fs.ReadFile(static, name)
 	if err != nil || r.Method != http.MethodGet && r.Method != http.MethodHead {
-		view.WriteError(w, view.Errorf(http.StatusNotFound, "there is no route %s %.200s", r.Method, r.URL.Path))
+		view.NoRoute(w, r)
 		return
 	}
 	kind := mime.TypeByExtension(path.Ext(name))

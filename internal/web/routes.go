@@ -20,9 +20,7 @@ import (
 // viewRoutes are those that a viewer answers. The server passes on those that begin with /api/view/.
 func viewRoutes(env *view.Env) *http.ServeMux {
 	mux := http.NewServeMux()
-	mux.HandleFunc("/", func(w http.ResponseWriter, r *http.Request) {
-		view.WriteError(w, view.Errorf(http.StatusNotFound, "there is no route %s %.200s", r.Method, r.URL.Path))
-	})
+	mux.HandleFunc("/", view.NoRoute)
 	setup.Routes(mux, env)
 	story.Routes(mux, env)
 	results.Routes(mux, env)

@@ -35,7 +35,7 @@ type viewer struct {
 
 func (s *server) startViewer(flags []string) (*viewer, error) {
 	if !s.enlist() {
-		return nil, errStopping
+		return nil, view.ErrStopping
 	}
 	ctx, stop := context.WithCancel(s.life)
 	v := &viewer{token: rand.Text(), stop: stop, ready: make(chan struct{}), ended: make(chan struct{})}

@@ -90,6 +90,7 @@ func Serve(ctx context.Context, options Options, ready func(url string) error) e
 	}
 	s := newServer(ctx, options, folder)
 	defer s.stop()
+	s.launcher.RemoveLeftovers()
 	front := guarded(listener, s.token, s.routes())
 	front.ReadTimeout, front.WriteTimeout = transferTime, 2*transferTime+2*options.Limits.View
 	front.BaseContext = func(net.Listener) context.Context { return s.life }
@@ -102,8 +103,6 @@ func Serve(ctx context.Context, options Options, ready func(url string) error) e
 	}
 	return nil
 }
-
-var errStopping = view.Errorf(http.StatusServiceUnavailable, "the server is stopping")
 
 // enlist counts a child that is about to start, unless the server is stopping.
 func (s *server) enlist() bool {
@@ -122,5 +121,5 @@ func (s *server) stop() {
 	s.enlisting.Unlock()
 	s.jobs.Wait()
 	s.children.Wait()
-	_ = s.folder.Remove(child.OwnFolder) // fails, as it should, if there are records in it
+	_ = s.folder.Remove(child.OwnFolder) // fails, as it should, if it has drafts or records
 }

@@ -187,12 +187,25 @@ func TestServeResultsOfOthers(t *testing.T) {
 	s.want("/api/figure?dir=half&figure=table&label=mct=Quickest", nil, 200, "Quickest")
 	s.want("/api/figure?dir=half&figure=means&width=wide", nil, 400, "give a length")
 	s.want("/api/report?dir=half", nil, 200, `content="Gridloom `)
+	until(t, func() bool { // it is told to ask again while the runs are read
+		response, err := http.DefaultClient.Do(s.request("/api/view/story/gap?dir=half&a=0&b=3", nil))
+		s.must(err)
+		s.must(response.Body.Close())
+		return response.StatusCode != http.StatusAccepted
+	})
+	s.want("/api/view/story/gap?dir=half&a=0&b=3", nil, 200, `"has_decisions":true`)
 	s.wantEntries("half", ".lock groups manifest.json runs")
+
+	piped := exec.CommandContext(t.Context(), "simrun", "run", "--workload", "-", "--out", "piped")
+	piped.Dir, piped.Stdin = s.dir, strings.NewReader(ownTasks)
+	s.must(piped.Run())
+	s.finish(object{"scenario": s.want("/api/scenario?dir=piped", nil, 200, "piped/input-")}, "done", "")
 
 	// Its input is beside it, and so outside.
 	inner := serve(t, "simrun", filepath.Join(s.dir, "old", "result"))
 	inner.wantListed(". " + old.Kind + " done")
 	inner.want("/api/scenario?dir=.", nil, 200, "is outside the served folder")
+	inner.want("/api/scenario?dir=.&exact=true", nil, 400, "is outside the served folder")
 	inner.want("/api/report?dir=.", nil, 200, `content="Gridloom `)
 	inner.want("/api/figure?dir=.&figure=gantt&run=0", nil, 200, "<svg")
 	inner.want("/api/files?path=runs/x.parquet", strings.NewReader("x"), 403, "part of a result")

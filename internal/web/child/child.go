@@ -4,7 +4,6 @@ package child
 
 import (
 	"context"
-	"crypto/rand"
 	"fmt"
 	"io"
 	"os"
@@ -27,7 +26,7 @@ const envMemory = "GRIDLOOM_SERVE_MEMORY"
 // patience is how long a child that is to stop has to save its work.
 const patience = 3 * time.Second
 
-// OwnFolder is where, in the served folder, a server keeps its records and its children's temporary files.
+// OwnFolder is where, in the served folder, a server keeps drafts, records of jobs, and its children's temporary files.
 const OwnFolder = ".simrun-serve"
 
 // A Launcher starts children.
@@ -41,13 +40,6 @@ type Launcher struct {
 type Command struct {
 	Args, Env      []string
 	Stdout, Stderr io.Writer
-}
-
-// Scratch makes a folder for temporary files. If it cannot, as where nothing may be written, nor can they be.
-func (l *Launcher) Scratch() (dir string, remove func()) {
-	dir = filepath.Join(OwnFolder, "tmp-"+rand.Text())
-	_ = l.Folder.MkdirAll(dir, 0o777)
-	return dir, func() { _ = l.Folder.RemoveAll(dir) } // a leftover is hidden, and harms nothing
 }
 
 // Run returns how a child has ended, or an error if it never began. It stops when the context ends, or the server does

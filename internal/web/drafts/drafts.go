@@ -15,11 +15,12 @@ import (
 	"sync"
 
 	"github.com/gridloom/gridloom/internal/input/confined"
+	"github.com/gridloom/gridloom/internal/web/child"
 	"github.com/gridloom/gridloom/internal/web/view"
 )
 
 const (
-	fileName = ".simrun-drafts.json"
+	fileName = child.OwnFolder + "/drafts.json"
 	largest  = 4 * view.LargestRequest
 )
 
@@ -29,6 +30,10 @@ type Draft struct {
 	Version  string `json:"version,omitempty"` // of that file, if there is one
 	Text     string `json:"text"`
 	Modified int64  `json:"modified"` // in milliseconds since 1970
+
+	// Two tabs may edit one draft.
+	Editor string `json:"editor,omitempty"` // is new each time that the draft is opened
+	Base   int64  `json:"base,omitempty"`   // what Modified was then
 }
 
 // Drafts are by the ids that the page gives them.
@@ -69,9 +74,20 @@ func (s *Store) Change(r *http.Request) (none struct{}, _ error) {
 	}
 	drafts := Drafts{}
 	maps.Copy(drafts, old)
-	maps.Copy(drafts, changes)
+	for id, d := range changes {
+		keep(drafts, id, d)
+	}
 	maps.DeleteFunc(drafts, func(_ string, d *Draft) bool { return d == nil })
 	return none, s.write(drafts)
+}
+
+// keep sets aside edits that a draft's editor has not seen, as a draft of their own.
+func keep(drafts Drafts, id string, d *Draft) {
+	if old := drafts[id]; d != nil && old != nil && old.Editor != d.Editor && old.Modified != d.Base {
+		drafts[id+"-"+old.Editor] = old
+		delete(drafts, id+"-"+d.Editor) // an earlier state of d
+	}
+	drafts[id] = d
 }
 
 // write replaces the file whole, and leaves none if there are no drafts.
@@ -90,7 +106,7 @@ func (s *Store) write(drafts Drafts) error {
 	}
 	partial := fileName + "." + rand.Text()
 	defer func() { _ = s.Folder.Remove(partial) }() // it may have been renamed
-	if err := s.Folder.WriteFile(partial, content, 0o600); err != nil {
+	if err := cmp.Or(s.Folder.MkdirAll(child.OwnFolder, 0o777), s.Folder.WriteFile(partial, content, 0o600)); err != nil {
 		return fmt.Errorf("cannot write the drafts: %w", err)
 	}
 	return s.Folder.Rename(partial, fileName)

@@ -1,6 +1,9 @@
 package drafts
 
 import (
+	"errors"
+	"fmt"
+	"maps"
 	"net/http"
 	"net/http/httptest"
 	"os"
@@ -40,10 +43,33 @@ func TestChangesLeaveOtherDraftsAlone(t *testing.T) {
 	}
 }
 
+func TestTwoTabsKeepTheirEdits(t *testing.T) {
+	s, _, change := newStore(t)
+	for now, step := range []struct {
+		editor string
+		base   int
+		want   map[string]string
+	}{
+		{"first", 0, map[string]string{"d": "1"}},
+		{"reloaded", 1, map[string]string{"d": "2"}},
+		{"other", 1, map[string]string{"d": "3", "d-reloaded": "2"}},
+		{"other", 1, map[string]string{"d": "4", "d-reloaded": "2"}},
+		{"reloaded", 1, map[string]string{"d": "5", "d-other": "4"}},
+	} {
+		if err := change(fmt.Sprintf(`{"d": {"text": "%d", "modified": %[1]d, "editor": %q, "base": %d}}`, now+1, step.editor, step.base)); err != nil {
+			t.Fatal(err)
+		}
+		drafts, err := s.List(nil)
+		if err != nil || !maps.EqualFunc(drafts, step.want, func(d *Draft, text string) bool { return d.Text == text }) {
+			t.Errorf("after edit %d the drafts are %v, want %v: %v", now+1, drafts, step.want, err)
+		}
+	}
+}
+
 func TestADamagedFileIsNotOverwritten(t *testing.T) {
 	_, file, change := newStore(t)
 	const damaged = `{"a": {"text": "work`
-	if err := os.WriteFile(file, []byte(damaged), 0o600); err != nil {
+	if err := errors.Join(os.Mkdir(filepath.Dir(file), 0o777), os.WriteFile(file, []byte(damaged), 0o600)); err != nil {
 		t.Fatal(err)
 	}
 	err := change(`{"b": {}}`)

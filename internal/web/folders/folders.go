@@ -75,15 +75,15 @@ const (
 func Routes(mux *http.ServeMux, env *view.Env) {
 	mux.Handle("GET "+ListRoute, view.JSON(new(surveyor).list))
 	mux.Handle("GET "+PlanRoute, view.JSON(func(r *http.Request) (Plan, error) { return plan(env, r.FormValue("file")) }))
-	mux.HandleFunc("GET /api/scenario", func(w http.ResponseWriter, r *http.Request) { serveScenario(w, r, env) })
+	mux.Handle("GET /api/scenario", view.Files(func(r *http.Request) (view.File, error) { return scenarioFile(r, env) }))
 }
 
 // A surveyor counts a result's runs again only when its files have changed.
 type surveyor struct{ counted sync.Map }
 
 type count struct {
-	files string
-	tally store.Tally
+	version string
+	tally   store.Tally
 }
 
 func (s *surveyor) list(r *http.Request) (List, error) {
@@ -161,28 +161,18 @@ func (s *surveyor) add(r *Result, part *traces.Result) error {
 	if store.InUse(part.Dir) { // first, so that a sweep that ends meanwhile does not seem stopped
 		r.State = Running
 	}
-	var stamp strings.Builder
-	note := func(info fs.FileInfo, err error) {
-		if err == nil {
-			fmt.Fprintln(&stamp, info.Name(), info.Size(), info.ModTime().UnixNano())
-			if info.ModTime().After(r.Modified) {
-				r.Modified = info.ModTime()
-			}
-		}
-	}
-	note(confined.Stat(filepath.Join(part.Dir, traces.ManifestFile)))
-	entries, _ := confined.ReadDir(filepath.Join(part.Dir, "runs")) // at first there is none
-	for _, entry := range entries {
-		note(confined.Stat(filepath.Join(part.Dir, "runs", entry.Name())))
+	version, modified := view.Version(part.Dir)
+	if modified.After(r.Modified) {
+		r.Modified = modified
 	}
 	kept, _ := s.counted.Load(part.Dir)
 	known, _ := kept.(count)
-	if known.files != stamp.String() {
+	if known.version != version {
 		tally, err := store.Count(part)
 		if err != nil {
 			return err
 		}
-		known = count{stamp.String(), tally}
+		known = count{version, tally}
 		s.counted.Store(part.Dir, known)
 	}
 	r.Runs, r.Finished, r.Failed = r.Runs+manifest.Runs, r.Finished+known.tally.Finished, r.Failed+known.tally.Failed

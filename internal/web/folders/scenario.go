@@ -36,16 +36,13 @@ func plan(env *view.Env, path string) (Plan, error) {
 	return Plan{sweep.Runs, sweep.Runs > 1 || len(sweep.Axes()) > 0}, nil
 }
 
-func serveScenario(w http.ResponseWriter, r *http.Request, env *view.Env) {
-	yaml, err := scenarioOf(env, r.FormValue("dir"), r.FormValue("run"))
-	if err != nil {
-		view.WriteError(w, err)
-		return
-	}
-	view.WriteFile(w, view.File{Name: "scenario.yaml", Type: "text/plain; charset=utf-8", Content: []byte(yaml), Download: view.WantsDownload(r)})
+// scenarioFile takes dir and run, and exact if inputs that have changed or gone are to be an error.
+func scenarioFile(r *http.Request, env *view.Env) (view.File, error) {
+	yaml, err := scenarioOf(env, r.FormValue("dir"), r.FormValue("run"), r.FormValue("exact") != "")
+	return view.File{Name: "scenario.yaml", Type: view.PlainText, Content: []byte(yaml)}, err
 }
 
-func scenarioOf(env *view.Env, name, run string) (string, error) {
+func scenarioOf(env *view.Env, name, run string, exact bool) (string, error) {
 	dir, err := view.Path(name)
 	if err != nil {
 		return "", err
@@ -57,7 +54,7 @@ func scenarioOf(env *view.Env, name, run string) (string, error) {
 	resolver := scenario.NewResolver(env.Catalog, nil)
 	sweep, err := expand(resolver, dir)
 	switch {
-	case err != nil && (run == "" || result.Manifest.Runs == 1):
+	case err != nil && !exact && (run == "" || result.Manifest.Runs == 1):
 		return asRecorded(result, err)
 	case err != nil:
 		return "", err

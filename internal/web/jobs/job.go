@@ -48,7 +48,7 @@ func (m *Manager) queue(r record, words []string) (*job, error) {
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	if m.life.Err() != nil {
-		return nil, view.Errorf(http.StatusServiceUnavailable, "the server is stopping")
+		return nil, view.ErrStopping
 	} else if last := m.jobs[r.Dir]; last != nil && last.state != "" {
 		return nil, view.Errorf(http.StatusConflict, "%s is %s already", r.Dir, last.state)
 	}

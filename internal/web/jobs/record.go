@@ -30,7 +30,7 @@ func recordOf(r folders.Result) record {
 func (r record) scenario() string { return r.Dir + ".yaml" }
 
 func (r record) file() string {
-	return path.Join(child.OwnFolder, fmt.Sprintf("%.12x.json", sha256.Sum256([]byte(r.Dir))))
+	return path.Join(child.OwnFolder, fmt.Sprintf("job-%.12x.json", sha256.Sum256([]byte(r.Dir))))
 }
 
 // keep may fail: this server has the record anyway, and a later one still sees the scenario and the finished runs.
@@ -46,7 +46,7 @@ func (m *Manager) forget(r record) { _ = m.Files.Folder.Remove(r.file()) }
 // kept returns the records that can be read.
 func (m *Manager) kept() (records []record) {
 	const largest = 1 << 20
-	paths, _ := fs.Glob(m.Files.Folder.FS(), child.OwnFolder+"/*.json")
+	paths, _ := fs.Glob(m.Files.Folder.FS(), child.OwnFolder+"/job-*.json")
 	for _, name := range paths {
 		file, err := m.Files.Folder.OpenPlain(name)
 		if err != nil {

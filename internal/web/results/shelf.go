@@ -3,10 +3,6 @@ package results
 import (
 	"context"
 	"errors"
-	"fmt"
-	"hash/fnv"
-	"io/fs"
-	"path/filepath"
 	"slices"
 	"sync"
 	"sync/atomic"
@@ -14,7 +10,7 @@ import (
 	"github.com/gridloom/gridloom/internal/analysis/compare"
 	"github.com/gridloom/gridloom/internal/analysis/figure"
 	"github.com/gridloom/gridloom/internal/input"
-	"github.com/gridloom/gridloom/internal/input/confined"
+	"github.com/gridloom/gridloom/internal/web/view"
 	"github.com/gridloom/gridloom/traces"
 )
 
@@ -62,9 +58,9 @@ func (s *shelf) get(ctx context.Context, dir, version string) (*snapshot, error)
 		return latest, nil
 	}
 	return inTurn(ctx, slot.reading, func() (*snapshot, error) {
-		present, err := versionOf(dir)
-		if latest := slot.latest.Load(); err != nil || latest != nil && latest.version == present {
-			return latest, err
+		present, _ := view.Version(dir)
+		if latest := slot.latest.Load(); latest != nil && latest.version == present {
+			return latest, nil
 		}
 		taken, err := take(dir, present)
 		if err == nil {
@@ -72,25 +68,6 @@ func (s *shelf) get(ctx context.Context, dir, version string) (*snapshot, error)
 		}
 		return taken, err
 	})
-}
-
-// versionOf changes whenever a result's manifest or runs do.
-func versionOf(dir string) (string, error) {
-	parts, err := confined.ReadDir(filepath.Join(dir, "runs"))
-	if err != nil && !errors.Is(err, fs.ErrNotExist) {
-		return "", err
-	}
-	hash := fnv.New64a()
-	add := func(info fs.FileInfo, err error) {
-		if err == nil { // else it is gone, which is a change too
-			fmt.Fprintln(hash, info.Name(), info.Size(), info.ModTime().UnixNano())
-		}
-	}
-	add(confined.Stat(filepath.Join(dir, traces.ManifestFile)))
-	for _, part := range parts {
-		add(confined.Stat(filepath.Join(dir, "runs", part.Name())))
-	}
-	return fmt.Sprintf("%x", hash.Sum64()), nil
 }
 
 func take(dir, version string) (s *snapshot, err error) {

@@ -1,12 +1,13 @@
 package setup
 
 import (
-	"bytes"
 	"cmp"
 	"context"
+	"io"
 	"net/http"
 	"path/filepath"
 
+	"github.com/gridloom/gridloom/entities"
 	"github.com/gridloom/gridloom/internal/analysis/figure"
 	"github.com/gridloom/gridloom/internal/input"
 	"github.com/gridloom/gridloom/internal/scenario"
@@ -71,7 +72,12 @@ func (p *preview) fill(ctx context.Context, catalog *scenario.Catalog, path, tex
 		return err
 	}
 	p.Runs = plan.Runs
-	return cmp.Or(plan.Check(), p.draw(ctx, resolver, plan))
+	isCut := false
+	err = plan.CheckPart(func(w *entities.Workload) *entities.Workload { return diagram.Sample(w, &isCut) })
+	if isCut {
+		p.Warnings = append(p.Warnings, "The workload is long, so only its beginning has been checked.")
+	}
+	return cmp.Or(err, p.draw(ctx, resolver, plan))
 }
 
 func (p *preview) draw(ctx context.Context, resolver *scenario.Resolver, plan *sweep.Plan) error {
@@ -88,28 +94,20 @@ func (p *preview) draw(ctx context.Context, resolver *scenario.Resolver, plan *s
 	return err
 }
 
-// writeFigure answers with the query's part of a draft, in its format.
-func writeFigure(w http.ResponseWriter, r *http.Request, env *view.Env) error {
-	part, format := r.URL.Query().Get("part"), figure.Format(r.URL.Query().Get("format"))
-	kind, known := map[figure.Format]string{figure.SVG: "image/svg+xml", figure.PDF: "application/pdf"}[format]
-	if !known {
-		return input.Position{}.Locate(input.Unknown("format", string(format), []string{string(figure.SVG), string(figure.PDF)}))
-	}
-	p, err := previewOf(r, env)
-	if err != nil {
-		return err
-	}
-	drawn, known := map[string]*diagram.Diagram{"platform": p.Platform, "workload": p.Workload}[part]
-	if !known {
-		return input.Position{}.Locate(input.Unknown("part", part, []string{"platform", "workload"}))
-	} else if drawn == nil {
-		return p.Problem
-	}
-	var file bytes.Buffer
-	if err := drawn.Write(&file, format); err != nil {
-		return err
-	}
-	w.Header().Set("Content-Type", kind)
-	_, _ = file.WriteTo(w) // the browser may have left
-	return nil
+// figureOf draws the query's part of a draft.
+func figureOf(r *http.Request, env *view.Env) (view.File, error) {
+	part := r.URL.Query().Get("part")
+	return view.Figure(r, part, func(w io.Writer, format figure.Format) error {
+		p, err := previewOf(r, env)
+		if err != nil {
+			return err
+		}
+		drawn, known := map[string]*diagram.Diagram{"platform": p.Platform, "workload": p.Workload}[part]
+		if !known {
+			return input.Position{}.Locate(input.Unknown("part", part, []string{"platform", "workload"}))
+		} else if drawn == nil {
+			return p.Problem
+		}
+		return drawn.Write(w, format)
+	})
 }

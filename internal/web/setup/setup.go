@@ -14,9 +14,5 @@ func Routes(mux *http.ServeMux, env *view.Env) {
 	mux.Handle("GET /api/view/setup/free-stem", view.JSON(answerFreeStem))
 	mux.Handle("POST /api/view/setup/scenarios", view.JSON(findScenarios))
 	mux.Handle("POST /api/view/setup/preview", view.JSON(func(r *http.Request) (*preview, error) { return previewOf(r, env) }))
-	mux.HandleFunc("POST /api/view/setup/figure", func(w http.ResponseWriter, r *http.Request) {
-		if err := writeFigure(w, r, env); err != nil {
-			view.WriteError(w, err)
-		}
-	})
+	mux.Handle("POST /api/view/setup/figure", view.Files(func(r *http.Request) (view.File, error) { return figureOf(r, env) }))
 }

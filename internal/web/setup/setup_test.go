@@ -115,6 +115,16 @@ func TestPreviewCountsRuns(t *testing.T) {
 	}
 }
 
+func TestPreviewSamplesAnEndlessStream(t *testing.T) {
+	p := answerOf[struct {
+		verdict
+		Warnings []string
+	}](t, "preview", draft{"workload: bag:tasks=1e9,interval=1s", "s.yaml"})
+	if p.Problem.Text != "" || !strings.HasPrefix(p.Workload.Facts, "The first 100,000 tasks") || !strings.Contains(strings.Join(p.Warnings, ""), "only its beginning") {
+		t.Errorf("%+v", p)
+	}
+}
+
 func TestTheCommandRunsTheDraftAndSparesWhatIsThere(t *testing.T) {
 	enter(t, map[string]string{"s.yaml": "workload: bag", "s-2/manifest.json": ""})
 	for text, want := range map[string]string{"workload: bag": "simrun run s.yaml --out s-3", "workload: fft": "simrun run s-3.yaml --out s-3"} {

@@ -1,8 +1,8 @@
 package story
 
 import (
-	"bytes"
 	"cmp"
+	"io"
 	"net/http"
 	"strconv"
 
@@ -10,6 +10,7 @@ import (
 	"github.com/gridloom/gridloom/internal/analysis/figure"
 	"github.com/gridloom/gridloom/internal/analysis/timeline"
 	"github.com/gridloom/gridloom/internal/input"
+	"github.com/gridloom/gridloom/internal/web/view"
 )
 
 type gap struct {
@@ -67,31 +68,21 @@ func (c *cache) command(s *subject, flags ...string) string {
 	return c.env.Command(words...)
 }
 
-// writeFigure draws what `explain --figure` does. Its parameters are format, color, from and to.
-func (c *cache) writeFigure(w http.ResponseWriter, r *http.Request) error {
-	format := figure.Format(r.FormValue("format"))
-	mediaType, known := map[figure.Format]string{figure.SVG: "image/svg+xml", figure.PDF: "application/pdf"}[format]
-	if !known {
-		return input.Position{}.Locate(input.Unknown("format", string(format), []string{string(figure.SVG), string(figure.PDF)}))
-	}
-	window, err := windowOf(r)
-	if err != nil {
-		return err
-	}
-	s, _, comparison, err := c.comparisonOf(r)
-	if err != nil {
-		return err
-	}
-	drawn, err := explain.Figure([]*timeline.Chart{s.sides[0].chart(), s.sides[1].chart()}, window, r.FormValue("color"), comparison.Mark())
-	if err != nil {
-		return err
-	}
-	var file bytes.Buffer
-	if err := drawn.Write(&file, format, figure.Size{}); err != nil {
-		return err
-	}
-	w.Header().Set("Content-Type", mediaType)
-	w.Header().Set("Content-Disposition", "attachment; filename=explain."+string(format))
-	_, _ = file.WriteTo(w) // the browser may have left
-	return nil
+// figure draws what `explain --figure` does. Its parameters are format, color, from and to.
+func (c *cache) figure(r *http.Request) (view.File, error) {
+	return view.Figure(r, "explain", func(w io.Writer, format figure.Format) error {
+		window, err := windowOf(r)
+		if err != nil {
+			return err
+		}
+		s, _, comparison, err := c.comparisonOf(r)
+		if err != nil {
+			return err
+		}
+		drawn, err := explain.Figure([]*timeline.Chart{s.sides[0].chart(), s.sides[1].chart()}, window, r.FormValue("color"), comparison.Mark())
+		if err != nil {
+			return err
+		}
+		return drawn.Write(w, format, figure.Size{})
+	})
 }

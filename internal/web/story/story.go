@@ -19,9 +19,5 @@ func Routes(mux *http.ServeMux, env *view.Env) {
 	mux.Handle("GET /api/view/story/window", view.JSON(c.window))
 	mux.Handle("GET /api/view/story/search", view.JSON(c.search))
 	mux.Handle("GET /api/view/story/task", view.JSON(c.task))
-	mux.HandleFunc("GET /api/view/story/figure", func(w http.ResponseWriter, r *http.Request) {
-		if err := c.writeFigure(w, r); err != nil {
-			view.WriteError(w, err)
-		}
-	})
+	mux.Handle("GET /api/view/story/figure", view.Files(c.figure))
 }

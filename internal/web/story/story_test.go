@@ -100,6 +100,7 @@ func TestTwoRunsOfASweepWithoutTables(t *testing.T) {
 	s.same([]instance{{"platform.bandwidth = 1, seed 1, repeat 0", 0, 2}, {"platform.bandwidth = 2, seed 1, repeat 0", 1, 3}}, offered.Instances)
 
 	const runs = "?dir=out&a=0&b=2"
+	t.Setenv("TMPDIR", ".") // where it must leave nothing
 	g := get[gap](s, "gap"+runs)
 	s.same([]explain.Part{{Cause: explain.Computing, A: 6, B: 4, Gap: 2}, {Cause: explain.Transfers, A: 6, Gap: 6}}, g.Parts)
 	s.same([]any{&mark{0, "first different decision"}, "simrun explain out --run 0 --run 2 --metric makespan --decisions"}, []any{g.Mark, g.Command})

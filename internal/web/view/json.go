@@ -19,7 +19,7 @@ func JSON[T any](answer func(*http.Request) (T, error)) http.HandlerFunc {
 		if value, err := answer(r); err != nil {
 			WriteError(w, err)
 		} else {
-			Write(w, value)
+			write(w, http.StatusOK, value)
 		}
 	}
 }
@@ -33,9 +33,6 @@ func Read(r *http.Request, value any) error {
 	}
 	return nil
 }
-
-// Write answers with a value.
-func Write(w http.ResponseWriter, value any) { write(w, http.StatusOK, value) }
 
 func write(w http.ResponseWriter, status int, value any) {
 	body, err := json.Marshal(value)
@@ -54,7 +51,6 @@ type Problem struct {
 	Text   string `json:"error"` // without the place
 	File   string `json:"file,omitempty"`
 	Line   int    `json:"line,omitempty"`
-	Column int    `json:"column,omitempty"`
 }
 
 func (p *Problem) Error() string {
@@ -84,6 +80,14 @@ func ProblemOf(err error) *Problem {
 		problem.Status = http.StatusNotFound
 	}
 	return problem
+}
+
+// ErrStopping refuses work that comes too late.
+var ErrStopping = Errorf(http.StatusServiceUnavailable, "the server is stopping")
+
+// NoRoute answers a request that nothing else does.
+func NoRoute(w http.ResponseWriter, r *http.Request) {
+	WriteError(w, Errorf(http.StatusNotFound, "there is no route %s %.200s", r.Method, r.URL.Path))
 }
 
 // WriteError answers with the error's [Problem].

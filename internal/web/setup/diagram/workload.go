@@ -65,15 +65,32 @@ func OfWorkload(w *entities.Workload) (*Diagram, error) {
 	return d, nil
 }
 
-func firstJobs(w *entities.Workload) (jobs []entities.Job, whole bool, err error) {
-	tasks := 0
-	for job, err := range w.Jobs {
-		if err != nil || tasks >= mostRead {
-			return jobs, false, w.Blame(err)
+// Sample returns the beginning of a workload. It sets isCut once a reader has come to the end of that, if there is more.
+func Sample(w *entities.Workload, isCut *bool) *entities.Workload {
+	sample := *w
+	sample.Jobs = func(yield func(entities.Job, error) bool) {
+		tasks := 0
+		for job, err := range w.Jobs {
+			if tasks >= mostRead {
+				*isCut = true
+				return
+			} else if tasks += max(1, len(job.Tasks())); !yield(job, err) {
+				return
+			}
 		}
-		jobs, tasks = append(jobs, job), tasks+max(1, len(job.Tasks()))
 	}
-	return jobs, true, nil
+	return &sample
+}
+
+func firstJobs(w *entities.Workload) (jobs []entities.Job, whole bool, err error) {
+	isCut := false
+	for job, err := range Sample(w, &isCut).Jobs {
+		if err != nil {
+			return nil, false, w.Blame(err)
+		}
+		jobs = append(jobs, job)
+	}
+	return jobs, !isCut, nil
 }
 
 func hasEdges(job entities.Job) bool {
