@@ -70,6 +70,7 @@ func TestSettingUpInABrowser(t *testing.T) {
 	program := browser.Build(t, "internal/web/testdata/ownbroker")
 	for name, use := range map[string]func(*editorVisit){
 		"an example": runAnExample, "forms": keepFormsInStep, "mistakes": showMistakes, "own files": useOwnFiles, "edits": keepEdits, "saving": saveAFile,
+		"two tabs": editInTwoTabs,
 	} {
 		t.Run(name, func(t *testing.T) {
 			v := &editorVisit{Tab: browser.NewTab(t), program: program, dir: t.TempDir()}
@@ -183,6 +184,30 @@ func keepEdits(v *editorVisit) {
 	v.Tab, v.server = browser.NewTab(v.T), browser.Serve(v.T, v.program, v.dir)
 	v.Open(v.server, address)
 	v.expectYAML(edited)
+}
+
+func editInTwoTabs(v *editorVisit) {
+	const allSent = `String(Object.values(localStorage) + "$")`
+	v.edit("workload: bag")
+	v.typeAtEnd(":tasks=1")
+	v.Expect(allSent, "{}$")
+	other := &editorVisit{Tab: browser.NewTab(v.T)}
+	other.Open(v.server, "#/setup")
+	other.expectYAML("workload: bag:tasks=1")
+	v.typeAtEnd("2")
+	v.Expect(allSent, "{}$")
+	other.typeAtEnd("3")
+	other.Expect(allSent, "{}$")
+
+	v.Click("[name=save]", "")
+	v.Click("dialog button", "Save")
+	v.Expect("location.hash", "#/setup?file=s.yaml")
+	v.expectFile("s.yaml", "workload: bag:tasks=12")
+	v.Expect(allSent, "{}$")
+	other.Do(chromedp.Reload())
+	other.expectYAML("workload: bag:tasks=13")
+	other.Click("nav a", "Start")
+	other.Expect(`String(document.querySelectorAll("[aria-label=Drafts] li").length)`, "2")
 }
 
 func saveAFile(v *editorVisit) {

@@ -258,7 +258,8 @@ func TestAStudyAndASearchInABrowser(t *testing.T) {
 	v.ExpectText(".standings", "baseline")
 
 	v.simrun("tune --workload bag:tasks=1 --set tune.workload.tasks=1..3 --metric tasks_done --settings 3 --set repeats=2 --out tuned")
-	v.Open(v.server, "#/result?dir=tuned&metric=tasks_done&by=set")
+	v.Open(v.server, "#/result?dir=tuned&by=set")
+	v.ExpectText("[aria-label=Comparison] .command", "--metric tasks_done --by set --maximize tasks_done")
 	v.ExpectText(".winner", "tasks: 3")
 	v.ExpectText("[aria-label=Groups]", "3.000")
 	v.ExpectCalm(v.server)

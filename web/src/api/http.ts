@@ -10,7 +10,7 @@ export class ApiError extends Error {
   constructor(
     message: string,
     readonly status: number,
-    readonly place: { file?: string; line?: number; column?: number } = {},
+    readonly place: { file?: string; line?: number } = {},
   ) {
     super(message);
   }

@@ -95,15 +95,12 @@ export const stopResult = (dir: string): Promise<Result> => post("/api/result/st
 
 export const resumeResult = (dir: string, retryFailed = false): Promise<Result> => post("/api/result/resume", { dir, retry_failed: retryFailed });
 
-/** A figure of `simrun plot`. Options are its flags, as { metric: "slr", label: ["heft=HEFT"] }; { download: true } saves it. */
-export const figureAddress = (dir: string, figure: string, format: "svg" | "pdf" | "png" | "tex", options: Query = {}): string =>
-  apiURL("/api/figure", { ...options, dir, figure, format });
-
 /** The page of `simrun report`, with its flags as options, and `download`. */
 export const reportAddress = (dir: string, options: Query = {}): string => apiURL("/api/report", { ...options, dir });
 
-/** A result's scenario as YAML, whose paths count from the served folder. Options are `run`, for one of a sweep, and `download`. */
-export const scenarioAddress = (dir: string, options: Query = {}): string => apiURL("/api/scenario", { ...options, dir });
-
+/** A result's scenario as YAML, or that of one run of a sweep. Its paths count from the served folder. */
 export const readScenario = async (dir: string, run?: number, signal?: AbortSignal): Promise<string> =>
   (await request("/api/scenario", { dir, run }, { signal })).text();
+
+/** Is readScenario, but fails if an input has changed or gone since. */
+export const readExactScenario = async (dir: string, run?: number): Promise<string> => (await request("/api/scenario", { dir, run, exact: true })).text();

@@ -8,18 +8,14 @@ import { ask, type Gap, loadFigure, type Runs } from "./api";
 import { ForkCard } from "./ForkCard";
 import { GapCard } from "./GapCard";
 import { Pickers } from "./Pickers";
-import { Timeline } from "./Timeline";
+import { flagsInView, Timeline } from "./Timeline";
 
-/** Returns the figure of what is in view. Only numbers and plain words go from the address into its command. */
 function figureOf(runs: Runs, gap: Gap, params: URLSearchParams): Figure {
-  const flags = Object.entries({ color: /^[a-z]+$/, from: /^\d[\d.e+-]*$/, to: /^\d[\d.e+-]*$/ }).flatMap(([name, form]) => {
-    const value = params.get(name) ?? "";
-    return form.test(value) ? [[name, value] as const] : [];
-  });
+  const { flags, words } = flagsInView(params);
   return {
     name: "explain",
-    command: [gap.command, ...flags.map(([name, value]) => `--${name} ${value}`), "--figure explain.pdf"].join(" "),
-    load: (format) => loadFigure({ ...runs, ...Object.fromEntries(flags), metric: gap.metric, format }),
+    command: [gap.command, ...words, "--figure explain.pdf"].join(" "),
+    load: (format) => loadFigure({ ...runs, ...flags, metric: gap.metric, format }),
   };
 }
 

@@ -15,6 +15,12 @@ export function pickTask({ job, task }: TaskName, reveal = true): void {
   setParams({ job, task, reveal: reveal ? 1 : undefined });
 }
 
+/** Returns the flags that give a figure the timeline's colours and time. Only numbers and plain words go from the address into a command. */
+export function flagsInView(params: URLSearchParams): { flags: Record<string, string>; words: string[] } {
+  const given = ["color", "from", "to"].map((name) => [name, params.get(name) ?? ""] as const).filter(([, value]) => /^\w[\w.+-]*$/.test(value));
+  return { flags: Object.fromEntries(given), words: given.map(([name, value]) => `--${name} ${value}`) };
+}
+
 /** Returns the time from when a task was first ready to its last end, and a margin. */
 function timeOf({ tales }: Task, whole: GanttData): [from: number, to: number] | undefined {
   const times = tales.flatMap(({ story }) => (story ? [story.ready ?? story.submit, ...story.attempts.map(({ finish }) => finish)] : []));

@@ -1,14 +1,15 @@
 import { useEffect } from "preact/hooks";
 import { listFiles, listResults, readText, type Result } from "../api/server";
 import { useLoad } from "../api/useLoad";
+import { isLive } from "../results/hooks";
+import { tones } from "../results/parts";
 import { findScenarios } from "../setup/api";
 import { href } from "../shell/router";
-import { count, when } from "../ui/format";
+import { count, when, whole } from "../ui/format";
 import { Empty, ErrorNotice, Loading } from "../ui/Notice";
 import { ScenarioRow } from "./ScenarioRow";
 
 const refreshEvery = 1000;
-const tones = { queued: "", running: "info", stopped: "warning", failed: "error", done: "good" };
 
 async function listScenarios(signal: AbortSignal) {
   const { files } = await listFiles(signal);
@@ -16,7 +17,7 @@ async function listScenarios(signal: AbortSignal) {
 }
 
 function ResultRow({ result: { dir, kind, state, cause, runs, finished, failed, readable, scenario, modified } }: { result: Result }) {
-  const size = finished < runs ? `${finished.toLocaleString("en")} of ${count(runs, "run")}` : count(runs, "run");
+  const size = finished < runs ? `${whole(finished)} of ${count(runs, "run")}` : count(runs, "run");
   const source = scenario !== undefined ? { file: scenario } : readable && kind !== "study" ? { dir } : undefined;
   return (
     <li>
@@ -36,7 +37,7 @@ export function Folder() {
   const { value, error, reload } = useLoad(listResults, []);
   const scenarios = useLoad(listScenarios, []);
   useEffect(() => {
-    if (!value?.results.some(({ state }) => state === "running" || state === "queued")) return;
+    if (!value?.results.some(isLive)) return;
     const timer = setTimeout(reload, refreshEvery);
     return () => clearTimeout(timer);
   }, [value]);

@@ -1,5 +1,4 @@
-import { useState } from "preact/hooks";
-import { asError } from "../api/http";
+import { useAction } from "../api/useAction";
 import { start } from "../setup/start";
 import { ErrorNotice } from "../ui/Notice";
 
@@ -13,13 +12,8 @@ interface Props {
 
 /** Is a scenario that runs with one click. */
 export function ScenarioRow({ name, description, link, load }: Props) {
-  const [starting, setStarting] = useState(false);
-  const [error, setError] = useState<Error>();
-  const run = () => {
-    if (starting) return;
-    setStarting(true);
-    load().then(({ path, text }) => start(path, text)).catch((thrown: unknown) => setError(asError(thrown))).finally(() => setStarting(false));
-  };
+  const action = useAction();
+  const run = () => action.start(() => load().then(({ path, text }) => start(path, text)));
   return (
     <li>
       <div class="row">
@@ -28,9 +22,9 @@ export function ScenarioRow({ name, description, link, load }: Props) {
           <p class="quiet">{description}</p>
         </div>
         <a class="button plain" href={link} aria-label={`Edit ${name}`}>Edit</a>
-        <button type="button" aria-label={`Run ${name}`} aria-busy={starting} onClick={run}>{starting ? "Starting…" : "Run"}</button>
+        <button type="button" aria-label={`Run ${name}`} aria-busy={action.busy} onClick={run}>{action.busy ? "Starting…" : "Run"}</button>
       </div>
-      <ErrorNotice error={error} />
+      <ErrorNotice error={action.error} />
     </li>
   );
 }

@@ -1,9 +1,9 @@
 import { useEffect, useMemo, useState } from "preact/hooks";
+import { useAction } from "../api/useAction";
 import { href, navigate } from "../shell/router";
 import { ErrorNotice } from "../ui/Notice";
 import { ended, startAgain } from "./again";
 import type { Run } from "./api";
-import { useAction } from "./hooks";
 
 /** Leads to the explanation of a run against another broker on its instance. One that has no run there is run first. */
 export function Against({ dir, run }: { dir: string; run: Run }) {

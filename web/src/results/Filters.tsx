@@ -1,8 +1,8 @@
 import type { ComponentChildren } from "preact";
 import { useState } from "preact/hooks";
+import { whole } from "../ui/format";
 import type { Factor, Overview } from "./api";
 import { type Choices, choose, kept } from "./choices";
-import { whole } from "./format";
 import { Swatch } from "./Swatch";
 
 const mostListed = 200;

@@ -3,9 +3,10 @@ import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import uPlot from "uplot";
 import { href, navigate, useParam } from "../shell/router";
 import { useTheme } from "../shell/theme";
+import { whole } from "../ui/format";
 import type { Chart, Metric } from "./api";
 import { fitNames, rangeAcross, rangeUp, tickText, valuesOf } from "./axes";
-import { axisTitle, rounded, whole } from "./format";
+import { axisTitle, rounded } from "./format";
 import { nearest, paint, type Spot } from "./paint";
 import { Swatch } from "./Swatch";
 

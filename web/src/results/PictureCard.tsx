@@ -1,8 +1,7 @@
 import { download } from "../ui/download";
 import { Empty, ErrorNotice } from "../ui/Notice";
-import type { Figure } from "../ui/TakeAway";
+import { type Figure, useSaving } from "../ui/TakeAway";
 import { type Picture, plot } from "./api";
-import { useAction } from "./hooks";
 import { Command, Grid } from "./parts";
 
 /** Returns a picture as "Take it away" offers it. */
@@ -17,16 +16,13 @@ const widthOf = ({ svg = "" }: Picture): number => Math.round(magnification * Nu
 
 /** Shows a figure of `simrun plot` with its caption and its command, and saves it. */
 export function PictureCard({ dir, picture }: { dir: string; picture: Picture }) {
-  const { name, title, caption, command, svg, table, latex, empty } = picture;
-  const saving = useAction();
-  const save = (format: "svg" | "pdf") => saving.start(async () => download(`${name}.${format}`, await figureOf(dir, picture).load(format)));
+  const { title, caption, command, svg, table, latex, empty } = picture;
+  const saving = useSaving(figureOf(dir, picture));
   return (
     <figure class="picture stack" aria-label={title}>
       <div class="row">
         <h3 class="grow">{title}</h3>
-        {svg && (["svg", "pdf"] as const).map((format) => (
-          <button key={format} type="button" aria-disabled={saving.busy} onClick={() => save(format)}>Save {format.toUpperCase()}</button>
-        ))}
+        {svg && saving.buttons}
         {latex && <button type="button" onClick={() => download("table.tex", new Blob([latex], { type: "application/x-tex" }))}>Save LaTeX</button>}
       </div>
       <ErrorNotice error={saving.error} />

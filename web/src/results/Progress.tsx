@@ -1,12 +1,10 @@
 import { type Result, resumeResult, stopResult } from "../api/server";
+import { useAction } from "../api/useAction";
 import type { Loaded } from "../api/useLoad";
-import { count } from "../ui/format";
+import { count, whole } from "../ui/format";
 import { ErrorNotice } from "../ui/Notice";
-import { whole } from "./format";
-import { isLive, useAction } from "./hooks";
-import { Failure } from "./parts";
-
-const tones = { queued: "info", running: "info", stopped: "warning", failed: "error", done: "good" };
+import { isLive } from "./hooks";
+import { Failure, tones } from "./parts";
 
 /** Shows how far a result is, and stops or resumes it. */
 export function Progress({ progress }: { progress: Loaded<Result> }) {

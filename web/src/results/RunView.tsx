@@ -1,14 +1,15 @@
 import "./results.css";
 import { reportAddress, type Result } from "../api/server";
+import { useAction } from "../api/useAction";
 import type { Loaded } from "../api/useLoad";
-import { Timeline } from "../explain/Timeline";
+import { flagsInView, Timeline } from "../explain/Timeline";
 import { href, navigate, useParam, useRoute } from "../shell/router";
 import { Empty, ErrorNotice, Loading, Notice } from "../ui/Notice";
 import { TakeAway } from "../ui/TakeAway";
 import { startAgain } from "./again";
 import { Against } from "./Against";
 import type { Picture, Run } from "./api";
-import { isLive, useAction, useAnswer, useProgress, useRepeat, useScenario } from "./hooks";
+import { isLive, useAnswer, useProgress, useRepeat, useScenario } from "./hooks";
 import { Command, Failure, Grid, StateBadge, Warnings } from "./parts";
 import { figureOf, Pictures } from "./PictureCard";
 import { Progress } from "./Progress";
@@ -87,14 +88,9 @@ function Shown({ dir, run, progress }: { dir: string; run: Run; progress: Loaded
   );
 }
 
-/** Gives the Gantt chart the timeline's colours and time. Only numbers and plain words go from the address into its command. */
 function asInView(gantt: Picture, params: URLSearchParams): Picture {
-  const flags = ["color", "from", "to"].map((name) => [name, params.get(name) ?? ""] as const).filter(([, value]) => /^\w[\w.+-]*$/.test(value));
-  return {
-    ...gantt,
-    flags: { ...gantt.flags, ...Object.fromEntries(flags.map(([name, value]) => [name, [value]])) },
-    command: [gantt.command, ...flags.map(([name, value]) => `--${name} ${value}`)].join(" "),
-  };
+  const { flags, words } = flagsInView(params);
+  return { ...gantt, flags: { ...gantt.flags, ...flags }, command: [gantt.command, ...words].join(" ") };
 }
 
 function Again({ dir, run }: { dir: string; run: Run }) {

@@ -1,5 +1,6 @@
 // The folder of `simrun tune`.
-import { href } from "../shell/router";
+import { useLayoutEffect } from "preact/hooks";
+import { href, setParams, useRoute } from "../shell/router";
 import { Notice } from "../ui/Notice";
 import { Copyable, TakeAway } from "../ui/TakeAway";
 import type { Folder } from "./api";
@@ -10,6 +11,11 @@ import { SweepView } from "./SweepView";
 export function SearchView({ dir, folder }: { dir: string; folder: Folder }) {
   const { best, parts } = folder;
   const judged = parts?.find((part) => part.name === "judged");
+  const aim = best?.metric === undefined ? undefined : { metric: best.metric, [best.higher_is_better ? "maximize" : "minimize"]: best.metric };
+  const lacksAim = !useRoute().params.has("metric") && aim !== undefined;
+  useLayoutEffect(() => {
+    if (lacksAim) setParams(aim);
+  }, [lacksAim]);
   return (
     <div class="stack">
       <header class="row heading">
@@ -19,13 +25,15 @@ export function SearchView({ dir, folder }: { dir: string; folder: Folder }) {
       </header>
       {best ? <div class="card winner"><Copyable label={`The winner, ${best.path}`} text={best.text} /></div>
         : <Notice kind="warning">The search has not ended, so it has no winner yet. The command that began it goes on.</Notice>}
-      <Parts title="Its sweeps" parts={parts} />
+      <Parts title="Its sweeps" parts={parts} choices={aim} />
       {judged && (
         <>
           <Notice>
             <span>
-              Below are the defaults and the winner, on repeats that the search has not seen. The folder does not say which metric was tuned,
-              so <strong>pick that metric</strong>: the winner may lose on others. If more than a broker's parameters were tuned, group by <code>set</code>.
+              Below are the defaults and the winner, on repeats that the search has not seen.{" "}
+              {aim ? <>It was tuned for <strong>{aim.metric}</strong>, and may lose on other metrics.</>
+                : <>The folder does not say which metric was tuned, so <strong>pick that metric</strong>: the winner may lose on others.</>}{" "}
+              If more than a broker's parameters were tuned, group by <code>set</code>.
             </span>
           </Notice>
           <Judged dir={judged.dir} />

@@ -1,7 +1,7 @@
 // The means and the paired differences of `simrun compare` in one table, with the very text that it prints.
 import { href } from "../shell/router";
+import { whole } from "../ui/format";
 import type { Broker, Group, List, Loss, Metric } from "./api";
-import { whole } from "./format";
 import { TitledTable } from "./parts";
 import { Swatch } from "./Swatch";
 

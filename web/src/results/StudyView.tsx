@@ -2,7 +2,7 @@ import { reportAddress, type Result } from "../api/server";
 import type { Loaded } from "../api/useLoad";
 import { ErrorNotice, Loading } from "../ui/Notice";
 import { TakeAway } from "../ui/TakeAway";
-import { whole } from "./format";
+import { whole } from "../ui/format";
 import { isLive, useAnswer, useRepeat } from "./hooks";
 import { Command, Grid, Parts, Warnings } from "./parts";
 import { Pictures } from "./PictureCard";

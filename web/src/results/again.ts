@@ -1,12 +1,13 @@
 // Makes a run again as an ordinary result, with its tables.
 import { parseDocument } from "yaml";
-import { getResult, readScenario, type Result, startResult } from "../api/server";
+import { getResult, readExactScenario, type Result, startResult } from "../api/server";
+import { pause } from "../ui/pause";
 import type { Run } from "./api";
 import { isLive } from "./hooks";
 
 /** Starts it, under another broker if one is given. */
 export async function startAgain(dir: string, run: Run, broker?: string): Promise<Result> {
-  let scenario = await readScenario(dir, run.of_sweep ? run.run : undefined);
+  let scenario = await readExactScenario(dir, run.of_sweep ? run.run : undefined);
   if (broker !== undefined) {
     const document = parseDocument(scenario, { intAsBigInt: true }); // a seed may have 64 bits
     document.set("broker", broker);
@@ -18,7 +19,7 @@ export async function startAgain(dir: string, run: Run, broker?: string): Promis
 /** Waits until a result is no longer being made, or nobody waits for it. */
 export async function ended(result: Result, signal: AbortSignal): Promise<Result> {
   while (isLive(result)) {
-    await new Promise((resolve) => setTimeout(resolve, 300));
+    await pause(300);
     result = await getResult(result.dir, signal);
   }
   return result;

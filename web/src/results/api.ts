@@ -10,7 +10,7 @@ export interface Folder {
   parts?: Part[];
   /** The study or the search of which a sweep is a part. */
   whole?: string;
-  best?: { path: string; text: string; command: string };
+  best?: { path: string; text: string; command: string; metric?: string; higher_is_better: boolean };
 }
 
 export interface Broker { name: string; color: number }
@@ -68,7 +68,7 @@ export interface Picture {
   name: string;
   title: string;
   caption: string;
-  flags: Record<string, string[]>;
+  flags: Query;
   command: string;
   svg?: string;
   table?: Table;

@@ -1,7 +1,5 @@
 import type { Metric } from "./api";
 
-export const whole = (n: number): string => n.toLocaleString("en-US");
-
 /** Rounds to six significant digits, but keeps all of those before the point. */
 export function rounded(x: number | null): string {
   if (x === null) return "-";

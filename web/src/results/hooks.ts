@@ -1,5 +1,5 @@
-import { useEffect, useState } from "preact/hooks";
-import { asError, type Query } from "../api/http";
+import { useEffect } from "preact/hooks";
+import type { Query } from "../api/http";
 import { getResult, readScenario, type Result } from "../api/server";
 import { type Loaded, useLoad } from "../api/useLoad";
 import { type Answers, ask } from "./api";
@@ -30,15 +30,4 @@ export function useProgress(dir: string): Loaded<Result> {
 export function useScenario(dir: string, run?: number): string | undefined {
   const { value, error } = useLoad((signal) => readScenario(dir, run, signal), [dir, run]);
   return error ? undefined : value;
-}
-
-/** Runs what a button starts, one at a time, and keeps its error. */
-export function useAction(): { busy: boolean; error?: Error; start: (action: () => Promise<unknown>) => void } {
-  const [state, setState] = useState<{ busy: boolean; error?: Error }>({ busy: false });
-  const start = (action: () => Promise<unknown>) => {
-    if (state.busy) return;
-    setState({ busy: true });
-    action().then(() => setState({ busy: false }), (thrown: unknown) => setState({ busy: false, error: asError(thrown) }));
-  };
-  return { ...state, start };
 }

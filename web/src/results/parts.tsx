@@ -1,11 +1,12 @@
 // Small pieces that the views of results share.
 import type { ComponentChildren } from "preact";
+import type { Query } from "../api/http";
 import { href } from "../shell/router";
-import { count } from "../ui/format";
+import { count, whole } from "../ui/format";
 import { Notice } from "../ui/Notice";
 import { Copyable } from "../ui/TakeAway";
 import type { List, Paging, Part, RunState, Table } from "./api";
-import { sentence, whole } from "./format";
+import { sentence } from "./format";
 
 export function Command({ text }: { text: string }) {
   return <div class="command"><Copyable label="Command" text={text} /></div>;
@@ -24,7 +25,8 @@ export function Failure({ children }: { children: ComponentChildren }) {
   return <Notice kind="error"><span class="message cause">{children}</span></Notice>;
 }
 
-const tones = { ok: "good", unfinished: "warning", failed: "error", missing: "" };
+/** The badges of the states of a result and of a run. */
+export const tones = { queued: "info", running: "info", stopped: "warning", done: "good", failed: "error", ok: "good", unfinished: "warning", missing: "" };
 
 export function StateBadge({ state }: { state: RunState }) {
   return <span class={`badge ${tones[state]}`}>{state}</span>;
@@ -71,13 +73,14 @@ export function Pager({ paging, thing, onPage }: { paging: Paging; thing: string
   );
 }
 
-export function Parts({ title, parts }: { title: string; parts: List<Part> | undefined }) {
+/** `choices` go into the address of each. */
+export function Parts({ title, parts, choices }: { title: string; parts: List<Part> | undefined; choices?: Query }) {
   if (!parts?.length) return null;
   return (
     <nav class="card row" aria-label={title}>
       <h2>{title}</h2>
       {parts.map(({ name, dir, runs }) => (
-        <a key={dir} class="button" href={href("/result", { dir, as: "sweep" })}>{name || "All runs"} <span class="quiet small">{count(runs, "run")}</span></a>
+        <a key={dir} class="button" href={href("/result", { dir, as: "sweep", ...choices })}>{name || "All runs"} <span class="quiet small">{count(runs, "run")}</span></a>
       ))}
     </nav>
   );

@@ -4,7 +4,7 @@ import { saveText } from "../api/server";
 import { href, navigate } from "../shell/router";
 import { Dialog } from "../ui/Dialog";
 import { ErrorNotice } from "../ui/Notice";
-import { discardDraft, type Draft } from "./drafts";
+import { discardSaved, type Draft } from "./drafts";
 import { beside, nameOf } from "./paths";
 
 /** Saves a draft in its own folder, from which its paths count. It replaces only the very text that it was opened from. */
@@ -13,7 +13,7 @@ export function SaveButton({ draft, text }: { draft: Draft; text: string }) {
   const [error, setError] = useState<Error>();
   const save = async (path: string) => {
     await saveText(path, text, path === draft.path ? draft.version : undefined);
-    discardDraft(draft.id);
+    await discardSaved(draft).catch(() => undefined); // then the draft stays, beside the file
     navigate(href("/setup", { file: path }), "replace");
     setName(undefined);
   };

@@ -4,6 +4,7 @@ import { asError } from "../api/http";
 import { href, navigate, useRoute } from "../shell/router";
 import { count } from "../ui/format";
 import { ErrorNotice, Notice } from "../ui/Notice";
+import { pause } from "../ui/pause";
 import { TakeAway } from "../ui/TakeAway";
 import { type Catalog, getFigure, getPreview, type Part } from "./api";
 import { DiagramCard } from "./DiagramCard";
@@ -12,7 +13,7 @@ import { newEditor, rewrite } from "./editor";
 import { Forms } from "./forms/Forms";
 import { SaveButton } from "./SaveButton";
 import { start } from "./start";
-import { pause, usePreview } from "./usePreview";
+import { usePreview } from "./usePreview";
 import { useUploads } from "./useUploads";
 import { YamlPane } from "./YamlPane";
 
@@ -21,7 +22,8 @@ const parts: Part[] = ["platform", "workload"];
 /** A run does not wait longer for a scenario's check, which may have large files to read. */
 const checkPatience = 1000;
 
-export function Workbench({ draft, catalog }: { draft: Draft; catalog: Catalog }) {
+export function Workbench({ draft: opened, catalog }: { draft: Draft; catalog: Catalog }) {
+  const [draft] = useState(opened); // its first edit has it opened again
   const { id, path } = draft;
   const isEdited = useRoute().params.has("draft");
   const [text, setText] = useState(draft.text);

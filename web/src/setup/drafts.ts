@@ -12,6 +12,9 @@ export interface Draft {
   version?: string;
   text: string;
   modified: number;
+  /** With these, the server sets aside what another tab has written meanwhile. `base` is what `modified` was when `editor` opened it. */
+  editor?: string;
+  base?: number;
 }
 
 /** By id. Null discards a draft. */
@@ -28,16 +31,19 @@ let sending: Promise<unknown> = Promise.resolve();
 /** Are told how each attempt to send has ended. */
 export const outcomes = new Set<(error: Error | undefined) => void>();
 
-function setUnsent(changes: Changes): void {
-  unsent = changes;
-  if (storageKey !== undefined) remember(storageKey, JSON.stringify(unsent));
+const stored = (key: string) => JSON.parse(recall(key) ?? "{}") as Changes;
+
+/** Changes the storage apart, as that has the edits of other tabs too. */
+function changeUnsent(change: (old: Changes) => Changes): void {
+  unsent = change(unsent);
+  if (storageKey !== undefined) remember(storageKey, JSON.stringify(change(stored(storageKey))));
 }
 
 async function send(): Promise<void> {
   const sent = unsent;
   if (Object.keys(sent).length === 0) return;
   await post(route, sent);
-  setUnsent(Object.fromEntries(Object.entries(unsent).filter(([id, draft]) => sent[id] !== draft)));
+  changeUnsent((old) => Object.fromEntries(Object.entries(old).filter(([id, draft]) => JSON.stringify(sent[id]) !== JSON.stringify(draft))));
 }
 
 function sendSoon(): void {
@@ -52,7 +58,7 @@ function sendSoon(): void {
 export async function recoverDrafts(): Promise<void> {
   if (storageKey !== undefined) return;
   storageKey = `drafts ${(await getServer()).folder}`;
-  unsent = { ...(JSON.parse(recall(storageKey) ?? "{}") as Changes), ...unsent };
+  unsent = { ...stored(storageKey), ...unsent };
   sendSoon();
 }
 
@@ -65,11 +71,17 @@ export async function listDrafts(): Promise<Draft[]> {
 }
 
 export function keepDraft({ id, ...draft }: Draft): void {
-  setUnsent({ ...unsent, [id]: draft });
+  changeUnsent((old) => ({ ...old, [id]: draft }));
   sendSoon();
 }
 
 export function discardDraft(id: string): void {
-  setUnsent({ ...unsent, [id]: null });
+  changeUnsent((old) => ({ ...old, [id]: null }));
   sendSoon();
+}
+
+/** Discards a draft that has been saved, unless another tab has edited it since. */
+export async function discardSaved({ id, editor, base }: Draft): Promise<void> {
+  const kept = (await listDrafts()).find((draft) => draft.id === id);
+  if (kept && (kept.editor === editor || kept.modified === base)) discardDraft(id);
 }

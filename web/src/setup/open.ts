@@ -32,9 +32,9 @@ export async function open(params: URLSearchParams): Promise<{ draft: Draft; isK
   await recoverDrafts();
   const drafts = params.size === 0 || params.has("draft") ? await listDrafts() : [];
   const kept = params.size === 0 ? drafts[0] : drafts.find(({ id }) => id === params.get("draft"));
-  if (kept) return { draft: kept, isKept: true };
+  const editor = crypto.randomUUID().slice(0, 8);
+  if (kept) return { draft: { ...kept, editor, base: kept.modified }, isKept: true };
   if (params.has("draft")) throw new Error("These edits have been saved or discarded, or belong to another folder.");
   const { path, version, text } = await source(params);
-  const id = crypto.randomUUID().slice(0, 8);
-  return { draft: { id, path, version, text: text.replace(/^\ufeff/, "").replace(/\r\n?/g, "\n"), modified: Date.now() }, isKept: false };
+  return { draft: { id: editor, editor, path, version, text: text.replace(/^\ufeff/, "").replace(/\r\n?/g, "\n"), modified: Date.now() }, isKept: false };
 }

@@ -1,10 +1,9 @@
 import { useRef } from "preact/hooks";
 import { type Loaded, useLoad } from "../api/useLoad";
+import { pause } from "../ui/pause";
 import { getPreview, type Preview } from "./api";
 
 const typingPause = 200;
-
-export const pause = (milliseconds: number): Promise<undefined> => new Promise((resolve) => setTimeout(resolve, milliseconds));
 
 /** Asks the simulator about a text whenever typing pauses, or `files` changes. The answer has the text that it is about. */
 export function usePreview(path: string, text: string, files: unknown): Loaded<Preview & { text: string }> {

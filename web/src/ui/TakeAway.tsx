@@ -1,7 +1,7 @@
 import "./TakeAway.css";
 import type { ComponentChildren } from "preact";
 import { useEffect, useId, useState } from "preact/hooks";
-import { asError } from "../api/http";
+import { useAction } from "../api/useAction";
 import { useRoute } from "../shell/router";
 import { download } from "./download";
 import { ErrorNotice } from "./Notice";
@@ -14,8 +14,6 @@ export interface Figure {
   label?: string;
   /** The command that draws the same figure. */
   command?: string;
-  /** SVG and PDF unless given. */
-  formats?: readonly FigureFormat[];
   load: (format: FigureFormat) => Promise<Blob>;
 }
 
@@ -52,14 +50,19 @@ export function Copyable({ label, text, children }: { label: string; text: strin
   );
 }
 
+/** Returns the buttons that save a figure, and why that has failed. */
+export function useSaving({ name, load }: Figure): { buttons: ComponentChildren; error?: Error } {
+  const { busy, error, start } = useAction();
+  const save = (format: FigureFormat) => start(async () => download(`${name}.${format}`, await load(format)));
+  const buttons = (["svg", "pdf"] as const).map((format) => (
+    <button key={format} type="button" aria-disabled={busy} onClick={() => save(format)}>Save {format.toUpperCase()}</button>
+  ));
+  return { buttons, error };
+}
+
 function FigureRow({ figure }: { figure: Figure }) {
-  const [error, setError] = useState<Error>();
-  const { name, label = "Figure", command, formats = ["svg", "pdf"] } = figure;
-  const save = (format: FigureFormat) => {
-    setError(undefined);
-    figure.load(format).then((content) => download(`${name}.${format}`, content), (thrown: unknown) => setError(asError(thrown)));
-  };
-  const buttons = formats.map((format) => <button type="button" key={format} onClick={() => save(format)}>Save {format.toUpperCase()}</button>);
+  const { label = "Figure", command } = figure;
+  const { buttons, error } = useSaving(figure);
   return (
     <>
       {command ? <Copyable label={label} text={command}>{buttons}</Copyable> : <section class="row" aria-label={label}><h3 class="grow">{label}</h3>{buttons}</section>}

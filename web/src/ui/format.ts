@@ -1,5 +1,7 @@
+export const whole = (n: number): string => n.toLocaleString("en");
+
 /** Words a number of things, as in "1,200 runs". */
-export const count = (n: number, thing: string): string => `${n.toLocaleString("en")} ${thing}${n === 1 ? "" : "s"}`;
+export const count = (n: number, thing: string): string => `${whole(n)} ${thing}${n === 1 ? "" : "s"}`;
 
 export function bytes(size: number): string {
   const units = ["B", "KiB", "MiB", "GiB", "TiB"];
