@@ -44,7 +44,7 @@ func (t *Task) checkDivisible() error {
 // Split returns the job that does a divisible task in parts, each task on the host that
 // it names. The master's "scatter" sends each host its inputs; there "HOST/leader" starts
 // the workers, "HOST/worker1" and so on; and each of those sends its results to "gather".
-// Workers that would get no unit are started all the same.
+// Workers that would get no unit are started all the same. All have the task's user and priority, and "gather" its deadline and budget.
 func (t *Task) Split(name string, submit float64, parts []Part) (Job, error) {
 	d := t.Terms.Divisible
 	var (
@@ -55,13 +55,15 @@ func (t *Task) Split(name string, submit float64, parts []Part) (Job, error) {
 		seen         = map[string]bool{}
 	)
 	add := func(name, host string, work float64) int {
-		tasks = append(tasks, Task{Name: name, Work: work, Submit: submit, Cores: 1, Nodes: 1, Position: len(tasks), Line: t.Line, Terms: &Terms{Host: host, User: t.Terms.User}})
+		terms := &Terms{Host: host, User: t.Terms.User, Priority: t.Terms.Priority}
+		tasks = append(tasks, Task{Name: name, Work: work, Submit: submit, Cores: 1, Nodes: 1, Position: len(tasks), Line: t.Line, Terms: terms})
 		return len(tasks) - 1
 	}
 	send := func(from, to int, bytes float64) {
 		dependencies, data = append(dependencies, Dependency{from, to, len(data)}), append(data, Datum{Bytes: bytes})
 	}
 	scatter, gather := add("scatter", t.Terms.Host, 0), add("gather", t.Terms.Host, 0)
+	tasks[gather].Terms.Deadline, tasks[gather].Terms.Budget = t.Terms.Deadline, t.Terms.Budget
 	for _, part := range parts {
 		if part.Units < 0 || seen[part.Host] {
 			return Job{}, fmt.Errorf("host %q is given %d units, or two parts", part.Host, part.Units)

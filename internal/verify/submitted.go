@@ -46,8 +46,20 @@ func (a *audit) addSubmitted(rows []traces.Submitted, named map[string]*job) err
 		return fmt.Errorf("it replaces task %q, but the workload has no such divisible task left", *first.Replaces)
 	}
 	whole := &old.Tasks()[0]
+	inherit(spec.Tasks(), whole.Terms)
 	old.replaced, old.Job, a.taskCount = new(old.Job), spec, a.taskCount+len(rows)-1
 	return checkSplit(whole, rows)
+}
+
+// inherit gives the parts of a split the terms of the whole. The last to end answers for the deadline and the budget.
+func inherit(parts []entities.Task, whole *entities.Terms) {
+	for i := range parts {
+		terms := parts[i].Terms
+		terms.User, terms.Priority = whole.User, whole.Priority
+		if parts[i].Name == "gather" {
+			terms.Deadline, terms.Budget = whole.Deadline, whole.Budget
+		}
+	}
 }
 
 // jobOf builds the job that some rows describe.
