@@ -80,7 +80,8 @@ func (a *audit) checkRest(h *host, orphans int, lastWait, known float64) {
 		}
 		ready := sort.Search(len(readies), func(i int) bool { return readies[i] > until })
 		started, _ := slices.BinarySearch(starts, s.from)
-		if !exceeds(until-s.from, float64(max(0, ready-started)+orphans)*wait, relativeSlack*until+clockSlack(until, 0)) {
+		slack := relativeSlack*until + clockSlack(until+rule.before, 0) // until may be a start less that much, with the start's rounding
+		if !exceeds(until-s.from, float64(max(0, ready-started)+orphans)*wait, slack) {
 			continue
 		}
 		if !rule.isInstant || !a.hasOwnBroker() { // which could switch it back on at once
