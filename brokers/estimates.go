@@ -60,14 +60,27 @@ func (p *Problem) NumSites() int { return len(p.run.Platform().Sites()) }
 func (p *Problem) AtSite(site int) (*Problem, bool) {
 	kept := *p
 	kept.site, kept.meanPath = site, nil
+	spare := map[*state.Job]int{} // hosts that are left for its distinct tasks
 	for task := range p.tasks {
-		if host, end := kept.hostRange(task); host == end {
+		if host, end := kept.hostRange(task); host == end || p.tasks[task].Distinct() && !kept.takeSpare(task, spare) {
 			return nil, false
 		}
 	}
 	kept.tabulate()
 	kept.findTails()
 	return &kept, true
+}
+
+// takeSpare counts a host off for a distinct task, and reports whether one was left.
+func (p *Problem) takeSpare(task int, spare map[*state.Job]int) bool {
+	job := p.tasks[task].Job()
+	if _, isCounted := spare[job]; !isCounted {
+		for range p.Eligible(task) {
+			spare[job]++
+		}
+	}
+	spare[job]--
+	return spare[job] >= 0
 }
 
 // hostRange returns the first host that can run a task, and where the last has ended.
