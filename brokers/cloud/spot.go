@@ -106,6 +106,7 @@ type offers struct {
 	spot, demand     brokers.Host // or zero
 	left, changeover float64      // on the on-demand host, even if that has no room; the first is 0 if there is none
 	spotIsDearer     bool         // and so is not offered
+	revocation       float64      // the first of the VMs that are passed over for their notice, or +Inf
 }
 
 func offersFor(view *brokers.View, t *spotTask) (o offers) {
@@ -115,8 +116,12 @@ func offersFor(view *brokers.View, t *spotTask) (o offers) {
 	}
 	var best [2]brokers.Host // on demand, and spot
 	var ranks [2]rank
+	o.revocation = math.Inf(1)
 	for host := range view.Eligible(t.Task) {
-		if _, isRevoked := host.Revocation(); isRevoked || !host.Up() {
+		if !host.Up() {
+			continue
+		} else if at, isRevoked := host.Revocation(); isRevoked {
+			o.revocation = min(o.revocation, at)
 			continue
 		}
 		in, _ := t.StagingTimes(host)
@@ -168,6 +173,9 @@ func (u *uniformProgress) place(view *brokers.View, t *spotTask) {
 	t.look = min(lastChance, u.tickAfter(t, behindFrom))
 	if o.spotIsDearer { // a change of price brings no turn
 		t.look = min(t.look, u.tickAfter(t, now))
+	}
+	if t.look <= now || o.revocation < t.look { // a run waits for a VM to come back only once it has gone
+		t.look = o.revocation
 	}
 	if host != (brokers.Host{}) {
 		view.Assign(t.Task, host)
