@@ -63,7 +63,7 @@ func TestPrintedQuantitiesReadBack(t *testing.T) {
 }
 
 func FuzzQuantities(f *testing.F) {
-	for _, seed := range []string{"1.5e3 ms", "20Gf", "4GiB", "1 GB/s", "inf", "2kWh", "1,000", "-0"} {
+	for _, seed := range []string{"1.5e3 ms", "20Gf", "4GiB", "1 GB/s", "inf", "2kWh", "1,000", "-0", "1-02:03:04.5", "2 days, 0:00:01", "1-12:30", "UNLIMITED", "16Gi"} {
 		f.Add(seed)
 	}
 	f.Fuzz(func(t *testing.T, text string) {

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"regexp"
 	"strings"
 	"testing"
 
@@ -234,4 +235,34 @@ func TestPublicSlurmLogs(t *testing.T) {
 
 func FuzzSlurm(f *testing.F) {
 	fuzz(f, workloads.Options{}, sacctHeader+sacctRows, slurmConf)
+}
+
+// FuzzLogOnCluster fits any log to any slurm.conf. Unlike FuzzSlurm it admits the log's long figures, such as seconds since 1970.
+func FuzzLogOnCluster(f *testing.F) {
+	f.Add(sacctHeader+sacctRows, slurmConf)
+	f.Add("JobIDRaw|UID|Account|QOS|Submit|Start|ElapsedRaw|TimelimitRaw|NCPUS|NodeList|ReqMem|ReqTRES\n1|7|lab|high|1700000000|1700000005|61|1|4|n[1-2]|2Gc|gres/gpu=1\n",
+		"NodeName=n[1-2] Boards=1 SocketsPerBoard=2 RealMemory=99 MemSpecLimit=9 Gres=gpu:2\nPartitionName=p Nodes=ALL DefaultTime=1:30 LLN=YES\n")
+	large := regexp.MustCompile(`\d{5}`)
+	f.Fuzz(func(t *testing.T, logText, confText string) {
+		if large.MatchString(confText) {
+			t.Skip("it may rightly ask for millions of hosts")
+		}
+		log, logErr := workloads.Parse("f", []byte(logText), workloads.Options{})
+		conf, confErr := workloads.Parse("f", []byte(confText), workloads.Options{})
+		for _, err := range []error{logErr, confErr} {
+			if err != nil && !strings.HasPrefix(err.Error(), "f:") {
+				t.Fatalf("the error does not name the file: %v", err)
+			}
+		}
+		if logErr != nil || confErr != nil || log.Workload == nil || conf.Slurm == nil {
+			return
+		}
+		platform, err := entities.PlatformOf(network.Star, network.Link{Bandwidth: 1}, conf.Hosts...)
+		if err != nil {
+			t.Fatalf("the hosts are no platform: %v", err)
+		}
+		if w, _, err := log.WorkloadOn(platform.WithSlurm(conf.Slurm)); err == nil && len(jobsIn(t, w)) > log.Workload.Tasks {
+			t.Errorf("on the cluster, the log has more than its %d jobs", log.Workload.Tasks)
+		}
+	})
 }

@@ -171,6 +171,7 @@ func TestPlanetLabLikeHasTheRealDaysMoments(t *testing.T) {
 
 func FuzzVMs(f *testing.F) {
 	f.Add(archiveOf(f, "a=1\n0\n0\n"), "")
+	f.Add(archiveOf(f, "a=cpu,mem\n1,5\n0,9\n"), "")
 	f.Add("vm,speed,demand\na,1,c.csv\n", "time,a,b\n0,1,1\n5,0,\n")
 	f.Add("name;speed;demand\na;1;c.csv\n", "vm;time;demand\na;0;0,5\na;1;1\n")
 	f.Fuzz(func(t *testing.T, text, curves string) {

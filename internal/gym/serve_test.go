@@ -58,3 +58,39 @@ func TestBrokenRequests(t *testing.T) {
 		}
 	}
 }
+
+// FuzzRequests has each byte stand for a number of a request: its kind, and then an action or a seed for each of two environments.
+func FuzzRequests(f *testing.F) {
+	const text = `platform: {bandwidth: 1, hosts: [{name: p, cores: 2, memory: 4}, {name: q, speed: 2Gf}]}
+workload: {jobs: 2, interval: 1, tasks: [{id: a, work: 2Gf, job: j}, {id: b, work: 0, job: j, memory: 3}, {id: c, work: 1Gf, after: {a: 2}, job: j}]}`
+	environments := []string{"queue", "workflow", "placement"}
+	for i := range environments {
+		f.Add(uint8(i), []byte{resetRequest, 1, 0xff, stepRequest, 0, 1, stepRequest, 1, 0, resetRequest, 0xfe, 5, stepRequest, 0, 0, stepRequest, 99, 0x80})
+	}
+	f.Fuzz(func(t *testing.T, environment uint8, numbers []byte) {
+		c, out := queueOn(text), new(bytes.Buffer)
+		c.Environment, c.Envs = environments[int(environment)%len(environments)], 2
+		if c.Environment == "queue" {
+			c.Source.Text = threeJobs
+		}
+		requests, isWhole := make([]int64, len(numbers)), len(numbers)%3 == 0
+		for i, number := range numbers {
+			requests[i], isWhole = int64(int8(number)), isWhole && (i%3 > 0 || number <= resetRequest)
+		}
+		err := serve(t, c, requests, out)
+		var hello greeting
+		if bad := json.Unmarshal(must(out.ReadBytes('\n')), &hello); bad != nil || hello.Error != "" || isWhole != (err == nil) {
+			t.Fatalf("the greeting is %+v (%v), and the error %v", hello, bad, err)
+		}
+		replies := 0
+		for arrays := c.Envs * (8 + 4*hello.Spaces.Size() + hello.Spaces.Actions + 2); out.Len() > 0; replies++ {
+			length := binary.NativeEndian.Uint64(out.Next(8 + arrays))
+			if said := out.Next(int(length)); length > 0 && !json.Valid(said) || bytes.Contains(said, []byte("panicked")) {
+				t.Fatalf("reply %d says %s", replies, said)
+			}
+		}
+		if isWhole && replies != len(numbers)/3 {
+			t.Errorf("%d requests have %d replies", len(numbers)/3, replies)
+		}
+	})
+}

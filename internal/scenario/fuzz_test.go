@@ -43,6 +43,13 @@ func resolve(catalog *scenario.Catalog, source scenario.Source) error {
 	if err != nil {
 		return err
 	}
+	if document.Get("tune") != nil {
+		space, err := r.Space(document)
+		if err != nil {
+			return err
+		}
+		space.AtEnds(space.At(slices.Repeat([]float64{1}, space.Width())))
+	}
 	sweep, err := r.Expand(document)
 	if err != nil {
 		return err
@@ -80,7 +87,28 @@ platform: {hosts: [{name: a, cpu: pentium-m}, {name: b}], links: [{between: [a, 
 workload: random-dag:tasks=9,jobs=2,interval=5
 sweep: {broker: [heft, "pso:particles=3"], workload.ccr: {from: 1, to: 8, factor: 2}, seed: 1..3}
 repeats: 2
-`, `{"platform": "planetlab-hosts:count=4", "workload": {"vms": [{"name": "v", "count": 2, "demand": {"0": 0.5}, "speed": 9, "lifetime": 9}]}, "broker": "consolidate"}`)
+`, `{"platform": "planetlab-hosts:count=4", "workload": {"vms": [{"name": "v", "count": 2, "demand": {"0": 0.5}, "speed": 9, "lifetime": 9}]}, "broker": "consolidate"}`, `
+platform:
+  hosts:
+    - {name: a, site: x, resources: {gpu: 2}, cache: 9, tags: [T4]}
+    - {name: b, count: 2, rental: {price: {0: 1, 5: 2}, available: {0: 2, 9: 1}, notice: 1}}
+  bandwidth: {0: 5, 2: 0, every: 4}
+workload:
+  offered_load: 0.5
+  deadline_factor: 2
+  mix:
+    - {name: m, use: data-jobs, files: 3, reads: 2, bytes: 1, jobs: 4, interval: 2, user: u}
+    - {tasks: [{id: t, work: 1, resources: {gpu: 0.5}, needs: [T4|K8]}], jobs: 2, interval: 1, budget: 3}
+replication: {use: lfu, min_copies: 2, sources: 2}
+failures: [{link: a, mtbf: 9, repair: 1}]
+dispatch: {delay: 1}
+broker: "auction:bidders=[x=load],local='slurm:qos=[h=2],shares=[p/u=3]'"
+`, `
+platform: {hosts: [{name: a}]}
+workload: bag:tasks=2
+broker: las
+tune: {broker.quantum: {from: 1, to: 9, scale: log}, workload.tasks: 1..4, network: [fair, ideal], dispatch.delay: {from: 0, to: 2, step: 1}}
+`)
 }
 
 func FuzzSet(f *testing.F) {

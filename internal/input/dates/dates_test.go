@@ -2,7 +2,10 @@ package dates_test
 
 import (
 	"errors"
+	"slices"
+	"strings"
 	"testing"
+	"time"
 
 	"github.com/gridloom/gridloom/internal/input/dates"
 )
@@ -25,4 +28,23 @@ func TestAShortYearMayComeFirst(t *testing.T) {
 			t.Errorf("%v, %q: got %v; want ambiguous %v", c.texts, c.order, err, c.ambiguous)
 		}
 	}
+}
+
+// FuzzRead wants a date for each line, or an error about one of them. What is read without an order is also read with one.
+func FuzzRead(f *testing.F) {
+	for _, seed := range []string{"2023-01-31T18:00:00+01:00\n2023-02-01 00:00 UTC", "13/01/2023\n1/2/23 6:00 PM", "23.01.01\n23.01.02", "31 Jan 2023\nFebruary 1, 2023"} {
+		f.Add(seed)
+	}
+	f.Fuzz(func(t *testing.T, text string) {
+		texts := strings.Split(text, "\n")
+		read, err := dates.Read(texts, dates.Unknown)
+		if e, is := errors.AsType[*dates.Error](err); is && e.Index >= 0 && e.Index < len(texts) {
+			return
+		}
+		byDay, _ := dates.Read(texts, dates.DayFirst)
+		byMonth, _ := dates.Read(texts, dates.MonthFirst)
+		if err != nil || len(read) != len(texts) || !slices.EqualFunc(read, byDay, time.Time.Equal) && !slices.EqualFunc(read, byMonth, time.Time.Equal) {
+			t.Errorf("%v (%v), but %v with the day first, and %v with the month first", read, err, byDay, byMonth)
+		}
+	})
 }

@@ -84,3 +84,29 @@ func TestAUsersFilesAreSpared(t *testing.T) {
 		}
 	}
 }
+
+// FuzzFlags wants flags that are passed on to be the user's own, in their order.
+func FuzzFlags(f *testing.F) {
+	for _, seed := range []string{"--array=0-99%10 -p main", "-a %3 -Mnorth --quiet", "--clusters north --time=5 -a%1"} {
+		f.Add(seed)
+	}
+	f.Fuzz(func(t *testing.T, line string) {
+		args := strings.Split(line, " ")
+		flags, err := ParseFlags(args)
+		if err != nil {
+			return
+		} else if flags.Shards < 0 || flags.atOnce < 0 {
+			t.Fatalf("the flags are %+v", flags)
+		}
+		for _, word := range flags.passed {
+			i := slices.Index(args, word)
+			if i < 0 {
+				t.Fatalf("%q is passed on", flags.passed)
+			}
+			args = args[i+1:]
+		}
+		if again, err := ParseFlags(flags.passed); err != nil || again.atOnce != 0 || again.clusters != flags.clusters {
+			t.Errorf("what is passed on, %q, reads as %+v (%v)", flags.passed, again, err)
+		}
+	})
+}

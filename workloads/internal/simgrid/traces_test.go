@@ -1,6 +1,7 @@
 package simgrid
 
 import (
+	"math"
 	"os"
 	"slices"
 	"strings"
@@ -106,4 +107,29 @@ func TestRefusesProfiles(t *testing.T) {
 			t.Errorf("got %v, want %s", err, c.want)
 		}
 	}
+}
+
+// FuzzProfile reads one file as each kind of profile.
+func FuzzProfile(f *testing.F) {
+	for _, seed := range []string{"1 0.5\r\n3 0.25\r\nLOOPAFTER 4", "# a\nPERIODICITY 3\n1 0\n3 1\n", "0 2\n3 1\n3 0.5\n"} {
+		f.Add(seed)
+	}
+	f.Fuzz(func(t *testing.T, file string) {
+		for _, of := range [][2]string{{`speed_file="f.txt"`}, {`state_file="f.txt"`}, {1: `bandwidth_file="f.txt"`}, {1: `state_file="f.txt"`}} {
+			platform, err := readProfiled(of[0], of[1], "", file)
+			if err != nil {
+				if !located(err) {
+					t.Fatalf("%v: the error has no place: %v", of, err)
+				}
+				continue
+			}
+			id, _ := platform.Topology().FindLink("l")
+			for time := range 9 {
+				slowdown, bandwidth := platform.Hosts()[0].Slowdown(float64(time)), platform.Topology().Link(id).BandwidthAt(float64(time))
+				if !(slowdown > 0 && slowdown <= math.MaxFloat64 && bandwidth >= 0 && bandwidth <= math.MaxFloat64) {
+					t.Fatalf("%v: at %v the slowdown is %v, and the bandwidth %v", of, time, slowdown, bandwidth)
+				}
+			}
+		}
+	})
 }
