@@ -46,7 +46,7 @@ func (d drawer) cloud(s *sample) {
 		d.maybe(&s.platform, "vms/migration", 0.5, "migration_overhead", "0", "0.5")
 		d.maybe(&s.platform, "vms/migration", 0.5, "migration_downtime", "0", "1")
 		d.maybe(&s.platform, "vms/migration", 0.5, "migration_rounds", "1", "2")
-		d.maybe(&s.workload, "vms/rejection", 0.4, "when_full", "reject")
+		d.maybe(&s.terms, "vms/rejection", 0.4, "when_full", "reject")
 		for i := range d.count("many VMs", 6, 17) {
 			s.vms = append(s.vms, d.vm(i+1, s.hosts))
 		}

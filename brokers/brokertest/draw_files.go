@@ -9,7 +9,7 @@ import (
 
 // shareFiles gives some samples that are otherwise complete shared files, places to keep them, and tasks that read and write them.
 func (d drawer) shareFiles(s *sample) {
-	if d.on["files"] = !d.on["foreseeable"] && d.IntN(3) == 0; !d.on["files"] {
+	if d.on["files"] = d.on["files"] || !d.on["foreseeable"] && d.IntN(3) == 0; !d.on["files"] {
 		return
 	}
 	homes := slices.DeleteFunc(slices.Concat(s.hosts, s.stores), func(home item) bool { return has(home.fixed, "rental") })

@@ -2,6 +2,7 @@ package brokertest
 
 import (
 	"fmt"
+	"maps"
 	"math"
 	"math/rand/v2"
 	"reflect"
@@ -19,6 +20,7 @@ type mixer struct {
 	drawer
 	catalog *scenario.Catalog
 	refused entities.Traits // by any of the brokers so far
+	folder  string          // for the files that samples name
 }
 
 // specialists are the brokers that do what sets them apart only on some generator's workloads.
@@ -31,11 +33,27 @@ func specialists(generator string) []string {
 		"batch-jobs":     "fcfs sjf easy conservative fair-share pso-hc priority srpt las drf",
 		"planetlab-like": "consolidate best-fit",
 		"frames":         "lad",
+		"data-jobs":      "delay-scheduling two-level",
+		"training-jobs":  "carbon-aware",
 	}[generator])
 }
 
-func drawMixed(catalog *scenario.Catalog, random *rand.Rand) (s sample) {
-	m := &mixer{drawer: drawer{random, map[string]bool{}}, catalog: catalog}
+// habitats are the features without which a broker does nothing that sets it apart.
+var habitats = map[string]string{
+	"carbon-aware":     "energy,energy/carbon,deadlines,forecasts",
+	"uniform-progress": "rentals,spot pool,deadlines",
+	"auction":          "prices,sites,grid,grid/budgets",
+	"delay-scheduling": "files",
+	"edf":              "deadlines",
+	"drf":              "resources,grid,grid/rights",
+	"tiresias":         "resources",
+	"fgd":              "resources,resources/shares",
+	"pack":             "resources,resources/shares",
+	"slurm":            "slurm.conf",
+}
+
+func drawMixed(catalog *scenario.Catalog, random *rand.Rand, folder string) (s sample) {
+	m := &mixer{drawer: drawer{random, map[string]bool{}}, catalog: catalog, folder: folder}
 	if m.IntN(5) < 2 {
 		entry := catalog.Workloads[m.IntN(len(catalog.Workloads))]
 		for tries := m.IntN(3); tries > 0 && len(specialists(entry.Name)) == 0; tries-- {
@@ -50,11 +68,15 @@ func drawMixed(catalog *scenario.Catalog, random *rand.Rand) (s sample) {
 		s.broker = m.broker(0, catalog.Brokers[len(catalog.Brokers)-1].Name)
 	case m.IntN(3) == 0:
 		s.broker = m.broker(0, "two-level", "two-level", "auction", "autoscale", "autoscale", "consolidate", "worst-fit", "pick-site", "mmf-dvfs", "refine")
+	case m.IntN(4) == 0:
+		s.broker = m.broker(0, append(slices.Sorted(maps.Keys(habitats)), "slurm", "carbon-aware", "uniform-progress")...)
 	default:
 		s.broker = m.broker(0)
 	}
 	m.chooseFeatures(&s)
-	if m.IntN(6) == 0 {
+	if m.on["slurm.conf"] || m.IntN(30) == 0 {
+		m.slurmCluster(&s)
+	} else if !m.on["spot pool"] && m.IntN(6) == 0 {
 		m.generatePlatform(&s)
 	}
 	s = m.complete(s)
@@ -78,7 +100,21 @@ func drawMixed(catalog *scenario.Catalog, random *rand.Rand) (s sample) {
 		s.failures[ofHosts].fixed = without(s.failures[ofHosts].fixed, "repair")
 	}
 	m.window(&s)
-	m.shareFiles(&s)
+	if s.workloadUse.name != "data-jobs" { // which has its own
+		m.shareFiles(&s)
+	} else {
+		const mostBytes = 5 * 6 // of all its files, which are on the first host
+		s.top = append(s.top, m.replication(m.caches(&s, map[string]int{s.hosts[0].name: mostBytes})))
+	}
+	m.cutLink(&s)
+	m.refinePlatform(&s)
+	m.shapeWorkload(&s)
+	if s.workloadUse.name == "nightly-jobs" && valueOf(s.workloadUse.fixed, "jobs") == "70" { // months of a failure every few seconds
+		s.failures = slices.DeleteFunc(s.failures, func(failure item) bool { return has(failure.fixed, "mtbf") })
+	}
+	if !anyHas(s.hosts, "site", whatever) {
+		s.broker.settings = without(s.broker.settings, "sites", "bidders")
+	}
 	return s
 }
 
@@ -92,6 +128,11 @@ func (m *mixer) chooseFeatures(s *sample) {
 		m.on["rentals"], m.on["vms"] = m.IntN(8) > 0, m.IntN(5) == 0
 	} else if m.IntN(5) == 0 || strings.Contains(spec, "-fit") || strings.Contains(spec, "consolidate") {
 		m.chooseCloud(m.refused)
+	}
+	if features := habitats[s.broker.name]; features != "" && m.IntN(4) > 0 {
+		for feature := range strings.SplitSeq(features, ",") {
+			m.on[feature] = true
+		}
 	}
 	if s.workloadUse.name == "planetlab-like" {
 		m.on["vms"] = m.on["vms"] && careless
@@ -135,7 +176,7 @@ func sizes(entry, key string) []string {
 		"horizon": "1 3 6", "segments": "1 2 5", "probe": "1 2 5",
 		"jobs": "1 1 2 5", "tasks": "1 5 20", "n": "1 2 7", "size": "2 3 4", "points": "2 4", "width": "1 4", "height": "1 3", "stages": "1 2",
 		"frames": "1 7", "receivers": "1 1 2", "batch": "1 3", "max_nodes": "2 3", "min_nodes": "1 2", "mean_time": "1 4",
-		"count": "1 5 20", "duration": "5min 20min", "elements": "50 100",
+		"files": "2 5", "reads": "1 2", "count": "1 5 20", "duration": "5min 20min", "elements": "50 100",
 		"potential_bytes": "0 2", "vector_bytes": "6", "energy_bytes": "1", "density_bytes": "2", "reference_speed": "10Mf", "bytes": "1 6", "frame_bytes": "1 2",
 		"element_bytes": "1", "distribution": "constant exponential", "work": "1Gf 5Gf", "class": "c_lolo s_lolo i_lolo",
 	}
@@ -158,6 +199,12 @@ func (m *mixer) parameters(entry scenario.Entry, depth int) item {
 	return it
 }
 
+// lists has values for the parameters that are lists.
+var lists = map[string][]string{
+	"thresholds": {"[1]", "[2, 6]"}, "bidders": {`["east=load:markup=2"]`},
+	"qos": {"[high=10, normal=1]"}, "shares": {"[physics=3, physics/ann=2]", "[bo=0]"},
+}
+
 // value returns "" for a key that is left out.
 func (m *mixer) value(f config.Field, depth int) string {
 	inner := func(names ...string) string { return m.broker(depth+1, names...).spec() }
@@ -174,6 +221,8 @@ func (m *mixer) value(f config.Field, depth int) string {
 		return strconv.Quote(inner())
 	case f.Key == "bidder" && m.IntN(2) == 0:
 		return m.oneOf("load", `"load:markup=5"`)
+	case m.IntN(2) == 0 && lists[f.Key] != nil:
+		return m.oneOf(lists[f.Key]...)
 	case nests && f.Key == "base":
 		return strconv.Quote(planner())
 	case nests && f.Key == "starts":

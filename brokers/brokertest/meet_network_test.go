@@ -67,6 +67,22 @@ func (m *mixer) rewire(s *sample) {
 	}
 }
 
+// cutLink has a link fail for good in some samples with shared files, which can often be read from elsewhere.
+func (m *mixer) cutLink(s *sample) {
+	if len(s.files) == 0 || s.platformUse.name != "" || m.IntN(4) > 0 {
+		return
+	}
+	link := m.nameOf(s.hosts)
+	if disk := slices.IndexFunc(s.stores, func(store item) bool { return has(store.settings, "bandwidth") }); disk >= 0 && m.IntN(2) == 0 {
+		link = s.stores[disk].name + "/disk"
+	} else if s.chain {
+		link = s.hosts[0].name + "-s0"
+	} else {
+		s.platform = without(s.platform, "topology", "arity") // a star's links are named after its hosts
+	}
+	s.failures = append(s.failures, item{fixed: []setting{{"link", link}, {"at", m.oneOf("0", "1", "2", "4", "9", "20")}}})
+}
+
 // mayStrand reports whether a missing route can be the schedule's doing. A datum, but no staged
 // file, may be put in a store that its reader does not reach.
 func (s sample) mayStrand(err error) bool {

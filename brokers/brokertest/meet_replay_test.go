@@ -22,10 +22,10 @@ func replay(ctx context.Context, resolver *scenario.Resolver, want outcome, log 
 	if err = errors.Join(err, json.Unmarshal(text, &read)); err != nil {
 		return err
 	}
-	return again("replayed", resolver, want, func(config simulation.Config) (simulation.Result, error) { return simulation.Replay(ctx, config, read) })
+	return again("replayed", resolver, want, (*traces.Detail).Sink, func(config simulation.Config) (simulation.Result, error) { return simulation.Replay(ctx, config, read) })
 }
 
-// stopOften runs the broker once more, and stops where tasks end and halfway there.
+// stopOften runs the broker once more, and stops where tasks end and halfway there. The broker's notes are kept, which must change nothing.
 func stopOften(ctx context.Context, resolver *scenario.Resolver, want outcome) error {
 	times := []float64{0, 2 * want.run.Makespan}
 	for _, row := range want.detail.Tasks {
@@ -34,7 +34,7 @@ func stopOften(ctx context.Context, resolver *scenario.Resolver, want outcome) e
 		}
 	}
 	slices.Sort(times)
-	return again("stopped on the way", resolver, want, func(config simulation.Config) (_ simulation.Result, err error) {
+	return again("stopped on the way", resolver, want, (*traces.Detail).SinkWithDecisions, func(config simulation.Config) (_ simulation.Result, err error) {
 		if config.Broker, err = resolver.NewBroker(want.setup); err != nil {
 			return simulation.Result{}, err
 		}
@@ -49,15 +49,17 @@ func stopOften(ctx context.Context, resolver *scenario.Resolver, want outcome) e
 }
 
 // again makes a run in another way, which must leave the same.
-func again(how string, resolver *scenario.Resolver, want outcome, run func(simulation.Config) (simulation.Result, error)) (err error) {
+func again(how string, resolver *scenario.Resolver, want outcome, sink func(*traces.Detail) *traces.Sink,
+	run func(simulation.Config) (simulation.Result, error),
+) (err error) {
 	var detail traces.Detail
 	config := trial.Config(want.setup)
-	config.BrokerName, config.PlacesVMs, config.Tables = want.run.Broker, true, detail.Sink()
+	config.BrokerName, config.PlacesVMs, config.Tables = want.run.Broker, true, sink(&detail)
 	if config.Replication, err = resolver.NewReplication(want.setup); err != nil {
 		return err
 	}
 	got, err := run(config)
-	got.PlanSeconds, got.WallSeconds = 0, 0
+	got.PlanSeconds, got.WallSeconds, detail.Decisions = 0, 0, nil
 	switch {
 	case err != nil:
 		return fmt.Errorf("%s, the run fails: %w", how, err)

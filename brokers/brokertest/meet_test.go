@@ -6,8 +6,7 @@ import (
 	"flag"
 	"fmt"
 	"maps"
-	"os"
-	"reflect"
+	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
@@ -16,7 +15,6 @@ import (
 
 	"github.com/gridloom/gridloom/brokers"
 	"github.com/gridloom/gridloom/decisions"
-	"github.com/gridloom/gridloom/experiment"
 	"github.com/gridloom/gridloom/internal/input"
 	"github.com/gridloom/gridloom/internal/scenario"
 	"github.com/gridloom/gridloom/internal/state"
@@ -29,11 +27,12 @@ var (
 	mixed     = flag.Int("mixed", thorough.Cases(1200), "how many scenarios TestFeaturesMeet draws")
 	firstDraw = flag.Int("mixed.from", 0, "the number of the first")
 	mostKinds = flag.Int("mixed.faults", 1, "after how many kinds of fault it stops")
+	diskEvery = flag.Int("mixed.disk", 100, "how many scenarios there are for each that also goes through Parquet, explain and report")
 	patience  = flag.Duration("mixed.timeout", time.Minute, "of one run")
 )
 
-// How many scenarios there are for each that also goes through Parquet, or is also run with stops.
-const onDiskEvery, stoppedEvery = 50, 4
+// stoppedEvery is how many scenarios there are for each that is also run with stops, and with the decisions table.
+const stoppedEvery = 4
 
 // MeetWith draws scenarios from the whole catalog, and gives some to one more broker.
 func MeetWith(t *testing.T, own brokers.Definition) {
@@ -44,12 +43,13 @@ func MeetWith(t *testing.T, own brokers.Definition) {
 	}
 	j := judge{resolver: scenario.NewResolver(catalog, nil), timeout: *patience, repetitions: 1, plansHold: plansHold}
 	ends, faults, served := map[string]int{}, map[string]bool{}, map[string]bool{}
+	inputs := t.TempDir()
 	for i := *firstDraw; i < *firstDraw+*mixed && len(faults) < *mostKinds; i++ {
 		folder := ""
-		if i%onDiskEvery == 0 {
+		if i%*diskEvery == 0 {
 			folder = t.TempDir()
 		}
-		drawn := drawMixed(catalog, sim.NewKey(0).Named("mixed").Indexed(i).Rand())
+		drawn := drawMixed(catalog, sim.NewKey(0).Named("mixed").Indexed(i).Rand(), inputs)
 		end, err := j.meet(t.Context(), drawn, folder)
 		if end == verified {
 			served[drawn.broker.name] = true
@@ -65,7 +65,7 @@ func MeetWith(t *testing.T, own brokers.Definition) {
 			}
 			return nil
 		})
-		t.Errorf("scenario %d: %v\n\n%s", i, err, drawn.yaml())
+		t.Errorf("scenario %d: %v\n\n%s%s", i, err, drawn.yaml(), drawn.inputFiles())
 	}
 	for _, end := range slices.Sorted(maps.Keys(ends)) {
 		t.Logf("%7d %s", ends[end], end)
@@ -82,6 +82,9 @@ func MeetWith(t *testing.T, own brokers.Definition) {
 
 // plansHold adds to what keeps estimates from being exact the things that only these samples have.
 func plansHold(s sample) bool {
+	if filepath.IsAbs(s.workloadUse.name) { // a log has walltimes
+		return false
+	}
 	switch s.workloadUse.name {
 	case "planetlab-like", "batch-jobs": // VMs, and walltimes
 		return false
@@ -171,17 +174,4 @@ func (j judge) meet(ctx context.Context, s sample, folder string) (end string, _
 		return "faulty", err
 	}
 	return verified, nil
-}
-
-func (j judge) throughParquet(ctx context.Context, s sample, want outcome, folder string) error {
-	defer func() { _ = os.RemoveAll(folder) }() // a long run would fill the disk
-	all := j.resolver.Catalog.Brokers
-	own := []brokers.Definition{all[len(all)-1].Definition}
-	got, err := experiment.Run(ctx, experiment.Scenario{Text: s.yaml()}, experiment.Options{Brokers: own, Out: folder, Warn: func(string) {}})
-	if got.PlanSeconds, got.WallSeconds = 0, 0; err != nil {
-		return err
-	} else if !reflect.DeepEqual(got.Run, want.run) {
-		return fmt.Errorf("written to disk, the run has other figures;\n%+v\n%+v", got.Run, want.run)
-	}
-	return experiment.Verify(ctx, folder)
 }

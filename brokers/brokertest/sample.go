@@ -17,6 +17,9 @@ type sample struct {
 	broker item
 	// Generators, if they have a name. The hosts then only stand for those of the platform's.
 	platformUse, workloadUse item
+
+	mix   []item    // workloads beside the sample's own
+	terms []setting // of the whole workload, with those
 }
 
 // An item is an entry of one of the scenario's lists.
@@ -37,11 +40,11 @@ type setting struct{ key, value string }
 type reference struct{ name, value string }
 
 func (s *sample) lists() []*[]item {
-	return []*[]item{&s.tasks, &s.hosts, &s.failures, &s.reservations, &s.stores, &s.vms, &s.files}
+	return []*[]item{&s.tasks, &s.hosts, &s.failures, &s.reservations, &s.stores, &s.vms, &s.files, &s.mix}
 }
 
 func (s *sample) settings() []*[]setting {
-	return []*[]setting{&s.top, &s.platform, &s.workload, &s.broker.settings, &s.platformUse.settings, &s.workloadUse.settings}
+	return []*[]setting{&s.top, &s.platform, &s.workload, &s.terms, &s.broker.settings, &s.platformUse.settings, &s.workloadUse.settings}
 }
 
 func (s sample) clone() sample {
@@ -70,13 +73,9 @@ func has(settings []setting, key string) bool { return valueOf(settings, key) !=
 func (s sample) yaml() string {
 	var text strings.Builder
 	fmt.Fprintf(&text, "broker: %q\n", s.broker.spec())
-	for _, set := range s.top {
-		fmt.Fprintf(&text, "%s: %s\n", set.key, set.value)
-	}
+	writeKeys(&text, "", s.top)
 	text.WriteString("platform:\n")
-	for _, set := range slices.Concat(s.platformUse.useKeys(), s.platform) {
-		fmt.Fprintf(&text, "  %s: %s\n", set.key, set.value)
-	}
+	writeKeys(&text, "  ", slices.Concat(s.platformUse.useKeys(), s.platform))
 	if s.platformUse.name == "" {
 		writeList(&text, "  ", "hosts", s.hosts, named("name"))
 	}
@@ -85,12 +84,17 @@ func (s sample) yaml() string {
 		writeList(&text, "  ", "links", s.links(), named(""))
 	}
 	text.WriteString("workload:\n")
-	for _, set := range slices.Concat(s.workloadUse.useKeys(), s.workload) {
-		fmt.Fprintf(&text, "  %s: %s\n", set.key, set.value)
+	indent := "  "
+	writeKeys(&text, indent, s.terms)
+	writeList(&text, indent, "vms", s.vms, named("name"))
+	if len(s.mix) > 0 {
+		writeList(&text, indent, "mix", s.mix, named("name"))
+		text.WriteString("    - name: own\n")
+		indent = "      "
 	}
-	writeList(&text, "  ", "vms", s.vms, named("name"))
-	writeList(&text, "  ", "files", s.files, named("name"))
-	writeList(&text, "  ", "tasks", s.tasks, item.taskKeys)
+	writeKeys(&text, indent, slices.Concat(s.workloadUse.useKeys(), s.workload))
+	writeList(&text, indent, "files", s.files, named("name"))
+	writeList(&text, indent, "tasks", s.tasks, item.taskKeys)
 	writeList(&text, "", "failures", s.failures, named(""))
 	writeList(&text, "", "reservations", s.reservations, named("id"))
 	return text.String()
@@ -110,6 +114,12 @@ func (s sample) links() (links []item) {
 		}
 	}
 	return links
+}
+
+func writeKeys(text *strings.Builder, indent string, settings []setting) {
+	for _, set := range settings {
+		fmt.Fprintf(text, "%s%s: %s\n", indent, set.key, set.value)
+	}
 }
 
 func writeList(text *strings.Builder, indent, key string, items []item, firstKeys func(item) []setting) {
