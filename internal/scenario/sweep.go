@@ -180,15 +180,15 @@ func (s *Sweep) pointAt(digits []int64, repeat int64) (p Point, err error) {
 // Flags returns the arguments that turn a sweep's scenario into one of its runs.
 func (r *Resolver) Flags(s *Sweep, p Point) (args []string) {
 	for _, i := range s.applyOrder {
-		path := s.axes[i].Path
-		if p.values[i] == nil {
+		switch path := s.axes[i].Path; {
+		case p.values[i] == nil:
 			args = append(args, "--set", "sweep."+path+"=null")
-		} else if path == setAxis {
+		case path == setAxis:
 			args = append(args, "--set", "sweep.set=null")
 			for _, e := range p.values[i].Entries {
 				args = append(args, "--set", e.Key+"="+r.setting(e.Key, e.Value))
 			}
-		} else {
+		default:
 			args = append(args, "--set", path+"="+r.setting(path, p.values[i]))
 		}
 	}
