@@ -72,6 +72,15 @@ func (v *viewer) awaitGreeting(said io.Reader) {
 	_, _ = io.Copy(io.Discard, said)
 }
 
+func (v *viewer) hasEnded() bool {
+	select {
+	case <-v.ended:
+		return true
+	default:
+		return false
+	}
+}
+
 // A question is a request that can be put again.
 type question struct {
 	method, uri string
@@ -127,27 +136,30 @@ type lane struct {
 
 	mu      sync.Mutex
 	current *viewer
+
+	// By address, the viewers that have said "ask again", and work on. If one dies of that, the next would too.
+	working sync.Map
 }
 
 func (s *server) viewerOf(l *lane) (v *viewer, err error) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	if l.current != nil {
-		select {
-		case <-l.current.ended:
-		default:
-			return l.current, nil
-		}
+	if l.current != nil && !l.current.hasEnded() {
+		return l.current, nil
 	}
 	l.current, err = s.startViewer(l.flags)
 	return l.current, err
 }
 
 // ask gets an answer within the limit of time. A question is blamed for a death only if the viewer has had no
-// other, so it may be put again to one of its own.
+// other, or was already working on it. Otherwise it is put again to a viewer of its own.
 func (s *server) ask(ctx context.Context, l *lane, q question) (answer, error) {
 	ctx, cancel := s.inViewTime(ctx)
 	defer cancel()
+	earlier, _ := l.working.LoadAndDelete(q.uri)
+	if v, ok := earlier.(*viewer); ok && v.hasEnded() && v.cause != "" {
+		return answer{}, view.Errorf(http.StatusBadGateway, "%s", v.cause)
+	}
 	for private := false; ; {
 		v, err := s.viewerOf(l)
 		if err != nil {
@@ -156,11 +168,14 @@ func (s *server) ask(ctx context.Context, l *lane, q question) (answer, error) {
 			defer v.stop()
 		}
 		a, err := v.ask(ctx, q)
+		if a.status == http.StatusAccepted {
+			l.working.Store(q.uri, v)
+		}
 		switch {
 		case !errors.Is(err, errViewerEnded):
 			return a, err
 		case v.cause == "" && !private:
-		case v.asked.Load() == 1:
+		case v.asked.Load() == 1 || v == earlier:
 			return a, view.Errorf(http.StatusBadGateway, "%s", v.cause)
 		default:
 			l, private = &lane{flags: l.flags}, true

@@ -32,7 +32,7 @@ func (a *app) serveCommand() *cobra.Command {
 	flags.IntVar(&options.Port, "port", 0, "listen on this `port` of 127.0.0.1 (default any that is free)")
 	run := flags.String("timeout", "5m", "fail a run that takes longer than this `time`")
 	question := flags.String("view-timeout", "30s", "give up a preview, a view or a figure after this `time`")
-	memory := flags.String("memory", "2GB", "stop a run, a sweep's runs together, or a view at this `size`")
+	memory := flags.String("memory", "4GB", "stop a run, a sweep's runs together, or a view at this `size`")
 	disk := flags.String("disk", "5GB", "stop a run or a sweep that has written tables of this `size`")
 	upload := flags.String("upload-limit", "256MiB", "refuse an upload above this `size`")
 	a.programs.addFlags(command)
