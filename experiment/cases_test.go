@@ -55,11 +55,12 @@ func readCase(t *testing.T, path string) []caseBlock {
 	blocks := []caseBlock{{path: path}}
 	for _, match := range regexp.MustCompile(`(?m)^# (with|expect) (.*?)\s*$`).FindAllStringSubmatch(string(text), -1) {
 		last := &blocks[len(blocks)-1]
-		if match[1] == "expect" {
+		switch {
+		case match[1] == "expect":
 			last.expects = append(last.expects, match[2])
-		} else if last.expects == nil {
+		case last.expects == nil:
 			last.flags = " " + match[2]
-		} else {
+		default:
 			blocks = append(blocks, caseBlock{path: path, flags: " " + match[2]})
 		}
 	}

@@ -62,11 +62,12 @@ func (a *audit) checkTaskFigures(got *traces.Metrics) {
 		}
 		if deadline := t.TermsOrNone().Deadline; deadline > 0 {
 			deadlines++
-			if t.isLeft() && deadline > a.setup.Until { // it may yet be met
+			switch {
+			case t.isLeft() && deadline > a.setup.Until: // it may yet be met
 				continue
-			} else if !t.isDone() || exceeds(t.settled.finish, deadline, 0) {
+			case !t.isDone() || exceeds(t.settled.finish, deadline, 0):
 				missed++
-			} else if t.settled.finish > deadline {
+			case t.settled.finish > deadline:
 				atTheWire++
 			}
 		}

@@ -16,11 +16,12 @@ func (a *audit) checkMigrations(v *vm) {
 		first := rounds[0]
 		s := v.sourceOf(first)
 		rounds = rounds[1:]
-		if s == nil {
+		switch {
+		case s == nil:
 			a.report(Migrations, "%v starts at %v, when %v does not run on that host", first, first.Start, v)
-		} else if first.Start < free {
+		case first.Start < free:
 			a.report(Migrations, "%v starts at %v, but %v migrates until %v", first, first.Start, v, free)
-		} else if a.checkTarget(v, first) {
+		case a.checkTarget(v, first):
 			free, rounds = a.follow(s, first, rounds)
 			a.hosts[first.dst.index].addResidentVM(v, first.Start, free)
 			v.spared = v.spared.set(free, 1)

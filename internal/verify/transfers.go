@@ -213,13 +213,14 @@ func (a *audit) checkListedTransfers() {
 	}
 	for i := range listed {
 		t := last[i]
-		if a.isTooLate(listed[i].Start) {
+		switch {
+		case a.isTooLate(listed[i].Start):
 			if t != nil {
 				a.report(Until, "%v has a row, but is not due before until", t)
 			}
-		} else if t == nil {
+		case t == nil:
 			a.report(Accounting, "transfer %q has no row", listed[i].Name)
-		} else if t.isCancelled() && !t.isUnfinished() && !a.mayBeGone(t.src) && !a.mayBeGone(t.dst) {
+		case t.isCancelled() && !t.isUnfinished() && !a.mayBeGone(t.src) && !a.mayBeGone(t.dst):
 			a.report(Cutoff, "%v is given up at %v, but neither end is down for good", t, t.Finish)
 		}
 	}
