@@ -41,10 +41,10 @@ func (t *task) hostsNeeded() int {
 	return t.job.distinct
 }
 
-func (a *audit) hasHostsEnough(t *task, routes routeNeeds) bool {
+func (a *audit) hasHostsEnough(t *task, routes routeNeeds, lasting bool) bool {
 	missing := t.hostsNeeded()
 	for i := 0; i < len(a.hosts) && missing > 0; i++ {
-		if a.hosts[i].lacks(t.TermsOrNone()) == "" && a.hasRoutes(&a.hosts[i], routes) {
+		if h := &a.hosts[i]; h.suits(t, lasting) && a.hasRoutes(h, routes) {
 			missing--
 		}
 	}

@@ -112,12 +112,17 @@ func shapeOf(t *task) shape {
 	return shape{t.Cores, t.Nodes, t.hostsNeeded(), terms.Spread, terms.Memory, terms.Host, terms.Site, terms.User, join(terms.Hosts), join(terms.Needs), join(terms.Times.Hosts), terms.Resources.String()}
 }
 
+// suits reports whether the host meets the task's terms. With lasting, a VM that came to an end does not.
+func (h *host) suits(t *task, lasting bool) bool {
+	return h.lacks(t.TermsOrNone()) == "" && (!lasting || h.vm == nil || !h.vm.hasEnded())
+}
+
 // whereFits describes a site that could run the task if it were idle, or returns "".
 // With lasting, it leaves out the VMs that came to an end, or may have come to be where they lack its routes.
 func (a *audit) whereFits(t *task, lasting bool) string {
 	terms, routes := t.TermsOrNone(), a.routeNeedsOf(t)
 	routes.anywhere = lasting
-	if !a.hasHostsEnough(t, routes) {
+	if !a.hasHostsEnough(t, routes, lasting) {
 		return ""
 	}
 	pin := pinOf(terms)
@@ -127,7 +132,7 @@ func (a *audit) whereFits(t *task, lasting bool) string {
 		missing := slices.Clone(terms.Hosts)
 		for _, i := range site.Hosts {
 			h := &a.hosts[i]
-			if !terms.Spread && h.Cores < t.Cores || h.lacks(terms) != "" || lasting && h.vm != nil && h.vm.hasEnded() {
+			if !terms.Spread && h.Cores < t.Cores || !h.suits(t, lasting) {
 				continue
 			}
 			if lead == nil && (pin == "" || pin == h.Name) && a.hasRoutes(h, routes) {
