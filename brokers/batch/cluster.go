@@ -27,6 +27,7 @@ type cluster struct {
 	alarm   float64 // the last that was set
 
 	leadsPinned int
+	anyPinned   bool // some job has been given a host to name
 
 	indexed        *poolIndex // or nil
 	isIndexed      bool       // since the last split
@@ -63,6 +64,9 @@ func (c *cluster) update(view *brokers.View) {
 		j.release()
 		j.leaveOpen(c.now)
 		c.vacate(j)
+	}
+	if c.anyPinned && view.HostsChanged() {
+		c.unpinFromGone()
 	}
 	for _, j := range c.ready {
 		if j.named == nil && j.task.Distinct() {

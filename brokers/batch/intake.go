@@ -89,9 +89,7 @@ func (in *intake) arrive(view *brokers.View) {
 	for task := range view.Arrived() {
 		j := in.jobs[task]
 		if j == nil {
-			in.arrivals++
-			j = &job{task: task, shape: shapeOf(task), stagesOut: task.StagesOut(), serial: in.arrivals}
-			in.jobs[task] = j
+			j = in.newJob(task)
 		}
 		j.stage, j.named = blocked, slices.Collect(task.NamedHosts())
 		in.blocked++
@@ -108,6 +106,13 @@ func (in *intake) arrive(view *brokers.View) {
 			in.outsiders = in.outsiders || in.jobs[parent] == nil && !parent.State().Ended()
 		}
 	}
+}
+
+func (in *intake) newJob(task brokers.Task) *job {
+	in.arrivals++
+	j := &job{task: task, shape: shapeOf(task), stagesOut: task.StagesOut(), serial: in.arrivals}
+	in.jobs[task] = j
+	return j
 }
 
 // unblock queues a job, which may be nil, if it has just become ready.

@@ -11,5 +11,6 @@ func (c *cluster) pinLead(j *job) {
 	if leads := slices.Collect(c.view.Eligible(j.task)); len(leads) > 0 {
 		j.named = append(j.named, leads[c.leadsPinned%len(leads)])
 		c.leadsPinned++
+		c.anyPinned = true
 	}
 }
