@@ -150,7 +150,7 @@ const (
 const (
 	// Staging holds when a file has its size, with noise, and its home. An input comes before the start, and once for
 	// each job and host unless it is lost. An output leaves when and where its task is first done, or after a failure
-	// from a host that still has it.
+	// from a host that still has it. A shared file that is lost leaves no more.
 	Staging Rule = "staging"
 
 	// Storage holds when, with stores, no datum goes from host to host. It is written from where its producer was first

@@ -241,3 +241,19 @@ func TestAMissingCopyMustEvictAnIdleOne(t *testing.T) {
 		}},
 	})
 }
+
+// The file is whole on w at 1, and waits for se until w loses it at 3. The other task runs until 10.
+func TestAMasterIsCancelledOnlyAsItsFileIsLost(t *testing.T) {
+	catchAll(t, simulated(t, `
+recovery: {data: lost}
+platform: {bandwidth: 1, hosts: [{name: w, speed: 1}, {name: se}, {name: x, speed: 1}]}
+workload:
+  files: [{name: f, bytes: 4, at: [w, se]}]
+  tasks: [{id: writer, work: 1, host: w, writes: [f]}, {id: other, work: 10, host: x}]
+failures: [{host: se, at: 0.5, repair: 5}, {host: w, at: 3, repair: 1}]
+`), []forgery{
+		{verify.Staging, "never leaves", func(tr *trace) { tr.copyOf("f", "se").Finish = 2 }},
+		{verify.Staging, "never leaves", func(tr *trace) { tr.copyOf("f", "se").Finish = 12 }},
+		{verify.Staging, "never leaves", func(tr *trace) { tr.end("f", "w", 10, traces.ReplicaKept) }},
+	})
+}

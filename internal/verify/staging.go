@@ -157,7 +157,7 @@ func (s staging) checkLeft(t *task) {
 	for _, file := range s.stagedOut(t) {
 		key := s.departure(t, file.Name, file.Home)
 		isHome := func(at *attempt) bool { return at.row.Status == done && at.isAtHome(file) }
-		if !slices.Contains(s.outputs[key], file) || !t.isDone() || t.isFirstDone(isHome) || s.isGivenUp(t) {
+		if !slices.Contains(s.outputs[key], file) || !t.isDone() || t.isFirstDone(isHome) || s.isGivenUp(t) || s.isLostOnItsWay(t, file.Name, file.Home) {
 			continue
 		}
 		if !s.stopped && !slices.ContainsFunc(t.attempts, isHome) || !s.mayBeHeldUp(t, key.to, s.end) {

@@ -103,6 +103,7 @@ func (a *audit) check(run *traces.Run, detail *traces.Detail) error {
 	a.readReservations()
 	a.findSpan()
 	a.extendSpan()
+	a.extendSpanToLosses(detail.Replicas)
 	a.findStop(figures.Makespan, detail)
 	a.findOutages()
 	a.findLinkOutages()

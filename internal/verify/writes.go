@@ -93,7 +93,54 @@ func (a *audit) checkMasterWritten(c *fileCopy, writer *task, arrivals []float64
 	case isAmount(c.ready):
 	case len(arrivals) > 0:
 		a.report(Replicas, "%v is never whole, but its writer brings it there at %v", c, arrivals[0])
+	case isDone && a.isLostOnItsWay(writer, c.File, c.At):
 	case c.Status == traces.ReplicaCancelled && (writer == nil || writer.isLeft() || isDone && !a.mayHaveLostOutputs(writer)):
 		a.report(Replicas, "%v is cancelled at %v, but its writer has not failed", c, c.Finish)
+	}
+}
+
+// isLostOnItsWay reports whether a master copy is cancelled just as the last of its file goes: the
+// writer's own, or a whole copy that others could read.
+func (a *audit) isLostOnItsWay(writer *task, name, home string) bool {
+	if !slices.Contains(writer.TermsOrNone().Writes, name) {
+		return false
+	}
+	f := a.fileNamed[name]
+	master := f.masterOn(a.deviceNamed[home])
+	if master == nil || master.Status != traces.ReplicaCancelled || f.firstWhole() > master.Finish {
+		return false
+	}
+	isLast := false
+	for _, at := range writer.attempts {
+		if d := &at.lead().device; at.row.Status == done && at.finish <= master.Finish {
+			if at.finish < master.Finish && a.mayBeLostAt(d, at.finish) > master.Finish {
+				return false
+			}
+			isLast = isLast || a.mayBeLostAt(d, master.Finish) == master.Finish
+		}
+	}
+	for _, p := range f.places {
+		if c := p.lastCopy(); c != nil && isAmount(c.ready) && !a.isRented(p.device) {
+			if c.until() > master.Finish {
+				return false
+			}
+			isLast = isLast || c.Status == traces.ReplicaLost && c.Finish == master.Finish
+		}
+	}
+	return isLast
+}
+
+// extendSpanToLosses has the run last until a file is lost for whose other master copies its writer's job has waited.
+func (a *audit) extendSpanToLosses(rows []traces.Replica) {
+	existed := map[string]bool{}
+	for i := range rows {
+		if rows[i].Ready != nil {
+			existed[rows[i].File] = true
+		}
+	}
+	for i := range rows {
+		if row := &rows[i]; row.Origin == traces.OriginMaster && row.Status == traces.ReplicaCancelled && existed[row.File] {
+			a.end = max(a.end, row.Finish)
+		}
 	}
 }

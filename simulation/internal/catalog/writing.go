@@ -130,6 +130,19 @@ func (c *Catalog) Wrote(name string, endpoint int, delivered bool) {
 	c.Phase.Request()
 }
 
+// GiveUpLost is for when some hosts have lost their disks, before [Catalog.Disconnect]. A file that has existed, and has no
+// copy elsewhere, is not written again: brokers have seen its readers, and may have given them the cores that its writer needs.
+func (c *Catalog) GiveUpLost(hosts []int) {
+	isElsewhere := func(r *replica) bool { return !slices.Contains(hosts, r.holder.endpoint) }
+	hasNoCopyLeft := func(name string) bool {
+		index, _ := c.Run.FindFile(name)
+		return c.files[index].existed && !slices.ContainsFunc(c.files[index].whole, isElsewhere)
+	}
+	if c.Mover.GiveUpWrites(hasNoCopyLeft) {
+		c.Meter.Reach(c.Run.Now()) // the writers' jobs have waited until now
+	}
+}
+
 func (c *Catalog) admitReleased() {
 	released := c.writing.released
 	if len(released) == 0 {

@@ -70,6 +70,7 @@ type Mover struct {
 	disksLost []int32    // by host; nil until one is
 	holdings  []holdings // by host; nil unless one can be
 	unsent    int        // files that all tasks have yet to stage out
+	writes    steps.Refs // those of them that are master copies of shared files
 	memories  memories
 	parked    steps.List // moves and stagings that wait for a repair
 	stranded  *staging   // the last of them

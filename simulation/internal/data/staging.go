@@ -66,11 +66,28 @@ func (j *job) stageOut(t *state.Task, isDone bool) {
 		if isDone {
 			j.outputs[t.Index()].unsent++
 			j.mover.unsent++
-			j.mover.stage(t, file, events.StageOut, t.Host(), home).shared = shared
+			if s := j.mover.stage(t, file, events.StageOut, t.Host(), home); shared {
+				s.shared = true
+				j.mover.writes.Add(&s.Step)
+			}
 		} else if shared {
 			j.mover.files().Wrote(file.Name, home, false)
 		}
 	}
+}
+
+// GiveUpWrites ends the trips to their masters of the shared files that their writers have lost, and that pass a
+// test. It reports whether there were any.
+func (m *Mover) GiveUpWrites(test func(name string) bool) (anyEnded bool) {
+	for _, step := range m.writes.Open() {
+		s := step.Action().(*staging) //nolint:forcetypeassert // the list has no others
+		if m.HasLostResults(s.task) && test(s.file.Name) {
+			m.transfers.Cancel(&s.Transfer, s)
+			s.end()
+			anyEnded = true
+		}
+	}
+	return anyEnded
 }
 
 func (m *Mover) stage(t *state.Task, file *entities.File, cargo events.Cargo, src, dst int) *staging {

@@ -20,6 +20,8 @@ func (v *recovery) loseData(hosts []int) {
 	for _, host := range hosts {
 		producers = append(producers, v.mover.LoseDisk(host)...)
 	}
+	v.lifecycle.catalog.GiveUpLost(hosts)
+	producers = slices.DeleteFunc(producers, func(t *state.Task) bool { return !t.Job().InFlight() })
 	for _, hit := range v.withReadersOfLost(producers) {
 		t := v.tasks.of(hit)
 		v.checkInputs(t)
