@@ -71,6 +71,8 @@ func TestImportOrder(t *testing.T) {
 	err := filepath.WalkDir(".", func(path string, entry fs.DirEntry, err error) error {
 		if nested, _ := filepath.Glob(filepath.Join(path, "go.mod")); err == nil && entry.IsDir() && path != "." && nested != nil {
 			return fs.SkipDir // a user's own module
+		} else if err == nil && entry.Name() == "node_modules" {
+			return fs.SkipDir
 		}
 		if err != nil || !strings.HasSuffix(path, ".go") || strings.HasSuffix(path, "_test.go") || path == "doc.go" {
 			return err
