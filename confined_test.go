@@ -19,7 +19,7 @@ func TestReadersAreConfined(t *testing.T) {
 	unconfined := regexp.MustCompile(`\b(os\.(Open|OpenFile|OpenRoot|ReadFile|ReadDir|Stat|Lstat|DirFS)|filepath\.(Glob|Walk|WalkDir)|parquet\.ReadFile)[([]`)
 	checked := 0
 	err := filepath.WalkDir(".", func(path string, entry fs.DirEntry, err error) error {
-		if err == nil && entry.IsDir() && slices.Contains(free, filepath.ToSlash(path)) {
+		if err == nil && entry.IsDir() && (slices.Contains(free, filepath.ToSlash(path)) || entry.Name() == "node_modules") {
 			return fs.SkipDir
 		} else if err != nil || !strings.HasSuffix(path, ".go") || strings.HasSuffix(path, "_test.go") {
 			return err

@@ -165,7 +165,7 @@ func (w TaskWriter) Reopen(t *Task, stillRuns bool) {
 	}
 }
 
-// Refit works out again whether a task that needs a place can ever have one in its queue.
+// Refit works out again whether a task can ever have a place in its queue.
 func (w TaskWriter) Refit(t *Task) bool {
 	w.run.confine(t, t.Queue())
 	return w.run.Fits(t)

@@ -190,6 +190,9 @@ func (v *recovery) recall(from, to *state.Queue) {
 func (v *recovery) rejectUnfit() {
 	var unfit []*task
 	for t := range v.run.OpenTasks() {
+		if t.Placed() && t.Wide() { // it may yet be moved or taken back, to a site that has become too small
+			v.writer.Refit(t)
+		}
 		if !t.NeedsPlace() || v.writer.Refit(t) {
 			continue
 		}
