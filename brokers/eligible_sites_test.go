@@ -9,8 +9,8 @@ import (
 )
 
 // The task needs two VMs of one site. The east has two until 2, and then one.
-func TestARunningTaskCannotMoveToASiteThatHasShrunk(t *testing.T) {
-	var eligible []string
+func TestARunningTaskIsNotOfferedASiteThatHasShrunk(t *testing.T) {
+	var shares []brokers.Share
 	runtest.Run(t, `
 platform: {hosts: [{name: w, cores: 2, site: west}, {name: e, cores: 2, site: east}]}
 workload:
@@ -24,15 +24,15 @@ workload:
 			view.WakeAt(3)
 		}
 		for task := range view.Running() {
-			if view.Now() == 3 {
-				for host := range view.Eligible(task) {
-					eligible = append(eligible, host.Name())
+			for host := range view.Hosts() {
+				if view.Now() == 3 && host.Name() == "e2" {
+					shares = view.SharesFrom(task, host)
 				}
 			}
 		}
 		return nil
 	}))
-	if !slices.Equal(eligible, []string{"w1", "w2"}) {
-		t.Errorf("it may move to %v", eligible)
+	if len(shares) != 1 {
+		t.Errorf("it is offered %d shares of the one VM in the east", len(shares))
 	}
 }
