@@ -13,9 +13,9 @@ import (
 // A row is the little that is kept of a run beside its metrics. Its instance is a
 // setting (swept values) and a draw (a seed and a repeat).
 type row struct {
-	index                     int32 // in the columns
-	runID                     int32 // a sweep has at most 10⁹
-	setting, draw, contestant int32
+	index                  int32 // in the columns
+	runID                  int32 // a sweep has at most 10⁹
+	setting, draw, variant int32
 
 	fingerprint                  uint32
 	failed, unfinished, unstable bool
@@ -35,7 +35,7 @@ func sameSetting(a, b *observation) bool  { return a.setting == b.setting }
 func sameInstance(a, b *observation) bool { return sameSetting(a, b) && a.draw == b.draw }
 
 func byInstance(a, b row) int {
-	return int(cmp.Or(a.setting-b.setting, a.draw-b.draw, a.contestant-b.contestant))
+	return int(cmp.Or(a.setting-b.setting, a.draw-b.draw, a.variant-b.variant))
 }
 
 // spans yields the stretches of observations that belong together.

@@ -39,8 +39,8 @@ func (r *Result) writeCSV(w io.Writer) error {
 	}
 	write(r.Overall, r.preamble())
 	for _, g := range slices.Concat([]Group{r.Overall}, r.Groups) {
-		for seat := range g.Brokers {
-			write(g, r.records(g, seat))
+		for brokerIndex := range g.Brokers {
+			write(g, r.records(g, brokerIndex))
 		}
 	}
 	out.Flush()
@@ -72,8 +72,8 @@ func (r *Result) preamble() []record {
 	return records
 }
 
-func (r *Result) records(g Group, seat int) (records []record) {
-	b := g.Brokers[seat]
+func (r *Result) records(g Group, brokerIndex int) (records []record) {
+	b := g.Brokers[brokerIndex]
 	add := func(statistic, versus string, n *int, value *float64) *record {
 		records = append(records, record{metric: r.Metric.Name, broker: b.Name, versus: versus, statistic: statistic, n: n, value: value})
 		return &records[len(records)-1]
@@ -106,7 +106,7 @@ func (r *Result) records(g Group, seat int) (records []record) {
 		add("effect", g.Baseline, &d.N, d.Effect)
 	}
 	for other, tally := range b.Versus {
-		if versus, n := g.Brokers[other].Name, tally.Better+tally.Equal+tally.Worse; other != seat {
+		if versus, n := g.Brokers[other].Name, tally.Better+tally.Equal+tally.Worse; other != brokerIndex {
 			add("better", versus, &n, number(tally.Better))
 			add("equal", versus, &n, number(tally.Equal))
 			add("worse", versus, &n, number(tally.Worse))

@@ -52,8 +52,8 @@ func (s *Sweep) Parameters() (paths []string) {
 	return paths
 }
 
-// Seat returns a broker's index in the overall group. It takes names as for a baseline.
-func (s *Sweep) Seat(broker string) (int, error) {
+// BrokerIndex returns a broker's index in the overall group. It takes names as for a baseline.
+func (s *Sweep) BrokerIndex(broker string) (int, error) {
 	id, err := s.roster.find("broker", broker)
 	return int(id), err
 }
@@ -102,10 +102,10 @@ type Curves struct {
 
 // A Line is a broker's means, or those of brokers that differ only in the parameter.
 type Line struct {
-	Name  string
-	Seats []int            // in the overall group
-	Means []stats.Estimate // by value
-	Lacks bool             // its broker does not have the parameter, so all its means are of the same runs
+	Name          string
+	BrokerIndexes []int            // in the overall group
+	Means         []stats.Estimate // by value
+	Lacks         bool             // its broker does not have the parameter, so all its means are of the same runs
 }
 
 // Curves returns the shared means that Compare gives by one parameter, and spares the tests.
@@ -131,31 +131,31 @@ func (s *Sweep) lines(metric Metric, by []string, parts []part, means int, place
 	for _, name := range by {
 		columns = append(columns, s.layout.Find(name))
 	}
-	lineOf := make([]int, len(s.roster.contestants))
+	lineOf := make([]int, len(s.roster.variants))
 	for id := range lineOf {
 		lineOf[id] = slices.IndexFunc(lines, func(l Line) bool {
-			return !slices.Contains(by, "broker") && s.roster.differOnlyIn(columns, int32(id), int32(l.Seats[0]))
+			return !slices.Contains(by, "broker") && s.roster.differOnlyIn(columns, int32(id), int32(l.BrokerIndexes[0]))
 		})
 		if lineOf[id] < 0 {
 			lineOf[id], lines = len(lines), append(lines, Line{Name: s.roster.nameWithout(columns, id), Means: make([]stats.Estimate, means)})
 		}
 		line := &lines[lineOf[id]]
-		line.Seats = append(line.Seats, id)
-		line.Lacks = slices.ContainsFunc(s.roster.contestants[id].lacks, func(column int) bool { return slices.Contains(columns, column) })
+		line.BrokerIndexes = append(line.BrokerIndexes, id)
+		line.Lacks = slices.ContainsFunc(s.roster.variants[id].lacks, func(column int) bool { return slices.Contains(columns, column) })
 	}
 	for i, part := range parts {
 		a := newAnalysis(metric, s.observe(part.rows, metric, nil), s.roster)
 		shared, _ := a.samples()
-		for seat, sample := range shared {
-			lines[lineOf[a.contestants[seat]]].Means[place(i, part.values)] = sample.Mean()
+		for brokerIndex, sample := range shared {
+			lines[lineOf[a.variants[brokerIndex]]].Means[place(i, part.values)] = sample.Mean()
 		}
 	}
 	return lines
 }
 
-// nameWithout leaves those of some columns that are parameters out of a contestant's name.
+// nameWithout leaves those of some columns that are parameters out of a variant's name.
 func (r *roster) nameWithout(columns []int, id int) string {
-	name, cells := r.contestants[id].name, slices.Clone(r.contestants[id].cells)
+	name, cells := r.variants[id].name, slices.Clone(r.variants[id].cells)
 	for _, column := range columns {
 		if at := slices.Index(r.numbering.columns, column); at > 0 {
 			cells[at] = traces.Cell{}

@@ -17,18 +17,18 @@ type pairs struct{ values, baselines stats.Sample }
 func (a *analysis) differences(baseline int) {
 	paired := make([]pairs, len(a.Brokers))
 	for entries := range a.instances((*observation).hasValue) {
-		base := slices.IndexFunc(entries, func(e entry) bool { return e.seat == baseline })
+		base := slices.IndexFunc(entries, func(e entry) bool { return e.brokerIndex == baseline })
 		for i, e := range entries {
 			if base >= 0 && i != base {
-				draw := e.countedAs(a.Brokers[e.seat].Copies > 0 && a.Brokers[baseline].Copies > 0)
-				paired[e.seat].values.Add(draw, e.value)
-				paired[e.seat].baselines.Add(draw, entries[base].value)
+				draw := e.countedAs(a.Brokers[e.brokerIndex].Copies > 0 && a.Brokers[baseline].Copies > 0)
+				paired[e.brokerIndex].values.Add(draw, e.value)
+				paired[e.brokerIndex].baselines.Add(draw, entries[base].value)
 			}
 		}
 	}
-	for seat := range a.Brokers {
-		if seat != baseline {
-			a.Brokers[seat].Difference = paired[seat].difference()
+	for brokerIndex := range a.Brokers {
+		if brokerIndex != baseline {
+			a.Brokers[brokerIndex].Difference = paired[brokerIndex].difference()
 		}
 	}
 }

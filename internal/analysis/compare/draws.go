@@ -19,29 +19,29 @@ func (a *analysis) copies(usable func(*observation) bool, fingerprint func(*obse
 	for setting := range spans(a.observations, sameSetting) {
 		for i := range setting {
 			o := &setting[i]
-			switch seat := a.seats[o.contestant]; {
+			switch brokerIndex := a.brokerIndexes[o.variant]; {
 			case !usable(o):
-			case first[seat] == nil:
-				first[seat] = o
-			case fingerprint(o) == fingerprint(first[seat]):
-				copies[seat]++
+			case first[brokerIndex] == nil:
+				first[brokerIndex] = o
+			case fingerprint(o) == fingerprint(first[brokerIndex]):
+				copies[brokerIndex]++
 			default:
-				varies[seat] = true
+				varies[brokerIndex] = true
 			}
 		}
 		clear(first)
 	}
-	for seat := range copies {
-		if varies[seat] {
-			copies[seat] = 0
+	for brokerIndex := range copies {
+		if varies[brokerIndex] {
+			copies[brokerIndex] = 0
 		}
 	}
 	return copies
 }
 
 func (a *analysis) countCopies() {
-	for seat, copies := range a.copies((*observation).hasValue, func(o *observation) uint32 { return mix(o.fingerprint, o.value) }) {
-		a.Brokers[seat].Copies = copies
+	for brokerIndex, copies := range a.copies((*observation).hasValue, func(o *observation) uint32 { return mix(o.fingerprint, o.value) }) {
+		a.Brokers[brokerIndex].Copies = copies
 	}
 }
 
@@ -58,10 +58,10 @@ func (a *analysis) samples() (shared, own []stats.Sample) {
 	shared, own = make([]stats.Sample, len(a.Brokers)), make([]stats.Sample, len(a.Brokers))
 	for entries, complete := range a.instances((*observation).hasValue) {
 		for _, e := range entries {
-			draw := e.countedAs(a.Brokers[e.seat].Copies > 0)
-			own[e.seat].Add(draw, e.value)
+			draw := e.countedAs(a.Brokers[e.brokerIndex].Copies > 0)
+			own[e.brokerIndex].Add(draw, e.value)
 			if complete {
-				shared[e.seat].Add(draw, e.value)
+				shared[e.brokerIndex].Add(draw, e.value)
 			}
 		}
 	}

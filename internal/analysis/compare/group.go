@@ -15,30 +15,30 @@ const mostInMatrix = 100
 // An analysis fills in a group from its observations, which are in order of instance.
 type analysis struct {
 	Group
-	metric       Metric
-	observations []observation
-	seats        map[int32]int // from contestants to Brokers
-	contestants  []int32       // and back
+	metric        Metric
+	observations  []observation
+	brokerIndexes map[int32]int // from variants to Brokers
+	variants      []int32       // and back
 }
 
 func newAnalysis(metric Metric, observations []observation, roster *roster) *analysis {
-	a := &analysis{Group: Group{Values: []traces.Cell{}}, metric: metric, observations: observations, seats: map[int32]int{}}
+	a := &analysis{Group: Group{Values: []traces.Cell{}}, metric: metric, observations: observations, brokerIndexes: map[int32]int{}}
 	for i := range observations {
-		a.seats[observations[i].contestant] = 0
+		a.brokerIndexes[observations[i].variant] = 0
 	}
-	a.contestants, a.Brokers = slices.Sorted(maps.Keys(a.seats)), make([]Broker, len(a.seats))
-	for seat, id := range a.contestants {
-		a.seats[id], a.Brokers[seat].Name = seat, roster.contestants[id].name
+	a.variants, a.Brokers = slices.Sorted(maps.Keys(a.brokerIndexes)), make([]Broker, len(a.brokerIndexes))
+	for brokerIndex, id := range a.variants {
+		a.brokerIndexes[id], a.Brokers[brokerIndex].Name = brokerIndex, roster.variants[id].name
 	}
 	a.countCopies()
 	return a
 }
 
-func (r *Result) analyse(observations []observation, roster *roster, isBaseline func(contestant int32) bool) Group {
+func (r *Result) analyse(observations []observation, roster *roster, isBaseline func(variant int32) bool) Group {
 	a, baseline := newAnalysis(r.Metric, observations, roster), -1
-	for seat, id := range a.contestants {
+	for brokerIndex, id := range a.variants {
 		if isBaseline(id) {
-			baseline, a.Baseline = seat, a.Brokers[seat].Name
+			baseline, a.Baseline = brokerIndex, a.Brokers[brokerIndex].Name
 		}
 	}
 	a.where, a.isPartial = r.Where, r.Missing > 0
@@ -62,7 +62,7 @@ func (r *Result) analyse(observations []observation, roster *roster, isBaseline 
 // An entry is an observation, and the index of its broker in the group.
 type entry struct {
 	*observation
-	seat int
+	brokerIndex int
 }
 
 // instances yields each instance's usable observations, in a slice that it reuses,
@@ -71,7 +71,7 @@ func (a *analysis) instances(usable func(*observation) bool) iter.Seq2[[]entry, 
 	takingPart := map[int32]bool{}
 	for i := range a.observations {
 		if o := &a.observations[i]; usable(o) {
-			takingPart[o.contestant] = true
+			takingPart[o.variant] = true
 		}
 	}
 	return func(yield func([]entry, bool) bool) {
@@ -80,7 +80,7 @@ func (a *analysis) instances(usable func(*observation) bool) iter.Seq2[[]entry, 
 			entries = entries[:0]
 			for i := range instance {
 				if o := &instance[i]; usable(o) {
-					entries = append(entries, entry{o, a.seats[o.contestant]})
+					entries = append(entries, entry{o, a.brokerIndexes[o.variant]})
 				}
 			}
 			if len(entries) > 0 && !yield(entries, len(entries) == len(takingPart)) {
@@ -94,7 +94,7 @@ func (a *analysis) countRuns() {
 	for instance := range spans(a.observations, sameInstance) {
 		a.Instances++
 		for _, o := range instance {
-			b := &a.Brokers[a.seats[o.contestant]]
+			b := &a.Brokers[a.brokerIndexes[o.variant]]
 			b.Runs++
 			if o.failed {
 				b.Failed++
@@ -113,13 +113,13 @@ func (a *analysis) countRuns() {
 
 func (a *analysis) means() {
 	shared, own := a.samples()
-	for seat := range a.Brokers {
-		b := &a.Brokers[seat]
-		b.Shared, b.Unpaired = shared[seat].Mean(), len(own[seat].Values)-len(shared[seat].Values)
+	for brokerIndex := range a.Brokers {
+		b := &a.Brokers[brokerIndex]
+		b.Shared, b.Unpaired = shared[brokerIndex].Mean(), len(own[brokerIndex].Values)-len(shared[brokerIndex].Values)
 		if b.Own = b.Shared; b.Unpaired > 0 {
-			b.Own = own[seat].Mean()
+			b.Own = own[brokerIndex].Mean()
 		}
-		a.Shared = max(a.Shared, len(shared[seat].Values))
+		a.Shared = max(a.Shared, len(shared[brokerIndex].Values))
 	}
 }
 
@@ -135,24 +135,24 @@ func (a *analysis) ranks() {
 			losses = append(losses, a.metric.Loss(e.value))
 		}
 		for i, rank := range stats.Ranks(losses) {
-			sums[entries[i].seat] += rank
+			sums[entries[i].brokerIndex] += rank
 		}
 	}
-	for seat, sum := range sums {
+	for brokerIndex, sum := range sums {
 		if sum > 0 {
-			a.Brokers[seat].MeanRank = new(sum / float64(a.Shared))
+			a.Brokers[brokerIndex].MeanRank = new(sum / float64(a.Shared))
 		}
 	}
 }
 
 func (a *analysis) matrix() {
-	for seat := range a.Brokers {
-		a.Brokers[seat].Versus = make([]Tally, len(a.Brokers))
+	for brokerIndex := range a.Brokers {
+		a.Brokers[brokerIndex].Versus = make([]Tally, len(a.Brokers))
 	}
 	for entries := range a.instances((*observation).hasValue) {
 		for i, one := range entries {
 			for _, other := range entries[:i] {
-				ours, theirs := &a.Brokers[one.seat].Versus[other.seat], &a.Brokers[other.seat].Versus[one.seat]
+				ours, theirs := &a.Brokers[one.brokerIndex].Versus[other.brokerIndex], &a.Brokers[other.brokerIndex].Versus[one.brokerIndex]
 				switch stats.Compare(a.metric.Loss(one.value), a.metric.Loss(other.value)) {
 				case -1:
 					ours.Better++
@@ -178,17 +178,17 @@ func (a *analysis) front(metrics []Metric) {
 		}
 		for _, e := range entries {
 			for i, value := range e.pareto {
-				samples[e.seat][i].Add(e.countedAs(copies[e.seat] > 0), value)
+				samples[e.brokerIndex][i].Add(e.countedAs(copies[e.brokerIndex] > 0), value)
 			}
 		}
 	}
 	var placed []*Point
 	var losses [][2]float64
-	for seat, sample := range samples {
+	for brokerIndex, sample := range samples {
 		x, y := sample[0].Mean(), sample[1].Mean()
-		a.Brokers[seat].Pareto = &Point{Means: [2]stats.Estimate{x, y}, Instances: len(sample[0].Values)}
+		a.Brokers[brokerIndex].Pareto = &Point{Means: [2]stats.Estimate{x, y}, Instances: len(sample[0].Values)}
 		if x.Mean != nil && y.Mean != nil {
-			placed = append(placed, a.Brokers[seat].Pareto)
+			placed = append(placed, a.Brokers[brokerIndex].Pareto)
 			losses = append(losses, [2]float64{metrics[0].Loss(*x.Mean), metrics[1].Loss(*y.Mean)})
 		}
 	}

@@ -9,15 +9,15 @@ import (
 
 // A note is what a run that failed, or has warnings, says in words.
 type note struct {
-	index, contestant int32
-	failure           *Failure
-	warnings          []traces.Warning
+	index, variant int32
+	failure        *Failure
+	warnings       []traces.Warning
 }
 
 func (s *Sweep) addNote(run *traces.Run, r row) {
-	n := note{index: r.index, contestant: r.contestant, warnings: run.Warnings}
+	n := note{index: r.index, variant: r.variant, warnings: run.Warnings}
 	if r.failed {
-		n.failure = &Failure{Broker: s.roster.contestants[r.contestant].name, RunID: run.RunID, Error: null.OrZero(run.Error), Command: null.OrZero(run.Command)}
+		n.failure = &Failure{Broker: s.roster.variants[r.variant].name, RunID: run.RunID, Error: null.OrZero(run.Error), Command: null.OrZero(run.Command)}
 	}
 	if last := len(s.notes) - 1; last >= 0 && slices.Equal(s.notes[last].warnings, n.warnings) { // as is common, so keep them once
 		n.warnings = s.notes[last].warnings
@@ -37,10 +37,10 @@ func (s *Sweep) runWarnings() traces.WarningSummary {
 
 // firstFailures returns that of each broker that has one, in sweep order.
 func (s *Sweep) firstFailures() []Failure {
-	failures, first := []Failure{}, make([]*Failure, len(s.roster.contestants))
+	failures, first := []Failure{}, make([]*Failure, len(s.roster.variants))
 	for _, n := range s.notes {
-		if first[n.contestant] == nil {
-			first[n.contestant] = n.failure
+		if first[n.variant] == nil {
+			first[n.variant] = n.failure
 		}
 	}
 	for _, failure := range first {

@@ -14,21 +14,21 @@ import (
 // usePath is an axis whose value is already in the broker column.
 const usePath = "broker." + config.UseKey
 
-// A contestant is a broker with one value for each of its swept parameters.
-type contestant struct {
+// A variant is a broker with one value for each of its swept parameters.
+type variant struct {
 	name  string
 	cells []traces.Cell // the broker column, then the parameters
 	lacks []int         // the columns of those that the broker does not have
 	place int           // among those of the whole sweep
 }
 
-// A roster is the contestants in sweep order.
+// A roster is the variants in sweep order.
 type roster struct {
-	contestants []contestant
-	numbering   *numbering
-	parameters  []string
-	lacking     [][]string // the brokers without each of them
-	namesakes   map[string]int
+	variants   []variant
+	numbering  *numbering
+	parameters []string
+	lacking    [][]string // the brokers without each of them
+	namesakes  map[string]int
 }
 
 func newRoster(layout *traces.Layout, manifest *traces.Manifest) *roster {
@@ -43,7 +43,7 @@ func newRoster(layout *traces.Layout, manifest *traces.Manifest) *roster {
 	return r
 }
 
-// enter returns the index of a run's contestant.
+// enter returns the index of a run's variant.
 func (r *roster) enter(run *traces.Run) int32 {
 	id, isNew := r.numbering.id(run)
 	if isNew {
@@ -52,7 +52,7 @@ func (r *roster) enter(run *traces.Run) int32 {
 		if r.namesakes[name]++; r.namesakes[name] > 1 { // they differed only in what the sweep overrides
 			name = fmt.Sprint(name, "#", r.namesakes[name])
 		}
-		r.contestants = append(r.contestants, contestant{name: name, cells: cells, lacks: r.lacks(run.Broker), place: int(id)})
+		r.variants = append(r.variants, variant{name: name, cells: cells, lacks: r.lacks(run.Broker), place: int(id)})
 	}
 	return id
 }
@@ -88,10 +88,10 @@ func (r *roster) name(broker string, values []traces.Cell) string {
 	return broker
 }
 
-// named returns the contestant with a name, or else all that add parameters to it.
+// named returns the variant with a name, or else all that add parameters to it.
 func (r *roster) named(role, name string) (ids []int32, _ error) {
 	var names []string
-	for id, c := range r.contestants {
+	for id, c := range r.variants {
 		if names = append(names, c.name); c.name == name {
 			return []int32{int32(id)}, nil
 		} else if strings.HasPrefix(c.name, name+":") || strings.HasPrefix(c.name, name+",") {
@@ -106,19 +106,19 @@ func (r *roster) named(role, name string) (ids []int32, _ error) {
 
 // find is named for exactly one. For no name it is the first.
 func (r *roster) find(role, name string) (int32, error) {
-	ids, err := r.named(role, cmp.Or(name, r.contestants[0].name))
+	ids, err := r.named(role, cmp.Or(name, r.variants[0].name))
 	if err != nil {
 		return 0, err
 	} else if len(ids) > 1 {
-		return 0, input.Position{}.Errorf("%s %q could be any of %d brokers; give its parameters, as in %q", role, name, len(ids), r.contestants[ids[0]].name)
+		return 0, input.Position{}.Errorf("%s %q could be any of %d brokers; give its parameters, as in %q", role, name, len(ids), r.variants[ids[0]].name)
 	}
 	return ids[0], nil
 }
 
-// differOnlyIn reports whether two contestants are the same but for some columns.
+// differOnlyIn reports whether two variants are the same but for some columns.
 func (r *roster) differOnlyIn(columns []int, a, b int32) bool {
 	for i, column := range r.numbering.columns {
-		if r.contestants[a].cells[i] != r.contestants[b].cells[i] && !slices.Contains(columns, column) {
+		if r.variants[a].cells[i] != r.variants[b].cells[i] && !slices.Contains(columns, column) {
 			return false
 		}
 	}

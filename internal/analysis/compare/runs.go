@@ -34,11 +34,11 @@ func (s *Sweep) Run(id int64) (Run, bool) {
 // ID returns the run_id.
 func (r Run) ID() int64 { return int64(r.row.runID) }
 
-// Seat returns the index of its broker in the overall group.
-func (r Run) Seat() int { return int(r.row.contestant) }
+// BrokerIndex returns the index of its broker in the overall group.
+func (r Run) BrokerIndex() int { return int(r.row.variant) }
 
 // Broker returns the name of its broker, with any swept parameters.
-func (r Run) Broker() string { return r.sweep.roster.contestants[r.row.contestant].name }
+func (r Run) Broker() string { return r.sweep.roster.variants[r.row.variant].name }
 
 // Value returns a metric of the sweep's, or NaN for null.
 func (r Run) Value(metric string) float64 { return r.sweep.measure(metric).of(r.row) }
@@ -83,16 +83,16 @@ func (r Run) Rivals() (rivals []Run) {
 	return rivals
 }
 
-// Brokers returns the names of those that have a run, by seat.
+// Brokers returns the names of those that have a run, by broker.
 func (s *Sweep) Brokers() (names []string) {
-	for _, c := range s.roster.contestants {
+	for _, c := range s.roster.variants {
 		names = append(names, c.name)
 	}
 	return names
 }
 
-// Place returns the seat that a broker has when no runs are filtered out.
-func (s *Sweep) Place(seat int) int { return s.roster.contestants[seat].place }
+// Place returns the index that a broker has when no runs are filtered out.
+func (s *Sweep) Place(brokerIndex int) int { return s.roster.variants[brokerIndex].place }
 
 // Factors returns what tells the runs of a broker's name apart, with the values so far: the swept paths, the seed and the repeat.
 func (s *Sweep) Factors() (factors []Parameter) {
@@ -116,7 +116,7 @@ type Dot struct {
 	Value float64
 }
 
-// Dots returns all the values of a metric, by seat, for each value of the Curves by a parameter. With no parameter there is one such group.
+// Dots returns all the values of a metric, by broker, for each value of the Curves by a parameter. With no parameter there is one such group.
 func (s *Sweep) Dots(metric Metric, by ...string) (groups []map[int][]Dot, err error) {
 	if by, err = groupColumns(by, s.manifest.Axes); err != nil {
 		return nil, err
@@ -128,7 +128,7 @@ func (s *Sweep) Dots(metric Metric, by ...string) (groups []map[int][]Dot, err e
 		dots := map[int][]Dot{}
 		for _, r := range part.rows {
 			if values.has(r.index) {
-				dots[int(r.contestant)] = append(dots[int(r.contestant)], Dot{int64(r.runID), values.of(r)})
+				dots[int(r.variant)] = append(dots[int(r.variant)], Dot{int64(r.runID), values.of(r)})
 			}
 		}
 		groups = append(groups, dots)

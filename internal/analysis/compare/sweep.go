@@ -93,13 +93,13 @@ func load(manifest traces.Manifest, runs iter.Seq2[traces.Run, error], metrics, 
 		if err != nil {
 			return nil, err
 		}
-		r := row{index: int32(len(s.rows)), runID: int32(run.RunID), contestant: s.roster.enter(&run), failed: run.Status != traces.StatusOK, fingerprint: fingerprint(&run)}
+		r := row{index: int32(len(s.rows)), runID: int32(run.RunID), variant: s.roster.enter(&run), failed: run.Status != traces.StatusOK, fingerprint: fingerprint(&run)}
 		r.unfinished = !r.failed && run.TasksDone < run.Tasks
 		r.unstable = slices.ContainsFunc(run.Warnings, func(w traces.Warning) bool { return w.Kind == traces.WarningUnstable })
 		s.runIDs, s.isStream = append(s.runIDs, run.RunID), s.isStream || IsStream(&run.Metrics)
 		r.setting, _ = settings.id(&run)
 		r.draw, _ = draws.id(&run)
-		s.addCells(&run, s.roster.contestants[r.contestant].lacks)
+		s.addCells(&run, s.roster.variants[r.variant].lacks)
 		s.addNote(&run, r)
 		s.rows = append(s.rows, r)
 	}
@@ -138,7 +138,7 @@ func (s *Sweep) checkPairs() error {
 	for i, r := range s.rows[1:] {
 		if byInstance(s.rows[i], r) == 0 {
 			return input.Position{}.Errorf("broker %s has two runs with the same swept values, seed and repeat, "+
-				"so its runs cannot be paired; are files of two sweeps in one folder?", s.roster.contestants[r.contestant].name)
+				"so its runs cannot be paired; are files of two sweeps in one folder?", s.roster.variants[r.variant].name)
 		}
 	}
 	return nil

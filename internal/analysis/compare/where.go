@@ -39,7 +39,7 @@ func (s *Sweep) Where(where []string) (*Sweep, error) {
 	if err != nil || conditions == nil {
 		return s, err
 	}
-	wanted := map[string]map[int32]bool{} // by column: contestants, or levels
+	wanted := map[string]map[int32]bool{} // by column: variants, or levels
 	for _, c := range conditions {
 		ids, err := s.matches(c)
 		if err != nil {
@@ -54,7 +54,7 @@ func (s *Sweep) Where(where []string) (*Sweep, error) {
 	rows := slices.Clone(s.rows)
 	for column, ids := range wanted {
 		if column == "broker" {
-			rows = slices.DeleteFunc(rows, func(r row) bool { return !ids[r.contestant] })
+			rows = slices.DeleteFunc(rows, func(r row) bool { return !ids[r.variant] })
 		} else {
 			levels := s.factor(column).ids
 			rows = slices.DeleteFunc(rows, func(r row) bool { return !ids[levels[r.index]] })
@@ -68,7 +68,7 @@ func (s *Sweep) Where(where []string) (*Sweep, error) {
 	return only, nil
 }
 
-// matches returns the contestants or the levels that a condition names.
+// matches returns the variants or the levels that a condition names.
 func (s *Sweep) matches(c condition) (ids []int32, _ error) {
 	if c.column == "broker" {
 		return s.roster.named("broker", c.value)
@@ -113,17 +113,17 @@ func quantity(value, unit string) (float64, bool) {
 
 // only returns the sweep that some of the rows would have made by themselves. It takes them over.
 func (s *Sweep) only(rows []row) *Sweep {
-	var indices, contestants []int32
+	var indices, variants []int32
 	for _, r := range rows {
-		indices, contestants = append(indices, r.index), append(contestants, r.contestant)
+		indices, variants = append(indices, r.index), append(variants, r.variant)
 	}
 	indices, newIndex := renumber(indices, len(s.rows))
-	contestants, newContestant := renumber(contestants, len(s.roster.contestants))
+	variants, newVariant := renumber(variants, len(s.roster.variants))
 	for i := range rows {
-		rows[i].index, rows[i].contestant = newIndex[rows[i].index], newContestant[rows[i].contestant]
+		rows[i].index, rows[i].variant = newIndex[rows[i].index], newVariant[rows[i].variant]
 	}
 	only, roster := *s, *s.roster
-	roster.contestants = pick(s.roster.contestants, contestants)
+	roster.variants = pick(s.roster.variants, variants)
 	only.rows, only.roster, only.runIDs, only.metrics, only.factors, only.notes = rows, &roster, pick(s.runIDs, indices), nil, nil, nil
 	for _, m := range s.metrics {
 		only.metrics = append(only.metrics, m.only(indices))
@@ -133,7 +133,7 @@ func (s *Sweep) only(rows []row) *Sweep {
 	}
 	for _, n := range s.notes {
 		if newIndex[n.index] >= 0 {
-			n.index, n.contestant = newIndex[n.index], newContestant[n.contestant]
+			n.index, n.variant = newIndex[n.index], newVariant[n.variant]
 			only.notes = append(only.notes, n)
 		}
 	}

@@ -13,9 +13,9 @@ const wideSpread = 30
 func (c *Comparison) means() Figure {
 	x, estimates, notes := c.metricAxis(c.Metric), []estimate{}, [][]string{}
 	draws := 0
-	for _, seat := range c.shown {
-		draws = max(draws, c.Overall.Brokers[seat].Shared.N)
-		e := estimateOf(c.Overall.Brokers[seat].Shared)
+	for _, brokerIndex := range c.shown {
+		draws = max(draws, c.Overall.Brokers[brokerIndex].Shared.N)
+		e := estimateOf(c.Overall.Brokers[brokerIndex].Shared)
 		if estimates, notes = append(estimates, e), append(notes, nil); !finite(e.mean) {
 			notes[len(notes)-1] = []string{"no value"}
 		}
@@ -23,8 +23,8 @@ func (c *Comparison) means() Figure {
 	x.span(estimates...)
 	chart := rows(x, c.names(c.shown))
 	chart.Notes, chart.Draw = notes, func(f Frame) {
-		for row, seat := range c.shown {
-			f.dot(c.style(seat), estimates[row], row)
+		for row, brokerIndex := range c.shown {
+			f.dot(c.style(brokerIndex), estimates[row], row)
 		}
 	}
 	return New("means", c.metricTitle(c.Metric)+" by broker",
@@ -41,10 +41,10 @@ func quantile(sorted []float64, share float64) float64 {
 func (c *Comparison) distribution() Figure {
 	x, samples := c.metricAxis(c.Metric), c.sweep.Samples(c.Metric)
 	summaries := make([][]float64, len(c.shown))
-	for row, seat := range c.shown {
-		if slices.Sort(samples[seat]); len(samples[seat]) > 0 {
+	for row, brokerIndex := range c.shown {
+		if slices.Sort(samples[brokerIndex]); len(samples[brokerIndex]) > 0 {
 			for _, share := range []float64{0, 0.25, 0.5, 0.75, 1} {
-				summaries[row] = append(summaries[row], quantile(samples[seat], share))
+				summaries[row] = append(summaries[row], quantile(samples[brokerIndex], share))
 			}
 			x.cover(summaries[row]...)
 		}
@@ -71,11 +71,11 @@ func (c *Comparison) distribution() Figure {
 }
 
 func (c *Comparison) differences() Figure {
-	seats := slices.DeleteFunc(slices.Clone(c.shown), func(seat int) bool { return c.Overall.Brokers[seat].Difference == nil })
+	brokerIndexes := slices.DeleteFunc(slices.Clone(c.shown), func(brokerIndex int) bool { return c.Overall.Brokers[brokerIndex].Difference == nil })
 	x, estimates, notes := c.metricAxis(c.Metric), []estimate{}, [][]string{}
 	draws := 0
-	for _, seat := range seats {
-		d := c.Overall.Brokers[seat].Difference
+	for _, brokerIndex := range brokerIndexes {
+		d := c.Overall.Brokers[brokerIndex].Difference
 		draws = max(draws, d.N)
 		note := string(d.Verdict)
 		switch p := orNaN(d.PHolm); {
@@ -93,11 +93,11 @@ func (c *Comparison) differences() Figure {
 	x.cover(0)
 	x.span(estimates...)
 	x.margin, x.Tight = 1.0/25, true // so that the line at 0 is not the axis
-	chart := rows(x, c.names(seats))
+	chart := rows(x, c.names(brokerIndexes))
 	chart.Notes, chart.Draw = notes, func(f Frame) {
 		f.upright(0)
-		for row, seat := range seats {
-			f.dot(c.style(seat), estimates[row], row)
+		for row, brokerIndex := range brokerIndexes {
+			f.dot(c.style(brokerIndex), estimates[row], row)
 		}
 	}
 	return New("differences", "Paired tests of "+c.metricName(c.Metric),

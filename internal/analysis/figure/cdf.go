@@ -44,10 +44,10 @@ func cdfChart(x Axis, share string, lines []cdf) Chart {
 func (c *Comparison) cdf() Figure {
 	var lines []cdf
 	samples := c.sweep.Samples(c.Metric)
-	for _, seat := range c.shown {
-		if sorted := slices.Sorted(slices.Values(samples[seat])); len(sorted) > 0 {
+	for _, brokerIndex := range c.shown {
+		if sorted := slices.Sorted(slices.Values(samples[brokerIndex])); len(sorted) > 0 {
 			xs, ys := cumulative(len(sorted), func(rank int) float64 { return sorted[rank-1] })
-			lines = append(lines, cdf{Key{Label: c.name(seat), Style: c.style(seat)}, xs, ys})
+			lines = append(lines, cdf{Key{Label: c.name(brokerIndex), Style: c.style(brokerIndex)}, xs, ys})
 		}
 	}
 	return New("cdf", "Cumulative distribution of "+c.metricName(c.Metric),

@@ -36,7 +36,7 @@ func (c *Comparison) Curve(by string) (Figure, error) {
 	var curves []curve
 	var estimates []estimate
 	for _, line := range lines {
-		k := curve{style: c.style(line.Seats[0])}
+		k := curve{style: c.style(line.BrokerIndexes[0])}
 		for _, i := range order {
 			k.points = append(k.points, estimateOf(line.Means[i]))
 		}

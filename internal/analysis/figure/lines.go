@@ -13,7 +13,7 @@ import (
 // drawn returns the lines that are of brokers shown and have a value, or says why there are none.
 func (c *Comparison) drawn(lines []compare.Line) ([]compare.Line, error) {
 	lines = slices.DeleteFunc(lines, func(line compare.Line) bool {
-		return !slices.ContainsFunc(line.Seats, func(seat int) bool { return slices.Contains(c.shown, seat) }) ||
+		return !slices.ContainsFunc(line.BrokerIndexes, func(brokerIndex int) bool { return slices.Contains(c.shown, brokerIndex) }) ||
 			!slices.ContainsFunc(line.Means, func(e stats.Estimate) bool { return e.Mean != nil })
 	})
 	if len(lines) == 0 {

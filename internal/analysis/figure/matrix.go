@@ -25,9 +25,9 @@ func (c *Comparison) matrix() Figure {
 		var bars [3][][]vg.Point
 		width, height := 0.92*(f.X(1)-f.X(0)), f.Y(0)-f.Y(1)
 		labelled := height >= 15 && width >= f.TextWidth(SmallText-1, "00/00/00")
-		for row, seat := range c.shown {
+		for row, brokerIndex := range c.shown {
 			for column, other := range c.shown {
-				tally, at := c.Overall.Brokers[seat].Versus[other], f.At(float64(column), float64(row))
+				tally, at := c.Overall.Brokers[brokerIndex].Versus[other], f.At(float64(column), float64(row))
 				n := tally.Better + tally.Equal + tally.Worse
 				if n == 0 {
 					continue

@@ -47,6 +47,6 @@ func (p Palette) Index(broker string, place int) int {
 	return len(p) + place
 }
 
-func (c *Comparison) style(seat int) Style {
-	return Series(c.palette.Index(c.Overall.Brokers[seat].Name, c.sweep.Place(seat)))
+func (c *Comparison) style(brokerIndex int) Style {
+	return Series(c.palette.Index(c.Overall.Brokers[brokerIndex].Name, c.sweep.Place(brokerIndex)))
 }

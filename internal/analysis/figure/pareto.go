@@ -18,8 +18,8 @@ func (c *Comparison) Front() (Figure, error) {
 	var xs, ys []estimate
 	var front [][2]float64
 	var draws int
-	for _, seat := range c.shown {
-		b := c.Overall.Brokers[seat]
+	for _, brokerIndex := range c.shown {
+		b := c.Overall.Brokers[brokerIndex]
 		if b.Pareto.OnFront == nil {
 			continue
 		}
@@ -27,7 +27,7 @@ func (c *Comparison) Front() (Figure, error) {
 		if xs, ys, draws = append(xs, x), append(ys, y), b.Pareto.Means[0].N; *b.Pareto.OnFront {
 			front = append(front, [2]float64{x.mean, y.mean})
 		}
-		chart.Legend = append(chart.Legend, Key{Label: c.name(seat), Style: c.style(seat), Point: true})
+		chart.Legend = append(chart.Legend, Key{Label: c.name(brokerIndex), Style: c.style(brokerIndex), Point: true})
 	}
 	if xs == nil {
 		return Figure{}, nothingToDraw(c.Pareto[0].Name + " and " + c.Pareto[1].Name)

@@ -21,7 +21,7 @@ type Comparison struct {
 	palette Palette
 	labels  *Labels
 	sweep   *compare.Sweep
-	shown   []int // seats in the overall group
+	shown   []int // indexes in the overall group
 }
 
 // mostShown brokers make a figure as high as a page.
@@ -40,16 +40,16 @@ func Compare(sweep *compare.Sweep, palette Palette, options compare.Options, bro
 	}
 	c := &Comparison{Result: result, palette: palette, sweep: sweep}
 	for _, name := range brokers {
-		seat, err := sweep.Seat(name)
+		brokerIndex, err := sweep.BrokerIndex(name)
 		if err != nil {
 			return nil, err
-		} else if !slices.Contains(c.shown, seat) {
-			c.shown = append(c.shown, seat)
+		} else if !slices.Contains(c.shown, brokerIndex) {
+			c.shown = append(c.shown, brokerIndex)
 		}
 	}
 	if all := len(result.Overall.Brokers); len(brokers) == 0 {
-		for seat := range min(all, mostShown) {
-			c.shown = append(c.shown, seat)
+		for brokerIndex := range min(all, mostShown) {
+			c.shown = append(c.shown, brokerIndex)
 		}
 		if all > mostShown {
 			c.Warnings = append(c.Warnings, fmt.Sprintf("the figures show only the first %d of %d brokers", mostShown, all))
@@ -108,21 +108,23 @@ func (c *Comparison) allZero() string {
 func (c *Comparison) Tables() []compare.Table {
 	g := c.Overall
 	g.Brokers, g.Baseline = slices.Clone(g.Brokers), c.labels.broker(g.Baseline)
-	for seat := range g.Brokers {
-		g.Brokers[seat].Name = c.name(seat)
+	for brokerIndex := range g.Brokers {
+		g.Brokers[brokerIndex].Name = c.name(brokerIndex)
 	}
 	return c.Result.Tables(g)
 }
 
-func (c *Comparison) name(seat int) string { return c.labels.broker(c.Overall.Brokers[seat].Name) }
-
-func (c *Comparison) shows(holds func(compare.Broker) bool) bool {
-	return slices.ContainsFunc(c.shown, func(seat int) bool { return holds(c.Overall.Brokers[seat]) })
+func (c *Comparison) name(brokerIndex int) string {
+	return c.labels.broker(c.Overall.Brokers[brokerIndex].Name)
 }
 
-func (c *Comparison) names(seats []int) (names []string) {
-	for _, seat := range seats {
-		names = append(names, c.name(seat))
+func (c *Comparison) shows(holds func(compare.Broker) bool) bool {
+	return slices.ContainsFunc(c.shown, func(brokerIndex int) bool { return holds(c.Overall.Brokers[brokerIndex]) })
+}
+
+func (c *Comparison) names(brokerIndexes []int) (names []string) {
+	for _, brokerIndex := range brokerIndexes {
+		names = append(names, c.name(brokerIndex))
 	}
 	return names
 }

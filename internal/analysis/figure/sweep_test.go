@@ -53,9 +53,9 @@ func TestCurvesAreTheMeansOfCompare(t *testing.T) {
 		t.Fatal(err)
 	}
 	for i, group := range grouped.Groups {
-		for seat, b := range group.Brokers {
+		for brokerIndex, b := range group.Brokers {
 			// Three values one apart have a margin of t(0.975, 2)/√3 = 2.484.
-			got, want := curves.Lines[seat].Means[i], float64(seat+1)*group.Values[0].Number+1
+			got, want := curves.Lines[brokerIndex].Means[i], float64(brokerIndex+1)*group.Values[0].Number+1
 			if !reflect.DeepEqual(got, b.Shared) || *got.Mean != want || math.Abs(*got.High-want-2.484) > 1e-3 {
 				t.Errorf("%s at %v: %v", b.Name, group.Values, estimateOf(got))
 			}

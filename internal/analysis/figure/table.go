@@ -35,8 +35,8 @@ func Table(comparisons ...*Comparison) (compare.Summary, error) {
 		s.Columns = append(s.Columns, c.column())
 	}
 	marked := false
-	for row, seat := range first.shown {
-		if b := first.Overall.Brokers[seat]; b.Unfinished > 0 || b.Unstable > 0 { // which may flatter it
+	for row, brokerIndex := range first.shown {
+		if b := first.Overall.Brokers[brokerIndex]; b.Unfinished > 0 || b.Unstable > 0 { // which may flatter it
 			s.Brokers[row], marked = s.Brokers[row]+" †", true
 		}
 	}
@@ -55,8 +55,8 @@ func tableNote(columns []*Comparison) string {
 	most, copies := 0, false
 	for _, c := range columns {
 		draws := 0
-		for _, seat := range c.shown {
-			draws, copies = max(draws, c.Overall.Brokers[seat].Shared.N), copies || c.Overall.Brokers[seat].Copies > 0
+		for _, brokerIndex := range c.shown {
+			draws, copies = max(draws, c.Overall.Brokers[brokerIndex].Shared.N), copies || c.Overall.Brokers[brokerIndex].Copies > 0
 		}
 		on := fmt.Sprintf("%s; n = %s.", c.sharedInstances(), whole(draws))
 		most, coverage, each = max(most, draws), append(coverage, on), append(each, c.metricTitle(c.Metric)+" is on "+on)
@@ -89,8 +89,8 @@ func tableNote(columns []*Comparison) string {
 func (c *Comparison) column() compare.Column {
 	axis := c.metricAxis(c.Metric)
 	size := 0.0
-	for _, seat := range c.shown {
-		if mean := c.Overall.Brokers[seat].Shared.Mean; mean != nil {
+	for _, brokerIndex := range c.shown {
+		if mean := c.Overall.Brokers[brokerIndex].Shared.Mean; mean != nil {
 			size = max(size, math.Abs(*mean))
 		}
 	}
@@ -103,8 +103,8 @@ func (c *Comparison) column() compare.Column {
 		column.Head += " (" + unit + ")"
 	}
 	scaled := func(x *float64) *float64 { return stats.Finite(orNaN(x) / factor) }
-	for _, seat := range c.shown {
-		e := c.Overall.Brokers[seat].Shared
+	for _, brokerIndex := range c.shown {
+		e := c.Overall.Brokers[brokerIndex].Shared
 		column.Means = append(column.Means, stats.Estimate{N: e.N, Mean: scaled(e.Mean), Low: scaled(e.Low), High: scaled(e.High)})
 	}
 	return column

@@ -53,12 +53,12 @@ func (s *snapshot) chartOf(sweep *compare.Sweep, r *compare.Result, by []string)
 	c.AllLines, c.AllPlaces = len(curves.Lines), len(groups)
 	var cells [][]dot // of each line at each place
 	for _, from := range curves.Lines[:min(len(curves.Lines), mostLines)] {
-		seat := from.Seats[0]
-		l := line{broker: broker{from.Name, s.colorOf(sweep, seat, r.Overall.Brokers[seat].Name)}}
+		brokerIndex := from.BrokerIndexes[0]
+		l := line{broker: broker{from.Name, s.colorOf(sweep, brokerIndex, r.Overall.Brokers[brokerIndex].Name)}}
 		for place, value := range c.Scale.Order {
 			var cell []dot
-			for _, seat := range from.Seats {
-				for _, d := range groups[value][seat] {
+			for _, brokerIndex := range from.BrokerIndexes {
+				for _, d := range groups[value][brokerIndex] {
 					cell = append(cell, dot{place, d.RunID, d.Value})
 				}
 			}
@@ -76,11 +76,11 @@ func (s *snapshot) chartOf(sweep *compare.Sweep, r *compare.Result, by []string)
 // sideBySide makes a group of each of the first brokers.
 func sideBySide(overall compare.Group, dots map[int][]compare.Dot) (curves compare.Curves, scale figure.Scale, groups []map[int][]compare.Dot) {
 	places := min(len(overall.Brokers), mostLines)
-	for seat, b := range overall.Brokers {
-		l := compare.Line{Name: b.Name, Seats: []int{seat}, Means: make([]stats.Estimate, places)}
-		if seat < places {
-			l.Means[seat], groups = b.Shared, append(groups, map[int][]compare.Dot{seat: dots[seat]})
-			scale.Names, scale.Positions, scale.Order = append(scale.Names, b.Name), append(scale.Positions, float64(seat)), append(scale.Order, seat)
+	for brokerIndex, b := range overall.Brokers {
+		l := compare.Line{Name: b.Name, BrokerIndexes: []int{brokerIndex}, Means: make([]stats.Estimate, places)}
+		if brokerIndex < places {
+			l.Means[brokerIndex], groups = b.Shared, append(groups, map[int][]compare.Dot{brokerIndex: dots[brokerIndex]})
+			scale.Names, scale.Positions, scale.Order = append(scale.Names, b.Name), append(scale.Positions, float64(brokerIndex)), append(scale.Order, brokerIndex)
 		}
 		curves.Lines = append(curves.Lines, l)
 	}

@@ -58,8 +58,8 @@ func (*server) overview(taken *snapshot, _ url.Values) (overview, error) {
 			o.Failed++
 		}
 	}
-	for seat, name := range sweep.Brokers() {
-		o.Brokers = append(o.Brokers, broker{name, taken.colorOf(sweep, seat, name)})
+	for brokerIndex, name := range sweep.Brokers() {
+		o.Brokers = append(o.Brokers, broker{name, taken.colorOf(sweep, brokerIndex, name)})
 	}
 	for _, p := range varying(sweep) {
 		f := factor{Path: p.Path, Unit: p.Unit, Count: len(p.Values)}

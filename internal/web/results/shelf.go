@@ -92,6 +92,6 @@ func (s *snapshot) where(conditions []string) (*compare.Sweep, error) {
 }
 
 // colorOf returns a broker's number among the styles of figures.
-func (s *snapshot) colorOf(sweep *compare.Sweep, seat int, name string) int {
-	return s.palette.Index(name, sweep.Place(seat))
+func (s *snapshot) colorOf(sweep *compare.Sweep, brokerIndex int, name string) int {
+	return s.palette.Index(name, sweep.Place(brokerIndex))
 }
