@@ -83,7 +83,7 @@ func (r Run) Rivals() (rivals []Run) {
 	return rivals
 }
 
-// Brokers returns the names of those that have a run, by broker.
+// Brokers returns the names of those that have a run, by index.
 func (s *Sweep) Brokers() (names []string) {
 	for _, c := range s.roster.variants {
 		names = append(names, c.name)
