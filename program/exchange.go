@@ -84,10 +84,15 @@ func (p *process) send(m message) error {
 	text, err := json.Marshal(m, wireFormat)
 	if err != nil {
 		return fmt.Errorf("the message %s cannot be written: %w", m.kind(), err)
-	} else if _, err := p.in.Write(append(text, '\n')); err != nil {
+	}
+	switch _, err := p.in.Write(append(text, '\n')); {
+	case err == nil:
+		return nil
+	case m.kind() == "answer": // one clock runs for the whole turn, and may stop it at any point
+		return p.lost("did not finish its turn")
+	default:
 		return p.lost("did not read the message " + m.kind())
 	}
-	return nil
 }
 
 func (p *process) readLine(m message) error {
