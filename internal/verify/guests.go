@@ -139,7 +139,7 @@ func (a *audit) placesOf(d *device, time float64) (places []int) {
 		later = []*vmStay{last}
 	}
 	// Between a failure and the next boot it may be placed where it leaves no row.
-	isOpen := len(later) == 0 || time <= later[0].start-v.Boot && (later[0].start > time || !later[0].isMoved)
+	isOpen := len(later) == 0 || time+v.Boot <= later[0].start && (later[0].start > time || !later[0].isMoved)
 	for i, s := range later {
 		if i > 0 && s.start > time {
 			break

@@ -240,6 +240,7 @@ func (m *Mover) TaskEnded(t *state.Task, again bool) {
 	if isDone {
 		j.moves.prefetch(t.Outputs())
 		m.holdOutputs(t.Host(), int(own.unfetched))
+		j.redirectOrphans(t)
 	}
 	if !again {
 		j.stageOut(t, isDone)
@@ -252,6 +253,24 @@ func (m *Mover) TaskEnded(t *state.Task, again bool) {
 	for i := 0; isDone && j.stored != nil && i < len(t.Outputs()); i++ {
 		if datum := t.Outputs()[i].Datum; datum != entities.NoDatum {
 			j.writeIfClaimed(t, datum) // whether or not its readers are placed
+		}
+	}
+}
+
+// redirectOrphans has the moves that were planned from a lost copy of a task keep the host on which it is done instead.
+func (j *job) redirectOrphans(t *state.Task) {
+	if !j.mover.run.AnyRented() && !j.mover.run.AnyEndsIdle() {
+		return
+	}
+	for _, d := range t.Outputs() {
+		switch {
+		case d.Datum == entities.NoDatum:
+		case j.stored != nil:
+			j.stored[d.Datum].write.leaveLostSource()
+		default:
+			for brings := j.moves.firstOf(d.Datum); brings != nil; brings = brings.next {
+				brings.leaveLostSource()
+			}
 		}
 	}
 }

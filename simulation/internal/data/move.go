@@ -70,6 +70,15 @@ func (m *move) releaseSource() {
 	}
 }
 
+// leaveLostSource is for a move whose producer is done. It may be nil.
+func (m *move) leaveLostSource() {
+	if m != nil && m.fetches && m.source != nil && m.source.End().Ended() && !m.source.Delivers() {
+		m.holdSource(-1)
+		m.source = nil
+		m.holdSource(+1)
+	}
+}
+
 func (m *move) takeAfter(relay *move) {
 	m.relay = relay
 	relay.relays++
